@@ -7,7 +7,7 @@ import numba
 from llvmlite import binding
 
 from benchmarks import arena, commands, growth, simulator, solver
-from solvers.wavefront import cores
+from thousand.system.threads import cores
 
 SECTIONS = {
     module.__name__.removeprefix("benchmarks."): module.figures

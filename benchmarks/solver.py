@@ -12,11 +12,11 @@ import numpy as np
 
 import thousand as th
 from benchmarks.measure import TIMES, Figure, side_by_side
-from solvers import equilibrium, reference
-from solvers.lanes import plan_for
+from solvers.game import equilibrium, reference
 from solvers.model import Floats, Model
-from solvers.vectors import LANES, aligned, load, maximum, multiply_add, splat, store
-from thousand.tables import tables_for
+from solvers.native.vectors import LANES, aligned, load, maximum, multiply_add, splat, store
+from solvers.turn.lanes import plan_for
+from thousand.core.tables import tables_for
 
 
 def figures() -> Iterator[Figure]:

@@ -73,18 +73,22 @@ def copy(tmp_path):
 
 
 def test_an_edit_in_another_file_is_never_served_from_the_cache(copy):
-    code = SOLVE + "; from solvers.equilibrium import _settle; print(len(_settle.stats.cache_hits))"
+    code = (
+        SOLVE
+        + "; from solvers.game.equilibrium import _settle; print(len(_settle.stats.cache_hits))"
+    )
     cold, warm = (printed(start(code, copy)).split() for _ in range(2))
     assert (cold[0][:11], cold[1], warm[1]) == (FIRST_PLAYER, "0", "1")
-    roots = copy / "solvers" / "roots.py"
+    roots = copy / "solvers" / "game" / "roots.py"
     roots.write_text(roots.read_text().replace("_MAX_ROUNDS = 200", "_MAX_ROUNDS = 1"))
     assert "did not converge" in printed(start(code, copy))
 
 
 def test_nowhere_to_write(copy):
     # Permissions would not stop root, but nobody can make a folder where a file stands.
-    for name in ("home", "solvers/__pycache__", "thousand/__pycache__"):
-        (copy / name).touch()
+    for package in list(copy.rglob("__init__.py")):
+        package.with_name("__pycache__").touch()
+    (copy / "home").touch()
     home = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "THOUSAND_HOME"), copy / "home")
     play = "from thousand.cli import main; sys.argv[1:] = ['play', '--seed', '4']; main()"
     code = f"import io, sys; sys.stdin = io.StringIO('bank\\n'); {SOLVE}; {play}"

@@ -29,5 +29,5 @@ def test_the_wheel(tmp_path):
     assert 'pip install ".[dask]"' in refusal.stderr
 
     (packages,) = tmp_path.glob("env/lib/*/site-packages")
-    for name in ("thousand/play/board.css", "thousand/py.typed", "solvers/py.typed"):
+    for name in ("thousand/play/notebook/board.css", "thousand/py.typed", "solvers/py.typed"):
         assert (packages / name).exists()

@@ -62,7 +62,7 @@ def shown(value: object) -> str:
         return "a very large number"
 
 
-def whole(value: object, name: str, low: int, high: int) -> int:
+def whole_number(value: object, name: str, low: int, high: int) -> int:
     """`value` as an int, if it is a whole number from `low` to `high`."""
     if isinstance(value, bool) or not isinstance(value, numbers.Integral):
         raise InvalidInputError(f"{name} must be a whole number, not {shown(value)}")

@@ -5,23 +5,23 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from solvers import regret, response
-from solvers.ends import fill_means, one_turn, turns_alone
-from thousand._progress import progress
-from thousand._text import MAX_NAME
-from thousand._threads import worker_count
+from solvers.game import regret, response
+from solvers.turn.forward import fill_means, one_turn, turns_alone
 from thousand.arena.matches import check_room
 from thousand.arena.simulation import MAX_TURNS
-from thousand.errors import whole
-from thousand.moves import Position, as_move, checked
-from thousand.outlook import Outlook
-from thousand.rules import Rules, as_rules
-from thousand.scoring import write_dice
-from thousand.solution import solved
+from thousand.core.moves import Position, as_move, checked
+from thousand.core.rules import Rules, as_rules
+from thousand.core.scoring import write_dice
+from thousand.core.tables import tables_for
+from thousand.errors import whole_number
+from thousand.language.plain import MAX_NAME
+from thousand.roster.loading import StrategyLike, strategy
+from thousand.solving.solution import solved
+from thousand.solving.values import Outlook
 from thousand.strategies.base import exact_table, name_of
-from thousand.strategies.loading import StrategyLike, strategy
 from thousand.strategies.solved import Solved
-from thousand.tables import tables_for
+from thousand.system.progress import progress
+from thousand.system.threads import worker_count
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -108,7 +108,7 @@ def mistakes(
     each time, which makes `loss`. `me` and `opponent` are the scores at which it loses most. All
     losses together are what the strategy lacks of a half, unless it can play on for ever.
     """
-    top = None if top is None else whole(top, "top", 0, 10**9)
+    top = None if top is None else whole_number(top, "top", 0, 10**9)
     return Examination(player, rules).mistakes(top)
 
 

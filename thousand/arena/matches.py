@@ -3,17 +3,17 @@
 import dataclasses
 from typing import NamedTuple
 
-from solvers import bundles, evaluate
-from solvers.ends import Ends
-from thousand import _memory
-from thousand._progress import progress
-from thousand._threads import worker_count
+from solvers.game import bundles, evaluate
+from solvers.turn.forward import Ends
 from thousand.arena.simulation import Pairing, game_count, sample, warn_if_unfinished
-from thousand.dice import seed_or_new
-from thousand.rules import Rules, as_rules
-from thousand.strategies.base import Contestant, Table, name_of, table_bytes, table_of
-from thousand.strategies.loading import StrategyLike, strategy
-from thousand.tables import tables_for
+from thousand.core.dice import seed_or_new
+from thousand.core.rules import Rules, as_rules
+from thousand.core.tables import tables_for
+from thousand.roster.loading import StrategyLike, strategy
+from thousand.strategies.base import Bot, MoveTable, name_of, table_bytes, table_of
+from thousand.system import memory
+from thousand.system.progress import progress
+from thousand.system.threads import worker_count
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -50,12 +50,12 @@ class Entrant(NamedTuple):
     """A strategy made ready: `ends` if it can be evaluated exactly, `table` if it has one."""
 
     ends: Ends | None
-    table: Table | None
+    table: MoveTable | None
 
 
-def prepare(player: Contestant, rules: Rules, keep_table: bool = True) -> Entrant:
+def prepare(player: Bot, rules: Rules, keep_table: bool = True) -> Entrant:
     table = table_of(player, rules)
-    ends = table.ends if table and player._exact else None
+    ends = table.ends if table and player.is_exact else None
     return Entrant(ends, table if keep_table else None)
 
 
@@ -66,7 +66,7 @@ def sampled_match(pairing: Pairing, games: int | None, seed: int, workers: int) 
 
 
 def play_match(
-    players: tuple[Contestant, Contestant],
+    players: tuple[Bot, Bot],
     entrants: tuple[Entrant, Entrant],
     rules: Rules,
     games: int | None,
@@ -101,13 +101,13 @@ def match(
     return play_match(players, entrants, rules, games, seed)
 
 
-def check_room(players: list[Contestant], rules: Rules, at_once: int = 2) -> None:
+def check_room(players: list[Bot], rules: Rules, at_once: int = 2) -> None:
     """Refuse a field that cannot play these rules, or whose tables would not fit in memory."""
     for player in players:
-        player._check(rules)
+        player.check(rules)
     making, keeping = zip(*(table_bytes(rules, p._opponents(rules)) for p in players), strict=True)
-    copies = 1 if all(player._exact for player in players) else 2
+    copies = 1 if all(player.is_exact for player in players) else 2
     size = sum(sorted(making)[-at_once:]) + copies * sum(keeping)
     if len(players) > 2:
         size += at_once * bundles.memory(tables_for(rules).steps)
-    _memory.require(size, "this work" if len(players) < 3 else f"a field of {len(players):,}")
+    memory.require(size, "this work" if len(players) < 3 else f"a field of {len(players):,}")

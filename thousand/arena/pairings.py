@@ -9,12 +9,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from solvers import bundles, evaluate
-from solvers.ends import Ends
+from solvers.game import bundles, evaluate
 from solvers.model import Flags, Floats
-from solvers.vectors import LANES
-from thousand._progress import progress
-from thousand.arena import work
+from solvers.native.vectors import LANES
+from solvers.turn.forward import Ends
+from thousand.system import work
+from thousand.system.progress import progress
 
 # With fewer players who ignore the opponent, racing them takes longer than their matches.
 _RACERS = 8

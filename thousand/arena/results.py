@@ -11,20 +11,21 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from solvers.model import Floats
-from thousand import _files, records
-from thousand._text import columns, read_name
 from thousand._version import __version__
 from thousand.arena.simulation import MAX_GAMES
-from thousand.dice import MAX_SEED
-from thousand.errors import InvalidInputError, shown, whole
-from thousand.rules import Rules
-from thousand.strategies.names import check_count
+from thousand.core import records
+from thousand.core.dice import MAX_SEED
+from thousand.core.rules import Rules
+from thousand.errors import InvalidInputError, shown, whole_number
+from thousand.language.plain import columns, read_name
+from thousand.roster.names import check_count
+from thousand.storage import files
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT, FORMAT_VERSION = "thousand-tournament", 1
-MAX_FILE_BYTES = 500 * _files.MEGABYTE
+MAX_FILE_BYTES = 500 * files.MEGABYTE
 
 _SHOWN_IN_FULL = 10  # a wider matrix does not fit a screen
 
@@ -189,12 +190,10 @@ class Tournament:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Tournament) and self._to_dict() == other._to_dict()
 
-    def save(self, path: _files.FilePath) -> None:
+    def save(self, path: files.FilePath) -> None:
         """Write `x.json`, which `load` reads, or `x.csv`: the win matrix, for a spreadsheet."""
         as_csv = check_destination(path) == ".csv"
-        _files.write_atomically(
-            path, self._to_csv() if as_csv else _files.dump_json(self._to_dict())
-        )
+        files.write_atomically(path, self._to_csv() if as_csv else files.dump_json(self._to_dict()))
 
     def _to_csv(self) -> str:
         # A spreadsheet takes a cell that begins with one of these for a formula.
@@ -207,15 +206,15 @@ class Tournament:
         return "\ufeff" * (not text.getvalue().isascii()) + text.getvalue()  # Excel needs the mark
 
     @classmethod
-    def load(cls, path: _files.FilePath) -> "Tournament":
+    def load(cls, path: files.FilePath) -> "Tournament":
         """A result that `save` wrote as JSON."""
-        with _files.blaming(path):
+        with files.error_context(path):
             if Path(path).suffix.lower() == ".csv":
                 raise InvalidInputError("a CSV table holds too little to load; save as .json")
-            data = _files.read_json(path, MAX_FILE_BYTES, FORMAT, FORMAT_VERSION)
+            data = files.read_json(path, MAX_FILE_BYTES, FORMAT, FORMAT_VERSION)
             keys = ("format", "version", "made_by", "rules", "seed", "names", "win", "first")
-            _files.check_keys(data, (*keys, "sampled"), ["ranking"])
-            names = [read_name(name) for name in _files.as_list(data["names"], "names")]
+            files.check_keys(data, (*keys, "sampled"), ["ranking"])
+            names = [read_name(name) for name in files.as_list(data["names"], "names")]
             check_count(len(names))
             if len(set(names)) < max(len(names), 2):
                 raise InvalidInputError("names must be two or more, and all different")
@@ -224,15 +223,17 @@ class Tournament:
                 names,
                 _read_matrix(data["win"], "win", len(names)),
                 _read_matrix(data["first"], "first", len(names)),
-                [_read_sample(s, len(names)) for s in _files.as_list(data["sampled"], "sampled")],
-                None if data["seed"] is None else whole(data["seed"], "the seed", 0, MAX_SEED),
+                [_read_sample(s, len(names)) for s in files.as_list(data["sampled"], "sampled")],
+                None
+                if data["seed"] is None
+                else whole_number(data["seed"], "the seed", 0, MAX_SEED),
                 read_name(data["made_by"]),
             )
 
 
-def check_destination(path: _files.FilePath) -> str:
+def check_destination(path: files.FilePath) -> str:
     """The ending of a file that results can be written to."""
-    if (real := _files.check_writable(path)).exists():
+    if (real := files.check_writable(path)).exists():
         with real.open("rb") as file:
             if records.FORMAT.encode() in file.read(100):
                 raise InvalidInputError(f"{path} is a saved game, which results will not overwrite")
@@ -248,19 +249,19 @@ def _chance(value: Any, name: str) -> float:
 
 
 def _read_matrix(value: object, name: str, size: int) -> Floats:
-    rows = [_files.as_list(row, f"a row of {name}") for row in _files.as_list(value, name)]
+    rows = [files.as_list(row, f"a row of {name}") for row in files.as_list(value, name)]
     if {len(rows), *map(len, rows)} != {size}:
         raise InvalidInputError(f"{name} must be {size} rows of {size}, as there are {size} names")
     return np.array([[math.nan if c is None else _chance(c, name) for c in row] for row in rows])
 
 
 def _read_sample(table: Any, size: int) -> Sample:
-    _files.check_keys(table, Sample._fields)
+    files.check_keys(table, Sample._fields)
     return Sample(
-        whole(table["row"], "a sampled row", 0, size - 1),
-        whole(table["column"], "a sampled column", 0, size - 1),
-        whole(table["games"], "games", 1, MAX_GAMES),
-        whole(table["unfinished"], "unfinished", 0, MAX_GAMES),
+        whole_number(table["row"], "a sampled row", 0, size - 1),
+        whole_number(table["column"], "a sampled column", 0, size - 1),
+        whole_number(table["games"], "games", 1, MAX_GAMES),
+        whole_number(table["unfinished"], "unfinished", 0, MAX_GAMES),
         _chance(table["low"], "low"),
         _chance(table["high"], "high"),
     )

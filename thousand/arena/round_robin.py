@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from thousand._progress import progress
-from thousand._threads import worker_count
-from thousand.arena import work
 from thousand.arena.matches import Entrant, Match, check_room, play_match, prepare, sampled_match
 from thousand.arena.pairings import exact_pairings
 from thousand.arena.results import Sample, Tournament
 from thousand.arena.simulation import Pairing, game_count, warn_if_unfinished
-from thousand.dice import seed_or_new
+from thousand.core.dice import seed_or_new
+from thousand.core.rules import Rules, as_rules
 from thousand.errors import InvalidInputError, LimitError, shown
-from thousand.rules import Rules, as_rules
-from thousand.strategies.base import Contestant
-from thousand.strategies.loading import Field, StrategyLike, field, strategy
+from thousand.roster.loading import Field, StrategyLike, field, strategy
+from thousand.strategies.base import Bot
 from thousand.strategies.simple import break_even
+from thousand.system import work
+from thousand.system.progress import progress
+from thousand.system.threads import worker_count
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -83,14 +83,14 @@ def tournament(
 
 
 def _prepare_all(
-    players: list[Contestant], rules: Rules, executor: Executor | None, workers: int
+    players: list[Bot], rules: Rules, executor: Executor | None, workers: int
 ) -> list[Entrant]:
-    keep_tables = executor is None and not all(player._exact for player in players)
+    keep_tables = executor is None and not all(player.is_exact for player in players)
     entrants: dict[int, Entrant] = {}
     with progress("Asking the strategies") as report:
         # Users' code stays on this thread: it holds the GIL, and may not be safe on others.
         for built_in, threads in ((False, 1), (True, workers)):
-            places = [n for n, player in enumerate(players) if player._built_in == built_in]
+            places = [n for n, player in enumerate(players) if player.is_built_in == built_in]
             tasks = (functools.partial(prepare, players[n], rules, keep_tables) for n in places)
             for place, entrant in zip(places, work.results(tasks, executor, threads), strict=True):
                 entrants[place] = entrant

@@ -13,17 +13,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from solvers.model import Ints, Progress
-from thousand import _memory, simulator
-from thousand._progress import progress
-from thousand._threads import worker_count
-from thousand.arena import work
-from thousand.dice import FairDice, seed_or_new
-from thousand.errors import whole
-from thousand.game import Game
-from thousand.rules import Rules, as_rules
-from thousand.simulator import DRAW, UNFINISHED, WON_BY_0, WON_BY_1
-from thousand.strategies.base import Contestant, Table, ask, chance_for, name_of, table_of
-from thousand.strategies.loading import StrategyLike, strategy
+from thousand.arena.python_games import play_game
+from thousand.core.dice import seed_or_new
+from thousand.core.rules import Rules, as_rules
+from thousand.errors import whole_number
+from thousand.roster.loading import StrategyLike, strategy
+from thousand.strategies import simulator
+from thousand.strategies.base import Bot, MoveTable, name_of, table_of
+from thousand.strategies.simulator import DRAW, UNFINISHED, WON_BY_0, WON_BY_1
+from thousand.system import memory, work
+from thousand.system.progress import progress
+from thousand.system.threads import worker_count
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -70,14 +70,14 @@ class Pairing:
     """Two strategies, ready to play any of the numbered games."""
 
     def __init__(
-        self, rules: Rules, players: tuple[Contestant, Contestant], tables: list[Table | None]
+        self, rules: Rules, players: tuple[Bot, Bot], tables: list[MoveTable | None]
     ) -> None:
         self.rules, self.players = rules, players
         a, b = tables
         self.course = simulator.lay_out(rules, (a, b)) if a and b else None
 
     @classmethod
-    def of(cls, rules: Rules, players: tuple[Contestant, Contestant]) -> "Pairing":
+    def of(cls, rules: Rules, players: tuple[Bot, Bot]) -> "Pairing":
         return cls(rules, players, [table_of(player, rules) for player in players])
 
     def play(self, seed: int, games: range, max_turns: int, per_game: bool) -> tuple[Ints, Ints]:
@@ -90,50 +90,35 @@ class Pairing:
             return tally, rows
         tally = np.zeros((2, 4), np.int64)
         for place, number in enumerate(games):
-            row = self._one_game(seed, number, max_turns)
+            row = play_game(self.rules, self.players, seed, number, max_turns)
             tally[number % 2, row[simulator.OUTCOME]] += 1
             if per_game:
                 rows[place] = row
         return tally, rows
-
-    def _one_game(self, seed: int, number: int, max_turns: int) -> list[int]:
-        game = Game(self.rules, seed=seed, first=number % 2)
-        game._fair = FairDice(seed, number)
-        chances = [chance_for(seed, number, seat) for seat in range(2)]
-        turns, busts = 0, [0, 0]
-        while turns < max_turns and not game.over:
-            seat = game.position.to_move
-            if game.roll().outcome == "scored":
-                game.play(ask(self.players[seat], game, chances[seat]))
-            else:
-                busts[seat] += 1
-            turns += game.position.to_move != seat
-        outcome = game.winner if game.winner is not None else DRAW if game.draw else UNFINISHED
-        return [outcome, turns, *game.position.scores, *busts]
 
 
 _unpacking = threading.Lock()
 
 
 @functools.lru_cache(maxsize=1)
-def _unpack(parcel: bytes) -> Pairing:
-    _, rules, players = pickle.loads(parcel)
+def _unpack(serialized: bytes) -> Pairing:
+    _, rules, players = pickle.loads(serialized)
     return Pairing.of(rules, players)
 
 
-def _play_elsewhere(parcel: bytes, *job: object) -> tuple[Ints, Ints]:
+def _play_elsewhere(serialized: bytes, *job: object) -> tuple[Ints, Ints]:
     """A worker makes the tables once, which is quicker than being sent them with each task."""
     with _unpacking:
-        pairing = _unpack(parcel)
+        pairing = _unpack(serialized)
     return pairing.play(*job)  # type: ignore[arg-type]
 
 
 def game_count(games: int | None) -> int | None:
-    return None if games is None else whole(games, "games", 1, MAX_GAMES)
+    return None if games is None else whole_number(games, "games", 1, MAX_GAMES)
 
 
 def turn_limit(max_turns: int) -> int:
-    return whole(max_turns, "max_turns", 1, 10**9)
+    return whole_number(max_turns, "max_turns", 1, 10**9)
 
 
 def simulate(
@@ -157,7 +142,7 @@ def simulate(
     workers, executor = worker_count(workers), work.as_executor(executor)
     max_turns = turn_limit(max_turns)
     if per_game and games:
-        _memory.require(games * 200, f"a row for each of {games:,} games")
+        memory.require(games * 200, f"a row for each of {games:,} games")
     pairing = Pairing.of(rules, (strategy(a), strategy(b)))
     result = sample(pairing, games, seed, workers, executor, bool(per_game), max_turns)
     warn_if_unfinished(result.unfinished, max_turns)
@@ -186,8 +171,8 @@ def sample(
         play = pairing.play
         length = min(max(count // (8 * workers), 2_000), 100_000) if compiled else 1
     else:  # the token keeps a worker from reusing the tables of a function that has since changed
-        parcel = work.parcel((secrets.token_hex(), pairing.rules, pairing.players))
-        play = functools.partial(_play_elsewhere, parcel)
+        serialized = work.serialize((secrets.token_hex(), pairing.rules, pairing.players))
+        play = functools.partial(_play_elsewhere, serialized)
         length = min(-(-count // 64), 2_000_000 if compiled else 200)
     tasks = (
         functools.partial(play, seed, range(first, min(first + length, count)), max_turns, per_game)

@@ -7,10 +7,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from thousand._text import columns
 from thousand.cli.options import Report, Seed, Workers
+from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, require_extra
-from thousand.rules import Rules
+from thousand.language.plain import columns
 
 _STRATEGY = "A name from `thousand strategies`, or FILE.py:NAME."
 Name = Annotated[str, Argument(help=_STRATEGY, show_default=False)]
@@ -22,7 +22,7 @@ Scheduler = Annotated[str | None, Option(help="Run on this Dask scheduler.", met
 
 def strategies(rules: Rules) -> Report:
     """List the built-in strategies."""
-    from thousand.strategies.names import BUILT_IN, FAMILIES
+    from thousand.roster.names import BUILT_IN, FAMILIES
 
     about = {name: text for name, (text, _) in BUILT_IN.items()} | FAMILIES
     return Report({"strategies": about}, columns(list(about.items()), "<<"))
@@ -41,9 +41,9 @@ def exploit(
 ) -> Report:
     """How badly A can be beaten, and its costliest mistakes."""
     from thousand.arena.analysis import Examination
-    from thousand.errors import whole
+    from thousand.errors import whole_number
 
-    whole(top, "--top", 0, 10**9)
+    whole_number(top, "--top", 0, 10**9)
     examined = Examination(a, rules)
     reply = examined.best_response()
     found = examined.mistakes(top).to_dict("records") if top else []

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from thousand import _files
 from thousand.cli.options import Lang, Report, RuleFlags, words
+from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, unknown
-from thousand.rules import Rules
+from thousand.storage import files
 
 
 def card(rules: Rules, lang: Lang = None) -> Report:
@@ -67,21 +67,21 @@ def plot(
         raise InvalidInputError("--dice-left is for the figures banking and difference")
     if kind not in _FORMATS:
         raise InvalidInputError(f"{out}: a figure is saved as .png, .svg or .pdf")
-    _files.check_writable(out)
+    files.check_writable(out)
 
     import matplotlib
 
     matplotlib.use("agg")  # no window, whatever the user's own settings say
     figure, image = _draw(flags, name, given, dice_left).figure, io.BytesIO()
     figure.savefig(image, format=kind, dpi=130)
-    _files.write_atomically(out, image.getvalue())
+    files.write_atomically(out, image.getvalue())
 
 
 def _draw(flags: RuleFlags, name: str, given: list[str], dice_left: int | None) -> Any:
     from thousand import plots
     from thousand.arena.results import Tournament
     from thousand.arena.round_robin import tournament
-    from thousand.records import Record
+    from thousand.core.records import Record
 
     draw = getattr(plots, name)
     if name == "game":

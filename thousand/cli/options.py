@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from typer import Option
 
-from thousand._progress import on_terminal
-from thousand._text import can_print
+from thousand.core.rules import START, TRAP, Rules
 from thousand.errors import InvalidInputError, shown
-from thousand.rules import START, TRAP, Rules
+from thousand.language.plain import can_print
+from thousand.system.progress import on_terminal
 
 if TYPE_CHECKING:
-    from thousand.play.words import Words
+    from thousand.text.words import Words
 
 _Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Lang = Annotated[str | None, Option(help="en or ru; by default, the locale's.", show_default=False)]
@@ -72,7 +72,7 @@ class RuleFlags:
 
     def over(self, default: Rules) -> Rules:
         """The rules of `--rules`, or else `default`, with the other flags on top."""
-        from thousand.tables import tables_for
+        from thousand.core.tables import tables_for
 
         rules = default if self.source is None else Rules.load(self.source, **self.changes)
         return tables_for(rules.replace(**self.changes)).rules  # refuses a target out of reach
@@ -123,7 +123,7 @@ def with_rules(command: Callable[..., Report | None]) -> Callable[..., None]:
 
 def words(lang: str | None) -> "Words":
     """The language asked for; but English where the output cannot carry Russian."""
-    from thousand.play.words import Words
+    from thousand.text.words import Words
 
     say = Words(lang)
     return say if can_print(say("new")) else Words("en")

@@ -35,11 +35,11 @@ def play(
     resume: Annotated[Path | None, Option(help="Continue this game.", metavar="FILE")] = None,
 ) -> None:
     """Play against a bot or a friend, or watch two bots."""
-    from thousand.dice import seed_or_new
+    from thousand.core.dice import seed_or_new
+    from thousand.core.records import Record
     from thousand.play import opening
-    from thousand.play.screen import Screen
-    from thousand.play.terminal import Terminal
-    from thousand.records import Record
+    from thousand.play.terminal.loop import Terminal
+    from thousand.play.terminal.screen import Screen
 
     if bot and two_players:
         raise InvalidInputError("--two-players leaves no seat for --bot")
@@ -83,9 +83,9 @@ def review(
     lang: Lang = None,
 ) -> Report:
     """Weigh a game's errors and luck."""
-    from thousand import coach
-    from thousand.play import reviews
-    from thousand.records import Record
+    from thousand.core.records import Record
+    from thousand.solving import coach
+    from thousand.text import reviews
 
     say, found = words(lang), coach.review(flags.load(Record, file))
     parts = [] if brief else [reviews.every_move(say, found)]

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from thousand._text import columns
 from thousand.cli.options import Lang, Report, Workers, words
+from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError
-from thousand.rules import Rules
+from thousand.language.plain import columns
 
 
 def rules(
@@ -37,7 +37,7 @@ def rules(
 
 def solve(rules: Rules, workers: Workers = None) -> Report:
     """Solve the game, and print its headline figures."""
-    from thousand import solution
+    from thousand.solving import solution
 
     solved = solution.solve(rules, workers=workers)
 
@@ -65,10 +65,10 @@ def advise(
     lang: Lang = None,
 ) -> Report:
     """Say what to do with a roll, or whether to stop."""
-    from thousand.moves import Position, checked, read_dice_left
-    from thousand.play.advice import advice_table, stop_or_roll_table
-    from thousand.scoring import read_dice, score, write_dice
-    from thousand.solution import solve
+    from thousand.core.moves import Position, checked, read_dice_left
+    from thousand.core.scoring import read_dice, score, write_dice
+    from thousand.solving.solution import solve
+    from thousand.text.advice import advice_table, stop_or_roll_table
 
     say = words(lang)
     if bool(dice) == (dice_left is not None):

@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from solvers.model import TIE, Flags, Floats
-from thousand import _memory
-from thousand._progress import progress
-from thousand.coach import advice_at
-from thousand.dice import seed_or_new
+from thousand.core.dice import seed_or_new
+from thousand.core.game import Game
+from thousand.core.moves import Move, Position
+from thousand.core.rules import Rules
 from thousand.envs.encoding import COLUMNS, Observations, encoding_for
 from thousand.envs.learnt import Learnt
-from thousand.errors import InvalidInputError, shown, whole
-from thousand.game import Game
-from thousand.moves import Move, Position
-from thousand.rules import Rules
-from thousand.solution import Advice, Solution
-from thousand.strategies.base import ask, chance_for
-from thousand.strategies.loading import StrategyLike, strategy
+from thousand.errors import InvalidInputError, shown, whole_number
+from thousand.roster.loading import StrategyLike, strategy
+from thousand.solving.coach import advice_at
+from thousand.solving.solution import Advice, Solution
+from thousand.strategies.base import ask, strategy_rng
+from thousand.system import memory
+from thousand.system.progress import progress
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -78,7 +78,7 @@ class Dataset:
                 self.observations[rows], self.masks[rows], lambda n: self._position(rows[n])
             )
         else:
-            encoding, rng, actions = encoding_for(self.rules), chance_for(self.seed), rows.copy()
+            encoding, rng, actions = encoding_for(self.rules), strategy_rng(self.seed), rows.copy()
             with progress("Grading") as report:
                 for done, row in enumerate(rows.tolist()):
                     game = Game(self.rules, seed=self.seed, position=self._position(row))
@@ -99,9 +99,9 @@ def dataset(solution: Solution, n: int, *, seed: int | None = None) -> Dataset:
     """`n` positions in the order of play, from games of best play with one move in five by lot."""
     if not isinstance(solution, Solution):
         raise InvalidInputError(f"{shown(solution)} is no solution; get one from solve()")
-    n, seed = whole(n, "the number of positions", 1, MAX_POSITIONS), seed_or_new(seed)
+    n, seed = whole_number(n, "the number of positions", 1, MAX_POSITIONS), seed_or_new(seed)
     rules, encoding = solution.rules, encoding_for(solution.rules)
-    _memory.require(n * (9 * len(encoding.moves) + 64), f"a dataset of {n:,} positions")
+    memory.require(n * (9 * len(encoding.moves) + 64), f"a dataset of {n:,} positions")
     observations, rolls = np.zeros((n, len(COLUMNS)), np.int32), np.zeros((n, rules.dice), np.int32)
     values = np.full((n, len(encoding.moves)), np.nan)
     with progress("Drawing positions") as report:
@@ -124,7 +124,7 @@ def dataset(solution: Solution, n: int, *, seed: int | None = None) -> Dataset:
 
 
 def _positions(solution: Solution, seed: int) -> Iterator[tuple[Position, list[Advice]]]:
-    rng = chance_for(seed)
+    rng = strategy_rng(seed)
     while True:
         game = Game(solution.rules, seed=int(rng.integers(2**63)))
         while not game.over:

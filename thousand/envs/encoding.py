@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solvers.model import Flags
+from thousand.core.moves import Move, Position
+from thousand.core.rules import Rules
+from thousand.core.scoring import FACES, Faces
+from thousand.core.tables import tables_for
 from thousand.errors import InvalidInputError, shown
-from thousand.moves import Move, Position
-from thousand.rules import Rules
-from thousand.scoring import FACES, Faces
-from thousand.tables import tables_for
 
 VERSION = 0
 COLUMNS = ("me", "opponent", "turn", "dice", "ones", "twos", "threes", "fours", "fives", "sixes")

@@ -4,12 +4,12 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from thousand.core.game import Game
+from thousand.core.moves import Move, refusal
+from thousand.core.rules import Rules
+from thousand.core.scoring import write_dice
 from thousand.envs.encoding import encoding_for
 from thousand.errors import IllegalMoveError, unknown
-from thousand.game import Game
-from thousand.moves import Move, refusal
-from thousand.rules import Rules
-from thousand.scoring import write_dice
 
 RENDER_MODES = ["ansi"]
 

@@ -3,9 +3,9 @@
 from typing import Any
 
 from thousand.arena.simulation import MAX_TURNS, turn_limit
+from thousand.core.rules import Rules, as_rules
 from thousand.errors import require_extra
-from thousand.rules import Rules, as_rules
-from thousand.strategies.loading import StrategyLike, strategy
+from thousand.roster.loading import StrategyLike, strategy
 
 
 def pettingzoo_env(

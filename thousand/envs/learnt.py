@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from solvers.model import Flags, Ints
-from thousand._text import read_name
+from thousand.core.moves import Position
+from thousand.core.rules import Rules
+from thousand.core.tables import tables_for
 from thousand.envs.encoding import Observations, encoding_for
 from thousand.errors import InvalidInputError, shown, switch
-from thousand.moves import Position
-from thousand.rules import Rules
-from thousand.strategies.base import Strategy, Table, fault
+from thousand.language.plain import read_name
+from thousand.strategies.base import MoveTable, Strategy, fault
 from thousand.strategies.full import Full, Moves, Positions
-from thousand.tables import tables_for
 
 PolicyFunction = Callable[[Observations, Flags], Any]
 
@@ -25,13 +25,13 @@ class Learnt(Full):
     _changed_its_mind = "answered the same question differently twice; a policy must not sample"
 
     def __init__(self, function: PolicyFunction, name: str, exact: bool) -> None:
-        self.name, self._function, self._exact = name, function, exact
+        self.name, self._function, self.is_exact = name, function, exact
 
     def _opponents(self, rules: Rules) -> int:
-        return tables_for(rules).steps if self._exact else 1
+        return tables_for(rules).steps if self.is_exact else 1
 
-    def _table(self, rules: Rules) -> Table | None:
-        return super()._table(rules) if self._exact else None
+    def tabulate(self, rules: Rules) -> MoveTable | None:
+        return super().tabulate(rules) if self.is_exact else None
 
     def pick(self, rules: Rules, positions: Positions, moves: Moves) -> Ints:
         encoding, count = encoding_for(rules), len(positions)

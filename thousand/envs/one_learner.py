@@ -8,11 +8,11 @@ from gymnasium import spaces
 from gymnasium.envs.registration import EnvSpec
 
 from solvers.model import Flags
+from thousand.core.rules import Rules
 from thousand.envs.encoding import VERSION, Observations, encoding_for
 from thousand.envs.episode import RENDER_MODES, Episode, observation_box, read_render_mode
 from thousand.errors import InvalidInputError
-from thousand.rules import Rules
-from thousand.strategies.base import Contestant, ask
+from thousand.strategies.base import Bot, ask
 
 
 class _Actions(spaces.Discrete):
@@ -35,9 +35,9 @@ class OneLearner(gymnasium.Env[Any, Any]):
     metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
 
     def __init__(
-        self, opponent: Contestant, rules: Rules, max_turns: int, render_mode: str | None = None
+        self, opponent: Bot, rules: Rules, max_turns: int, render_mode: str | None = None
     ) -> None:
-        opponent._check(rules)
+        opponent.check(rules)
         self.rules, self.moves = rules, encoding_for(rules).moves
         self.render_mode = read_render_mode(render_mode)
         self.observation_space = observation_box(rules)

@@ -6,10 +6,10 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
+from thousand.core.rules import Rules
 from thousand.envs.encoding import VERSION, encoding_for
 from thousand.envs.episode import RENDER_MODES, Episode, observation_box, read_render_mode
 from thousand.errors import InvalidInputError
-from thousand.rules import Rules
 
 
 class TwoLearners(AECEnv):  # type: ignore[misc]

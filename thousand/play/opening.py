@@ -4,13 +4,13 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
-from thousand._files import FilePath, check_writable
+from thousand.core.records import Record
 from thousand.errors import InvalidInputError
+from thousand.play.saves import is_free
 from thousand.play.session import Session
 from thousand.play.settings import Settings, is_built_in, read_first
-from thousand.play.storage import is_free
-from thousand.records import Record
-from thousand.strategies.loading import StrategyLike
+from thousand.roster.loading import StrategyLike
+from thousand.storage.files import FilePath, check_writable
 
 
 def settings_with(

@@ -4,34 +4,32 @@ import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 
-from thousand.coach import advice_at
-from thousand.dice import mix
+from thousand.core.dice import mix
+from thousand.core.game import Event
+from thousand.core.moves import Move
+from thousand.core.records import MAX_PLAYER_NAME, Player, Record
+from thousand.core.scoring import Dice
 from thousand.errors import InvalidInputError, ThousandError, shown
-from thousand.game import Event
-from thousand.moves import Move
-from thousand.play import storage
+from thousand.play import saves
 from thousand.play.settings import Settings, is_built_in
-from thousand.play.words import Words
-from thousand.records import MAX_PLAYER_NAME, Player, Record
-from thousand.scoring import Dice
-from thousand.solution import Advice, solved
-from thousand.strategies.base import Contestant, ask, chance_for, name_of
-from thousand.strategies.loading import StrategyLike, strategy
+from thousand.roster.loading import StrategyLike, strategy
+from thousand.solving.coach import advice_at
+from thousand.solving.solution import Advice, solved
+from thousand.strategies.base import Bot, ask, name_of, strategy_rng
+from thousand.text.words import Words
 
 
 class Session:
     """A game with its players. It is saved after every roll and move, before anyone sees it."""
 
-    def __init__(
-        self, record: Record, bots: Sequence[Contestant | None], path: Path | None
-    ) -> None:
+    def __init__(self, record: Record, bots: Sequence[Bot | None], path: Path | None) -> None:
         self.record, self.bots, self.game = record, bots, record.replay()
         self.names = [player.name for player in record.players]
         self.path: Path | None = None  # where it has been saved
         self.trouble: str | None = None  # why the last save failed
-        self._wanted, self._stamp = path, storage.stamp(path)
+        self._wanted, self._stamp = path, saves.stamp(path)
         for bot in filter(None, bots):
-            bot._check(record.rules)
+            bot.check(record.rules)
 
     @classmethod
     def new(cls, settings: Settings, say: Words, seed: int, path: Path | None) -> "Session":
@@ -56,7 +54,7 @@ class Session:
         if given and len(given) != len(seats):
             raise InvalidInputError(f"{path}: this game has {len(seats)} bots, not {len(given)}")
         sources = dict(zip(seats, given, strict=False))
-        players, bots = list(record.players), list[Contestant | None]((None, None))
+        players, bots = list(record.players), list[Bot | None]((None, None))
         for seat in seats:
             name = players[seat].bot
             if seat not in sources and not is_built_in(name):
@@ -76,7 +74,7 @@ class Session:
         return session
 
     @property
-    def bot(self) -> Contestant | None:
+    def bot(self) -> Bot | None:
         """The bot whose turn it is, if any."""
         return self.bots[self.game.position.to_move]
 
@@ -86,7 +84,7 @@ class Session:
         if game.over:
             return None
         if game.position.roll:
-            rng = chance_for(game.seed, len(self.record.events))
+            rng = strategy_rng(game.seed, len(self.record.events))
             return self.play(ask(bot, game, rng)) if bot else None
         return self.roll() if bot or (roll_for_people and not self.record.real_dice) else None
 
@@ -110,7 +108,7 @@ class Session:
     def move_to(self, path: Path) -> None:
         """Go on in another file."""
         self.record._write(path)
-        self.path, self._stamp = path, storage.stamp(path)
+        self.path, self._stamp = path, saves.stamp(path)
 
     def hint(self) -> list[Advice]:
         return advice_at(solved(self.game.rules), self.game.position)
@@ -123,21 +121,21 @@ class Session:
         """A full disk does not end the game: `trouble` tells, and the next save tries again."""
         self.record = dataclasses.replace(self.record, events=events)
         try:
-            if self.path is None or storage.stamp(self.path) != self._stamp:
+            if self.path is None or saves.stamp(self.path) != self._stamp:
                 # If another window has played on in this file, each game keeps its own.
-                self.path = storage.claim(self.path or self._wanted)
-                self._stamp = storage.stamp(self.path)
+                self.path = saves.claim(self.path or self._wanted)
+                self._stamp = saves.stamp(self.path)
             self.record._write(self.path)
-            self._stamp, self.trouble = storage.stamp(self.path), None
+            self._stamp, self.trouble = saves.stamp(self.path), None
         except (OSError, ThousandError) as error:
             self.trouble = str(error)
 
 
-def _usual_name(bot: Contestant) -> str:
+def _usual_name(bot: Bot) -> str:
     return name_of(bot)[: MAX_PLAYER_NAME - 2]  # with room for the number of its seat
 
 
-def _label(source: StrategyLike | None, bot: Contestant | None) -> str | None:
+def _label(source: StrategyLike | None, bot: Bot | None) -> str | None:
     """How a record names a bot. No function can pass for the built-in of the same name."""
     if bot is None:
         return None

@@ -4,14 +4,14 @@ import dataclasses
 import os
 from typing import Any
 
-from thousand import _files
-from thousand._text import read_name
-from thousand.errors import InvalidInputError, switch, unknown, whole
-from thousand.play import storage
-from thousand.records import MAX_PLAYER_NAME
-from thousand.rules import START, TRAP, Rules
-from thousand.strategies.loading import StrategyLike
-from thousand.strategies.names import built_in
+from thousand.core.records import MAX_PLAYER_NAME
+from thousand.core.rules import START, TRAP, Rules
+from thousand.errors import InvalidInputError, switch, unknown, whole_number
+from thousand.language.plain import read_name
+from thousand.play import saves
+from thousand.roster.loading import StrategyLike
+from thousand.roster.names import built_in
+from thousand.storage import files
 
 FORMAT, FORMAT_VERSION = "thousand-settings", 1
 
@@ -69,32 +69,32 @@ class Settings:
             return old if now == was else now
 
         data = {key: merged(kept[key], before[key], now) for key, now in self.as_stored().items()}
-        storage.home().mkdir(parents=True, exist_ok=True)
-        text = _files.dump_json({"format": FORMAT, "version": FORMAT_VERSION} | data)
-        _files.write_atomically(storage.home() / "settings.json", text)
+        saves.home().mkdir(parents=True, exist_ok=True)
+        text = files.dump_json({"format": FORMAT, "version": FORMAT_VERSION} | data)
+        files.write_atomically(saves.home() / "settings.json", text)
 
     @classmethod
     def recall(cls) -> "Settings":
         """The remembered settings, or the usual ones if there are none."""
-        path, settings = storage.home() / "settings.json", cls()
+        path, settings = saves.home() / "settings.json", cls()
         if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises in a folder that is closed)
             return settings
-        with _files.blaming(path):
-            data = _files.read_json(path, _files.MEGABYTE, FORMAT, FORMAT_VERSION)
-            _files.check_keys(
-                data, ("format", "version", "names", "bots", "first", "start", "trap")
-            )
+        with files.error_context(path):
+            data = files.read_json(path, files.MEGABYTE, FORMAT, FORMAT_VERSION)
+            files.check_keys(data, ("format", "version", "names", "bots", "first", "start", "trap"))
             for seat, name in enumerate(_pair(data["names"], "names")):
                 settings.rename(seat, name)
             bots = _pair(data["bots"], "bots")
             settings.bots = [None if bot is None else built_in(str(bot)).name for bot in bots]
-            settings.first = None if data["first"] is None else whole(data["first"], "first", 0, 1)
+            settings.first = (
+                None if data["first"] is None else whole_number(data["first"], "first", 0, 1)
+            )
             settings.start, settings.trap = (switch(data[key], key) for key in ("start", "trap"))
         return settings
 
 
 def _pair(value: object, name: str) -> list[Any]:
-    if len(items := _files.as_list(value, name)) != 2:
+    if len(items := files.as_list(value, name)) != 2:
         raise InvalidInputError(f"{name} must have an item for each of the two seats")
     return items
 

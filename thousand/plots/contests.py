@@ -8,11 +8,11 @@ from matplotlib.axes import Axes
 
 from thousand.arena.results import Tournament
 from thousand.arena.round_robin import sweep
+from thousand.core.rules import Rules, as_rules
 from thousand.errors import InvalidInputError, shown
 from thousand.plots import style
-from thousand.rules import Rules, as_rules
+from thousand.roster.loading import StrategyLike, strategy
 from thousand.strategies.base import name_of
-from thousand.strategies.loading import StrategyLike, strategy
 
 _CELLS_WITH_FIGURES = 12
 _MOST_NAMES = 100  # of a larger field, every second or tenth is named

@@ -4,14 +4,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from thousand._files import FilePath
 from thousand.arena.simulation import simulate
-from thousand.coach import Review, review
-from thousand.game import Game
+from thousand.core.game import Game
+from thousand.core.records import Record
+from thousand.core.rules import Rules
 from thousand.plots import style
-from thousand.records import Record
-from thousand.rules import Rules
-from thousand.strategies.loading import StrategyLike
+from thousand.roster.loading import StrategyLike
+from thousand.solving.coach import Review, review
+from thousand.storage.files import FilePath
 
 _NAMED_MISTAKES = 3
 

@@ -10,13 +10,13 @@ from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator
 
 from solvers.model import Floats
-from solvers.policy import least_banks
-from thousand.errors import InvalidInputError, whole
+from solvers.policy.table import least_banks
+from thousand.core.rules import Rules, as_rules
+from thousand.errors import InvalidInputError, whole_number
 from thousand.plots import style
-from thousand.rules import Rules, as_rules
-from thousand.solution import Solution, solved
-from thousand.strategies.base import Contestant, exact_table, name_of
-from thousand.strategies.loading import StrategyLike, strategy
+from thousand.roster.loading import StrategyLike, strategy
+from thousand.solving.solution import Solution, solved
+from thousand.strategies.base import Bot, exact_table, name_of
 
 # A few far-out cells must not take the whole colour scale.
 _IN_SCALE = 97
@@ -87,10 +87,10 @@ def difference(
 def _counts(rules: Rules, dice_left: int | None) -> list[int]:
     if dice_left is None:
         return list(range(1, rules.dice + 1))
-    return [whole(dice_left, "dice left", 1, rules.dice)]
+    return [whole_number(dice_left, "dice left", 1, rules.dice)]
 
 
-def _limits(player: Contestant, rules: Rules) -> Floats:
+def _limits(player: Bot, rules: Rules) -> Floats:
     return least_banks(exact_table(player, rules).policy) * rules.step
 
 

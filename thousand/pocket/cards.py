@@ -4,17 +4,17 @@ import re
 
 import numpy as np
 
+from thousand.core.game import Game
+from thousand.core.moves import Move, wins
+from thousand.core.rules import Rules
+from thousand.core.tables import tables_for
 from thousand.errors import InvalidInputError
-from thousand.game import Game
-from thousand.moves import Move, wins
 from thousand.pocket import text
 from thousand.pocket.numbers import Numbers, policy_of
-from thousand.rules import Rules
-from thousand.strategies.base import Contestant, Table
-from thousand.tables import tables_for
+from thousand.strategies.base import Bot, MoveTable
 
 
-class Card(Contestant):
+class Card(Bot):
     """A pocket card: its `text`, how many `numbers` that holds, and its exact `overall` chance
     against `optimal`. As a strategy it plays what the text says."""
 
@@ -29,7 +29,7 @@ class Card(Contestant):
         self.text = text.write(numbers, rules, lang)
         self.numbers = len(re.findall(r"\d+", self.text))
 
-    def _check(self, rules: Rules) -> None:
+    def check(self, rules: Rules) -> None:
         own = self.rules
         if (own.dice, own.step, text.has_choice_of_keeps(own)) != (
             rules.dice,
@@ -39,7 +39,7 @@ class Card(Contestant):
             raise InvalidInputError("this card was made for other dice, keeps or scoring steps")
 
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
-        self._check(game.rules)
+        self.check(game.rules)
         card, now, moves, step = self._numbers, game.position, game.legal_moves(), game.rules.step
         if wins(game.rules, now.me + now.turn + moves[0].points):
             return moves[0]
@@ -72,9 +72,9 @@ class Card(Contestant):
     def _opponents(self, rules: Rules) -> int:
         return tables_for(rules).steps
 
-    def _table(self, rules: Rules) -> Table:
+    def tabulate(self, rules: Rules) -> MoveTable:
         classes = tables_for(rules).classes("effects")
-        return Table(policy_of(classes.model, self._numbers), classes)
+        return MoveTable(policy_of(classes.model, self._numbers), classes)
 
     def __repr__(self) -> str:
         return self.text

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.jit import helper, kernel
 from solvers.model import NO_MOVE, Counts, Flags, Ints, Model, Policy
-from solvers.policy import Book, Builder, decode, encode, enter
-from solvers.turn import banks, wins
+from solvers.native.jit import helper, kernel
+from solvers.policy.table import Book, Builder, decode, encode, enter
+from solvers.turn.backward import banks, wins
 
 MAX_NUMBERS = 30
 

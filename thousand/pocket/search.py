@@ -9,25 +9,24 @@ from typing import Any
 
 import numpy as np
 
-from solvers import bundles
-from solvers.ends import Ends, turn_ends
+from solvers.game import bundles
 from solvers.model import Progress
-from thousand._progress import progress
-from thousand._text import language
-from thousand._threads import worker_count
-from thousand.arena import work
-from thousand.arena.matches import check_room
-from thousand.game import Game
-from thousand.moves import Move
+from solvers.turn.forward import Ends, turn_ends
+from thousand.core.game import Game
+from thousand.core.moves import Move
+from thousand.core.rules import Rules, as_rules
+from thousand.core.tables import tables_for
+from thousand.language.plain import language
 from thousand.pocket.cards import Card
 from thousand.pocket.numbers import MAX_NUMBERS, Numbers, policy_of
 from thousand.pocket.text import has_choice_of_keeps
-from thousand.rules import Rules, as_rules
-from thousand.strategies.base import Contestant, Table, exact_table
-from thousand.strategies.loading import strategy
+from thousand.strategies import solved
+from thousand.strategies.base import Bot, MoveTable, exact_table, table_bytes
 from thousand.strategies.simple import break_even
-from thousand.strategies.solved import max_points
-from thousand.tables import tables_for
+from thousand.strategies.solved import Solved, max_points
+from thousand.system import memory, work
+from thousand.system.progress import progress
+from thousand.system.threads import worker_count
 
 # A number of the card: a field, and for a row of numbers the place in it.
 Knob = tuple[str, int | None]
@@ -40,8 +39,9 @@ _SINGLES = ("close", "finish", "awkward", "handy", "threat", "behind", "dare")
 
 class _Search:
     def __init__(self, rules: Rules) -> None:
-        optimal = strategy("optimal")
-        check_room([optimal] * 10, rules)
+        optimal = Solved("optimal", solved.optimal)
+        making, keeping = table_bytes(rules, tables_for(rules).steps)
+        memory.require(2 * making + 10 * keeping, "the search for a card")
         self.model, self.opponent = tables_for(rules).model, exact_table(optimal, rules).ends
 
     def ends(self, card: Numbers) -> Ends:
@@ -144,7 +144,7 @@ def card(rules: Rules | None = None, *, lang: str = "en") -> Card:
     return Card(rules, *_best_numbers(rules), lang)
 
 
-class BestCard(Contestant):
+class BestCard(Bot):
     """The built-in `card`: the card of whatever rules are in use."""
 
     name = "card"
@@ -155,8 +155,8 @@ class BestCard(Contestant):
     def _opponents(self, rules: Rules) -> int:
         return tables_for(rules).steps
 
-    def _table(self, rules: Rules) -> Table:
-        return _card_for(rules)._table(rules)
+    def tabulate(self, rules: Rules) -> MoveTable:
+        return _card_for(rules).tabulate(rules)
 
 
 _card_for = functools.lru_cache(maxsize=8)(card)

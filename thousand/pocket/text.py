@@ -3,9 +3,9 @@
 import textwrap
 from collections.abc import Iterable
 
-from thousand._text import columns
+from thousand.core.rules import Rules
+from thousand.language.plain import columns
 from thousand.pocket.numbers import Numbers
-from thousand.rules import Rules
 
 _WIDTH = 76
 _TEXTS = {

@@ -4,20 +4,20 @@ import abc
 
 import numpy as np
 
-from solvers.ends import Ends, turn_ends
 from solvers.model import Policy
-from thousand import _memory
-from thousand._progress import progress
-from thousand._text import printable
+from solvers.turn.forward import Ends, turn_ends
+from thousand.core.game import Game
+from thousand.core.moves import Move, Position, find_move
+from thousand.core.rules import Rules
+from thousand.core.scoring import write_dice
+from thousand.core.tables import Classes, tables_for
 from thousand.errors import InvalidInputError, StrategyError, ThousandError, shown
-from thousand.game import Game
-from thousand.moves import Move, Position, find_move
-from thousand.rules import Rules
-from thousand.scoring import write_dice
-from thousand.tables import Classes, tables_for
+from thousand.language.plain import printable
+from thousand.system import memory
+from thousand.system.progress import progress
 
 
-class Table:
+class MoveTable:
     """A strategy's moves as arrays, and the classes of rolls that they are listed by."""
 
     def __init__(self, policy: Policy, classes: Classes) -> None:
@@ -49,15 +49,15 @@ class Strategy(abc.ABC):
         return f"<Strategy {name_of(self)}>"
 
 
-class Contestant(Strategy):
+class Bot(Strategy):
     """A strategy as the toolkit holds it. No user's class has these names to collide with."""
 
     # Whether a table, if there is one, allows exact results; and whether making it runs no code of
     # the user's, so that any thread may.
-    _exact = True
-    _built_in = False
+    is_exact = True
+    is_built_in = False
 
-    def _table(self, rules: Rules) -> Table | None:
+    def tabulate(self, rules: Rules) -> MoveTable | None:
         """Every move that it can come to make, or None if it must be asked game by game."""
         return None
 
@@ -65,11 +65,11 @@ class Contestant(Strategy):
         """At most how many opponent's scores its table tells apart."""
         return 1
 
-    def _check(self, rules: Rules) -> None:
+    def check(self, rules: Rules) -> None:
         """Raise if it cannot play under these rules."""
 
 
-class Adopted(Contestant):
+class UserClass(Bot):
     """An object of a user's own subclass."""
 
     def __init__(self, own: Strategy) -> None:
@@ -89,15 +89,15 @@ def table_bytes(rules: Rules, opponents: int) -> tuple[int, int]:
     return entries * (12 + rules.dice), entries * 4
 
 
-def table_of(strategy: Contestant, rules: Rules) -> Table | None:
-    strategy._check(rules)
-    _memory.require(sum(table_bytes(rules, strategy._opponents(rules))), f"{name_of(strategy)!r}")
-    return strategy._table(rules)
+def table_of(strategy: Bot, rules: Rules) -> MoveTable | None:
+    strategy.check(rules)
+    memory.require(sum(table_bytes(rules, strategy._opponents(rules))), f"{name_of(strategy)!r}")
+    return strategy.tabulate(rules)
 
 
-def exact_table(strategy: Contestant, rules: Rules) -> Table:
+def exact_table(strategy: Bot, rules: Rules) -> MoveTable:
     """`table_of`, for work that cannot be done by sampling."""
-    table = table_of(strategy, rules) if strategy._exact else None
+    table = table_of(strategy, rules) if strategy.is_exact else None
     if table is None:
         raise InvalidInputError(
             f"{name_of(strategy)!r} can only be sampled, as it uses chance or memory, or is too "
@@ -143,6 +143,6 @@ def vetted(strategy: Strategy, rules: Rules, position: Position, answer: object)
         raise fault(strategy, position, f"chose the illegal '{answer}': {error}") from None
 
 
-def chance_for(seed: int, *place: int) -> np.random.Generator:
+def strategy_rng(seed: int, *place: int) -> np.random.Generator:
     """A strategy's own generator for a place in a seeded game. It says nothing about the dice."""
     return np.random.default_rng([seed, *place])

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 
 from solvers.model import Ints
-from solvers.policy import Builder
-from thousand._progress import progress
-from thousand.game import Game
-from thousand.moves import Move, Position, legal_moves
-from thousand.rules import Rules
-from thousand.scoring import Faces
-from thousand.strategies.base import Contestant, Table, fault
+from solvers.policy.table import Builder
+from thousand.core.game import Game
+from thousand.core.moves import Move, Position, legal_moves
+from thousand.core.rules import Rules
+from thousand.core.scoring import Faces
+from thousand.core.tables import Detail, Tables, tables_for
+from thousand.strategies.base import Bot, MoveTable, fault
 from thousand.strategies.stop_rules import CHANGED_ITS_MIND
-from thousand.tables import Detail, Tables, tables_for
+from thousand.system.progress import progress
 
 Moves = tuple[Move, ...]
 
@@ -40,7 +40,7 @@ class Positions:
         return Position(scores=scores, turn=self.turn, dice_left=self.dice_left, roll=self.roll)
 
 
-class Full(Contestant):
+class Full(Bot):
     """Sees positions from its own side, with the roll sorted. A forced move is not asked about."""
 
     _detail: Detail = "faces"
@@ -60,7 +60,7 @@ class Full(Contestant):
         )
         return moves[int(self.pick(game.rules, positions, moves)[0])]
 
-    def _table(self, rules: Rules) -> Table | None:
+    def tabulate(self, rules: Rules) -> MoveTable | None:
         """Follow its turns from every pair of scores, in waves of equal points in the turn."""
         tables, opponents = tables_for(rules), self._opponents(rules)
         classes, size, step = tables.classes(self._detail), tables.steps, tables.step
@@ -87,7 +87,7 @@ class Full(Contestant):
                             roll=roll,
                         )
                         picked = self.pick(rules, positions, moves)
-                        if not self._built_in and len(samples) < 20_000:
+                        if not self.is_built_in and len(samples) < 20_000:
                             samples.append((_last_of(positions), moves, picked[-1]))
                     faces = [offer.faces for offer in tables.offers[roll]]
                     codes = np.array(
@@ -104,7 +104,7 @@ class Full(Contestant):
         for positions, moves, before in reversed(samples):
             if self.pick(rules, positions, moves)[0] != before:
                 raise fault(self, positions[0], self._changed_its_mind)
-        return Table(builder.finish(), classes)
+        return MoveTable(builder.finish(), classes)
 
 
 def _last_of(positions: Positions) -> Positions:

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from solvers import policy, solitaire
+from solvers.game import solitaire
 from solvers.model import Flags, Ints
+from solvers.policy import table
+from thousand.core.game import Game
+from thousand.core.moves import Move
+from thousand.core.rules import Rules
+from thousand.core.tables import tables_for
 from thousand.errors import InvalidInputError
-from thousand.game import Game
-from thousand.moves import Move
-from thousand.rules import Rules
-from thousand.strategies.base import Contestant, Table
+from thousand.strategies.base import Bot, MoveTable
 from thousand.strategies.stop_rules import StopRule
-from thousand.tables import tables_for
 
 
 @functools.lru_cache(maxsize=8)
@@ -23,7 +24,7 @@ def break_even(rules: Rules) -> tuple[int, ...]:
 
 
 class Threshold(StopRule):
-    _built_in = True
+    is_built_in = True
 
     def __init__(self, points: int) -> None:
         super().__init__(f"threshold:{points}")
@@ -40,7 +41,7 @@ class ByDice(StopRule):
     opponent still needs.
     """
 
-    _built_in = True
+    is_built_in = True
 
     def __init__(
         self,
@@ -54,7 +55,7 @@ class ByDice(StopRule):
         super().__init__(name, keeps)
         self._points, self._greed, self._chase = points, greed, chase
 
-    def _check(self, rules: Rules) -> None:
+    def check(self, rules: Rules) -> None:
         if self._points and len(self._points) != rules.dice:
             raise InvalidInputError(
                 f"{self.name!r} has {len(self._points)} thresholds, and the game {rules.dice} dice"
@@ -64,7 +65,7 @@ class ByDice(StopRule):
         return tables_for(rules).steps if self._chase else 1
 
     def stops(self, rules: Rules, me: Ints, opponent: Ints, turn: Ints, dice_left: Ints) -> Flags:
-        self._check(rules)
+        self.check(rules)
         usual = np.array(self._points or break_even(rules))[dice_left - 1]
         behind = np.maximum(opponent - me, 0) / (rules.target - opponent)
         stops: Flags = (
@@ -75,15 +76,15 @@ class ByDice(StopRule):
         return stops
 
 
-class Random(Contestant):
+class Random(Bot):
     name = "random"
-    _built_in = True
-    _exact = False
+    is_built_in = True
+    is_exact = False
 
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
         moves = game.legal_moves()
         return moves[rng.integers(len(moves))]
 
-    def _table(self, rules: Rules) -> Table:
+    def tabulate(self, rules: Rules) -> MoveTable:
         classes = tables_for(rules).classes("effects")
-        return Table(policy.by_lot(classes.model), classes)
+        return MoveTable(table.by_lot(classes.model), classes)

@@ -5,16 +5,16 @@ from collections.abc import Callable
 
 import numpy as np
 
-from solvers import greedy
-from thousand._progress import progress
+from solvers.policy import greedy
+from thousand.core.game import Game
+from thousand.core.moves import Move, wins
+from thousand.core.rules import Rules
+from thousand.core.tables import tables_for
 from thousand.errors import InvalidInputError
-from thousand.game import Game
-from thousand.moves import Move, wins
-from thousand.outlook import Outlook, best_of
-from thousand.rules import Rules
-from thousand.solution import solved, turns_to_finish
-from thousand.strategies.base import Contestant, Table
-from thousand.tables import tables_for
+from thousand.solving.solution import solved, turns_to_finish
+from thousand.solving.values import Outlook, best_of
+from thousand.strategies.base import Bot, MoveTable
+from thousand.system.progress import progress
 
 
 def optimal(rules: Rules) -> Outlook:
@@ -31,10 +31,10 @@ def max_points(rules: Rules) -> Outlook:
     return Outlook(rules, np.arange(tables_for(rules).steps + 1.0)[None, :], surplus=1.0)
 
 
-class Solved(Contestant):
+class Solved(Bot):
     """Plays by an outlook: one made for the rules in use, or a fixed one from other rules."""
 
-    _built_in = True
+    is_built_in = True
 
     def __init__(self, name: str, outlook: Outlook | Callable[[Rules], Outlook]) -> None:
         self.name, self._source = name, outlook
@@ -42,7 +42,7 @@ class Solved(Contestant):
     def _outlook(self, rules: Rules) -> Outlook:
         return self._source if isinstance(self._source, Outlook) else self._source(rules)
 
-    def _check(self, rules: Rules) -> None:
+    def check(self, rules: Rules) -> None:
         if not isinstance(self._source, Outlook) or (own := self._source.rules) is rules:
             return
         if (own.dice, own.target) != (rules.dice, rules.target):
@@ -56,7 +56,7 @@ class Solved(Contestant):
             )
 
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
-        self._check(game.rules)
+        self.check(game.rules)
         now, moves = game.position, game.legal_moves()
         if len(moves) == 1 or wins(game.rules, now.me + now.turn + moves[0].points):
             return moves[0]
@@ -66,15 +66,15 @@ class Solved(Contestant):
         fixed = isinstance(self._source, Outlook) and len(self._source.after) > 1
         return tables_for(rules).steps if fixed or self._source is optimal else 1
 
-    def _table(self, rules: Rules) -> Table:
+    def tabulate(self, rules: Rules) -> MoveTable:
         return greedy_table(self._outlook(rules), rules, False)
 
 
 @functools.lru_cache(maxsize=3)
-def greedy_table(outlook: Outlook, rules: Rules, everywhere: bool) -> Table:
+def greedy_table(outlook: Outlook, rules: Rules, everywhere: bool) -> MoveTable:
     classes, scale = tables_for(rules).classes("effects"), rules.step // outlook.rules.step
     with progress("Listing moves") as report:
         policy = greedy.tabulate(
             classes.model, outlook.values, scale, everywhere=everywhere, progress=report
         )
-    return Table(policy, classes)
+    return MoveTable(policy, classes)

@@ -9,17 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from solvers import stopping
 from solvers.model import Flags, Ints, Policy
-from thousand._progress import progress
+from solvers.policy import stopping
+from thousand.core.game import Game
+from thousand.core.moves import Move, Position, wins
+from thousand.core.rules import Rules
+from thousand.core.tables import tables_for
 from thousand.errors import shown
-from thousand.game import Game
-from thousand.moves import Move, Position, wins
-from thousand.rules import Rules
-from thousand.strategies.base import Contestant, Table, fault
+from thousand.strategies.base import Bot, MoveTable, fault
 from thousand.strategies.functions import STOP, Function
 from thousand.strategies.solved import Solved, fewest_turns, greedy_table
-from thousand.tables import tables_for
+from thousand.system.progress import progress
 
 KEEPS = ("threshold", "fewest-turns")
 CHANGED_ITS_MIND = (
@@ -31,7 +31,7 @@ _BATCH = 50_000  # questions between looks at the progress bar and Ctrl-C
 _RECHECKS = 500  # of each batch
 
 
-class StopRule(Contestant):
+class StopRule(Bot):
     """Takes a win. Else it takes its keep, and if both are legal, `stops` says bank or roll."""
 
     def __init__(self, name: str, keeps: str = "threshold") -> None:
@@ -56,7 +56,7 @@ class StopRule(Contestant):
         question = [now.me, now.opponent, now.turn + roll_on.points, roll_on.dice_left]
         return bank[0] if bank and self._stops_here(game, rng, question) else roll_on
 
-    def _table(self, rules: Rules) -> Table | None:
+    def tabulate(self, rules: Rules) -> MoveTable | None:
         step = rules.step
 
         def ask(score: Ints, opponent: Ints, turn: int, dice: Ints) -> Flags:
@@ -67,7 +67,7 @@ class StopRule(Contestant):
             policy = stopping.tabulate(
                 _keeps(rules, self._keeps), ask, self._opponents(rules), report
             )
-        return Table(policy, tables_for(rules).classes("effects"))
+        return MoveTable(policy, tables_for(rules).classes("effects"))
 
 
 @functools.lru_cache(maxsize=4)
@@ -132,12 +132,12 @@ class UserStopRule(StopRule):
             raise fault(self, _position(questions[:, place]), what)
         return np.array(answers, np.bool_)
 
-    def _table(self, rules: Rules) -> Table | None:
+    def tabulate(self, rules: Rules) -> MoveTable | None:
         if self._function.takes("game", "rng"):
             return None
         noting = UserStopRule(self.name, self._keeps, self._function)
         noting._samples = []
-        table = StopRule._table(noting, rules)
+        table = StopRule.tabulate(noting, rules)
         for questions, before in reversed(noting._samples):
             for place in np.flatnonzero(self._answers(questions, rules=rules) != before):
                 raise fault(self, _position(questions[:, place]), CHANGED_ITS_MIND)

@@ -6,14 +6,14 @@ from typing import Any, NoReturn
 import numpy as np
 
 from solvers.model import Ints
+from thousand.core.game import Game
+from thousand.core.moves import Move, Position
+from thousand.core.rules import Rules
+from thousand.core.tables import tables_for
 from thousand.errors import shown
-from thousand.game import Game
-from thousand.moves import Move, Position
-from thousand.rules import Rules
-from thousand.strategies.base import Contestant, Table, fault, vetted
+from thousand.strategies.base import Bot, MoveTable, fault, vetted
 from thousand.strategies.full import Full, Moves, Positions
 from thousand.strategies.functions import Function
-from thousand.tables import tables_for
 
 # A game is small if it has at most this many positions. Play reaches only a part of them.
 SMALL_GAME = 20_000_000
@@ -47,9 +47,7 @@ class OnArrays(Full):
         return places
 
 
-def place_of(
-    strategy: Contestant, rules: Rules, position: Position, moves: Moves, answer: Any
-) -> int:
+def place_of(strategy: Bot, rules: Rules, position: Position, moves: Moves, answer: Any) -> int:
     for place, move in enumerate(moves):
         if move is answer:
             return place
@@ -125,12 +123,12 @@ class OneByOne(Full):
         move: Move = self._call(position, moves, rules=game.rules, game=game, rng=rng)
         return move
 
-    def _table(self, rules: Rules) -> Table | None:
+    def tabulate(self, rules: Rules) -> MoveTable | None:
         if self._function.takes("game", "rng"):
             return None
         if self._opponents(rules) == tables_for(rules).steps:
-            return super()._table(rules)
+            return super().tabulate(rules)
         try:
-            return Full._table(OneByOne(self.name, self._function, _Hidden()), rules)
+            return Full.tabulate(OneByOne(self.name, self._function, _Hidden()), rules)
         except _LookedError:
             return None

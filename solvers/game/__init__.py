@@ -1,0 +1,1 @@
+"""Whole games: best play, matches, responses and the simulator."""

@@ -1,0 +1,68 @@
+"""A safeguarded secant search for the root in [0, 1] of a falling function with slope above -1.
+
+The caller evaluates the function, so that many searches can share one vector sweep. A search is a
+row of `FIELDS` floats.
+"""
+
+from solvers.model import ConvergenceError, Floats
+from solvers.native.jit import helper
+
+X, LOW, HIGH, LAST_X, LAST_ERROR, SLOPE, ROUNDS, DONE = range(8)
+FIELDS = 8
+
+TOLERANCE = 2e-13
+MAX_RESIDUAL = 1e-12
+_BISECT_AFTER = 12
+_MAX_ROUNDS = 200
+
+
+@helper
+def begin(search: Floats, guess: float, slope: float) -> None:
+    """Start at `guess`, where the function is thought to fall by `slope`."""
+    search[X] = min(max(guess, 0.0), 1.0)
+    search[LOW], search[HIGH] = -1.0, 2.0  # outside [0, 1], so that its ends can be tried
+    search[SLOPE] = slope
+    search[ROUNDS] = search[DONE] = 0.0
+
+
+@helper
+def pin(search: Floats, answer: float) -> None:
+    """End a search whose answer is known."""
+    search[X], search[DONE] = answer, 1.0
+
+
+@helper
+def advance(search: Floats, error: float) -> bool:
+    """Take the function's value at `search[X]`. Return True if that is the end, or else move X."""
+    if search[DONE]:
+        return True
+    x, measured = search[X], False
+    if search[ROUNDS]:
+        slope = (search[LAST_ERROR] - error) / (x - search[LAST_X])
+        measured = slope > 0.0
+        search[SLOPE] = min(slope, 1.0) if measured else search[SLOPE] / 16
+    search[LOW if error > 0.0 else HIGH] = search[LAST_X] = x
+    search[LAST_ERROR] = error
+    search[ROUNDS] += 1
+    low, high = max(search[LOW], 0.0), min(search[HIGH], 1.0)
+
+    # The step is judged and not the error, which is tiny everywhere if turns seldom count.
+    step = error / search[SLOPE]
+    close = error == 0.0 or high - low <= TOLERANCE or (measured and abs(step) <= TOLERANCE)
+    if close or search[ROUNDS] == _MAX_ROUNDS:
+        search[DONE] = 1.0
+        return True
+    if abs(step) < TOLERANCE / 2:
+        step = TOLERANCE / 2 if error > 0.0 else -TOLERANCE / 2
+    x = min(max(x + step, 0.0), 1.0)
+    slow = search[ROUNDS] > _BISECT_AFTER and int(search[ROUNDS]) % 2 == 1
+    search[X] = x if search[LOW] < x < search[HIGH] and not slow else (low + high) / 2
+    return False
+
+
+def accept(residuals: Floats) -> float:
+    """The largest Bellman error, if it is small enough to call the answer exact."""
+    residual = float(residuals.max())
+    if not residual <= MAX_RESIDUAL:
+        raise ConvergenceError(f"the solver did not converge: its residual is {residual:.3g}")
+    return residual

@@ -1,0 +1,1 @@
+"""The only importers of numba's internals: caching, vectors, generated rows and threads."""

@@ -1,0 +1,120 @@
+"""One row of the tuned sweep, as straight-line machine code made from the model's tables.
+
+A loop over the tables spends most of its time on indices and branches. With the offsets and
+chances as constants, what is left is the arithmetic. The code is made once in a process for each
+table of keeps.
+
+Classes also share work. The lesser keeps of `1 1 5` include those of `1 5`, so the keeps of all
+classes form a tree, in which each maximum is that of its parent and one more cell.
+"""
+
+import functools
+import itertools
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+
+from solvers.model import Ints
+from solvers.native import vectors
+from solvers.native.vectors import LANES, VECTOR
+
+# A class of rolls: its chance, and the cell of each keep, the best keep first.
+Class = tuple[float, tuple[int, ...]]
+
+_ROW = ir.FunctionType(ir.VoidType(), [ir.DoubleType().as_pointer()])
+_SUMS = 4  # so that no addition waits for the one before it
+_PIECE = 500  # keeps in one function: LLVM's time grows faster than its length, and Ctrl-C waits
+_serial = itertools.count()
+
+
+class Code(NamedTuple):
+    """The functions to call in turn, and the vector operations that they hold."""
+
+    addresses: Ints
+    maxima: int
+    additions: int
+
+
+class _Term(NamedTuple):
+    mean: int  # the cell that it is added to
+    path: tuple[int, ...]
+    chance: float
+
+
+@functools.cache  # never dropped: a kernel may be running it
+def compile_row(groups: tuple[tuple[Class, ...], ...]) -> Code:
+    """Code that sets a row's cell g to the sum over `groups[g]` of chance times best cell."""
+    terms = sorted(term for mean, classes in enumerate(groups) for term in _terms(mean, classes))
+    pieces = np.cumsum([len(term.path) for term in terms]) // _PIECE
+    addresses, maxima, begun = [], 0, set[int]()
+    for _, piece in itertools.groupby(zip(pieces, terms, strict=True), lambda pair: pair[0]):
+        writer = _Writer(f"thousand_row_{next(_serial)}")
+        for mean, part in itertools.groupby((term for _, term in piece), lambda term: term.mean):
+            writer.add_up(mean, list(part), mean in begun)
+            begun.add(mean)
+        addresses.append(writer.finish())
+        maxima += writer.maxima
+    return Code(np.array(addresses, np.int64), maxima, len(terms))
+
+
+def _terms(mean: int, classes: tuple[Class, ...]) -> Iterator[_Term]:
+    """With the commonest cells first, paths share the most."""
+    uses = Counter(cell for _, (_, *lesser) in classes for cell in lesser)
+    for chance, (best, *lesser) in classes:
+        yield _Term(mean, (*sorted({*lesser}, key=lambda cell: (-uses[cell], cell)), best), chance)
+
+
+class _Writer:
+    def __init__(self, name: str) -> None:
+        with global_compiler_lock:  # numba's own compiler, for the processor that it would choose
+            self.library = cpu_target.target_context.codegen().create_library(name)
+        self.function = ir.Function(self.library.create_ir_module(name), _ROW, name)
+        self.builder = ir.IRBuilder(self.function.append_basic_block())
+        self.maxima = 0
+
+    def address(self, cell: int) -> Any:
+        return vectors.address(self.builder, self.function.args[0], ir.IntType(64)(cell * LANES))
+
+    def load(self, cell: int) -> Any:
+        return self.builder.load(self.address(cell), align=8)
+
+    def add_up(self, mean: int, terms: list[_Term], begun: bool) -> None:
+        """Sorted terms finish a branch before they begin the next, which spares registers."""
+        tree: dict[tuple[int, ...], Any] = {}
+        sums = [VECTOR(None)] * min(_SUMS, len(terms))
+        for number, (_, path, chance) in enumerate(terms):
+            for depth, cell in enumerate(path):
+                if path[: depth + 1] not in tree:
+                    best = self.load(cell)
+                    if depth:
+                        best = vectors.emit_maximum(self.builder, tree[path[:depth]], best)
+                        self.maxima += 1
+                    tree[path[: depth + 1]] = best
+            weight, place = VECTOR([chance] * LANES), number % _SUMS
+            sums[place] = vectors.emit_multiply_add(self.builder, weight, tree[path], sums[place])
+        sums += [self.load(mean)] if begun else []
+        self.builder.store(functools.reduce(self.builder.fadd, sums), self.address(mean), align=8)
+
+    def finish(self) -> int:
+        """Compile the function, and return its address."""
+        self.builder.ret_void()
+        with global_compiler_lock:
+            self.library.add_ir_module(self.function.module)
+            return int(self.library.get_pointer_to_function(self.function.name))
+
+
+@vectors.operation
+def run_row(typing: Any, code: Any, row: Any) -> Any:
+    """Call the function at an address on a row."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(row)(context, builder, args[1]).data
+        builder.call(builder.inttoptr(args[0], _ROW.as_pointer()), [data])
+
+    return types.void(types.intp, row), emit

@@ -1,0 +1,1 @@
+"""Tables of moves, and the ways to fill one."""

@@ -1,0 +1,1 @@
+"""One turn: backwards, plainly and in lanes, and forwards."""

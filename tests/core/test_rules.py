@@ -1,0 +1,107 @@
+import codecs
+import dataclasses
+import pickle
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+
+import thousand as th
+from tests.helpers.brute_force import small_rules
+
+SAMPLE = Path(__file__).parent.parent / "samples" / "rules-v1.toml"
+HOUSE = th.Rules(
+    opening=50, traps=[(500, 600)], scoring={**th.Rules().scoring, "12345": 125, "23456": 250}
+)
+
+
+def load(tmp_path, content):
+    path = tmp_path / "my.toml"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return th.Rules.load(path)
+
+
+def test_rules_are_frozen_hashable_values():
+    rules = th.Rules(traps=[[500, 600], (100, 200)])
+    assert {rules: 1}[th.Rules(traps=((100, 200), (500, 600)))] == 1
+    assert pickle.loads(pickle.dumps(rules)) == rules != th.Rules()
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        rules.target = 5
+    with pytest.raises(TypeError):
+        rules.scoring["1"] = 5
+
+
+def test_the_sample_of_version_1_opens():
+    assert th.Rules.load(SAMPLE) == HOUSE
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.encode("utf-16-be"),
+        lambda text: text.encode("cp1251"),
+        lambda text: text.upper().encode(),
+        lambda text: text.replace("exact_finish", "Exact-Finish").replace("true", "True").encode(),
+        lambda text: text.replace(" ", "\u00a0").replace('"12345"', "“5 4 3 2 1”").encode(),
+    ],
+)
+def test_a_file_reads_the_same_however_it_is_saved(tmp_path, save):
+    assert load(tmp_path, save(SAMPLE.read_text(encoding="utf-8"))) == HOUSE
+
+
+def test_scoring_replaces_the_table_and_extra_scoring_changes_it(tmp_path):
+    rules = load(tmp_path, '[scoring]\n"1" = 10\n"2" = 5\n[extra_scoring]\n"2" = 0\n"33" = 20')
+    assert rules.scoring == {"1": 10, "33": 20}
+
+
+def test_groups_of_more_dice_than_the_game_has_are_ignored():
+    assert th.Rules(dice=2, scoring={"1": 10, "222": 1}).step == 10
+
+
+@given(small_rules())
+def test_written_rules_read_back_equal(tmp_path_factory, rules):
+    assert load(tmp_path_factory.getbasetemp(), rules.to_toml()) == rules
+    assert th.Rules.from_dict(rules.to_dict()) == rules
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("targt = 500", "did you mean 'target'"),
+        ('target = "500"', "target must be a whole number"),
+        ("dice = true", "dice must be a whole number"),
+        ("partial_bank = 1", "true or false"),
+        ("dice = 5\ntarget = = 5", "broken TOML.*line 2"),
+        ("traps = [[600, 500]]", "reversed"),
+        ("traps = [500, 600]", "list of pairs"),
+        ("[scoring]", "nothing scores"),
+        ('[scoring]\n"7" = 5', "faces from 1 to 6"),
+        ('[scoring]\n"15" = 5\n"51" = 10', "twice"),
+        ('[extra_scoring]\n"12345" = 125\nopening = 50', "move it above"),
+        ("target = 1003", "never be hit exactly"),
+        ('target = 7\n[scoring]\n"1" = 3\n"2" = 5', "never be hit exactly"),
+        ("target = 10005", "2,000 scoring steps"),
+        ("dice = 7", "at most 6"),
+        ("version = 2\nnew_key = 1", "newer release"),
+        ("barrel = true", "barrel is not modelled"),
+        ("болты = true", "bolts is not modelled"),
+        ("players = 3", "not modelled"),
+        ("start = true", "opening = 50"),
+        ("target = 500\nTarget = 600", "twice"),
+        pytest.param("traps = " + "[" * 5000, "nested", id="deep"),
+        pytest.param("#" * 1_000_001, "limit of 1 MB", id="large"),
+    ],
+)
+def test_bad_files_name_the_cause(tmp_path, text, cause):
+    with pytest.raises(th.InvalidInputError, match=f"my.toml: .*{cause}"):
+        load(tmp_path, text)
+
+
+def test_a_target_that_only_the_moves_put_out_of_reach():
+    # Both dice always score and must be kept, so every total is even.
+    scoring = dict.fromkeys("123456", 1)
+    with pytest.raises(th.InvalidInputError, match="never be hit"):
+        th.Game(th.Rules(dice=2, target=3, partial_keep=False, scoring=scoring))

@@ -1,0 +1,23 @@
+"""Games and comparisons that several tests share."""
+
+import math
+from pathlib import Path
+
+import thousand as th
+from thousand.strategies.base import strategy_rng
+
+SAMPLE = Path(__file__).parent.parent / "samples" / "game-v1.json"
+SHORT = th.Rules(target=100, opening=20, traps=[(40, 60)])
+
+
+def played(seed, rules=SHORT, names=("threshold:15", "random")):
+    game, rng = th.Game(rules, seed=seed, first=seed % 2), strategy_rng(seed)
+    players = [th.strategy(name) for name in names]
+    while not game.over:
+        if game.roll().outcome == "scored":
+            game.play(players[game.position.to_move].choose(game, rng))
+    return game
+
+
+def close(sampled, exact, games):
+    return abs(sampled - exact) < 4 * math.sqrt(exact * (1 - exact) / games)

@@ -1,0 +1,104 @@
+import io
+import itertools
+
+import matplotlib
+import numpy as np
+import pytest
+from matplotlib import pyplot
+
+import thousand as th
+from tests.helpers.games import SAMPLE, played
+
+matplotlib.use("agg")
+
+SHORT = th.Rules(target=150)
+ODD = r"_$\x$"  # as a formula it cannot be drawn, and a legend would leave it out
+
+
+def odd():
+    return th.strategy("easy", name=ODD)
+
+
+FIGURES = {
+    "chances": lambda: [SHORT],
+    "banking": lambda: [odd(), SHORT],
+    "difference": lambda: [odd(), "optimal", SHORT],
+    "matrix": lambda: [th.tournament([odd(), "hard", "random"], SHORT, games=1000)],
+    "ranking": lambda: [th.tournament([odd(), "hard", "random"], SHORT, games=1000)],
+    "thresholds": lambda: [odd(), SHORT],
+    "lengths": lambda: [odd(), "hard", SHORT],
+    "game": lambda: [th.Record.of(played(1), [ODD, "B"])],
+}
+
+
+@pytest.fixture(autouse=True)
+def never_shown(monkeypatch):
+    monkeypatch.setattr(pyplot, "show", lambda: pytest.fail("show() was called"))
+    pyplot.close("all")
+    with matplotlib.rc_context({"svg.fonttype": "none"}):
+        yield
+
+
+@pytest.mark.parametrize("name", th.plots.__all__)
+def test_a_figure_returns_its_axes_and_keeps_names_as_text(name):
+    figure, (other, ax) = pyplot.subplots(2)
+    assert getattr(th.plots, name)(*FIGURES[name](), ax=ax) is ax
+    assert pyplot.get_fignums() == [figure.number]
+    assert not other.has_data()
+    figure.savefig(drawn := io.StringIO(), format="svg")
+    assert name == "chances" or ODD in drawn.getvalue()
+
+
+def cell(ax, me, opponent):
+    """The value that the map shows at these scores, by its own axes."""
+    (image,) = ax.images
+    left, right, bottom, top = image.get_extent()
+    rows, columns = image.get_array().shape
+    row, column = (
+        (opponent - bottom) / (top - bottom) * rows,
+        (me - left) / (right - left) * columns,
+    )
+    return image.get_array()[int(row), int(column)]
+
+
+def test_the_maps_show_the_right_figure_at_the_right_scores():
+    solution = th.solve(SHORT)
+    assert cell(th.plots.chances(solution), 100, 35) == solution.win_probability(100, 35)
+
+    def chase(me, opponent, turn):
+        return turn >= (50 if opponent > me else 30)
+
+    ax = th.plots.banking(chase, SHORT, dice_left=1)
+    assert (cell(ax, 20, 25), cell(ax, 25, 20)) == (50, 30)
+    assert cell(ax, 120, 0) is np.ma.masked
+    ax = th.plots.difference(chase, "threshold:40", SHORT, dice_left=1)
+    assert (cell(ax, 20, 25), cell(ax, 25, 20)) == (10, -10)
+
+
+def test_the_lines_show_the_results():
+    (line,) = th.plots.thresholds("easy", SHORT, points=[20, 30]).lines
+    assert line.get_ydata()[1] == th.match("threshold:30", "easy", SHORT).overall
+    (line,) = th.plots.lengths("easy", "hard", SHORT).lines
+    assert line.get_ydata().sum() == pytest.approx(1)
+    review = th.review(played(1))
+    marks = sum(len(group.get_offsets()) for group in th.plots.game(review).collections)
+    assert marks == sum(step.error > 0 for step in review.steps) > 0
+
+
+@pytest.mark.parametrize("draw", [th.plots.matrix, th.plots.ranking])
+def test_a_hundred_names_do_not_overlap(draw):
+    ax = draw(th.tournament(["threshold:5..500"], SHORT))
+    ax.figure.draw_without_rendering()
+    boxes = [label.get_window_extent() for label in ax.get_yticklabels()]
+    assert len(boxes) == 100
+    assert not any(box.overlaps(below) for box, below in itertools.pairwise(boxes))
+
+
+def test_the_command(cli):
+    cli.text("plot", "banking", "hard", "--dice-left", 2, "--target", 100, "--out", "a.png")
+    cli.text("plot", "game", SAMPLE, "--out", "b.svg")
+    cli.text("plot", "ranking", SAMPLE.with_name("tournament-v1.json"), "--out", "c.pdf")
+    starts = [(cli.folder / name).read_bytes()[:4] for name in ("a.png", "b.svg", "c.pdf")]
+    assert starts == [b"\x89PNG", b"<?xm", b"%PDF"]
+    assert "two strategies" in cli.error("plot", "difference", "easy", "--out", "d.png")
+    assert ".png, .svg or .pdf" in cli.error("plot", "chances", "--out", "d.txt")

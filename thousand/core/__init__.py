@@ -1,0 +1,1 @@
+"""The game itself: rules, scoring, standings, moves, `Game` and its records."""

@@ -1,0 +1,48 @@
+"""Seeded fair dice.
+
+A roll depends only on (seed, game number, roll number), through the SplitMix64 mixer. So a saved
+game resumes with the rolls it would have had, and games can be shared among workers in any way.
+The compiled simulator draws the very same rolls.
+"""
+
+import secrets
+
+from thousand.core.scoring import FACES, Faces
+from thousand.errors import whole_number
+
+MAX_SEED = 2**64 - 1
+STRIDE = 0x9E3779B97F4A7C15
+MIXERS = (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
+DRAW_BITS = 48  # times 6**6 it still fits in 64 bits; no roll is favoured by more than 2e-10
+
+
+def seed_or_new(seed: int | None) -> int:
+    return secrets.randbits(32) if seed is None else whole_number(seed, "the seed", 0, MAX_SEED)
+
+
+def mix(state: int) -> int:
+    state &= MAX_SEED
+    state = (state ^ state >> 30) * MIXERS[0] & MAX_SEED
+    state = (state ^ state >> 27) * MIXERS[1] & MAX_SEED
+    return state ^ state >> 31
+
+
+class FairDice:
+    """The dice of one game."""
+
+    def __init__(self, seed: int, game: int = 0) -> None:
+        self.key = mix(mix(seed + STRIDE) + game * STRIDE)
+
+    def roll(self, number: int, size: int) -> Faces:
+        """The game's roll with this `number`, counted from 0, of `size` dice."""
+        draw = mix(self.key + (number + 1) * STRIDE) >> 64 - DRAW_BITS
+        return nth_roll(draw * len(FACES) ** size >> DRAW_BITS, size)
+
+
+def nth_roll(index: int, size: int) -> Faces:
+    """One of the 6**size ordered rolls: the digits of `index` in base six."""
+    faces = []
+    for _ in range(size):
+        index, digit = divmod(index, len(FACES))
+        faces.append(digit + 1)
+    return tuple(faces)

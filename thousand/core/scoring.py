@@ -1,0 +1,95 @@
+"""Dice as people type them, what a roll is worth, and its keeps."""
+
+import functools
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from thousand.core.rules import MAX_DICE, Rules, as_rules
+from thousand.errors import InvalidInputError, LimitError, shown
+
+Faces = tuple[int, ...]
+Dice = str | int | Iterable[int]
+
+FACES = range(1, 7)
+_DIGITS = {str(face): face for face in FACES} | dict(zip("⚀⚁⚂⚃⚄⚅", FACES, strict=True))
+
+
+class Keep(NamedTuple):
+    """A part of a roll in which every die scores."""
+
+    faces: Faces
+    points: int
+    full: bool
+
+
+def read_dice(dice: Dice, most: int = MAX_DICE) -> Faces:
+    """Faces from `"1 5 2"`, `"152"`, `"1,5,2"`, `152` or `(1, 5, 2)`, in the order given."""
+    given: list[object]
+    if isinstance(dice, str):
+        given = list(re.sub(r"[\s,;()\[\]]", "", dice))
+    elif isinstance(dice, Iterable):
+        given = list(itertools.islice(dice, 1000))
+    else:
+        given = list(shown(dice))
+    for face in given:
+        if str(face) not in _DIGITS:
+            raise InvalidInputError(f"a die shows 1 to 6, and {shown(face)} is no such face")
+    if not given:
+        raise InvalidInputError("no dice are given")
+    if len(given) > most:
+        raise LimitError(f"too many dice: {len(given)} are given, and the game has {most}")
+    return tuple(_DIGITS[str(face)] for face in given)
+
+
+def write_dice(faces: Iterable[int]) -> str:
+    return " ".join(map(str, faces))
+
+
+def score(roll: Dice, rules: Rules | None = None) -> int:
+    """What the full keep of a roll is worth; 0 for a bust."""
+    rules = as_rules(rules)
+    found = keeps(rules.scoring, tuple(sorted(read_dice(roll, rules.dice))))
+    return found[0].points if found else 0
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def keeps(table: Mapping[str, int], roll: Faces) -> tuple[Keep, ...]:
+    """The keeps of a sorted roll: more points first, then fewer dice."""
+    worth = _worth(table)
+    parts = {
+        part
+        for size in range(1, len(roll) + 1)
+        for part in itertools.combinations(roll, size)
+        if part in worth
+    }
+    ordered = sorted(parts, key=lambda part: (-worth[part], len(part), part))
+    return tuple(Keep(part, worth[part], worth[part] == worth[ordered[0]]) for part in ordered)
+
+
+def allowed_keeps(rules: Rules, roll: Faces) -> tuple[Keep, ...]:
+    """The keeps of a sorted roll that these rules let a player take."""
+    found = keeps(rules.scoring, roll)
+    return found if rules.partial_keep else tuple(keep for keep in found if keep.full)
+
+
+def contains(roll: Iterable[int], part: Iterable[int]) -> bool:
+    return not Counter(part) - Counter(roll)
+
+
+@functools.lru_cache(maxsize=64)
+def _worth(table: Mapping[str, int]) -> dict[Faces, int]:
+    """Every handful of dice that splits wholly into groups, and its best split's points."""
+    groups = [(tuple(map(int, group)), points) for group, points in table.items()]
+    by_size: list[dict[Faces, int]] = [{(): 0}]
+    for size in range(1, MAX_DICE + 1):
+        best: dict[Faces, int] = {}
+        for group, points in groups:
+            if len(group) <= size:
+                for rest, more in by_size[size - len(group)].items():
+                    faces = tuple(sorted(group + rest))
+                    best[faces] = max(best.get(faces, 0), points + more)
+        by_size.append(best)
+    return {faces: points for best in by_size[1:] for faces, points in best.items()}

@@ -1,0 +1,168 @@
+"""The rules, compiled: what each roll offers and what each score must reach.
+
+`Game` reads these tables as Python objects, and the kernels read the same ones as flat arrays.
+"""
+
+import functools
+import itertools
+import math
+from collections import Counter
+from collections.abc import Hashable
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from solvers.model import Model
+from thousand.core.rules import Rules
+from thousand.core.scoring import FACES, Faces, allowed_keeps
+from thousand.errors import InvalidInputError
+
+# What must be alike for two rolls to share a class: what their keeps do, which faces their keeps
+# have, or every face. A strategy needs classes as fine as the things that it looks at.
+Detail = Literal["effects", "keeps", "faces"]
+
+
+class Offer(NamedTuple):
+    """A keep, and what the rules allow with it wherever the scores stand."""
+
+    faces: Faces
+    points: int
+    dice_left: int
+    may_win: bool
+    may_bank: bool
+
+
+class Classes(NamedTuple):
+    """The scoring rolls, sorted into classes."""
+
+    model: Model
+    rolls: list[Faces]  # one roll of each class
+    number: dict[Faces, int]  # the class of each sorted roll that scores
+    detail: Detail
+
+
+class Tables:
+    """Everything that follows from one set of rules. Get it from `tables_for`."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.step = rules.step
+        self.steps = -(-rules.target // self.step)
+        self.offers = {
+            roll: self._offers(roll)
+            for size in range(1, rules.dice + 1)
+            for roll in itertools.combinations_with_replacement(FACES, size)
+        }
+        self.floors = self._floors()
+        self._trace_turns()
+        self._classes: dict[Detail, Classes] = {}
+        if not self.can_finish[0]:
+            raise InvalidInputError(
+                f"the target {rules.target} can never be hit exactly under these rules"
+            )
+
+    def _offers(self, roll: Faces) -> tuple[Offer, ...]:
+        rules, offers = self.rules, []
+        for keep in allowed_keeps(rules, roll):
+            rest = len(roll) - len(keep.faces)
+            may_win = keep.full or rules.partial_bank
+            may_bank = may_win and bool(rest or not rules.must_roll_hot_dice)
+            offers.append(Offer(keep.faces, keep.points, rest or rules.dice, may_win, may_bank))
+        return tuple(offers)
+
+    def _floors(self) -> list[int]:
+        """For each score, the lowest total that Start and the traps let it bank, in steps."""
+        floors = [0] * self.steps
+        floors[0] = -(-self.rules.opening // self.step)
+        for low, high in self.rules.traps:
+            for score in range(-(-low // self.step), min(high // self.step + 1, self.steps)):
+                floors[score] = max(floors[score], high // self.step + 1)
+        return [min(floor, self.steps) for floor in floors]
+
+    def _trace_turns(self) -> None:
+        """Find where a lucky turn can end, and so the scores from which the target is in reach."""
+        size = self.steps
+        effects = {
+            (len(roll), offer.points // self.step, *offer[2:])
+            for roll, offers in self.offers.items()
+            for offer in offers
+        }
+        # Sets of turn points, as the bits of an integer.
+        rolling = dict.fromkeys(range(1, self.rules.dice + 1), 0) | {self.rules.dice: 1}
+        below_target, before = (1 << size) - 1, None
+        while rolling != before:
+            before = dict(rolling)
+            for dice, points, left, _, _ in effects:
+                rolling[left] |= (rolling[dice] << points) & below_target
+        banks = wins = 0
+        for dice, points, _, may_win, may_bank in effects:
+            wins |= rolling[dice] << points if may_win else 0
+            banks |= rolling[dice] << points if may_bank else 0
+
+        self.banks_at = [bool(banks >> turn & 1) for turn in range(size)]
+        self.wins_in_turn = [
+            bool(wins >> size - score & (1 if self.rules.exact_finish else -1))
+            for score in range(size)
+        ]
+        alive = 0
+        for score in reversed(range(size)):
+            if self.wins_in_turn[score] or (banks << score & alive) >> self.floors[score]:
+                alive |= 1 << score
+        self.can_finish = [bool(alive >> score & 1) for score in range(size)]
+
+    @property
+    def model(self) -> Model:
+        return self.classes("effects").model
+
+    def classes(self, detail: Detail) -> Classes:
+        if detail not in self._classes:
+            self._classes[detail] = self._classify(detail)
+        return self._classes[detail]
+
+    def _classify(self, detail: Detail) -> Classes:
+        seen: dict[Hashable, int] = {}
+        rolls: list[Faces] = []
+        number: dict[Faces, int] = {}
+        ways: Counter[int] = Counter()
+        busts = np.zeros(self.rules.dice + 1)
+        for roll, offers in self.offers.items():
+            orders = math.factorial(len(roll)) // math.prod(
+                map(math.factorial, Counter(roll).values())
+            )
+            if not offers:
+                busts[len(roll)] += orders
+                continue
+            alike = {"effects": tuple(o[1:] for o in offers), "keeps": offers, "faces": roll}
+            number[roll] = seen.setdefault((len(roll), alike[detail]), len(seen))
+            if number[roll] == len(rolls):
+                rolls.append(roll)
+            ways[number[roll]] += orders
+
+        offered = [offer for roll in rolls for offer in self.offers[roll]]
+        model = Model(
+            dice=self.rules.dice,
+            target=self.steps,
+            exact=self.rules.exact_finish,
+            bust=busts / len(FACES) ** np.arange(len(busts)),
+            first_class=np.searchsorted(
+                [len(roll) for roll in rolls], np.arange(len(busts) + 1)
+            ).astype(np.uint32),
+            chance=np.array([ways[c] / len(FACES) ** len(roll) for c, roll in enumerate(rolls)]),
+            first_keep=np.cumsum([0] + [len(self.offers[roll]) for roll in rolls]).astype(
+                np.uint32
+            ),
+            points=np.array([offer.points // self.step for offer in offered], np.uint32),
+            dice_left=np.array([offer.dice_left for offer in offered], np.uint32),
+            may_win=np.array([offer.may_win for offer in offered]),
+            may_bank=np.array([offer.may_bank for offer in offered]),
+            floor=np.array(self.floors),
+            banks_at=np.array(self.banks_at),
+            wins_in_turn=np.array(self.wins_in_turn),
+            can_finish=np.array(self.can_finish),
+        )
+        return Classes(model, rolls, number, detail)
+
+
+@functools.lru_cache(maxsize=32)
+def tables_for(rules: Rules) -> Tables:
+    return Tables(rules)

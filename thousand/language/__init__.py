@@ -1,0 +1,1 @@
+"""English and Russian: the catalogue, and messages that can be said in either."""

@@ -1,0 +1,1 @@
+"""The game on a board in a notebook."""

@@ -1,0 +1,92 @@
+"""The terminal itself: writing, drawing dice, and reading lines."""
+
+import locale
+import sys
+import time
+from collections.abc import Collection
+
+from rich.console import Console
+from rich.text import Text
+
+from thousand.core.scoring import Faces
+from thousand.language.plain import can_print
+from thousand.play.pips import PIPS
+from thousand.play.terminal import commands
+from thousand.text.words import Words
+
+MAX_LINE = 1_000
+MAX_IDLE_LINES = 10_000  # in a row with no move made: only a runaway pipe gets there
+
+
+class Leave(Exception):  # noqa: N818
+    """The person has quit, or the input has ended."""
+
+
+class Screen:
+    def __init__(self, say: Words, pause: float) -> None:
+        self.say, self.idle = say, 0
+        self._console = Console(markup=False, highlight=False, emoji=False)
+        self._pause = pause if pause > 0 and sys.stdout.isatty() else 0.0
+        # In the C locale Python writes UTF-8, whatever the terminal can show.
+        plain = locale.getencoding().lower() in ("ansi_x3.4-1968", "us-ascii", "ascii")
+        self._strokes = "╭╮╰╯─│●" if can_print("╭●") and not plain else "++++-|o"
+
+    def show(self, text: str = "", style: str = "", *, wrap: bool = True) -> None:
+        self._console.print(Text(text, style), soft_wrap=not wrap)
+
+    def rule(self, title: str) -> None:
+        self.show()
+        line = Text(f"{self._strokes[4] * 2} {title} ", "bold")
+        line.append(self._strokes[4] * (min(self._console.width, 80) - line.cell_len - 1))
+        self._console.print(line)
+
+    def pause(self) -> None:
+        time.sleep(self._pause)
+
+    def draw(self, roll: Faces, scoring: Collection[int]) -> None:
+        """Large dice, with the faces that score in colour."""
+        top_left, top_right, bottom_left, bottom_right, across, side, pip = list(self._strokes)
+        lines = [Text() for _ in range(5)]
+        for face in roll:
+            marks = [pip if place in PIPS[face] else " " for place in range(9)]
+            die = [
+                top_left + across * 7 + top_right,
+                *(f"{side} {' '.join(marks[row : row + 3])} {side}" for row in (0, 3, 6)),
+                bottom_left + f"{across * 2} {face} {across * 2}" + bottom_right,
+            ]
+            for line, part in zip(lines, die, strict=True):
+                line.append(f" {part}", "bold green" if face in scoring else "")
+        self._console.print(Text("\n").join(lines), no_wrap=True, crop=True)
+
+    def read(self, prompt: str) -> str:
+        """The next line. Raises `Leave` at `quit` and at the end of the input."""
+        self._console.print(Text(prompt, "bold"), end="", soft_wrap=True)
+        line = piece = self._piece()
+        while len(piece) == MAX_LINE and not piece.endswith("\n"):
+            piece, line = self._piece(), "..."  # too long to mean anything
+        if not (line.endswith("\n") and sys.stdin.isatty() and sys.stdout.isatty()):
+            self.show()  # no Enter was echoed
+        if not line or commands.split(line) == ("quit", ""):
+            raise Leave
+        return line.strip()
+
+    def _piece(self) -> str:
+        self.idle += 1
+        if self.idle > MAX_IDLE_LINES:
+            self.show(self.say("flood"), "yellow")
+            raise Leave
+        try:
+            return sys.stdin.readline(MAX_LINE) if sys.stdin else ""
+        except OSError:  # the terminal has gone
+            return ""
+
+    def choose(self, key: str, usual: str, *others: str) -> str:
+        """Ask until the answer is yes, no or one of the `others`. Enter means the `usual` one."""
+        while True:
+            command, rest = commands.split(self.read(self.say(key)))
+            if not rest and command in ("", "yes", "no", *others):
+                return command or usual
+            self.show(self.say("yes_or_no"), "yellow")
+
+    def confirm(self, key: str, usual: str = "no") -> bool:
+        return self.choose(key, usual) == "yes"

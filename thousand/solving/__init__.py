@@ -1,0 +1,1 @@
+"""The solved game: values, advice and the coach."""

@@ -1,0 +1,150 @@
+"""The review of a game: how much of the result was error, and how much was luck.
+
+Every roll and move changes the chance to win. The change that a roll makes is its luck; the fall
+that a move makes is its error. So for either player the books balance:
+
+    result = starting chance + own luck - opponent's luck - own error + opponent's error
+"""
+
+import dataclasses
+import os
+from typing import TYPE_CHECKING
+
+from thousand.core.game import Event, Game
+from thousand.core.moves import Move, Position
+from thousand.core.records import Record
+from thousand.errors import InvalidInputError, shown
+from thousand.language.plain import columns
+from thousand.solving.solution import Advice, Solution, solved
+from thousand.storage.files import FilePath
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Step:
+    """A roll with its `luck` or a move with its `error`, both the mover's.
+
+    `chance` is player 0's chance to win after it. `better` is the best move, if this was not.
+    """
+
+    event: Event
+    chance: float
+    luck: float = 0.0
+    error: float = 0.0
+    decision: bool = False  # whether there was more than one legal move
+    better: Move | None = None
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Account:
+    """One player's totals."""
+
+    name: str
+    decisions: int
+    error: float
+    luck: float
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
+class Review:
+    """`start` and `result` are player 0's chance before the first roll and at the end."""
+
+    players: tuple[Account, ...]
+    start: float
+    result: float
+    steps: tuple[Step, ...]
+
+    def worst(self, count: int = 5) -> list[Step]:
+        """The costliest mistakes of both players."""
+        return sorted((s for s in self.steps if s.error), key=lambda step: -step.error)[:count]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each roll and move."""
+        import pandas as pd
+
+        return pd.DataFrame(self._rows())
+
+    def _rows(self) -> list[dict[str, object]]:
+        return [
+            {
+                "player": step.event.player,
+                "me": step.event.before.me,
+                "opponent": step.event.before.opponent,
+                "turn": step.event.before.turn,
+                "event": str(step.event),
+                "luck": step.luck,
+                "error": step.error,
+                "better": str(step.better) if step.better else None,
+                "chance": step.chance,
+            }
+            for step in self.steps
+        ]
+
+    def __repr__(self) -> str:
+        rows = [
+            [p.name, str(p.decisions), f"{p.error:.2%}", f"{p.luck:+.2%}"] for p in self.players
+        ]
+        return columns([["Player", "Decisions", "Error", "Luck"], *rows], "<>>>")
+
+
+def advice_at(solution: Solution, position: Position) -> list[Advice]:
+    return solution.advise(position.me, position.opponent, position.turn, roll=position.roll)
+
+
+def chance_at(solution: Solution, position: Position) -> float:
+    """Player 0's chance with best play from here, in a game that nobody has won."""
+    me, opponent = position.me, position.opponent
+    if position.roll:
+        chance = advice_at(solution, position)[0].win
+    else:
+        chance = solution.stop_or_roll(
+            me, opponent, position.turn, dice_left=position.dice_left
+        ).roll
+    return 1 - chance if position.to_move else chance
+
+
+def chance_in(game: Game) -> float:
+    """Player 0's chance as the game stands."""
+    if game.winner is not None:
+        return float(game.winner == 0)
+    return chance_at(solved(game.rules), game.position)
+
+
+def review(record: Record | Game | FilePath) -> Review:
+    """Weigh every roll and move of a record, a record's file or a `Game` against best play."""
+    if isinstance(record, str | os.PathLike):
+        record = Record.load(record)
+    if not isinstance(record, Record | Game):
+        raise InvalidInputError(f"{shown(record)} is no record, file or game")
+    game = record.replay() if isinstance(record, Record) else record
+    players = record.players if isinstance(record, Record) else Record(rules=game.rules).players
+    solution, history = solved(game.rules), game.history
+    chances = [*(chance_at(solution, event.before) for event in history), chance_in(game)]
+
+    steps = []
+    for event, before, after in zip(history, chances, chances[1:], strict=False):
+        if event.move is None:
+            luck = before - after if event.player else after - before
+            steps.append(Step(event=event, chance=after, luck=luck))
+            continue
+        advice = advice_at(solution, event.before)
+        error = next(move.loss for move in advice if move == event.move)
+        better = advice[0] if error else None
+        steps.append(
+            Step(event=event, chance=after, error=error, decision=len(advice) > 1, better=better)
+        )
+
+    def account(seat: int) -> Account:
+        own = [step for step in steps if step.event.player == seat]
+        return Account(
+            name=players[seat].name,
+            decisions=sum(step.decision for step in own),
+            error=sum((step.error for step in own), 0.0),
+            luck=sum((step.luck for step in own), 0.0),
+        )
+
+    return Review(
+        players=(account(0), account(1)), start=chances[0], result=chances[-1], steps=tuple(steps)
+    )

@@ -1,0 +1,1 @@
+"""The machine: its memory, threads and executors, and progress on its screen."""

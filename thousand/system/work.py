@@ -1,0 +1,79 @@
+"""Sharing tasks among threads, or handing them to the user's executor."""
+
+import collections
+import contextlib
+import itertools
+import pickle
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from thousand.errors import InvalidInputError, StrategyError, shown
+
+Result = TypeVar("Result")
+Task = Callable[[], Result]
+
+_AHEAD = 1024  # tasks that an executor holds at once
+_pool = threading.local()
+
+
+def as_executor(executor: Any) -> Executor | None:
+    if hasattr(executor, "get_executor"):  # a Dask client
+        executor = executor.get_executor()
+    if executor is not None and not hasattr(executor, "submit"):
+        raise InvalidInputError(f"{shown(executor)} is no concurrent.futures.Executor")
+    found: Executor | None = executor
+    return found
+
+
+def serialize(value: object) -> bytes:
+    """`value` for another process. Unlike pickle, cloudpickle carries lambdas and notebook code."""
+    import cloudpickle
+
+    try:
+        return bytes(cloudpickle.dumps(value))
+    except Exception as error:
+        raise StrategyError(f"a strategy cannot be sent to other processes: {error}") from error
+
+
+def _run_serialized(task: bytes) -> Any:
+    return pickle.loads(task)()
+
+
+def results(
+    tasks: Iterable[Task[Result]], executor: Executor | None, workers: int
+) -> Iterator[Result]:
+    """The tasks' results in order: from the executor, or else from so many threads."""
+    if executor is not None:
+        yield from _in_order(
+            (executor.submit(_run_serialized, serialize(t)) for t in tasks), _AHEAD
+        )
+    elif workers == 1:
+        yield from (task() for task in tasks)
+    else:
+        abandoned = threading.Event()
+        pool = ThreadPoolExecutor(workers, initializer=lambda: setattr(_pool, "left", abandoned))
+        try:
+            yield from _in_order(map(pool.submit, tasks), 2 * workers)
+        finally:
+            abandoned.set()
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+def unless_abandoned(done: float) -> None:
+    """The `Progress` of a long task: it ends the task once nobody waits for it, as after Ctrl-C."""
+    with contextlib.suppress(AttributeError):
+        if _pool.left.is_set():
+            raise CancelledError
+
+
+def _in_order(futures: Iterator[Any], ahead: int) -> Iterator[Any]:
+    waiting = collections.deque(itertools.islice(futures, ahead))
+    try:
+        while waiting:
+            yield waiting.popleft().result()
+            waiting.extend(itertools.islice(futures, 1))
+    finally:
+        for future in waiting:
+            future.cancel()

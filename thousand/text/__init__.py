@@ -1,0 +1,1 @@
+"""Rules, events, advice and reviews in words."""
