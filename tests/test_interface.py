@@ -1,10 +1,13 @@
 """The public names, arguments, flags and JSON keys, which every later release must keep.
 
-To add to them, run this file as a script. A line that disappears is a broken promise.
+`interface-1.0.txt` is what that release had, and is never edited. What has come since is pinned in
+`interface-added.txt`; run this file as a script to write it.
 """
 
+import ast
 import inspect
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -12,9 +15,11 @@ import typer
 
 import thousand as th
 from thousand.cli.app import app
+from thousand.strategies.base import Bot
 
 SAMPLES = Path(__file__).parent / "samples"
-PINNED = SAMPLES / "interface.txt"
+RELEASED = (SAMPLES / "interface-1.0.txt").read_text().splitlines()
+ADDED = SAMPLES / "interface-added.txt"
 
 
 def arguments(function):
@@ -28,7 +33,8 @@ def members(kind):
         yield f"{kind.__name__}{arguments(kind)}"
     own = [name for base in kind.__mro__ if "thousand" in base.__module__ for name in vars(base)]
     own += [name for base in kind.__mro__ for name in inspect.get_annotations(base)]
-    for name in sorted(set(own)):
+    internal = {*dir(Bot)} - {*dir(th.Strategy)} if issubclass(kind, Bot) else set()
+    for name in sorted(set(own) - internal):
         if not name.startswith("_") and (kind, name) != (th.Advice, "parse"):
             member = getattr(kind, name, None)
             method = inspect.isfunction(member) or inspect.ismethod(member)
@@ -74,11 +80,71 @@ def interface():
         yield f"thousand {name} {' '.join(flags)}"
 
 
-def test_names_arguments_and_flags():
-    assert list(interface()) == PINNED.read_text().splitlines()
+def read(line):
+    """A line's subject, what it lists in order, and what it lists in any order."""
+    if call := re.fullmatch(r"([\w.]+)(\(.*\))", line):
+        found = ast.parse(f"def f{call[2]}: pass").body[0].args
+        by_place = [*found.posonlyargs, *found.args]
+        defaults = [*[None] * (len(by_place) - len(found.defaults)), *found.defaults]
+        given = zip([*by_place, *found.kwonlyargs], [*defaults, *found.kw_defaults], strict=True)
+        names = [f"{a.arg}={ast.unparse(value)}" if value else a.arg for a, value in given]
+        rest = {f"**{found.kwarg.arg}"} if found.kwarg else set()
+        return f"{call[1]}()", names[: len(by_place)], {*names[len(by_place) :], *rest}
+    if line.startswith("thousand "):
+        _, command, *words = line.split()
+        flags = {word for word in words if word.startswith("-")}
+        return f"thousand {command}", [word for word in words if word not in flags], flags
+    subject, _, columns = line.partition(": ")
+    return subject, columns.split(), set()
+
+
+def broken(released, current):
+    """The released lines that the current ones no longer accept."""
+    now = {subject: lists for subject, *lists in map(read, current)}
+
+    def kept(line):
+        subject, in_order, by_name = read(line)
+        if subject not in now:
+            return False
+        new_order, new_names = now[subject]
+        more = {*new_order[len(in_order) :], *new_names} - by_name
+        required = subject.endswith("()") and any(word.isidentifier() for word in more)
+        same_start = new_order[: len(in_order)] == in_order
+        return same_start and by_name <= {*new_order, *new_names} and not required
+
+    return [line for line in released if not kept(line)]
+
+
+def added():
+    return [line for line in interface() if line not in RELEASED]
+
+
+def test_all_that_was_released_is_still_accepted():
+    assert broken(RELEASED, interface()) == []
+
+
+def test_new_names_are_pinned():
+    assert added() == ADDED.read_text().splitlines()
+
+
+@pytest.mark.parametrize(
+    ("now", "breaks"),
+    [
+        ("f(a, b=1, c=2, *, d=3, e=4)", False),
+        ("f(a, b=1, d=3)", False),
+        ("f(a, c=2, b=1, *, d=3)", True),
+        ("f(a, b=2, *, d=3)", True),
+        ("f(a, b=1)", True),
+        ("f(a, b=1, *, d=3, e)", True),
+        ("g(a, b=1, *, d=3)", True),
+    ],
+)
+def test_a_break_is_told_from_an_addition(now, breaks):
+    assert bool(broken(["f(a, b=1, *, d=3)"], [now])) == breaks
 
 
 CHANCES = "first second overall"
+ADDED_KEYS = {}
 
 
 @pytest.mark.parametrize(
@@ -123,8 +189,8 @@ def test_json_keys(words, keys, monkeypatch, capsys):
     found = json.loads(capsys.readouterr().out)
     lists = {key: items[0] for key, items in found.items() if isinstance(items, list) and items}
     inner = [f"{key}.{k}" for key, item in lists.items() if isinstance(item, dict) for k in item]
-    assert {*found, *inner} == set(keys.split())
+    assert {*found, *inner} == {*keys.split(), *ADDED_KEYS.get(words, "").split()}
 
 
 if __name__ == "__main__":
-    PINNED.write_text("".join(f"{line}\n" for line in interface()))
+    ADDED.write_text("".join(f"{line}\n" for line in added()))
