@@ -47,6 +47,32 @@ class Model(NamedTuple):
     can_finish: Flags  # (N,) whether any number of turns can
 
 
+class Board(NamedTuple):
+    """The scoreboard: what a turn must make from each of S standings, and where it then leads.
+
+    A turn's *goal* is the total at which it must end. Reaching it wins, or leads to `at_goal`.
+    """
+
+    start: int  # the standing in which a game begins
+    rising: bool  # whether a standing is its score, and only one's own banks change it
+    score: Ints  # (S,)
+    need: Ints  # (S,) the turn's points that reach the goal
+    least: Ints  # (S,) the least that may be banked short of it
+    exact: Flags  # (S,) whether passing the goal loses the turn
+    base: Ints  # (S,) banking a total short of the goal leads to base + landing[total]
+    landing: Ints  # by total: the score that it comes to
+    slips: Ints  # the few totals that come to another score
+    at_goal: Ints  # (S,) the standing after reaching the goal; S for a win
+    lost: Ints  # (S,) after a lost turn
+    overtaken: Ints  # (S,) after the other player's bank has passed this score
+    joined: Ints  # (S,) after it has landed on this score
+    order: Ints  # (S,) the standings, in an order that most turns go up
+    banks_at: Flags  # (N,) whether some turn can bank exactly so many points
+    reaches_goal: Flags  # (S,) whether one turn can
+    dead_end: Ints  # (S,) the standing's place among those that cannot finish alone, or -1
+    stalemate: Flags  # by those places, the mover's first: whether neither can ever finish
+
+
 def silent(done: float) -> None:
     """The `Progress` of work that nobody watches."""
 

@@ -14,11 +14,12 @@ from .arena.simulation import simulate as simulate
 from .core.game import Event as Event
 from .core.game import Game as Game
 from .core.moves import Move as Move
-from .core.moves import Position as Position
+from .core.positions import Position as Position
 from .core.records import Player as Player
 from .core.records import Record as Record
 from .core.rules import Rules as Rules
 from .core.scoring import score as score
+from .core.standings import Standing as Standing
 from .envs.datasets import Dataset as Dataset
 from .envs.datasets import dataset as dataset
 from .envs.factories import gymnasium_env as gymnasium_env
@@ -40,6 +41,6 @@ from .solving.solution import Solution as Solution
 from .solving.solution import StopOrRoll as StopOrRoll
 from .solving.solution import solve as solve
 from .strategies.base import Strategy as Strategy
-from .strategies.full import Positions as Positions
+from .strategies.positions import Positions as Positions
 
 __version__: str

@@ -86,7 +86,6 @@ def test_written_rules_read_back_equal(tmp_path_factory, rules):
         ("target = 10005", "2,000 scoring steps"),
         ("dice = 7", "at most 6"),
         ("version = 2\nnew_key = 1", "newer release"),
-        ("barrel = true", "barrel is not modelled"),
         ("болты = true", "bolts is not modelled"),
         ("players = 3", "not modelled"),
         ("start = true", "opening = 50"),

@@ -11,8 +11,8 @@ import pytest
 
 import thousand as th
 from tests.helpers.games import SAMPLE, played
-from thousand.language.catalogue.play import TEXTS
-from thousand.language.plain import plural
+from thousand.language.catalogue import TEXTS
+from thousand.language.message import plural
 from thousand.play.settings import Settings
 from thousand.play.terminal import commands
 

@@ -9,7 +9,7 @@ import thousand as th
 from thousand.arena.simulation import Pairing
 from thousand.roster.names import BUILT_IN
 from thousand.strategies import user_full
-from thousand.strategies.base import table_of
+from thousand.strategies.tabulating import table_of
 
 SHORT = th.Rules(target=150, opening=20, traps=[(50, 80)])
 TINY = th.Rules(target=50)

@@ -9,18 +9,20 @@ from solvers.game import regret, response
 from solvers.turn.forward import fill_means, one_turn, turns_alone
 from thousand.arena.matches import check_room
 from thousand.arena.simulation import MAX_TURNS
-from thousand.core.moves import Position, as_move, checked
+from thousand.core.moves import as_move
+from thousand.core.positions import Position, checked
 from thousand.core.rules import Rules, as_rules
 from thousand.core.scoring import write_dice
 from thousand.core.tables import tables_for
 from thousand.errors import whole_number
-from thousand.language.plain import MAX_NAME
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.solving.solution import solved
 from thousand.solving.values import Outlook
-from thousand.strategies.base import exact_table, name_of
+from thousand.strategies.base import name_of
 from thousand.strategies.solved import Solved
+from thousand.strategies.tabulating import exact_table
 from thousand.system.progress import progress
+from thousand.system.text import MAX_NAME
 from thousand.system.threads import worker_count
 
 if TYPE_CHECKING:

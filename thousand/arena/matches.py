@@ -10,7 +10,9 @@ from thousand.core.dice import seed_or_new
 from thousand.core.rules import Rules, as_rules
 from thousand.core.tables import tables_for
 from thousand.roster.loading import StrategyLike, strategy
-from thousand.strategies.base import Bot, MoveTable, name_of, table_bytes, table_of
+from thousand.strategies.base import Bot, name_of
+from thousand.strategies.move_table import MoveTable
+from thousand.strategies.tabulating import table_bytes, table_of
 from thousand.system import memory
 from thousand.system.progress import progress
 from thousand.system.threads import worker_count

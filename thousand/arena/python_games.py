@@ -1,7 +1,7 @@
 """Games played through `Game`, for strategies that have no table."""
 
-from thousand.core.dice import FairDice
-from thousand.core.game import Game
+from thousand.core.game import numbered_game
+from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.strategies.base import Bot, ask, strategy_rng
 from thousand.strategies.simulator import DRAW, UNFINISHED
@@ -10,8 +10,7 @@ from thousand.strategies.simulator import DRAW, UNFINISHED
 def play_game(
     rules: Rules, players: tuple[Bot, Bot], seed: int, number: int, max_turns: int
 ) -> list[int]:
-    game = Game(rules, seed=seed, first=number % 2)
-    game._fair = FairDice(seed, number)
+    game = numbered_game(rules, seed, number, Position(to_move=number % 2))
     rngs = [strategy_rng(seed, number, seat) for seat in range(2)]
     turns, busts = 0, [0, 0]
     while turns < max_turns and not game.over:

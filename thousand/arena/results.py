@@ -17,9 +17,9 @@ from thousand.core import records
 from thousand.core.dice import MAX_SEED
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, shown, whole_number
-from thousand.language.plain import columns, read_name
 from thousand.roster.names import check_count
 from thousand.storage import files
+from thousand.system.text import columns, read_name
 
 if TYPE_CHECKING:
     import pandas as pd

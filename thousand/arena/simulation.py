@@ -19,8 +19,10 @@ from thousand.core.rules import Rules, as_rules
 from thousand.errors import whole_number
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.strategies import simulator
-from thousand.strategies.base import Bot, MoveTable, name_of, table_of
+from thousand.strategies.base import Bot, name_of
+from thousand.strategies.move_table import MoveTable
 from thousand.strategies.simulator import DRAW, UNFINISHED, WON_BY_0, WON_BY_1
+from thousand.strategies.tabulating import table_of
 from thousand.system import memory, work
 from thousand.system.progress import progress
 from thousand.system.threads import worker_count

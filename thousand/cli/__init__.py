@@ -69,7 +69,7 @@ def _run() -> int:
 
 
 def _fail(message: str, status: int) -> int:
-    from thousand.language.plain import printable
+    from thousand.system.text import printable
 
     print(f"Error: {printable(message)}", file=sys.stderr)
     return status

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from thousand._version import __version__
-from thousand.cli import contests, knowledge, playing, solving
+from thousand.cli import advising, contests, playing, plotting, pocket, rulebook, solving
 from thousand.cli.options import with_rules
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -26,18 +26,6 @@ def _about(
     """The dice game 1000, solved exactly: advice, tournaments, and a bot to play."""
 
 
-for _command in (
-    solving.rules,
-    solving.solve,
-    solving.advise,
-    playing.play,
-    playing.review,
-    contests.strategies,
-    contests.match,
-    contests.exploit,
-    contests.simulate,
-    contests.tournament,
-    knowledge.card,
-    knowledge.plot,
-):
-    app.command()(with_rules(_command))
+for _module in (rulebook, solving, advising, playing, contests, pocket, plotting):
+    for _command in _module.COMMANDS:
+        app.command()(with_rules(_command))

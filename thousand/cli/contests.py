@@ -10,7 +10,7 @@ from typer import Argument, Option
 from thousand.cli.options import Report, Seed, Workers
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, require_extra
-from thousand.language.plain import columns
+from thousand.system.text import columns
 
 _STRATEGY = "A name from `thousand strategies`, or FILE.py:NAME."
 Name = Annotated[str, Argument(help=_STRATEGY, show_default=False)]
@@ -129,3 +129,6 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
         raise InvalidInputError(f"no Dask scheduler answers at {address}: {error}") from None
     with client:
         yield client.get_executor()
+
+
+COMMANDS = (strategies, match, exploit, simulate, tournament)

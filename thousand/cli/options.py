@@ -15,8 +15,8 @@ from typer import Option
 
 from thousand.core.rules import START, TRAP, Rules
 from thousand.errors import InvalidInputError, shown
-from thousand.language.plain import can_print
 from thousand.system.progress import on_terminal
+from thousand.system.text import can_print
 
 if TYPE_CHECKING:
     from thousand.text.words import Words

@@ -95,3 +95,6 @@ def review(
         {"players": players, "start": found.start, "result": found.result, "steps": found._rows()},
         text,
     )
+
+
+COMMANDS = (play, review)

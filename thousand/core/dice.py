@@ -5,10 +5,12 @@ game resumes with the rolls it would have had, and games can be shared among wor
 The compiled simulator draws the very same rolls.
 """
 
+import hashlib
 import secrets
+from collections.abc import Iterable
 
-from thousand.core.scoring import FACES, Faces
-from thousand.errors import whole_number
+from thousand.core.scoring import FACES, Dice, Faces, read_dice
+from thousand.errors import InvalidInputError, whole_number
 
 MAX_SEED = 2**64 - 1
 STRIDE = 0x9E3779B97F4A7C15
@@ -46,3 +48,23 @@ def nth_roll(index: int, size: int) -> Faces:
         index, digit = divmod(index, len(FACES))
         faces.append(digit + 1)
     return tuple(faces)
+
+
+def unrelated_seed(*numbers: int) -> int:
+    """A seed that follows from these numbers, and from which they cannot be worked out."""
+    return int.from_bytes(hashlib.blake2b(repr(numbers).encode(), digest_size=8).digest())
+
+
+class GivenDice:
+    """Rolls that a caller gives. They are remembered, so that they can come again after an undo."""
+
+    def __init__(self, rolls: Iterable[Dice]) -> None:
+        self._rest, self._seen = iter(rolls), list[Faces]()
+
+    def roll(self, number: int) -> Faces:
+        if number == len(self._seen):
+            faces = next(self._rest, None)
+            if faces is None:
+                raise InvalidInputError("the dice given to this game have run out")
+            self._seen.append(read_dice(faces))
+        return self._seen[number]

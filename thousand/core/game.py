@@ -2,33 +2,62 @@
 
 import dataclasses
 from collections.abc import Iterable
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
-from thousand.core.dice import FairDice, seed_or_new
-from thousand.core.moves import Move, Position, checked, find_move, legal_moves, refusal, wins
-from thousand.core.rules import Rules, as_rules
+from solvers.legality import LEGAL, judge_bank
+from thousand.core.dice import FairDice, GivenDice, seed_or_new, unrelated_seed
+from thousand.core.moves import Move, explain, find_move, legal_moves, refusal, wins
+from thousand.core.positions import Position, checked, scores_of, sides
+from thousand.core.rules import MAX_POINTS, Rules, as_rules
 from thousand.core.scoring import Dice, Faces, read_dice, write_dice
+from thousand.core.standings import Effect, end_turn
 from thousand.core.tables import tables_for
-from thousand.errors import InvalidInputError, shown
+from thousand.errors import InvalidInputError, shown, whole_number
+from thousand.language.message import Message
 
 Outcome = Literal["scored", "bust", "overshoot", "kept", "hot dice", "banked", "won"]
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
 class Event:
-    """A roll or a move, the position before it, and what came of it."""
+    """A roll or a move: the positions `before` and `after` it, and what came of it.
+
+    `effects` are what the end of a turn did besides: a bolt, a fine, the truck, an overtake,
+    sitting on the barrel or a fall. A whole turn that was given by its total has no `roll`.
+    """
 
     before: Position
     roll: Faces
     move: Move | None  # None for a roll
     outcome: Outcome
+    after: Position
+    effects: tuple[Effect, ...] = ()
 
     @property
     def player(self) -> int:
         return self.before.to_move
 
     def __str__(self) -> str:
+        if not self.roll:
+            return f"+{self.move.points}" if self.move else "bust"
         return str(self.move) if self.move else f"roll {write_dice(self.roll)}"
+
+
+class _Past(NamedTuple):
+    """The history as a chain that is never changed, so that copies of a game can share it."""
+
+    event: Event
+    earlier: "_Past | None"
+    rolls: int  # so far
+    given: int  # of those, the ones taken from the game's `dice`
+
+
+def turn_end(rules: Rules, position: Position, banked: int) -> tuple[Position, tuple[Effect, ...]]:
+    """The position after the player to move has banked so many points, or 0 for a lost turn."""
+    standings, effects = end_turn(rules, position.standings, position.to_move, banked)
+    to_move = (position.to_move + 1) % len(standings)
+    scores = scores_of(standings, rules)
+    return Position(scores=scores, to_move=to_move, dice_left=rules.dice), effects
 
 
 class Game:
@@ -56,9 +85,10 @@ class Game:
         self._fair = FairDice(self.seed)
         if isinstance(dice, str):
             raise InvalidInputError(f"dice is a list of rolls, such as [{shown(dice)}]")
-        self._given = None if dice is None else iter(dice)
-        self._history: list[Event] = []
-        self._rolls = 0
+        self._given = None if dice is None else GivenDice(dice)
+        self._past: _Past | None = None
+        self._listed: tuple[_Past | None, tuple[Event, ...]] = None, ()
+        self._copies = 0
         start = checked(self.rules, position or Position(to_move=first))
         self._position = dataclasses.replace(start, roll=())
         if start.roll:
@@ -71,22 +101,26 @@ class Game:
     @property
     def history(self) -> tuple[Event, ...]:
         """Every roll and move so far."""
-        return tuple(self._history)
+        known, events = self._listed
+        past, newer = self._past, []
+        while past is not None and past is not known:
+            newer.append(past.event)
+            past = past.earlier
+        self._listed = self._past, (*(events if past else ()), *reversed(newer))
+        return self._listed[1]
 
     @property
     def winner(self) -> int | None:
         """The player who has won; None while the game goes on, and in a draw."""
-        won = self._history and self._history[-1].outcome == "won"
-        return self._history[-1].player if won else None
+        last = self._past and self._past.event
+        return last.player if last and last.outcome == "won" else None
 
     @property
     def draw(self) -> bool:
         """Whether neither player can reach the target any more."""
-        if self.winner is not None:
+        if not self._tables.has_dead_ends or self.winner is not None:
             return False
-        mine, theirs = self._position.scores
-        alive, step = self._tables.can_finish, self._tables.step
-        return not (alive[mine // step] or alive[theirs // step])
+        return self._tables.is_stalemate(*sides(self._position))
 
     @property
     def over(self) -> bool:
@@ -95,20 +129,21 @@ class Game:
     def legal_moves(self) -> tuple[Move, ...]:
         """The moves that the dice on the table offer; none if it is time to roll."""
         now = self._position
-        return legal_moves(self._tables, now.me, now.turn, now.roll) if now.roll else ()
+        return legal_moves(self._tables, sides(now)[0], now.turn, now.roll) if now.roll else ()
 
     def roll(self, faces: Dice | None = None) -> Event:
         """Roll the dice, or lay these `faces` on the table. A lost turn passes at once."""
-        now = self._position
-        if self.over:
-            raise refusal("over")
-        if now.roll:
-            raise refusal("move_first")
-        roll = self._draw() if faces is None else read_dice(faces, self.rules.dice)
+        now = self._ready_to_roll()
+        rolls, given = self._past[2:] if self._past else (0, 0)
+        if faces is not None:
+            roll = read_dice(faces, self.rules.dice)
+        elif self._given:
+            roll, given = read_dice(self._given.roll(given), self.rules.dice), given + 1
+        else:
+            roll = self._fair.roll(rolls, now.dice_left)
         if len(roll) != now.dice_left:
             raise refusal("wrong_count", needed=now.dice_left, given=len(roll))
-        self._rolls += 1
-        if legal_moves(self._tables, now.me, now.turn, roll):
+        if legal_moves(self._tables, sides(now)[0], now.turn, roll):
             after = Position(
                 scores=now.scores,
                 to_move=now.to_move,
@@ -116,24 +151,26 @@ class Game:
                 dice_left=len(roll),
                 roll=roll,
             )
-            return self._note(roll, None, "scored", after)
-        outcome: Outcome = "overshoot" if self._tables.offers[tuple(sorted(roll))] else "bust"
-        return self._note(roll, None, outcome, self._passed(now.scores))
+            event = Event(now, roll, None, "scored", after)
+        else:
+            lost: Outcome = "overshoot" if self._tables.offers[tuple(sorted(roll))] else "bust"
+            event = Event(now, roll, None, lost, *turn_end(self.rules, now, 0))
+        self._past, self._position = _Past(event, self._past, rolls + 1, given), event.after
+        return event
 
     def play(self, move: Move | str) -> Event:
         """Make a move. An illegal one raises `IllegalMoveError` and changes nothing."""
         now, move = self._position, self.check(move)
         turn = now.turn + move.points
-        if not move.bank:
-            after = Position(
-                scores=now.scores, to_move=now.to_move, turn=turn, dice_left=move.dice_left
-            )
-            hot = len(move.keep) == len(now.roll)
-            return self._note(now.roll, move, "hot dice" if hot else "kept", after)
-        scores = list(now.scores)
-        scores[now.to_move] += turn
-        outcome: Outcome = "won" if wins(self.rules, now.me + turn) else "banked"
-        return self._note(now.roll, move, outcome, self._passed(tuple(scores)))
+        outcome: Outcome
+        if move.bank:
+            outcome = "won" if wins(self._tables, now, move) else "banked"
+            return self._note(Event(now, now.roll, move, outcome, *turn_end(self.rules, now, turn)))
+        after = Position(
+            scores=now.scores, to_move=now.to_move, turn=turn, dice_left=move.dice_left
+        )
+        outcome = "hot dice" if len(move.keep) == len(now.roll) else "kept"
+        return self._note(Event(now, now.roll, move, outcome, after))
 
     def check(self, move: Move | str) -> Move:
         """The legal move that `move` names, without making it; or the error that `play` raises."""
@@ -145,32 +182,92 @@ class Game:
         return find_move(self._tables, self._position, wanted)
 
     def undo(self) -> Event:
-        """Take back the last roll or move. Seeded dice then fall as they did before."""
-        if not self._history:
+        """Take back the last roll or move. The dice then fall as they did before."""
+        if not self._past:
             raise InvalidInputError("there is nothing to undo")
-        event = self._history.pop()
-        self._position = event.before
-        self._rolls -= event.move is None
+        event = self._past.event
+        self._past, self._position = self._past.earlier, event.before
         return event
 
-    def _draw(self) -> Faces:
-        if self._given is None:
-            return self._fair.roll(self._rolls, self._position.dice_left)
-        faces = next(self._given, None)
-        if faces is None:
-            raise InvalidInputError("the dice given to this game have run out")
-        return read_dice(faces, self.rules.dice)
+    def copy(self, *, seed: int | None = None) -> "Game":
+        """This game with other dice to come, for looking ahead. It is cheap, however long the game.
 
-    def _passed(self, scores: tuple[int, ...]) -> Position:
-        return Position(
-            scores=scores, to_move=1 - self._position.to_move, dice_left=self.rules.dice
-        )
+        The dice follow from `seed`. Without one, each copy gets new dice.
+        """
+        if seed is None:
+            self._copies += 1
+            seed = unrelated_seed(self._fair.key, self._copies)
+        twin = self.__copy__()
+        twin.seed, twin._given, twin._copies = seed_or_new(seed), None, 0
+        twin._fair = FairDice(twin.seed)
+        return twin
 
-    def _note(self, roll: Faces, move: Move | None, outcome: Outcome, after: Position) -> Event:
-        event = Event(self._position, roll, move, outcome)
-        self._history.append(event)
-        self._position = after
+    def __copy__(self) -> "Game":
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
+    def __deepcopy__(self, memo: object) -> "Game":
+        return self.__copy__()  # nothing that the two share is ever changed
+
+    def __getstate__(self) -> dict[str, Any]:
+        """With the history as a list: pickle would follow the chain by recursion."""
+        links, past = [], self._past
+        while past:
+            links.append(past._replace(earlier=None))
+            past = past.earlier
+        return vars(self) | {"_past": links, "_listed": (None, ()), "_tables": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _past=None, _tables=tables_for(state["rules"]))
+        for link in reversed(state["_past"]):
+            self._past = link._replace(earlier=self._past)
+
+    def _ready_to_roll(self) -> Position:
+        if self.over:
+            raise refusal("over")
+        if self._position.roll:
+            raise refusal("move_first")
+        return self._position
+
+    def _note(self, event: Event) -> Event:
+        """Add an event that took no roll."""
+        rolls, given = self._past[2:] if self._past else (0, 0)
+        self._past, self._position = _Past(event, self._past, rolls, given), event.after
         return event
 
     def __repr__(self) -> str:
         return f"Game({self.rules!r}, position={self._position!r})"
+
+
+def numbered_game(rules: Rules, seed: int, number: int, start: Position) -> Game:
+    """A game with the dice that the simulator gives to the game of this number."""
+    game = Game(rules, seed=seed, position=start)
+    game._fair = FairDice(seed, number)
+    return game
+
+
+def catch_up(copy: Game, game: Game) -> None:
+    """Bring a copy to where the game stands. It keeps its own dice."""
+    copy._past, copy._position = game._past, game._position
+
+
+def enter_turn(game: Game, points: int) -> Event:
+    """End a turn whose rolls are not known: with a bank of so many `points`, or 0 for a bust."""
+    now, tables = game._ready_to_roll(), game._tables
+    points = whole_number(points, Message("position.turn"), 0, MAX_POINTS)
+    if not points:
+        return game._note(Event(now, (), None, "bust", *turn_end(game.rules, now, 0)))
+    if now.turn:
+        raise refusal("turn_begun")
+    standing, move = sides(now)[0], Move(bank=True, points=points)
+    limits = tables.limits(standing)
+    if points % tables.step or (
+        points < limits.need and not tables.banks_at[points // tables.step]
+    ):
+        raise refusal("no_such_turn", have=points)
+    verdict = judge_bank(points, limits.need, limits.exact, limits.least, True, True)
+    if verdict != LEGAL:
+        raise explain(verdict, standing, limits, points)
+    outcome: Outcome = "won" if wins(tables, now, move) else "banked"
+    return game._note(Event(now, (), move, outcome, *turn_end(game.rules, now, points)))

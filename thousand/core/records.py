@@ -15,8 +15,8 @@ from thousand.errors import (
     switch,
     whole_number,
 )
-from thousand.language.plain import read_name
 from thousand.storage import files
+from thousand.system.text import read_name
 
 FORMAT, FORMAT_VERSION = "thousand-game", 1
 MAX_FILE_BYTES = 10 * files.MEGABYTE

@@ -79,6 +79,18 @@ def _alike(count: int, points_per_pip: int) -> dict[str, int]:
 _THOUSAND = ScoringTable({"1": 10, "5": 5} | _alike(3, 10) | _alike(4, 20) | _alike(5, 100))
 _PRESETS: dict[str, dict[str, Any]] = {
     "thousand": {},
+    "folk": {
+        "exact_finish": False,
+        "opening": 50,
+        "traps": [(200, 295), (600, 695)],
+        "partial_keep": False,
+        "must_roll_hot_dice": True,
+        "barrel": 880,
+        "bolt_fine": 100,
+        "overtake_fine": 50,
+        "dump_truck": 555,
+        "extra_scoring": {"12345": 125, "23456": 250},
+    },
     "pig": {
         "dice": 1,
         "target": 100,
@@ -107,6 +119,17 @@ class Rules:
     partial_bank: bool = False
     must_roll_hot_dice: bool = False
     scoring: Mapping[str, int] = _THOUSAND
+    min_bank: int = 0
+    barrel: int = 0
+    barrel_tries: int = 3
+    barrel_fine: int = 100
+    barrel_falls: int = 3
+    barrel_push: bool = True
+    bolt_fine: int = 0
+    bolts_in_a_row: bool = False
+    bolts_when_stuck: bool = False
+    overtake_fine: int = 0
+    dump_truck: int = 0
 
     def __post_init__(self) -> None:
         checked = {
@@ -187,7 +210,11 @@ class Rules:
         """The keys of a rules file, ready for JSON."""
         return (
             {"version": FORMAT_VERSION}
-            | {name: getattr(self, name) for name in _FIELDS}
+            | {
+                name: getattr(self, name)
+                for place, name in enumerate(_FIELDS)
+                if place < 9 or getattr(self, name) != getattr(Rules, name)
+            }
             | {"traps": [list(zone) for zone in self.traps], "scoring": dict(self.scoring)}
         )
 
@@ -288,6 +315,8 @@ def _parse_toml(text: str) -> dict[str, Any]:
 
 def _refuse_folk_rules(keys: Iterable[str]) -> None:
     for key in keys:
+        if key in _FIELDS:
+            continue
         if key in ("start", "старт"):
             raise InvalidInputError(f"unknown key {key!r}; Start is written opening = {START}")
         for rule, stems in _NOT_MODELLED.items():

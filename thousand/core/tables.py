@@ -12,10 +12,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from solvers.model import Model
+from solvers.model import Board, Model
 from thousand.core.rules import Rules
+from thousand.core.scoreboard import all_standings, compile_board
 from thousand.core.scoring import FACES, Faces, allowed_keeps
+from thousand.core.standings import Limits, Standing, bare, limits_of
 from thousand.errors import InvalidInputError
+from thousand.language.message import Message
 
 # What must be alike for two rolls to share a class: what their keeps do, which faces their keeps
 # have, or every face. A strategy needs classes as fine as the things that it looks at.
@@ -54,12 +57,42 @@ class Tables:
             for roll in itertools.combinations_with_replacement(FACES, size)
         }
         self.floors = self._floors()
-        self._trace_turns()
         self._classes: dict[Detail, Classes] = {}
-        if not self.can_finish[0]:
-            raise InvalidInputError(
-                f"the target {rules.target} can never be hit exactly under these rules"
-            )
+        self._limits: dict[Standing, Limits] = {}
+        self._trace_turns()
+        start = bare(rules, 0)
+        if self.is_stalemate(start, start):
+            raise InvalidInputError(Message("game.unreachable", target=rules.target))
+
+    @functools.cached_property
+    def standings(self) -> list[Standing]:
+        """Every standing, in the order of the scoreboard's arrays."""
+        return all_standings(self.rules)
+
+    @functools.cached_property
+    def number(self) -> dict[Standing, int]:
+        """Each standing's place in those arrays."""
+        return {standing: place for place, standing in enumerate(self.standings)}
+
+    @functools.cached_property
+    def board(self) -> Board:
+        return compile_board(self.rules, self.number, np.array(self.banks_at), self._finishes_at)
+
+    def limits(self, standing: Standing) -> Limits:
+        if standing not in self._limits:
+            self._limits[standing] = limits_of(self.rules, standing)
+        return self._limits[standing]
+
+    def is_stalemate(self, mover: Standing, other: Standing) -> bool:
+        """Whether neither player can reach the target any more."""
+        if not self.has_dead_ends:
+            return False
+        mine, theirs = (self.board.dead_end[self.number[standing]] for standing in (mover, other))
+        return bool(mine >= 0 and theirs >= 0 and self.board.stalemate[mine, theirs])
+
+    @functools.cached_property
+    def has_dead_ends(self) -> bool:
+        return self.rules.exact_finish and bool(self.board.stalemate.size)
 
     def _offers(self, roll: Faces) -> tuple[Offer, ...]:
         rules, offers = self.rules, []
@@ -100,6 +133,7 @@ class Tables:
             banks |= rolling[dice] << points if may_bank else 0
 
         self.banks_at = [bool(banks >> turn & 1) for turn in range(size)]
+        self._finishes_at = np.array([bool(wins >> turn & 1) for turn in range(size + 1)])
         self.wins_in_turn = [
             bool(wins >> size - score & (1 if self.rules.exact_finish else -1))
             for score in range(size)

@@ -9,7 +9,8 @@ import numpy as np
 from solvers.model import TIE, Flags, Floats
 from thousand.core.dice import seed_or_new
 from thousand.core.game import Game
-from thousand.core.moves import Move, Position
+from thousand.core.moves import Move
+from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.envs.encoding import COLUMNS, Observations, encoding_for
 from thousand.envs.learnt import Learnt

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solvers.model import Flags
-from thousand.core.moves import Move, Position
+from thousand.core.moves import Move
+from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.core.scoring import FACES, Faces
 from thousand.core.tables import tables_for

@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 
 from solvers.model import Flags, Ints
-from thousand.core.moves import Position
+from thousand.core.positions import Position
 from thousand.core.rules import Rules
-from thousand.core.tables import tables_for
 from thousand.envs.encoding import Observations, encoding_for
 from thousand.errors import InvalidInputError, shown, switch
-from thousand.language.plain import read_name
-from thousand.strategies.base import MoveTable, Strategy, fault
-from thousand.strategies.full import Full, Moves, Positions
+from thousand.strategies.base import Strategy, fault
+from thousand.strategies.full import Full, Moves
+from thousand.strategies.move_table import MoveTable, View
+from thousand.strategies.positions import Positions
+from thousand.system.text import read_name
 
 PolicyFunction = Callable[[Observations, Flags], Any]
 
@@ -21,14 +22,14 @@ _BATCH = 8192  # a network's activations for so many still fit the processor's c
 
 
 class Learnt(Full):
-    _detail = "keeps"
-    _changed_its_mind = "answered the same question differently twice; a policy must not sample"
+    detail = "keeps"
+    changed_its_mind = "answered the same question differently twice; a policy must not sample"
 
     def __init__(self, function: PolicyFunction, name: str, exact: bool) -> None:
         self.name, self._function, self.is_exact = name, function, exact
 
-    def _opponents(self, rules: Rules) -> int:
-        return tables_for(rules).steps if self.is_exact else 1
+    def view(self, rules: Rules) -> View:
+        return View("standing", "standing")
 
     def tabulate(self, rules: Rules) -> MoveTable | None:
         return super().tabulate(rules) if self.is_exact else None

@@ -3,17 +3,11 @@
 import contextlib
 import datetime
 import itertools
-import os
 from pathlib import Path
-
-import platformdirs
 
 from thousand.core.records import Record
 from thousand.errors import InvalidInputError
-
-
-def home() -> Path:
-    return Path(os.environ.get("THOUSAND_HOME") or platformdirs.user_data_dir("thousand", False))
+from thousand.storage.folders import home
 
 
 def games_folder() -> Path:

@@ -7,11 +7,10 @@ from typing import Any
 from thousand.core.records import MAX_PLAYER_NAME
 from thousand.core.rules import START, TRAP, Rules
 from thousand.errors import InvalidInputError, switch, unknown, whole_number
-from thousand.language.plain import read_name
-from thousand.play import saves
 from thousand.roster.loading import StrategyLike
 from thousand.roster.names import built_in
-from thousand.storage import files
+from thousand.storage import files, folders
+from thousand.system.text import read_name
 
 FORMAT, FORMAT_VERSION = "thousand-settings", 1
 
@@ -69,14 +68,14 @@ class Settings:
             return old if now == was else now
 
         data = {key: merged(kept[key], before[key], now) for key, now in self.as_stored().items()}
-        saves.home().mkdir(parents=True, exist_ok=True)
+        folders.home().mkdir(parents=True, exist_ok=True)
         text = files.dump_json({"format": FORMAT, "version": FORMAT_VERSION} | data)
-        files.write_atomically(saves.home() / "settings.json", text)
+        files.write_atomically(folders.home() / "settings.json", text)
 
     @classmethod
     def recall(cls) -> "Settings":
         """The remembered settings, or the usual ones if there are none."""
-        path, settings = saves.home() / "settings.json", cls()
+        path, settings = folders.home() / "settings.json", cls()
         if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises in a folder that is closed)
             return settings
         with files.error_context(path):

@@ -16,7 +16,8 @@ from thousand.errors import InvalidInputError, whole_number
 from thousand.plots import style
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.solving.solution import Solution, solved
-from thousand.strategies.base import Bot, exact_table, name_of
+from thousand.strategies.base import Bot, name_of
+from thousand.strategies.tabulating import exact_table
 
 # A few far-out cells must not take the whole colour scale.
 _IN_SCALE = 97

@@ -11,7 +11,8 @@ from thousand.core.tables import tables_for
 from thousand.errors import InvalidInputError
 from thousand.pocket import text
 from thousand.pocket.numbers import Numbers, policy_of
-from thousand.strategies.base import Bot, MoveTable
+from thousand.strategies.base import Bot
+from thousand.strategies.move_table import MoveTable, View
 
 
 class Card(Bot):
@@ -41,7 +42,7 @@ class Card(Bot):
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
         self.check(game.rules)
         card, now, moves, step = self._numbers, game.position, game.legal_moves(), game.rules.step
-        if wins(game.rules, now.me + now.turn + moves[0].points):
+        if wins(tables_for(game.rules), now, moves[0]):
             return moves[0]
         tables = tables_for(game.rules)
         began = tables.steps - now.me // step
@@ -69,8 +70,8 @@ class Card(Bot):
         limit = card.bank_from[pick.dice_left - 1] + card.dare * threatened
         return moves[0] if left <= card.handy or began - left >= limit else pick
 
-    def _opponents(self, rules: Rules) -> int:
-        return tables_for(rules).steps
+    def view(self, rules: Rules) -> View:
+        return View("score", "score")
 
     def tabulate(self, rules: Rules) -> MoveTable:
         classes = tables_for(rules).classes("effects")

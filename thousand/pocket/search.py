@@ -16,16 +16,18 @@ from thousand.core.game import Game
 from thousand.core.moves import Move
 from thousand.core.rules import Rules, as_rules
 from thousand.core.tables import tables_for
-from thousand.language.plain import language
 from thousand.pocket.cards import Card
 from thousand.pocket.numbers import MAX_NUMBERS, Numbers, policy_of
 from thousand.pocket.text import has_choice_of_keeps
 from thousand.strategies import solved
-from thousand.strategies.base import Bot, MoveTable, exact_table, table_bytes
+from thousand.strategies.base import Bot
+from thousand.strategies.move_table import MoveTable, View
 from thousand.strategies.simple import break_even
 from thousand.strategies.solved import Solved, max_points
+from thousand.strategies.tabulating import exact_table, table_bytes
 from thousand.system import memory, work
 from thousand.system.progress import progress
+from thousand.system.text import language
 from thousand.system.threads import worker_count
 
 # A number of the card: a field, and for a row of numbers the place in it.
@@ -152,8 +154,8 @@ class BestCard(Bot):
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
         return _card_for(game.rules).choose(game, rng)
 
-    def _opponents(self, rules: Rules) -> int:
-        return tables_for(rules).steps
+    def view(self, rules: Rules) -> View:
+        return View("score", "score")
 
     def tabulate(self, rules: Rules) -> MoveTable:
         return _card_for(rules).tabulate(rules)

@@ -4,8 +4,8 @@ import textwrap
 from collections.abc import Iterable
 
 from thousand.core.rules import Rules
-from thousand.language.plain import columns
 from thousand.pocket.numbers import Numbers
+from thousand.system.text import columns
 
 _WIDTH = 76
 _TEXTS = {

@@ -12,14 +12,15 @@ from typing import Any
 
 from thousand.core.rules import Rules, as_rules
 from thousand.errors import InvalidInputError, StrategyError, shown, unknown
-from thousand.language.plain import MAX_NAME, printable, read_name
 from thousand.roster import names
 from thousand.solving.solution import Solution
 from thousand.strategies.base import Bot, Strategy, UserClass, name_of
 from thousand.strategies.functions import FULL, Function
 from thousand.strategies.solved import Solved
-from thousand.strategies.stop_rules import KEEPS, StopRule, UserStopRule
+from thousand.strategies.stop_rules import KEEPS, StopRule
 from thousand.strategies.user_full import OnArrays, OneByOne
+from thousand.strategies.user_stop import UserStopRule
+from thousand.system.text import MAX_NAME, printable, read_name
 
 StrategyLike = str | Strategy | Solution | Callable[..., Any]
 Field = Iterable[StrategyLike] | Mapping[str, StrategyLike]

@@ -11,12 +11,13 @@ import os
 from typing import TYPE_CHECKING
 
 from thousand.core.game import Event, Game
-from thousand.core.moves import Move, Position
+from thousand.core.moves import Move
+from thousand.core.positions import Position
 from thousand.core.records import Record
 from thousand.errors import InvalidInputError, shown
-from thousand.language.plain import columns
 from thousand.solving.solution import Advice, Solution, solved
 from thousand.storage.files import FilePath
+from thousand.system.text import columns
 
 if TYPE_CHECKING:
     import pandas as pd

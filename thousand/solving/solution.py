@@ -9,7 +9,8 @@ import numpy as np
 
 from solvers.game import equilibrium, solitaire
 from solvers.model import TIE, Floats
-from thousand.core.moves import Move, Position, checked, legal_moves, read_dice_left
+from thousand.core.moves import Move, legal_moves
+from thousand.core.positions import Position, checked, read_dice_left, sides
 from thousand.core.rules import Rules, as_rules
 from thousand.core.scoring import Dice, read_dice
 from thousand.core.tables import tables_for
@@ -97,7 +98,7 @@ class Solution:
         """
         faces = read_dice(roll, self.rules.dice)
         now = checked(self.rules, Position(scores=(me, opponent), turn=turn, roll=faces))
-        moves = list(legal_moves(self._tables, now.me, now.turn, faces))
+        moves = list(legal_moves(self._tables, sides(now)[0], now.turn, faces))
         chances = [self._chance(now, gain) for gain in self._outlook.gains(now, moves, self.rules)]
         advice: list[Advice] = []
         while moves:
@@ -130,7 +131,7 @@ class Solution:
         overshoot = sum(
             model.chance[kind]
             for kind in range(model.first_class[dice], model.first_class[dice + 1])
-            if not legal_moves(self._tables, now.me, now.turn, rolls[kind])
+            if not legal_moves(self._tables, sides(now)[0], now.turn, rolls[kind])
         )
         return StopOrRoll(
             bank=float(self._outlook.ends(now.me, now.opponent)[total]) if allowed else None,

@@ -7,7 +7,8 @@ import numpy as np
 from solvers.model import TIE, Floats
 from solvers.policy import greedy
 from solvers.turn.backward import fill_gains
-from thousand.core.moves import Move, Position, wins
+from thousand.core.moves import Move, wins
+from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.core.tables import tables_for
 
@@ -59,7 +60,9 @@ class Outlook:
             if not move.bank:
                 found.append(float(gain[total // step, move.dice_left]))
             else:
-                end = self.tables.steps if wins(rules, total) else total // step
+                end = (
+                    self.tables.steps if wins(tables_for(rules), position, move) else total // step
+                )
                 found.append(float(ends[end] - lost))
         return found
 

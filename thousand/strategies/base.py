@@ -4,33 +4,15 @@ import abc
 
 import numpy as np
 
-from solvers.model import Policy
-from solvers.turn.forward import Ends, turn_ends
 from thousand.core.game import Game
-from thousand.core.moves import Move, Position, find_move
+from thousand.core.moves import Move, find_move
+from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
-from thousand.core.tables import Classes, tables_for
-from thousand.errors import InvalidInputError, StrategyError, ThousandError, shown
-from thousand.language.plain import printable
-from thousand.system import memory
-from thousand.system.progress import progress
-
-
-class MoveTable:
-    """A strategy's moves as arrays, and the classes of rolls that they are listed by."""
-
-    def __init__(self, policy: Policy, classes: Classes) -> None:
-        self.policy, self.classes = policy, classes
-        self._ends: Ends | None = None
-
-    @property
-    def ends(self) -> Ends:
-        """Where its turns end. Before Python 3.12, `cached_property` would make threads queue."""
-        if self._ends is None:
-            with progress("Following turns") as report:
-                self._ends = turn_ends(self.policy, report)
-        return self._ends
+from thousand.core.tables import tables_for
+from thousand.errors import StrategyError, ThousandError, shown
+from thousand.strategies.move_table import MoveTable, View
+from thousand.system.text import printable
 
 
 class Strategy(abc.ABC):
@@ -61,9 +43,12 @@ class Bot(Strategy):
         """Every move that it can come to make, or None if it must be asked game by game."""
         return None
 
+    def view(self, rules: Rules) -> View:
+        """What it looks at."""
+        return View()
+
     def _opponents(self, rules: Rules) -> int:
-        """At most how many opponent's scores its table tells apart."""
-        return 1
+        return 1 if self.view(rules).opponent == "nothing" else tables_for(rules).steps
 
     def check(self, rules: Rules) -> None:
         """Raise if it cannot play under these rules."""
@@ -81,29 +66,6 @@ class UserClass(Bot):
 
 def name_of(strategy: Strategy) -> str:
     return printable(str(strategy.name or type(strategy).__name__))
-
-
-def table_bytes(rules: Rules, opponents: int) -> tuple[int, int]:
-    """The memory for making a table, and for keeping where its turns end."""
-    entries = tables_for(rules).steps ** 2 * opponents
-    return entries * (12 + rules.dice), entries * 4
-
-
-def table_of(strategy: Bot, rules: Rules) -> MoveTable | None:
-    strategy.check(rules)
-    memory.require(sum(table_bytes(rules, strategy._opponents(rules))), f"{name_of(strategy)!r}")
-    return strategy.tabulate(rules)
-
-
-def exact_table(strategy: Bot, rules: Rules) -> MoveTable:
-    """`table_of`, for work that cannot be done by sampling."""
-    table = table_of(strategy, rules) if strategy.is_exact else None
-    if table is None:
-        raise InvalidInputError(
-            f"{name_of(strategy)!r} can only be sampled, as it uses chance or memory, or is too "
-            "slow to ask about every pair of scores; match or simulate will measure it"
-        )
-    return table
 
 
 def describe(position: Position) -> str:

@@ -1,7 +1,6 @@
 """Strategies that see the position and choose among the legal moves."""
 
 import abc
-import dataclasses
 import itertools
 from collections.abc import Iterator
 from typing import Any
@@ -11,40 +10,24 @@ import numpy as np
 from solvers.model import Ints
 from solvers.policy.table import Builder
 from thousand.core.game import Game
-from thousand.core.moves import Move, Position, legal_moves
+from thousand.core.moves import Move, legal_moves
 from thousand.core.rules import Rules
-from thousand.core.scoring import Faces
+from thousand.core.standings import bare
 from thousand.core.tables import Detail, Tables, tables_for
-from thousand.strategies.base import Bot, MoveTable, fault
+from thousand.strategies.base import Bot, fault
+from thousand.strategies.move_table import MoveTable
+from thousand.strategies.positions import Positions, StandingArrays, only, positions_of
 from thousand.strategies.stop_rules import CHANGED_ITS_MIND
 from thousand.system.progress import progress
 
 Moves = tuple[Move, ...]
 
 
-@dataclasses.dataclass(frozen=True, kw_only=True, slots=True)
-class Positions:
-    """Many positions that differ only in the scores, which are arrays, and have the same moves."""
-
-    me: Ints
-    opponent: Ints
-    turn: int
-    dice_left: int
-    roll: Faces
-
-    def __len__(self) -> int:
-        return len(self.me)
-
-    def __getitem__(self, place: int) -> Position:
-        scores = int(self.me[place]), int(self.opponent[place])
-        return Position(scores=scores, turn=self.turn, dice_left=self.dice_left, roll=self.roll)
-
-
 class Full(Bot):
     """Sees positions from its own side, with the roll sorted. A forced move is not asked about."""
 
-    _detail: Detail = "faces"
-    _changed_its_mind = CHANGED_ITS_MIND
+    detail: Detail = "faces"
+    changed_its_mind = CHANGED_ITS_MIND
 
     @abc.abstractmethod
     def pick(self, rules: Rules, positions: Positions, moves: Moves) -> Ints:
@@ -54,16 +37,13 @@ class Full(Bot):
         now, moves = game.position, game.legal_moves()
         if len(moves) == 1:
             return moves[0]
-        me, opponent, roll = np.array([now.me]), np.array([now.opponent]), tuple(sorted(now.roll))
-        positions = Positions(
-            me=me, opponent=opponent, turn=now.turn, dice_left=len(roll), roll=roll
-        )
-        return moves[int(self.pick(game.rules, positions, moves)[0])]
+        return moves[int(self.pick(game.rules, only(now), moves)[0])]
 
     def tabulate(self, rules: Rules) -> MoveTable | None:
         """Follow its turns from every pair of scores, in waves of equal points in the turn."""
         tables, opponents = tables_for(rules), self._opponents(rules)
-        classes, size, step = tables.classes(self._detail), tables.steps, tables.step
+        classes, size, step = tables.classes(self.detail), tables.steps, tables.step
+        every = StandingArrays.of(tables.standings)
         builder = Builder(classes.model, opponents)
         reached = np.zeros((size, rules.dice + 1, size * opponents), np.bool_)
         reached[0, rules.dice] = True
@@ -73,22 +53,20 @@ class Full(Bot):
                 pairs = np.flatnonzero(reached[turn].any(axis=0))
                 wave = np.zeros((len(classes.rolls), len(pairs)), np.uint8)
                 for kind, places, moves in _batches(
-                    tables, self._detail, turn, pairs, opponents, reached
+                    tables, self.detail, turn, pairs, opponents, reached
                 ):
                     here, roll = pairs[places], classes.rolls[kind]
                     picked = np.zeros(len(here), np.int64)
                     if len(moves) > 1:
-                        me, opponent = here // opponents * step, here % opponents * step
-                        positions = Positions(
-                            me=me,
-                            opponent=opponent,
-                            turn=turn * step,
-                            dice_left=len(roll),
-                            roll=roll,
+                        positions = positions_of(
+                            every.at(here // opponents),
+                            every.at(here % opponents),
+                            turn * step,
+                            roll,
                         )
                         picked = self.pick(rules, positions, moves)
                         if not self.is_built_in and len(samples) < 20_000:
-                            samples.append((_last_of(positions), moves, picked[-1]))
+                            samples.append((only(positions[-1]), moves, picked[-1]))
                     faces = [offer.faces for offer in tables.offers[roll]]
                     codes = np.array(
                         [1 + 2 * faces.index(m.keep) + m.bank for m in moves], np.uint8
@@ -103,13 +81,8 @@ class Full(Bot):
                 builder.row_of.reshape(-1, size)[pairs, turn] = builder.add(wave.T.copy())
         for positions, moves, before in reversed(samples):
             if self.pick(rules, positions, moves)[0] != before:
-                raise fault(self, positions[0], self._changed_its_mind)
+                raise fault(self, positions[0], self.changed_its_mind)
         return MoveTable(builder.finish(), classes)
-
-
-def _last_of(positions: Positions) -> Positions:
-    me, opponent = positions.me[-1:].copy(), positions.opponent[-1:].copy()
-    return dataclasses.replace(positions, me=me, opponent=opponent)
 
 
 def _batches(
@@ -132,5 +105,7 @@ def _batches(
             cuts = [0, *(np.flatnonzero(changes[:, keeps].any(axis=1)) + 1).tolist(), len(scores)]
             for first, last in itertools.pairwise(cuts):
                 score = int(scores[first]) * tables.step
-                if moves := legal_moves(tables, score, turn * tables.step, rolls[kind]):
+                if moves := legal_moves(
+                    tables, bare(tables.rules, score), turn * tables.step, rolls[kind]
+                ):
                     yield kind, places[bounds[first] : bounds[last]], moves

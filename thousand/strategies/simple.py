@@ -6,15 +6,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from solvers.game import solitaire
-from solvers.model import Flags, Ints
+from solvers.model import Flags
 from solvers.policy import table
 from thousand.core.game import Game
 from thousand.core.moves import Move
 from thousand.core.rules import Rules
 from thousand.core.tables import tables_for
 from thousand.errors import InvalidInputError
-from thousand.strategies.base import Bot, MoveTable
-from thousand.strategies.stop_rules import StopRule
+from thousand.strategies.base import Bot
+from thousand.strategies.move_table import MoveTable, View
+from thousand.strategies.stop_rules import Questions, StopRule
 
 
 @functools.lru_cache(maxsize=8)
@@ -30,8 +31,8 @@ class Threshold(StopRule):
         super().__init__(f"threshold:{points}")
         self.points = points
 
-    def stops(self, rules: Rules, me: Ints, opponent: Ints, turn: Ints, dice_left: Ints) -> Flags:
-        return turn >= self.points
+    def stops(self, rules: Rules, questions: Questions) -> Flags:
+        return questions.turn >= self.points
 
 
 class ByDice(StopRule):
@@ -61,11 +62,12 @@ class ByDice(StopRule):
                 f"{self.name!r} has {len(self._points)} thresholds, and the game {rules.dice} dice"
             )
 
-    def _opponents(self, rules: Rules) -> int:
-        return tables_for(rules).steps if self._chase else 1
+    def view(self, rules: Rules) -> View:
+        return View("score", "score" if self._chase else "nothing")
 
-    def stops(self, rules: Rules, me: Ints, opponent: Ints, turn: Ints, dice_left: Ints) -> Flags:
+    def stops(self, rules: Rules, questions: Questions) -> Flags:
         self.check(rules)
+        me, opponent, turn, dice_left = questions[:4]
         usual = np.array(self._points or break_even(rules))[dice_left - 1]
         behind = np.maximum(opponent - me, 0) / (rules.target - opponent)
         stops: Flags = (

@@ -22,7 +22,7 @@ from thousand.core import dice
 from thousand.core.rules import Rules
 from thousand.core.scoring import FACES
 from thousand.core.tables import tables_for
-from thousand.strategies.base import MoveTable
+from thousand.strategies.move_table import MoveTable
 
 Words = NDArray[np.uint64]
 

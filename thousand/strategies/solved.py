@@ -13,7 +13,8 @@ from thousand.core.tables import tables_for
 from thousand.errors import InvalidInputError
 from thousand.solving.solution import solved, turns_to_finish
 from thousand.solving.values import Outlook, best_of
-from thousand.strategies.base import Bot, MoveTable
+from thousand.strategies.base import Bot
+from thousand.strategies.move_table import MoveTable, View
 from thousand.system.progress import progress
 
 
@@ -58,13 +59,13 @@ class Solved(Bot):
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
         self.check(game.rules)
         now, moves = game.position, game.legal_moves()
-        if len(moves) == 1 or wins(game.rules, now.me + now.turn + moves[0].points):
+        if len(moves) == 1 or wins(tables_for(game.rules), now, moves[0]):
             return moves[0]
         return moves[best_of(self._outlook(game.rules).gains(now, moves, game.rules))]
 
-    def _opponents(self, rules: Rules) -> int:
+    def view(self, rules: Rules) -> View:
         fixed = isinstance(self._source, Outlook) and len(self._source.after) > 1
-        return tables_for(rules).steps if fixed or self._source is optimal else 1
+        return View("standing", "standing" if fixed or self._source is optimal else "nothing")
 
     def tabulate(self, rules: Rules) -> MoveTable:
         return greedy_table(self._outlook(rules), rules, False)

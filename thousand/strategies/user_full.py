@@ -7,13 +7,16 @@ import numpy as np
 
 from solvers.model import Ints
 from thousand.core.game import Game
-from thousand.core.moves import Move, Position
+from thousand.core.moves import Move
+from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.core.tables import tables_for
 from thousand.errors import shown
-from thousand.strategies.base import Bot, MoveTable, fault, vetted
-from thousand.strategies.full import Full, Moves, Positions
+from thousand.strategies.base import Bot, fault, vetted
+from thousand.strategies.full import Full, Moves
 from thousand.strategies.functions import Function
+from thousand.strategies.move_table import MoveTable, View
+from thousand.strategies.positions import Positions
 
 # A game is small if it has at most this many positions. Play reaches only a part of them.
 SMALL_GAME = 20_000_000
@@ -25,8 +28,8 @@ class OnArrays(Full):
     def __init__(self, name: str, function: Function) -> None:
         self.name, self._function = name, function
 
-    def _opponents(self, rules: Rules) -> int:
-        return tables_for(rules).steps
+    def view(self, rules: Rules) -> View:
+        return View("standing", "standing")
 
     def pick(self, rules: Rules, positions: Positions, moves: Moves) -> Ints:
         try:
@@ -83,10 +86,10 @@ class OneByOne(Full):
     def __init__(self, name: str, function: Function, hidden: _Hidden | None = None) -> None:
         self.name, self._function, self._hidden = name, function, hidden
 
-    def _opponents(self, rules: Rules) -> int:
+    def view(self, rules: Rules) -> View:
         tables = tables_for(rules)
         small = tables.steps**3 // 2 * len(tables.offers) <= SMALL_GAME
-        return tables.steps if small else 1
+        return View("standing", "standing" if small else "nothing")
 
     def _call(self, position: Position, moves: Moves, **others: object) -> Any:
         try:
@@ -126,7 +129,7 @@ class OneByOne(Full):
     def tabulate(self, rules: Rules) -> MoveTable | None:
         if self._function.takes("game", "rng"):
             return None
-        if self._opponents(rules) == tables_for(rules).steps:
+        if self.view(rules).opponent != "nothing":
             return super().tabulate(rules)
         try:
             return Full.tabulate(OneByOne(self.name, self._function, _Hidden()), rules)

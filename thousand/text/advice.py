@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from thousand.language.plain import columns
 from thousand.solving.solution import Advice, StopOrRoll
+from thousand.system.text import columns
 from thousand.text.words import Words
 
 

@@ -6,8 +6,8 @@ import numpy as np
 from rich.cells import cell_len, set_cell_size
 
 from thousand.core.scoring import write_dice
-from thousand.language.plain import columns
 from thousand.solving.coach import Review, Step
+from thousand.system.text import columns
 from thousand.text.words import Words
 
 _CHART_WIDTH, _CHART_HEIGHT = 70, 9

@@ -3,24 +3,15 @@
 from collections.abc import Sequence
 
 from thousand.core.game import Event, Game
-from thousand.core.moves import Move, Position, hurdle, wins
+from thousand.core.moves import Move, wins
+from thousand.core.positions import Position, sides
 from thousand.core.records import Record
 from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
 from thousand.core.tables import tables_for
 from thousand.errors import IllegalMoveError
-from thousand.language.catalogue.play import NOUNS, TEXTS
-from thousand.language.plain import language, plural
-
-
-class _Count(int):
-    """A number that `format` can give its noun."""
-
-    side = 0
-
-    def __format__(self, spec: str) -> str:
-        forms = NOUNS.get(spec)
-        return plural(int(self), forms[self.side]) if forms else super().__format__(spec)
+from thousand.language.message import say
+from thousand.system.text import language
 
 
 class Words:
@@ -28,14 +19,9 @@ class Words:
 
     def __init__(self, lang: str | None = None) -> None:
         self.lang = language(lang)
-        self._side = int(self.lang == "ru")
 
     def __call__(self, key: str, /, **facts: object) -> str:
-        for name, value in facts.items():
-            if isinstance(value, int):
-                facts[name] = count = _Count(value)
-                count.side = self._side
-        return TEXTS[key][self._side].format(**facts)
+        return say(self.lang, key, **facts)
 
     def refusal(self, error: IllegalMoveError) -> str:
         return self(f"refused.{error.reason}", **error.facts) + "."
@@ -47,7 +33,7 @@ class Words:
     def offer(self, rules: Rules, position: Position, move: Move) -> str:
         """A legal move, with what it comes to."""
         turn = position.turn + move.points
-        kind = "win" if wins(rules, position.me + turn) else "bank" if move.bank else "keep"
+        kind = "win" if wins(tables_for(rules), position, move) else "bank" if move.bank else "keep"
         return self(f"offer.{kind}", move=self.move(move), turn=turn, total=position.me + turn)
 
     def rules(self, rules: Rules) -> str:
@@ -81,9 +67,9 @@ class Words:
     def needs(self, rules: Rules, position: Position) -> list[str]:
         """What the player to move still needs for Start or the Trap, and for the finish."""
         found = []
-        held = hurdle(tables_for(rules), position.me)
-        if held and position.turn < held[1]:
-            found.append(self(f"needs.{held[0]}", more=held[1] - position.turn))
+        limits = tables_for(rules).limits(sides(position)[0])
+        if position.turn < limits.least:
+            found.append(self(f"needs.{limits.hurdle}", more=limits.least - position.turn))
         finish = "needs.exact" if rules.exact_finish else "needs.open"
         return [*found, self(finish, more=rules.target - position.me - position.turn)]
 

@@ -1,0 +1,12 @@
+"""The catalogue: every text that a player can meet, as (English, Russian), in a file by topic.
+
+A field such as {turn:points} is a number with its noun in the right form.
+"""
+
+from thousand.language.catalogue import card, errors, moves, play, rules, solving
+
+TOPICS = (card, errors, moves, play, rules, solving)
+TEXTS: dict[str, tuple[str, str]] = {
+    key: texts for topic in TOPICS for key, texts in topic.TEXTS.items()
+}
+NOUNS = play.NOUNS

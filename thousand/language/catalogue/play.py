@@ -1,31 +1,12 @@
 """Every sentence of the play screens, in English and in Russian."""
 
-from thousand.core.moves import REFUSALS
-
 NOUNS = {
     "points": (("point", "points"), ("очко", "очка", "очков")),
     "dice": (("die", "dice"), ("кубик", "кубика", "кубиков")),
     "numbers": (("number", "numbers"), ("число", "числа", "чисел")),
 }
 
-_REFUSALS_RU = {
-    "over": "Игра окончена",
-    "roll_first": "Сначала бросьте кубики",
-    "move_first": "Сначала выберите ход",
-    "wrong_count": "В этом броске {needed:dice}, а не {given}",
-    "not_rolled": "В броске {roll} нет {keep}",
-    "no_score": "Каждый отложенный кубик должен давать очки, а в {keep} это не так",
-    "keep_all": "По этим правилам откладывают всё, что даёт очки: {full}",
-    "bank_all": "При записи берут всё, что даёт очки: {full}",
-    "overshoot": "Перебор: выходит {total}, а нужно ровно {target}",
-    "at_target": "Выходит {total}: цель достигнута, и бросать дальше нельзя",
-    "hot_dice": "Все кубики сыграли: по этим правилам нужно бросить ещё раз",
-    "start": "Старт: для записи нужно {needed:points}, а у вас {have}",
-    "trap": "Вы в Ловушке: нужно {needed:points}, а у вас {have}",
-}
-
-# A field such as {turn:points} is a number with its noun in the right form.
-TEXTS = {f"refused.{key}": (text, _REFUSALS_RU[key]) for key, text in REFUSALS.items()} | {
+TEXTS = {
     "rules.exact": ("{dice:dice}, to exactly {target}", "{dice:dice}, ровно до {target}"),
     "rules.open": ("{dice:dice}, to {target} or more", "{dice:dice}, до {target} и выше"),
     "rules.start": ("Start {opening}", "Старт {opening}"),

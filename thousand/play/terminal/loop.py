@@ -11,13 +11,13 @@ from thousand.core.moves import Move
 from thousand.core.records import Record
 from thousand.core.scoring import keeps
 from thousand.errors import IllegalMoveError, InvalidInputError
-from thousand.language.plain import printable
 from thousand.play import saves
 from thousand.play.session import Session
 from thousand.play.settings import Settings, is_built_in
 from thousand.play.terminal import commands, menus
 from thousand.play.terminal.screen import Leave, Screen
 from thousand.solving.coach import review
+from thousand.system.text import printable
 from thousand.text import reviews
 from thousand.text.advice import advice_table
 

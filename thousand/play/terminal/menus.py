@@ -3,11 +3,11 @@
 from typing import Any
 
 from thousand.errors import InvalidInputError, ThousandError
-from thousand.language.plain import columns, printable
 from thousand.play.settings import Settings, read_first
 from thousand.play.terminal import commands
 from thousand.play.terminal.screen import Screen
 from thousand.roster.loading import strategy
+from thousand.system.text import columns, printable
 
 
 def ask_who_begins(screen: Screen, settings: Settings) -> None:

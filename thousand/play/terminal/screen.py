@@ -9,9 +9,9 @@ from rich.console import Console
 from rich.text import Text
 
 from thousand.core.scoring import Faces
-from thousand.language.plain import can_print
 from thousand.play.pips import PIPS
 from thousand.play.terminal import commands
+from thousand.system.text import can_print
 from thousand.text.words import Words
 
 MAX_LINE = 1_000

@@ -1,4 +1,4 @@
-"""`thousand card` and `plot`."""
+"""`thousand plot`."""
 
 import io
 from pathlib import Path
@@ -6,24 +6,10 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from thousand.cli.options import Lang, Report, RuleFlags, words
+from thousand.cli.options import RuleFlags
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, unknown
 from thousand.storage import files
-
-
-def card(rules: Rules, lang: Lang = None) -> Report:
-    """Find a strategy that fits on a pocket card."""
-    from thousand.pocket import search
-
-    say = words(lang)
-    found = search.card(rules, lang=say.lang)
-    worth = say("card.worth", numbers=found.numbers, overall=found.overall)
-    return Report(
-        {key: getattr(found, key) for key in ("overall", "numbers", "text")},
-        f"{say.rules(rules)}\n{worth}\n\n{found.text}",
-    )
-
 
 # How many inputs each figure takes (None for any number), and what they are.
 _FIGURES = {
@@ -94,3 +80,6 @@ def _draw(flags: RuleFlags, name: str, given: list[str], dice_left: int | None) 
         return draw(flags.over(Rules()))
     options = {} if dice_left is None else {"dice_left": dice_left}
     return draw(*given, rules=flags.over(Rules()), **options)
+
+
+COMMANDS = (plot,)

@@ -7,8 +7,8 @@ import unicodedata
 from collections.abc import Sequence
 
 from thousand.errors import InvalidInputError, LimitError, shown, unknown
+from thousand.language.message import LANGUAGES
 
-LANGUAGES = ("en", "ru")
 MAX_NAME = 200
 
 # Line breaks, escape codes, lone surrogates, and the marks that reverse the text after them.
@@ -25,14 +25,6 @@ def language(wanted: str | None = None) -> str:
     settings = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
     found = next(filter(None, settings), None) or locale.setlocale(locale.LC_CTYPE)
     return "ru" if found.lower().startswith("ru") else "en"
-
-
-def plural(count: int, forms: Sequence[str]) -> str:
-    """A number with its noun, from two English forms or three Russian ones (for 1, 2 and 5)."""
-    if len(forms) == 2:
-        return f"{count} {forms[count != 1]}"
-    last = 0 if 11 <= count % 100 <= 14 else count % 10
-    return f"{count} {forms[0 if last == 1 else 1 if 2 <= last <= 4 else 2]}"
 
 
 def printable(text: str) -> str:

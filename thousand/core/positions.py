@@ -1,0 +1,171 @@
+"""Where a game stands."""
+
+import dataclasses
+from collections.abc import Iterable, Sized
+from typing import Any
+
+from thousand.core.rules import Rules
+from thousand.core.scoring import Faces, read_dice
+from thousand.core.standings import (
+    Score,
+    Standing,
+    Standings,
+    bare,
+    limits_of,
+    read_points,
+    read_standing,
+)
+from thousand.errors import InvalidInputError, whole_number
+from thousand.language.message import Message
+
+_NAMES = {name: Message(f"position.{name}") for name in ("score", "opponent", "turn", "to_move")}
+_DICE_LEFT = Message("position.dice_left")
+
+
+class _Scores(tuple[int, ...]):
+    """Scores that carry their standings. So `dataclasses.replace` keeps a position's standings,
+    unless it is given other scores."""
+
+    standings: Standings
+    say_it_all: bool  # whether the scores alone stand for the same, under the game's rules
+
+
+def scores_of(standings: Standings, rules: Rules | None = None) -> tuple[int, ...]:
+    """Standings in the form that `Position.scores` has."""
+    plain = tuple(standing.score for standing in standings)
+    if standings == tuple(map(Standing, plain)):
+        return plain
+    scores = _Scores(plain)
+    scores.standings = standings
+    scores.say_it_all = rules is not None and all(s == bare(rules, s.score) for s in standings)
+    return scores
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True, slots=True, init=False, eq=False, repr=False)
+class Position:
+    """Where a game stands. `roll` is the dice on the table, and is empty before a roll.
+
+    `turn` is the points set aside before that roll. `dice_left` is the size of that roll, or of
+    the next; if it is left out, a `Game` takes the roll's size, or else all the dice. A score may
+    be given as a `Standing` or its text.
+    """
+
+    scores: tuple[int, ...]
+    to_move: int
+    turn: int
+    dice_left: int
+    roll: Faces
+
+    def __init__(
+        self,
+        *,
+        scores: Iterable[Score] = (0, 0),
+        to_move: int = 0,
+        turn: int = 0,
+        dice_left: int = 0,
+        roll: Faces = (),
+        standings: Iterable[Score] | None = None,
+    ) -> None:
+        given: Any = scores if standings is None else standings
+        if type(given) is not _Scores:
+            given = tuple(given)
+            for score in given:
+                if type(score) is not int and isinstance(score, str | Standing):
+                    given = scores_of(tuple(map(_as_standing, given)))
+                    break
+        put = object.__setattr__
+        put(self, "scores", given)
+        put(self, "to_move", to_move)
+        put(self, "turn", turn)
+        put(self, "dice_left", dice_left)
+        put(self, "roll", roll)
+
+    @property
+    def standings(self) -> Standings:
+        """Each seat's score, with its bolts, tries and falls."""
+        if isinstance(self.scores, _Scores):
+            return self.scores.standings
+        return tuple(map(Standing, self.scores))
+
+    @property
+    def me(self) -> int:
+        """The score of the player to move."""
+        return self.scores[self.to_move]
+
+    @property
+    def opponent(self) -> int:
+        """The score of the other player."""
+        return self.scores[1 - self.to_move]
+
+    @property
+    def _scores_say_it_all(self) -> bool:
+        return not isinstance(self.scores, _Scores) or self.scores.say_it_all
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.scores, self.to_move, self.turn, self.dice_left, self.roll
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Position) or self._fields() != other._fields():
+            return False
+        both_plain = self._scores_say_it_all and other._scores_say_it_all
+        return both_plain or self.standings == other.standings
+
+    def __hash__(self) -> int:
+        return hash(self._fields())
+
+    def __repr__(self) -> str:
+        scores = self.scores if self._scores_say_it_all else tuple(map(str, self.standings))
+        return (
+            f"Position(scores={scores!r}, to_move={self.to_move!r}, turn={self.turn!r}, "
+            f"dice_left={self.dice_left!r}, roll={self.roll!r})"
+        )
+
+
+def _as_standing(score: Score) -> Standing:
+    if isinstance(score, str):
+        return Standing.parse(score)
+    return score if isinstance(score, Standing) else Standing(score)
+
+
+def sides(position: Position) -> tuple[Standing, Standing]:
+    """The standings of the player to move, and of the other."""
+    first, second = position.standings
+    return (second, first) if position.to_move else (first, second)
+
+
+def has_dice(dice: object) -> bool:
+    return bool(len(dice) if isinstance(dice, Sized) else dice)  # an array has no truth value
+
+
+def read_dice_left(rules: Rules, dice_left: object) -> int:
+    if dice_left == 0:
+        raise InvalidInputError(Message("position.no_dice", dice=rules.dice))
+    return whole_number(dice_left, _DICE_LEFT, 1, rules.dice)
+
+
+def checked(rules: Rules, position: Position) -> Position:
+    """The position with plain ints and its `dice_left`, if it can stand under these rules."""
+    if len(position.scores) != 2:
+        raise InvalidInputError(Message("position.two_scores", count=len(position.scores)))
+    to_move = whole_number(position.to_move, _NAMES["to_move"], 0, 1)
+    given: Iterable[Score] = (
+        position.standings if isinstance(position.scores, _Scores) else position.scores
+    )
+    standings = tuple(
+        read_standing(rules, score, _NAMES["score" if seat == to_move else "opponent"])
+        for seat, score in enumerate(given)
+    )
+    turn = read_points(rules, position.turn, _NAMES["turn"])
+    score, limits = standings[to_move].score, limits_of(rules, standings[to_move])
+    if turn >= limits.need:
+        overshoots = limits.exact and turn > limits.need
+        why = "past_barrel" if not limits.wins else "past_target" if overshoots else "wins"
+        raise InvalidInputError(
+            Message(f"position.turn_{why}", total=score + turn, goal=score + limits.need)
+        )
+    roll = read_dice(position.roll, rules.dice) if has_dice(position.roll) else ()
+    left = whole_number(position.dice_left or len(roll) or rules.dice, _DICE_LEFT, 1, rules.dice)
+    if roll and len(roll) != left:
+        raise InvalidInputError(Message("position.wrong_roll", given=len(roll), left=left))
+    scores = scores_of(standings, rules)
+    return Position(scores=scores, to_move=to_move, turn=turn, dice_left=left, roll=roll)

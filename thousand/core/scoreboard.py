@@ -1,0 +1,140 @@
+"""`end_turn`, compiled into arrays over one player's standings."""
+
+import itertools
+
+import numpy as np
+
+from solvers.model import Board, Flags, Ints
+from thousand.core.rules import Rules
+from thousand.core.standings import (
+    Standing,
+    bare,
+    counter_ranges,
+    end_turn,
+    has_folk_rules,
+    limits_of,
+)
+
+
+def all_standings(rules: Rules) -> list[Standing]:
+    """Runs of rising scores, one for each count of bolts and falls; then the few others.
+
+    The truck's score has its place, though nobody stays on it, so that no run has a gap.
+    """
+    scores = range(0, rules.barrel or rules.target, rules.step)
+    if not has_folk_rules(rules):
+        return [bare(rules, score) for score in scores]
+    bolts, tries, falls = counter_ranges(rules).values()
+    found = [Standing(s, True, b, 0, f) for f, b, s in itertools.product(falls, bolts, scores)]
+    if rules.barrel:
+        found += [Standing(rules.barrel, True, *c) for c in itertools.product(bolts, tries, falls)]
+    if rules.opening:
+        found += [Standing(0, False, b) for b in (bolts if rules.bolts_when_stuck else [0])]
+    return found
+
+
+def compile_board(
+    rules: Rules, number: dict[Standing, int], banks_at: Flags, finishes_at: Flags
+) -> Board:
+    """`number` has each standing's place. A lucky turn can bank the steps of `banks_at` short of
+    its goal, and those of `finishes_at` at the goal or past it."""
+    step, nobody, standings = rules.step, Standing(0, True), list(number)
+    limits = [limits_of(rules, standing) for standing in standings]
+    top = len(range(0, rules.barrel or rules.target, step))
+
+    def own(standing: Standing, banked: int) -> Standing:
+        return end_turn(rules, (standing, nobody), 0, banked)[0][0]
+
+    def after_rival_banks(standing: Standing, total: int) -> int:
+        """What is left of a standing once another player has gone from 0 to this total."""
+        return number[end_turn(rules, (nobody, standing), 0, total)[0][1]]
+
+    def run_of(standing: Standing) -> int:
+        """The place of the score 0 among the standings that a bank leads to."""
+        if top == 1 or not has_folk_rules(rules):
+            return 0
+        return number[own(standing._replace(score=0, tries=0), step)._replace(score=0)]
+
+    landing = np.array([0, *(own(nobody, total * step).score // step for total in range(1, top))])
+    score = np.array([standing.score // step for standing in standings])
+    need = np.array([-(-limit.need // step) for limit in limits])
+    exact = np.array([limit.exact for limit in limits])
+    base = np.array([run_of(standing) for standing in standings])
+    at_goal = np.array(
+        [
+            len(standings) if limit.wins else number[own(standing, limit.need)]
+            for standing, limit in zip(standings, limits, strict=True)
+        ]
+    )
+    lost = np.array([number[own(standing, 0)] for standing in standings])
+    highest = rules.barrel or int(landing.max()) * step  # the score that overtakes all others
+    overtaken = np.array(
+        [after_rival_banks(s, highest) if s.score < highest else number[s] for s in standings]
+    )
+    joined = np.array([after_rival_banks(standing, standing.score) for standing in standings])
+    places = np.arange(len(standings))
+    board = Board(
+        start=number[bare(rules, 0)],
+        rising=len(standings) == top
+        and all(np.array_equal(a, places) for a in (score, landing, lost, overtaken, joined)),
+        score=score,
+        need=need,
+        least=np.array([-(-limit.least // step) for limit in limits]),
+        exact=exact,
+        base=base,
+        landing=landing,
+        slips=np.flatnonzero(landing != np.arange(top)),
+        at_goal=at_goal,
+        lost=lost,
+        overtaken=overtaken,
+        joined=joined,
+        order=np.array(sorted(places, key=lambda place: _progress(standings[place]))),
+        banks_at=banks_at,
+        reaches_goal=finishes_at[need] | ~exact,
+        dead_end=places,
+        stalemate=np.zeros((0, 0), np.bool_),
+    )
+    return _with_dead_ends(board)
+
+
+def _progress(standing: Standing) -> tuple[int, ...]:
+    """An order of standings in which a bank, a bolt and a try all lead on."""
+    return standing.score, standing.opened, standing.tries, standing.bolts, standing.falls
+
+
+def _own_outcomes(board: Board, standing: int) -> Ints:
+    """Every standing that one turn can lead to; a win is the one after the last."""
+    turns = np.arange(max(board.least[standing], 1), board.need[standing])
+    totals = board.score[standing] + turns[board.banks_at[turns]]
+    goal = [board.at_goal[standing]] if board.reaches_goal[standing] else []
+    banked = board.base[standing] + board.landing[totals]
+    return np.array([*banked.tolist(), *goal, board.lost[standing]])
+
+
+def _with_dead_ends(board: Board) -> Board:
+    """Find the standings that cannot finish alone, and the pairs of them that never will."""
+    size = len(board.score)
+    alive = np.append(board.reaches_goal & (board.at_goal == size), True)
+    count = 0
+    while count != (count := int(alive.sum())):
+        for standing in board.order[::-1]:
+            if not alive[standing]:
+                alive[standing] = alive[_own_outcomes(board, standing)].any()
+    dead = np.flatnonzero(~alive)
+    dead_end = np.full(size, -1)
+    dead_end[dead] = range(len(dead))
+
+    # A player at a dead end can be knocked out of it, by one who overtakes or joins them.
+    stalemate, count = np.ones((len(dead), len(dead)), np.bool_), 0
+    theirs = board.score[dead]
+    while not board.rising and count != (count := int(stalemate.sum())):
+        for mover in dead[::-1]:
+            *banks, lost = _own_outcomes(board, mover)
+            row = stalemate[dead_end[mover]]
+            row &= stalemate[:, dead_end[lost]]
+            for end in banks:
+                passed = (board.score[mover] < theirs) & (theirs < board.score[end])
+                other = np.where(theirs == board.score[end], board.joined[dead], dead)
+                other = dead_end[np.where(passed, board.overtaken[dead], other)]
+                row &= (other >= 0) & stalemate[other, dead_end[end]]
+    return board._replace(dead_end=dead_end, stalemate=stalemate)

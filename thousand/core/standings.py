@@ -1,0 +1,237 @@
+"""What a player carries from turn to turn, and all that happens between turns."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple, Self
+
+from thousand.core.rules import MAX_POINTS, Rules
+from thousand.errors import InvalidInputError, shown, whole_number
+from thousand.language.message import Message
+
+BOLTS = 3  # so many bolts make a fine
+COUNTERS = ("bolts", "tries", "falls")
+_RUSSIAN = {"болты": "bolts", "попытки": "tries", "падения": "falls", "открыт": "opened"}
+
+
+class _Fields(NamedTuple):
+    score: int
+    opened: bool
+    bolts: int
+    tries: int
+    falls: int
+
+
+class Standing(_Fields):
+    """A player's `score`; whether they have `opened`, by banking once; their `bolts`; the `tries`
+    used up in this sitting on the barrel; and their `falls` from it.
+
+    A score above 0 has opened. As text it is `480,bolts=2`, `880,tries=1,falls=2` or `0,opened`.
+    """
+
+    __slots__ = ()
+
+    def __new__(
+        cls, score: int = 0, opened: bool = False, bolts: int = 0, tries: int = 0, falls: int = 0
+    ) -> Self:
+        return tuple.__new__(cls, (score, opened or bool(score), bolts, tries, falls))
+
+    @classmethod
+    def _make(cls, fields: Iterable[Any]) -> Self:  # type: ignore[override]
+        return cls(*fields)
+
+    @classmethod
+    def parse(cls, text: str) -> "Standing":
+        """The standing that `str` wrote."""
+        score, *parts = re.split(r"[\s,;]+", re.sub(r"\s*=\s*", "=", text.strip().lower()))
+        fields: dict[str, Any] = {}
+        for part in parts:
+            name, equals, value = part.partition("=")
+            name = _RUSSIAN.get(name, name)
+            if name == "opened" and not equals:
+                fields[name] = True
+            elif name in COUNTERS and re.fullmatch(r"[0-9]{1,12}", value):
+                fields[name] = int(value)
+        if len(fields) < len(parts) or not re.fullmatch(r"[-+]?[0-9]{1,12}", score):
+            raise InvalidInputError(Message("position.not_a_standing", text=shown(text)))
+        return cls(int(score), **fields)
+
+    def __str__(self) -> str:
+        start = "0,opened" if self.opened and not self.score else str(self.score)
+        counters = (f"{name}={getattr(self, name)}" for name in COUNTERS if getattr(self, name))
+        return ",".join([start, *counters])
+
+
+Score = int | str | Standing
+Standings = tuple[Standing, ...]
+EffectKind = Literal["bolt", "fine", "truck", "overtake", "sit", "fall"]
+
+
+class Effect(NamedTuple):
+    """One thing that the end of a turn did to a `player`, with the standing that it left.
+
+    An `overtake` is the mover's, and the other's `fine` follows. A `fall` that is not the mover's
+    is a push.
+    """
+
+    kind: EffectKind
+    player: int
+    standing: Standing
+
+    def __str__(self) -> str:
+        return self.kind
+
+
+class Limits(NamedTuple):
+    """What the rules ask of a turn from one standing, in the turn's points."""
+
+    need: int  # to reach the goal: the barrel from below it, and else the target
+    wins: bool  # whether the goal is the target
+    exact: bool  # whether passing the goal loses the turn
+    least: int  # to bank short of the goal
+    hurdle: str  # the rule that sets `least`: start, trap, min_bank or barrel
+
+
+def has_folk_rules(rules: Rules) -> bool:
+    """Whether a standing is more than a score that only a bank changes."""
+    return bool(rules.barrel or rules.bolt_fine or rules.overtake_fine or rules.dump_truck)
+
+
+def on_barrel(rules: Rules, standing: Standing) -> bool:
+    return bool(rules.barrel) and standing.score == rules.barrel
+
+
+def limits_of(rules: Rules, standing: Standing) -> Limits:
+    score, step = standing.score, rules.step
+    if on_barrel(rules, standing):
+        need = rules.target - score
+        return Limits(need, True, rules.exact_finish, need, "barrel")
+    hurdles = [(high + 1 - score, "trap") for low, high in rules.traps if low <= score <= high]
+    hurdles += [(0 if standing.opened else rules.opening, "start"), (rules.min_bank, "min_bank")]
+    least, hurdle = max(((-(-n // step) * step, name) for n, name in hurdles), key=lambda h: h[0])
+    need, wins = (rules.barrel or rules.target) - score, not rules.barrel
+    return Limits(need, wins, wins and rules.exact_finish, min(least, need), hurdle)
+
+
+def end_turn(
+    rules: Rules, standings: Standings, mover: int, banked: int
+) -> tuple[Standings, tuple[Effect, ...]]:
+    """The standings after the `mover` has `banked` so many points, or 0 for a lost turn.
+
+    This is the only code that knows the barrel, bolts, the truck and overtaking, and their order.
+    """
+    now, effects = list(standings), []
+
+    def note(kind: EffectKind, seat: int, **changes: Any) -> None:
+        now[seat] = now[seat]._replace(**changes)
+        effects.append(Effect(kind, seat, now[seat]))
+
+    def dump(seat: int) -> None:
+        if rules.dump_truck and now[seat].score == rules.dump_truck:
+            note("truck", seat, score=0)
+
+    def fine(seat: int, points: int) -> None:
+        note("fine", seat, score=max(now[seat].score - points, 0))
+        dump(seat)
+
+    def fall(seat: int) -> None:
+        falls = now[seat].falls + 1 if rules.barrel_falls else 0
+        if rules.barrel_falls and falls == rules.barrel_falls:
+            note("fall", seat, score=0, tries=0, falls=0)
+        else:
+            note("fall", seat, tries=0, falls=falls)
+            fine(seat, rules.barrel_fine)
+
+    old = standings[mover]
+    total, sitting = old.score + banked, on_barrel(rules, old)
+    if banked and total >= rules.target and (sitting or not rules.barrel):
+        now[mover] = old._replace(score=total)
+    elif banked:
+        now[mover] = old._replace(score=total, bolts=0 if rules.bolts_in_a_row else old.bolts)
+        if rules.barrel and total >= rules.barrel:
+            note("sit", mover, score=rules.barrel)
+        dump(mover)
+        for seat, other in enumerate(standings):
+            if seat == mover:
+                continue
+            if rules.barrel_push and on_barrel(rules, now[mover]) and on_barrel(rules, other):
+                fall(seat)
+            elif rules.overtake_fine and old.score < other.score < now[mover].score:
+                note("overtake", mover)
+                fine(seat, rules.overtake_fine)
+    elif sitting:
+        if old.tries + 1 == rules.barrel_tries:
+            fall(mover)
+        elif rules.barrel_tries:
+            now[mover] = old._replace(tries=old.tries + 1)
+    elif rules.bolt_fine and (rules.bolts_when_stuck or not _is_stuck(rules, old)):
+        note("bolt", mover, bolts=(old.bolts + 1) % BOLTS)
+        if not now[mover].bolts:
+            fine(mover, rules.bolt_fine)
+    return tuple(now), tuple(effects)
+
+
+def _is_stuck(rules: Rules, standing: Standing) -> bool:
+    return not standing.opened or any(low <= standing.score <= high for low, high in rules.traps)
+
+
+def counter_ranges(rules: Rules) -> dict[str, range]:
+    """The values that each counter takes under these rules."""
+    return {
+        "bolts": range(BOLTS if rules.bolt_fine else 1),
+        "tries": range((rules.barrel and rules.barrel_tries) or 1),
+        "falls": range((rules.barrel and rules.barrel_falls) or 1),
+    }
+
+
+def bare(rules: Rules, score: int) -> Standing:
+    """The standing that a score alone stands for."""
+    return Standing(score, opened=not rules.opening)
+
+
+def read_points(rules: Rules, value: object, name: str) -> int:
+    """A score or a turn's points that can stand in a game which is not over."""
+    points = whole_number(value, name, 0, MAX_POINTS)
+    facts = {"name": name, "points": points}
+    if points % rules.step:
+        raise InvalidInputError(Message("position.off_step", step=rules.step, **facts))
+    if points >= rules.target:
+        raise InvalidInputError(Message("position.past_target", target=rules.target, **facts))
+    return points
+
+
+def read_standing(rules: Rules, given: Score, name: str) -> Standing:
+    """A score, a standing or its text as a standing, if it can stand under these rules."""
+    found = Standing.parse(given) if isinstance(given, str) else given
+    score = read_points(rules, found.score if isinstance(found, Standing) else found, name)
+    facts = {"name": name, "points": score}
+    if rules.barrel and score > rules.barrel:
+        raise InvalidInputError(Message("position.past_barrel", barrel=rules.barrel, **facts))
+    if rules.dump_truck and score == rules.dump_truck:
+        raise InvalidInputError(Message("position.on_truck", **facts))
+    if not isinstance(found, Standing):
+        return bare(rules, score)
+    counters = (
+        whole_number(getattr(found, counter), Message(f"position.{counter}"), 0, MAX_POINTS)
+        for counter in COUNTERS
+    )
+    standing = Standing(score, bool(found.opened or not rules.opening), *counters)
+    if why := _why_impossible(rules, standing):
+        raise InvalidInputError(
+            Message("position.impossible", name=name, standing=str(found), why=why)
+        )
+    return standing
+
+
+def _why_impossible(rules: Rules, standing: Standing) -> Message | None:
+    for name, values in counter_ranges(rules).items():
+        count, counter = getattr(standing, name), Message(f"position.{name}")
+        if count not in values:
+            key = "position.counter_too_high" if values[-1] else "position.no_counter"
+            return Message(key, counter=counter, most=values[-1])
+        if count and not standing.opened and not (name == "bolts" and rules.bolts_when_stuck):
+            return Message("position.not_opened", counter=counter)
+    if standing.tries and not on_barrel(rules, standing):
+        return Message("position.tries_off_barrel")
+    if standing != bare(rules, standing.score) and not has_folk_rules(rules):
+        return Message("position.never_falls")
+    return None

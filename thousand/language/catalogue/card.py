@@ -1,0 +1,3 @@
+"""The pocket card."""
+
+TEXTS: dict[str, tuple[str, str]] = {}

@@ -1,0 +1,3 @@
+"""Errors in input, files and the machine."""
+
+TEXTS: dict[str, tuple[str, str]] = {}

@@ -1,0 +1,65 @@
+"""Text that can be said in either language."""
+
+from typing import Any, Self
+
+from thousand.language.catalogue import NOUNS, TEXTS
+
+LANGUAGES = ("en", "ru")
+
+
+class Message(str):
+    """An entry of the catalogue with its facts. As a string it is English; `translated` says it
+    in another language, so an error can be raised where the reader's language is not known."""
+
+    key: str
+    facts: dict[str, object]
+
+    def __new__(cls, key: str, /, **facts: object) -> Self:
+        message = super().__new__(cls, say("en", key, **facts))
+        message.key, message.facts = key, facts
+        return message
+
+    def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, Any]]:
+        return (self.key,), self.facts
+
+
+def say(lang: str, key: str, /, **facts: object) -> str:
+    """An entry in this language. A fact may be a `Message` itself."""
+    side = LANGUAGES.index(lang)
+    for name, value in facts.items():
+        if isinstance(value, Message):
+            facts[name] = translated(value, lang)
+        elif isinstance(value, int):
+            facts[name] = count = _Count(value)
+            count.side = side
+    return TEXTS[key][side].format(**facts)
+
+
+def message_of(error: BaseException) -> str:
+    """What an error says, as the `Message` that it was raised with if there is one."""
+    return error.args[0] if error.args and isinstance(error.args[0], Message) else str(error)
+
+
+def translated(text: str | BaseException, lang: str) -> str:
+    """A message or an error in this language. Any other text stays as it is."""
+    if isinstance(text, BaseException):
+        text = message_of(text)
+    return say(lang, text.key, **text.facts) if isinstance(text, Message) else text
+
+
+def plural(count: int, forms: tuple[str, ...]) -> str:
+    """A number with its noun, from two English forms or three Russian ones (for 1, 2 and 5)."""
+    if len(forms) == 2:
+        return f"{count} {forms[0] if count == 1 else forms[1]}"
+    last = 0 if 11 <= count % 100 <= 14 else count % 10
+    return f"{count} {forms[0 if last == 1 else 1 if 2 <= last <= 4 else 2]}"
+
+
+class _Count(int):
+    """A number that `format` can give its noun."""
+
+    side = 0
+
+    def __format__(self, spec: str) -> str:
+        forms = NOUNS.get(spec)
+        return plural(int(self), forms[self.side]) if forms else super().__format__(spec)
