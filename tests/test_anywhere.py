@@ -84,6 +84,15 @@ def test_an_edit_in_another_file_is_never_served_from_the_cache(copy):
     assert "did not converge" in printed(start(code, copy))
 
 
+def test_importing_from_a_zip(copy, tmp_path_factory):
+    elsewhere = tmp_path_factory.mktemp("elsewhere")
+    archive = shutil.make_archive(elsewhere / "packages", "zip", copy)
+    code = f"{SOLVE}; print(th.__file__, th.Rules.load('pig').target)"
+    done = printed(start(code, elsewhere, PYTHONPATH=archive, XDG_CACHE_HOME=elsewhere))
+    assert done.startswith(FIRST_PLAYER)
+    assert done.endswith(f"{Path(archive, 'thousand', '__init__.py')} 100")
+
+
 def test_nowhere_to_write(copy):
     # Permissions would not stop root, but nobody can make a folder where a file stands.
     for package in list(copy.rglob("__init__.py")):

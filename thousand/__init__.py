@@ -6,12 +6,23 @@ The public names are listed in `__init__.pyi`. Each is imported on first use, so
 
 import importlib.util
 from pathlib import Path
+from typing import Any
 
 import lazy_loader
 
 from thousand._version import __version__ as __version__
 
-_load, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+def _read_stub() -> Any:
+    if Path(__file__).exists():
+        return lazy_loader.attach_stub(__name__, __file__)
+    from importlib import resources  # slow to import, and needed only in a zip file
+
+    with resources.as_file(resources.files(__name__) / "__init__.pyi") as stub:
+        return lazy_loader.attach_stub(__name__, str(stub))
+
+
+_load, __dir__, __all__ = _read_stub()
 
 
 def __getattr__(name: str) -> object:

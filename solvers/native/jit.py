@@ -1,25 +1,38 @@
 """How kernels are compiled and cached.
 
 numba checks only a kernel's own file before it trusts its cache, so an edit to a callee or a
-constant elsewhere would go unnoticed. Here a kernel is cached under a hash of every source that it
-can draw on: this package, its own file, and any files it names.
+constant elsewhere would go unnoticed, and it runs whatever machine code it finds there. Here a
+kernel is cached under a hash of every source that it can draw on (this package, its own module and
+any that it names), in files that are checked before they are read.
+
+Under `NUMBA_DISABLE_JIT=1`, each decorator returns the plain function.
 """
 
+import contextlib
 import functools
 import hashlib
 import inspect
-from collections.abc import Callable
+import io
+import sys
+from collections.abc import Callable, Iterator
+from importlib import resources
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar, cast
 
+import llvmlite
 import numba
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels fill arrays that the caller made, so they need no reference counts, which threads would
 # fight over. They release the GIL: numba's own thread pools are unsafe under threads or forks.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+_COMPILER = (numba.__version__, llvmlite.__version__)
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 def kernel(function: Function) -> Function:
@@ -31,14 +44,13 @@ def kernel_with(*modules: ModuleType, reorder: bool = False) -> Callable[[Functi
     """`kernel`, for one that reads constants from other `modules` or may `reorder` its sums."""
 
     def decorate(function: Function) -> Function:
-        files = (inspect.getfile(function), *map(inspect.getfile, modules))
-        options = _OPTIONS | {"fastmath": {"reassoc", "contract"} if reorder else False}
-        try:
-            function.__qualname__ += f"_{_fingerprint(files)}"  # numba names cache files by it
-            compiled = numba.njit(function, cache=True, **options)
-        except (OSError, RuntimeError):  # no sources to hash, or nowhere to write
-            return cast(Function, numba.njit(function, **options))
-        _survive_disk_errors(compiled)
+        if numba.config.DISABLE_JIT:
+            return function
+        fastmath = {"reassoc", "contract"} if reorder else False
+        compiled = numba.njit(function, fastmath=fastmath, **_OPTIONS)
+        # With no sources to hash or nowhere to write, it is compiled in every process.
+        with contextlib.suppress(Exception):
+            compiled._cache = _Cache(function, (sys.modules[function.__module__], *modules))
         return cast(Function, compiled)
 
     return decorate
@@ -57,26 +69,82 @@ def inlined(function: Function) -> Function:
     return cast(Function, numba.njit(function, inline="always", **_OPTIONS))
 
 
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """numba's cache, with checked files. A fault in it costs a compile, and never the answer."""
+
+    _cache_file: Any
+
+    def __init__(self, function: Callable[..., Any], modules: tuple[ModuleType, ...]) -> None:
+        super().__init__(function)
+        stamp = _hash([_package_hash(), *map(_source_of, modules), *_COMPILER])
+        del self._cache_file  # raises, and so turns caching off, if numba has renamed it
+        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with contextlib.suppress(Exception):
+            super().save_overload(sig, data)
+
+
+class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
+    """A kernel's index and code. A file ends in a checksum, and counts as missing if that fails."""
+
+    # Code carries its own key: two processes can give one file name to two signatures, and an
+    # index is written before the code that replaces an older kernel's.
+    def save(self, key: Any, code: Any) -> None:
+        super().save(key, ((self._source_stamp, key), code))
+
+    def load(self, key: Any) -> Any:
+        label, code = super().load(key) or (None, None)
+        return code if label == (self._source_stamp, key) else None
+
+    def _load_index(self) -> Any:
+        return super()._load_index() if _is_intact(Path(self._index_path)) else {}
+
+    def _load_data(self, name: str) -> Any:
+        return super()._load_data(name) if _is_intact(Path(self._data_path(name))) else None
+
+    @contextlib.contextmanager
+    def _open_for_write(self, filepath: str) -> Iterator[io.BytesIO]:
+        content = io.BytesIO()
+        yield content
+        with super()._open_for_write(filepath) as file:
+            file.write(content.getvalue() + _checksum(Path(filepath), content.getvalue()))
+
+
+def _checksum(path: Path, content: bytes) -> bytes:
+    return hashlib.sha256(path.name.encode() + content).digest()
+
+
+def _is_intact(path: Path) -> bool:
+    try:
+        stored = path.read_bytes()
+    except OSError:
+        return False
+    return stored[-_CHECKSUM_BYTES:] == _checksum(path, stored[:-_CHECKSUM_BYTES])
+
+
+def _hash(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()
+
+
+_source_of = functools.cache(inspect.getsource)
+
+
 @functools.cache
-def _fingerprint(files: tuple[str, ...]) -> str:
-    digest = hashlib.sha256()
-    for source in [*sorted(Path(__file__).parent.parent.rglob("*.py")), *map(Path, files)]:
-        digest.update(source.read_bytes())
-    return digest.hexdigest()[:12]
+def _package_hash() -> str:
+    return _hash(list(_sources_in(resources.files("solvers"))))
 
 
-def _survive_disk_errors(compiled: Any) -> None:
-    """A full disk or a damaged cache file should cost a compile, not the answer."""
-
-    def tolerant(method: Callable[..., Any]) -> Callable[..., Any]:
-        def call(*args: Any) -> Any:
-            try:
-                return method(*args)
-            except Exception:
-                return None
-
-        return call
-
-    if cache := getattr(compiled, "_cache", None):
-        cache.load_overload = tolerant(cache.load_overload)
-        cache.save_overload = tolerant(cache.save_overload)
+def _sources_in(folder: Traversable) -> Iterator[bytes]:
+    """The folder may be in a zip file."""
+    for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
+        if entry.is_dir():
+            yield from _sources_in(entry)
+        elif entry.name.endswith(".py") and entry.is_file():  # an editor's lock is a broken link
+            yield entry.read_bytes()
