@@ -14,10 +14,11 @@ from thousand.core.rules import Rules, as_rules
 from thousand.errors import InvalidInputError, StrategyError, shown, unknown
 from thousand.roster import names
 from thousand.solving.solution import Solution
-from thousand.strategies.base import Bot, Strategy, UserClass, name_of
+from thousand.strategies.base import Bot, Strategy, name_of
 from thousand.strategies.functions import FULL, Function
 from thousand.strategies.solved import Solved
 from thousand.strategies.stop_rules import KEEPS, StopRule
+from thousand.strategies.user_class import UserClass
 from thousand.strategies.user_full import OnArrays, OneByOne
 from thousand.strategies.user_stop import UserStopRule
 from thousand.system.text import MAX_NAME, printable, read_name
@@ -64,10 +65,7 @@ def strategy(
 
 def _make(source: object, name: str | None, parameters: Mapping[str, Any]) -> Bot:
     if isinstance(source, type) and issubclass(source, Strategy):
-        try:
-            return UserClass(source(**parameters))
-        except Exception as error:
-            raise StrategyError(f"{source.__name__} could not be made: {error}") from error
+        return UserClass.of(functools.partial(source, **parameters))
     if callable(source) and not isinstance(source, Strategy):
         return _from_function(source, name or _name_for(source, parameters), parameters)
     if parameters:

@@ -18,7 +18,8 @@ from thousand.system.text import printable
 class Strategy(abc.ABC):
     """A player. `strategy` makes one from a name or a function.
 
-    A subclass gives `choose`. It may remember and gamble, so its results are sampled.
+    A subclass gives `choose`. It may remember and gamble, so its results are sampled. Given the
+    class itself, the toolkit makes a new instance for each seat of each game.
     """
 
     name: str = ""
@@ -26,6 +27,9 @@ class Strategy(abc.ABC):
     @abc.abstractmethod
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
         """One of `game.legal_moves()`. Any chance must come from `rng`, or seeds will not hold."""
+
+    def new_game(self) -> None:  # noqa: B027
+        """Called before each game: the place to forget the last one."""
 
     def __repr__(self) -> str:
         return f"<Strategy {name_of(self)}>"
@@ -53,15 +57,13 @@ class Bot(Strategy):
     def check(self, rules: Rules) -> None:
         """Raise if it cannot play under these rules."""
 
+    def for_game(self) -> "Bot":
+        """What plays one seat of one new game."""
+        return self
 
-class UserClass(Bot):
-    """An object of a user's own subclass."""
-
-    def __init__(self, own: Strategy) -> None:
-        self.name, self._own = name_of(own), own
-
-    def choose(self, game: Game, rng: np.random.Generator) -> Move:
-        return self._own.choose(game, rng)
+    def twin(self) -> "Bot":
+        """The same strategy with a memory of its own, for another seat, thread or environment."""
+        return self
 
 
 def name_of(strategy: Strategy) -> str:
@@ -106,5 +108,5 @@ def vetted(strategy: Strategy, rules: Rules, position: Position, answer: object)
 
 
 def strategy_rng(seed: int, *place: int) -> np.random.Generator:
-    """A strategy's own generator for a place in a seeded game. It says nothing about the dice."""
+    """A strategy's own generator for a place in a seeded game. It is unrelated to the dice."""
     return np.random.default_rng([seed, *place])

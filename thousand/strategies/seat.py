@@ -1,0 +1,56 @@
+"""A strategy at the table, where it can see neither the dice to come nor another seat's memory."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from thousand.core.game import Game, catch_up
+from thousand.core.moves import Move
+from thousand.strategies.base import Bot, ask
+from thousand.strategies.user_class import UserClass
+
+Player = TypeVar("Player", bound=Bot | None)
+
+
+class Seat:
+    """One strategy in one seat of one game.
+
+    A user's strategy gets stand-ins, the same two objects throughout: a `Game` with the real
+    history and unrelated dice, and a generator with the real stream and an unrelated seed.
+    """
+
+    def __init__(self, bot: Bot, game: Game) -> None:
+        self.bot = bot.for_game()
+        self._game = None if bot.is_built_in else game.copy()
+        self._rng: np.random.Generator | None = None
+
+    def ask(self, game: Game, rng: np.random.Generator) -> Move:
+        """The strategy's move in the real `game`, checked. `rng` moves on by what it draws."""
+        if self._game is None:
+            return ask(self.bot, game, rng)
+        catch_up(self._game, game)
+        source = rng.bit_generator
+        if self._rng is None or type(self._rng.bit_generator) is not type(source):
+            self._rng = np.random.Generator(type(source)(self._game.seed))
+        self._rng.bit_generator.state = source.state
+        move = ask(self.bot, self._game, self._rng)
+        source.state = self._rng.bit_generator.state
+        return move
+
+    def show(self, game: Game) -> None:
+        """Bring the stand-in up to date, so that a strategy which kept it sees how it ended."""
+        if self._game is not None:
+            catch_up(self._game, game)
+
+
+def apart(players: Sequence[Player]) -> list[Player]:
+    """The players, with a twin wherever a user's object would sit in a second seat."""
+    seated: set[int] = set()
+    separate = list(players)
+    for seat, player in enumerate(players):
+        if isinstance(player, UserClass):
+            if id(player.own) in seated:
+                separate[seat] = player.twin()  # type: ignore[call-overload]
+            seated.add(id(player.own))
+    return separate

@@ -1,0 +1,78 @@
+"""Users' own objects, which may remember."""
+
+import copy
+import functools
+import inspect
+from typing import Any
+
+import numpy as np
+
+from thousand.core.game import Game
+from thousand.core.moves import Move
+from thousand.errors import StrategyError
+from thousand.strategies.base import Bot, Strategy, name_of
+
+
+class UserClass(Bot):
+    """An object of a user's own subclass. With `make`, each game gets a new one."""
+
+    def __init__(self, own: Strategy, make: "functools.partial[Any] | None" = None) -> None:
+        self.name, self.own, self.make = name_of(own), own, make
+
+    @classmethod
+    def of(cls, make: "functools.partial[Any]") -> "UserClass":
+        return cls(_instance(make), make)
+
+    def choose(self, game: Game, rng: np.random.Generator) -> Move:
+        return self.own.choose(game, rng)
+
+    def new_game(self) -> None:
+        start = getattr(self.own, "new_game", None)
+        if not callable(start) or _needs_arguments(start):
+            return  # the class uses the name for something of its own
+        try:
+            start()
+        except (Exception, SystemExit) as error:
+            raise StrategyError(f"{self.name!r} raised {error!r} in new_game") from error
+
+    def for_game(self) -> Bot:
+        player = self if self.make is None else self._with(_instance(self.make))
+        player.new_game()
+        return player
+
+    def twin(self) -> Bot:
+        return self if self.make else self._with(_copy_of(self.own))
+
+    def _with(self, own: Strategy) -> "UserClass":
+        other = copy.copy(self)
+        other.own = own
+        return other
+
+
+def _instance(make: "functools.partial[Any]") -> Any:
+    try:
+        return make()
+    except (Exception, SystemExit) as error:
+        raise StrategyError(f"{make.func.__name__} could not be made: {error}") from error
+
+
+def _needs_arguments(method: Any) -> bool:
+    try:
+        inspect.signature(method).bind()
+    except TypeError:
+        return True
+    return False
+
+
+def _copy_of(own: Any) -> Any:
+    """A deep copy. It shares what cannot be copied, such as a lock or an open file."""
+    try:
+        return copy.deepcopy(own)
+    except Exception:
+        other = copy.copy(own)
+    for name, value in getattr(own, "__dict__", {}).items():
+        try:
+            vars(other)[name] = copy.deepcopy(value, {id(own): other})
+        except Exception:
+            continue
+    return other
