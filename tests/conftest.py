@@ -19,6 +19,7 @@ def private_home(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path / name))
     monkeypatch.setenv("THOUSAND_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    monkeypatch.delenv("THOUSAND_MEMORY", raising=False)
 
 
 class Command:

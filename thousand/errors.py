@@ -4,7 +4,12 @@ import difflib
 import importlib.util
 import numbers
 import reprlib
+import sys
+import warnings
 from collections.abc import Iterable
+from typing import Any
+
+from thousand.language.message import Message, named
 
 
 class ThousandError(Exception):
@@ -44,10 +49,19 @@ class MissingExtraError(ThousandError, ImportError):
 
 def require_extra(extra: str, feature: str, module: str) -> None:
     if importlib.util.find_spec(module) is None:
-        raise MissingExtraError(
-            f"{feature} needs the [{extra}] extra. "
-            f'In the project\'s folder, run: pip install ".[{extra}]"'
-        )
+        raise MissingExtraError(Message("error.extra", feature=feature, extra=extra))
+
+
+def warn(message: str) -> None:
+    """Warn, from the line of the user's own code that led here."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and _is_ours(frame.f_globals.get("__name__", "")):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(UserWarning(message), stacklevel=level)
+
+
+def _is_ours(module: str) -> bool:
+    return module.partition(".")[0] in ("thousand", "dataclasses")
 
 
 _SHORT = reprlib.Repr()
@@ -59,31 +73,49 @@ def shown(value: object) -> str:
     try:
         return _SHORT.repr(value)
     except ValueError:  # Python refuses to print an integer of thousands of digits
-        return "a very large number"
+        return Message("error.huge")
 
 
-def whole_number(value: object, name: str, low: int, high: int) -> int:
+def is_whole(value: object) -> bool:
+    """Whether `value` is an integer, or a float that holds one exactly, as `1e4` does."""
+    if isinstance(value, numbers.Integral):
+        return not isinstance(value, bool)
+    if not isinstance(value, numbers.Real):
+        return False
+    return -(2**53) <= float(value) <= 2**53 and float(value).is_integer()
+
+
+def whole_number(value: Any, name: str, low: int, high: int) -> int:
     """`value` as an int, if it is a whole number from `low` to `high`."""
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
-        raise InvalidInputError(f"{name} must be a whole number, not {shown(value)}")
-    if int(value) < low:
-        bound = "cannot be negative" if low == 0 else f"must be at least {low:,}"
-        raise InvalidInputError(f"{name} {bound}, and is {shown(int(value))}")
-    if int(value) > high:
-        raise LimitError(f"{name} must be at most {high:,}, and is {shown(int(value))}")
-    return int(value)
+    if type(value) is not int and not is_whole(value):
+        raise InvalidInputError(Message("error.not_whole", name=named(name), value=shown(value)))
+    number = int(value)
+    if number < low:
+        key = "error.negative" if low == 0 else "error.too_low"
+        raise InvalidInputError(Message(key, name=named(name), low=low, value=shown(number)))
+    if number > high:
+        raise LimitError(
+            Message("error.too_high", name=named(name), high=high, value=shown(number))
+        )
+    return number
+
+
+def is_bool(value: object) -> bool:
+    """Whether `value` is Python's or numpy's true or false."""
+    numpy = sys.modules.get("numpy")  # if it is not loaded, the value cannot be its own
+    return isinstance(value, (bool, getattr(numpy, "bool_", bool)))
 
 
 def switch(value: object, name: str) -> bool:
     """`value`, if it is true or false."""
-    if not isinstance(value, bool):
-        raise InvalidInputError(f"{name} must be true or false, not {shown(value)}")
-    return value
+    if not is_bool(value):
+        raise InvalidInputError(Message("error.not_a_switch", name=named(name), value=shown(value)))
+    return bool(value)
 
 
 def unknown(what: str, word: str, known: Iterable[str]) -> InvalidInputError:
     """The error for a word that is not in `known`, with the nearest one or else the list."""
-    choices = list(known)
-    near = difflib.get_close_matches(word[:100].lower(), choices, n=1)
-    hint = f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(choices)}"
-    return InvalidInputError(f"unknown {what} {shown(word)}; {hint}")
+    choices, facts = list(known), {"what": named(what), "word": shown(word)}
+    if near := difflib.get_close_matches(word[:100].lower(), choices, n=1):
+        return InvalidInputError(Message("error.unknown_near", near=near[0], **facts))
+    return InvalidInputError(Message("error.unknown", choices=", ".join(choices), **facts))

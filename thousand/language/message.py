@@ -1,5 +1,6 @@
 """Text that can be said in either language."""
 
+import errno
 from typing import Any, Self
 
 from thousand.language.catalogue import NOUNS, TEXTS
@@ -37,7 +38,26 @@ def say(lang: str, key: str, /, **facts: object) -> str:
 
 def message_of(error: BaseException) -> str:
     """What an error says, as the `Message` that it was raised with if there is one."""
-    return error.args[0] if error.args and isinstance(error.args[0], Message) else str(error)
+    if error.args and isinstance(error.args[0], Message):
+        return error.args[0]
+    if not isinstance(error, OSError) or error.errno is None:
+        return str(error)
+    if error.filename is None:
+        return cause_of(error)
+    return Message("error.in", where=error.filename, error=cause_of(error))
+
+
+def cause_of(error: OSError) -> Message:
+    """Why the system refused, without the file's name."""
+    number = error.errno or 0
+    if (key := f"os.{errno.errorcode.get(number)}") in TEXTS:
+        return Message(key)
+    return Message("os.other", detail=(error.strerror or str(error)).lower(), number=number)
+
+
+def named(name: str) -> str:
+    """The English name of a thing, as a `Message` if the catalogue has it."""
+    return Message(f"name.{name}") if f"name.{name}" in TEXTS else name
 
 
 def translated(text: str | BaseException, lang: str) -> str:
@@ -61,5 +81,7 @@ class _Count(int):
     side = 0
 
     def __format__(self, spec: str) -> str:
-        forms = NOUNS.get(spec)
-        return plural(int(self), forms[self.side]) if forms else super().__format__(spec)
+        if spec in NOUNS:
+            return plural(int(self), NOUNS[spec][self.side])
+        # In Russian a comma would begin a fraction.
+        return super().__format__(spec).replace(",", " " if LANGUAGES[self.side] == "ru" else ",")

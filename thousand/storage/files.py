@@ -4,13 +4,13 @@ import codecs
 import contextlib
 import json
 import os
-import secrets
-import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from thousand.errors import InvalidInputError, LimitError, shown, unknown, whole_number
+from thousand.language.message import Message, cause_of, message_of, named
+from thousand.storage import drafts
 
 FilePath = str | os.PathLike[str]
 
@@ -32,31 +32,30 @@ def error_context(where: object) -> Iterator[None]:
     try:
         yield
     except InvalidInputError as error:
-        raise type(error)(f"{where}: {error}") from None
+        place = named(where) if isinstance(where, str) else str(where)
+        raise type(error)(Message("error.in", where=place, error=message_of(error))) from None
 
 
 def read_text(path: FilePath, limit: int, *, legacy_ok: bool = False) -> str:
     """The text of a file of at most `limit` bytes, with plain line ends.
 
     `legacy_ok` is for formats whose meaning is all ASCII, where an unknown code page can only
-    garble a comment.
+    garble a comment. The Russian one is assumed, so that a message can quote a stray word.
     """
     try:
         with Path(path).expanduser().open("rb") as file:
             data = file.read(limit + 1)
     except (OSError, ValueError, RuntimeError) as error:
-        raise InvalidInputError(f"cannot read it: {_cause(error)}") from None
+        raise InvalidInputError(Message("file.unreadable", cause=_cause(error))) from None
     if len(data) > limit:
-        raise LimitError(f"the file is larger than the limit of {limit // MEGABYTE} MB")
+        raise LimitError(Message("file.too_large", limit=limit // MEGABYTE))
     try:
         text = data.decode(_encoding(data))
     except UnicodeDecodeError as error:
         if not legacy_ok:
             line = data.count(b"\n", 0, error.start) + 1
-            raise InvalidInputError(
-                f"line {line} is not Unicode text; save the file as UTF-8"
-            ) from None
-        text = data.decode("latin-1")
+            raise InvalidInputError(Message("file.not_unicode", line=line)) from None
+        text = data.decode("cp1251", errors="replace")
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -71,40 +70,56 @@ def _encoding(data: bytes) -> str:
 
 def check_writable(path: FilePath) -> Path:
     """The real path to write to. Call it before long work, so that a typo does not waste it."""
+    real = _destination(path)
     try:
-        real = Path(path).expanduser().resolve()
-        if real.exists() and not real.is_file():
-            raise ValueError("it is a folder" if real.is_dir() else "it is not an ordinary file")
-        if not real.parent.is_dir():
-            raise ValueError("its folder does not exist")
-        if not os.access(real.parent, os.W_OK) or (real.exists() and not os.access(real, os.W_OK)):
-            raise ValueError("permission denied")
-    except (OSError, ValueError, RuntimeError) as error:
-        raise InvalidInputError(f"cannot write {path}: {_cause(error)}") from None
+        drafts.try_beside(real)  # permission bits do not tell, on a network drive or to root
+    except OSError as error:
+        raise _unwritable(path, cause_of(error)) from None
     return real
 
 
-def write_atomically(path: FilePath, content: str | bytes) -> None:
-    """Replace a file in one step: whatever goes wrong, the old one stays whole."""
-    real = check_writable(path)
-    draft = real.with_name(f".thousand-{secrets.token_hex(4)}.tmp")
+def _destination(path: FilePath) -> Path:
     try:
-        with draft.open("xb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
-        if real.exists():
-            shutil.copymode(real, draft)
-        draft.replace(real)
+        real = Path(path).expanduser().resolve()
+        cause = _why_unwritable(real)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise _unwritable(path, _cause(error)) from None
+    if cause:
+        raise _unwritable(path, Message(cause))
+    return real
+
+
+def _why_unwritable(real: Path) -> str | None:
+    if real.exists() and not real.is_file():
+        return "file.is_folder" if real.is_dir() else "file.special"
+    if not real.parent.is_dir():
+        return "file.no_folder"
+    if not os.access(real.parent, os.W_OK) or (real.exists() and not os.access(real, os.W_OK)):
+        return "os.EACCES"
+    return None
+
+
+def _unwritable(path: FilePath, cause: Message) -> InvalidInputError:
+    return InvalidInputError(Message("file.unwritable", path=str(path), cause=cause))
+
+
+@contextlib.contextmanager
+def replacing(path: FilePath) -> Iterator[BinaryIO]:
+    """A file that replaces `path` in one step: whatever goes wrong, the old one stays whole."""
+    try:
+        with drafts.draft_of(_destination(path)) as file:
+            yield file
     except OSError as error:
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
+        raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from None
 
 
-def _cause(error: Exception) -> str:
-    return (getattr(error, "strerror", None) or str(error)).lower()
+def write_atomically(path: FilePath, content: str | bytes) -> None:
+    with replacing(path) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+
+
+def _cause(error: Exception) -> Message:
+    return cause_of(error) if isinstance(error, OSError) else Message("file.bad_path")
 
 
 def fold_keys(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
@@ -113,17 +128,14 @@ def fold_keys(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     for key, value in pairs:
         folded = str(key).strip().lower().replace("-", "_").replace(" ", "_")
         if folded in table:
-            raise InvalidInputError(f"the key {shown(key)} is given twice")
+            raise InvalidInputError(Message("file.key_twice", name=shown(key)))
         table[folded] = value
     return table
 
 
 def check_version(found: object, newest: int) -> None:
     if whole_number(found, "version", 1, 10**9) > newest:
-        raise InvalidInputError(
-            f"it has format version {found}, and this release reads up to {newest}; "
-            "a newer release of Thousand is needed"
-        )
+        raise InvalidInputError(Message("file.newer", found=found, newest=newest))
 
 
 def check_nesting(data: object, depth: int = 0) -> None:
@@ -136,44 +148,45 @@ def check_nesting(data: object, depth: int = 0) -> None:
 
 
 def too_deep() -> LimitError:
-    return LimitError(f"brackets are nested deeper than the limit of {MAX_NESTING}")
+    return LimitError(Message("file.too_deep", limit=MAX_NESTING))
 
 
 def read_json(path: FilePath, limit: int, kind: str, newest: int) -> dict[str, Any]:
     """A JSON object that says it is of this `kind`, in a version that we can read."""
     text = read_text(path, limit)
     if not text.strip():
-        raise InvalidInputError("the file is empty")
+        raise InvalidInputError(Message("file.empty"))
     try:
         data = json.loads(text, object_pairs_hook=fold_keys)
     except json.JSONDecodeError as error:
         raise InvalidInputError(
-            f"damaged JSON at line {error.lineno}, column {error.colno}: {error.msg}"
+            Message("file.bad_json", line=error.lineno, column=error.colno, detail=error.msg)
         ) from None
     except RecursionError:
         raise too_deep() from None
     except InvalidInputError:
         raise
     except ValueError:
-        raise InvalidInputError("damaged JSON: a number has too many digits") from None
+        raise InvalidInputError(Message("file.long_number")) from None
     check_nesting(data)
     found = data.get("format") if isinstance(data, dict) else None
     if not isinstance(found, str) or found.strip().lower() != kind:
-        raise InvalidInputError(f'its "format" should be "{kind}", and is {shown(found)}')
+        key = "file.no_format" if found is None else "file.other_format"
+        raise InvalidInputError(Message(key, kind=kind, found=shown(found)))
     check_version(data.get("version"), newest)
     return dict(data)
 
 
 def check_keys(table: object, required: Iterable[str], optional: Iterable[str] = ()) -> None:
     if not isinstance(table, Mapping):
-        raise InvalidInputError(f"expected a table of keys, not {shown(table)}")
+        raise InvalidInputError(Message("file.not_a_table", value=shown(table)))
     known = [*required, *optional]
     for key in table:
         if key not in known:
             raise unknown("key", key, known)
     for key in required:
         if key not in table:
-            raise InvalidInputError(f"the key {key!r} is missing")
+            raise InvalidInputError(Message("file.key_missing", name=shown(key)))
 
 
 def dump_json(data: Mapping[str, object]) -> str:
@@ -192,5 +205,5 @@ def dump_json(data: Mapping[str, object]) -> str:
 
 def as_list(value: object, name: str) -> list[Any]:
     if not isinstance(value, list):
-        raise InvalidInputError(f"{name} must be a list, not {shown(value)}")
+        raise InvalidInputError(Message("file.not_a_list", name=named(name), value=shown(value)))
     return value

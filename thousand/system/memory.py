@@ -2,33 +2,71 @@
 
 import contextlib
 import os
+import re
 import sys
-from pathlib import Path
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
 
-from thousand.errors import LimitError
+from thousand.errors import InvalidInputError, LimitError, shown
+from thousand.language.message import Message
 
 _GIGABYTE = 1e9
-_UNKNOWN = 8 * 10**9  # assumed where the system does not say
+_SMALL = 0.1 * _GIGABYTE  # less than Python and numba take themselves
+_SHARE = 0.8
+_OWN_GROUPS = Path("/proc/self/cgroup")
+_GROUPS = Path("/sys/fs/cgroup")
 
 
 def available() -> int:
-    """The bytes that this process can count on: the machine's, the container's or its own limit."""
-    if sys.platform == "win32":
-        return _UNKNOWN
-    import resource
+    """The bytes that this process can count on: the machine's, its group's or its own limit."""
+    if setting := os.environ.get("THOUSAND_MEMORY", "").strip():
+        return _read_size(setting)
+    import psutil
 
-    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
-    if (own := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
-        limits.append(own)
-    for name in ("memory.max", "memory/memory.limit_in_bytes"):
-        with contextlib.suppress(OSError, ValueError):
-            limits.append(int(Path("/sys/fs/cgroup", name).read_text()))
+    limits = [psutil.virtual_memory().total, *_group_limits()]
+    if sys.platform != "win32":
+        import resource
+
+        if (own := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
+            limits.append(own)
     return min(limits)
 
 
+def fits(size: float) -> bool:
+    """Whether work of so many bytes may start."""
+    return size <= _SMALL or size <= _SHARE * available()
+
+
 def require(size: float, work: str) -> None:
-    if size > 0.1 * _GIGABYTE and size > (room := 0.8 * available()):
-        raise LimitError(
-            f"{work} needs about {size / _GIGABYTE:,.1f} GB of memory, "
-            f"and {room / _GIGABYTE:,.1f} GB can be used here"
-        )
+    if not fits(size):
+        room = _SHARE * available() / _GIGABYTE
+        raise LimitError(Message("memory.too_little", work=work, size=size / _GIGABYTE, room=room))
+
+
+def _read_size(text: str) -> int:
+    """Bytes from `16G`, `500 MB` or `1.5GiB`. The unit is needed: `16` could mean anything."""
+    found = re.fullmatch(r"(\d{1,15}(?:\.\d+)?) *(?:([kmgt])(i?)b?|b)", text.lower())
+    if not found:
+        raise InvalidInputError(Message("memory.bad_setting", value=shown(text)))
+    power = "kmgt".index(found[2]) + 1 if found[2] else 0
+    return int(float(found[1]) * (1024 if found[3] else 1000) ** power)
+
+
+def _group_limits() -> Iterator[int]:
+    """The limits of this process's control group and all above it, as Slurm and Docker set them."""
+    try:
+        lines = _OWN_GROUPS.read_text(errors="surrogateescape").splitlines()
+    except OSError:
+        return
+    for line in lines:
+        controllers, _, path = line.partition(":")[2].partition(":")
+        if not controllers:
+            root, name = _GROUPS, "memory.max"
+        elif "memory" in controllers.split(","):  # version 1 has a tree for each controller
+            root, name = _GROUPS / controllers, "memory.limit_in_bytes"
+        else:
+            continue
+        group = PurePosixPath(path.lstrip("/"))
+        for folder in (group, *group.parents):
+            with contextlib.suppress(OSError, ValueError):  # no such file, or the word "max"
+                yield int((root / folder / name).read_text())

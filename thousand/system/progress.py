@@ -2,16 +2,21 @@
 
 import contextlib
 import importlib.util
+import math
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from thousand.language.message import Message
+from thousand.system.text import for_stderr
+
 DELAY = 1.5
 
 # Work often nests: a tournament solves, and then tabulates. Only one bar is drawn at a time.
 _drawing = threading.Lock()
+_said: set[str] = set()
 
 
 def on_terminal() -> bool:
@@ -19,40 +24,74 @@ def on_terminal() -> bool:
 
 
 def _watched() -> bool:
-    if threading.current_thread() is not threading.main_thread():
-        return False
     in_notebook = "ipykernel" in sys.modules and importlib.util.find_spec("ipywidgets") is not None
     return in_notebook or on_terminal()
+
+
+def notice(message: str) -> None:
+    """Say a line once, such as why the work will take long."""
+    if message not in _said and _watched():
+        _said.add(message)
+        print(for_stderr(message), file=sys.stderr, flush=True)
 
 
 @contextlib.contextmanager
 def progress(label: str) -> Iterator[Callable[[float], None]]:
     """Yield a function that takes the share of the work that is done."""
+    clock = _Clock()
     due = time.monotonic() + DELAY
     bar: Any = None
     with contextlib.ExitStack() as stack:
 
         def report(done: float) -> None:
             nonlocal bar
-            if bar is None and time.monotonic() > due and _watched() and _drawing.acquire(False):
+            now = time.monotonic()
+            clock.note(now, done)
+            if bar is None and now > due and _may_draw() and _drawing.acquire(False):
                 stack.callback(_drawing.release)
                 bar = stack.enter_context(_new_bar())
-                bar.add_task(label, total=1.0)
+                bar.add_task(for_stderr(label), total=1.0, completed=done, left="")
             if bar is not None:
-                bar.update(bar.task_ids[0], completed=done)
+                bar.update(bar.task_ids[0], completed=done, left=for_stderr(clock.left(now, done)))
 
         yield report
 
 
+def _may_draw() -> bool:
+    return threading.current_thread() is threading.main_thread() and _watched()
+
+
+class _Clock:
+    """The time left, at the pace since the first report: what came before may be a compile."""
+
+    def __init__(self) -> None:
+        self.first: tuple[float, float] | None = None
+
+    def note(self, now: float, done: float) -> None:
+        if self.first is None or done <= self.first[1]:
+            self.first = now, done
+
+    def left(self, now: float, done: float) -> str:
+        since, before = self.first or (now, done)
+        if not done > before + 1e-9:
+            return ""
+        seconds = math.ceil((now - since) * max(1 - done, 0) / (done - before))
+        minutes, seconds = divmod(seconds, 60)
+        hours, minutes = divmod(minutes, 60)
+        clock = f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+        return Message("progress.left", time=clock)
+
+
 def _new_bar() -> Any:
     from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+    from rich.progress import BarColumn, Progress, TextColumn
+    from rich.table import Column
 
     return Progress(
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
+        TextColumn("{task.description}", markup=False, table_column=Column()),  # it may wrap
+        BarColumn(bar_width=20),
         TextColumn("{task.percentage:3.0f}%"),
-        TimeRemainingColumn(),
+        TextColumn("{task.fields[left]}"),
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,

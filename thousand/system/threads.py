@@ -1,10 +1,17 @@
-"""How many threads to use."""
+"""How many threads to use, and how to wait for them."""
 
+import contextlib
 import os
+from collections.abc import Iterator
+from concurrent.futures import Future, wait
+from typing import Any, TypeVar
 
 from thousand.errors import whole_number
 
+Result = TypeVar("Result")
+
 MAX_WORKERS = 256
+_SLICE = 0.1  # seconds; on Windows, Ctrl-C cannot break into a wait
 
 
 def cores() -> int:
@@ -19,3 +26,21 @@ def worker_count(workers: int | None) -> int:
         if workers is None
         else whole_number(workers, "workers", 1, MAX_WORKERS)
     )
+
+
+@contextlib.contextmanager
+def holding(lock: Any) -> Iterator[None]:
+    """`with lock`, in a way that Ctrl-C can interrupt everywhere."""
+    while not lock.acquire(timeout=_SLICE):
+        pass
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def result_of(future: Future[Result]) -> Result:
+    """`future.result()`, in a way that Ctrl-C can interrupt everywhere."""
+    while not future.done():
+        wait([future], timeout=_SLICE)
+    return future.result()

@@ -1,0 +1,80 @@
+"""A file is written as a draft beside its place, and renamed once it is whole."""
+
+import contextlib
+import errno
+import os
+import platform
+import re
+import secrets
+import stat
+import time
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+STALE_SECONDS = 3600
+_NAME = re.compile(r"\.thousand-[0-9a-f]{8}(?:-(?P<machine>[0-9a-f]{8})-(?P<pid>\d{1,9}))?\.tmp")
+
+
+@contextlib.contextmanager
+def draft_of(path: Path) -> Iterator[BinaryIO]:
+    """An open file that takes the place of `path` if the block ends well."""
+    _clear_abandoned(path.parent)
+    mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else None
+
+    def opener(name: str, flags: int) -> int:
+        return os.open(name, flags, 0o666 if mode is None else mode)
+
+    draft = _new_name(path)
+    try:
+        with open(draft, "xb", opener=opener) as file:
+            yield file
+            _flush(file)
+        if mode is not None:
+            with contextlib.suppress(OSError):  # network and WSL drives may refuse
+                draft.chmod(mode)
+        draft.replace(path)
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def try_beside(path: Path) -> None:
+    """Raise `OSError` unless a draft can be made in the folder of `path`."""
+    draft = _new_name(path)
+    draft.open("xb").close()
+    draft.unlink()
+
+
+def _flush(file: BinaryIO) -> None:
+    file.flush()
+    try:
+        os.fsync(file.fileno())
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP, errno.ENOSYS):  # some drives cannot
+            raise
+
+
+def _machine() -> str:
+    return f"{zlib.crc32(os.fsencode(platform.node())):08x}"
+
+
+def _new_name(path: Path) -> Path:
+    return path.with_name(f".thousand-{secrets.token_hex(4)}-{_machine()}-{os.getpid()}.tmp")
+
+
+def _clear_abandoned(folder: Path) -> None:
+    """Remove the drafts of processes that were killed."""
+    with contextlib.suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            if name := _NAME.fullmatch(entry.name):
+                with contextlib.suppress(OSError):
+                    if time.time() - entry.stat().st_mtime > STALE_SECONDS or _writer_died(name):
+                        Path(entry).unlink()
+
+
+def _writer_died(name: re.Match[str]) -> bool:
+    import psutil
+
+    return name["machine"] == _machine() and not psutil.pid_exists(int(name["pid"]))
