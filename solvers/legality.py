@@ -1,18 +1,23 @@
 """Which moves are legal, said once: `Game` calls these functions, and the kernels compile them.
 
 `points` is the turn's points with the keep, `need` what reaches the goal, and `least` the least
-that may be banked short of it. Each function gives `LEGAL`, or the reason why the move is not.
+that may be banked short of it. A judge gives `LEGAL`, or the reason why the move is not.
 """
+
+from solvers.model import Limits, Model
+from solvers.native.plain import compilable
 
 LEGAL, OVERSHOOT, AT_GOAL, NOT_FULL, TOO_FEW, HOT_DICE = range(6)
 
 
+@compilable
 def judge_roll(points: int, need: int, exact: bool) -> int:
     if points < need:
         return LEGAL
     return OVERSHOOT if exact and points > need else AT_GOAL
 
 
+@compilable
 def judge_bank(
     points: int, need: int, exact: bool, least: int, may_finish: bool, may_bank: bool
 ) -> int:
@@ -26,3 +31,14 @@ def judge_bank(
     if points < least:
         return TOO_FEW
     return LEGAL if may_bank else HOT_DICE
+
+
+@compilable
+def may_roll(limits: Limits, points: int) -> bool:
+    return judge_roll(points, limits.need, limits.exact) == LEGAL
+
+
+@compilable
+def may_bank(model: Model, limits: Limits, keep: int, points: int) -> bool:
+    finish, bank = model.may_finish[keep], model.may_bank[keep]
+    return judge_bank(points, limits.need, limits.exact, limits.least, finish, bank) == LEGAL

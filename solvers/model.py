@@ -1,7 +1,7 @@
-"""The arrays that describe a turn, and the one format of a policy.
+"""The arrays that describe a turn and the scoreboard, and the one format of a policy.
 
-Scores count in scoring steps. With N the target, a *score* is 0 to N - 1 and a *total* is a score
-plus the turn's points. Rolls that offer the same keeps form a *class*.
+Points count in scoring steps, and N is the most that any turn needs. A *total* is a score plus the
+turn's points. Rolls that offer the same keeps form a *class*, and a kernel's `roll` is its number.
 """
 
 from collections.abc import Callable
@@ -24,27 +24,40 @@ TIE = 1e-12
 
 
 class ConvergenceError(ArithmeticError):
-    """An equation was not solved to the promised accuracy."""
+    """An equation was not solved to the promised accuracy. Its argument is the residual."""
+
+    def __str__(self) -> str:
+        return f"the solver did not converge: its residual is {self.args[0]:.3g}"
+
+
+class TooSlowError(ConvergenceError):
+    """Games last so many turns, its argument, that a small residual would prove nothing."""
+
+    def __str__(self) -> str:
+        return f"games of about {self.args[0]:.1g} turns are too long for an exact answer"
 
 
 class Model(NamedTuple):
-    """One turn, for D dice, C classes of scoring rolls, K keeps and a target of N steps."""
+    """The dice of one turn, for D dice, C classes of scoring rolls and K keeps."""
 
     dice: int
-    target: int
-    exact: bool  # whether passing the target loses the turn
     bust: Floats  # (D + 1,) the chance that so many dice score nothing
     first_class: Counts  # (D + 2,) the classes of d dice are first_class[d] to first_class[d + 1]
     chance: Floats  # (C,)
     first_keep: Counts  # (C + 1,) likewise; a class's keeps come with the most points first
     points: Counts  # (K,)
     dice_left: Counts  # (K,) the size of the next roll
-    may_win: Flags  # (K,) whether the keep may be banked if that wins
-    may_bank: Flags  # (K,) whether it may be banked short of the target
-    floor: Ints  # (N,) the lowest total that each score may bank
-    banks_at: Flags  # (N,) whether some turn can bank exactly so many points
-    wins_in_turn: Flags  # (N,) whether one turn can win from this score
-    can_finish: Flags  # (N,) whether any number of turns can
+    may_finish: Flags  # (K,) whether the keep may be banked at the goal
+    may_bank: Flags  # (K,) whether it may be banked short of it
+
+
+class Limits(NamedTuple):
+    """What one turn must make: a standing's entries in the `Board`."""
+
+    need: int
+    least: int
+    exact: bool
+    wins: bool  # whether reaching the goal wins
 
 
 class Board(NamedTuple):
@@ -54,6 +67,7 @@ class Board(NamedTuple):
     """
 
     start: int  # the standing in which a game begins
+    longest: int  # N
     rising: bool  # whether a standing is its score, and only one's own banks change it
     score: Ints  # (S,)
     need: Ints  # (S,) the turn's points that reach the goal
@@ -85,10 +99,14 @@ ANY_MOVE = 127  # a legal move by lot; only the simulator plays it
 class Policy(NamedTuple):
     """A move for every position that can come up when it is followed.
 
-    A *row* holds the move for each class of roll, given the two scores and the turn's points.
-    Few rows are distinct, so each is stored once. J is N, or 1 if the opponent makes no difference.
+    A *row* holds the move for each class of roll. A *plan* is for one turn, and holds a row's
+    number for each of the turn's points from 0 to its need. Few of either are distinct, so they
+    are shared. J is S, or 1 if the opponent makes no difference.
     """
 
     model: Model
-    row_of: Counts  # (N, J, N) by score, opponent's score and the turn's points
+    board: Board
+    plan_at: Counts  # (S, J) by the mover's standing and the other's: where the plan starts
+    plans: Counts  # end to end
+    starts: Counts  # of each plan, and then the end of the last
     rows: Bytes  # (R, more than C); row 0, and every column past C, is NO_MOVE

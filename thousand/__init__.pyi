@@ -7,10 +7,10 @@ from .arena.analysis import mistakes as mistakes
 from .arena.matches import Match as Match
 from .arena.matches import match as match
 from .arena.results import Tournament as Tournament
-from .arena.round_robin import sweep as sweep
 from .arena.round_robin import tournament as tournament
 from .arena.simulation import Simulation as Simulation
 from .arena.simulation import simulate as simulate
+from .arena.sweeps import sweep as sweep
 from .core.game import Event as Event
 from .core.game import Game as Game
 from .core.moves import Move as Move

@@ -1,7 +1,7 @@
 """The match of `evaluate`, for `LANES` players at once against one opponent.
 
-This pays if the players ignore the opponent's score. One row of theirs then serves for every j,
-and each of the opponent's rows is read once for them all.
+This pays where scores only rise, if the players ignore the opponent's score. One plan of theirs
+then serves against every score, and each of the opponent's plans is read once for them all.
 """
 
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from solvers.game import evaluate
-from solvers.model import Floats, Progress, silent
+from solvers.model import Board, Floats, Progress, silent
 from solvers.native.jit import helper, kernel
 from solvers.native.vectors import (
     LANES,
@@ -21,7 +21,7 @@ from solvers.native.vectors import (
     splat,
     store,
 )
-from solvers.turn.forward import Ends, ends_at, slices
+from solvers.turn.forward import Outcomes, outcomes_at, slices
 
 _WORTHWHILE = 3  # a bundle takes as long as two or three single matches
 
@@ -31,19 +31,22 @@ def memory(size: int) -> int:
     return 12 * LANES * size**2
 
 
-def matches(players: Sequence[Ends], other: Ends, progress: Progress = silent) -> Floats:
+def matches(
+    board: Board, players: Sequence[Outcomes], other: Outcomes, progress: Progress = silent
+) -> Floats:
     """For each of at most `LANES` players, its chance going first and going second."""
-    if len(players) < _WORTHWHILE or any(player.opponents > 1 for player in players):
-        return np.array([evaluate.match(player, other, progress) for player in players])
-    size = other.target
+    blind = all(player.ignore_opponent for player in players)
+    if len(players) < _WORTHWHILE or not (board.rising and blind):
+        return np.array([evaluate.match(board, player, other, progress) for player in players])
+    size = len(board.score)
     bundle = aligned(len(players[0].chances))
     for lane, player in enumerate(players):
         bundle[:, lane] = player.chances
-    any_lane = Ends(size, 1, sum((player.chances for player in players[1:]), players[0].chances))
+    any_lane = players[0]._replace(chances=np.sum([player.chances for player in players], axis=0))
     a_moves, b_moves = aligned(size + 1), aligned(size + 1, size)
     b_moves[size] = 1.0
     for first, last in reversed(list(slices(size, size * size))):
-        _settle(bundle, any_lane, other, first, last, a_moves, b_moves)
+        _settle(board, bundle, any_lane, other, first, last, a_moves, b_moves)
         progress(1 - first / size)
     chances: Floats = np.clip([a_moves[0], b_moves[0, 0]], 0.0, 1.0)
     return chances.T[: len(players)]
@@ -66,13 +69,23 @@ def _expected(chances: Floats, values: Floats, start: int) -> object:
 
 @kernel
 def _settle(
-    bundle: Floats, any_lane: Ends, b: Ends, first: int, last: int, a_moves: Floats, b_moves: Floats
+    board: Board,
+    bundle: Floats,
+    any_lane: Outcomes,
+    b: Outcomes,
+    first: int,
+    last: int,
+    a_moves: Floats,
+    b_moves: Floats,
 ) -> None:
-    """`a_moves[j]` is x for the current i, and `b_moves[i, j]` is y; until then it gathers p."""
-    size, zero, one = b.target, splat(0.0), splat(1.0)
+    """The equations of `pairs`, in vectors.
+
+    `a_moves[j]` is x for the current i, and `b_moves[i, j]` is y; until then it gathers p.
+    """
+    size, zero, one = len(board.score), splat(0.0), splat(1.0)
     for i in range(last - 1, first - 1, -1):
-        start, here = i * (size + 1) - i * (i - 1) // 2, b_moves[i]
-        for steps, used in enumerate(ends_at(any_lane, i, 0)):
+        start, here = np.int64(any_lane.plan_at[i, 0]), b_moves[i]
+        for steps, used in enumerate(outcomes_at(board, any_lane, i, 0)):
             if steps and used:
                 chance, there = load(bundle, (start + steps) * LANES), b_moves[i + steps]
                 for at in range(0, size * LANES, LANES):
@@ -80,7 +93,7 @@ def _settle(
         counts = load(bundle, start * LANES)
         lost = multiply_add(splat(-1.0), counts, one)
         for j in range(size - 1, -1, -1):
-            theirs = ends_at(b, j, i)
+            theirs = outcomes_at(board, b, j, i)
             p, q = load(here, j * LANES), _expected(theirs, a_moves, j)
             either = multiply_add(splat(theirs[0]), lost, counts)
             x = if_greater(either, zero, divide(multiply_add(lost, q, p), either), splat(0.5))

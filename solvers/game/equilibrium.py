@@ -1,51 +1,75 @@
-"""Best play for two, tuned. It solves the equations of `reference`, a vector of pairs at a time."""
+"""Best play for two: one Bellman operator, and two methods.
+
+`win[s, t]` is the chance of the player to move, on the standing s against t. With G the gain of a
+whole turn (see `turn.backward`), whose ends are worth `after = 1 - win`,
+
+    win[s, t] = after[t, lost[s]] + G(s against t)
+
+A *pass* applies this to every pair from the top down, a vector of pairs at a time, and settles
+circles of lost turns on the spot (see `pairs`). Where scores only rise, one pass is backward
+induction. Otherwise passes are repeated from a half everywhere, so endless play is a draw.
+"""
 
 import functools
+from typing import NamedTuple
 
 import numpy as np
 
-from solvers.game import roots
-from solvers.game.reference import pin_if_stuck, store
-from solvers.model import Floats, Model, Progress, silent
+from solvers.game import iteration, roots, solitaire
+from solvers.game.pairs import first_guess, is_circle, pin_if_stuck, write_pair
+from solvers.model import Board, Floats, Model, Progress, silent
 from solvers.native import wavefront
 from solvers.native.jit import helper, kernel
-from solvers.native.vectors import LANES
-from solvers.turn.lanes import Plan, Sheet, plan_for, set_banks, sheet_for, sweep
+from solvers.scoreboard import stays
+from solvers.turn.lanes import Lanes, Layout, lanes_for, layout_for, set_turn, sweep, turn_gain
 
 
-def solve(model: Model, workers: int = 1, progress: Progress = silent) -> tuple[Floats, float]:
-    """The table `win` (N, N) and the largest Bellman error in it."""
-    size, plan = model.target, plan_for(model)
-    win, after = np.full((size, size), 0.5), np.ones((size, size + 1))
-    # One search for each lower score: a pair inherits the slope of the one before it.
+class Equilibrium(NamedTuple):
+    win: Floats  # (S, S)
+    residual: float  # a bound on the Bellman error
+    passes: int
+
+
+def solve(model: Model, board: Board, workers: int = 1, progress: Progress = silent) -> Equilibrium:
+    size, layout = len(board.score), layout_for(model, board)
+    after = np.full((size, size + 1), 0.5)
+    after[:, size] = 1.0
+    # One search for each higher rank: a pair inherits the slope of the one before it.
     searches, residuals = np.full((size, roots.FIELDS), 0.75), np.zeros(size)
 
     def settler() -> wavefront.Settle:
-        sheets = sheet_for(plan), sheet_for(plan)
-        return functools.partial(_settle, model, plan, *sheets, win, after, searches, residuals)
+        both = lanes_for(layout), lanes_for(layout)
+        return functools.partial(_settle, board, layout, *both, after, searches, residuals)
 
-    wavefront.run(size, settler, triangle=True, workers=workers, progress=progress)
-    return win, roots.accept(residuals)
+    def one_pass(progress: Progress) -> None:
+        residuals[:] = 0.0
+        wavefront.run(board, settler, workers, progress)
+
+    if board.rising:
+        one_pass(progress)
+        change, passes = 0.0, 1
+    else:
+        turns = solitaire.fewest_turns(model, board)[board.start]
+        # With dead ends the equation can have many solutions, and only plain passes find ours.
+        change, passes = iteration.converge(
+            after, one_pass, turns, progress, accelerate=not board.stalemate.size
+        )
+    return Equilibrium(1.0 - after[:, :size], roots.accept(residuals + change), passes)
 
 
 @helper
-def first_guess(win: Floats, i: int, j: int) -> float:
-    """`win[i, j]`, carried on from its three settled neighbours as a sum of log-odds."""
-    last = len(win) - 1
-    if i == last or j == last:
-        return float(win[min(i + 1, last), min(j + 1, last)])
-    a, b, c = win[i + 1, j], win[i, j + 1], win[i + 1, j + 1]
-    good, bad = a * b * (1.0 - c), (1.0 - a) * (1.0 - b) * c
-    return float(good / (good + bad) if good + bad > 0.0 else b)
+def _pair(board: Board, high: int, diagonal: int) -> tuple[int, int]:
+    """The pair's standings. The first is swept last, so it may need the other's new value."""
+    a, b = board.order[diagonal - high], board.order[high]
+    return (b, a) if stays(board, b) and not stays(board, a) else (a, b)
 
 
 @kernel
 def _settle(
-    model: Model,
-    plan: Plan,
-    lower: Sheet,
-    higher: Sheet,
-    win: Floats,
+    board: Board,
+    layout: Layout,
+    a_turns: Lanes,
+    b_turns: Lanes,
     after: Floats,
     searches: Floats,
     residuals: Floats,
@@ -53,35 +77,43 @@ def _settle(
     top: int,
     bottom: int,
 ) -> None:
-    """Settle a strip's pairs on some diagonals. Each player's turns have a sheet of their own."""
-    full_roll = model.dice - 1
+    """Settle a strip's pairs on some diagonals."""
     for diagonal in range(top, bottom - 1, -1):
-        first = max(start, diagonal - model.target + 1)
-        last = min(start + LANES - 1, diagonal // 2)
-        for low in range(first, last + 1):
-            high, search = diagonal - low, searches[low]
-            set_banks(lower, low - start, first, model.floor[low], after[high])
-            set_banks(higher, low - start, diagonal - last, model.floor[high], after[low])
-            roots.begin(search, first_guess(win, low, high), search[roots.SLOPE])
-            pin_if_stuck(model, low, high, after, search)
+        first, end = wavefront.lanes_on(len(after), start, diagonal)
+        for lane in range(first, end):
+            (a, b), search = _pair(board, start + lane, diagonal), searches[start + lane]
+            set_turn(a_turns, lane, board, after, a, b)
+            set_turn(b_turns, lane, board, after, b, a)
+            if is_circle(board, a, b):
+                guess = first_guess(after, a, b) if board.rising else after[a, b]
+                roots.begin(search, 1.0 - guess, search[roots.SLOPE])
+                a_worths = a_turns.worths[a_turns.begin[lane] :, lane]
+                b_worths = b_turns.worths[b_turns.begin[lane] :, lane]
+                pin_if_stuck(board, a, a_worths, b, b_worths, search)
+            else:  # nothing to search for: x stands for what B's lost turn leaves to A
+                roots.pin(search, 1.0 - b_turns.lost[0, lane])
 
         settled = False
         while not settled:
-            for low in range(first, last + 1):
-                higher.lost[0, low - start] = 1.0 - searches[low, roots.X]
-            sweep(plan, higher, diagonal - last)
-            for low in range(first, last + 1):
-                theirs = higher.table[diagonal - low, full_roll, low - start]
-                lower.lost[0, low - start] = searches[low, roots.X] - theirs
-            sweep(plan, lower, first)
+            for lane in range(first, end):
+                b_turns.lost[0, lane] = 1.0 - searches[start + lane, roots.X]
+            sweep(layout, b_turns, first, end)
+            for lane in range(first, end):
+                if stays(board, _pair(board, start + lane, diagonal)[0]):
+                    x = searches[start + lane, roots.X]
+                    a_turns.lost[0, lane] = x - turn_gain(layout, b_turns, lane)
+            sweep(layout, a_turns, first, end)
             settled = True
-            for low in range(first, last + 1):
-                theirs = higher.table[diagonal - low, full_roll, low - start]
-                mine = lower.table[low, full_roll, low - start]
-                settled &= roots.advance(searches[low], mine - theirs)
+            for lane in range(first, end):
+                error = turn_gain(layout, a_turns, lane) - turn_gain(layout, b_turns, lane)
+                settled &= roots.advance(searches[start + lane], error)
 
-        for low in range(first, last + 1):
-            theirs = higher.table[diagonal - low, full_roll, low - start]
-            mine = lower.table[low, full_roll, low - start]
-            error = store(low, diagonal - low, searches[low, roots.X], mine, theirs, win, after)
-            residuals[low] = max(residuals[low], error)
+        for lane in range(first, end):
+            (a, b), x = _pair(board, start + lane, diagonal), searches[start + lane, roots.X]
+            mine, theirs = turn_gain(layout, a_turns, lane), turn_gain(layout, b_turns, lane)
+            if is_circle(board, a, b):
+                error = write_pair(after, a, b, x, mine, theirs)
+                residuals[start + lane] = max(residuals[start + lane], error)
+            else:
+                after[b, a] = min(max(x - theirs, 0.0), 1.0)
+                after[a, b] = min(max(1.0 - a_turns.lost[0, lane] - mine, 0.0), 1.0)

@@ -1,59 +1,94 @@
 """Two fixed policies against each other, exactly.
 
-With the scores at (i, j), let x and y be A's chance with A and with B to move. If their turns
-count with chances a and b, and p and q sum A's chances over the turns that do,
-
-    x = p + (1 - a) y        y = q + (1 - b) x
-
-p and q need only higher scores. If neither turn can count, play is endless and x = y = 1/2.
+`chances[seat][mover, other]` is A's chance with that seat to move: 0 for A, and 1 for B. Its last
+column is where the other has won. A pass goes over the pairs from the top down, by the equations of
+`pairs`. Where scores only rise one pass is enough, and otherwise passes are repeated.
 """
 
 import numpy as np
 
-from solvers.model import Flags, Floats, Progress, silent
-from solvers.native.jit import inlined, kernel_with
-from solvers.turn.forward import Ends, ends_at, slices, turns_alone
+from solvers.game import iteration
+from solvers.game.alone import mean_turns, turns_alone
+from solvers.game.pairs import fixed_chance, is_circle
+from solvers.model import Board, Flags, Floats, Progress, silent
+from solvers.native.jit import kernel_with
+from solvers.scoreboard import stays
+from solvers.turn.forward import Outcomes, expected, outcomes_at, slices
 
 
-@inlined
-def expected(ends: Floats, values: Floats) -> float:
-    """The sum of chance times value over the turns that count. `values` starts at the score."""
-    total = 0.0
-    for steps in range(1, len(ends)):
-        total += ends[steps] * values[steps]
-    return total
+def memory(board: Board) -> int:
+    entries = 2 * len(board.score) ** 2
+    return 8 * entries if board.rising else iteration.memory(entries)
 
 
-@kernel_with(reorder=True)
-def _settle(a: Ends, b: Ends, first: int, last: int, a_moves: Floats, b_moves: Floats) -> None:
-    for i in range(last - 1, first - 1, -1):
-        for j in range(a.target - 1, -1, -1):
-            mine, theirs = ends_at(a, i, j), ends_at(b, j, i)
-            p, q = expected(mine, b_moves[j, i:]), expected(theirs, a_moves[i, j:])
-            either = mine[0] + theirs[0] - mine[0] * theirs[0]
-            x = (p + (1.0 - mine[0]) * q) / either if either > 0.0 else 0.5
-            a_moves[i, j], b_moves[j, i] = x, q + (1.0 - theirs[0]) * x
+def length_of(board: Board, *players: Outcomes) -> float:
+    """Roughly how many turns a game lasts: as many as the quickest player takes alone."""
+    return min(float(mean_turns(board, player, board.start)[board.start]) for player in players)
 
 
-def match(a: Ends, b: Ends, progress: Progress = silent) -> tuple[float, float]:
-    """A's chance going first, and going second."""
-    size = a.target
-    # Each is indexed by the mover's score and then the other's, whose last place is a win.
-    a_moves, b_moves = np.zeros((size, size + 1)), np.ones((size, size + 1))
-    for first, last in reversed(list(slices(size, size * size // 4 + 1))):
-        _settle(a, b, first, last, a_moves, b_moves)
-        progress(1 - first / size)
-    going_first, going_second = np.clip([a_moves[0, 0], b_moves[0, 0]], 0.0, 1.0).tolist()
+def match(
+    board: Board,
+    a: Outcomes,
+    b: Outcomes,
+    progress: Progress = silent,
+    start: tuple[int, int] | None = None,
+) -> tuple[float, float]:
+    """A's chance going first, and going second, from A's and B's standings at the `start`."""
+    size, scratch = len(board.score), np.zeros(board.longest + 1)
+    chances = np.full((2, size, size + 1), 0.5)
+    chances[0, :, size], chances[1, :, size] = 0.0, 1.0
+
+    def one_pass(progress: Progress) -> None:
+        for first, last in reversed(list(slices(size, size * board.longest // 2 + 1))):
+            _settle(board, a, b, first, last, chances[0], chances[1], scratch)
+            progress(1 - first / size)
+
+    if board.rising:
+        one_pass(progress)
+    else:
+        iteration.converge(chances, one_pass, length_of(board, a, b), progress)
+    i, j = start or (board.start, board.start)
+    going_first, going_second = np.clip([chances[0, i, j], chances[1, j, i]], 0.0, 1.0).tolist()
     return going_first, going_second
 
 
-def race(ends: Ends) -> Floats:
+@kernel_with(reorder=True)
+def _settle(
+    board: Board,
+    a: Outcomes,
+    b: Outcomes,
+    first: int,
+    last: int,
+    a_moves: Floats,
+    b_moves: Floats,
+    scratch: Floats,
+) -> None:
+    """The pairs whose higher rank is in this range, with A as the higher and as the lower."""
+    for high in range(last - 1, first - 1, -1):
+        for seating in range(2 * high, -1, -1):
+            i, j = board.order[high], board.order[seating // 2]
+            if seating & 1:
+                i, j = j, i
+            mine, theirs = outcomes_at(board, a, i, j), outcomes_at(board, b, j, i)
+            p = expected(board, mine, b_moves, i, j, scratch)
+            q = expected(board, theirs, a_moves, j, i, scratch)
+            if is_circle(board, i, j):
+                a_moves[i, j] = fixed_chance(p, mine[0], q, theirs[0])
+            elif stays(board, i):
+                lost = q + (1.0 - theirs[0]) * a_moves[i, board.lost[j]]
+                a_moves[i, j] = p + (1.0 - mine[0]) * lost
+            else:
+                a_moves[i, j] = p + (1.0 - mine[0]) * b_moves[j, board.lost[i]]
+            b_moves[j, i] = q + (1.0 - theirs[0]) * a_moves[i, board.lost[j]]
+
+
+def race(board: Board, outcomes: Outcomes) -> Floats:
     """`turns_alone` from nothing, as one array, far enough for all but the slowest players."""
-    return np.array(turns_alone(ends, 0, 0, 8 * max(ends.target, 32)))
+    return np.array(turns_alone(board, outcomes, 0, 0, 8 * max(board.longest, 32)))
 
 
 def races(players: Floats) -> tuple[Floats, Flags]:
-    """Every pairing of players who ignore each other, from their stacked `race` arrays.
+    """Where scores only rise: every pairing of players who ignore each other, from their `race`s.
 
     Whoever goes first wins by finishing on turn n while the other is still playing after n - 1.
     Returns that chance, row going first, and where the tails that were cut off are negligible.

@@ -8,121 +8,122 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.model import Floats, Model, Policy, Progress, silent
+from solvers.model import Floats, Ints, Policy, Progress, silent
 from solvers.native.jit import helper, kernel
-from solvers.policy.greedy import Turns, Values, tabulate, turns_from
-from solvers.policy.table import decode
-from solvers.turn.forward import Ends, clear, ends_at, slices, walk
+from solvers.native.vectors import LANES, store
+from solvers.policy.choice import Turns, choose, gains_of, turns_for, value_turns
+from solvers.policy.moves import encode
+from solvers.policy.table import keep_of, plan_of
+from solvers.scoreboard import limits_at
+from solvers.turn.backward import Valuation
+from solvers.turn.forward import clear, walk
 
-TIMES, LOSS, WORST, WORST_SCORE, WORST_OPPONENT = range(5)
+_TIMES, _LOSS, _WORST, _WORST_MOVER, _WORST_OTHER = range(5)
 
 
 class Mistake(NamedTuple):
-    """One wrong move, summed over all scores; with the scores at which it loses most."""
+    """One wrong move, summed over all standings; with those at which it loses most."""
 
     turn: int
-    kind: int
+    roll: int  # its class in the valuation's model
     played: int
     better: int
     times: float
     loss: float
-    score: int
-    opponent: int
+    mover: int
+    other: int
+
+
+class Regret(NamedTuple):
+    mistakes: list[Mistake]  # the greatest loss first
+    times: Floats  # (S,) how often a mistake is made from each standing
+    loss: Floats  # (S,) and what that loses
+
+
+def regret(
+    policy: Policy, merged: Ints, best: Valuation, visits: Floats, progress: Progress = silent
+) -> Regret:
+    """`visits[mover, other]` counts the policy's turns. Its classes of rolls may be finer than
+    the valuation's, and `merged` has the one there that each belongs to."""
+    model, board = best.model, best.board
+    size, moves = len(board.score), encode(int(np.diff(model.first_keep).max()), False)
+    tally = np.zeros((board.longest, len(model.chance), moves, moves, 5))  # few pages are touched
+    room = np.zeros((LANES, board.longest, model.dice + 1)), np.zeros(1)
+    turns, totals = turns_for(best, model), np.zeros((2, size))
+    shares = np.zeros((len(model.chance), moves))
+    for mover in range(size):
+        others = np.flatnonzero(visits[mover, :size])
+        for first in range(0, len(others), 32 * LANES):
+            some = others[first : first + 32 * LANES]
+            _tally(policy, merged, best, turns, mover, some, visits, *room, shares, tally, totals)
+        progress(board.need[: mover + 1].sum() / board.need.sum())
+
+    found = []
+    for turn, roll, played, better in np.argwhere(tally[..., _WORST] > 0.0).tolist():
+        times, loss, _, mover, other = tally[turn, roll, played, better].tolist()
+        found.append(Mistake(turn, roll, played, better, times, loss, int(mover), int(other)))
+    return Regret(sorted(found, key=lambda mistake: -mistake.loss), *totals)
 
 
 @helper
-def _pass_on(ends: Floats, times: float, arrivals: Floats) -> None:
-    for steps in range(1, len(ends)):
-        arrivals[steps] += times * ends[steps]
-
-
-@kernel
-def _count_visits(
-    a: Ends, b: Ends, first: int, last: int, a_moves: Floats, b_moves: Floats
-) -> None:
-    """Turn arrivals at each pair of scores into the mean number of turns played there."""
-    for i in range(first, last):
-        for j in range(a.target):
-            mine, theirs = ends_at(a, i, j), ends_at(b, j, i)
-            either = mine[0] + theirs[0] - mine[0] * theirs[0]
-            arrivals = a_moves[i, j] + b_moves[j, i] * (1.0 - theirs[0])
-            a_moves[i, j] = arrivals / either if either > 0.0 else 0.0
-            _pass_on(mine, a_moves[i, j], b_moves[j, i:])
-            _pass_on(theirs, b_moves[j, i] + a_moves[i, j] * (1.0 - mine[0]), a_moves[i, j:])
-
-
-@helper
-def _gain(model: Model, turns: Turns, lane: int, held: int, kind: int, move: int) -> float:
-    keep, bank = decode(model, kind, move)
-    total = min(held + model.points[keep], model.target)
-    return float(
-        turns.bank[total, lane] if bank else turns.roll[total, model.dice_left[keep] - 1, lane]
-    )
+def _gain(best: Valuation, turns: Turns, lane: int, turn: int, roll: int, move: int) -> float:
+    keep, bank = keep_of(best.model, roll, move)
+    points, scratch = turn + best.model.points[keep], len(turns.moves) - 1
+    gains = gains_of(best, turns, points, best.model.dice_left[keep], bank)
+    store(turns.moves, scratch * LANES, gains)
+    return float(turns.moves[scratch, lane])
 
 
 @kernel
 def _tally(
     policy: Policy,
-    best: Policy,
+    merged: Ints,
+    best: Valuation,
     turns: Turns,
-    score: int,
-    first: int,
+    mover: int,
+    everyone: Ints,
     visits: Floats,
     reach: Floats,
     banked: Floats,
+    shares: Floats,
     tally: Floats,
+    totals: Floats,
 ) -> None:
-    model = policy.model
-    for lane in range(turns.lanes):
-        opponent = first + lane
-        if visits[score, opponent] == 0.0:
-            continue
-        walk(policy, score, opponent, reach, banked)
-        rows = policy.row_of[score, opponent if policy.row_of.shape[1] > 1 else 0]
-        for turn in range(model.target - score):
-            row, held = policy.rows[rows[turn]], score + turn
-            for dice in range(1, model.dice + 1):
-                if reach[turn, dice] == 0.0:
+    """Add one mover's mistakes. `shares` gathers the chance of each class and move, at one roll."""
+    model, own, limits = best.model, policy.model, limits_at(best.board, mover)
+    for first in range(0, len(everyone), LANES):
+        others, used = everyone[first : first + LANES], 0
+        value_turns(best, turns, mover, others)
+        for lane, other in enumerate(others):
+            used = max(used, walk(policy, plan_of(policy, mover, other), reach[lane], banked))
+        for place in range(used * model.dice):
+            turn, dice, chosen = place // model.dice, place % model.dice + 1, False
+            for lane, other in enumerate(others):
+                if reach[lane, turn, dice] == 0.0:
                     continue
-                for kind in range(model.first_class[dice], model.first_class[dice + 1]):
-                    better = best.rows[best.row_of[score, opponent, turn], kind]
-                    if better == row[kind]:
+                if not chosen:
+                    chosen = True
+                    for roll in range(model.first_class[dice], model.first_class[dice + 1]):
+                        choose(model, limits, best, turns, turn, roll)
+                row = policy.rows[plan_of(policy, mover, other)[turn]]
+                for fine in range(own.first_class[dice], own.first_class[dice + 1]):
+                    shares[merged[fine], row[fine]] += own.chance[fine]
+                weight = visits[mover, other] * reach[lane, turn, dice]
+                for fine in range(own.first_class[dice], own.first_class[dice + 1]):
+                    roll, played = merged[fine], row[fine]
+                    times, shares[roll, played] = weight * shares[roll, played], 0.0
+                    better = int(turns.moves[roll, lane])
+                    if played == better or times == 0.0:
                         continue
-                    cost = _gain(model, turns, lane, held, kind, better)
-                    cost -= _gain(model, turns, lane, held, kind, row[kind])
-                    keep, bank = decode(model, kind, row[kind])
-                    times = visits[score, opponent] * reach[turn, dice] * model.chance[kind]
-                    entry = tally[turn, 2 * keep + bank, better]
-                    entry[TIMES] += times
-                    entry[LOSS] += times * cost
-                    if times * cost > entry[WORST]:
-                        entry[WORST] = times * cost
-                        entry[WORST_SCORE], entry[WORST_OPPONENT] = score, opponent
-        clear(reach, model.target - score)
-
-
-def mistakes(
-    policy: Policy, ends: Ends, best: Values, best_ends: Ends, progress: Progress = silent
-) -> list[Mistake]:
-    """All of a policy's mistakes, with each seat half the time; the greatest loss first."""
-    model, size = policy.model, policy.model.target
-    visits, others = np.zeros((size, size + 1)), np.zeros((size, size + 1))
-    visits[0, 0] = others[0, 0] = 0.5
-    for first, last in slices(size, size * size):
-        _count_visits(ends, best_ends, first, last, visits, others)
-
-    moves = 2 * int(np.diff(model.first_keep).max()) + 1
-    tally = np.zeros((size, 2 * len(model.points), moves, 5))  # few of its pages are ever touched
-    reach, banked = np.zeros((size, model.dice + 1)), np.zeros(1)
-    best_moves = tabulate(model, best, everywhere=True)
-    for score, first, turns in turns_from(best, range(size)):
-        _tally(policy, best_moves, turns, score, first, visits, reach, banked, tally)
-        progress(1 - (1 - score / size) ** 2)
-
-    found = []
-    for turn, move, better in np.argwhere(tally[..., WORST] > 0.0).tolist():
-        kind = int(np.searchsorted(model.first_keep, move // 2, side="right")) - 1
-        played = 1 + move - 2 * int(model.first_keep[kind])
-        times, loss, _, i, j = tally[turn, move, better].tolist()
-        found.append(Mistake(turn, kind, played, better, times, loss, int(i), int(j)))
-    return sorted(found, key=lambda mistake: -mistake.loss)
+                    cost = _gain(best, turns, lane, turn, roll, better)
+                    cost -= _gain(best, turns, lane, turn, roll, played)
+                    entry = tally[turn, roll, played, better]
+                    entry[_TIMES] += times
+                    entry[_LOSS] += times * cost
+                    totals[0, mover] += times if cost > 0.0 else 0.0
+                    totals[1, mover] += times * cost
+                    if times * cost > entry[_WORST]:
+                        entry[_WORST] = times * cost
+                        entry[_WORST_MOVER], entry[_WORST_OTHER] = mover, other
+        for lane in range(len(others)):
+            clear(reach[lane], used)

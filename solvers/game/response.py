@@ -1,52 +1,67 @@
 """The best reply to a fixed policy.
 
-With the reply on i and to move, and the policy on j, let x be the reply's chance. Losing the turn
-leaves it q + (1 - b) x, in the terms of `evaluate`. So x = lost + G(lost), which is solved with the
-vector sweep and the root search of `equilibrium`.
+With the reply on i and to move, and the policy on j, let x be the reply's chance. In a circle,
+losing the turn leaves it q + (1 - b) x, in the terms of `pairs`. So x = lost + G(lost), which is
+solved with the passes, the vector sweep and the root search of `equilibrium`.
 """
 
 import functools
 
 import numpy as np
 
-from solvers.game import roots
-from solvers.game.equilibrium import first_guess
-from solvers.game.evaluate import expected
-from solvers.model import Floats, Model, Progress, silent
+from solvers.game import iteration, roots, solitaire
+from solvers.game.pairs import first_guess, is_circle
+from solvers.model import Board, Floats, Model, Progress, silent
 from solvers.native import wavefront
-from solvers.native.jit import kernel
+from solvers.native.jit import helper, kernel
 from solvers.native.vectors import LANES
-from solvers.turn.backward import best_end
-from solvers.turn.forward import Ends, ends_at
-from solvers.turn.lanes import Plan, Sheet, plan_for, set_banks, sheet_for, sweep
+from solvers.scoreboard import best_end, limits_at, stays
+from solvers.turn.forward import Outcomes, expected, outcomes_at
+from solvers.turn.lanes import Lanes, Layout, lanes_for, layout_for, set_turn, sweep, turn_gain
 
 
 def solve(
-    model: Model, other: Ends, workers: int = 1, progress: Progress = silent
+    model: Model, board: Board, other: Outcomes, workers: int = 1, progress: Progress = silent
 ) -> tuple[Floats, Floats]:
     """The reply's chances: `win[i, j]` with it to move, `after[j, i]` with the other."""
-    size, plan = model.target, plan_for(model)
-    win, after = np.zeros((size, size + 1)), np.ones((size, size + 1))
-    searches, residuals = np.full((size, roots.FIELDS), 0.75), np.zeros(size)
+    size, layout = len(board.score), layout_for(model, board)
+    win, after = both = np.full((2, size, size + 1), 0.5)
+    win[:, size], after[:, size] = 0.0, 1.0
+    searches, residuals = np.full((2, size, roots.FIELDS), 0.75), np.zeros(size)
 
     def settler() -> wavefront.Settle:
-        sheet, moved = sheet_for(plan), np.zeros((LANES, 2))
+        room = lanes_for(layout), np.zeros((LANES, 2)), np.zeros(board.longest + 1)
         return functools.partial(
-            _settle, model, plan, other, sheet, moved, win, after, searches, residuals
+            _settle, board, layout, other, *room, win, after, searches, residuals
         )
 
-    wavefront.run(size, settler, triangle=False, workers=workers, progress=progress)
+    def one_pass(progress: Progress) -> None:
+        residuals[:] = 0.0
+        wavefront.run(board, settler, workers, progress)
+
+    if board.rising:
+        one_pass(progress)
+    else:
+        turns = solitaire.fewest_turns(model, board)[board.start]
+        iteration.converge(both, one_pass, turns, progress, accelerate=not board.stalemate.size)
     roots.accept(residuals)
     return win, after
 
 
+@helper
+def _pair(board: Board, high: int, diagonal: int, reply_is_higher: int) -> tuple[int, int]:
+    higher, lower = board.order[high], board.order[diagonal - high]
+    return (higher, lower) if reply_is_higher else (lower, higher)
+
+
 @kernel
 def _settle(
-    model: Model,
-    plan: Plan,
-    other: Ends,
-    sheet: Sheet,
+    board: Board,
+    layout: Layout,
+    other: Outcomes,
+    lanes: Lanes,
     moved: Floats,
+    scratch: Floats,
     win: Floats,
     after: Floats,
     searches: Floats,
@@ -55,31 +70,47 @@ def _settle(
     top: int,
     bottom: int,
 ) -> None:
-    for diagonal in range(top, bottom - 1, -1):
-        first = max(start, diagonal - model.target + 1)
-        last = min(start + LANES - 1, diagonal, model.target - 1)
-        for i in range(first, last + 1):
-            j, lane, search = diagonal - i, i - start, searches[i]
-            theirs = ends_at(other, j, i)
-            moved[lane, 0], moved[lane, 1] = expected(theirs, win[i, j:]), theirs[0]
-            set_banks(sheet, lane, first, model.floor[i], after[j])
-            roots.begin(search, first_guess(win, i, j), search[roots.SLOPE])
-            if theirs[0] == 0.0:  # with all the time in the world: the best turn, or a draw
-                roots.pin(search, max(0.5, best_end(model, i, after[j])))
+    """Settle a strip's pairs on some diagonals. `moved` holds each lane's q and b."""
+    for seating in range(2 * top + 1, 2 * bottom - 1, -1):
+        diagonal, side = seating // 2, seating & 1
+        first, end = wavefront.lanes_on(len(win), start, diagonal)
+        for lane in range(first, end):
+            (i, j), search = (
+                _pair(board, start + lane, diagonal, side),
+                searches[side, start + lane],
+            )
+            theirs = outcomes_at(board, other, j, i)
+            moved[lane, 0], moved[lane, 1] = expected(board, theirs, win, j, i, scratch), theirs[0]
+            set_turn(lanes, lane, board, after, i, j)
+            if not is_circle(board, i, j):  # nothing to search for
+                roots.pin(search, win[i, board.lost[j]])
+            elif theirs[0] == 0.0 and limits_at(board, i).wins:
+                # With all the time in the world: the best turn, or a draw.
+                best = best_end(board, i, lanes.worths[lanes.begin[lane] :, lane])
+                roots.pin(search, max(0.5, best))
+            else:
+                guess = first_guess(win, i, j) if board.rising else win[i, j]
+                roots.begin(search, guess, search[roots.SLOPE])
 
         settled = False
         while not settled:
-            for i in range(first, last + 1):
-                q, b = moved[i - start]
-                sheet.lost[0, i - start] = q + (1.0 - b) * searches[i, roots.X]
-            sweep(plan, sheet, first)
+            for lane in range(first, end):
+                if stays(board, _pair(board, start + lane, diagonal, side)[0]):
+                    q, b = moved[lane]
+                    lanes.lost[0, lane] = q + (1.0 - b) * searches[side, start + lane, roots.X]
+            sweep(layout, lanes, first, end)
             settled = True
-            for i in range(first, last + 1):
-                q, b = moved[i - start]
-                x = searches[i, roots.X]
-                error = sheet.table[i, model.dice - 1, i - start] + (q - b * x)
-                if roots.advance(searches[i], error):
-                    win[i, diagonal - i], after[diagonal - i, i] = x, sheet.lost[0, i - start]
-                    residuals[i] = max(residuals[i], abs(error) if error == error else np.inf)
-                else:
-                    settled = False
+            for lane in range(first, end):
+                (q, b), search = moved[lane], searches[side, start + lane]
+                error = turn_gain(layout, lanes, lane) + (q - b * search[roots.X])
+                settled &= roots.advance(search, error)
+
+        for lane in range(first, end):
+            (i, j), (q, b) = _pair(board, start + lane, diagonal, side), moved[lane]
+            x, gain = searches[side, start + lane, roots.X], turn_gain(layout, lanes, lane)
+            if is_circle(board, i, j):
+                error = roots.size_of(gain + (q - b * x))
+                win[i, j], residuals[start + lane] = x, max(residuals[start + lane], error)
+            else:
+                win[i, j] = min(max(lanes.lost[0, lane] + gain, 0.0), 1.0)
+            after[j, i] = q + (1.0 - b) * win[i, board.lost[j]]

@@ -4,6 +4,8 @@ The caller evaluates the function, so that many searches can share one vector sw
 row of `FIELDS` floats.
 """
 
+import math
+
 from solvers.model import ConvergenceError, Floats
 from solvers.native.jit import helper
 
@@ -60,9 +62,15 @@ def advance(search: Floats, error: float) -> bool:
     return False
 
 
+@helper
+def size_of(error: float) -> float:
+    """An error's size, in a form that `max` cannot drop as it would a NaN."""
+    return abs(error) if error == error else math.inf
+
+
 def accept(residuals: Floats) -> float:
     """The largest Bellman error, if it is small enough to call the answer exact."""
     residual = float(residuals.max())
     if not residual <= MAX_RESIDUAL:
-        raise ConvergenceError(f"the solver did not converge: its residual is {residual:.3g}")
+        raise ConvergenceError(residual)
     return residual

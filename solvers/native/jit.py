@@ -24,6 +24,9 @@ from typing import Any, TypeVar, cast
 import llvmlite
 import numba
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.extending import register_jitable
+
+from solvers.native import plain
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -46,6 +49,7 @@ def kernel_with(*modules: ModuleType, reorder: bool = False) -> Callable[[Functi
     def decorate(function: Function) -> Function:
         if numba.config.DISABLE_JIT:
             return function
+        _register_plain_functions()
         fastmath = {"reassoc", "contract"} if reorder else False
         compiled = numba.njit(function, fastmath=fastmath, **_OPTIONS)
         # With no sources to hash or nowhere to write, it is compiled in every process.
@@ -67,6 +71,12 @@ def helper(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """A helper that is pasted into its callers: it may return a view, and takes their options."""
     return cast(Function, numba.njit(function, inline="always", **_OPTIONS))
+
+
+def _register_plain_functions() -> None:
+    """A kernel's module has imported all that it calls by the time that the kernel is made."""
+    while plain.UNREGISTERED:
+        register_jitable(forceinline=True, fastmath=False, **_OPTIONS)(plain.UNREGISTERED.pop())
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]

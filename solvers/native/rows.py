@@ -10,10 +10,12 @@ classes form a tree, in which each maximum is that of its parent and one more ce
 
 import functools
 import itertools
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
@@ -31,6 +33,7 @@ _ROW = ir.FunctionType(ir.VoidType(), [ir.DoubleType().as_pointer()])
 _SUMS = 4  # so that no addition waits for the one before it
 _PIECE = 500  # keeps in one function: LLVM's time grows faster than its length, and Ctrl-C waits
 _serial = itertools.count()
+_libraries: list[Any] = []  # they own the code, which a kernel may be running at any time
 
 
 class Code(NamedTuple):
@@ -47,10 +50,25 @@ class _Term(NamedTuple):
     chance: float
 
 
-@functools.cache  # never dropped: a kernel may be running it
+@functools.cache
 def compile_row(groups: tuple[tuple[Class, ...], ...]) -> Code:
-    """Code that sets a row's cell g to the sum over `groups[g]` of chance times best cell."""
-    terms = sorted(term for mean, classes in enumerate(groups) for term in _terms(mean, classes))
+    """Code that sets a row's cell g to the sum over `groups[g]` of chance times best cell.
+
+    It has no addresses if it cannot be made, as it rests on numba's internals.
+    """
+    if not numba.config.DISABLE_JIT:
+        try:
+            return _generate(groups)
+        except Exception as error:
+            message = f"the solver's fastest code cannot be made here ({error!r}), so it is slower"
+            warnings.warn(message, RuntimeWarning, stacklevel=2)
+    return Code(np.zeros(0, np.int64), 0, 0)
+
+
+def _generate(groups: tuple[tuple[Class, ...], ...]) -> Code:
+    # The nearest cells come last, as they have only just been written.
+    unsorted = (term for mean, classes in enumerate(groups) for term in _terms(mean, classes))
+    terms = sorted(unsorted, reverse=True)
     pieces = np.cumsum([len(term.path) for term in terms]) // _PIECE
     addresses, maxima, begun = [], 0, set[int]()
     for _, piece in itertools.groupby(zip(pieces, terms, strict=True), lambda pair: pair[0]):
@@ -106,10 +124,11 @@ class _Writer:
         self.builder.ret_void()
         with global_compiler_lock:
             self.library.add_ir_module(self.function.module)
+            _libraries.append(self.library)
             return int(self.library.get_pointer_to_function(self.function.name))
 
 
-@vectors.operation
+@vectors.operation(lambda code, row: None)
 def run_row(typing: Any, code: Any, row: Any) -> Any:
     """Call the function at an address on a row."""
 

@@ -7,6 +7,7 @@ registers, and LLVM splits the vector to fit whatever the processor has.
 from collections.abc import Callable
 from typing import Any
 
+import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
@@ -32,7 +33,17 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
 
 register_model(_VectorType)(_VectorModel)
 _vector = _VectorType()
-operation: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
+
+Operation = Callable[..., Any]
+
+
+def operation(in_numpy: Operation) -> Callable[[Operation], Operation]:
+    """An intrinsic, with what stands for it under `NUMBA_DISABLE_JIT=1`."""
+    return lambda typing: in_numpy if numba.config.DISABLE_JIT else intrinsic(typing)
+
+
+def _view(array: Floats, offset: int) -> Floats:
+    return array.reshape(-1)[offset : offset + LANES]
 
 
 def aligned(*shape: int) -> Floats:
@@ -52,15 +63,15 @@ def emit_maximum(builder: Any, a: Any, b: Any) -> Any:
 
 
 def emit_multiply_add(builder: Any, a: Any, b: Any, c: Any) -> Any:
-    kind, name = ir.FunctionType(VECTOR, [VECTOR] * 3), f"llvm.fmuladd.v{LANES}f64"
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [a, b, c])
+    signature, name = ir.FunctionType(VECTOR, [VECTOR] * 3), f"llvm.fmuladd.v{LANES}f64"
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), [a, b, c])
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, offset: Any) -> Any:
     return address(builder, context.make_array(array_type)(context, builder, array).data, offset)
 
 
-@operation
+@operation(lambda array, offset: _view(array, offset).copy())
 def load(typing: Any, array: Any, offset: Any) -> Any:
     """The vector that begins `offset` floats into a contiguous array."""
 
@@ -70,7 +81,7 @@ def load(typing: Any, array: Any, offset: Any) -> Any:
     return _vector(array, types.intp), emit
 
 
-@operation
+@operation(lambda array, offset, value: np.copyto(_view(array, offset), value))
 def store(typing: Any, array: Any, offset: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         builder.store(args[2], _address(context, builder, array, *args[:2]), align=8)
@@ -78,7 +89,7 @@ def store(typing: Any, array: Any, offset: Any, value: Any) -> Any:
     return types.void(array, types.intp, _vector), emit
 
 
-@operation
+@operation(lambda number: np.full(LANES, number))
 def splat(typing: Any, number: Any) -> Any:
     """The same number in every lane."""
 
@@ -90,7 +101,7 @@ def splat(typing: Any, number: Any) -> Any:
     return _vector(types.float64), emit
 
 
-@operation
+@operation(np.maximum)
 def maximum(typing: Any, a: Any, b: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return emit_maximum(builder, *args)
@@ -98,7 +109,7 @@ def maximum(typing: Any, a: Any, b: Any) -> Any:
     return _vector(_vector, _vector), emit
 
 
-@operation
+@operation(lambda a, b, c: a * b + c)
 def multiply_add(typing: Any, a: Any, b: Any, c: Any) -> Any:
     """a * b + c, fused where the processor can."""
 
@@ -108,7 +119,7 @@ def multiply_add(typing: Any, a: Any, b: Any, c: Any) -> Any:
     return _vector(_vector, _vector, _vector), emit
 
 
-@operation
+@operation(np.divide)
 def divide(typing: Any, a: Any, b: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.fdiv(*args)
@@ -116,7 +127,7 @@ def divide(typing: Any, a: Any, b: Any) -> Any:
     return _vector(_vector, _vector), emit
 
 
-@operation
+@operation(lambda a, b, then, otherwise: np.where(a > b, then, otherwise))
 def if_greater(typing: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
     """In each lane, `then` if a > b, or else `otherwise`."""
 

@@ -1,55 +1,83 @@
-"""Threads over the table of score pairs, with no barriers.
+"""Threads over the pairs of standings, with no barriers.
 
-A pair needs only pairs with a higher sum, so those on one diagonal (i + j fixed) can share a
-vector. A *strip* is `LANES` neighbouring values of i. It works down its diagonals, and need only
-stay behind the strip above it. A thread takes a short run from whichever strip is ready, so one
-that shares its core with another program holds nobody up for long. The lanes are grouped in the
-same way however many threads there are, so the answers are the same to the last bit.
+Standings are taken by their *rank* in the board's order. Most turns lead to a pair with a higher
+sum of ranks, so the pairs on one diagonal (high + low fixed) can share a vector. A *strip* is
+`LANES` neighbouring values of the higher rank. It works down its diagonals, and stays behind the
+strip above it. A thread takes a short run from whichever strip is ready, so one that shares its
+core with another program holds nobody up for long.
+
+Whether a pair is read before or after its own update never depends on timing, so the answers are
+the same to the last bit however many threads there are.
 """
 
 import threading
 from collections.abc import Callable
 
-from solvers.model import Progress
+import numpy as np
+
+from solvers.model import Board, Progress
+from solvers.native.jit import helper
 from solvers.native.vectors import LANES
 
-# Settles the strip that begins at this score, on diagonals from `top` down to `bottom`.
+# Settles the strip that begins at this rank, on diagonals from `top` down to `bottom`.
 Settle = Callable[[int, int, int], None]
 
-_RUN = 16
+
+@helper
+def lanes_on(size: int, start: int, diagonal: int) -> tuple[int, int]:
+    """The range of a strip's lanes that have a pair on this diagonal."""
+    return max((diagonal + 1) // 2 - start, 0), min(LANES, size - start, diagonal - start + 1)
+
+
+def gates_for(board: Board) -> list[int]:
+    """For each strip, the diagonal that the one above must have passed before it begins.
+
+    A bank that knocks the other player back leads to a pair in a higher strip, but on a lower
+    diagonal. A push may even lead to a lower strip, so strips with pushes run alone.
+    """
+    rank, starts = np.argsort(board.order), np.arange(0, len(board.order), LANES)
+    if (board.overtaken == np.arange(len(rank))).all():
+        gates = np.full(len(starts), 2 * len(rank))
+    else:
+        gates = starts + LANES + np.minimum.reduceat(rank[board.overtaken[board.order]], starts)
+    pushes = np.logical_or.reduceat(board.joined[board.order] != board.order, starts)
+    listed: list[int] = np.where(pushes | np.append(pushes[1:], False), 0, gates).tolist()
+    return listed
 
 
 class _Front:
-    def __init__(self, size: int, triangle: bool) -> None:
-        self.starts = range(0, size, LANES)
-        self.next = [min(start + LANES, size) - 1 + size - 1 for start in self.starts]
-        self.last = [2 * start if triangle else start for start in self.starts]
-        self.size = size
+    def __init__(self, size: int, gates: list[int]) -> None:
+        self.starts, self.gates, self.size = range(0, size, LANES), gates, size
+        self.next = [2 * (min(start + LANES, size) - 1) for start in self.starts]
+        self.highest = len(self.starts) - 1  # of the strips that are not finished
+        self.run = max(16, size // 8)
         self.busy: set[int] = set()
         self.failure: BaseException | None = None
         self.changed = threading.Condition()
-        self.work, self.done = sum(map(self.cost, self.next, self.last)), 0
+        self.work, self.done = sum(map(self.cost, self.next, self.starts)), 0
 
     def cost(self, top: int, bottom: int) -> int:
-        """Of a run, roughly, in rows swept: a diagonal s costs 2N - s."""
+        """Of a run, roughly, in rows swept: the higher the scores, the shorter the turns."""
         return (top - bottom + 1) * (4 * self.size - top - bottom)
 
-    def finished(self, strip: int) -> bool:
-        return strip == len(self.starts) or self.next[strip] < self.last[strip]
+    def ready(self) -> tuple[int, int] | None:
+        """The lowest strip that can go on, as it has the longest turns, and its run's end."""
+        found = None
+        for strip in range(self.highest, -1, -1):
+            bottom = max(self.next[strip] - self.run + 1, self.starts[strip])
+            if strip == self.highest or self.next[strip + 1] < min(bottom + 1, self.gates[strip]):
+                found = found if strip in self.busy else (strip, bottom)
+            elif self.next[strip] == 2 * (self.starts[strip] + LANES - 1):
+                break  # it has not begun, so neither can those below it
+        return found
 
     def take(self) -> tuple[int, int] | None:
-        """Wait for a strip that is ready, and return it with the last diagonal of its run."""
         with self.changed:
-            while self.failure is None and not self.finished(0):
-                # The lowest strips have the longest turns, so they go first.
-                for strip in range(len(self.starts)):
-                    if strip in self.busy or self.finished(strip):
-                        continue
-                    bottom = max(self.next[strip] - _RUN + 1, self.last[strip])
-                    if self.finished(strip + 1) or self.next[strip + 1] <= bottom:
-                        self.busy.add(strip)
-                        return strip, bottom
-                self.changed.wait()
+            while self.failure is None and self.highest >= 0:
+                if run := self.ready():
+                    self.busy.add(run[0])
+                    return run
+                self.changed.wait(0.1)  # on Windows, Ctrl-C cannot break into a wait
         return None
 
     def serve(self, settler: Callable[[], Settle], progress: Progress | None) -> None:
@@ -61,6 +89,8 @@ class _Front:
                 with self.changed:
                     self.done += self.cost(self.next[strip], bottom)
                     self.next[strip] = bottom - 1
+                    if bottom == self.starts[strip]:
+                        self.highest -= 1
                     self.busy.remove(strip)
                     self.changed.notify_all()
                 if progress:
@@ -71,16 +101,15 @@ class _Front:
                 self.changed.notify_all()
 
 
-def run(
-    size: int, settler: Callable[[], Settle], *, triangle: bool, workers: int, progress: Progress
-) -> None:
-    """Settle every pair, or with `triangle` those with i <= j. `settler` equips a thread."""
-    front = _Front(size, triangle)
+def run(board: Board, settler: Callable[[], Settle], workers: int, progress: Progress) -> None:
+    """Settle every pair once. `settler` equips a thread."""
+    front = _Front(len(board.order), gates_for(board))
     helpers = [
         threading.Thread(target=front.serve, args=(settler, None), daemon=True)
-        for _ in range(min(workers, len(front.starts)) - 1)
+        for _ in range(min(workers, len(front.starts) // 4) - 1)
     ]
-    settler()(0, 0, 1)  # an empty run: compile here, where Ctrl-C is heard
+    if helpers:
+        settler()(0, 0, 1)  # an empty run: compile here, where Ctrl-C is heard
     for thread in helpers:
         thread.start()
     front.serve(settler, progress)

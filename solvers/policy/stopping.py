@@ -1,146 +1,173 @@
 """The policy of a stop rule: a given choice of keeps, and the rule's own answer to "bank?".
 
 The rule may be slow Python, so it is asked only about positions that its own play can reach. They
-are found in waves, one for each number of points in the turn, over all pairs of scores at once.
+are found in waves, one for each number of points in the turn, over many pairs of standings at once.
 """
 
 from collections.abc import Callable
 
 import numpy as np
 
-from solvers.model import NO_MOVE, Bytes, Counts, Flags, Ints, Model, Policy, Progress, silent
+from solvers.legality import may_bank, may_roll
+from solvers.model import NO_MOVE, Bytes, Counts, Flags, Ints, Limits, Policy, Progress, silent
 from solvers.native.jit import helper, kernel
-from solvers.policy.table import Book, Builder, decode, encode, enter
-from solvers.turn.backward import banks, wins
+from solvers.policy.groups import Groups
+from solvers.policy.table import Builder, RowIndex, enter, keep_of, move_of, plan_of
+from solvers.scoreboard import limits_at, slips
 
-# Takes scores, opponent's scores, the turn's points and dice left; says where to bank.
+# Takes the movers' and the others' standings, the turn's points and dice left; says where to bank.
 Ask = Callable[[Ints, Ints, int, Ints], Flags]
 
-# Marks on (turn's points, score, dice left, opponent's score).
+# Marks on (turn's points, mover, dice left, other).
 _ASKED, _ROLLS, _STOPS = 1, 2, 4
 
 
-def most_points(model: Model) -> Policy:
-    """The keeps of a threshold player: a win, or else the most points short of the target."""
-    size, builder = model.target, Builder(model, 1)
-    rows = np.zeros((size, len(model.chance)), np.uint8)
-    _take_most(model, rows)
-    totals = np.minimum(np.add.outer(np.arange(size), np.arange(size)), size - 1)
-    builder.row_of[:, 0] = builder.add(rows)[totals]
-    return builder.finish()
-
-
-@kernel
-def _take_most(model: Model, rows: Bytes) -> None:
-    for held in range(model.target):
-        for kind in range(len(model.chance)):
-            for keep in range(model.first_keep[kind], model.first_keep[kind + 1]):
-                total = held + model.points[keep]
-                if total < model.target or wins(model, keep, total):
-                    rows[held, kind] = encode(model, kind, keep, total >= model.target)
-                    break
-
-
-def tabulate(keeps: Policy, ask: Ask, opponents: int, progress: Progress = silent) -> Policy:
+def tabulate(keeps: Policy, ask: Ask, groups: Groups, progress: Progress = silent) -> Policy:
     """`keeps` has a move everywhere and ignores the opponent. Only its keeps are used."""
-    model, size = keeps.model, keeps.model.target
-    marks = np.zeros((size, size, model.dice + 1, opponents), np.uint8)
-    marks[0, :, model.dice] = _ROLLS
-    pending = np.zeros(size, np.bool_)
-    pending[0] = True
-    rolling = []
-    for turn in range(size):
-        if not pending[turn]:
-            continue
-        wave = marks[turn].reshape(-1)
-        asked = np.flatnonzero(wave & _ASKED)
-        if len(asked):
-            score, dice, opponent = np.unravel_index(asked, marks.shape[1:])
-            stops = ask(score, opponent, turn, dice)
-            wave[asked] |= np.where(stops, np.uint8(_STOPS), np.uint8(_ROLLS))
-        if (wave & _ROLLS).any():
-            _spread(keeps, turn, marks, pending)
-            rolling.append(turn)
-        progress(0.9 * (1 - (1 - turn / size) ** 2))
-
-    builder, differs = Builder(model, opponents), np.zeros(opponents - 1, np.uint8)
-    for turn in rolling:
-        _write_rows(keeps, turn, marks, differs, builder.book(size * opponents), builder.row_of)
+    model, board = keeps.model, keeps.board
+    builder, others = Builder(model, board, groups), groups.others
+    differs, done = np.zeros(len(others) - 1, np.uint8), 0
+    for movers, row_of in builder.batches():
+        longest = row_of.shape[2] - 1
+        marks = np.zeros((longest, len(movers), model.dice + 1, len(others)), np.uint8)
+        marks[0, ~np.isin(board.score[movers], board.slips), model.dice] = _ROLLS
+        pending, rolling = np.arange(longest) == 0, []
+        questions = np.zeros((4, marks[0].size), np.int64)
+        for turn in range(longest):
+            if not pending[turn]:
+                continue
+            if count := _list_questions(marks[turn], movers, others, questions):
+                places, mover, other, dice = questions[:, :count]
+                stops = ask(mover, other, turn, dice)
+                answers = np.where(stops, np.uint8(_STOPS), np.uint8(_ROLLS))
+                marks[turn].reshape(-1)[places] |= answers
+            if _spread(keeps, movers, turn, marks, pending):
+                rolling.append(turn)
+            progress((done + len(movers) * (1 - (1 - turn / longest) ** 2)) / len(groups.movers))
+        for turn in rolling:
+            index = builder.index(len(movers) * len(others))
+            _write_rows(keeps, movers, turn, marks, differs, index, row_of)
+        done += len(movers)
     return builder.finish()
 
 
 @kernel
-def _spread(keeps: Policy, turn: int, marks: Bytes, pending: Flags) -> None:
-    """Mark where the rolls of this wave lead."""
-    model = keeps.model
-    for score in range(model.target - turn):
-        row = keeps.rows[keeps.row_of[score, 0, turn]]
-        for dice in range(1, model.dice + 1):
-            here, seen = marks[turn, score, dice], 0
-            for mark in here:
-                seen |= mark
-            if not seen & _ROLLS:
+def _list_questions(wave: Bytes, movers: Ints, others: Ints, questions: Ints) -> int:
+    """Fill in each one's place in the wave, its two standings and its dice; return how many."""
+    count = 0
+    for mover in range(len(movers)):
+        for dice in range(1, wave.shape[1]):
+            marks = wave[mover, dice]
+            if not _any(marks, _ASKED):
                 continue
-            for kind in range(model.first_class[dice], model.first_class[dice + 1]):
-                if row[kind] == NO_MOVE:
+            for other in range(len(others)):
+                if marks[other] & _ASKED:
+                    questions[0, count] = (mover * wave.shape[1] + dice) * len(others) + other
+                    questions[1, count], questions[2, count] = movers[mover], others[other]
+                    questions[3, count] = dice
+                    count += 1
+    return count
+
+
+@helper
+def _any(marks: Bytes, wanted: int) -> bool:
+    seen = np.uint8(0)
+    for place in range(len(marks)):
+        seen |= marks[place]
+    return bool(seen & wanted)
+
+
+@helper
+def _is_asked(keeps: Policy, mover: int, limits: Limits, keep: int, points: int) -> bool:
+    """Short of the goal: whether the rule has a say. It never banks to a score that slips."""
+    total = keeps.board.score[mover] + points
+    return may_bank(keeps.model, limits, keep, points) and not slips(keeps.board, total)
+
+
+@kernel
+def _spread(keeps: Policy, movers: Ints, turn: int, marks: Bytes, pending: Flags) -> bool:
+    """Mark where the rolls of this wave lead, and say whether there are any."""
+    model, rolled = keeps.model, False
+    for place, mover in enumerate(movers):
+        limits = limits_at(keeps.board, mover)
+        for dice in range(1, model.dice + 1):
+            here = marks[turn, place, dice]
+            if not _any(here, _ROLLS):
+                continue
+            row, rolled = keeps.rows[plan_of(keeps, mover, 0)[turn]], True
+            for roll in range(model.first_class[dice], model.first_class[dice + 1]):
+                if row[roll] == NO_MOVE:
                     continue
-                keep, _ = decode(model, kind, row[kind])
-                reach = turn + model.points[keep]
-                if score + reach < model.target:
-                    pending[reach] = True
-                    there = marks[reach, score, model.dice_left[keep]]
-                    mark = _ASKED if banks(model, keep, score, score + reach) else _ROLLS
-                    for opponent in range(len(here)):
-                        there[opponent] |= mark if here[opponent] & _ROLLS else 0
+                keep, _ = keep_of(model, roll, row[roll])
+                points = turn + model.points[keep]
+                if may_roll(limits, points):
+                    pending[points] = True
+                    there = marks[points, place, model.dice_left[keep]]
+                    mark = _ASKED if _is_asked(keeps, mover, limits, keep, points) else _ROLLS
+                    for other in range(len(here)):
+                        there[other] |= mark if here[other] & _ROLLS else 0
+    return rolled
 
 
 @helper
 def _find_differences(
-    model: Model, kept: Bytes, turn: int, score: int, marks: Bytes, differs: Bytes
+    keeps: Policy, limits: Limits, kept: Bytes, marks: Bytes, turn: int, place: int, differs: Bytes
 ) -> None:
-    """Note where the next opponent's score may need another row. Mostly it does not."""
-    for opponent in range(len(differs)):
-        differs[opponent] = 0
+    """Note where the next opponent may need another row. Mostly it does not."""
+    model = keeps.model
+    for other in range(len(differs)):
+        differs[other] = 0
     for dice in range(1, model.dice + 1):
-        here = marks[turn, score, dice]
-        for opponent in range(len(differs)):
-            differs[opponent] |= (here[opponent] ^ here[opponent + 1]) & _ROLLS
-        for kind in range(model.first_class[dice], model.first_class[dice + 1]):
-            if kept[kind] != NO_MOVE:
-                keep, _ = decode(model, kind, kept[kind])
-                if score + turn + model.points[keep] < model.target:
-                    there = marks[turn + model.points[keep], score, model.dice_left[keep]]
-                    for opponent in range(len(differs)):
-                        stops = (there[opponent] ^ there[opponent + 1]) & _STOPS
-                        differs[opponent] |= stops if here[opponent] & _ROLLS else 0
+        here = marks[turn, place, dice]
+        if not len(differs) or not _any(here, _ROLLS):
+            continue
+        for other in range(len(differs)):
+            differs[other] |= (here[other] ^ here[other + 1]) & _ROLLS
+        for roll in range(model.first_class[dice], model.first_class[dice + 1]):
+            if kept[roll] != NO_MOVE:
+                keep, _ = keep_of(model, roll, kept[roll])
+                if may_roll(limits, turn + model.points[keep]):
+                    there = marks[turn + model.points[keep], place, model.dice_left[keep]]
+                    for other in range(len(differs)):
+                        stops = (there[other] ^ there[other + 1]) & _STOPS
+                        differs[other] |= stops if here[other] & _ROLLS else 0
 
 
 @kernel
 def _write_rows(
-    keeps: Policy, turn: int, marks: Bytes, differs: Bytes, book: Book, row_of: Counts
+    keeps: Policy,
+    movers: Ints,
+    turn: int,
+    marks: Bytes,
+    differs: Bytes,
+    index: RowIndex,
+    row_of: Counts,
 ) -> None:
     model = keeps.model
-    for score in range(model.target - turn):
-        kept = keeps.rows[keeps.row_of[score, 0, turn]]
-        _find_differences(model, kept, turn, score, marks, differs)
-        for opponent in range(marks.shape[3]):
-            if opponent and not differs[opponent - 1]:
-                row_of[score, opponent, turn] = row_of[score, opponent - 1, turn]
+    for place, mover in enumerate(movers):
+        limits = limits_at(keeps.board, mover)
+        if turn >= limits.need:
+            continue
+        kept = keeps.rows[plan_of(keeps, mover, 0)[turn]]
+        _find_differences(keeps, limits, kept, marks, turn, place, differs)
+        for other in range(marks.shape[3]):
+            if other and not differs[other - 1]:
+                row_of[place, other, turn] = row_of[place, other - 1, turn]
                 continue
-            row, used = book.rows[book.filled[0]], False
+            row, used = index.rows[index.filled[0]], False
             for dice in range(1, model.dice + 1):
-                if not marks[turn, score, dice, opponent] & _ROLLS:
+                if not marks[turn, place, dice, other] & _ROLLS:
                     continue
                 used = True
-                for kind in range(model.first_class[dice], model.first_class[dice + 1]):
-                    if kept[kind] == NO_MOVE:
+                for roll in range(model.first_class[dice], model.first_class[dice + 1]):
+                    if kept[roll] == NO_MOVE:
                         continue
-                    keep, _ = decode(model, kind, kept[kind])
-                    reach = turn + model.points[keep]
-                    bank = score + reach >= model.target or (
-                        banks(model, keep, score, score + reach)
-                        and marks[reach, score, model.dice_left[keep], opponent] & _STOPS != 0
+                    keep, _ = keep_of(model, roll, kept[roll])
+                    points = turn + model.points[keep]
+                    bank = not may_roll(limits, points) or (
+                        _is_asked(keeps, mover, limits, keep, points)
+                        and marks[points, place, model.dice_left[keep], other] & _STOPS != 0
                     )
-                    row[kind] = encode(model, kind, keep, bank)
+                    row[roll] = move_of(model, roll, keep, bank)
             if used:
-                row_of[score, opponent, turn] = enter(book)
+                row_of[place, other, turn] = enter(index)

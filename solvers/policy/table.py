@@ -1,26 +1,49 @@
 """Building a `Policy` row by row, and reading one."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.model import ANY_MOVE, NO_MOVE, Bytes, Counts, Floats, Ints, Model, Policy
-from solvers.native.jit import helper, kernel
+from solvers.model import (
+    ANY_MOVE,
+    NO_MOVE,
+    Board,
+    Bytes,
+    Counts,
+    Flags,
+    Floats,
+    Ints,
+    Model,
+    Policy,
+)
+from solvers.native.jit import helper, inlined, kernel
+from solvers.policy.groups import Groups, alone
+from solvers.policy.moves import decode, encode
+
+_BATCH = 1 << 24  # row numbers that are held at once, before their plans are shared
 
 
 @helper
-def encode(model: Model, kind: int, keep: int, bank: bool) -> int:
-    return int(1 + 2 * (keep - np.int64(model.first_keep[kind])) + bank)
+def move_of(model: Model, roll: int, keep: int, bank: bool) -> int:
+    return int(encode(keep - np.int64(model.first_keep[roll]), bank))
 
 
 @helper
-def decode(model: Model, kind: int, move: int) -> tuple[int, bool]:
+def keep_of(model: Model, roll: int, move: int) -> tuple[int, bool]:
     """The keep of a move, and whether it banks."""
-    return model.first_keep[kind] + (move - 1 >> 1), move & 1 == 0
+    place, bank = decode(np.int64(move))
+    return model.first_keep[roll] + place, bank
 
 
-class Book(NamedTuple):
+@inlined
+def plan_of(policy: Policy, mover: int, other: int) -> Counts:
+    start = np.int64(policy.plan_at[mover, other if policy.plan_at.shape[1] > 1 else 0])
+    return policy.plans[start : start + policy.board.need[mover] + 1]
+
+
+class RowIndex(NamedTuple):
     """The distinct rows so far. A kernel drafts a row at `rows[filled[0]]`, then calls `enter`."""
 
     rows: Bytes
@@ -30,89 +53,170 @@ class Book(NamedTuple):
 
 
 @helper
-def enter(book: Book) -> int:
+def _hashed(digest: np.uint64, word: np.uint64) -> np.uint64:
+    digest = (digest ^ word) * np.uint64(0x9E3779B97F4A7C15)
+    return digest ^ digest >> np.uint64(32)
+
+
+@helper
+def enter(index: RowIndex) -> int:
     """The number of the drafted row, old or new. The next draft is left blank."""
-    draft, width = book.filled[0], book.words.shape[1]
+    draft, width = index.filled[0], index.words.shape[1]
     digest = np.uint64(0)
     for word in range(width):
-        digest = (digest ^ book.words[draft, word]) * np.uint64(0x9E3779B97F4A7C15)
-        digest ^= digest >> np.uint64(32)
-    mask = len(book.slots) - 1
+        digest = _hashed(digest, index.words[draft, word])
+    mask = len(index.slots) - 1
     slot = np.int64(digest & np.uint64(mask))
-    while book.slots[slot]:
-        known, same = np.int64(book.slots[slot]) - 1, True
+    while index.slots[slot]:
+        known, same = np.int64(index.slots[slot]) - 1, True
         for word in range(width):
-            same &= book.words[known, word] == book.words[draft, word]
+            same &= index.words[known, word] == index.words[draft, word]
         if same:
             for word in range(width):
-                book.words[draft, word] = 0
+                index.words[draft, word] = 0
             return int(known)
         slot = (slot + 1) & mask
-    book.slots[slot] = book.filled[0] = draft + 1
+    index.slots[slot] = index.filled[0] = draft + 1
     return int(draft)
 
 
 @kernel
-def _enter_all(book: Book, rows: Bytes, numbers: Counts) -> None:
+def _enter_all(index: RowIndex, rows: Bytes, numbers: Counts) -> None:
     for row in range(len(rows)):
-        draft = book.rows[book.filled[0]]
-        for kind in range(rows.shape[1]):
-            draft[kind] = rows[row, kind]
-        numbers[row] = enter(book)
+        draft = index.rows[index.filled[0]]
+        for roll in range(rows.shape[1]):
+            draft[roll] = rows[row, roll]
+        numbers[row] = enter(index)
+
+
+@helper
+def _same(these: Counts, those: Counts) -> bool:
+    differences = np.uint32(0)
+    for place in range(len(these)):
+        differences |= these[place] ^ those[place]
+    return bool(differences == 0)
+
+
+@kernel
+def _pack(row_of: Counts, needs: Ints, slots: Ints, plans: Counts, plan_at: Counts) -> int:
+    """Put each mover's distinct plans end to end, and return their whole length.
+
+    `plans` may be the memory of `row_of`: it is never written ahead of where that is read.
+    """
+    filled, mask = 0, len(slots) - 1
+    for mover in range(len(row_of)):
+        first, length = filled, needs[mover] + 1  # a slot below `first` is an earlier mover's
+        for other in range(row_of.shape[1]):
+            plan = row_of[mover, other, :length]
+            if other and _same(plan, plans[plan_at[mover, other - 1] :]):
+                plan_at[mover, other] = plan_at[mover, other - 1]
+                continue
+            digest = np.uint64(0)
+            for row in plan:
+                digest = _hashed(digest, np.uint64(row))
+            slot = np.int64(digest & np.uint64(mask))
+            while slots[slot] >= first and not _same(plan, plans[slots[slot] :]):
+                slot = (slot + 1) & mask
+            if slots[slot] < first:
+                slots[slot], kept = filled, plans[filled:]
+                for place in range(length):
+                    kept[place] = plan[place]
+                filled += length
+            plan_at[mover, other] = slots[slot]
+    return filled
 
 
 class Builder:
-    """A policy in the making, against `opponents` scores: N, or 1."""
+    """A policy in the making, with a plan for each pair of `groups`."""
 
-    def __init__(self, model: Model, opponents: int) -> None:
-        self.model = model
-        self.row_of = np.zeros((model.target, opponents, model.target), np.uint32)
+    def __init__(self, model: Model, board: Board, groups: Groups) -> None:
+        self.model, self.board, self.groups = model, board, groups
+        self._plans: list[Counts] = []
+        self._plan_at: list[Counts] = []
         self._width = len(model.chance) // 8 * 8 + 8
-        self._book = self._blank(2)
+        self._index = self._blank(2)
         self.add(np.zeros((1, self._width), np.uint8))
 
-    def _blank(self, capacity: int) -> Book:
+    def batches(self, most: int = _BATCH) -> Iterator[tuple[Ints, Counts]]:
+        """Some of the movers, and their `row_of` to fill in: by mover, other and turn's points."""
+        movers, others = self.groups.movers, len(self.groups.others)
+        count = max(most // (others * (self.board.longest + 1)), 1)
+        for first in range(0, len(movers), count):
+            batch = movers[first : first + count]
+            needs = self.board.need[batch]
+            row_of = np.zeros((len(batch), others, needs.max() + 1), np.uint32)
+            yield batch, row_of
+            slots, plan_at = np.full(2 << others.bit_length(), -1), row_of[:, :, 0].copy()
+            filled = _pack(row_of, needs, slots, row_of.reshape(-1), plan_at)
+            self._plan_at.append(plan_at + np.uint32(sum(map(len, self._plans))))
+            self._plans.append(row_of.reshape(-1)[:filled].copy())
+
+    def _blank(self, capacity: int) -> RowIndex:
         rows = np.zeros((capacity, self._width), np.uint8)
         slots = np.zeros(2 << capacity.bit_length(), np.uint32)
-        return Book(rows, rows.view(np.uint64), slots, np.zeros(1, np.int64))
+        return RowIndex(rows, rows.view(np.uint64), slots, np.zeros(1, np.int64))
 
-    def book(self, room: int) -> Book:
-        """The book, with room for so many more rows."""
-        old, count = self._book, int(self._book.filled[0])
+    def index(self, room: int) -> RowIndex:
+        """The index, with room for so many more rows."""
+        old, count = self._index, int(self._index.filled[0])
         if count + room >= len(old.rows):
-            self._book = self._blank(2 * (count + room))
-            _enter_all(self._book, old.rows[:count], np.zeros(count, np.uint32))
-        return self._book
+            self._index = self._blank(2 * (count + room))
+            _enter_all(self._index, old.rows[:count], np.zeros(count, np.uint32))
+        return self._index
 
     def add(self, rows: Bytes) -> Counts:
         """The numbers of these rows."""
         numbers = np.zeros(len(rows), np.uint32)
-        _enter_all(self.book(len(rows)), rows, numbers)
+        _enter_all(self.index(len(rows)), rows, numbers)
         return numbers
 
     def finish(self) -> Policy:
-        return Policy(self.model, self.row_of, self._book.rows[: self._book.filled[0]].copy())
+        plans, plan_at = np.concatenate(self._plans), np.concatenate(self._plan_at)
+        starts = np.append(np.unique(plan_at), np.uint32(len(plans)))
+        plan_at = np.ascontiguousarray(plan_at[self.groups.mover_of][:, self.groups.other_of])
+        rows = self._index.rows[: self._index.filled[0]].copy()
+        return Policy(self.model, self.board, plan_at, plans, starts, rows)
 
 
-def by_lot(model: Model) -> Policy:
+def by_lot(model: Model, board: Board) -> Policy:
     """The policy that takes any legal move."""
-    builder = Builder(model, 1)
-    builder.row_of[:] = builder.add(np.full((1, len(model.chance)), ANY_MOVE, np.uint8))
+    builder = Builder(model, board, alone(board))
+    row = builder.add(np.full((1, len(model.chance)), ANY_MOVE, np.uint8))
+    for _, row_of in builder.batches():
+        row_of[:] = row
     return builder.finish()
 
 
-def least_banks(policy: Policy) -> Floats:
-    """The fewest steps that a turn banks short of a win, or NaN: (D + 1, N, J), by dice left."""
-    model, size = policy.model, policy.model.target
+def either(where: Flags, this: Policy, that: Policy) -> Policy:
+    """The policy that follows `this` at the pairs of standings `where`, and else `that`."""
+    shift = np.uint32(len(that.plans))
+    return that._replace(
+        plan_at=np.where(where, this.plan_at + shift, that.plan_at),
+        plans=np.concatenate([that.plans, this.plans + np.uint32(len(that.rows))]),
+        starts=np.concatenate([that.starts[:-1], this.starts + shift]),
+        rows=np.concatenate([that.rows, this.rows]),
+    )
+
+
+def least_banks(policy: Policy, standings: Ints) -> Floats:
+    """The fewest steps that a turn banks short of its goal, or NaN.
+
+    It is indexed by dice left, and by the mover's and the other's place in `standings`; the last
+    has one entry if the opponent makes no difference.
+    """
+    model = policy.model
     added = np.full((model.dice + 1, len(policy.rows)), np.inf)
-    for kind, first in enumerate(model.first_keep[:-1]):
-        moves = policy.rows[:, kind]
-        rows = np.flatnonzero((moves != NO_MOVE) & (moves % 2 == 0))
-        keeps = first + moves[rows] // 2 - 1
+    for roll, first in enumerate(model.first_keep[:-1]):
+        places, banks = decode(policy.rows[:, roll])
+        rows = np.flatnonzero((policy.rows[:, roll] != NO_MOVE) & banks)
+        keeps = first + places[rows]
         cells = model.dice_left[keeps], rows
         added[cells] = np.minimum(added[cells], model.points[keeps])
-    least = np.empty((model.dice + 1, *policy.row_of.shape[:2]))
-    for score in range(size):
-        turns = (added[:, policy.row_of[score]] + np.arange(size)).min(axis=2)
-        least[:, score] = np.where(score + turns < size, turns, np.nan)
+    others = standings if policy.plan_at.shape[1] > 1 else [0]
+    least = np.empty((model.dice + 1, len(standings), len(others)))
+    for place, mover in enumerate(standings):
+        turns = np.arange(policy.board.need[mover])
+        row_of = policy.plans[policy.plan_at[mover, others][:, None] + turns]
+        banked = (added[:, row_of] + turns).min(axis=2)
+        least[:, place] = np.where(banked < len(turns), banked, np.nan)
     return least

@@ -1,81 +1,104 @@
-"""One turn, backwards, in plain scalar code.
+"""One turn, backwards, in plain scalar code. It runs compiled, or as it stands.
 
-`after[u]` is what it is worth to end the turn with the total u, and `after[N]` is a win. Losing the
-turn is worth `lost`. Values are held as *gains* over `lost`. With u the total so far and d dice:
+Values are held as *gains* over a lost turn, `worths[0]`. With k steps in hand and d dice to roll:
 
-    gain[u, d] = sum over classes of chance * max(0, the gains of the class's legal moves)
+    gain[k, d] = sum over classes of chance * max(the gains of the class's legal moves)
 
-Rolling on with a keep gains `gain[u + points, dice_left]`, and banking it gains
-`after[u + points] - lost`. The 0 stands for a roll with no legal move. It is no pass: whoever may
-bank short of the target may also roll on, and that never gains less than 0.
+Rolling on with a keep gains `gain[k + points, dice_left]`, and banking it gains
+`worths[k + points] - worths[0]`. A roll with no legal move gains 0.
 """
 
-from solvers.model import Floats, Model
-from solvers.native.jit import helper, kernel
+import math
+from typing import NamedTuple
+
+from solvers.legality import may_bank, may_roll
+from solvers.model import TIE, Board, Floats, Limits, Model
+from solvers.native.plain import compilable
+from solvers.scoreboard import best_end, fill_worths, limits_at
 
 
-@helper
-def wins(model: Model, keep: int, total: int) -> bool:
-    """Whether banking this keep, which makes `total`, wins."""
-    reached = total == model.target or (total > model.target and not model.exact)
-    return reached and model.may_win[keep]
+class Valuation(NamedTuple):
+    """How a player values the ends of turns, and the game that the turns are planned for."""
+
+    model: Model
+    board: Board
+    after: Floats  # see `scoreboard`
+    by_points: bool = False  # whether an end is worth the steps banked, whatever `after` says
+    presses_on: bool = False  # see `_press_on`; for choosing moves by chances to win
 
 
-@helper
-def banks(model: Model, keep: int, score: int, total: int) -> bool:
-    """Whether this keep may be banked for a `total` below the target."""
-    return bool(model.may_bank[keep] and total >= model.floor[score])
+@compilable
+def bank_gain(limits: Limits, worths: Floats, by_points: bool, points: int) -> float:
+    return float(points if by_points else worths[min(points, limits.need)] - worths[0])
 
 
-@kernel
+@compilable
 def fill_gains(
-    model: Model, score: int, lowest: int, after: Floats, lost: float, surplus: float, gain: Floats
+    model: Model,
+    limits: Limits,
+    worths: Floats,
+    by_points: bool,
+    lowest: int,
+    end: int,
+    gain: Floats,
 ) -> float:
-    """Fill `gain` (N, D + 1) from the total `lowest` up, and return that of a full roll there.
-
-    Each step by which a win passes the target is worth `surplus`.
-    """
-    fill_rows(model, score, lowest, model.target, after, lost, surplus, gain)
+    """Fill `gain` (need, D + 1) from the row before `end` down, and return a full roll's there."""
+    for turn in range(end - 1, lowest - 1, -1):
+        for dice in range(1, model.dice + 1):
+            mean = 0.0
+            for roll in range(model.first_class[dice], model.first_class[dice + 1]):
+                best = -math.inf
+                for keep in range(model.first_keep[roll], model.first_keep[roll + 1]):
+                    points = turn + model.points[keep]
+                    if may_roll(limits, points):
+                        best = max(best, gain[points, model.dice_left[keep]])
+                        if may_bank(model, limits, keep, points):
+                            best = max(best, bank_gain(limits, worths, by_points, points))
+                    elif may_bank(model, limits, keep, points):
+                        best = max(best, bank_gain(limits, worths, by_points, points))
+                        if limits.wins:
+                            break
+                if best > -math.inf:
+                    mean += model.chance[roll] * best
+            gain[turn, dice] = mean
     return float(gain[lowest, model.dice])
 
 
-@kernel
-def fill_rows(
-    model: Model,
-    score: int,
-    lowest: int,
-    end: int,
-    after: Floats,
-    lost: float,
-    surplus: float,
-    gain: Floats,
-) -> None:
-    """A part of `fill_gains`, once the rows from `end` up are done."""
-    for held in range(end - 1, lowest - 1, -1):
-        for dice in range(1, model.dice + 1):
-            mean = 0.0
-            for kind in range(model.first_class[dice], model.first_class[dice + 1]):
-                best = 0.0
-                for keep in range(model.first_keep[kind], model.first_keep[kind + 1]):
-                    total = held + model.points[keep]
-                    if total < model.target:
-                        best = max(best, gain[total, model.dice_left[keep]])
-                        if banks(model, keep, score, total):
-                            best = max(best, after[total] - lost)
-                    elif wins(model, keep, total):
-                        best = after[model.target] + surplus * (total - model.target) - lost
-                        break
-                mean += model.chance[kind] * best
-            gain[held, dice] = mean
+@compilable
+def value_ends(valuation: Valuation, mover: int, other: int, worths: Floats) -> None:
+    """Fill a turn's `worths`, those of forbidden banks too: other rules may allow them."""
+    fill_worths(valuation.board, valuation.after, mover, other, 1, worths)
+    if valuation.presses_on and limits_at(valuation.board, mover).wins:
+        _press_on(valuation.board, mover, worths)
 
 
-@helper
-def best_end(model: Model, score: int, after: Floats) -> float:
-    """The chance to win after the luckiest turn there is; 0 if no turn can leave this score."""
-    if model.wins_in_turn[score]:
-        return 1.0
-    best = 0.0
-    for total in range(max(model.floor[score], score + 1), model.target):
-        if model.banks_at[total - score]:
-            best = max(best, after[total])
-    return best
+@compilable
+def _press_on(board: Board, mover: int, worths: Floats) -> None:
+    """Change the worths if even the luckiest turn gains nothing.
+
+    Against an opponent who is stuck, a lost turn costs nothing, so all safe moves tie, and the
+    usual choice among them may never get anywhere. Such a turn is played for the best chance to
+    end on any score that is as good as this one.
+    """
+    lost = worths[0]
+    if best_end(board, mover, worths) <= lost + TIE:
+        for steps in range(1, board.need[mover] + 1):
+            worths[steps] = 1.0 if worths[steps] >= lost - TIE else -1.0
+        worths[0] = 0.0
+
+
+@compilable
+def value_turn(valuation: Valuation, mover: int, other: int, worths: Floats, gain: Floats) -> float:
+    """Fill a turn's `worths` and `gain`, and return the gain of the whole turn."""
+    value_ends(valuation, mover, other, worths)
+    limits = limits_at(valuation.board, mover)
+    return fill_gains(valuation.model, limits, worths, valuation.by_points, 0, limits.need, gain)
+
+
+@compilable
+def tie_for(turn_gain: float) -> float:
+    """How near two moves' gains must be to count as equal in a turn that gains so much.
+
+    Where turns seldom count, all gains are tiny, and the same choice is made in countless turns.
+    """
+    return min(TIE, 1e-9 * abs(turn_gain))

@@ -1,85 +1,144 @@
-"""The backward sweep of `turn`, tuned: `LANES` turns at once, with no branch on the rules.
+"""The sweep of `backward`, tuned: `LANES` turns at once, with no branch on the rules.
 
-The table has a row for each total and 2D *cells* in a row, each a vector. For every number of dice
+The table has a row for each step and 2D *cells* in a row, each a vector. For every number of dice
 left, one cell holds the gain of rolling on, and one the better of that and banking. A keep is then
-just the offset of a cell from the current row. Rows past the target hold a win or 0.
+just the offset of a cell from the current row. Every turn has its goal at row N, so a lane begins
+at N - need.
+
+Past an exact goal the cells hold 0, for no legal move. That is no pass: such a goal is a win, so no
+gain is below 0. Past any other goal they all hold its gain, which may be negative. The full keep
+gets there whenever a lesser one does, so it does no harm that those are not legal.
 """
 
 import itertools
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from solvers.model import Flags, Floats, Model
+from solvers.model import Board, Counts, Flags, Floats, Ints, Model
 from solvers.native.jit import helper, kernel
 from solvers.native.rows import Code, compile_row, run_row
 from solvers.native.vectors import LANES, aligned, load, maximum, multiply_add, splat, store
+from solvers.scoreboard import fill_worths
 
 
-class Plan(NamedTuple):
+class Layout(NamedTuple):
     """The shape of the table, and the code for a row of it. It holds in this process only."""
 
-    target: int
+    goal: int  # N
     dice: int
-    winning_rows: int
     rows: int
     may_bank: Flags  # (D + 1,) whether a bank can leave so many dice
+    past_goal: Counts  # the offsets of the cells that a turn reads if it may pass its goal
     code: Code
+    # For a loop in place of the code: as in `Model`, with each keep's offset.
+    first_class: Counts
+    chance: Floats
+    first_keep: Counts
+    offsets: Counts
 
 
-class Sheet(NamedTuple):
+class Lanes(NamedTuple):
     """The inputs and the table of one sweep. Each thread has its own."""
 
-    bank: Floats  # (N, LANES) what banking each total is worth; -inf where it is forbidden
+    worths: Floats  # (N + 1, LANES) by row; -inf where a bank is forbidden
     lost: Floats  # (1, LANES)
-    table: Floats  # (rows, 2D, LANES); [u, d - 1] is the gain of rolling d dice on the total u
+    may_pass: Floats  # (1, LANES) 1 if the goal may be passed, or else 0
+    begin: Ints  # (LANES,) the row of each turn's first roll
+    table: Floats  # (rows, 2D, LANES); [row, d - 1] is the gain of rolling d dice
 
 
-def plan_for(model: Model) -> Plan:
-    # Keeps that pass the target from any total are all alike. They are cut down to spare rows,
+def layout_for(model: Model, board: Board) -> Layout:
+    # Keeps that pass the goal from anywhere are all alike. They are cut down to spare rows,
     # but not so far that every small target would need code of its own.
-    points = np.minimum(model.points, max(model.target + 1, 256))
-    cells = ((2 * points + model.may_win) * model.dice + model.dice_left - 1).tolist()
-    keeps = (tuple(cells[first:end]) for first, end in itertools.pairwise(model.first_keep))
+    points = np.minimum(model.points, max(board.longest + 1, 256))
+    width = 2 * model.dice
+    cells = points * width + model.may_finish * model.dice + model.dice_left - 1
+    listed = cells.tolist()
+    keeps = (tuple(listed[first:end]) for first, end in itertools.pairwise(model.first_keep))
     classes = tuple(zip(model.chance.tolist(), keeps, strict=True))
     by_dice = (classes[first:end] for first, end in itertools.pairwise(model.first_class[1:]))
-    reach = int(points.max())
-    return Plan(
-        target=model.target,
+    past_goal: set[int] = set()
+    if not board.exact.all():
+        for cell in set(listed):
+            past_goal.update(range(cell - width, -1, -width))
+    return Layout(
+        goal=board.longest,
         dice=model.dice,
-        winning_rows=1 if model.exact else reach,
-        rows=model.target + reach,
+        rows=board.longest + int(points.max()),
         may_bank=np.isin(np.arange(model.dice + 1), model.dice_left[model.may_bank]),
+        past_goal=np.array(sorted(past_goal), np.uint32) * np.uint32(LANES),
         code=compile_row(tuple(by_dice)),
+        first_class=model.first_class,
+        chance=model.chance,
+        first_keep=model.first_keep,
+        offsets=(cells * LANES).astype(np.uint32),
     )
 
 
-def sheet_for(plan: Plan) -> Sheet:
-    return Sheet(aligned(plan.target), aligned(1), aligned(plan.rows, 2 * plan.dice))
+def lanes_for(layout: Layout) -> Lanes:
+    table, begin = aligned(layout.rows, 2 * layout.dice), np.zeros(LANES, np.int64)
+    return Lanes(aligned(layout.goal + 1), aligned(1), aligned(1), begin, table)
 
 
 @helper
-def set_banks(sheet: Sheet, lane: int, lowest: int, floor: int, after: Floats) -> None:
-    """Give a lane its worth of banking each total from `lowest` up."""
-    for total in range(lowest, len(sheet.bank)):
-        sheet.bank[total, lane] = after[total] if total >= floor else -np.inf
+def set_turn(lanes: Lanes, lane: int, board: Board, after: Floats, mover: int, other: int) -> None:
+    """Give a lane the turn of one position."""
+    worths = lanes.worths[board.longest - board.need[mover] :, lane]
+    fill_worths(board, after, mover, other, max(board.least[mover], 1), worths)
+    set_limits(lanes, lane, board, mover)
+
+
+@helper
+def set_limits(lanes: Lanes, lane: int, board: Board, mover: int) -> None:
+    """The rest of `set_turn`, once the lane's worths are in place."""
+    lanes.begin[lane] = begin = board.longest - board.need[mover]
+    lanes.lost[0, lane] = lanes.worths[begin, lane]
+    lanes.may_pass[0, lane] = 0.0 if board.exact[mover] else 1.0
+    for row in range(begin + 1, begin + board.least[mover]):
+        lanes.worths[row, lane] = -math.inf
+
+
+@helper
+def turn_gain(layout: Layout, lanes: Lanes, lane: int) -> float:
+    """After a sweep: the gain of the lane's whole turn."""
+    return float(lanes.table[lanes.begin[lane], layout.dice - 1, lane])
+
+
+@helper
+def _loop_over_row(layout: Layout, row: Floats) -> None:
+    for dice in range(1, layout.dice + 1):
+        mean = splat(0.0)
+        for roll in range(layout.first_class[dice], layout.first_class[dice + 1]):
+            best = splat(-math.inf)
+            for keep in range(layout.first_keep[roll], layout.first_keep[roll + 1]):
+                best = maximum(best, load(row, layout.offsets[keep]))
+            mean = multiply_add(splat(layout.chance[roll]), best, mean)
+        store(row, (dice - 1) * LANES, mean)
 
 
 @kernel
-def sweep(plan: Plan, sheet: Sheet, lowest: int) -> None:
-    """Fill the table from the target down to the total `lowest`. A win is worth 1."""
-    table, width = sheet.table, 2 * plan.dice * LANES
-    lost, minus = load(sheet.lost, 0), splat(-1.0)
-    for total in range(plan.target, plan.target + plan.winning_rows):
-        for cell in range(plan.dice, 2 * plan.dice):
-            store(table, total * width + cell * LANES, multiply_add(minus, lost, splat(1.0)))
+def sweep(layout: Layout, lanes: Lanes, first: int, end: int) -> None:
+    """Fill the table from the goal down, far enough for the lanes from `first` to before `end`."""
+    lowest, minus = layout.goal, splat(-1.0)
+    for lane in range(first, end):
+        lowest = min(lowest, lanes.begin[lane])
+    at_goal = multiply_add(minus, load(lanes.lost, 0), load(lanes.worths, layout.goal * LANES))
+    beyond, rows = multiply_add(at_goal, load(lanes.may_pass, 0), splat(0.0)), lanes.table
+    for offset in layout.past_goal:
+        store(rows[layout.goal :], offset, beyond)
+    for cell in range(layout.dice, 2 * layout.dice):
+        store(rows[layout.goal], cell * LANES, at_goal)
 
-    for total in range(plan.target - 1, lowest - 1, -1):
-        row = table[total]
-        for address in plan.code.addresses:
+    for number in range(layout.goal - 1, lowest - 1, -1):
+        row = rows[number:]
+        for address in layout.code.addresses:
             run_row(address, row)
-        bank = multiply_add(minus, load(sheet.lost, 0), load(sheet.bank, total * LANES))
-        for cell in range(plan.dice):
+        if not len(layout.code.addresses):
+            _loop_over_row(layout, row)
+        bank = multiply_add(minus, load(lanes.lost, 0), load(lanes.worths, number * LANES))
+        for cell in range(layout.dice):
             mean = load(row, cell * LANES)
-            best = maximum(mean, bank) if plan.may_bank[cell + 1] else mean
-            store(row, (plan.dice + cell) * LANES, best)
+            best = maximum(mean, bank) if layout.may_bank[cell + 1] else mean
+            store(row, (layout.dice + cell) * LANES, best)

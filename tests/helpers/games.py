@@ -4,6 +4,7 @@ import math
 from pathlib import Path
 
 import thousand as th
+from thousand.arena.pairing import Pairing, Terms, read_start
 from thousand.strategies.base import strategy_rng
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "game-v1.json"
@@ -21,3 +22,11 @@ def played(seed, rules=SHORT, names=("threshold:15", "random")):
 
 def close(sampled, exact, games):
     return abs(sampled - exact) < 4 * math.sqrt(exact * (1 - exact) / games)
+
+
+def asked_and_compiled(rules, players, games, start=None):
+    """A row for each game, when it is played through `Game` and when it is played from tables."""
+    players, terms = list(map(th.strategy, players)), Terms(7, read_start(rules, start), 1000, True)
+    compiled = Pairing.of(rules, players)
+    assert compiled.matchup
+    return [each.play(terms, range(games)).rows for each in (Pairing(rules, players, []), compiled)]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import thousand as th
-from thousand.arena.simulation import Pairing
+from tests.helpers.games import asked_and_compiled
 
 PIG = th.Rules.load("pig")
 RULES = [
@@ -108,8 +108,7 @@ def test_the_card_plays_what_its_text_says(rules):
     # The table, which gives `overall`, plays the reader's games roll for roll.
     other = th.strategy("by-dice")
     players = th.strategy(reader), other
-    _, by_text = Pairing(rules, players, [None, None]).play(1, range(50), 1000, True)
-    _, by_table = Pairing.of(rules, (card, other)).play(1, range(50), 1000, True)
+    by_text, by_table = asked_and_compiled(rules, players, 50)
     assert np.array_equal(by_text, by_table)
 
 

@@ -11,7 +11,7 @@ from solvers.game import reference, roots
 from solvers.model import ConvergenceError
 from tests.helpers.brute_force import small_rules, value_iteration
 from thousand.core.tables import tables_for
-from thousand.solving.solution import solved
+from thousand.solving import compute
 
 PIG = th.Rules.load("pig")
 BOTH = {"opening": 50, "traps": [(500, 600)]}
@@ -29,7 +29,7 @@ BOTH = {"opening": 50, "traps": [(500, 600)]}
     ],
 )
 def test_reference_solves(changes, first, turns):
-    summary = solved(th.Rules(**changes)).summary()
+    summary = th.solve(th.Rules(**changes)).summary()
     assert summary.first_player_wins == pytest.approx(first, abs=1e-9)
     assert summary.fewest_turns == pytest.approx(turns, abs=1e-9)
     assert summary.residual <= 1e-12
@@ -73,7 +73,7 @@ def test_reference_solves(changes, first, turns):
     ],
 )
 def test_reference_advice(changes, position, roll, expected):
-    advice = solved(th.Rules(**changes)).advise(*position, roll=roll)
+    advice = th.solve(th.Rules(**changes)).advise(*position, roll=roll)
     assert [str(move) for move in advice] == list(expected)
     assert [move.win for move in advice] == pytest.approx(list(expected.values()), abs=1e-9)
     assert [move.win + move.loss for move in advice] == pytest.approx(
@@ -121,18 +121,20 @@ def test_best_turn_without_risk_or_without_a_bank():
 @given(small_rules())
 def test_tuned_scalar_and_value_iteration_agree(rules):
     tuned = th.solve(rules).win_table
-    assert tuned == pytest.approx(reference.solve(tables_for(rules).model)[0], abs=1e-11)
+    assert tuned == pytest.approx(
+        reference.solve(tables_for(rules).model, tables_for(rules).board)[0], abs=1e-11
+    )
     assert tuned == pytest.approx(value_iteration(rules)[0], abs=1e-9)
 
 
 def test_tuned_and_scalar_agree_across_many_strips():
     rules = th.Rules(target=350, opening=50, traps=[(100, 200)])
-    scalar, _ = reference.solve(tables_for(rules).model)
+    scalar, _ = reference.solve(tables_for(rules).model, tables_for(rules).board)
     assert th.solve(rules).win_table == pytest.approx(scalar, abs=1e-11)
 
 
 def test_the_residual_is_the_bellman_error_that_the_scalar_turn_finds():
-    solution = solved(th.Rules())
+    solution = th.solve(th.Rules())
     scores = [*range(0, 1000, 35), 985, 990, 995]
     errors = [
         abs(
@@ -145,7 +147,7 @@ def test_the_residual_is_the_bellman_error_that_the_scalar_turn_finds():
 
 
 def test_threads_change_no_bit():
-    tables = [th.solve(th.Rules(target=600), workers=n).win_table for n in (1, 2, 7)]
+    tables = [compute.solve_afresh(th.Rules(target=600), n).win for n in (1, 2, 7)]
     assert all(np.array_equal(table, tables[0]) for table in tables)
 
 
@@ -156,7 +158,7 @@ def test_not_converging_is_an_error(residual):
 
 
 def test_stop_or_roll():
-    solution = solved(th.Rules(**BOTH))
+    solution = th.solve(th.Rules(**BOTH))
     free = solution.stop_or_roll(me=100, opponent=0, turn=55, dice_left=1)
     assert free.stop
     assert free.bank == pytest.approx(1 - solution.win_probability(0, 155))
@@ -168,7 +170,7 @@ def test_stop_or_roll():
 
 
 def test_tables_are_labelled_in_points_and_cannot_spoil_the_solution():
-    solution = solved(th.Rules())
+    solution = th.solve(th.Rules())
     win = solution.win_probability(530, 400)
     assert solution.win_table[106, 80] == solution.win_frame().loc[530, 400] == win
     assert solution.to_frame().query("me == 530 and opponent == 400").win.item() == win
@@ -181,4 +183,4 @@ def test_tables_are_labelled_in_points_and_cannot_spoil_the_solution():
 )
 def test_bad_scores(score, cause):
     with pytest.raises(th.InvalidInputError, match=cause):
-        solved(th.Rules()).win_probability(0, score)
+        th.solve(th.Rules()).win_probability(0, score)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import thousand as th
-from thousand.arena.simulation import Pairing
+from tests.helpers.games import asked_and_compiled
 from thousand.roster.names import BUILT_IN
 from thousand.strategies import user_full
 from thousand.strategies.tabulating import table_of
@@ -28,8 +28,7 @@ def test_contract(name, rules):
     player = th.strategy(name)
     assert player.name == name
     players = player, th.strategy("threshold:15")
-    _, asked = Pairing(rules, players, [None, None]).play(7, range(40), 1000, True)
-    _, compiled = Pairing.of(rules, players).play(7, range(40), 1000, True)
+    asked, compiled = asked_and_compiled(rules, players, 40)
     assert name == "random" or np.array_equal(asked, compiled)
     assert th.match(player, "optimal", rules, seed=1).overall <= 0.5 + 1e-9
 
@@ -150,8 +149,7 @@ def test_a_full_strategy_may_look_at_dice_that_do_not_score():
         return moves[0] if 6 in position.roll else moves[-1]
 
     players = th.strategy(superstitious), th.strategy("threshold:15")
-    _, asked = Pairing(TINY, players, [None, None]).play(1, range(100), 1000, True)
-    assert np.array_equal(asked, Pairing.of(TINY, players).play(1, range(100), 1000, True)[1])
+    assert np.array_equal(*asked_and_compiled(TINY, players, 100))
 
 
 class Grudge(th.Strategy):
@@ -189,8 +187,7 @@ def test_a_solution_plays_its_best_legal_move_under_other_rules():
 def test_a_solution_plays_a_game_with_a_coarser_step():
     coarse = th.Rules(target=100, scoring={"1": 10, "222": 20})
     players = th.strategy(th.solve(th.Rules(target=100))), th.strategy("threshold:20")
-    _, asked = Pairing(coarse, players, [None, None]).play(1, range(50), 1000, True)
-    assert np.array_equal(asked, Pairing.of(coarse, players).play(1, range(50), 1000, True)[1])
+    assert np.array_equal(*asked_and_compiled(coarse, players, 50))
 
 
 def meddler(game):

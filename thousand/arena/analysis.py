@@ -5,22 +5,22 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from solvers.game import regret, response
-from solvers.turn.forward import fill_means, one_turn, turns_alone
+from solvers.game import alone, evaluate, iteration, response
+from solvers.turn.forward import one_turn
+from thousand.arena import mistake_tables
 from thousand.arena.matches import check_room
-from thousand.arena.simulation import MAX_TURNS
-from thousand.core.moves import as_move
+from thousand.arena.pairing import MAX_TURNS
 from thousand.core.positions import Position, checked
 from thousand.core.rules import Rules, as_rules
-from thousand.core.scoring import write_dice
+from thousand.core.standings import Score
 from thousand.core.tables import tables_for
-from thousand.errors import whole_number
+from thousand.errors import LimitError, unknown, whole_number
 from thousand.roster.loading import StrategyLike, strategy
-from thousand.solving.solution import solved
-from thousand.solving.values import Outlook
+from thousand.solving.values import Values
 from thousand.strategies.base import name_of
 from thousand.strategies.solved import Solved
 from thousand.strategies.tabulating import exact_table
+from thousand.system import memory
 from thousand.system.progress import progress
 from thousand.system.text import MAX_NAME
 from thousand.system.threads import worker_count
@@ -28,17 +28,8 @@ from thousand.system.threads import worker_count
 if TYPE_CHECKING:
     import pandas as pd
 
-_MISTAKE_COLUMNS = [
-    "turn",
-    "roll",
-    "played",
-    "better",
-    "per_game",
-    "cost",
-    "loss",
-    "me",
-    "opponent",
-]
+_SELDOM = 1e-3  # a chance for a turn to count
+_AS_CLAIMED = 1e-8
 
 
 class BestResponse(Solved):
@@ -48,8 +39,8 @@ class BestResponse(Solved):
     second: float
     overall: float
 
-    def __init__(self, name: str, outlook: Outlook, first: float, second: float) -> None:
-        super().__init__(name, outlook)
+    def __init__(self, name: str, values: Values, first: float, second: float) -> None:
+        super().__init__(name, None, values)
         self.first, self.second, self.overall = first, second, (first + second) / 2
 
     def __repr__(self) -> str:
@@ -68,31 +59,36 @@ class Examination:
         self.table = exact_table(self.player, self.rules)
 
     def best_response(self) -> BestResponse:
-        model = tables_for(self.rules).model
+        tables, outcomes = tables_for(self.rules), self.table.outcomes
+        board, start = tables.board, (tables.board.start, tables.board.start)
+        if not board.rising:
+            memory.require(iteration.memory(2 * len(board.score) ** 2), "the best response")
         with progress("Finding the best response") as report:
-            win, after = response.solve(model, self.table.ends, worker_count(None), report)
+            win, after = response.solve(tables.model, board, outcomes, worker_count(None), report)
         name = f"best response to {name_of(self.player)}"[:MAX_NAME]
-        outlook = Outlook(self.rules, after, impatient=True)
-        return BestResponse(name, outlook, float(win[0, 0]), float(after[0, 0]))
+        values = Values(self.rules, after, presses_on=True)
+        reply = BestResponse(name, values, float(win[start]), float(after[start]))
+        real = ~np.isin(board.score, board.slips)
+        if outcomes.chances[outcomes.plan_at[real]].min() < _SELDOM:
+            self._check_claim(reply)
+        return reply
 
-    def mistakes(self, top: int | None) -> "pd.DataFrame":
-        import pandas as pd
-
-        rules, best = self.rules, strategy("optimal")
-        check_room([self.player, best, best], rules)
-        with progress("Weighing mistakes") as report:
-            values, best_ends = solved(rules)._outlook.values, exact_table(best, rules).ends
-            found = regret.mistakes(self.table.policy, self.table.ends, values, best_ends, report)
-        rows = []
-        for turn, kind, played, better, times, loss, me, opponent in found[:top]:
-            roll = self.table.classes.rolls[kind]
-            offers = tables_for(rules).offers[roll]
-            moves = (str(as_move(offers[(m - 1) // 2], m % 2 == 0)) for m in (played, better))
-            scores = me * rules.step, opponent * rules.step
-            rows.append(
-                [turn * rules.step, write_dice(roll), *moves, times, loss / times, loss, *scores]
+    def _check_claim(self, reply: BestResponse) -> None:
+        """In a game of countless turns, differences too small to see can add up. So play it."""
+        own, board = exact_table(reply, self.rules).outcomes, tables_for(self.rules).board
+        played = evaluate.match(board, own, self.table.outcomes)
+        if not np.allclose(played, (reply.first, reply.second), rtol=0, atol=_AS_CLAIMED):
+            raise LimitError(
+                f"the {reply.name} cannot be found exactly: turns count so seldom in this game "
+                "that rounding decides between its moves"
             )
-        return pd.DataFrame(rows, columns=_MISTAKE_COLUMNS)
+
+    def mistakes(self, top: int | None, by: str = "move") -> "pd.DataFrame":
+        best = strategy("optimal")
+        check_room([self.player, best], self.rules)
+        found = mistake_tables.weigh(self.table, exact_table(best, self.rules), self.rules)
+        table = mistake_tables.TABLES[by](found, self.rules)
+        return table.head(top) if by == "move" and top is not None else table
 
 
 def best_response(player: StrategyLike, rules: Rules | None = None) -> BestResponse:
@@ -101,7 +97,7 @@ def best_response(player: StrategyLike, rules: Rules | None = None) -> BestRespo
 
 
 def mistakes(
-    player: StrategyLike, rules: Rules | None = None, *, top: int | None = 20
+    player: StrategyLike, rules: Rules | None = None, *, top: int | None = 20, by: str = "move"
 ) -> "pd.DataFrame":
     """A strategy's costliest mistakes in games against `optimal`; all of them with `top=None`.
 
@@ -109,9 +105,14 @@ def mistakes(
     the same moves as `roll`. It comes up `per_game` times and gives up `cost` of the chance to win
     each time, which makes `loss`. `me` and `opponent` are the scores at which it loses most. All
     losses together are what the strategy lacks of a half, unless it can play on for ever.
+
+    `by="phase"` and `by="kind"` share out that whole loss, among the parts of the game or among
+    wrong dice, stopping too soon and rolling too long.
     """
+    if str(by) not in mistake_tables.TABLES:
+        raise unknown("way to sum up mistakes", str(by), mistake_tables.TABLES)
     top = None if top is None else whole_number(top, "top", 0, 10**9)
-    return Examination(player, rules).mistakes(top)
+    return Examination(player, rules).mistakes(top, by)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -130,26 +131,26 @@ class Facts:
 
 
 def facts(
-    player: StrategyLike, rules: Rules | None = None, *, me: int = 0, opponent: int = 0
+    player: StrategyLike, rules: Rules | None = None, *, me: Score = 0, opponent: Score = 0
 ) -> Facts:
     """Exact facts about a strategy from these scores. The opponent's score stands still."""
     import pandas as pd
 
     rules = as_rules(rules)
-    score, other = (s // rules.step for s in checked(rules, Position(scores=(me, opponent))).scores)
-    examined = Examination(player, rules)
-    model = examined.table.policy.model
-    banked = np.zeros(model.target + int(model.points.max()))
-    one_turn(examined.table.policy, score, other, np.zeros((model.target, model.dice + 1)), banked)
-    means = np.zeros(model.target + 1)
-    fill_means(examined.table.ends, other, means)
-    finished, left = turns_alone(examined.table.ends, score, other, MAX_TURNS)
+    tables, now = tables_for(rules), checked(rules, Position(scores=(me, opponent)))
+    mover, other = (tables.number[standing] for standing in now.standings)
+    table, board = Examination(player, rules).table, tables.board
+    memory.require(16 * len(board.score) ** 2, "the facts of these rules")
+    banked = np.zeros(board.longest + int(tables.model.points.max()))
+    one_turn(table.policy, mover, other, np.zeros((board.longest, rules.dice + 1)), banked)
+    means = alone.mean_turns(board, table.outcomes, other)
+    finished, left = alone.turns_alone(board, table.outcomes, mover, other, MAX_TURNS)
     last = max(int(np.flatnonzero(finished).max(initial=0)), 1)
     index = pd.RangeIndex(1, last + 1, name="turns")
     return Facts(
         points=float(banked @ np.arange(len(banked))) * rules.step,
         lost=max(1.0 - float(banked.sum()), 0.0),
-        mean_turns=float(means[score]),
+        mean_turns=float(means[mover]),
         beyond=float(left[last]),
         turns=pd.Series(finished[1 : last + 1], index=index, name="chance"),
     )

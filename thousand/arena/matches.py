@@ -1,21 +1,31 @@
 """One strategy against another, from both seats."""
 
 import dataclasses
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from solvers.game import bundles, evaluate
-from solvers.turn.forward import Ends
-from thousand.arena.simulation import Pairing, game_count, sample, warn_if_unfinished
+from solvers.turn.forward import Outcomes
+from thousand.arena.pairing import Pairing, Terms, read_start
+from thousand.arena.simulation import Simulation, count_of, game_count, sample, warn_if_unfinished
 from thousand.core.dice import seed_or_new
 from thousand.core.rules import Rules, as_rules
+from thousand.core.standings import Score
 from thousand.core.tables import tables_for
+from thousand.errors import switch
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.strategies.base import Bot, name_of
 from thousand.strategies.move_table import MoveTable
-from thousand.strategies.tabulating import table_bytes, table_of
+from thousand.strategies.tabulating import exact_table, table_bytes, table_of
 from thousand.system import memory
 from thousand.system.progress import progress
 from thousand.system.threads import worker_count
+
+# Where scores can fall, a match is by default exact up to so many pairs of standings.
+EXACT_POSITIONS = 250_000
+GAMES_IN_PLACE_OF_EXACT = 1_000_000
+_PAIRING_BYTES = 1_000  # for the result of one that is sampled, and for its place in a file
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -39,50 +49,85 @@ class Match:
         how = "exact"
         if self.ci95:
             how = (
-                f"sampled from {self.games:,} games with seed {self.seed}; "
+                f"sampled from {count_of(self.games or 0)} with seed {self.seed}; "
                 f"95% interval {self.ci95[0]:.2%} to {self.ci95[1]:.2%}"
             )
-        return (
-            f"{self.names[0]} against {self.names[1]}: {self.overall:.2%} ({how})\n"
-            f"{self.first:.2%} going first, {self.second:.2%} going second"
-        )
+        seats = ((self.first, "first"), (self.second, "second"))
+        known = [f"{chance:.2%} going {seat}" for chance, seat in seats if math.isfinite(chance)]
+        overall = f"{self.overall:.2%}" if math.isfinite(self.overall) else "no game finished"
+        heading = f"{self.names[0]} against {self.names[1]}: {overall} ({how})"
+        return f"{heading}\n{', '.join(known)}".rstrip()
 
 
-class Entrant(NamedTuple):
-    """A strategy made ready: `ends` if it can be evaluated exactly, `table` if it has one."""
+class Method(NamedTuple):
+    """How the pairings of one piece of work are to be measured."""
 
-    ends: Ends | None
+    rules: Rules
+    terms: Terms
+    games: int | None
+    exact: bool  # whether to try for exact results
+    insists: bool  # whether a strategy that can only be sampled is an error
+
+    def games_for(self, pairing: Pairing) -> int | None:
+        too_large = pairing.matchup is not None and not is_small(self.rules)
+        return self.games or (GAMES_IN_PLACE_OF_EXACT if too_large else None)
+
+
+def is_small(rules: Rules) -> bool:
+    """Whether an exact match takes seconds at most, once the tables are made."""
+    board = tables_for(rules).board
+    return board.rising or len(board.score) ** 2 <= EXACT_POSITIONS
+
+
+def method_for(
+    rules: Rules | None,
+    games: int | None,
+    seed: int | None,
+    exact: bool = False,
+    start: Sequence[Score] | None = None,
+) -> Method:
+    rules, games, exact = as_rules(rules), game_count(games), switch(exact, "exact")
+    terms = Terms(seed_or_new(seed), read_start(rules, start))
+    return Method(rules, terms, games, exact or is_small(rules), exact)
+
+
+class Ready(NamedTuple):
+    """A strategy made ready: `outcomes` if it is to be evaluated exactly, `table` if it has one."""
+
+    outcomes: Outcomes | None
     table: MoveTable | None
 
 
-def prepare(player: Bot, rules: Rules, keep_table: bool = True) -> Entrant:
-    table = table_of(player, rules)
-    ends = table.ends if table and player.is_exact else None
-    return Entrant(ends, table if keep_table else None)
+def prepare(player: Bot, method: Method, keep_table: bool = True) -> Ready:
+    exact = method.exact and player.is_exact
+    if not (exact or keep_table or method.insists):
+        return Ready(None, None)
+    if method.insists:
+        table: MoveTable | None = exact_table(player, method.rules)
+    else:
+        table = table_of(player, method.rules, with_outcomes=exact)
+    return Ready(table.outcomes if table and exact else None, table if keep_table else None)
 
 
-def sampled_match(pairing: Pairing, games: int | None, seed: int, workers: int) -> Match:
-    found = sample(pairing, games, seed, workers)
+def as_match(found: Simulation) -> Match:
     same = ("names", "first", "second", "ci95", "games", "unfinished", "seed")
     return Match(overall=found.win_rate, exact=False, **{key: getattr(found, key) for key in same})
 
 
-def play_match(
-    players: tuple[Bot, Bot],
-    entrants: tuple[Entrant, Entrant],
-    rules: Rules,
-    games: int | None,
-    seed: int,
-) -> Match:
-    a, b = entrants
-    if a.ends is None or b.ends is None:
-        found = sampled_match(
-            Pairing(rules, players, [a.table, b.table]), games, seed, worker_count(None)
-        )
+def sampled_match(pairing: Pairing, method: Method, workers: int) -> Match:
+    return as_match(sample(pairing, method.terms, method.games_for(pairing), workers))
+
+
+def play_match(players: Sequence[Bot], a: Ready, b: Ready, method: Method) -> Match:
+    if a.outcomes is None or b.outcomes is None:
+        pairing = Pairing(method.rules, players, [a.table, b.table])
+        found = sampled_match(pairing, method, worker_count(None))
         warn_if_unfinished(found.unfinished)
         return found
+    tables = tables_for(method.rules)
+    i, j = (tables.number[standing] for standing in method.terms.start)
     with progress("Playing") as report:
-        first, second = evaluate.match(a.ends, b.ends, report)
+        first, second = evaluate.match(tables.board, a.outcomes, b.outcomes, report, (i, j))
     names = name_of(players[0]), name_of(players[1])
     return Match(names=names, first=first, second=second, overall=(first + second) / 2)
 
@@ -94,22 +139,36 @@ def match(
     *,
     games: int | None = None,
     seed: int | None = None,
+    start: Sequence[Score] | None = None,
+    exact: bool = False,
 ) -> Match:
-    """A's chance against B: exact if both allow it, or else sampled by `games` and `seed`."""
-    rules, games, seed = as_rules(rules), game_count(games), seed_or_new(seed)
-    players = strategy(a), strategy(b)
-    check_room(list(players), rules)
-    entrants = prepare(players[0], rules), prepare(players[1], rules)
-    return play_match(players, entrants, rules, games, seed)
+    """A's chance against B: exact if both allow it, or else sampled by `games` and `seed`.
+
+    A large game in which scores can fall is sampled too, unless `exact` is True. `start` is A's
+    and B's scores as the game begins.
+    """
+    method, players = method_for(rules, games, seed, exact, start), [strategy(a), strategy(b)]
+    if not method.exact:
+        pairing = Pairing.of(method.rules, players, method.games)
+        found = sampled_match(pairing, method, worker_count(None))
+        warn_if_unfinished(found.unfinished)
+        return found
+    check_room(players, method.rules)
+    return play_match(players, prepare(players[0], method), prepare(players[1], method), method)
 
 
-def check_room(players: list[Bot], rules: Rules, at_once: int = 2) -> None:
+def check_room(players: list[Bot], rules: Rules, at_once: int = 2, exact: bool = True) -> None:
     """Refuse a field that cannot play these rules, or whose tables would not fit in memory."""
     for player in players:
         player.check(rules)
-    making, keeping = zip(*(table_bytes(rules, p._opponents(rules)) for p in players), strict=True)
-    copies = 1 if all(player.is_exact for player in players) else 2
-    size = sum(sorted(making)[-at_once:]) + copies * sum(keeping)
-    if len(players) > 2:
-        size += at_once * bundles.memory(tables_for(rules).steps)
+    board = tables_for(rules).board
+    making, keeping = zip(*(table_bytes(player, rules) for player in players), strict=True)
+    size = sum(sorted(making)[-at_once:])
+    if exact:
+        size += sum(keeping) + evaluate.memory(board) * (at_once if len(players) > 2 else 1)
+    if len(players) > 2 and board.rising:
+        size += at_once * bundles.memory(board.longest)
+    if not (exact and all(player.is_exact for player in players)):
+        size += sum(keeping)  # the tables are kept too, with their rows
+    size += _PAIRING_BYTES * len(players) ** 2 // 2
     memory.require(size, "this work" if len(players) < 3 else f"a field of {len(players):,}")

@@ -1,4 +1,4 @@
-"""Sampled games: compiled if both strategies have tables, or else played through `Game`."""
+"""Sampled games, here or on an executor."""
 
 import dataclasses
 import functools
@@ -6,32 +6,30 @@ import math
 import pickle
 import secrets
 import threading
-import warnings
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from solvers.game import simulator
+from solvers.game.simulator import DRAW, UNFINISHED, WON_BY_0, WON_BY_1
 from solvers.model import Ints, Progress
-from thousand.arena.python_games import play_game
+from thousand.arena.pairing import MAX_TURNS, Pairing, Played, Terms, read_start
 from thousand.core.dice import seed_or_new
 from thousand.core.rules import Rules, as_rules
-from thousand.errors import whole_number
+from thousand.core.standings import Score
+from thousand.errors import warn, whole_number
 from thousand.roster.loading import StrategyLike, strategy
-from thousand.strategies import simulator
-from thousand.strategies.base import Bot, name_of
-from thousand.strategies.move_table import MoveTable
-from thousand.strategies.simulator import DRAW, UNFINISHED, WON_BY_0, WON_BY_1
-from thousand.strategies.tabulating import table_of
+from thousand.strategies.base import name_of
 from thousand.system import memory, work
 from thousand.system.progress import progress
-from thousand.system.threads import worker_count
+from thousand.system.threads import holding, worker_count
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MAX_GAMES = 10**12
-MAX_TURNS = 10_000
 COMPILED_GAMES, PYTHON_GAMES = 100_000, 1_000
 
 _Z95 = 1.959963984540054
@@ -63,56 +61,13 @@ class Simulation:
         return (
             f"{self.names[0]} against {self.names[1]}: {rate} "
             f"(sampled; 95% interval {self.ci95[0]:.2%} to {self.ci95[1]:.2%})\n"
-            f"{self.games:,} games with seed {self.seed}: {self.wins:,} won, {self.losses:,} lost, "
-            f"{self.draws:,} drawn, {self.unfinished:,} unfinished"
+            f"{count_of(self.games)} with seed {self.seed}: {self.wins:,} won, "
+            f"{self.losses:,} lost, {self.draws:,} drawn, {self.unfinished:,} unfinished"
         )
 
 
-class Pairing:
-    """Two strategies, ready to play any of the numbered games."""
-
-    def __init__(
-        self, rules: Rules, players: tuple[Bot, Bot], tables: list[MoveTable | None]
-    ) -> None:
-        self.rules, self.players = rules, players
-        a, b = tables
-        self.course = simulator.lay_out(rules, (a, b)) if a and b else None
-
-    @classmethod
-    def of(cls, rules: Rules, players: tuple[Bot, Bot]) -> "Pairing":
-        return cls(rules, players, [table_of(player, rules) for player in players])
-
-    def play(self, seed: int, games: range, max_turns: int, per_game: bool) -> tuple[Ints, Ints]:
-        """The outcomes counted by who began, and a row for each game if asked."""
-        rows = np.zeros((len(games) * per_game, 6), np.int64)
-        if self.course:
-            watch: Progress = work.unless_abandoned
-            tally = simulator.play(self.course, seed, games, max_turns, rows, watch)
-            rows[:, [simulator.SCORE_0, simulator.SCORE_1]] *= self.rules.step
-            return tally, rows
-        tally = np.zeros((2, 4), np.int64)
-        for place, number in enumerate(games):
-            row = play_game(self.rules, self.players, seed, number, max_turns)
-            tally[number % 2, row[simulator.OUTCOME]] += 1
-            if per_game:
-                rows[place] = row
-        return tally, rows
-
-
-_unpacking = threading.Lock()
-
-
-@functools.lru_cache(maxsize=1)
-def _unpack(serialized: bytes) -> Pairing:
-    _, rules, players = pickle.loads(serialized)
-    return Pairing.of(rules, players)
-
-
-def _play_elsewhere(serialized: bytes, *job: object) -> tuple[Ints, Ints]:
-    """A worker makes the tables once, which is quicker than being sent them with each task."""
-    with _unpacking:
-        pairing = _unpack(serialized)
-    return pairing.play(*job)  # type: ignore[arg-type]
+def count_of(games: int) -> str:
+    return "1 game" if games == 1 else f"{games:,} games"
 
 
 def game_count(games: int | None) -> int | None:
@@ -134,59 +89,122 @@ def simulate(
     executor: Executor | None = None,
     per_game: bool = False,
     max_turns: int = MAX_TURNS,
+    start: Sequence[Score] | None = None,
 ) -> Simulation:
     """Play games with fair dice. A seed gives the same result on any workers or executor.
 
     `games` defaults to 100,000, or 1,000 if they must be played in Python. `per_game` adds a
     DataFrame with a row for each. A game is cut off after `max_turns`, both players' together.
+    `start` is A's and B's scores as each game begins.
     """
     rules, games, seed = as_rules(rules), game_count(games), seed_or_new(seed)
     workers, executor = worker_count(workers), work.as_executor(executor)
-    max_turns = turn_limit(max_turns)
+    terms = Terms(seed, read_start(rules, start), turn_limit(max_turns), bool(per_game))
     if per_game and games:
         memory.require(games * 200, f"a row for each of {games:,} games")
-    pairing = Pairing.of(rules, (strategy(a), strategy(b)))
-    result = sample(pairing, games, seed, workers, executor, bool(per_game), max_turns)
-    warn_if_unfinished(result.unfinished, max_turns)
+    pairing = Pairing.of(rules, (strategy(a), strategy(b)), games)
+    result = sample(pairing, terms, games, workers, executor)
+    warn_if_unfinished(result.unfinished, terms.max_turns)
     return result
 
 
 def warn_if_unfinished(count: int, max_turns: int = MAX_TURNS) -> None:
-    if count:
-        message = f"{count:,} games were cut off after {max_turns:,} turns, and count as unfinished"
-        warnings.warn(message, stacklevel=3)
+    if count == 1:
+        warn(f"1 game was cut off after {max_turns:,} turns, and counts as unfinished")
+    elif count:
+        warn(f"{count:,} games were cut off after {max_turns:,} turns, and count as unfinished")
 
 
 def sample(
     pairing: Pairing,
+    terms: Terms,
     games: int | None,
-    seed: int,
     workers: int = 1,
     executor: Executor | None = None,
-    per_game: bool = False,
-    max_turns: int = MAX_TURNS,
 ) -> Simulation:
     """`simulate`, for arguments that have been checked."""
-    compiled = pairing.course is not None
-    count = games or (COMPILED_GAMES if compiled else PYTHON_GAMES)
-    if executor is None:
-        play = pairing.play
-        length = min(max(count // (8 * workers), 2_000), 100_000) if compiled else 1
-    else:  # the token keeps a worker from reusing the tables of a function that has since changed
-        serialized = work.serialize((secrets.token_hex(), pairing.rules, pairing.players))
-        play = functools.partial(_play_elsewhere, serialized)
-        length = min(-(-count // 64), 2_000_000 if compiled else 200)
-    tasks = (
-        functools.partial(play, seed, range(first, min(first + length, count)), max_turns, per_game)
-        for first in range(0, count, length)
-    )
-    tally, rows = np.zeros((2, 4), np.int64), []
+    count = games or (COMPILED_GAMES if pairing.matchup else PYTHON_GAMES)
     with progress("Playing") as report:
-        for counted, part in work.results(tasks, executor, workers if compiled else 1):
-            tally += counted
-            rows += [part] * per_game
-            report(int(tally.sum()) / count)
+        parts = _elsewhere(pairing, terms, count, executor, report) if executor else None
+        if parts is None and executor:  # each game needs the one before it
+            pairing = Pairing(pairing.rules, [p.twin() for p in pairing.players], [])
+        if parts is None:
+            parts = _here(pairing, terms, count, workers, report)
+    return summed_up(pairing, terms, parts)
 
+
+def _batches(count: int, length: int) -> Iterator[range]:
+    return (range(first, min(first + length, count)) for first in range(0, count, length))
+
+
+def _add(parts: list[Played], part: Played) -> int:
+    """Note a batch, and return the games so far. Only batches with rows are worth keeping apart."""
+    if parts and not len(part.rows):
+        parts[0].tally[:] += part.tally
+    else:
+        parts.append(part)
+    return sum(int(each.tally.sum()) for each in parts)
+
+
+def _here(
+    pairing: Pairing, terms: Terms, count: int, workers: int, report: Progress
+) -> list[Played]:
+    if not pairing.matchup:
+        return [pairing.play_seeded(terms, range(count), report)]
+    parts, done = list[Played](), 0
+
+    def watch(_: float = 0.0) -> None:
+        work.unless_abandoned(0.0)
+        report(done / count)
+
+    batches = _batches(count, min(max(count // (8 * workers), 2_000), 100_000))
+    tasks = (functools.partial(pairing.play, terms, games, watch) for games in batches)
+    for part in work.results(tasks, None, workers, waiting=watch):
+        done = _add(parts, part)
+    return parts
+
+
+def _elsewhere(
+    pairing: Pairing, terms: Terms, count: int, executor: Executor, report: Progress
+) -> list[Played] | None:
+    """None if a strategy turns out to carry something from game to game."""
+    # The token keeps a worker from reusing the tables of a function that has since changed.
+    serialized = work.serialize((secrets.token_hex(), pairing.rules, pairing.players))
+    play = _play_compiled if pairing.matchup else _play_in_python
+    batches = _batches(count, min(-(-count // 64), 2_000_000 if pairing.matchup else 200))
+    tasks = (functools.partial(play, serialized, terms, games) for games in batches)
+    parts: list[Played] = []
+    for part in work.results(tasks, executor, 1):
+        if part is None:
+            return None
+        report(_add(parts, part) / count)
+    return parts
+
+
+_unpacking = threading.Lock()
+
+
+@functools.lru_cache(maxsize=1)
+def _unpack(serialized: bytes) -> Pairing:
+    _, rules, players = pickle.loads(serialized)
+    return Pairing.of(rules, players)
+
+
+def _play_compiled(serialized: bytes, terms: Terms, games: range) -> Played | None:
+    """A worker makes the tables once, which is quicker than being sent them with each task."""
+    with holding(_unpacking):
+        pairing = _unpack(serialized)
+    return pairing.play(terms, games)
+
+
+def _play_in_python(serialized: bytes, terms: Terms, games: range) -> Played | None:
+    _, rules, players = pickle.loads(serialized)  # each task has players of its own
+    return Pairing(rules, players, []).play_if_forgetful(terms, games)
+
+
+def summed_up(pairing: Pairing, terms: Terms, parts: list[Played]) -> Simulation:
+    tally = np.sum([part.tally for part in parts], axis=0)
+    count = int(tally.sum())
     total = tally.sum(axis=0).tolist()
     points = total[WON_BY_0] + total[DRAW] / 2
     return Simulation(
@@ -197,11 +215,11 @@ def sample(
         draws=total[DRAW],
         unfinished=total[UNFINISHED],
         win_rate=_rate(total),
-        ci95=(_wilson(points, count)[0], _wilson(points + total[UNFINISHED], count)[1]),
+        ci95=(wilson(points, count)[0], wilson(points + total[UNFINISHED], count)[1]),
         first=_rate(tally[0].tolist()),
         second=_rate(tally[1].tolist()),
-        seed=seed,
-        per_game=_frame(np.concatenate(rows)) if per_game else None,
+        seed=terms.seed,
+        per_game=_frame(np.concatenate([part.rows for part in parts])) if terms.per_game else None,
     )
 
 
@@ -210,7 +228,7 @@ def _rate(outcomes: list[int]) -> float:
     return (outcomes[WON_BY_0] + outcomes[DRAW] / 2) / finished if finished else math.nan
 
 
-def _wilson(points: float, games: int) -> tuple[float, float]:
+def wilson(points: float, games: int) -> tuple[float, float]:
     """Wilson's score interval, which stays honest near 0 and 1."""
     spread = _Z95 * math.sqrt(points * (1 - points / games) + _Z95**2 / 4)
     middle, weight = points + _Z95**2 / 2, games + _Z95**2

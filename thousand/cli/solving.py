@@ -22,7 +22,9 @@ def solve(rules: Rules, workers: Workers = None) -> Report:
         ("Most points in a turn, on average", mean(solved.best_turn_points)),
         ("Residual (the largest Bellman error)", f"{solved.residual:.1e}"),
     ]
-    return Report(solved._figures(), f"{words('en').rules(rules)}\n\n{columns(rows, '<>')}")
+    return Report(
+        solution.figures_of(solved), f"{words('en').rules(rules)}\n\n{columns(rows, '<>')}"
+    )
 
 
 COMMANDS = (solve,)

@@ -9,24 +9,15 @@ import hashlib
 import secrets
 from collections.abc import Iterable
 
+from solvers.splitmix import DRAW_BITS, MASK, STRIDE, mix
 from thousand.core.scoring import FACES, Dice, Faces, read_dice
 from thousand.errors import InvalidInputError, whole_number
 
-MAX_SEED = 2**64 - 1
-STRIDE = 0x9E3779B97F4A7C15
-MIXERS = (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
-DRAW_BITS = 48  # times 6**6 it still fits in 64 bits; no roll is favoured by more than 2e-10
+MAX_SEED = MASK
 
 
 def seed_or_new(seed: int | None) -> int:
     return secrets.randbits(32) if seed is None else whole_number(seed, "the seed", 0, MAX_SEED)
-
-
-def mix(state: int) -> int:
-    state &= MAX_SEED
-    state = (state ^ state >> 30) * MIXERS[0] & MAX_SEED
-    state = (state ^ state >> 27) * MIXERS[1] & MAX_SEED
-    return state ^ state >> 31
 
 
 class FairDice:

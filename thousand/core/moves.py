@@ -63,7 +63,7 @@ def _judge(limits: Limits, turn: int, offer: Offer, bank: bool) -> int:
     points = turn + offer.points
     if bank:
         return judge_bank(
-            points, limits.need, limits.exact, limits.least, offer.may_win, offer.may_bank
+            points, limits.need, limits.exact, limits.least, offer.may_finish, offer.may_bank
         )
     return judge_roll(points, limits.need, limits.exact)
 

@@ -75,6 +75,7 @@ def compile_board(
     places = np.arange(len(standings))
     board = Board(
         start=number[bare(rules, 0)],
+        longest=int(need.max()),
         rising=len(standings) == top
         and all(np.array_equal(a, places) for a in (score, landing, lost, overtaken, joined)),
         score=score,

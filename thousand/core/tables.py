@@ -13,6 +13,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from solvers.model import Board, Model
+from solvers.scoreboard import is_stalemate
+from thousand.core.dice import nth_roll
 from thousand.core.rules import Rules
 from thousand.core.scoreboard import all_standings, compile_board
 from thousand.core.scoring import FACES, Faces, allowed_keeps
@@ -31,7 +33,7 @@ class Offer(NamedTuple):
     faces: Faces
     points: int
     dice_left: int
-    may_win: bool
+    may_finish: bool
     may_bank: bool
 
 
@@ -42,6 +44,16 @@ class Classes(NamedTuple):
     rolls: list[Faces]  # one roll of each class
     number: dict[Faces, int]  # the class of each sorted roll that scores
     detail: Detail
+
+    def ordered_rolls(self) -> list[list[int]]:
+        """For each number of dice, the class of every roll that `nth_roll` gives; C for a bust."""
+        sizes, bust = range(1, self.model.dice + 1), len(self.rolls)
+        return [[self.number.get(roll, bust) for roll in _sorted_rolls(size)] for size in sizes]
+
+
+@functools.cache
+def _sorted_rolls(size: int) -> list[Faces]:
+    return [tuple(sorted(nth_roll(n, size))) for n in range(len(FACES) ** size)]
 
 
 class Tables:
@@ -56,7 +68,6 @@ class Tables:
             for size in range(1, rules.dice + 1)
             for roll in itertools.combinations_with_replacement(FACES, size)
         }
-        self.floors = self._floors()
         self._classes: dict[Detail, Classes] = {}
         self._limits: dict[Standing, Limits] = {}
         self._trace_turns()
@@ -78,6 +89,12 @@ class Tables:
     def board(self) -> Board:
         return compile_board(self.rules, self.number, np.array(self.banks_at), self._finishes_at)
 
+    @functools.cached_property
+    def bare_numbers(self) -> list[int]:
+        """The standing that each score alone stands for, from 0 up to the highest there is."""
+        top = self.rules.barrel + 1 if self.rules.barrel else self.rules.target
+        return [self.number[bare(self.rules, score)] for score in range(0, top, self.step)]
+
     def limits(self, standing: Standing) -> Limits:
         if standing not in self._limits:
             self._limits[standing] = limits_of(self.rules, standing)
@@ -87,8 +104,7 @@ class Tables:
         """Whether neither player can reach the target any more."""
         if not self.has_dead_ends:
             return False
-        mine, theirs = (self.board.dead_end[self.number[standing]] for standing in (mover, other))
-        return bool(mine >= 0 and theirs >= 0 and self.board.stalemate[mine, theirs])
+        return is_stalemate(self.board, self.number[mover], self.number[other])
 
     @functools.cached_property
     def has_dead_ends(self) -> bool:
@@ -98,22 +114,13 @@ class Tables:
         rules, offers = self.rules, []
         for keep in allowed_keeps(rules, roll):
             rest = len(roll) - len(keep.faces)
-            may_win = keep.full or rules.partial_bank
-            may_bank = may_win and bool(rest or not rules.must_roll_hot_dice)
-            offers.append(Offer(keep.faces, keep.points, rest or rules.dice, may_win, may_bank))
+            may_finish = keep.full or rules.partial_bank
+            may_bank = may_finish and bool(rest or not rules.must_roll_hot_dice)
+            offers.append(Offer(keep.faces, keep.points, rest or rules.dice, may_finish, may_bank))
         return tuple(offers)
 
-    def _floors(self) -> list[int]:
-        """For each score, the lowest total that Start and the traps let it bank, in steps."""
-        floors = [0] * self.steps
-        floors[0] = -(-self.rules.opening // self.step)
-        for low, high in self.rules.traps:
-            for score in range(-(-low // self.step), min(high // self.step + 1, self.steps)):
-                floors[score] = max(floors[score], high // self.step + 1)
-        return [min(floor, self.steps) for floor in floors]
-
     def _trace_turns(self) -> None:
-        """Find where a lucky turn can end, and so the scores from which the target is in reach."""
+        """Find the points that a lucky turn can bank: short of its goal, and at it."""
         size = self.steps
         effects = {
             (len(roll), offer.points // self.step, *offer[2:])
@@ -128,21 +135,12 @@ class Tables:
             for dice, points, left, _, _ in effects:
                 rolling[left] |= (rolling[dice] << points) & below_target
         banks = wins = 0
-        for dice, points, _, may_win, may_bank in effects:
-            wins |= rolling[dice] << points if may_win else 0
+        for dice, points, _, may_finish, may_bank in effects:
+            wins |= rolling[dice] << points if may_finish else 0
             banks |= rolling[dice] << points if may_bank else 0
 
         self.banks_at = [bool(banks >> turn & 1) for turn in range(size)]
         self._finishes_at = np.array([bool(wins >> turn & 1) for turn in range(size + 1)])
-        self.wins_in_turn = [
-            bool(wins >> size - score & (1 if self.rules.exact_finish else -1))
-            for score in range(size)
-        ]
-        alive = 0
-        for score in reversed(range(size)):
-            if self.wins_in_turn[score] or (banks << score & alive) >> self.floors[score]:
-                alive |= 1 << score
-        self.can_finish = [bool(alive >> score & 1) for score in range(size)]
 
     @property
     def model(self) -> Model:
@@ -175,8 +173,6 @@ class Tables:
         offered = [offer for roll in rolls for offer in self.offers[roll]]
         model = Model(
             dice=self.rules.dice,
-            target=self.steps,
-            exact=self.rules.exact_finish,
             bust=busts / len(FACES) ** np.arange(len(busts)),
             first_class=np.searchsorted(
                 [len(roll) for roll in rolls], np.arange(len(busts) + 1)
@@ -187,12 +183,8 @@ class Tables:
             ),
             points=np.array([offer.points // self.step for offer in offered], np.uint32),
             dice_left=np.array([offer.dice_left for offer in offered], np.uint32),
-            may_win=np.array([offer.may_win for offer in offered]),
+            may_finish=np.array([offer.may_finish for offer in offered]),
             may_bank=np.array([offer.may_bank for offer in offered]),
-            floor=np.array(self.floors),
-            banks_at=np.array(self.banks_at),
-            wins_in_turn=np.array(self.wins_in_turn),
-            can_finish=np.array(self.can_finish),
         )
         return Classes(model, rolls, number, detail)
 

@@ -32,7 +32,7 @@ class Encoding:
         self._offers = tables_for(rules).offers
         keeps = {offer.faces for offers in self._offers.values() for offer in offers}
         # Only `partial_bank`, or a tie for the full keep, gives a choice of banks.
-        banks = {o.faces for offers in self._offers.values() for o in offers[1:] if o.may_win}
+        banks = {o.faces for offers in self._offers.values() for o in offers[1:] if o.may_finish}
         self.moves = (
             Move(bank=True),
             *(Move(keep=faces) for faces in sorted(keeps, key=lambda f: (len(f), f))),

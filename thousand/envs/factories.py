@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from thousand.arena.simulation import MAX_TURNS, turn_limit
+from thousand.arena.pairing import MAX_TURNS
+from thousand.arena.simulation import turn_limit
 from thousand.core.rules import Rules, as_rules
 from thousand.errors import require_extra
 from thousand.roster.loading import StrategyLike, strategy

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from solvers.model import Flags, Ints
+from solvers.policy.groups import View
 from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.envs.encoding import Observations, encoding_for
 from thousand.errors import InvalidInputError, shown, switch
 from thousand.strategies.base import Strategy, fault
 from thousand.strategies.full import Full, Moves
-from thousand.strategies.move_table import MoveTable, View
+from thousand.strategies.move_table import MoveTable
 from thousand.strategies.positions import Positions
 from thousand.system.text import read_name
 

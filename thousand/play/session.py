@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 
-from thousand.core.dice import mix
+from solvers.splitmix import mix
 from thousand.core.game import Event
 from thousand.core.moves import Move
 from thousand.core.records import MAX_PLAYER_NAME, Player, Record
@@ -14,7 +14,7 @@ from thousand.play import saves
 from thousand.play.settings import Settings, is_built_in
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.solving.coach import advice_at
-from thousand.solving.solution import Advice, solved
+from thousand.solving.solution import Advice, solve
 from thousand.strategies.base import Bot, ask, name_of, strategy_rng
 from thousand.text.words import Words
 
@@ -111,7 +111,7 @@ class Session:
         self.path, self._stamp = path, saves.stamp(path)
 
     def hint(self) -> list[Advice]:
-        return advice_at(solved(self.game.rules), self.game.position)
+        return advice_at(solve(self.game.rules), self.game.position)
 
     def _keep(self, event: Event) -> Event:
         self.save([*self.record.events, str(event)])

@@ -7,7 +7,7 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 
 from thousand.arena.results import Tournament
-from thousand.arena.round_robin import sweep
+from thousand.arena.sweeps import sweep
 from thousand.core.rules import Rules, as_rules
 from thousand.errors import InvalidInputError, shown
 from thousand.plots import style

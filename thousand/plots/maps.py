@@ -12,10 +12,11 @@ from matplotlib.ticker import MaxNLocator
 from solvers.model import Floats
 from solvers.policy.table import least_banks
 from thousand.core.rules import Rules, as_rules
+from thousand.core.tables import tables_for
 from thousand.errors import InvalidInputError, whole_number
 from thousand.plots import style
 from thousand.roster.loading import StrategyLike, strategy
-from thousand.solving.solution import Solution, solved
+from thousand.solving.solution import Solution, solve
 from thousand.strategies.base import Bot, name_of
 from thousand.strategies.tabulating import exact_table
 
@@ -25,7 +26,7 @@ _IN_SCALE = 97
 
 def chances(solution: Solution | Rules | None = None, *, ax: Axes | None = None) -> Axes:
     """The chance to win of the player to move, with best play on both sides."""
-    solution = solution if isinstance(solution, Solution) else solved(as_rules(solution))
+    solution = solution if isinstance(solution, Solution) else solve(as_rules(solution))
     ax, win = style.axes(ax, 6.2, 5.0), solution.win_table
     image = _map(ax, solution.rules, win, style.TWO_SIDED, vmin=0, vmax=1)
     ax.figure.colorbar(image, ax=ax, format=style.percent(), label="My chance to win")
@@ -92,7 +93,8 @@ def _counts(rules: Rules, dice_left: int | None) -> list[int]:
 
 
 def _limits(player: Bot, rules: Rules) -> Floats:
-    return least_banks(exact_table(player, rules).policy) * rules.step
+    standings = np.array(tables_for(rules).bare_numbers)
+    return least_banks(exact_table(player, rules).policy, standings) * rules.step
 
 
 def _panels(

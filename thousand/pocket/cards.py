@@ -4,15 +4,16 @@ import re
 
 import numpy as np
 
+from solvers.policy.card import Numbers, policy_of
+from solvers.policy.groups import View
 from thousand.core.game import Game
 from thousand.core.moves import Move, wins
 from thousand.core.rules import Rules
 from thousand.core.tables import tables_for
 from thousand.errors import InvalidInputError
 from thousand.pocket import text
-from thousand.pocket.numbers import Numbers, policy_of
 from thousand.strategies.base import Bot
-from thousand.strategies.move_table import MoveTable, View
+from thousand.strategies.move_table import MoveTable
 
 
 class Card(Bot):
@@ -75,7 +76,7 @@ class Card(Bot):
 
     def tabulate(self, rules: Rules) -> MoveTable:
         classes = tables_for(rules).classes("effects")
-        return MoveTable(policy_of(classes.model, self._numbers), classes)
+        return MoveTable(policy_of(classes.model, tables_for(rules).board, self._numbers), classes)
 
     def __repr__(self) -> str:
         return self.text

@@ -11,17 +11,19 @@ import numpy as np
 
 from solvers.game import bundles
 from solvers.model import Progress
-from solvers.turn.forward import Ends, turn_ends
+from solvers.policy.card import Numbers, policy_of
+from solvers.policy.groups import View
+from solvers.turn.forward import Outcomes, outcomes_of
 from thousand.core.game import Game
 from thousand.core.moves import Move
+from thousand.core.positions import Position
 from thousand.core.rules import Rules, as_rules
 from thousand.core.tables import tables_for
 from thousand.pocket.cards import Card
-from thousand.pocket.numbers import MAX_NUMBERS, Numbers, policy_of
 from thousand.pocket.text import has_choice_of_keeps
 from thousand.strategies import solved
 from thousand.strategies.base import Bot
-from thousand.strategies.move_table import MoveTable, View
+from thousand.strategies.move_table import MoveTable
 from thousand.strategies.simple import break_even
 from thousand.strategies.solved import Solved, max_points
 from thousand.strategies.tabulating import exact_table, table_bytes
@@ -33,6 +35,7 @@ from thousand.system.threads import worker_count
 # A number of the card: a field, and for a row of numbers the place in it.
 Knob = tuple[str, int | None]
 
+MAX_NUMBERS = 30
 _NUDGES = (1, -1, 2, -2, 4, -4, 10, -10)
 _PASSES = 6
 _WORTH_A_CHANGE = 1e-6
@@ -42,17 +45,18 @@ _SINGLES = ("close", "finish", "awkward", "handy", "threat", "behind", "dare")
 class _Search:
     def __init__(self, rules: Rules) -> None:
         optimal = Solved("optimal", solved.optimal)
-        making, keeping = table_bytes(rules, tables_for(rules).steps)
+        making, keeping = table_bytes(optimal, rules)
         memory.require(2 * making + 10 * keeping, "the search for a card")
-        self.model, self.opponent = tables_for(rules).model, exact_table(optimal, rules).ends
+        self.model, self.opponent = tables_for(rules).model, exact_table(optimal, rules).outcomes
+        self.board = tables_for(rules).board
 
-    def ends(self, card: Numbers) -> Ends:
-        return turn_ends(policy_of(self.model, card))
+    def outcomes(self, card: Numbers) -> Outcomes:
+        return outcomes_of(policy_of(self.model, self.board, card))
 
     def best_of(self, cards: list[Numbers]) -> tuple[Numbers, float]:
-        tasks = (functools.partial(self.ends, card) for card in cards)
+        tasks = (functools.partial(self.outcomes, card) for card in cards)
         players = list(work.results(tasks, None, min(worker_count(None), 4)))
-        chances = bundles.matches(players, self.opponent).mean(axis=1)
+        chances = bundles.matches(self.board, players, self.opponent).mean(axis=1)
         return cards[int(chances.argmax())], float(chances.max())
 
     def climb(
@@ -93,7 +97,7 @@ def _first_guess(rules: Rules) -> Numbers:
     spare = MAX_NUMBERS - 3 * rules.dice - len(_SINGLES) - 2 * bool(rules.traps)
     lines = min(3, spare // 2) * (picks and exact)  # one about the need left takes two numbers
     # A bonus is what so many dice add to a turn that is half way to a bank.
-    worth = max_points(rules).roll_gains(0, 0)[least // 2, 1:]
+    worth = max_points(rules).turn(Position()).gain[least // 2, 1:]
     bonus = (worth - worth.min()).round().astype(np.int64) * picks
     low, high = max(rules.traps, key=lambda trap: trap[1] - trap[0], default=(0, 0))
     low, high = min(low, rules.target), min(high, rules.target)

@@ -3,8 +3,8 @@
 import textwrap
 from collections.abc import Iterable
 
+from solvers.policy.card import Numbers
 from thousand.core.rules import Rules
-from thousand.pocket.numbers import Numbers
 from thousand.system.text import columns
 
 _WIDTH = 76

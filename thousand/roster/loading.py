@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from thousand.core.rules import Rules, as_rules
-from thousand.errors import InvalidInputError, StrategyError, shown, unknown
+from thousand.errors import InvalidInputError, StrategyError, shown, switch, unknown
 from thousand.roster import names
-from thousand.solving.solution import Solution
+from thousand.solving.solution import Solution, values_of
 from thousand.strategies.base import Bot, Strategy, name_of
-from thousand.strategies.functions import FULL, Function
-from thousand.strategies.solved import Solved
-from thousand.strategies.stop_rules import KEEPS, StopRule
+from thousand.strategies.functions import FULL, Function, has_parameter
+from thousand.strategies.keeps import read_keeps
+from thousand.strategies.solved import Solved, optimal
+from thousand.strategies.stop_rules import StopRule
 from thousand.strategies.user_class import UserClass
 from thousand.strategies.user_full import OnArrays, OneByOne
 from thousand.strategies.user_stop import UserStopRule
@@ -32,32 +33,42 @@ def strategy(
     /,
     *,
     name: str | None = None,
-    keeps: str | None = None,
+    keeps: str | Callable[..., Any] | None = None,
     solved_for: Rules | None = None,
+    vectorized: bool | None = None,
     **parameters: Any,
 ) -> Bot:
     """A strategy from a name, `file.py:name`, a function, a `Solution` or another strategy.
 
-    `parameters` fix a function's own arguments. `keeps="fewest-turns"` gives a stop rule a better
-    choice of dice. `solved_for` ties a solved strategy to those rules, wherever it plays.
+    `parameters` fix a function's own arguments. A stop rule takes its dice as `keeps` says:
+    `"fewest-turns"`, or a function that rates a keep; if `vectorized`, it is called on arrays.
+    `solved_for` ties a solved strategy to those rules, wherever it plays.
     """
     if isinstance(source, str) and (found := re.fullmatch(r"(?is)(.*\.py)(?::(.*))?", source)):
         source, in_file = _from_file(found[1], found[2]), found[2].strip()
         name = name or (None if isinstance(source, Strategy) and source.name else in_file)
+    if vectorized is not None and has_parameter(source, "vectorized"):  # the function's own
+        parameters["vectorized"], vectorized = vectorized, None
     made = _make(source, name, parameters)
-    if (name, keeps, solved_for) == (None, None, None):
+    if (name, keeps, solved_for, vectorized) == (None, None, None, None):
         return made
     made = copy.copy(made)
     if keeps is not None:
-        if keeps not in KEEPS:
-            raise unknown("way to choose keeps", str(keeps), KEEPS)
         if not isinstance(made, StopRule):
             raise InvalidInputError(f"keeps= is for stop rules, and {name_of(made)!r} is none")
-        made._keeps = keeps
+        made.keeps = read_keeps(keeps)
+        made.is_built_in &= not callable(keeps)
+    if vectorized is not None and switch(vectorized, "vectorized"):
+        if not isinstance(made, UserStopRule):
+            raise InvalidInputError(
+                f"vectorized= is for a stop rule of your own, and {name_of(made)!r} is none; "
+                "a full strategy gets arrays by taking the argument positions"
+            )
+        made.vectorized = True
     if solved_for is not None:
         if not isinstance(made, Solved):
             raise InvalidInputError(f"solved_for= is for solved strategies, not {name_of(made)!r}")
-        made = Solved(made.name, made._outlook(as_rules(solved_for)))
+        made = made.solved_for(as_rules(solved_for))
     if name is not None:
         made.name = read_name(name)
     return made
@@ -75,7 +86,7 @@ def _make(source: object, name: str | None, parameters: Mapping[str, Any]) -> Bo
     if isinstance(source, str):
         return names.built_in(source)
     if isinstance(source, Solution):
-        return Solved("optimal", source._for_play)
+        return Solved("optimal", optimal, values_of(source, for_play=True))
     raise InvalidInputError(
         f"{shown(source)} is no strategy; give a name, a function or a Strategy"
     )

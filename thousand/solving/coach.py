@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 
 from thousand.core.game import Event, Game
 from thousand.core.moves import Move
-from thousand.core.positions import Position
+from thousand.core.positions import Position, sides
 from thousand.core.records import Record
 from thousand.errors import InvalidInputError, shown
-from thousand.solving.solution import Advice, Solution, solved
+from thousand.solving.solution import Advice, Solution, solve
 from thousand.storage.files import FilePath
 from thousand.system.text import columns
 
@@ -90,18 +90,27 @@ class Review:
         return columns([["Player", "Decisions", "Error", "Luck"], *rows], "<>>>")
 
 
+KINDS = ("wrong dice", "stopped too soon", "rolled too long")
+
+
+def kind_of(played: Move, better: Move) -> str:
+    """Which of `KINDS` a mistake is."""
+    if played.bank == better.bank:
+        return "wrong dice"
+    return "stopped too soon" if played.bank else "rolled too long"
+
+
 def advice_at(solution: Solution, position: Position) -> list[Advice]:
-    return solution.advise(position.me, position.opponent, position.turn, roll=position.roll)
+    return solution.advise(*sides(position), position.turn, roll=position.roll)
 
 
 def chance_at(solution: Solution, position: Position) -> float:
     """Player 0's chance with best play from here, in a game that nobody has won."""
-    me, opponent = position.me, position.opponent
     if position.roll:
         chance = advice_at(solution, position)[0].win
     else:
         chance = solution.stop_or_roll(
-            me, opponent, position.turn, dice_left=position.dice_left
+            *sides(position), position.turn, dice_left=position.dice_left
         ).roll
     return 1 - chance if position.to_move else chance
 
@@ -110,7 +119,7 @@ def chance_in(game: Game) -> float:
     """Player 0's chance as the game stands."""
     if game.winner is not None:
         return float(game.winner == 0)
-    return chance_at(solved(game.rules), game.position)
+    return chance_at(solve(game.rules), game.position)
 
 
 def review(record: Record | Game | FilePath) -> Review:
@@ -121,7 +130,7 @@ def review(record: Record | Game | FilePath) -> Review:
         raise InvalidInputError(f"{shown(record)} is no record, file or game")
     game = record.replay() if isinstance(record, Record) else record
     players = record.players if isinstance(record, Record) else Record(rules=game.rules).players
-    solution, history = solved(game.rules), game.history
+    solution, history = solve(game.rules), game.history
     chances = [*(chance_at(solution, event.before) for event in history), chance_in(game)]
 
     steps = []

@@ -3,20 +3,23 @@
 import dataclasses
 import functools
 import math
-from typing import TYPE_CHECKING
+import threading
+import weakref
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from solvers.game import equilibrium, solitaire
+from solvers.legality import LEGAL, judge_bank
 from solvers.model import TIE, Floats
 from thousand.core.moves import Move, legal_moves
 from thousand.core.positions import Position, checked, read_dice_left, sides
 from thousand.core.rules import Rules, as_rules
 from thousand.core.scoring import Dice, read_dice
+from thousand.core.standings import Score
 from thousand.core.tables import tables_for
-from thousand.solving.values import Outlook, best_of
-from thousand.system.progress import progress
-from thousand.system.threads import worker_count
+from thousand.solving import compute
+from thousand.solving.values import Values, best_of
+from thousand.system.threads import holding, worker_count
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,7 +53,8 @@ class StopOrRoll:
 class Solution:
     """Best play under one set of rules. Get it from `solve`. It can stand for a strategy, too.
 
-    `residual` is the largest Bellman error over all pairs of scores.
+    `residual` bounds the Bellman error over all positions. Wherever a score is wanted, a
+    `Standing` or its text will do.
     """
 
     rules: Rules
@@ -61,37 +65,42 @@ class Solution:
         self._win = win
         self._tables = tables_for(rules)
         after = np.hstack([1.0 - win, np.ones((len(win), 1))])
-        self._outlook, self._for_play = Outlook(rules, after), Outlook(rules, after, impatient=True)
+        self._values = Values(rules, after)
+        self._for_play = self._values.for_play()
 
     @property
     def first_player_wins(self) -> float:
-        return float(self._win[0, 0])
+        return self.win_probability()
 
     @functools.cached_property
     def fewest_turns(self) -> float:
         """The lowest mean number of turns in which a player can finish alone."""
-        turns = float(turns_to_finish(self.rules)[0])
-        return turns if turns < solitaire.NEVER / 2 else math.inf
+        turns = float(compute.turns_to_finish(self.rules)[self._tables.board.start])
+        return turns if turns < 1e279 else math.inf
 
     @functools.cached_property
     def best_turn_points(self) -> float:
         """The highest mean of one turn, with no target, Start or Trap in the way."""
-        with progress("Finding the best turn") as report:
-            return solitaire.best_turn(self._tables.model, report) * self.rules.step
+        return compute.best_turn_points(self.rules)
 
-    @property
+    @functools.cached_property
     def win_table(self) -> Floats:
-        """A read-only array: `[me // step, opponent // step]` is `win_probability`."""
-        view = self._win.view()
-        view.flags.writeable = False
-        return view
+        """A read-only array: `[me // step, opponent // step]` is `win_probability`.
 
-    def win_probability(self, me: int = 0, opponent: int = 0) -> float:
+        Under folk rules it is the slice with no bolts, tries or falls, up to the barrel.
+        """
+        table = self._win[np.ix_(self._tables.bare_numbers, self._tables.bare_numbers)]
+        table.flags.writeable = False
+        return table
+
+    def win_probability(self, me: Score = 0, opponent: Score = 0) -> float:
         """My chance to win at the start of my turn."""
-        me, opponent = checked(self.rules, Position(scores=(me, opponent))).scores
-        return float(self._win[me // self._tables.step, opponent // self._tables.step])
+        mine, theirs = checked(self.rules, Position(scores=(me, opponent))).standings
+        return float(self._win[self._tables.number[mine], self._tables.number[theirs]])
 
-    def advise(self, me: int = 0, opponent: int = 0, turn: int = 0, *, roll: Dice) -> list[Advice]:
+    def advise(
+        self, me: Score = 0, opponent: Score = 0, turn: int = 0, *, roll: Dice
+    ) -> list[Advice]:
         """The legal moves, best first; none if the roll loses the turn.
 
         `turn` is the points set aside before this roll.
@@ -99,7 +108,7 @@ class Solution:
         faces = read_dice(roll, self.rules.dice)
         now = checked(self.rules, Position(scores=(me, opponent), turn=turn, roll=faces))
         moves = list(legal_moves(self._tables, sides(now)[0], now.turn, faces))
-        chances = [self._chance(now, gain) for gain in self._outlook.gains(now, moves, self.rules)]
+        chances = [self._chance(now, gain) for gain in self._values.gains(now, moves)]
         advice: list[Advice] = []
         while moves:
             place = best_of(chances)
@@ -118,76 +127,112 @@ class Solution:
         return advice
 
     def stop_or_roll(
-        self, me: int = 0, opponent: int = 0, turn: int = 0, *, dice_left: int
+        self, me: Score = 0, opponent: Score = 0, turn: int = 0, *, dice_left: int
     ) -> StopOrRoll:
         """Both chances, with `turn` points in hand and `dice_left` to roll (all, on hot dice)."""
         dice = read_dice_left(self.rules, dice_left)
         now = checked(self.rules, Position(scores=(me, opponent), turn=turn, dice_left=dice))
-        model, step = self._tables.model, self._tables.step
-        total = (now.me + now.turn) // step
-        must_roll = not now.turn or (self.rules.must_roll_hot_dice and dice == self.rules.dice)
-        allowed = not must_roll and total >= model.floor[now.me // step]
+        model, (mine, _) = self._tables.model, sides(now)
+        need, _, exact, least, _ = self._tables.limits(mine)
+        hot = self.rules.must_roll_hot_dice and dice == self.rules.dice
+        allowed = now.turn and judge_bank(now.turn, need, exact, least, True, not hot) == LEGAL
         rolls = self._tables.classes("effects").rolls
         overshoot = sum(
-            model.chance[kind]
-            for kind in range(model.first_class[dice], model.first_class[dice + 1])
-            if not legal_moves(self._tables, sides(now)[0], now.turn, rolls[kind])
+            model.chance[roll]
+            for roll in range(model.first_class[dice], model.first_class[dice + 1])
+            if not legal_moves(self._tables, mine, now.turn, rolls[roll])
         )
+        (worths, gain), steps = self._values.turn(now), now.turn // self.rules.step
         return StopOrRoll(
-            bank=float(self._outlook.ends(now.me, now.opponent)[total]) if allowed else None,
-            roll=self._chance(now, self._outlook.roll_gains(now.me, now.opponent)[total, dice]),
+            bank=float(worths[steps]) if allowed else None,
+            roll=self._chance(now, gain[steps, dice]),
             risk=min(float(model.bust[dice] + overshoot), 1.0),
         )
 
     def _chance(self, position: Position, gain: float) -> float:
-        step = self._tables.step
-        lost = self._outlook.after[position.opponent // step, position.me // step]
-        return min(max(float(lost + gain), 0.0), 1.0)
-
-    def _figures(self) -> dict[str, float]:
-        names = ("first_player_wins", "fewest_turns", "best_turn_points", "residual")
-        return {name: getattr(self, name) for name in names}
+        return min(max(float(self._values.turn(position).worths[0] + gain), 0.0), 1.0)
 
     def summary(self) -> "pd.Series[float]":
         """The headline figures."""
         import pandas as pd
 
-        return pd.Series(self._figures())
+        return pd.Series(figures_of(self))
 
     def win_frame(self) -> "pd.DataFrame":
-        """The win table labelled in points: a row for my score, a column for the opponent's."""
+        """`win_table` labelled in points: a row for my score, a column for the opponent's."""
         import pandas as pd
 
-        scores = pd.Index(np.arange(len(self._win)) * self.rules.step)
+        scores = pd.Index(np.arange(len(self.win_table)) * self.rules.step)
         return pd.DataFrame(
-            self._win.copy(), index=scores.rename("me"), columns=scores.rename("opponent")
+            self.win_table.copy(), index=scores.rename("me"), columns=scores.rename("opponent")
         )
 
     def to_frame(self) -> "pd.DataFrame":
-        """One row for each pair of scores: `me`, `opponent` and `win`."""
-        import pandas as pd
+        """One row for each position: `me`, `opponent`, any counters of both, and `win`."""
+        from thousand.solving import frames
 
-        me, opponent = np.indices(self._win.shape).reshape(2, -1) * self.rules.step
-        return pd.DataFrame({"me": me, "opponent": opponent, "win": self._win.flatten()})
+        return frames.chances(self._tables, self._win)
+
+    def stop_table(self) -> "pd.DataFrame":
+        """The whole stop decision: `me`, `opponent`, any counters, `dice_left`, `low` and `high`.
+
+        Banking is best with `low` to `high` points in hand. A position may have several rows.
+        """
+        from thousand.solving import frames
+
+        return frames.stops(self._values)
 
     def __repr__(self) -> str:
         return f"<Solution of {self.rules!r}: the first player wins {self.first_player_wins:.2%}>"
 
 
+def figures_of(solution: Solution) -> dict[str, float]:
+    names = ("first_player_wins", "fewest_turns", "best_turn_points", "residual")
+    return {name: getattr(solution, name) for name in names}
+
+
+def values_of(solution: Solution, *, for_play: bool = False) -> Values:
+    return solution._for_play if for_play else solution._values
+
+
+def keep_on_disk(solution: Solution) -> None:
+    """Store it even if it was quick to solve, so that the next process need not import numba."""
+    if compute.stored(solution.rules) is None:
+        compute.store(solution.rules, compute.Chances(solution._win, solution.residual))
+
+
+class _Slot:
+    """Where one set of rules is solved: threads that ask together wait for the first."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.solution: Solution | None = None
+
+
+_slots: "weakref.WeakValueDictionary[Any, _Slot]" = weakref.WeakValueDictionary()
+_slots_lock = threading.Lock()
+
+
+@functools.lru_cache(maxsize=8)  # keeps the latest slots alive
+def _slot(rules: Rules) -> _Slot:
+    with _slots_lock:
+        return _slots.setdefault(rules, _Slot())
+
+
 def solve(rules: Rules | None = None, *, workers: int | None = None) -> Solution:
-    """Solve the game exactly, on `workers` threads; by default, one for each core."""
+    """Solve the game exactly, on `workers` threads; by default, one for each core.
+
+    The last few solutions are remembered, and one that took long is kept on disk.
+    """
     rules, threads = as_rules(rules), worker_count(workers)
-    with progress("Solving") as report:
-        return Solution(rules, *equilibrium.solve(tables_for(rules).model, threads, report))
+    slot = _slot(rules)
+    with holding(slot.lock):
+        if slot.solution is None:
+            chances = compute.stored(rules) or compute.solve_afresh(rules, threads)
+            slot.solution = Solution(rules, *chances)
+        return slot.solution
 
 
-@functools.lru_cache(maxsize=8)
-def solved(rules: Rules) -> Solution:
-    """`solve`, remembered, for the many parts that need the same solution."""
-    return solve(rules)
-
-
-@functools.lru_cache(maxsize=8)
-def turns_to_finish(rules: Rules) -> Floats:
-    with progress("Counting turns") as report:
-        return solitaire.fewest_turns(tables_for(rules).model, report)
+def is_ready(rules: Rules) -> bool:
+    """Whether `solve` would answer at once."""
+    return _slot(rules).solution is not None

@@ -1,73 +1,106 @@
-"""From the worth of each end of a turn to the worth of each move."""
+"""The one seam above the solvers: the worth of each end of a turn, and so of each move."""
 
+import sys
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from solvers.model import TIE, Floats
-from solvers.policy import greedy
-from solvers.turn.backward import fill_gains
-from thousand.core.moves import Move, wins
-from thousand.core.positions import Position
+from solvers.model import TIE, Floats, Ints, Model
+from solvers.turn import backward
+from thousand.core.moves import Move
+from thousand.core.positions import Position, sides
 from thousand.core.rules import Rules
+from thousand.core.standings import Standing, bare, counter_ranges, has_folk_rules
 from thousand.core.tables import tables_for
 
 
-class Outlook:
-    """What the moves of any turn gain, for a player who values the ends of turns by `after`.
+class Turn(NamedTuple):
+    """One turn's values, by its points in scoring steps."""
 
-    `after[j, u]` is the worth of ending on the total u against j, both in steps; with one row, it
-    holds against any score. `surplus` is the worth of each step by which a win passes the target.
-    An `impatient` one is for choosing moves, and not for their chances: see `greedy.impatient`.
+    worths: Floats  # of banking so many; the first is a lost turn, and the last the goal
+    gain: Floats  # [points, dice]: of rolling so many dice, over a lost turn
+
+
+class Values:
+    """What any turn is worth to a player who values its ends by `after`.
+
+    See `solvers.scoreboard` for that table, and `solvers.turn.backward` for the options.
     """
 
+    _swept = False
+
     def __init__(
-        self, rules: Rules, after: Floats, surplus: float = 0.0, *, impatient: bool = False
+        self, rules: Rules, after: Floats, *, by_points: bool = False, presses_on: bool = False
     ) -> None:
-        self.rules, self.after, self.tables = rules, after, tables_for(rules)
-        self.values = greedy.Values(self.tables.model, after, surplus, impatient)
-        self._recent: dict[tuple[int, int], Floats] = {}
+        self.rules, self.tables = rules, tables_for(rules)
+        model, board = self.tables.model, self.tables.board
+        self.valuation = backward.Valuation(model, board, after, by_points, presses_on)
+        self._recent: dict[tuple[int, int], Turn] = {}
 
-    def ends(self, me: int, opponent: int) -> Floats:
-        """The row of `after` for these scores, in points."""
-        step = self.tables.step
-        rows = self.after[opponent // step if len(self.after) > 1 else 0, None]
-        if self.values.impatient:
-            rows = greedy.impatient(self.tables.model, me // step, rows)
-        row: Floats = rows[0]
-        return row
+    def for_play(self) -> "Values":
+        """The same chances to win, for choosing moves and not for reporting them."""
+        return Values(self.rules, self.valuation.after, presses_on=True)
 
-    def roll_gains(self, me: int, opponent: int) -> Floats:
-        """`gain[total, dice]` over a lost turn. A game asks about one turn many times running."""
-        key = me, opponent if len(self.after) > 1 else 0
-        gain = self._recent.get(key)
-        if gain is None:
-            model, score, ends = self.tables.model, me // self.tables.step, self.ends(me, opponent)
-            gain = np.zeros((model.target, model.dice + 1))
-            fill_gains(model, score, score, ends, ends[score], self.values.surplus, gain)
-            if len(self._recent) * model.target > 50_000:
+    def place(self, standing: Standing) -> int:
+        """A standing's number. One from other rules loses the counters that these lack."""
+        if (found := self.tables.number.get(standing)) is not None:
+            return found
+        rules, nearest = self.rules, bare(self.rules, standing.score)
+        if has_folk_rules(rules) and standing.opened:
+            most = {name: values[-1] for name, values in counter_ranges(rules).items()}
+            counters = (min(getattr(standing, name), most[name]) for name in most)
+            nearest = Standing(standing.score, True, *counters)
+        return self.tables.number[nearest]
+
+    def places(self, standings: Sequence[Standing]) -> Ints:
+        return np.array([self.place(standing) for standing in standings])
+
+    def turn(self, position: Position) -> Turn:
+        """The values of a position's turn. A game asks about one turn many times running."""
+        mine, theirs = sides(position)
+        key = self.place(mine), self.place(theirs) if len(self.valuation.after) > 1 else 0
+        found = self._recent.get(key)
+        if found is None:
+            need = self.valuation.board.need[key[0]]
+            found = Turn(np.zeros(need + 1), np.zeros((need, self.rules.dice + 1)))
+            self._sweep(*key, *found)
+            if len(self._recent) * self.valuation.board.longest > 50_000:
                 self._recent.clear()
-            self._recent[key] = gain
-        return gain
-
-    def gains(self, position: Position, moves: Sequence[Move], rules: Rules) -> list[float]:
-        """What each move gains over a lost turn. The moves are those of a game under `rules`."""
-        step, ends = self.tables.step, self.ends(position.me, position.opponent)
-        gain, lost = self.roll_gains(position.me, position.opponent), ends[position.me // step]
-        found = []
-        for move in moves:
-            total = position.me + position.turn + move.points
-            if not move.bank:
-                found.append(float(gain[total // step, move.dice_left]))
-            else:
-                end = (
-                    self.tables.steps if wins(tables_for(rules), position, move) else total // step
-                )
-                found.append(float(ends[end] - lost))
+            self._recent[key] = found
         return found
 
+    def _sweep(self, *arguments: Any) -> None:
+        """One sweep in plain Python takes less time than importing numba; two do not."""
+        valuation = self.valuation
+        if Values._swept or "numba" in sys.modules:
+            from solvers.turn import compiled
 
-def best_of(values: Sequence[float]) -> int:
+            compiled.value_turn(valuation, *arguments)
+        else:
+            lists = Model(*(np.asarray(field).tolist() for field in valuation.model))
+            backward.value_turn(valuation._replace(model=lists), *arguments)
+        Values._swept = True
+
+    def gains(self, position: Position, moves: Sequence[Move]) -> list[float]:
+        """What each move gains over a lost turn."""
+        (worths, gain), found = self.turn(position), []
+        for move in moves:
+            steps = (position.turn + move.points) // self.tables.step
+            if not move.bank:
+                found.append(float(gain[steps, move.dice_left]))
+            elif self.valuation.by_points:
+                found.append(float(steps))
+            else:
+                found.append(float(worths[min(steps, len(gain))] - worths[0]))
+        return found
+
+    def best_move(self, position: Position, moves: Sequence[Move]) -> Move:
+        tie = backward.tie_for(self.turn(position).gain[0, self.rules.dice])
+        return moves[best_of(self.gains(position, moves), tie)]
+
+
+def best_of(values: Sequence[float], tie: float = TIE) -> int:
     """The place of the best move. Of equally good ones, the list's own order picks."""
-    enough = max(values) - TIE
+    enough = max(values) - tie
     return next(place for place, value in enumerate(values) if value >= enough)

@@ -1,18 +1,23 @@
 """What every strategy is, and how the rest of the toolkit asks one for a move or for its table."""
 
 import abc
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from solvers.policy.groups import View
 from thousand.core.game import Game
 from thousand.core.moves import Move, find_move
-from thousand.core.positions import Position
+from thousand.core.positions import Position, sides
 from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
 from thousand.core.tables import tables_for
 from thousand.errors import StrategyError, ThousandError, shown
-from thousand.strategies.move_table import MoveTable, View
+from thousand.strategies.functions import Function
 from thousand.system.text import printable
+
+if TYPE_CHECKING:
+    from thousand.strategies.move_table import MoveTable
 
 
 class Strategy(abc.ABC):
@@ -42,17 +47,16 @@ class Bot(Strategy):
     # the user's, so that any thread may.
     is_exact = True
     is_built_in = False
+    remembers = False  # whether one object of the user's plays game after game
+    function: Function | None = None  # the user's, if it is made from one
 
-    def tabulate(self, rules: Rules) -> MoveTable | None:
+    def tabulate(self, rules: Rules) -> "MoveTable | None":
         """Every move that it can come to make, or None if it must be asked game by game."""
         return None
 
     def view(self, rules: Rules) -> View:
         """What it looks at."""
         return View()
-
-    def _opponents(self, rules: Rules) -> int:
-        return 1 if self.view(rules).opponent == "nothing" else tables_for(rules).steps
 
     def check(self, rules: Rules) -> None:
         """Raise if it cannot play under these rules."""
@@ -74,7 +78,8 @@ def describe(position: Position) -> str:
     dice = (
         f"roll={write_dice(position.roll)}" if position.roll else f"dice_left={position.dice_left}"
     )
-    return f"me={position.me}, opponent={position.opponent}, turn={position.turn}, {dice}"
+    me, opponent = (side if any(side[2:]) else side.score for side in sides(position))
+    return f"me={me}, opponent={opponent}, turn={position.turn}, {dice}"
 
 
 def fault(strategy: Strategy, position: Position, what: str | BaseException) -> StrategyError:

@@ -3,24 +3,29 @@
 import abc
 import itertools
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
-from solvers.model import Ints
+from solvers.model import Counts, Flags, Ints, Progress
+from solvers.policy.groups import groups_for
+from solvers.policy.moves import encode
 from solvers.policy.table import Builder
 from thousand.core.game import Game
 from thousand.core.moves import Move, legal_moves
 from thousand.core.rules import Rules
-from thousand.core.standings import bare
-from thousand.core.tables import Detail, Tables, tables_for
+from thousand.core.tables import Detail, tables_for
+from thousand.language.message import Message
 from thousand.strategies.base import Bot, fault
+from thousand.strategies.chance import CHANGED_ITS_MIND
 from thousand.strategies.move_table import MoveTable
 from thousand.strategies.positions import Positions, StandingArrays, only, positions_of
-from thousand.strategies.stop_rules import CHANGED_ITS_MIND
 from thousand.system.progress import progress
 
 Moves = tuple[Move, ...]
+
+# Where scores can fall, a strategy is asked about so many pairs of standings at most.
+MOST_PAIRS = 250_000
+_RECHECKS = 2_000
 
 
 class Full(Bot):
@@ -39,73 +44,94 @@ class Full(Bot):
             return moves[0]
         return moves[int(self.pick(game.rules, only(now), moves)[0])]
 
+    def recheck(self, rules: Rules, positions: Positions, moves: Moves, before: int) -> None:
+        """Raise unless one position gets the answer that it got before."""
+        if self.pick(rules, positions, moves)[0] != before:
+            raise fault(self, positions[0], self.changed_its_mind)
+
     def tabulate(self, rules: Rules) -> MoveTable | None:
-        """Follow its turns from every pair of scores, in waves of equal points in the turn."""
-        tables, opponents = tables_for(rules), self._opponents(rules)
-        classes, size, step = tables.classes(self.detail), tables.steps, tables.step
-        every = StandingArrays.of(tables.standings)
-        builder = Builder(classes.model, opponents)
-        reached = np.zeros((size, rules.dice + 1, size * opponents), np.bool_)
-        reached[0, rules.dice] = True
-        samples: list[tuple[Positions, Moves, int]] = []
-        with progress(f"Asking {self.name}") as report:
-            for turn in range(size):
-                pairs = np.flatnonzero(reached[turn].any(axis=0))
-                wave = np.zeros((len(classes.rolls), len(pairs)), np.uint8)
-                for kind, places, moves in _batches(
-                    tables, self.detail, turn, pairs, opponents, reached
-                ):
-                    here, roll = pairs[places], classes.rolls[kind]
-                    picked = np.zeros(len(here), np.int64)
-                    if len(moves) > 1:
-                        positions = positions_of(
-                            every.at(here // opponents),
-                            every.at(here % opponents),
-                            turn * step,
-                            roll,
-                        )
-                        picked = self.pick(rules, positions, moves)
-                        if not self.is_built_in and len(samples) < 20_000:
-                            samples.append((only(positions[-1]), moves, picked[-1]))
-                    faces = [offer.faces for offer in tables.offers[roll]]
-                    codes = np.array(
-                        [1 + 2 * faces.index(m.keep) + m.bank for m in moves], np.uint8
-                    )
-                    wave[kind, places] = codes[picked]
-                    for place in np.flatnonzero(np.bincount(picked)):
-                        if not (move := moves[place]).bank:
-                            reached[
-                                turn + move.points // step, move.dice_left, here[picked == place]
-                            ] = True
-                    report(1 - (1 - turn / size) ** 3)
-                builder.row_of.reshape(-1, size)[pairs, turn] = builder.add(wave.T.copy())
-        for positions, moves, before in reversed(samples):
-            if self.pick(rules, positions, moves)[0] != before:
-                raise fault(self, positions[0], self.changed_its_mind)
-        return MoveTable(builder.finish(), classes)
+        asking = _Asking(self, rules)
+        groups = asking.builder.groups
+        if not asking.board.rising and len(groups.movers) * len(groups.others) > MOST_PAIRS:
+            return None
+        with progress(Message("work.asking", name=self.name)) as report:
+            for movers, row_of in asking.builder.batches():
+                asking.follow_turns(movers, row_of, report)
+        for positions, moves, before in asking.samples[:: -1 - len(asking.samples) // _RECHECKS]:
+            self.recheck(rules, positions, moves, before)
+        return MoveTable(asking.builder.finish(), asking.classes)
 
 
-def _batches(
-    tables: Tables, detail: Detail, turn: int, pairs: Ints, opponents: int, reached: Any
-) -> Iterator[tuple[int, Ints, Moves]]:
-    """A wave's questions: a class, the places in `pairs` that have the same moves, and those."""
-    model, rolls = tables.classes(detail)[:2]
-    for dice in range(1, model.dice + 1):
-        places = np.flatnonzero(reached[turn, dice, pairs])
-        if not len(places):
-            continue
-        scores, starts = np.unique(pairs[places] // opponents, return_index=True)
-        bounds = [*starts.tolist(), len(places)]
-        totals = (scores + turn)[:, None] + model.points
-        # Which moves are legal follows from where each keep's total lies.
-        zones = np.sign(totals - model.target) + 3 * (totals >= model.floor[scores, None])
-        changes = zones[1:] != zones[:-1]
-        for kind in range(model.first_class[dice], model.first_class[dice + 1]):
-            keeps = slice(model.first_keep[kind], model.first_keep[kind + 1])
-            cuts = [0, *(np.flatnonzero(changes[:, keeps].any(axis=1)) + 1).tolist(), len(scores)]
-            for first, last in itertools.pairwise(cuts):
-                score = int(scores[first]) * tables.step
-                if moves := legal_moves(
-                    tables, bare(tables.rules, score), turn * tables.step, rolls[kind]
-                ):
-                    yield kind, places[bounds[first] : bounds[last]], moves
+class _Asking:
+    """Follows a strategy's turns from every pair of standings, in waves of equal points."""
+
+    def __init__(self, strategy: Full, rules: Rules) -> None:
+        self.strategy, self.rules, self.tables = strategy, rules, tables_for(rules)
+        self.classes, self.board = self.tables.classes(strategy.detail), self.tables.board
+        groups = groups_for(self.board, strategy.view(rules))
+        self.builder = Builder(self.classes.model, self.board, groups)
+        self.every = StandingArrays.of(self.tables.standings)
+        self.samples: list[tuple[Positions, Moves, int]] = []
+        self.done = 0
+
+    def follow_turns(self, movers: Ints, row_of: Counts, report: Progress) -> None:
+        groups, step, longest = self.builder.groups, self.tables.step, row_of.shape[2]
+        mover_of = np.repeat(movers, len(groups.others))
+        other_of = np.tile(groups.others, len(movers))
+        reached = np.zeros((longest, self.rules.dice + 1, len(mover_of)), np.bool_)
+        reached[0, -1] = ~np.isin(self.board.score[mover_of], self.board.slips)
+        for turn in range(longest):
+            pairs = np.flatnonzero(reached[turn].any(axis=0))
+            wave = np.zeros((len(self.classes.rolls), len(pairs)), np.uint8)
+            for roll, places, moves in self._questions(
+                turn, mover_of[pairs], reached[turn][:, pairs]
+            ):
+                here, faces = pairs[places], self.classes.rolls[roll]
+                picked = np.zeros(len(here), np.int64)
+                if len(moves) > 1:
+                    picked = self._ask(mover_of[here], other_of[here], turn, faces, moves)
+                keeps = [offer.faces for offer in self.tables.offers[faces]]
+                codes = [encode(keeps.index(move.keep), move.bank) for move in moves]
+                wave[roll, places] = np.array(codes, np.uint8)[picked]
+                for place in np.flatnonzero(np.bincount(picked)).tolist():
+                    if not (move := moves[place]).bank:
+                        onward = reached[turn + move.points // step, move.dice_left]
+                        onward[here[picked == place]] = True
+                share = 1 - (1 - turn / longest) ** 3
+                report((self.done + share * len(movers)) / len(groups.movers))
+            row_of.reshape(-1, longest)[pairs, turn] = self.builder.add(wave.T.copy())
+        self.done += len(movers)
+
+    def _ask(
+        self, movers: Ints, others: Ints, turn: int, faces: tuple[int, ...], moves: Moves
+    ) -> Ints:
+        sides, points = (self.every.at(movers), self.every.at(others)), turn * self.tables.step
+        picked = self.strategy.pick(self.rules, positions_of(*sides, points, faces), moves)
+        if len(self.samples) < 10 * _RECHECKS:
+            last = self.every.at(movers[-1:]), self.every.at(others[-1:])
+            self.samples.append((positions_of(*last, points, faces), moves, int(picked[-1])))
+        return picked
+
+    def _questions(
+        self, turn: int, movers: Ints, reached: Flags
+    ) -> Iterator[tuple[int, Ints, Moves]]:
+        """A class, the places in a wave that have the same moves with it, and those moves."""
+        model, board, standings = self.classes.model, self.board, self.tables.standings
+        for dice in range(1, model.dice + 1):
+            places = np.flatnonzero(reached[dice])
+            if not len(places):
+                continue
+            starts = np.flatnonzero(np.diff(movers[places], prepend=-1))
+            distinct, bounds = movers[places[starts]], [*starts.tolist(), len(places)]
+            # Which moves are legal can change only where a keep's points pass one of the limits.
+            points, need = turn + model.points.astype(np.int64), board.need[distinct, None]
+            zones = np.sign(points - need) + 3 * (points >= board.least[distinct, None])
+            zones += 6 * board.exact[distinct, None]
+            changes = zones[1:] != zones[:-1]
+            for roll in range(model.first_class[dice], model.first_class[dice + 1]):
+                keeps = slice(model.first_keep[roll], model.first_keep[roll + 1])
+                cuts = (np.flatnonzero(changes[:, keeps].any(axis=1)) + 1).tolist()
+                for first, last in itertools.pairwise([0, *cuts, len(distinct)]):
+                    standing, faces = standings[distinct[first]], self.classes.rolls[roll]
+                    if moves := legal_moves(self.tables, standing, turn * self.tables.step, faces):
+                        yield roll, places[bounds[first] : bounds[last]], moves

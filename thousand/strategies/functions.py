@@ -3,34 +3,29 @@
 import dis
 import functools
 import inspect
-import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from thousand.core.standings import COUNTERS
 from thousand.errors import InvalidInputError, unknown
+from thousand.strategies.arguments import STOP, read_stop_arguments
 
-STOP = ("me", "opponent", "turn", "dice_left")
 FULL = ("position", "positions", "moves")
 SAMPLED = ("game", "rng")
 INPUTS = (*STOP, *FULL, *SAMPLED, "rules")
-
-# Four arguments in a stop rule's order may have other names that say the same, or nothing at all.
-# Any other name is more likely a parameter that was given no value.
-_STOP_ALIASES = (
-    "^me|my|mine|own|score|self|player",
-    "op|other|the|rival|you|enemy",
-    "turn|p.*ts|pot|held|hand|total",
-    "dice|die|left|num|remain",
-)
 
 # Names through which code can reach a variable without naming it.
 _PRYING = {"locals", "vars", "eval", "exec", "_getframe", "currentframe", "f_locals", "stack"}
 
 
 class Function:
-    """`call(*values)` runs it, with a value for each name in `inputs`, in that order."""
+    """`call(*values)` runs it, with a value for each name in `inputs`, in that order.
+
+    `own` is the function itself. If the inputs are its first arguments, `rest` has all the others.
+    """
 
     def __init__(self, function: Callable[..., Any], name: str, fixed: Mapping[str, Any]) -> None:
+        self.own, self.fixed = function, fixed
         try:
             parameters = list(inspect.signature(function).parameters.values())
         except (TypeError, ValueError):
@@ -50,6 +45,10 @@ class Function:
             names, self.inputs = list(STOP), STOP
             in_order = inspect.Parameter.VAR_POSITIONAL in kinds
 
+        self.rest: tuple[Any, ...] | None = None
+        if in_order and kinds <= {inspect.Parameter.POSITIONAL_OR_KEYWORD}:
+            self.rest = tuple(fixed.get(p.name, p.default) for p in named[len(free) :])
+
         bound = functools.partial(function, **fixed) if fixed else function
         self.call: Callable[..., Any] = bound
         if not in_order:
@@ -65,20 +64,28 @@ class Function:
         return self.call(*[values[name] for name in self.inputs])
 
 
+def has_parameter(function: Any, name: str) -> bool:
+    try:
+        return name in inspect.signature(function).parameters
+    except (TypeError, ValueError):
+        return False
+
+
 def _inputs(name: str, free: list[inspect.Parameter]) -> tuple[str, ...]:
-    strangers = [p.name for p in free if p.name not in INPUTS]
+    """A counter is an input only here, where it has no value: the function may mean another."""
+    known, names = (*INPUTS, *COUNTERS), [p.name for p in free]
+    strangers = [own for own in names if own not in known]
     if not strangers:
-        return tuple(p.name for p in free)
-    if len(free) == len(STOP) and all(
-        p.kind != p.KEYWORD_ONLY and re.search(rf"^_|^..?$|{usual}", p.name.lower())
-        for p, usual in zip(free, _STOP_ALIASES, strict=True)
-    ):
-        return STOP
+        return tuple(names)
     if {"observations", "obs", "masks"} & {*strangers}:
         raise InvalidInputError(f"{name!r} looks like a learnt policy; wrap it in from_policy()")
+    numbers = [p for p in free if p.name in STOP or p.name in strangers]
+    in_order = all(p.kind != p.KEYWORD_ONLY for p in numbers)
+    if meanings := read_stop_arguments([p.name for p in numbers], in_order):
+        return tuple(meanings.get(own, own) for own in names)
     raise InvalidInputError(
-        f"{name!r} has no value for its argument {strangers[0]!r}; "
-        f"give one with strategy(..., {strangers[0]}=...), or take only {', '.join(INPUTS)}"
+        f"{name!r} has no value for its argument {strangers[0]!r}, whose meaning is in doubt; "
+        f"give one with strategy(..., {strangers[0]}=...), or use the names {', '.join(known)}"
     )
 
 

@@ -1,32 +1,23 @@
-"""A strategy's moves as arrays, and what they are indexed by."""
-
-from typing import Literal, NamedTuple
+"""A strategy's moves as arrays."""
 
 from solvers.model import Policy
-from solvers.turn.forward import Ends, turn_ends
+from solvers.turn.forward import Outcomes, outcomes_of
 from thousand.core.tables import Classes
+from thousand.language.message import Message
 from thousand.system.progress import progress
 
 
-class View(NamedTuple):
-    """What a strategy looks at, beside the turn and the dice. It is asked once for all the
-    positions that look the same to it. A `standing` is the score with its counters."""
-
-    me: Literal["score", "standing"] = "score"
-    opponent: Literal["nothing", "score", "standing"] = "nothing"
-
-
 class MoveTable:
-    """A strategy's moves as arrays, and the classes of rolls that they are listed by."""
+    """A strategy's policy, and the classes of rolls that it is listed by."""
 
     def __init__(self, policy: Policy, classes: Classes) -> None:
         self.policy, self.classes = policy, classes
-        self._ends: Ends | None = None
+        self._outcomes: Outcomes | None = None
 
     @property
-    def ends(self) -> Ends:
+    def outcomes(self) -> Outcomes:
         """Where its turns end. Before Python 3.12, `cached_property` would make threads queue."""
-        if self._ends is None:
-            with progress("Following turns") as report:
-                self._ends = turn_ends(self.policy, report)
-        return self._ends
+        if self._outcomes is None:
+            with progress(Message("work.outcomes")) as report:
+                self._outcomes = outcomes_of(self.policy, report)
+        return self._outcomes

@@ -1,6 +1,7 @@
 """Many positions at once, for strategies that work on arrays."""
 
 import dataclasses
+import itertools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,7 +29,8 @@ class StandingArrays(NamedTuple):
         return StandingArrays(*(column[places] for column in self))
 
     def listed(self) -> list[Standing]:
-        return list(map(Standing, *(column.tolist() for column in self)))
+        fields = zip(*(column.tolist() for column in self), strict=True)
+        return list(map(tuple.__new__, itertools.repeat(Standing), fields))  # they need no check
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, slots=True)

@@ -51,6 +51,6 @@ def apart(players: Sequence[Player]) -> list[Player]:
     for seat, player in enumerate(players):
         if isinstance(player, UserClass):
             if id(player.own) in seated:
-                separate[seat] = player.twin()  # type: ignore[call-overload]
+                separate[seat] = player.twin()  # type: ignore[assignment]
             seated.add(id(player.own))
     return separate

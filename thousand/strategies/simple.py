@@ -5,23 +5,25 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from solvers.game import solitaire
 from solvers.model import Flags
 from solvers.policy import table
+from solvers.policy.groups import View
+from solvers.turn import open_turn
 from thousand.core.game import Game
 from thousand.core.moves import Move
 from thousand.core.rules import Rules
 from thousand.core.tables import tables_for
 from thousand.errors import InvalidInputError
 from thousand.strategies.base import Bot
-from thousand.strategies.move_table import MoveTable, View
+from thousand.strategies.move_table import MoveTable
 from thousand.strategies.stop_rules import Questions, StopRule
 
 
 @functools.lru_cache(maxsize=8)
 def break_even(rules: Rules) -> tuple[int, ...]:
     """For 1 die left, 2 and so on: the points from which another roll no longer pays."""
-    return tuple(steps * rules.step for steps in solitaire.break_even(tables_for(rules).model))
+    tables = tables_for(rules)
+    return tuple(steps * rules.step for steps in open_turn.break_even(tables.model, tables.steps))
 
 
 class Threshold(StopRule):
@@ -38,8 +40,8 @@ class Threshold(StopRule):
 class ByDice(StopRule):
     """A threshold for each number of dice left: those given, or `greed` times the break-even ones.
 
-    With `chase`, they grow by that share for each time over that the player needs what the
-    opponent still needs.
+    With `chase`, a player who is behind raises them. The rise is `chase` times the opponent's
+    lead over what the opponent still needs: so by 10% at `chase=0.1` if the two are equal.
     """
 
     is_built_in = True
@@ -62,7 +64,7 @@ class ByDice(StopRule):
                 f"{self.name!r} has {len(self._points)} thresholds, and the game {rules.dice} dice"
             )
 
-    def view(self, rules: Rules) -> View:
+    def looks_at(self) -> View:
         return View("score", "score" if self._chase else "nothing")
 
     def stops(self, rules: Rules, questions: Questions) -> Flags:
@@ -70,11 +72,8 @@ class ByDice(StopRule):
         me, opponent, turn, dice_left = questions[:4]
         usual = np.array(self._points or break_even(rules))[dice_left - 1]
         behind = np.maximum(opponent - me, 0) / (rules.target - opponent)
-        stops: Flags = (
-            turn
-            >= usual * self._greed
-            + np.floor(usual * self._chase * behind / rules.step) * rules.step
-        )
+        rise = np.floor(usual * self._chase * behind / rules.step) * rules.step
+        stops: Flags = turn >= usual * self._greed + rise
         return stops
 
 
@@ -89,4 +88,4 @@ class Random(Bot):
 
     def tabulate(self, rules: Rules) -> MoveTable:
         classes = tables_for(rules).classes("effects")
-        return MoveTable(table.by_lot(classes.model), classes)
+        return MoveTable(table.by_lot(classes.model, tables_for(rules).board), classes)

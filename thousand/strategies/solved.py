@@ -6,45 +6,61 @@ from collections.abc import Callable
 import numpy as np
 
 from solvers.policy import greedy
+from solvers.policy.groups import View
 from thousand.core.game import Game
 from thousand.core.moves import Move, wins
 from thousand.core.rules import Rules
 from thousand.core.tables import tables_for
 from thousand.errors import InvalidInputError
-from thousand.solving.solution import solved, turns_to_finish
-from thousand.solving.values import Outlook, best_of
+from thousand.language.message import Message
+from thousand.solving.compute import turns_to_finish
+from thousand.solving.solution import solve, values_of
+from thousand.solving.values import Values
 from thousand.strategies.base import Bot
-from thousand.strategies.move_table import MoveTable, View
+from thousand.strategies.move_table import MoveTable
 from thousand.system.progress import progress
 
 
-def optimal(rules: Rules) -> Outlook:
-    return solved(rules)._for_play
+def optimal(rules: Rules) -> Values:
+    return values_of(solve(rules), for_play=True)
 
 
 @functools.lru_cache(maxsize=8)
-def fewest_turns(rules: Rules) -> Outlook:
-    return Outlook(rules, -turns_to_finish(rules)[None, :])
+def fewest_turns(rules: Rules) -> Values:
+    return Values(rules, -turns_to_finish(rules)[None, :])
 
 
 @functools.lru_cache(maxsize=8)
-def max_points(rules: Rules) -> Outlook:
-    return Outlook(rules, np.arange(tables_for(rules).steps + 1.0)[None, :], surplus=1.0)
+def max_points(rules: Rules) -> Values:
+    return Values(rules, np.zeros((1, len(tables_for(rules).standings) + 1)), by_points=True)
 
 
 class Solved(Bot):
-    """Plays by an outlook: one made for the rules in use, or a fixed one from other rules."""
+    """Plays by values: those for the rules in use, or `fixed` ones, which may be of other rules."""
 
     is_built_in = True
 
-    def __init__(self, name: str, outlook: Outlook | Callable[[Rules], Outlook]) -> None:
-        self.name, self._source = name, outlook
+    def __init__(
+        self, name: str, source: Callable[[Rules], Values] | None, fixed: Values | None = None
+    ) -> None:
+        self.name, self._source, self._fixed = name, source, fixed
 
-    def _outlook(self, rules: Rules) -> Outlook:
-        return self._source if isinstance(self._source, Outlook) else self._source(rules)
+    def values(self, rules: Rules) -> Values:
+        return self._fixed or self._made_for(rules)
+
+    def _made_for(self, rules: Rules) -> Values:
+        if self._source is None:
+            raise InvalidInputError(f"{self.name!r} belongs to its own rules, and takes no others")
+        return self._source(rules)
+
+    def solved_for(self, rules: Rules) -> "Solved":
+        """The same kind of strategy, tied to these rules."""
+        if self._fixed and self._fixed.rules == rules:
+            return self
+        return Solved(self.name, self._source, self._made_for(rules))
 
     def check(self, rules: Rules) -> None:
-        if not isinstance(self._source, Outlook) or (own := self._source.rules) is rules:
+        if self._fixed is None or (own := self._fixed.rules) is rules:
             return
         if (own.dice, own.target) != (rules.dice, rules.target):
             raise InvalidInputError(
@@ -55,27 +71,33 @@ class Solved(Bot):
             raise InvalidInputError(
                 f"{self.name!r} knows only scores in steps of {own.step}, not of {rules.step}"
             )
+        if own.barrel and own.barrel != rules.barrel:
+            raise InvalidInputError(
+                f"{self.name!r} was solved with the barrel at {own.barrel}, and needs it there"
+            )
 
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
         self.check(game.rules)
         now, moves = game.position, game.legal_moves()
         if len(moves) == 1 or wins(tables_for(game.rules), now, moves[0]):
             return moves[0]
-        return moves[best_of(self._outlook(game.rules).gains(now, moves, game.rules))]
+        return self.values(game.rules).best_move(now, moves)
 
     def view(self, rules: Rules) -> View:
-        fixed = isinstance(self._source, Outlook) and len(self._source.after) > 1
-        return View("standing", "standing" if fixed or self._source is optimal else "nothing")
+        if self._fixed:
+            return greedy.view_of(self._fixed.valuation)
+        return View("standing", "standing" if self._source is optimal else "nothing")
 
     def tabulate(self, rules: Rules) -> MoveTable:
-        return greedy_table(self._outlook(rules), rules, False)
+        return greedy_table(self.values(rules), rules, False)
 
 
 @functools.lru_cache(maxsize=3)
-def greedy_table(outlook: Outlook, rules: Rules, everywhere: bool) -> MoveTable:
-    classes, scale = tables_for(rules).classes("effects"), rules.step // outlook.rules.step
-    with progress("Listing moves") as report:
+def greedy_table(values: Values, rules: Rules, as_keeps: bool) -> MoveTable:
+    tables, scale = tables_for(rules), rules.step // values.rules.step
+    game, own = (tables.model, tables.board), values.places(tables.standings)
+    with progress(Message("work.moves")) as report:
         policy = greedy.tabulate(
-            classes.model, outlook.values, scale, everywhere=everywhere, progress=report
+            *game, values.valuation, own, scale, as_keeps=as_keeps, progress=report
         )
-    return MoveTable(policy, classes)
+    return MoveTable(policy, tables.classes("effects"))

@@ -1,28 +1,24 @@
 """Strategies that only decide when to bank."""
 
 import abc
-import functools
 from typing import NamedTuple
 
 import numpy as np
 
-from solvers.model import Flags, Ints, Policy
+from solvers.model import Flags, Ints
 from solvers.policy import stopping
+from solvers.policy.groups import View, groups_for
+from solvers.scoreboard import slips
 from thousand.core.game import Game
-from thousand.core.moves import Move, wins
+from thousand.core.moves import Move, reaches_goal
 from thousand.core.positions import sides
 from thousand.core.rules import Rules
 from thousand.core.tables import tables_for
+from thousand.language.message import Message
 from thousand.strategies.base import Bot
+from thousand.strategies.keeps import Keeps, read_keeps
 from thousand.strategies.move_table import MoveTable
-from thousand.strategies.solved import Solved, fewest_turns, greedy_table
 from thousand.system.progress import progress
-
-KEEPS = ("threshold", "fewest-turns")
-CHANGED_ITS_MIND = (
-    "answered the same question differently twice; "
-    "a strategy that needs chance or memory must take the argument rng or game"
-)
 
 
 class Questions(NamedTuple):
@@ -39,49 +35,53 @@ class Questions(NamedTuple):
 
 
 class StopRule(Bot):
-    """Takes a win. Else it takes its keep, and if both are legal, `stops` says bank or roll."""
+    """Takes a win or the barrel. Else it takes its keep, and `stops` says bank or roll on, if both
+    are legal and the bank would not land on the truck."""
+
+    keeps: Keeps
 
     def __init__(self, name: str, keeps: str = "threshold") -> None:
-        self.name, self._keeps = name, keeps
+        self.name, self.keeps = name, read_keeps(keeps)
 
     @abc.abstractmethod
     def stops(self, rules: Rules, questions: Questions) -> Flags:
         """Where to bank, in arrays of positions, in points."""
 
+    def looks_at(self) -> View:
+        """What `stops` looks at."""
+        return View()
+
+    def view(self, rules: Rules) -> View:
+        own = self.looks_at()
+        return own._replace(me="standing") if self.keeps.sees_counters else own
+
     def stops_here(self, game: Game, rng: np.random.Generator, question: list[int]) -> bool:
         return bool(self.stops(game.rules, Questions(*np.array(question)[:, None]))[0])
 
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
-        now, moves = game.position, game.legal_moves()
-        if wins(tables_for(game.rules), now, moves[0]):
+        now, moves, tables = game.position, game.legal_moves(), tables_for(game.rules)
+        if reaches_goal(tables, now, moves[0]):
             return moves[0]
-        if self._keeps == "threshold":
-            keep = next(move for move in moves if not move.bank).keep
-        else:
-            keep = Solved(self.name, fewest_turns).choose(game, rng).keep
+        keep = self.keeps.pick(game.rules, now, moves).keep
         *bank, roll_on = (move for move in moves if move.keep == keep)
-        question = [now.me, now.opponent, now.turn + roll_on.points, roll_on.dice_left]
-        question += sides(now)[0][2:]
-        return bank[0] if bank and self.stops_here(game, rng, question) else roll_on
+        turn = now.turn + roll_on.points
+        if not bank or slips(tables.board, (now.me + turn) // tables.step):
+            return roll_on
+        question = [now.me, now.opponent, turn, roll_on.dice_left, *sides(now)[0][2:]]
+        return bank[0] if self.stops_here(game, rng, question) else roll_on
 
     def tabulate(self, rules: Rules) -> MoveTable | None:
-        step = rules.step
+        tables, view = tables_for(rules), self.view(rules)
+        score, _, *counters = np.array(tables.standings).T.copy()
 
-        def ask(score: Ints, opponent: Ints, turn: int, dice: Ints) -> Flags:
-            turns = np.full(len(score), turn * step)
-            return self.stops(
-                rules, Questions(score * step, opponent * step, turns, dice, *[0 * dice] * 3)
-            )
+        def ask(movers: Ints, others: Ints, turn: int, dice: Ints) -> Flags:
+            turns = np.full(len(movers), turn * rules.step)
+            own = [np.zeros(len(movers), np.int64)] * len(counters)
+            if view.me == "standing":
+                own = [column[movers] for column in counters]
+            return self.stops(rules, Questions(score[movers], score[others], turns, dice, *own))
 
-        with progress(f"Asking {self.name}") as report:
-            policy = stopping.tabulate(
-                _keeps(rules, self._keeps), ask, self._opponents(rules), report
-            )
-        return MoveTable(policy, tables_for(rules).classes("effects"))
-
-
-@functools.lru_cache(maxsize=4)
-def _keeps(rules: Rules, style: str) -> Policy:
-    if style == "threshold":
-        return stopping.most_points(tables_for(rules).model)
-    return greedy_table(fewest_turns(rules), rules, True).policy
+        groups, keeps = groups_for(tables.board, view), self.keeps.policy(rules)
+        with progress(Message("work.asking", name=self.name)) as report:
+            policy = stopping.tabulate(keeps, ask, groups, report)
+        return MoveTable(policy, tables.classes("effects"))

@@ -1,23 +1,36 @@
 """Getting a strategy's table, if it has one and it fits in memory."""
 
+from solvers.policy.groups import groups_for
 from thousand.core.rules import Rules
 from thousand.core.tables import tables_for
 from thousand.errors import InvalidInputError
 from thousand.strategies.base import Bot, name_of
+from thousand.strategies.chance import without_chance
 from thousand.strategies.move_table import MoveTable
 from thousand.system import memory
 
-
-def table_bytes(rules: Rules, opponents: int) -> tuple[int, int]:
-    """The memory for making a table, and for keeping where its turns end."""
-    entries = tables_for(rules).steps ** 2 * opponents
-    return entries * (12 + rules.dice), entries * 4
+_SCRATCH_ENTRIES = 1 << 24
 
 
-def table_of(strategy: Bot, rules: Rules) -> MoveTable | None:
+def table_entries(strategy: Bot, rules: Rules) -> int:
+    """The size of its table, if no two positions shared a plan."""
+    board = tables_for(rules).board
+    return groups_for(board, strategy.view(rules)).entries(board)
+
+
+def table_bytes(strategy: Bot, rules: Rules) -> tuple[int, int]:
+    """At most, the memory for making its table, and for keeping its outcomes."""
+    entries = table_entries(strategy, rules)
+    return min(2 * entries, _SCRATCH_ENTRIES) * (8 + rules.dice) + 4 * entries, 8 * entries
+
+
+def table_of(strategy: Bot, rules: Rules, *, with_outcomes: bool = True) -> MoveTable | None:
     strategy.check(rules)
-    memory.require(sum(table_bytes(rules, strategy._opponents(rules))), f"{name_of(strategy)!r}")
-    return strategy.tabulate(rules)
+    making, keeping = table_bytes(strategy, rules)
+    memory.require(making + keeping if with_outcomes else making, f"{name_of(strategy)!r}")
+    if strategy.is_built_in:
+        return strategy.tabulate(rules)
+    return without_chance(strategy, strategy.function, lambda: strategy.tabulate(rules))
 
 
 def exact_table(strategy: Bot, rules: Rules) -> MoveTable:

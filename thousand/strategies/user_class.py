@@ -18,6 +18,7 @@ class UserClass(Bot):
 
     def __init__(self, own: Strategy, make: "functools.partial[Any] | None" = None) -> None:
         self.name, self.own, self.make = name_of(own), own, make
+        self.remembers = make is None
 
     @classmethod
     def of(cls, make: "functools.partial[Any]") -> "UserClass":

@@ -1,39 +1,46 @@
 """Users' functions that choose among the legal moves: on arrays, or one position at a time."""
 
-import dataclasses
-from typing import Any, NoReturn
+import time
+from typing import Any
 
 import numpy as np
 
 from solvers.model import Ints
+from solvers.policy.groups import View
 from thousand.core.game import Game
 from thousand.core.moves import Move
-from thousand.core.positions import Position
+from thousand.core.positions import Position, scores_of, sides
 from thousand.core.rules import Rules
-from thousand.core.tables import tables_for
+from thousand.core.standings import COUNTERS
+from thousand.core.tables import Detail, tables_for
 from thousand.errors import shown
 from thousand.strategies.base import Bot, fault, vetted
 from thousand.strategies.full import Full, Moves
 from thousand.strategies.functions import Function
-from thousand.strategies.move_table import MoveTable, View
+from thousand.strategies.move_table import MoveTable
 from thousand.strategies.positions import Positions
+from thousand.strategies.watched import AskedError, Watched
+from thousand.system.progress import notice
 
 # A game is small if it has at most this many positions. Play reaches only a part of them.
 SMALL_GAME = 20_000_000
+_SLOW = 2.0  # seconds
 
 
 class OnArrays(Full):
     """A user's function of `positions`. It returns places in `moves`, or one move for all."""
 
+    function: Function
+
     def __init__(self, name: str, function: Function) -> None:
-        self.name, self._function = name, function
+        self.name, self.function = name, function
 
     def view(self, rules: Rules) -> View:
         return View("standing", "standing")
 
     def pick(self, rules: Rules, positions: Positions, moves: Moves) -> Ints:
         try:
-            answer = self._function(positions=positions, moves=moves, rules=rules)
+            answer = self.function(positions=positions, moves=moves, rules=rules)
             if not isinstance(answer, Move):
                 places = np.asarray(answer)
         except (Exception, SystemExit) as error:
@@ -56,62 +63,40 @@ def place_of(strategy: Bot, rules: Rules, position: Position, moves: Moves, answ
             return place
     if isinstance(answer, Move) and answer in moves:
         return moves.index(answer)
-    if isinstance(position.opponent, _Hidden):
-        position = dataclasses.replace(position, scores=(position.me, 0))
     return moves.index(vetted(strategy, rules, position, answer))
-
-
-class _LookedError(BaseException):
-    """The opponent's score was used. No Exception, so that a user's `except` lets it through."""
-
-
-class _Hidden:
-    """Stands in for the opponent's score. A strategy that never touches it has ignored it."""
-
-    touched = False
-
-    def _touch(self, *_: object, **__: object) -> NoReturn:
-        self.touched = True
-        raise _LookedError
-
-    __getattr__ = __bool__ = __index__ = __int__ = __float__ = __hash__ = __repr__ = _touch
-    __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __format__ = __reduce_ex__ = _touch
-    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __neg__ = __abs__ = _touch
-    __truediv__ = __rtruediv__ = __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = _touch
 
 
 class OneByOne(Full):
     """A user's function of one `position`, and maybe of the `game` so far and an `rng`."""
 
-    def __init__(self, name: str, function: Function, hidden: _Hidden | None = None) -> None:
-        self.name, self._function, self._hidden = name, function, hidden
+    function: Function
+
+    def __init__(self, name: str, function: Function) -> None:
+        self.name, self.function = name, function
 
     def view(self, rules: Rules) -> View:
         tables = tables_for(rules)
-        small = tables.steps**3 // 2 * len(tables.offers) <= SMALL_GAME
-        return View("standing", "standing" if small else "nothing")
+        turns = len(tables.standings) ** 2 * tables.board.longest // 2
+        return View(
+            "standing", "standing" if turns * len(tables.offers) <= SMALL_GAME else "nothing"
+        )
 
     def _call(self, position: Position, moves: Moves, **others: object) -> Any:
         try:
-            return self._function(
+            return self.function(
                 position=position, moves=moves, me=position.me, opponent=position.opponent,
-                turn=position.turn, dice_left=position.dice_left, **others,
+                turn=position.turn, dice_left=position.dice_left,
+                **_counters(self.function, position), **others,
             )  # fmt: skip
         except (Exception, SystemExit) as error:
-            if self._hidden is not None:
-                raise _LookedError from error  # perhaps the stand-in's fault; real play will tell
             raise fault(self, position, error) from error
 
     def pick(self, rules: Rules, positions: Positions, moves: Moves) -> Ints:
         turn, roll, picked = positions.turn, positions.roll, []
-        opponents: list[Any] = positions.opponent.tolist()
-        if self._hidden is not None:
-            opponents = [self._hidden] * len(positions)
-        for scores in zip(positions.me.tolist(), opponents, strict=True):
+        for standings in zip(*(side.listed() for side in positions.standings), strict=True):
+            scores = scores_of(standings, rules)
             position = Position(scores=scores, turn=turn, dice_left=len(roll), roll=roll)
             answer = self._call(position, moves, rules=rules)
-            if self._hidden is not None and self._hidden.touched:
-                raise _LookedError
             picked.append(place_of(self, rules, position, moves, answer))
         return np.array(picked)
 
@@ -120,18 +105,86 @@ class OneByOne(Full):
         if len(moves) == 1:
             return moves[0]
         position = now  # beside the game's history, the seats must be the real ones
-        if not self._function.takes("game"):
-            scores, roll = (now.me, now.opponent), tuple(sorted(now.roll))
+        if not self.function.takes("game"):
+            scores, roll = scores_of(sides(now), game.rules), tuple(sorted(now.roll))
             position = Position(scores=scores, turn=now.turn, dice_left=len(roll), roll=roll)
         move: Move = self._call(position, moves, rules=game.rules, game=game, rng=rng)
         return move
 
     def tabulate(self, rules: Rules) -> MoveTable | None:
-        if self._function.takes("game", "rng"):
+        if self.function.takes("game", "rng"):
             return None
         if self.view(rules).opponent != "nothing":
             return super().tabulate(rules)
+        # One that never asks for the roll is asked once for all the rolls with the same keeps.
+        for detail in () if self.function.reads_opponent else ("keeps", "faces"):
+            blind = _Blind(self, detail)
+            try:
+                return blind.tabulate(rules)
+            except AskedError:
+                if "opponent" in blind.asked:
+                    break
+        return None
+
+
+def _counters(function: Function, position: Position) -> dict[str, int]:
+    if not function.takes(*COUNTERS):
+        return {}
+    return {name: getattr(sides(position)[0], name) for name in COUNTERS}
+
+
+class _Blind(Full):
+    """Asks a function about positions with no opponent. Raises `AskedError` if that fails."""
+
+    def __init__(self, player: OneByOne, detail: Detail) -> None:
+        self.name, self.detail, self.asked = player.name, detail, set[str]()
+        self._player, self._slow_after = player, time.monotonic() + _SLOW
+
+    def view(self, rules: Rules) -> View:
+        return View("standing", "nothing")
+
+    def pick(self, rules: Rules, positions: Positions, moves: Moves) -> Ints:
+        function, (mine, _), count = self._player.function, positions.standings, len(positions)
+        turn, dice = positions.turn, positions.dice_left
+        roll = positions.roll if self.detail == "faces" else None
+        columns: dict[str, Any] = {"me": mine.score.data}
+        columns |= {name: getattr(mine, name).data for name in COUNTERS}
+        if function.takes("position"):
+            columns["position"] = [
+                Watched.of(s, turn, dice, roll, self.asked) for s in mine.listed()
+            ]
+        alike = {"moves": moves, "turn": turn, "dice_left": dice, "rules": rules, "opponent": 0}
+        columns |= {name: [value] * count for name, value in alike.items()}
         try:
-            return Full.tabulate(OneByOne(self.name, self._function, _Hidden()), rules)
-        except _LookedError:
-            return None
+            answers = list(map(function.call, *(columns[name] for name in function.inputs)))
+            picked = _places(moves, answers)
+        except (Exception, SystemExit):
+            picked = []
+        if len(picked) < count and not self.asked:
+            # Real positions will name the fault. If they show none, it came from the watching.
+            self._player.pick(rules, positions, moves)
+            self.asked.add("opponent")
+        if self.asked:
+            raise AskedError
+        if time.monotonic() > self._slow_after:
+            notice(
+                "A full strategy is asked about every roll, one at a time. A stop rule with "
+                "keeps=, or a function that takes the argument positions, is far quicker."
+            )
+        return np.array(picked)
+
+    def recheck(self, rules: Rules, positions: Positions, moves: Moves, before: int) -> None:
+        super().recheck(rules, positions, moves, before)
+        if self._player.pick(rules, positions, moves)[0] != before:  # it can tell them apart
+            self.asked.add("opponent")
+            raise AskedError
+
+
+def _places(moves: Moves, answers: list[Any]) -> list[int]:
+    """Where each answer stands among the moves. Raises ValueError if one is none of them."""
+    known = {id(move): place for place, move in enumerate(moves)}
+    places = [known.get(id(answer), -1) for answer in answers]
+    if -1 in places:
+        any_bank = Move(bank=True)
+        places = [0 if a == any_bank and moves[0].bank else moves.index(a) for a in answers]
+    return places

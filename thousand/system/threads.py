@@ -2,8 +2,8 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
-from concurrent.futures import Future, wait
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from thousand.errors import whole_number
@@ -39,8 +39,10 @@ def holding(lock: Any) -> Iterator[None]:
         lock.release()
 
 
-def result_of(future: Future[Result]) -> Result:
+def result_of(future: Future[Result], waiting: Callable[[], None] = lambda: None) -> Result:
     """`future.result()`, in a way that Ctrl-C can interrupt everywhere."""
     while not future.done():
-        wait([future], timeout=_SLICE)
+        with contextlib.suppress(Exception):  # a timeout, or the error that is raised below
+            future.result(timeout=_SLICE)
+        waiting()
     return future.result()

@@ -10,6 +10,7 @@ from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from thousand.errors import InvalidInputError, StrategyError, shown
+from thousand.system.threads import result_of
 
 Result = TypeVar("Result")
 Task = Callable[[], Result]
@@ -42,12 +43,18 @@ def _run_serialized(task: bytes) -> Any:
 
 
 def results(
-    tasks: Iterable[Task[Result]], executor: Executor | None, workers: int
+    tasks: Iterable[Task[Result]],
+    executor: Executor | None,
+    workers: int,
+    waiting: Callable[[], None] = lambda: None,
 ) -> Iterator[Result]:
-    """The tasks' results in order: from the executor, or else from so many threads."""
+    """The tasks' results in order: from the executor, or else from so many threads.
+
+    `waiting` is called now and then meanwhile.
+    """
     if executor is not None:
         yield from _in_order(
-            (executor.submit(_run_serialized, serialize(t)) for t in tasks), _AHEAD
+            (executor.submit(_run_serialized, serialize(t)) for t in tasks), _AHEAD, waiting
         )
     elif workers == 1:
         yield from (task() for task in tasks)
@@ -55,7 +62,7 @@ def results(
         abandoned = threading.Event()
         pool = ThreadPoolExecutor(workers, initializer=lambda: setattr(_pool, "left", abandoned))
         try:
-            yield from _in_order(map(pool.submit, tasks), 2 * workers)
+            yield from _in_order(map(pool.submit, tasks), 2 * workers, waiting)
         finally:
             abandoned.set()
             pool.shutdown(wait=False, cancel_futures=True)
@@ -68,12 +75,14 @@ def unless_abandoned(done: float) -> None:
             raise CancelledError
 
 
-def _in_order(futures: Iterator[Any], ahead: int) -> Iterator[Any]:
-    waiting = collections.deque(itertools.islice(futures, ahead))
+def _in_order(futures: Iterator[Any], ahead: int, waiting: Callable[[], None]) -> Iterator[Any]:
+    queue = collections.deque(itertools.islice(futures, ahead))
     try:
-        while waiting:
-            yield waiting.popleft().result()
-            waiting.extend(itertools.islice(futures, 1))
+        while queue:
+            waiting()
+            yield result_of(queue[0], waiting)
+            queue.popleft()
+            queue.extend(itertools.islice(futures, 1))
     finally:
-        for future in waiting:
+        for future in queue:
             future.cancel()

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from solvers.game import bundles, evaluate
-from solvers.model import Flags, Floats
+from solvers.model import Board, Flags, Floats
 from solvers.native.vectors import LANES
-from solvers.turn.forward import Ends
+from solvers.turn.forward import Outcomes
 from thousand.system import work
 from thousand.system.progress import progress
 
@@ -20,24 +20,30 @@ from thousand.system.progress import progress
 _RACERS = 8
 
 
-def exact_pairings(field: list[Ends | None], workers: int) -> Floats:
+def exact_pairings(board: Board, field: list[Outcomes | None], workers: int) -> Floats:
     """The row's chance going first; NaN where it must be sampled."""
     places: dict[object, int] = {}  # players whose turns end alike are played once
     stand_ins = [
-        places.setdefault(hashlib.sha256(ends.chances.data).digest() if ends else place, place)
-        for place, ends in enumerate(field)
+        places.setdefault(_digest(outcomes) if outcomes else place, place)
+        for place, outcomes in enumerate(field)
     ]
-    distinct = [ends if stand_ins[place] == place else None for place, ends in enumerate(field)]
-    return _play(distinct, workers)[np.ix_(stand_ins, stand_ins)]
+    distinct = [
+        outcomes if stand_ins[place] == place else None for place, outcomes in enumerate(field)
+    ]
+    return _play(board, distinct, workers)[np.ix_(stand_ins, stand_ins)]
 
 
-def _play(field: list[Ends | None], workers: int) -> Floats:
+def _digest(outcomes: Outcomes) -> bytes:
+    return b"".join(hashlib.sha256(array.data).digest() for array in outcomes)
+
+
+def _play(board: Board, field: list[Outcomes | None], workers: int) -> Floats:
     first = np.full((len(field), len(field)), np.nan)
-    exact = {place: ends for place, ends in enumerate(field) if ends}
-    racers = [place for place, ends in exact.items() if ends.opponents == 1]
+    exact = {place: outcomes for place, outcomes in enumerate(field) if outcomes}
+    racers = [place for place, outcomes in exact.items() if outcomes.ignore_opponent]
     with progress("Playing") as report:
-        if len(racers) >= _RACERS:
-            tasks = (functools.partial(evaluate.race, exact[place]) for place in racers)
+        if board.rising and len(racers) >= _RACERS:
+            tasks = (functools.partial(evaluate.race, board, exact[place]) for place in racers)
             raced = []
             for race in work.results(tasks, None, workers):
                 raced.append(race)
@@ -45,10 +51,10 @@ def _play(field: list[Ends | None], workers: int) -> Floats:
             chances, sure = evaluate.races(np.array(raced))
             first[np.ix_(racers, racers)] = np.where(sure, chances, np.nan)
 
-        groups = list(_bundled(exact, np.isnan(first)))
+        groups = list(_bundled(board, exact, np.isnan(first)))
         matches = (
             functools.partial(
-                bundles.matches, [exact[a] for a in rows], exact[b], work.unless_abandoned
+                bundles.matches, board, [exact[a] for a in rows], exact[b], work.unless_abandoned
             )
             for rows, b in groups
         )
@@ -60,11 +66,13 @@ def _play(field: list[Ends | None], workers: int) -> Floats:
     return first
 
 
-def _bundled(exact: dict[int, Ends], unknown: Flags) -> Iterator[tuple[list[int], int]]:
+def _bundled(
+    board: Board, exact: dict[int, Outcomes], unknown: Flags
+) -> Iterator[tuple[list[int], int]]:
     """Each unknown pairing once, with players who ignore the opponent in bundles against one."""
-    order = sorted(exact, key=lambda place: exact[place].opponents)
+    order = sorted(exact, key=lambda place: not exact[place].ignore_opponent)
     for count, b in enumerate(order, 1):
         rows = [a for a in order[:count] if unknown[a, b]]
-        blind = [a for a in rows if exact[a].opponents == 1]
+        blind = [a for a in rows if board.rising and exact[a].ignore_opponent]
         yield from ((blind[n : n + LANES], b) for n in range(0, len(blind), LANES))
         yield from (([a], b) for a in rows[len(blind) :])

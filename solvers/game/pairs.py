@@ -1,0 +1,73 @@
+"""The equations of one pair of standings in which lost turns go round in a circle.
+
+If a lost turn leaves both standings as they are, the pair's two positions depend on each other.
+Let x and y be A's chance with A and with B to move.
+
+With *fixed policies*, let the turns count with chances a and b, and p and q sum A's chances over
+the turns that do. If neither turn can count, play is endless and x = y = 1/2. Otherwise
+
+    x = p + (1 - a) y        y = q + (1 - b) x
+
+With *best play*, let G and H be the gains of A's and B's turns (see `turn.backward`). Then
+
+    x = y + G(lost = y)      1 - y = 1 - x + H(lost = 1 - x)
+
+Given x, the second equation yields y, and the first then holds if the two gains are equal. Their
+difference falls as x grows, and its root is sought.
+"""
+
+from solvers.game import roots
+from solvers.model import Board, Floats
+from solvers.native.jit import helper
+from solvers.scoreboard import best_end, limits_at, stays
+
+
+@helper
+def is_circle(board: Board, a: int, b: int) -> bool:
+    return stays(board, a) and stays(board, b)
+
+
+@helper
+def either_counts(a: float, b: float) -> float:
+    """The chance that a round of two turns leaves the pair."""
+    return a + b - a * b
+
+
+@helper
+def fixed_chance(p: float, a: float, q: float, b: float) -> float:
+    """x, for fixed policies."""
+    either = either_counts(a, b)
+    return (p + (1.0 - a) * q) / either if either > 0.0 else 0.5
+
+
+@helper
+def pin_if_stuck(
+    board: Board, a: int, a_worths: Floats, b: int, b_worths: Floats, search: Floats
+) -> None:
+    """If neither player gains by leaving this pair, many x will do: take the one nearest a half.
+
+    Nobody can refuse a goal that may be passed, so nobody is stuck below the barrel.
+    """
+    if limits_at(board, a).wins and limits_at(board, b).wins:
+        least, most = best_end(board, a, a_worths), 1.0 - best_end(board, b, b_worths)
+        if least <= most:
+            roots.pin(search, min(max(0.5, least), most))
+
+
+@helper
+def first_guess(table: Floats, i: int, j: int) -> float:
+    """Where scores only rise: a chance, from its three settled neighbours as a sum of log-odds."""
+    last = len(table) - 1
+    if i == last or j == last:
+        return float(table[min(i + 1, last), min(j + 1, last)])
+    a, b, c = table[i + 1, j], table[i, j + 1], table[i + 1, j + 1]
+    good, bad = a * b * (1.0 - c), (1.0 - a) * (1.0 - b) * c
+    return float(good / (good + bad) if good + bad > 0.0 else b)
+
+
+@helper
+def write_pair(after: Floats, a: int, b: int, x: float, mine: float, theirs: float) -> float:
+    """Write down a pair that was settled with best play, and return its Bellman error."""
+    y = min(max(x - theirs, 0.0), 1.0)
+    after[b, a], after[a, b] = y, 1.0 - x
+    return roots.size_of(max(abs(mine - theirs), abs(1.0 - y - x) if a == b else 0.0))

@@ -1,0 +1,17 @@
+"""A move as one byte: see `model`. These work on single numbers and on arrays."""
+
+from typing import Any
+
+from solvers.native.plain import compilable
+
+
+@compilable
+def encode(place: Any, bank: Any) -> Any:
+    """The move that takes the keep at this place in its class."""
+    return 1 + 2 * place + bank
+
+
+@compilable
+def decode(move: Any) -> tuple[Any, Any]:
+    """The place of a move's keep in its class, and whether it banks."""
+    return move - 1 >> 1, move & 1 == 0

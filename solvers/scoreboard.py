@@ -1,0 +1,98 @@
+"""Reading the `Board`: where a turn leads, and what each of its ends is worth.
+
+`after[t, s]` is the worth of a turn that leaves the mover on the standing s and the other player on
+t. Its last column is a win. With a single row, it is for a player who plays alone.
+
+A turn's `worths[k]` is the worth of banking k steps. k = 0 is a lost turn, and k = need the goal.
+"""
+
+from solvers.model import Board, Floats, Limits
+from solvers.native.plain import compilable
+
+
+@compilable
+def limits_at(board: Board, standing: int) -> Limits:
+    wins = board.at_goal[standing] == len(board.score)
+    return Limits(board.need[standing], board.least[standing], board.exact[standing], wins)
+
+
+@compilable
+def stays(board: Board, standing: int) -> bool:
+    """Whether a lost turn leaves this standing as it is."""
+    return bool(board.lost[standing] == standing)
+
+
+@compilable
+def slips(board: Board, total: int) -> bool:
+    """Whether a bank of this total comes to another score, so that nobody stays on it."""
+    return bool(total < len(board.landing) and board.landing[total] != total)
+
+
+@compilable
+def is_stalemate(board: Board, mover: int, other: int) -> bool:
+    mine, theirs = board.dead_end[mover], board.dead_end[other]
+    return bool(mine >= 0 and theirs >= 0 and board.stalemate[mine, theirs])
+
+
+@compilable
+def after_bank(board: Board, mover: int, other: int, steps: int) -> tuple[int, int]:
+    """Both standings after the mover banks so many steps; the mover's is S for a win."""
+    old, theirs = board.score[mover], board.score[other]
+    if steps < board.need[mover]:
+        mine = board.base[mover] + board.landing[old + steps]
+    else:
+        mine = board.at_goal[mover]
+        if mine == len(board.score):
+            return mine, other
+    if old < theirs < board.score[mine]:
+        return mine, board.overtaken[other]
+    return mine, board.joined[other] if theirs == board.score[mine] else other
+
+
+@compilable
+def _worth_of_bank(board: Board, after: Floats, mover: int, other: int, steps: int) -> float:
+    mine, theirs = after_bank(board, mover, other, steps)
+    return float(after[theirs if len(after) > 1 else 0, mine])
+
+
+@compilable
+def _copy(source: Floats, destination: Floats) -> None:
+    for place in range(len(destination)):
+        destination[place] = source[place]
+
+
+@compilable
+def fill_worths(
+    board: Board, after: Floats, mover: int, other: int, first: int, worths: Floats
+) -> None:
+    """Fill in a lost turn, the goal, and the banks from `first` steps up.
+
+    This is `after_bank` for each, but quicker: all but a few lie in two runs, short of the other's
+    score and past it.
+    """
+    score, need, alone = board.score[mover], board.need[mover], len(after) == 1
+    row, passed_row = (0, 0) if alone else (other, board.overtaken[other])
+    level, end = board.score[other] - score, max(min(need, len(board.landing) - score), first)
+    passing = min(max(level + 1, first), end) if level > 0 else end
+    here = board.base[mover] + score
+    _copy(after[row, here + first :], worths[first:passing])
+    _copy(after[passed_row, here + passing :], worths[passing:end])
+    for total in board.slips:
+        if first <= total - score < end:
+            worths[total - score] = _worth_of_bank(board, after, mover, other, total - score)
+    if first <= level < end:
+        worths[level] = _worth_of_bank(board, after, mover, other, level)
+    worths[need] = _worth_of_bank(board, after, mover, other, need)
+    worths[0] = after[row, board.lost[mover]]
+
+
+@compilable
+def best_end(board: Board, standing: int, worths: Floats) -> float:
+    """The chance to win after the luckiest turn; 0 if no turn can count. The goal must be a win."""
+    if board.reaches_goal[standing]:
+        return 1.0
+    best = 0.0
+    for steps in range(max(board.least[standing], 1), board.need[standing]):
+        if board.banks_at[steps]:
+            best = max(best, worths[steps])
+    return best

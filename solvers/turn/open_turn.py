@@ -1,0 +1,73 @@
+"""The turn with no goal and no least bank, played for the most points."""
+
+import math
+
+import numpy as np
+
+from solvers.model import TIE, ConvergenceError, Floats, Limits, Model, Progress, silent
+from solvers.turn.compiled import fill_gains
+from solvers.turn.forward import slices
+
+
+def best_turn(model: Model, progress: Progress = silent) -> float:
+    """The highest mean of one turn's points, in steps."""
+    if not _can_bank(model):
+        return 0.0
+    if _never_at_risk(model):
+        return math.inf
+    gain, change = _gains(model, 1 << 22, progress)
+    if change > _ENOUGH:
+        raise ConvergenceError(change)
+    return float(gain[0, model.dice])
+
+
+def break_even(model: Model, most: int) -> list[int]:
+    """For 1 to D dice left: the least turn at which that player banks, but at `most` so much."""
+    if not _can_bank(model) or _never_at_risk(model):
+        return [most] * model.dice
+    gain, _ = _gains(model, 1 << 14, silent)  # far past any target, so it need not converge
+    stops = gain[1:, 1:] <= np.arange(1, len(gain))[:, None] + TIE
+    limits: list[int] = np.minimum(stops.argmax(axis=0) + 1, most).tolist()
+    return limits
+
+
+_ENOUGH = 1e-13
+
+
+def _gains(model: Model, furthest: int, progress: Progress) -> tuple[Floats, float]:
+    """The gains up to a horizon, which doubles until it makes no difference; its last one."""
+    horizon, last = 2 * max(int(model.points.max()), 64), -1.0
+    while True:
+        limits, gain = Limits(horizon, 0, True, True), np.zeros((horizon, model.dice + 1))
+        for lowest, end in reversed(list(slices(horizon, len(model.points)))):
+            fill_gains(model, limits, np.zeros(1), True, lowest, end, gain)
+            progress(1 - lowest / horizon)
+        best = float(gain[0, model.dice])
+        change = abs(best - last) / max(best, 1e-300)
+        if change <= _ENOUGH or horizon >= furthest:
+            return gain, change
+        horizon, last = 2 * horizon, best
+
+
+def _keeps_of(model: Model, dice: int) -> list[slice]:
+    """The keeps of each class of rolls with so many dice."""
+    classes = range(model.first_class[dice], model.first_class[dice + 1])
+    return [slice(model.first_keep[roll], model.first_keep[roll + 1]) for roll in classes]
+
+
+def _can_bank(model: Model) -> bool:
+    rolled = {model.dice}
+    for dice in range(model.dice, 0, -1):
+        for keeps in _keeps_of(model, dice) if dice in rolled else ():
+            if model.may_bank[keeps].any():
+                return True
+            rolled.update(model.dice_left[keeps].tolist())
+    return False
+
+
+def _never_at_risk(model: Model) -> bool:
+    """Whether a player can roll on for ever, whatever the dice show."""
+    safe = model.bust == 0.0
+    for dice in range(1, model.dice + 1):  # a keep leads to fewer dice, or to all of them
+        safe[dice] &= all(safe[model.dice_left[keeps]].any() for keeps in _keeps_of(model, dice))
+    return bool(safe[model.dice])
