@@ -30,3 +30,17 @@ def asked_and_compiled(rules, players, games, start=None):
     compiled = Pairing.of(rules, players)
     assert compiled.matchup
     return [each.play(terms, range(games)).rows for each in (Pairing(rules, players, []), compiled)]
+
+
+SMALL_FOLK = th.Rules.load(
+    "folk",
+    target=200,
+    opening=20,
+    traps=[(40, 55)],
+    barrel=130,
+    barrel_fine=40,
+    barrel_falls=2,
+    bolt_fine=30,
+    overtake_fine=15,
+    dump_truck=85,
+)
