@@ -1,8 +1,8 @@
 """Saying things in one language."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from thousand.core.game import Event, Game
+from thousand.core.game import Event, Game, turn_end
 from thousand.core.moves import Move, wins
 from thousand.core.positions import Position, sides
 from thousand.core.records import Record
@@ -10,8 +10,9 @@ from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
 from thousand.core.tables import tables_for
 from thousand.errors import IllegalMoveError
-from thousand.language.message import say
+from thousand.language.message import say, translated
 from thousand.system.text import language
+from thousand.text import effects
 
 
 class Words:
@@ -23,18 +24,34 @@ class Words:
     def __call__(self, key: str, /, **facts: object) -> str:
         return say(self.lang, key, **facts)
 
-    def refusal(self, error: IllegalMoveError) -> str:
-        return self(f"refused.{error.reason}", **error.facts) + "."
+    def each(self, texts: Iterable[str]) -> list[str]:
+        return [translated(text, self.lang) for text in texts]
+
+    def refusal(self, rules: Rules, error: IllegalMoveError) -> str:
+        reason = effects.trap_word(rules) if error.reason == "trap" else error.reason
+        return self(f"refused.{reason}", **error.facts) + "."
 
     def move(self, move: Move) -> str:
         key = "move.bank" if move.bank else "move.keep"
         return self(key, keep=write_dice(move.keep), left=move.dice_left)
 
+    def bank_effects(self, rules: Rules, position: Position, banked_points: int) -> str:
+        """What a bank of the whole turn would do besides adding its points; often nothing."""
+        return "; ".join(self.each(effects.of_bank(rules, position, banked_points)))
+
     def offer(self, rules: Rules, position: Position, move: Move) -> str:
         """A legal move, with what it comes to."""
         turn = position.turn + move.points
-        kind = "win" if wins(tables_for(rules), position, move) else "bank" if move.bank else "keep"
-        return self(f"offer.{kind}", move=self.move(move), turn=turn, total=position.me + turn)
+        if not move.bank:
+            return self("offer.keep", move=self.move(move), turn=turn)
+        if wins(tables_for(rules), position, move):
+            return self("offer.win", turn=turn)
+        after, changes = turn_end(rules, position, turn)
+        told, total = self.bank_effects(rules, position, turn), after.scores[position.to_move]
+        if told and (not changes or changes[0].kind != "overtake"):  # it names the new score
+            return self("offer.effects", turn=turn, effects=told)
+        plain = self("offer.bank", turn=turn, total=total)
+        return f"{plain}; {told}" if told else plain
 
     def rules(self, rules: Rules) -> str:
         """The rules in one line."""
@@ -47,31 +64,39 @@ class Words:
                 parts.append(self(f"rules.{name}"))
         return "; ".join(parts)
 
-    def event(self, event: Event, names: Sequence[str]) -> str:
-        """What came of a roll or a move; nothing for a roll that waits for its move."""
+    def event(self, rules: Rules, event: Event, names: Sequence[str]) -> list[str]:
+        """What came of a roll or a move, and each effect; nothing for a roll that waits."""
         if event.outcome == "scored":
-            return ""
+            return []
         before, move = event.before, event.move or Move(bank=True)
-        turn = before.turn + move.points
-        nothing_lost = event.outcome in ("bust", "overshoot") and not turn
-        only_die = event.outcome == "hot dice" and move.dice_left == 1  # no news, in Pig
-        return self(
-            f"event.{'kept' if only_die else event.outcome}" + ".empty" * nothing_lost,
+        turn, key = before.turn + move.points, f"event.{event.outcome}"
+        if event.outcome in ("bust", "overshoot") and not turn:
+            key += ".empty"
+        elif event.outcome == "hot dice" and move.dice_left == 1:  # no news, in Pig
+            key = "event.kept"
+        elif any(effect.kind in ("sit", "truck") for effect in event.effects[:1]):
+            key = "event.banked.only"  # the effect names the new score
+        told = self(
+            key,
             name=names[event.player],
             keep=write_dice(move.keep),
             left=move.dice_left,
             turn=turn,
-            total=before.me + turn,
+            total=event.after.scores[event.player],
         )
+        return [told, *self.each(effects.happened(rules, event, names))]
 
     def needs(self, rules: Rules, position: Position) -> list[str]:
-        """What the player to move still needs for Start or the Trap, and for the finish."""
-        found = []
-        limits = tables_for(rules).limits(sides(position)[0])
-        if position.turn < limits.least:
-            found.append(self(f"needs.{limits.hurdle}", more=limits.least - position.turn))
-        finish = "needs.exact" if rules.exact_finish else "needs.open"
-        return [*found, self(finish, more=rules.target - position.me - position.turn)]
+        """What the player to move still needs in order to bank, and last for the goal."""
+        limits, turn = tables_for(rules).limits(sides(position)[0]), position.turn
+        goal = "barrel" if not limits.wins else "exact" if limits.exact else "open"
+        found = [self(f"needs.{goal}", more=limits.need - turn)]
+        if limits.hurdle == "barrel":
+            return [self("needs.sitting"), *found]
+        if turn < limits.least:
+            hurdle = effects.trap_word(rules) if limits.hurdle == "trap" else limits.hurdle
+            return [self(f"needs.{hurdle}", more=limits.least - turn), *found]
+        return found
 
     def ending(self, game: Game, names: Sequence[str]) -> str:
         if game.winner is None:

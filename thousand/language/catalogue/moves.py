@@ -53,6 +53,10 @@ TEXTS = {
         "You are in the Trap: {needed} are needed, and you have {have}",
         "Вы в Ловушке: нужно {needed:points}, а у вас {have}",
     ),
+    "refused.pit": (
+        "You are in a pit: {needed} are needed, and you have {have}",
+        "Вы в яме: нужно {needed:points}, а у вас {have}",
+    ),
     "refused.min_bank": (
         "The least bank is {needed}, and you have {have}",
         "Записать можно не меньше чем {needed:points}, а у вас {have}",

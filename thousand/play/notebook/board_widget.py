@@ -139,15 +139,19 @@ class Board(widgets.VBox):  # type: ignore[misc]
         else:
             turn = say("turn", name=session.names[game.position.to_move])
             needs = "; ".join([turn, *say.needs(game.rules, game.position)])
-            told = (say.event(last, session.names) if last else say("new")) or say(
-                "held", turn=game.position.turn
-            )
+            told = (
+                " ".join(say.event(game.rules, last, session.names)) if last else say("new")
+            ) or say("held", turn=game.position.turn)
             self._status.value = markup.status(told, needs)
         if not keep_choice:
             self._draw_dice(last)
         self._draw_buttons(busy)
 
-        log = [text for event in game.history[-40:] if (text := say.event(event, session.names))]
+        log = [
+            text
+            for event in game.history[-40:]
+            if (text := " ".join(say.event(game.rules, event, session.names)))
+        ]
         problems = [self._problem, session.trouble and say("not_saved", cause=session.trouble)]
         notes = markup.lines(filter(None, problems), "th-problem") + self._hint
         if game.over:
@@ -213,5 +217,5 @@ class Board(widgets.VBox):  # type: ignore[misc]
             try:
                 game.check(move)
             except IllegalMoveError as error:
-                reasons[name] = say.refusal(error)
+                reasons[name] = say.refusal(game.rules, error)
         return reasons

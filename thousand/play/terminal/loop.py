@@ -146,7 +146,7 @@ class Terminal:
             elif self._approved(move := commands.read_move(session.game, command, rest)):
                 self._show(session.play(move))
         except IllegalMoveError as error:
-            self.screen.show(self.say.refusal(error), "yellow")
+            self.screen.show(self.say.refusal(session.game.rules, error), "yellow")
         except InvalidInputError:
             key = "puzzled" if session.game.position.roll else "puzzled.roll"
             self.screen.show(self.say(key, left=session.game.position.dice_left), "yellow")
@@ -179,7 +179,7 @@ class Terminal:
         self._told = session.trouble
         if event.move is None:
             self._show_roll(event)
-        if text := self.say.event(event, session.names):
+        if text := " ".join(self.say.event(session.game.rules, event, session.names)):
             screen.show(
                 text, {"bust": "red", "overshoot": "red", "banked": "green"}.get(event.outcome, "")
             )

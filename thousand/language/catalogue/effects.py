@@ -1,0 +1,88 @@
+"""What the end of a turn does, afterwards and beforehand, and why a move is best."""
+
+TEXTS = {
+    "effect.bolt": (
+        "{name} gets a bolt: {bolts} of {most}.",
+        "{name} получает болт: {bolts} из {most}.",
+    ),
+    "effect.bolt.last": ("{name} gets a third bolt.", "{name} получает третий болт."),
+    "effect.fine": (
+        "A fine: {name} drops from {old} to {score}.",
+        "Штраф: {name} опускается с {old} до {score}.",
+    ),
+    "effect.truck": (
+        "The dump truck! {name} drops from {old} to {score}.",
+        "Самосвал! {name} опускается с {old} до {score}.",
+    ),
+    "effect.overtake": ("{name} overtakes.", "Обгон: {name} выходит вперёд."),
+    "effect.sit": (
+        "{name} sits on the barrel, at {score}.",
+        "{name} садится на бочку, счёт {score}.",
+    ),
+    "effect.fall": ("{name} falls off the barrel.", "{name} слетает с бочки."),
+    "effect.push": (
+        "{name} is pushed, and falls off the barrel.",
+        "Двоим места нет: {name} слетает с бочки.",
+    ),
+    "effect.fall.last": (
+        "That is the last fall: {name} drops to {score}.",
+        "Это последнее падение: {name} опускается до {score}.",
+    ),
+    "effect.try": (
+        "{name} has used {tries} of {most} tries on the barrel.",
+        "{name} тратит попытку на бочке: {tries} из {most}.",
+    ),
+    "would.sit": ("you sit on the barrel, at {score}", "вы садитесь на бочку, счёт {score}"),
+    "would.truck": (
+        "that is {truck}, the dump truck, and you drop to {score}",
+        "это {truck}, самосвал, и счёт падает до {score}",
+    ),
+    "would.overtake": (
+        "overtakes: the opponent drops to {theirs}",
+        "обгон: соперник опускается до {theirs}",
+    ),
+    "would.push": (
+        "the opponent falls off it, to {theirs}",
+        "соперник слетает с неё до {theirs}",
+    ),
+    "would.trap": (
+        "that is {score}, in the Trap {low}-{high}",
+        "это {score}, Ловушка {low}-{high}",
+    ),
+    "would.pit": ("that is {score}, in the pit {low}-{high}", "это {score}, яма {low}-{high}"),
+    "would.fine": (
+        "a lost turn is a third bolt, fined down to {score}",
+        "потерянный ход даст третий болт и штраф, до {score}",
+    ),
+    "would.fall": (
+        "a lost turn is a fall, down to {score}",
+        "потерянный ход сбросит с бочки, до {score}",
+    ),
+    "count.bolts": ("bolts {count}/{most}", "болты {count}/{most}"),
+    "count.tries": ("tries {count}/{most}", "попытки {count}/{most}"),
+    "count.falls": ("falls {count}/{most}", "падения {count}/{most}"),
+    "count.barrel": ("on the barrel", "на бочке"),
+    "count.trap": ("in the Trap", "в Ловушке"),
+    "count.pit": ("in a pit", "в яме"),
+    "mark.trap": ("Trap {where}", "Ловушка {where}"),
+    "mark.pit": ("pits {where}", "ямы {where}"),
+    "mark.truck": ("truck {where}", "самосвал {where}"),
+    "mark.barrel": ("barrel {where}", "бочка {where}"),
+    "why": ("Why: {reasons}.", "Почему: {reasons}."),
+    "why.wins": ("it wins the game", "это победа"),
+    "why.forced": ("no other move is legal", "других ходов нет"),
+    "why.roll": (
+        "rolling {left:dice} risks {turn:points}, lost {risk:.0%} of the time",
+        "бросить {left:dice} — риск {risk:.0%} потерять {turn:points}",
+    ),
+    "why.bank": ("a bank makes {turn} safe", "запись сохранит {turn:points}"),
+    "why.bank.little": ("a bank adds just {turn}", "запись даст лишь {turn:points}"),
+    "why.keeps": (
+        "it holds {turn} with {left:dice} left and a risk of {risk:.0%}, "
+        "against {other_turn} with {other_left:dice} and {other_risk:.0%}",
+        "набрано {turn}, бросать {left:dice}, риск {risk:.0%}; "
+        "иначе — {other_turn}, {other_left:dice} и {other_risk:.0%}",
+    ),
+    "why.finish": ("it leaves exactly {more} to win", "до победы останется ровно {more}"),
+    "why.behind": ("the opponent needs only {more}", "сопернику осталось всего {more}"),
+}
