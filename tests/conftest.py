@@ -12,6 +12,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    # Rules that are drawn at random often hold one that does nothing.
+    config.addinivalue_line("filterwarnings", "ignore:.*can have no effect")
+
+
 @pytest.fixture(autouse=True)
 def private_home(tmp_path, monkeypatch):
     """No test sees the user's own settings, saved games or language."""

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 
 import thousand as th
-from tests.helpers.brute_force import small_rules, value_iteration
+from tests.helpers.brute_force import from_the_start, small_rules
 
 PIG = th.Rules.load("pig")
 SHORT = th.Rules(target=200, opening=30, traps=[(80, 120)])
@@ -39,15 +39,15 @@ def test_published_pig():
     assert round(th.match("optimal", "threshold:20", PIG).first, 5) == 0.57150
 
 
-@settings(max_examples=25)
-@given(small_rules())
+@settings(max_examples=40)
+@given(small_rules() | small_rules(dice=2, steps=5, folk=True))
 def test_matches_and_best_responses_against_value_iteration(rules):
     a = th.strategy(lambda me, opponent, turn: turn >= rules.step * (2 + (opponent > me)))
     b = th.strategy("max-points")
     players = [lambda game, player=player: player.choose(game, None) for player in (a, b)]
     result, reply = th.match(a, b, rules), th.best_response(b, rules)
-    assert [result.first, result.second] == pytest.approx(value_iteration(rules, players)[:, 0, 0])
-    best = value_iteration(rules, (None, players[1]))[:, 0, 0]
+    assert [result.first, result.second] == pytest.approx(from_the_start(rules, players))
+    best = from_the_start(rules, (None, players[1]))
     assert [reply.first, reply.second] == pytest.approx(best)
 
 

@@ -1,6 +1,7 @@
 import codecs
 import dataclasses
 import pickle
+import warnings
 from pathlib import Path
 
 import pytest
@@ -61,7 +62,7 @@ def test_groups_of_more_dice_than_the_game_has_are_ignored():
     assert th.Rules(dice=2, scoring={"1": 10, "222": 1}).step == 10
 
 
-@given(small_rules())
+@given(small_rules(folk=True) | small_rules())
 def test_written_rules_read_back_equal(tmp_path_factory, rules):
     assert load(tmp_path_factory.getbasetemp(), rules.to_toml()) == rules
     assert th.Rules.from_dict(rules.to_dict()) == rules
@@ -85,8 +86,26 @@ def test_written_rules_read_back_equal(tmp_path_factory, rules):
         ('target = 7\n[scoring]\n"1" = 3\n"2" = 5', "never be hit exactly"),
         ("target = 10005", "2,000 scoring steps"),
         ("dice = 7", "at most 6"),
-        ("version = 2\nnew_key = 1", "newer release"),
-        ("болты = true", "bolts is not modelled"),
+        ("version = 3\nnew_key = 1", "newer release"),
+        ("болты = true", "write bolt_fine = 100"),
+        ("bolts = 3", "write bolt_fine = 100"),
+        ("бочка = 880", "write barrel = 880"),
+        ("barrel = true", "write barrel = 880"),
+        ("barrel = false", "write barrel = 0"),
+        ("pits = true", r"write traps = \[\[200, 295"),
+        ("overtaking = true", "write overtake_fine = 50"),
+        ("barel_tries = 2", "did you mean 'barrel_tries'"),
+        ("last_round = true", "a last round is not modelled"),
+        ("bolt_fine = 33", "bolt_fine is 33.*multiple of 5"),
+        ("barrel = 880\nbarrel_fine = 7", "barrel_fine is 7"),
+        ("barrel = 880\nbarrel_fine = 0", "above 0"),
+        ("barrel = 1000", "below the target"),
+        ("barrel = 500\ndump_truck = 555", "below the barrel"),
+        ('base = "fokl"', "did you mean 'folk'"),
+        ("[extra_scoring]\npairs = 750", "faces from 1 to 6"),
+        ('[extra_scoring]\n"1-5" = 125', "two dice or a straight"),
+        ('[extra_scoring]\n"aab" = 5\n"abb" = 10', "two patterns"),
+        ('[extra_scoring]\n"12345" = 125\nbolts = true', "write bolt_fine"),
         ("players = 3", "not modelled"),
         ("start = true", "opening = 50"),
         ("target = 500\nTarget = 600", "twice"),
@@ -104,3 +123,63 @@ def test_a_target_that_only_the_moves_put_out_of_reach():
     scoring = dict.fromkeys("123456", 1)
     with pytest.raises(th.InvalidInputError, match="never be hit"):
         th.Game(th.Rules(dice=2, target=3, partial_keep=False, scoring=scoring))
+
+
+def test_the_sample_of_version_2_opens():
+    assert th.Rules.load(SAMPLE.with_name("rules-v2.toml")) == th.Rules.load("folk", bolt_fine=50)
+
+
+def test_only_a_new_rule_makes_version_2():
+    old = "version dice target exact_finish opening traps partial_keep partial_bank"
+    assert list(HOUSE.to_dict()) == [*old.split(), "must_roll_hot_dice", "scoring"]
+    assert HOUSE.to_dict()["version"] == 1
+    assert th.Rules(min_bank=30).to_dict()["version"] == 2
+
+
+def test_a_base_and_patterns(tmp_path):
+    text = 'base = "farkle"\n[extra_scoring]\n"aabbcc" = 1500\n"112233" = 50\n"1-2-3-4-5-6" = 2500'
+    rules = load(tmp_path, text)
+    assert len(rules.scoring) == len(th.Rules.load("farkle").scoring) + 20 + 1
+    rolls = ["446622", "112233", "6-5-4-3-2-1", "222244"]
+    assert [th.score(roll, rules) for roll in rolls] == [1500, 200, 2500, 200]
+
+
+def test_extra_scoring_wherever_rules_are_made():
+    straights = {"12345": 125, "23456": 250}
+    assert th.Rules(opening=50, traps=[(500, 600)], extra_scoring=straights) == HOUSE
+    assert th.Rules().replace(extra_scoring=straights).scoring == HOUSE.scoring
+    folk = th.Rules.load("folk", extra_scoring={"aaa": 5})
+    assert (folk.scoring["12345"], folk.scoring["111"]) == (125, 5)
+    assert dataclasses.replace(folk, target=2000).scoring == folk.scoring
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"target": 300, "traps": [(500, 600)]},
+        {"barrel": 400, "traps": [(500, 600)]},
+        {"traps": [(501, 504)]},
+        {"partial_keep": False, "partial_bank": True},
+        {"barrel_tries": 2},
+        {"bolt_fine": 50, "bolts_when_stuck": True},
+        {"min_bank": 5},
+    ],
+)
+def test_a_rule_that_can_have_no_effect_is_warned_of(changes):
+    with pytest.warns(UserWarning, match="can have no effect") as caught:
+        rules = th.Rules(**changes)
+    assert caught[0].filename == __file__
+    with warnings.catch_warnings(action="error"):
+        assert th.Rules.from_dict(rules.to_dict()) == rules
+        th.Rules.load("folk")
+
+
+def test_set_changes_any_switch(cli):
+    flags = ["bolt_fine=50", "barrel-push=off", "traps=100-150", "extra_scoring.aabbb=70"]
+    found = cli.json("rules", "--rules", "folk", *(f"--set={flag}" for flag in flags))
+    changes = {"barrel_push": False, "traps": [(100, 150)], "extra_scoring": {"aabbb": 70}}
+    assert found == th.Rules.load("folk", bolt_fine=50, **changes).to_dict()
+    assert "write barrel = 880" in cli.error("rules", "--set", "barrel=true")
+    assert "KEY=VALUE" in cli.error("rules", "--set", "barrel")
+    assert "two different" in cli.error("rules", "--set", "target=500", "--target", "600")
+    assert "can have no effect" in cli("rules", "--target", "300", "--trap").stderr

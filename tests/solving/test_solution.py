@@ -1,5 +1,6 @@
 """The expected figures come from a separate solver, or from the papers named in docs/method.md."""
 
+import itertools
 import math
 
 import numpy as np
@@ -124,7 +125,11 @@ def test_tuned_scalar_and_value_iteration_agree(rules):
     assert tuned == pytest.approx(
         reference.solve(tables_for(rules).model, tables_for(rules).board)[0], abs=1e-11
     )
-    assert tuned == pytest.approx(value_iteration(rules)[0], abs=1e-9)
+    scores = range(0, rules.target, rules.step)
+    expected = value_iteration(rules, starts=itertools.product(scores, scores))
+    for (seat, me, other), chance in expected.items():
+        if seat == 0:
+            assert th.solve(rules).win_probability(me, other) == pytest.approx(chance, abs=1e-9)
 
 
 def test_tuned_and_scalar_agree_across_many_strips():

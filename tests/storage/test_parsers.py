@@ -1,6 +1,5 @@
 """Any input gives a value or our own error, and what is written reads back equal."""
 
-import contextlib
 import json
 from pathlib import Path
 
@@ -17,10 +16,11 @@ from thousand.play.terminal import commands
 from thousand.roster.loading import field
 
 SAMPLES = Path(__file__).parent.parent / "samples"
+KINDS = {"rules": th.Rules, "game": th.Record, "tournament": th.Tournament}
 READERS = {
-    "rules-v1.toml": th.Rules.load,
-    "game-v1.json": th.Record.load,
-    "tournament-v1.json": th.Tournament.load,
+    path.name: kind.load
+    for name, kind in KINDS.items()
+    for path in sorted(SAMPLES.glob(f"{name}-v*"))
 }
 
 faces = st.lists(st.integers(1, 6), min_size=1, max_size=6).map(tuple)
@@ -40,8 +40,21 @@ def near(*words):
     return st.lists(pieces, max_size=6).map("".join)
 
 
-def ours():
-    return contextlib.suppress(th.ThousandError)
+def accepted(read, *given):
+    """A list of what `read` makes of its input; empty if that is refused with our own error."""
+    try:
+        return [read(*given)]
+    except th.ThousandError:
+        return []
+
+
+def assert_reads_back(loaded, folder):
+    if isinstance(loaded, th.Rules):
+        (folder / "again.toml").write_text(loaded.to_toml(), encoding="utf-8")
+        assert th.Rules.load(folder / "again.toml") == loaded
+    else:
+        loaded.save(folder / "again.json")
+        assert type(loaded).load(folder / "again.json") == loaded
 
 
 @pytest.fixture(scope="module")
@@ -51,8 +64,8 @@ def folder(tmp_path_factory):
 
 @given(near("⚀", "(", "٣") | values)
 def test_any_dice(given_dice):
-    with ours():
-        assert set(read_dice(given_dice)) <= {1, 2, 3, 4, 5, 6}
+    for roll in accepted(read_dice, given_dice):
+        assert set(roll) <= {1, 2, 3, 4, 5, 6}
 
 
 @given(faces, st.booleans())
@@ -66,29 +79,31 @@ def test_dice_and_moves_read_back(roll, bank):
 @given(near("bank", "keep", "записать", "r", "\n"))
 def test_any_line_is_a_legal_move_or_refused(line):
     game = th.Game(position=th.Position(roll=(1, 5, 1, 6, 1)))
-    with ours():
-        assert game.check(line) in game.legal_moves()
-    with ours():
-        assert commands.read_move(game, *commands.split(line)) in game.legal_moves()
+    typed = accepted(lambda: commands.read_move(game, *commands.split(line)))
+    for move in accepted(game.check, line) + typed:
+        assert move in game.legal_moves()
 
 
 @settings(max_examples=300)
 @given(near("threshold:", "by-dice:", "optimal", "..", ":", ".py", "~", "\0"))
 def test_any_strategy_name_gives_one_that_reads_back_or_is_refused(name):
-    with ours():
-        for player in field([name], th.Rules())[0]:
+    for players, _ in accepted(field, [name], th.Rules()):
+        for player in players:
             assert th.strategy(player.name).name == player.name
 
 
-@given(st.dictionaries(st.sampled_from([*th.Rules().to_dict(), "extra_scoring"]), values))
+@given(
+    st.dictionaries(
+        st.sampled_from([*th.Rules.load("folk").to_dict(), "extra_scoring", "base"]), values
+    )
+)
 def test_any_keys_are_rules_that_read_back_or_are_refused(keys):
-    with ours():
-        rules = th.Rules.from_dict(keys)
+    for rules in accepted(th.Rules.from_dict, keys):
         assert th.Rules.from_dict(rules.to_dict()) == rules
 
 
 @pytest.mark.parametrize("sample", READERS)
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(
     start=st.floats(0, 1),
     cut=st.integers(0, 30),
@@ -99,15 +114,15 @@ def test_any_damage_to_a_file(folder, sample, start, cut, patch):
     content = (SAMPLES / sample).read_bytes()
     place = int(start * len(content))
     (folder / sample).write_bytes(content[:place] + patch + content[place + cut :])
-    with ours():
-        assert repr(READERS[sample](folder / sample))
+    for loaded in accepted(READERS[sample], folder / sample):
+        assert_reads_back(loaded, folder)
 
 
-@pytest.mark.parametrize("sample", ["game-v1.json", "tournament-v1.json"])
-@settings(max_examples=300)
+@pytest.mark.parametrize("sample", [name for name in READERS if name.endswith(".json")])
+@settings(max_examples=150)
 @given(data=st.data(), value=values)
 def test_any_value_anywhere_in_a_json_file(folder, sample, data, value):
-    whole = inner = json.loads((SAMPLES / sample).read_bytes())
+    content = inner = json.loads((SAMPLES / sample).read_bytes())
     while True:
         key = data.draw(
             st.sampled_from(list(inner if isinstance(inner, dict) else range(len(inner))))
@@ -116,16 +131,13 @@ def test_any_value_anywhere_in_a_json_file(folder, sample, data, value):
             break
         inner = inner[key]
     inner[key] = value
-    (folder / sample).write_text(json.dumps(whole))
-    with ours():
-        loaded = READERS[sample](folder / sample)
-        assert repr(loaded)
-        loaded.save(folder / "again.json")
-        assert READERS[sample](folder / "again.json") == loaded
+    (folder / sample).write_text(json.dumps(content))
+    for loaded in accepted(READERS[sample], folder / sample):
+        assert_reads_back(loaded, folder)
 
 
 @settings(max_examples=40)
-@given(small_rules(), st.integers(0, 2**64 - 1), names, names)
+@given(small_rules() | small_rules(folk=True), st.integers(0, 2**64 - 1), names, names)
 def test_records_read_back(folder, rules, seed, a, b):
     record = th.Record.of(played(seed, rules, ("random", "random")), [a, b])
     record.save(folder / "game.json")
@@ -133,7 +145,7 @@ def test_records_read_back(folder, rules, seed, a, b):
 
 
 @settings(max_examples=20)
-@given(small_rules(), st.lists(names, min_size=3, max_size=3, unique=True))
+@given(small_rules() | small_rules(folk=True), st.lists(names, min_size=3, max_size=3, unique=True))
 def test_results_read_back(folder, rules, labels):
     entrants = dict(zip(labels, ["optimal", "random", "threshold:2"], strict=True))
     result = th.tournament(entrants, rules, games=50, seed=1)
@@ -141,3 +153,20 @@ def test_results_read_back(folder, rules, labels):
     loaded = th.Tournament.load(folder / "result.json")
     assert loaded == result
     assert np.array_equal(loaded.win, result.win, equal_nan=True)
+
+
+@pytest.mark.parametrize("sample", READERS)
+def test_each_sample_reads_back(folder, sample):
+    assert_reads_back(READERS[sample](SAMPLES / sample), folder)
+
+
+@given(st.integers(0, 999), st.booleans(), *[st.integers(0, 3)] * 3)
+def test_standings_read_back(score, opened, bolts, tries, falls):
+    standing = th.Standing(score, opened, bolts, tries, falls)
+    assert th.Standing.parse(str(standing)) == standing
+
+
+@given(near("bolts", "opened", "=", "болты"))
+def test_any_text_is_a_standing_that_reads_back_or_is_refused(text):
+    for standing in accepted(th.Standing.parse, text):
+        assert th.Standing.parse(str(standing)) == standing

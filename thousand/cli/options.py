@@ -5,16 +5,14 @@ import functools
 import inspect
 import json
 import math
-import re
 import sys
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from typer import Option
 
-from thousand.core.rules import START, TRAP, Rules
-from thousand.errors import InvalidInputError, shown
+from thousand.cli.rule_flags import RuleFlags as RuleFlags
+from thousand.core.rules import Rules
 from thousand.system.progress import on_terminal
 from thousand.system.text import can_print
 
@@ -32,64 +30,6 @@ class Report(NamedTuple):
 
     data: Mapping[str, Any]
     text: str
-
-
-def _flag(*names: str, text: str, metavar: str | None = None) -> Any:
-    return Option(*names, help=text, metavar=metavar, rich_help_panel="Rules", show_default=False)
-
-
-class RuleFlags:
-    """The rules as far as the command line gives them."""
-
-    def __init__(
-        self,
-        rules: Annotated[
-            str | None, _flag(text="thousand, pig, farkle or a file.", metavar="PRESET|FILE")
-        ] = None,
-        start: Annotated[
-            bool | None, _flag("--start/--no-start", text=f"Start: a first bank needs {START}.")
-        ] = None,
-        trap: Annotated[
-            bool | None, _flag("--trap/--no-trap", text="Trap: leave 500-600 in one turn.")
-        ] = None,
-        opening: Annotated[int | None, _flag(text="The least first bank.", metavar="N")] = None,
-        trap_zone: Annotated[
-            list[str] | None, _flag(text="A trap such as 200-295; repeatable.", metavar="A-B")
-        ] = None,
-        partial_bank: Annotated[
-            bool | None, _flag("--partial-bank", text="Any keep may be banked.")
-        ] = None,
-        target: Annotated[int | None, _flag(text="The score that wins.", metavar="N")] = None,
-    ) -> None:
-        self.source = rules
-        self.changes: dict[str, Any] = {}
-        if start is not None:
-            self.changes["opening"] = START if start else 0
-        if trap is not None or trap_zone:
-            self.changes["traps"] = [*[TRAP] * bool(trap), *map(_read_zone, trap_zone or ())]
-        given = {"opening": opening, "partial_bank": partial_bank, "target": target}
-        self.changes |= {name: value for name, value in given.items() if value is not None}
-
-    def over(self, default: Rules) -> Rules:
-        """The rules of `--rules`, or else `default`, with the other flags on top."""
-        from thousand.core.tables import tables_for
-
-        rules = default if self.source is None else Rules.load(self.source, **self.changes)
-        return tables_for(rules.replace(**self.changes)).rules  # refuses a target out of reach
-
-    def load(self, kind: Any, path: str | Path) -> Any:
-        """`kind.load(path)`, for a file with its own rules. The flags must not ask for others."""
-        loaded = kind.load(path)
-        if self.over(loaded.rules) != loaded.rules:
-            raise InvalidInputError(f"{path} holds its own rules, and the flags ask for others")
-        return loaded
-
-
-def _read_zone(text: str) -> tuple[int, int]:
-    found = re.fullmatch(r"\s*(\d{1,12})\s*(?:[-–—,:]|\.\.)\s*(\d{1,12})\s*", text)
-    if not found:
-        raise InvalidInputError(f"--trap-zone takes two scores, such as 200-295, not {shown(text)}")
-    return int(found[1]), int(found[2])
 
 
 def with_rules(command: Callable[..., Report | None]) -> Callable[..., None]:

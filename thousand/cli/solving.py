@@ -1,10 +1,19 @@
-"""`thousand solve`."""
+"""`thousand solve` and `export`."""
 
 import math
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
 
 from thousand.cli.options import Report, Workers, words
 from thousand.core.rules import Rules
-from thousand.system.text import columns
+from thousand.errors import InvalidInputError, require_extra, unknown
+from thousand.storage import files
+from thousand.system.progress import progress
+from thousand.system.text import columns, printable
+
+_ROWS_AT_ONCE = 100_000
 
 
 def solve(rules: Rules, workers: Workers = None) -> Report:
@@ -27,4 +36,33 @@ def solve(rules: Rules, workers: Workers = None) -> Report:
     )
 
 
-COMMANDS = (solve,)
+def export(
+    rules: Rules,
+    table: Annotated[str, Argument(help="stops or chances.", show_default=False)],
+    out: Annotated[Path, Option(help="A .csv or .parquet file.", metavar="FILE")],
+    workers: Workers = None,
+) -> Report:
+    """Write the solution as a table: where to stop, or the chance to win in every position."""
+    from thousand.solving.solution import Solution, solve
+
+    tables = {"stops": Solution.stop_table, "chances": Solution.to_frame}
+    if table.lower() not in tables:
+        raise unknown("table", table, tables)
+    if (suffix := out.suffix.lower()) not in (".csv", ".parquet"):
+        raise InvalidInputError(f"{out}: a table is saved as .csv or .parquet")
+    if suffix == ".parquet":
+        require_extra("parquet", "Parquet", "pyarrow")
+    files.check_writable(out)
+    frame = tables[table.lower()](solve(rules, workers=workers))
+    with files.replacing(out) as file, progress("Writing") as report:
+        if suffix == ".parquet":
+            frame.to_parquet(file, index=False)
+        else:
+            for first in range(0, max(len(frame), 1), _ROWS_AT_ONCE):
+                frame[first : first + _ROWS_AT_ONCE].to_csv(file, index=False, header=not first)
+                report(first / max(len(frame), 1))
+    data = {"file": str(out), "rows": len(frame), "columns": list(frame.columns)}
+    return Report(data, f"Wrote {len(frame):,} rows to {printable(str(out))}. All are exact.")
+
+
+COMMANDS = (solve, export)

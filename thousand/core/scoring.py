@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from thousand.core.rules import MAX_DICE, Rules, as_rules
 from thousand.errors import InvalidInputError, LimitError, shown
+from thousand.language.message import Message
 
 Faces = tuple[int, ...]
 Dice = str | int | Iterable[int]
@@ -26,21 +27,21 @@ class Keep(NamedTuple):
 
 
 def read_dice(dice: Dice, most: int = MAX_DICE) -> Faces:
-    """Faces from `"1 5 2"`, `"152"`, `"1,5,2"`, `152` or `(1, 5, 2)`, in the order given."""
+    """Faces from `"1 5 2"`, `"152"`, `"1,5,2"`, `"1-5-2"`, `152` or `(1, 5, 2)`, as ordered."""
     given: list[object]
     if isinstance(dice, str):
-        given = list(re.sub(r"[\s,;()\[\]]", "", dice))
+        given = list(re.sub(r"[\s,;()\[\]]|(?<=[^\s,])\s*[-–—](?=\s*\d)", "", dice))
     elif isinstance(dice, Iterable):
         given = list(itertools.islice(dice, 1000))
     else:
         given = list(shown(dice))
     for face in given:
         if str(face) not in _DIGITS:
-            raise InvalidInputError(f"a die shows 1 to 6, and {shown(face)} is no such face")
+            raise InvalidInputError(Message("dice.no_face", face=shown(face)))
     if not given:
-        raise InvalidInputError("no dice are given")
+        raise InvalidInputError(Message("dice.none"))
     if len(given) > most:
-        raise LimitError(f"too many dice: {len(given)} are given, and the game has {most}")
+        raise LimitError(Message("dice.too_many", given=len(given), most=most))
     return tuple(_DIGITS[str(face)] for face in given)
 
 

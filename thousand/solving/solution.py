@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import math
+import sys
 import threading
 import weakref
 from typing import TYPE_CHECKING, Any
@@ -197,7 +198,7 @@ def values_of(solution: Solution, *, for_play: bool = False) -> Values:
 
 def keep_on_disk(solution: Solution) -> None:
     """Store it even if it was quick to solve, so that the next process need not import numba."""
-    if compute.stored(solution.rules) is None:
+    if "numba" in sys.modules and compute.stored(solution.rules) is None:
         compute.store(solution.rules, compute.Chances(solution._win, solution.residual))
 
 

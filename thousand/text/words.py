@@ -13,6 +13,7 @@ from thousand.errors import IllegalMoveError
 from thousand.language.message import say, translated
 from thousand.system.text import language
 from thousand.text import effects
+from thousand.text.rules import rules_line
 
 
 class Words:
@@ -55,14 +56,7 @@ class Words:
 
     def rules(self, rules: Rules) -> str:
         """The rules in one line."""
-        finish = "rules.exact" if rules.exact_finish else "rules.open"
-        parts = [self(finish, dice=rules.dice, target=rules.target)]
-        parts += [self("rules.start", opening=rules.opening)] * bool(rules.opening)
-        parts += [self("rules.trap", low=low, high=high) for low, high in rules.traps]
-        for name in ("partial_keep", "partial_bank", "must_roll_hot_dice", "scoring"):
-            if getattr(rules, name) != getattr(Rules(), name):
-                parts.append(self(f"rules.{name}"))
-        return "; ".join(parts)
+        return rules_line(rules, self.lang)
 
     def event(self, rules: Rules, event: Event, names: Sequence[str]) -> list[str]:
         """What came of a roll or a move, and each effect; nothing for a roll that waits."""

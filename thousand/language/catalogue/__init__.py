@@ -3,9 +3,9 @@
 A field such as {turn:points} is a number with its noun in the right form.
 """
 
-from thousand.language.catalogue import card, effects, errors, moves, play, rules, solving
+from thousand.language.catalogue import card, effects, errors, moves, play, rules, solving, switches
 
-TOPICS = (card, effects, errors, moves, play, rules, solving)
+TOPICS = (card, effects, errors, moves, play, rules, solving, switches)
 TEXTS: dict[str, tuple[str, str]] = {
     key: texts for topic in TOPICS for key, texts in topic.TEXTS.items()
 }

@@ -7,14 +7,6 @@ NOUNS = {
 }
 
 TEXTS = {
-    "rules.exact": ("{dice:dice}, to exactly {target}", "{dice:dice}, ровно до {target}"),
-    "rules.open": ("{dice:dice}, to {target} or more", "{dice:dice}, до {target} и выше"),
-    "rules.start": ("Start {opening}", "Старт {opening}"),
-    "rules.trap": ("Trap {low}-{high}", "Ловушка {low}-{high}"),
-    "rules.partial_bank": ("any keep may be banked", "записать можно любую часть"),
-    "rules.partial_keep": ("all that scores is kept", "откладывают всё, что даёт очки"),
-    "rules.must_roll_hot_dice": ("hot dice must be rolled", "сыгравшие кубики бросают снова"),
-    "rules.scoring": ("other scoring", "другая таблица очков"),
     "move.keep": ("keep {keep}, roll {left:dice}", "отложить {keep}, бросить {left:dice}"),
     "move.bank": ("bank {keep}", "отложить {keep} и записать"),
     "advice.scores": (

@@ -1,6 +1,11 @@
-"""Long work, and its failures."""
+"""Asking the solver: its long work, and its failures."""
 
 TEXTS = {
+    "advice.roll_or_dice": (
+        "give either the dice of a roll, such as 1 5 2 3 3, or --dice-left",
+        "укажите либо выпавшие кубики, например 1 5 2 3 3, либо --dice-left",
+    ),
+    "advice.bank_does": ("A bank of {turn}: {effects}", "Запись {turn}: {effects}"),
     "work.solving": ("Solving", "Решаю игру"),
     "work.solving_once": (
         "Solving these rules; it happens once, as the answer is kept",

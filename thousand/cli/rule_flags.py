@@ -1,0 +1,119 @@
+"""The flags that choose the rules."""
+
+import re
+import warnings
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from thousand.core.presets import PRESETS
+from thousand.core.rules import START, TRAP, Rules
+from thousand.errors import InvalidInputError, shown
+from thousand.language.message import Message
+from thousand.storage import files, toml
+
+_WORDS = dict.fromkeys(("on", "yes", "да"), "true") | dict.fromkeys(("off", "no", "нет"), "false")
+_ZONE = r"\s*(\d{1,12})\s*(?:[-–—,:]|\.\.)\s*(\d{1,12})\s*"
+
+
+def _flag(*names: str, text: str, metavar: str | None = None) -> Any:
+    return Option(*names, help=text, metavar=metavar, rich_help_panel="Rules", show_default=False)
+
+
+class RuleFlags:
+    """The rules as far as the command line gives them."""
+
+    def __init__(
+        self,
+        rules: Annotated[
+            str | None, _flag(text=f"{', '.join(PRESETS)} or a file.", metavar="PRESET|FILE")
+        ] = None,
+        start: Annotated[
+            bool | None, _flag("--start/--no-start", text=f"Start: a first bank needs {START}.")
+        ] = None,
+        trap: Annotated[
+            bool | None, _flag("--trap/--no-trap", text="Trap: leave 500-600 in one turn.")
+        ] = None,
+        opening: Annotated[int | None, _flag(text="The least first bank.", metavar="N")] = None,
+        trap_zone: Annotated[
+            list[str] | None, _flag(text="A trap such as 200-295; repeatable.", metavar="A-B")
+        ] = None,
+        partial_bank: Annotated[
+            bool | None, _flag("--partial-bank", text="Any keep may be banked.")
+        ] = None,
+        target: Annotated[int | None, _flag(text="The score that wins.", metavar="N")] = None,
+        switches: Annotated[
+            list[str] | None,
+            _flag("--set", text="Any key of a rules file; repeatable.", metavar="KEY=VALUE"),
+        ] = None,
+    ) -> None:
+        self.source = rules
+        self.changes: dict[str, Any] = {}
+        if start is not None:
+            self.changes["opening"] = START if start else 0
+        if trap is not None or trap_zone:
+            zones = [TRAP] if trap else []
+            self.changes["traps"] = [*zones, *map(_read_zone, trap_zone or ())]
+        given = {"opening": opening, "partial_bank": partial_bank, "target": target}
+        self.changes |= {name: value for name, value in given.items() if value is not None}
+        for text in switches or ():
+            self._set(*_read_setting(text))
+
+    def _set(self, name: str, value: Any) -> None:
+        known = self.changes.setdefault(name, value)
+        if name == "extra_scoring" and isinstance(known, dict) and isinstance(value, dict):
+            self.changes[name] = known | value
+        elif known != value:
+            raise InvalidInputError(Message("rules.set_twice", name=shown(name)))
+
+    def over(self, default: Rules) -> Rules:
+        """The rules of `--rules`, or else `default`, with the other flags on top."""
+        from thousand.core.tables import tables_for
+
+        if self.source is None:
+            rules = default.replace(**self.changes)
+        else:
+            rules = Rules.load(self.source, **self.changes)
+        return tables_for(rules).rules  # refuses a target out of reach
+
+    def allow(self, rules: Rules) -> bool:
+        """Whether a saved game's rules are all that the flags ask for."""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return self.over(rules) == rules
+        except InvalidInputError:
+            return False
+
+    def load(self, kind: Any, path: str | Path) -> Any:
+        """`kind.load(path)`, for a file with its own rules. The flags must not ask for others."""
+        loaded = kind.load(path)
+        if self.over(loaded.rules) != loaded.rules:
+            raise InvalidInputError(Message("rules.own", path=str(path)))
+        return loaded
+
+
+def _read_zone(text: str) -> tuple[int, int]:
+    if not (found := re.fullmatch(_ZONE, text)):
+        raise InvalidInputError(Message("rules.bad_zone", value=shown(text)))
+    return int(found[1]), int(found[2])
+
+
+def _read_setting(text: str) -> tuple[str, Any]:
+    """A key, and its value as in a file. A shell makes quotes awkward, so there are short forms."""
+    key, equals, value = (part.strip() for part in text.partition("="))
+    key, dot, group = key.partition(".")
+    (name,) = files.fold_keys([(key, None)])
+    if dot and name == "scoring":
+        raise InvalidInputError(Message("rules.set_scoring"))
+    if name == "traps" and re.fullmatch(r"\d+-\d+(, *\d+-\d+)*", value):
+        return name, [_read_zone(zone) for zone in value.split(",")]
+    try:
+        (parsed,) = toml.parse(f"value = {_WORDS.get(value.lower(), value)}").values()
+    except ValueError:
+        equals = ""
+    if not (name and equals):
+        raise InvalidInputError(Message("rules.bad_set", value=shown(text)))
+    if name == "traps" and parsed is False:
+        return name, []
+    return name, {group.strip("\"'"): parsed} if dot else parsed

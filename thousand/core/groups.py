@@ -1,0 +1,86 @@
+"""Scoring tables: groups of faces and their points, and the patterns that stand for many."""
+
+import itertools
+import re
+from collections.abc import Iterator, Mapping
+
+from thousand.errors import InvalidInputError, shown, whole_number
+from thousand.language.message import Message
+
+MAX_POINTS = 10**9
+_FACES = "123456"
+
+
+class ScoringTable(Mapping[str, int]):
+    """Groups of faces and their points, such as `{"1": 10, "222": 20}`. Frozen and hashable."""
+
+    def __init__(self, table: object) -> None:
+        patterns, groups = _read(table)
+        ordered = sorted((patterns | groups).items(), key=lambda item: int(item[0]))
+        self._points = {group: points for group, points in ordered if points}
+        self._hash = hash(frozenset((int(group), p) for group, p in self._points.items()))
+
+    def __getitem__(self, group: str) -> int:
+        return self._points[group]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._points)
+
+    def __len__(self) -> int:
+        return len(self._points)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __repr__(self) -> str:
+        return repr(self._points)
+
+
+def extended(table: object, extra: object) -> ScoringTable:
+    """A table with `extra` on top. A pattern there changes a preset's groups, but not those that
+    were written out beside it."""
+    (patterns, groups), (more_patterns, more_groups) = _read(table), _read(extra)
+    if isinstance(table, ScoringTable):
+        return ScoringTable(groups | more_patterns | more_groups)
+    return ScoringTable(patterns | more_patterns | groups | more_groups)
+
+
+def _read(table: object) -> tuple[dict[str, int], dict[str, int]]:
+    """The groups that patterns stand for, and those given by their faces."""
+    if not isinstance(table, Mapping):
+        raise InvalidInputError(Message("groups.not_a_table", value=shown(table)))
+    given: dict[str, int] = {}
+    for key, points in table.items():
+        written = key if isinstance(key, str) else shown(key)
+        group = "".join(sorted(re.sub(r"[\s,_\-–—]", "", written.lower())))
+        # With more letters, a word such as "pairs" would pass for a pattern.
+        if not re.fullmatch(r"[1-6a-fx-z]{1,20}", group) or len(set(group)) > len(_FACES):
+            raise InvalidInputError(Message("groups.bad", group=shown(key)))
+        if re.fullmatch(r"\s*[1-6]\s*[-–—]\s*[1-6]\s*", written) and _is_wide(group):
+            raise InvalidInputError(Message("groups.range", group=shown(key), pair=group))
+        if group in given:
+            raise InvalidInputError(Message("groups.twice", group=group))
+        given[group] = whole_number(points, Message("groups.points", group=group), 0, MAX_POINTS)
+    groups = {group: points for group, points in given.items() if group.isdigit()}
+    patterns: dict[str, int] = {}
+    for pattern in sorted(given.keys() - groups.keys()):
+        for group in _spelt_out(pattern):
+            if patterns.setdefault(group, given[pattern]) != given[pattern] and group not in groups:
+                raise InvalidInputError(Message("groups.clash", group=group))
+    return patterns, groups
+
+
+def _is_wide(pair: str) -> bool:
+    """Whether `1-5` could as well mean the straight from one face to the other."""
+    return int(pair[1]) - int(pair[0]) >= 4
+
+
+def _spelt_out(pattern: str) -> Iterator[str]:
+    letters = "".join(sorted(set(pattern) - set(_FACES)))
+    for faces in itertools.permutations(sorted(set(_FACES) - set(pattern)), len(letters)):
+        yield "".join(sorted(pattern.translate(str.maketrans(letters, "".join(faces)))))
+
+
+def alike(count: int, points_per_pip: int) -> dict[str, int]:
+    """Sets of so many dice, in which a 1 counts as ten."""
+    return {face * count: points_per_pip * (10 if face == "1" else int(face)) for face in _FACES}

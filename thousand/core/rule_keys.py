@@ -1,0 +1,87 @@
+"""The keys of a rules file: what they come to, and what was meant by one that is unknown."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from thousand.core.groups import ScoringTable, extended
+from thousand.core.presets import PRESETS
+from thousand.core.switches import SWITCHES
+from thousand.errors import InvalidInputError, shown, unknown
+from thousand.language.message import Message
+from thousand.storage import files
+
+NEWEST_VERSION = max(switch.version for switch in SWITCHES.values())
+
+# Keys as players would guess them, and the line to write. The first that fits counts.
+_GUESSES = {
+    r"^(start|старт|открыт|вход)": "opening = 50",
+    r"^(pits?|holes?|yam[ay]|ямы?|яма)$": "traps = [[200, 295], [600, 695]]",
+    r"^(trap$|ловушк)": "traps = [[500, 600]]",
+    r"^(tries|attempts|попытк)": "barrel_tries = 3",
+    r"^(falls?$|паден)": "barrel_falls = 3",
+    r"^(barrels|bochka|бочк[аи])$": "barrel = 880",
+    r"^(bolts?|bolty|болты?|bolts?_(penalty|fines))$": "bolt_fine = 100",
+    r"overtak|obgon|обгон": "overtake_fine = 50",
+    r"dump|truck|samosval|самосвал|^555$": "dump_truck = 555",
+    r"^(цель|goal)$": "target = 1000",
+    r"^(straights?|стриты?)$": 'extra_scoring = {"12345" = 125, "23456" = 250}',
+}
+_NOT_MODELLED = {
+    r"player|игрок": "players",
+    r"(last|final)_(round|turn)|последн": "last_round",
+    r"first_roll|перв\w+_брос": "first_roll",
+    r"negativ|below_(0|zero)|минус|отрицат": "negative",
+    r"level|equal|^tie|равн": "level",
+    r"jump|перепрыг": "jump",
+    r"five_(ones|1s)|instant|пять_ед": "five_ones",
+}
+
+
+def with_changes(fields: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Fields of `Rules` with changes on top, among which may be `extra_scoring`."""
+    for key in changes:
+        if key not in SWITCHES and key != "extra_scoring":
+            raise _guess(key) or unknown("key", key, [*SWITCHES, "extra_scoring"])
+    merged = {**fields, **changes}
+    table, extra = (
+        merged.get("scoring", SWITCHES["scoring"].default),
+        merged.pop("extra_scoring", {}),
+    )
+    for name, groups in (("scoring", table), ("extra_scoring", extra)):
+        if isinstance(groups, Mapping) and not isinstance(groups, ScoringTable):
+            _refuse_misplaced_keys(name, groups)
+    return merged | {"scoring": extended(table, {} if extra is None else extra)}
+
+
+def read_keys(table: object) -> dict[str, Any]:
+    """The fields of `Rules` that a file's keys come to."""
+    if not isinstance(table, Mapping):
+        raise InvalidInputError(Message("file.not_a_table", value=shown(table)))
+    keys = files.fold_keys(table.items())
+    files.check_version(keys.pop("version", NEWEST_VERSION), NEWEST_VERSION)
+    base = keys.pop("base", "thousand")
+    if not isinstance(base, str) or base.strip().lower() not in PRESETS:
+        raise unknown("preset", str(base), PRESETS)
+    return with_changes(with_changes({}, PRESETS[base.strip().lower()]), keys)
+
+
+def _guess(key: str) -> InvalidInputError | None:
+    for pattern, rule in _NOT_MODELLED.items():
+        if re.search(pattern, key):
+            what = Message(f"not_modelled.{rule}")
+            return InvalidInputError(Message("rules.not_modelled", key=shown(key), rule=what))
+    for pattern, line in _GUESSES.items():
+        if re.search(pattern, key):
+            return InvalidInputError(Message("rules.guessed", key=shown(key), line=line))
+    return None
+
+
+def _refuse_misplaced_keys(name: str, table: Mapping[Any, Any]) -> None:
+    """A line added at the end of a file lands in its last table, which is easy to miss."""
+    words = (key for key in table if re.search(r"[^\d\s,_\-a-fA-F]", str(key)))
+    for word in files.fold_keys((key, None) for key in words):
+        if word in SWITCHES or word == "base":
+            raise InvalidInputError(Message("rules.misplaced", key=repr(word), table=name))
+        if error := _guess(word):
+            raise error

@@ -1,0 +1,128 @@
+"""Each switch of the game, declared once. Its words are `switch.<name>` in the catalogue.
+
+Files, `--set`, `thousand rules`, the summary line and the settings all follow from this list.
+"""
+
+import dataclasses
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from thousand.core.groups import MAX_POINTS, ScoringTable, alike
+from thousand.errors import InvalidInputError, LimitError, is_bool, shown, switch, whole_number
+from thousand.language.message import Message
+
+MAX_DICE = 6
+MAX_STEPS = 2_000
+MAX_COUNT = 20  # of tries, and of falls
+
+START = 50
+TRAP = (500, 600)
+
+
+class Switch(NamedTuple):
+    name: str
+    type: type  # int, bool, tuple for the traps, or dict for the scoring table
+    default: Any
+    check: Callable[[Any, str], Any]  # gives the value as `Rules` holds it
+    usual: Any  # the value with which most tables turn it on
+    version: int  # of the first rules file that has it
+    needs: str  # the switch that it refines, if any
+    in_steps: bool  # whether it must be a multiple of the scoring step
+
+    @property
+    def label(self) -> Message:
+        return Message(f"switch.{self.name}")
+
+    @property
+    def about(self) -> Message:
+        return Message(f"switch.{self.name}.about")
+
+
+def _declare(
+    kind: type,
+    default: Any,
+    check: Callable[[Any, str], Any],
+    *,
+    usual: Any = None,
+    version: int = 1,
+    needs: str = "",
+    in_steps: bool = False,
+) -> Any:
+    usual = default if usual is None else usual
+    declared = Switch("", kind, default, check, usual, version, needs, in_steps)
+    return dataclasses.field(default=default, metadata={"switch": declared})
+
+
+def _number(default: int, low: int = 0, high: int = MAX_POINTS, **more: Any) -> Any:
+    def check(value: object, name: str) -> int:
+        if is_bool(value) and "usual" in more:
+            line = f"{name} = {more['usual'] if value else 0}"
+            raise InvalidInputError(Message("rules.is_a_number", name=name, line=line))
+        return whole_number(value, name, low, high)
+
+    return _declare(int, default, check, **more)
+
+
+def _flag(default: bool, **more: Any) -> Any:
+    return _declare(bool, default, switch, usual=True, **more)
+
+
+def _read_traps(traps: Any, name: str) -> tuple[tuple[int, int], ...]:
+    def is_list(value: object) -> bool:
+        return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+    found = set()
+    for zone in traps if is_list(traps) else [None]:
+        if not is_list(zone) or len(ends := list(zone)) != 2:
+            raise InvalidInputError(Message("rules.bad_traps", value=shown(traps)))
+        low, high = (whole_number(end, "an end of a trap", 0, MAX_POINTS) for end in ends)
+        if low > high:
+            raise InvalidInputError(Message("rules.reversed_trap", low=low, high=high))
+        found.add((low, high))
+    if len(found) > MAX_STEPS:
+        raise LimitError(Message("rules.many_traps", limit=MAX_STEPS))
+    return tuple(sorted(found))
+
+
+def _read_scoring(table: object, name: str) -> ScoringTable:
+    return table if isinstance(table, ScoringTable) else ScoringTable(table)
+
+
+_THOUSAND = ScoringTable({"1": 10, "5": 5} | alike(3, 10) | alike(4, 20) | alike(5, 100))
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
+class Switches:
+    """The fields of `Rules`, in the order of a rules file."""
+
+    dice: int = _number(5, 1, MAX_DICE)
+    target: int = _number(1000, 1)
+    exact_finish: bool = _flag(True)
+    opening: int = _number(0, usual=START)
+    traps: Sequence[tuple[int, int]] = _declare(tuple, (), _read_traps, usual=(TRAP,))
+    partial_keep: bool = _flag(True)
+    partial_bank: bool = _flag(False, needs="partial_keep")
+    must_roll_hot_dice: bool = _flag(False)
+    scoring: Mapping[str, int] = _declare(dict, _THOUSAND, _read_scoring)
+    min_bank: int = _number(0, usual=30, version=2)
+    barrel: int = _number(0, usual=880, version=2, in_steps=True)
+    barrel_tries: int = _number(3, 0, MAX_COUNT, version=2, needs="barrel")
+    barrel_fine: int = _number(100, version=2, needs="barrel", in_steps=True)
+    barrel_falls: int = _number(3, 0, MAX_COUNT, version=2, needs="barrel")
+    barrel_push: bool = _flag(True, version=2, needs="barrel")
+    bolt_fine: int = _number(0, usual=100, version=2, in_steps=True)
+    bolts_in_a_row: bool = _flag(False, version=2, needs="bolt_fine")
+    bolts_when_stuck: bool = _flag(False, version=2, needs="bolt_fine")
+    overtake_fine: int = _number(0, usual=50, version=2, in_steps=True)
+    dump_truck: int = _number(0, usual=555, version=2, in_steps=True)
+
+
+SWITCHES: dict[str, Switch] = {
+    field.name: field.metadata["switch"]._replace(name=field.name)
+    for field in dataclasses.fields(Switches)
+}
+
+
+def changed(rules: Switches) -> list[Switch]:
+    """The switches that are not at their defaults."""
+    return [each for each in SWITCHES.values() if getattr(rules, each.name) != each.default]

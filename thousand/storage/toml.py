@@ -1,0 +1,49 @@
+"""TOML as people type it, and as we write it."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from typing import Any
+
+from thousand.errors import InvalidInputError, shown
+from thousand.language.message import Message
+from thousand.storage import files
+
+
+def parse(text: str) -> dict[str, Any]:
+    # Word processors and chats swap these in, and no string of ours could mind.
+    text = text.translate(str.maketrans("“”„«»‘’\u00a0", '"""""\'\' '))
+    text = re.sub(r"(?i)\b(true|false)\b", lambda word: word[0].lower(), text)
+    text = re.sub(r"(?m)^([ \t]*\[?)([а-яА-ЯёЁ_]+)(?=[ \t]*[=\]])", r'\1"\2"', text)
+    try:
+        table = tomllib.loads(text)
+    except RecursionError:
+        raise files.too_deep() from None
+    except ValueError as error:
+        place, lines = re.search(r"at line (\d+)", str(error)), text.rstrip().split("\n")
+        number = min(int(place[1]), len(lines)) if place else len(lines)
+        facts = {"detail": str(error), "number": number, "line": shown(lines[number - 1].strip())}
+        raise InvalidInputError(Message("file.bad_toml", **facts)) from None
+    files.check_nesting(table)
+    return table
+
+
+def dump(table: Mapping[str, Any], comments: Mapping[str, str]) -> str:
+    """Plain keys and then tables, each with its comment."""
+    import tomlkit
+    from tomlkit.items import KeyType, SingleKey
+
+    document = tomlkit.document()
+    for key, value in sorted(table.items(), key=lambda item: isinstance(item[1], Mapping)):
+        if isinstance(value, Mapping):
+            item: Any = tomlkit.table()
+            for name, entry in value.items():
+                item.add(SingleKey(name, KeyType.Basic), entry)
+            width = len(key) + len("[]")
+        else:
+            item = tomlkit.item(value)
+            width = len(f"{key} = {item.as_string()}")
+        item.comment(comments[key])
+        item.trivia.comment_ws = " " * max(28 - width, 1)
+        document.add(key, item)
+    return tomlkit.dumps(document)
