@@ -8,7 +8,11 @@ import sys
 import warnings
 from typing import Any, NoReturn
 
-BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
+from thousand.cli import streams
+from thousand.language.message import Message, message_of
+from thousand.system.text import for_stderr, speaking
+
+INTERRUPTED = 130
 
 
 def main() -> NoReturn:
@@ -26,10 +30,10 @@ def main() -> NoReturn:
 
     signal.signal(signal.SIGINT, on_interrupt)
     sys.unraisablehook = on_unraisable
-    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if reconfigure := getattr(stream, "reconfigure", None):
-            reconfigure(errors="replace")
+    warnings.formatwarning = _format_warning
+    streams.prepare()
+    # No command opens a window, and matplotlib fails to import with a backend that is missing.
+    os.environ["MPLBACKEND"] = "agg"
     # Importing numba makes many objects and no garbage. Searching them, then and again on the way
     # out, would take a third of a short command's time.
     gc.set_threshold(100_000)
@@ -45,33 +49,35 @@ def main() -> NoReturn:
 
 
 def _run() -> int:
-    from thousand.cli.app import app
-    from thousand.errors import ThousandError
+    from thousand.cli.app import app, language_of
 
-    try:
-        status = app(sys.argv[1:] or ["--help"], prog_name="thousand", standalone_mode=False)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        _leave(FAILED)
-    except ThousandError as error:
-        return _fail(str(error), BAD_INPUT)
-    except OSError as error:
-        where = f"{error.filename}: " if error.filename else ""
-        return _fail(f"{where}{error.strerror or error}", BAD_INPUT)
-    except (ArithmeticError, MemoryError) as error:
-        return _fail(str(error) or "out of memory", FAILED)
-    except Exception as error:
-        # A usage error. Its class has had several homes in typer's releases; this method stays.
-        if describe := getattr(error, "format_message", None):
-            return _fail(describe(), BAD_INPUT)
-        raise
+    words = sys.argv[1:] or ["--help"]
+    with speaking(language_of(words)):
+        try:
+            status = app(words, prog_name="thousand", standalone_mode=False)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            _leave(1)
+        except Exception as error:
+            from thousand.cli.failures import explain
+
+            if (failure := explain(error)) is None:
+                raise
+            return _fail(*failure)
     return status if isinstance(status, int) else 0
 
 
-def _fail(message: str, status: int) -> int:
-    from thousand.system.text import printable
+def _format_warning(message: Warning | str, *_: object, **__: object) -> str:
+    text = message if isinstance(message, str) else message_of(message)
+    return for_stderr(Message("error.warning", warning=text)) + "\n"
 
-    print(f"Error: {printable(message)}", file=sys.stderr)
+
+def _fail(message: str, status: int) -> int:
+    try:
+        print(for_stderr(Message("error.line", error=message)), file=sys.stderr, flush=True)
+        sys.stdout.flush()
+    except OSError:  # Python would try to flush again on its way out, and complain
+        _leave(status)
     return status
 
 

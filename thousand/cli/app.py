@@ -1,14 +1,38 @@
 """The list of commands. Each imports its heavy parts as it runs, so that `--help` is quick."""
 
-from typing import Annotated
+import inspect
+import re
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from thousand._version import __version__
 from thousand.cli import advising, contests, playing, plotting, pocket, rulebook, solving
-from thousand.cli.options import with_rules
+from thousand.cli.running import with_rules
+from thousand.language.message import LANGUAGES
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+class _PlainFlags:
+    """Help that shows no `<bool>` beside a flag that takes no value."""
+
+    def get_params(self, ctx: Any) -> Any:
+        parameters = super().get_params(ctx)  # type: ignore[misc]
+        for parameter in parameters:
+            if getattr(parameter, "is_flag", False):
+                parameter.metavar = ""
+        return parameters
+
+
+class _Command(_PlainFlags, TyperCommand):
+    pass
+
+
+class _Group(_PlainFlags, TyperGroup):
+    pass
+
+
+app = typer.Typer(cls=_Group, add_completion=False, pretty_exceptions_enable=False)
 
 
 def _print_version(asked: bool) -> None:
@@ -26,6 +50,16 @@ def _about(
     """The dice game 1000, solved exactly: advice, tournaments, and a bot to play."""
 
 
+def language_of(words: list[str]) -> str | None:
+    """What a command line asks to be answered in, even if it is faulty. None is the locale's."""
+    commands = {c.callback.__name__: c.callback for c in app.registered_commands if c.callback}
+    command = commands.get(words[0])
+    if command is None or "lang" not in inspect.signature(command).parameters:
+        return "en"
+    asked = re.findall(r"--lang[= ]\s*(\S+)", " ".join(words).lower())
+    return asked[-1] if asked and asked[-1] in LANGUAGES else None
+
+
 for _module in (rulebook, solving, advising, playing, contests, pocket, plotting):
     for _command in _module.COMMANDS:
-        app.command()(with_rules(_command))
+        app.command(cls=_Command)(with_rules(_command))

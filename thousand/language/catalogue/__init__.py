@@ -3,9 +3,19 @@
 A field such as {turn:points} is a number with its noun in the right form.
 """
 
-from thousand.language.catalogue import card, effects, errors, moves, play, rules, solving, switches
+from thousand.language.catalogue import (
+    card,
+    effects,
+    errors,
+    moves,
+    play,
+    rules,
+    solving,
+    switches,
+    usage,
+)
 
-TOPICS = (card, effects, errors, moves, play, rules, solving, switches)
+TOPICS = (card, effects, errors, moves, play, rules, solving, switches, usage)
 TEXTS: dict[str, tuple[str, str]] = {
     key: texts for topic in TOPICS for key, texts in topic.TEXTS.items()
 }

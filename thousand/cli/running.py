@@ -1,0 +1,101 @@
+"""Running a command: its rules, its language, and its report."""
+
+import functools
+import inspect
+import json
+import math
+import sys
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any
+
+from typer import Option
+
+from thousand.cli import streams
+from thousand.cli.options import Report
+from thousand.cli.rule_flags import RuleFlags
+from thousand.core.rules import Rules
+from thousand.language.message import Message
+from thousand.system.progress import notice, on_terminal
+from thousand.system.text import can_print, speaking
+
+_Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+
+
+def with_rules(command: Callable[..., Report | None]) -> Callable[..., None]:
+    """Give a command the rule flags, and `--json` if it returns a report.
+
+    Its first parameter takes the `Rules`, or the `RuleFlags` if it has its own default rules.
+    It speaks English, unless it has the parameter `lang`.
+    """
+    signature = inspect.signature(command)
+    first, *own = signature.parameters.values()
+    shared = inspect.signature(RuleFlags).parameters
+    if signature.return_annotation is Report:
+        own.append(inspect.Parameter("json", first.kind, default=False, annotation=_Json))
+
+    @functools.wraps(command)
+    def run(json: bool = False, **given: Any) -> None:
+        with speaking(given.get("lang", "en")):
+            flags = RuleFlags(**{name: given.pop(name) for name in shared})
+            _announce_compiling()
+            rules = flags if first.annotation is RuleFlags else flags.over(Rules())
+            if command.__name__ == "play":
+                command(rules, **given)
+                return
+            if "lang" in given and not can_print("я"):
+                given["lang"] = "en"
+            with streams.reserved_stdout() as write:
+                if report := command(rules, **given):
+                    write(_as_json(report.data) if json else report.text)
+            if report and report.error:
+                raise report.error
+
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared.values())]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {p.name: p.annotation for p in parameters}
+    return run
+
+
+def _announce_compiling() -> None:
+    """Explain the wait, once, if numba finds nothing in its cache."""
+    if on_terminal():
+        if "numba" in sys.modules:
+            _listen_to_numba()
+        else:
+            sys.meta_path.insert(0, _FirstKernel())
+
+
+class _FirstKernel:
+    """An import hook that finds nothing. A command that runs no kernel is spared numba's import."""
+
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        if name == "solvers.native.jit":
+            _listen_to_numba()
+
+
+def _listen_to_numba() -> None:
+    from numba.core import event
+
+    class Notice(event.Listener):  # type: ignore[misc]
+        def on_start(self, started: Any) -> None:
+            module = started.data["dispatcher"].py_func.__module__ or ""
+            if module.startswith(("solvers.", "thousand.")):
+                notice(Message("progress.compiling"))
+
+        def on_end(self, ended: Any) -> None:
+            pass
+
+    event.register("numba:compile", Notice())
+
+
+def _as_json(data: Mapping[str, Any]) -> str:
+    """One object, with null for a figure that is infinite or undefined."""
+
+    def finite(value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return {key: finite(item) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [finite(item) for item in value]
+        return None if isinstance(value, float) and not math.isfinite(value) else value
+
+    return json.dumps(finite(data), allow_nan=False)

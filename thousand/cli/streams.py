@@ -1,0 +1,56 @@
+"""The standard streams, which may be closed, full, or printed to by a user's strategy."""
+
+import contextlib
+import functools
+import os
+import sys
+from collections.abc import Callable, Iterator
+from typing import TextIO
+
+from thousand.language.message import Message
+
+
+def prepare() -> None:
+    """Fill the place of a closed stream, which the next file to be opened would take."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            # Output that has nowhere to go is an error, so writing it must still fail.
+            number = os.open(os.devnull, os.O_WRONLY if name == "stderr" else os.O_RDONLY)
+            os.set_inheritable(number, True)
+            stream = os.fdopen(number, mode, encoding="utf-8")
+            setattr(sys, name, stream)
+            setattr(sys, f"__{name}__", stream)
+        if reconfigure := getattr(getattr(sys, name), "reconfigure", None):
+            reconfigure(errors="replace")
+
+
+@contextlib.contextmanager
+def reserved_stdout() -> Iterator[Callable[[str], None]]:
+    """Yield the only way to write a line to standard output. All else goes to standard error.
+
+    That holds for child processes and compiled code too, and until the process ends, since a
+    strategy may print from a thread or on its way out.
+    """
+    if sys.stdout is not sys.__stdout__:  # a program that runs us has taken the output itself
+        write = functools.partial(_write, sys.stdout)
+        with contextlib.redirect_stdout(sys.stderr):
+            yield write
+        return
+    sys.stdout.flush()
+    number = sys.stdout.fileno()
+    real = os.fdopen(os.dup(number), "w", encoding=sys.stdout.encoding, errors="replace")
+    os.dup2(sys.stderr.fileno(), number)
+    sys.stdout = sys.stderr
+    try:
+        yield functools.partial(_write, real)
+    finally:
+        with contextlib.suppress(OSError):  # which the write has raised already
+            real.close()
+
+
+def _write(stream: TextIO, text: str) -> None:
+    try:
+        print(text, file=stream, flush=True)
+    except OSError as error:
+        error.filename = Message("name.standard output")
+        raise

@@ -1,0 +1,10 @@
+"""Mistakes in a command's words. In English, the parser's own text says them well."""
+
+TEXTS = {
+    "usage.no_option": ("{text}", "нет параметра {name}"),
+    "usage.no_option_near": ("{text}", "нет параметра {name}; может быть, {near}?"),
+    "usage.values": ("{text}", "у параметра {name} не хватает значения, или оно лишнее"),
+    "usage.missing": ("{text}", "не хватает аргумента {name}"),
+    "usage.bad_value": ("{text}", "неподходящее значение для {name}; подробности даст --help"),
+    "usage.other": ("{text}", "в команде есть лишние слова; подробности даст --help"),
+}
