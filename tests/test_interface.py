@@ -144,7 +144,7 @@ def test_a_break_is_told_from_an_addition(now, breaks):
 
 
 CHANCES = "first second overall"
-ADDED_KEYS = {}
+ADDED_KEYS = {"review game-v1.json": "passed_over passed_over_change"}
 
 
 @pytest.mark.parametrize(

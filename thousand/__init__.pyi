@@ -40,6 +40,7 @@ from .solving.solution import Advice as Advice
 from .solving.solution import Solution as Solution
 from .solving.solution import StopOrRoll as StopOrRoll
 from .solving.solution import solve as solve
+from .solving.statistics import stats as stats
 from .strategies.base import Strategy as Strategy
 from .strategies.positions import Positions as Positions
 

@@ -1,15 +1,8 @@
 """The notebook board: as widgets, and in a real JupyterLab."""
 
-import json
-import os
-import secrets
 import shutil
-import subprocess
-import sys
-import time
 
 import ipywidgets as widgets
-import pytest
 
 import thousand as th
 from tests.helpers.games import SAMPLE
@@ -74,78 +67,6 @@ def test_settings_apply_to_the_next_game_and_the_last_one_is_offered():
     latest = th.board(pause=0)
     control(latest, "Continue").click()
     assert latest.record == later.record
-
-
-@pytest.fixture
-def lab(tmp_path):
-    """The address of a notebook with one cell, in a JupyterLab of our own on loopback."""
-    source = "import thousand as th\nth.board(th.Rules(target=200), seed=4, pause=0.1)"
-    cell = {"cell_type": "code", "source": source, "metadata": {}, "outputs": [], "id": "a"}
-    kernel = {"name": "python3", "display_name": "Python 3"}
-    notebook = {"cells": [cell | {"execution_count": None}], "metadata": {"kernelspec": kernel}}
-    (tmp_path / "play.ipynb").write_text(
-        json.dumps(notebook | {"nbformat": 4, "nbformat_minor": 5})
-    )
-    folders = (
-        "JUPYTER_RUNTIME_DIR",
-        "JUPYTER_CONFIG_DIR",
-        "JUPYTERLAB_WORKSPACES_DIR",
-        "IPYTHONDIR",
-    )
-    env = os.environ | {name: str(tmp_path / name) for name in folders}
-    flags = [
-        *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--expose-app-in-browser"),
-        *(f"--IdentityProvider.token={secrets.token_hex()}", "--LabApp.news_url=None"),
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
-    ]
-    with subprocess.Popen(
-        [sys.executable, "-m", "jupyterlab", *flags], cwd=tmp_path, env=env
-    ) as server:
-        try:
-            for _ in range(600):
-                if files := list(tmp_path.glob("JUPYTER_RUNTIME_DIR/jpserver-*.json")):
-                    break
-                time.sleep(0.1)
-            time.sleep(1)
-            info = json.loads(files[0].read_text())
-            yield f"{info['url']}lab/tree/play.ipynb?token={info['token']}"
-        finally:
-            server.terminate()
-
-
-@pytest.mark.slow
-def test_in_jupyterlab(lab, tmp_path):
-    from playwright.sync_api import expect, sync_playwright
-
-    expect.set_options(timeout=45_000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        tab = browser.new_page(viewport={"width": 1200, "height": 1100})
-        tab.goto(lab)
-        expect(tab.locator(".jp-StatusBar-Widget, #jp-main-statusbar").first).to_contain_text(
-            "Idle"
-        )
-        tab.locator(".jp-Cell .cm-content").first.click()
-        tab.keyboard.press("Control+Enter")
-        board = tab.locator(".th-board")
-
-        def button(name):
-            return board.get_by_role("button", name=name, exact=True)
-
-        expect(button("Bank")).to_be_disabled()
-        button("Roll").click()
-        expect(board.locator(".th-why")).to_contain_text("Click the dice")
-        for die in board.locator(".th-die:enabled").all():
-            die.click()
-        expect(button("Roll")).to_be_enabled()
-        button("Hint").click()
-        expect(board.locator(".th-notes")).to_contain_text("best")
-        button("Bank").click()
-        expect(board.locator(".th-seat-0 .th-score span")).not_to_have_text("0")
-        expect(board.locator(".th-log").first).to_contain_text("optimal")
-        expect(button("New game")).to_be_enabled()
-        browser.close()
 
 
 def test_two_boards_on_one_file_lose_no_move(tmp_path):

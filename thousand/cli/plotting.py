@@ -21,6 +21,7 @@ _FIGURES = {
     "thresholds": ((0, 1), "at most one strategy to play against"),
     "lengths": ((0, 2), "two strategies, or none"),
     "game": ((1,), "one saved game"),
+    "stats": ((0, 1), "at most one folder of saved games"),
 }
 _FORMATS = ("png", "svg", "pdf")
 
@@ -42,6 +43,7 @@ def plot(
     thresholds [A]                 the strength of each threshold against A
     lengths [A B]                  the length of games
     game FILE                      a saved game's chances and mistakes
+    stats [FOLDER]                 your error, game by game
     """
     given, kind = inputs or [], out.suffix.lower().removeprefix(".")
     if (name := name.lower()) not in _FIGURES:
@@ -68,10 +70,13 @@ def _draw(flags: RuleFlags, name: str, given: list[str], dice_left: int | None) 
     from thousand.arena.results import Tournament
     from thousand.arena.round_robin import tournament
     from thousand.core.records import Record
+    from thousand.solving.statistics import gather
 
     draw = getattr(plots, name)
     if name == "game":
         return draw(flags.load(Record, given[0]))
+    if name == "stats":
+        return draw(gather(given[0] if given else None, flags.allow))
     if name in ("matrix", "ranking"):
         if len(given) == 1 and given[0].lower().endswith((".json", ".csv")):
             return draw(flags.load(Tournament, given[0]))

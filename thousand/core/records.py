@@ -1,12 +1,15 @@
 """A game on disk: its players, rules, rolls and moves. A record is data, and never runs code."""
 
 import dataclasses
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from thousand.core.dice import MAX_SEED
-from thousand.core.game import Game
+from thousand.core.game import Game, enter_turn
+from thousand.core.positions import Position, checked
 from thousand.core.rules import Rules, as_rules
+from thousand.core.standings import Score, bare
 from thousand.errors import (
     IllegalMoveError,
     InvalidInputError,
@@ -15,13 +18,17 @@ from thousand.errors import (
     switch,
     whole_number,
 )
+from thousand.language.message import Message, message_of
 from thousand.storage import files
 from thousand.system.text import read_name
 
-FORMAT, FORMAT_VERSION = "thousand-game", 1
+FORMAT, FORMAT_VERSION = "thousand-game", 2
 MAX_FILE_BYTES = 10 * files.MEGABYTE
 MAX_EVENTS = 100_000
 MAX_PLAYER_NAME = 40
+
+_KEYS = ("format", "version", "rules", "players", "first", "seed", "real_dice", "events")
+_WHOLE_TURN = re.compile(r"bust|\+\s*([0-9]{1,12})")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -41,7 +48,8 @@ class Player:
 class Record:
     """A game, finished or not. `events` are like `roll 1 5 2 3 3`, `keep 1 5` and `bank 5`.
 
-    `seed` fixes the rolls to come. With `real_dice`, people type theirs.
+    A whole turn whose rolls are not known is `+45` or `bust`. `seed` fixes the rolls to come.
+    With `real_dice`, people type theirs. `scores` are the scores or standings at the start.
     """
 
     rules: Rules
@@ -50,80 +58,114 @@ class Record:
     seed: int = 0
     real_dice: bool = False
     events: Sequence[str] = ()
+    scores: Sequence[Score] = (0, 0)
 
     def __post_init__(self) -> None:
         if len(self.players) != 2:
-            raise InvalidInputError(f"a game has two players, not {len(self.players)}")
+            raise InvalidInputError(Message("record.two_players", count=len(self.players)))
         if len(self.events) > MAX_EVENTS:
-            raise LimitError(f"a record holds at most {MAX_EVENTS:,} rolls and moves")
-        checked = {
-            "rules": as_rules(self.rules),
+            raise LimitError(Message("record.too_long", limit=MAX_EVENTS))
+        rules = as_rules(self.rules)
+        start = checked(rules, Position(scores=self.scores)).standings
+        fields = {
+            "rules": rules,
             "players": tuple(p if isinstance(p, Player) else Player(p) for p in self.players),
             "first": whole_number(self.first, "first", 0, 1),
             "seed": whole_number(self.seed, "the seed", 0, MAX_SEED),
             "real_dice": switch(self.real_dice, "real_dice"),
             "events": tuple(self.events),
+            "scores": tuple(s.score if s == bare(rules, s.score) else s for s in start),
         }
-        for name, value in checked.items():
+        for name, value in fields.items():
             object.__setattr__(self, name, value)
 
     @classmethod
     def of(cls, game: Game, names: Sequence[str] = ("Player 1", "Player 2")) -> "Record":
-        """The record of a game that began from nothing."""
+        """The record of a game that began at the start of a turn."""
         start = game.history[0].before if game.history else game.position
-        if any(start.scores) or start.turn or start.dice_left != game.rules.dice:
-            raise InvalidInputError("only a game that began from nothing can be recorded")
+        if start.turn or start.dice_left != game.rules.dice:
+            raise InvalidInputError("only a game that began at the start of a turn can be recorded")
         return cls(
             rules=game.rules,
             players=[Player(name) for name in names],
             first=start.to_move,
             seed=game.seed,
             events=[str(event) for event in game.history],
+            scores=start.standings,
         )
 
     def replay(self) -> Game:
         """The game as it stood at the end of the record."""
-        game = Game(self.rules, seed=self.seed, first=self.first)
+        start = Position(scores=self.scores, to_move=self.first)
+        game = Game(self.rules, seed=self.seed, position=start)
         for number, event in enumerate(self.events, 1):
             try:
                 if not isinstance(event, str):
-                    raise InvalidInputError("an event is text, such as 'roll 1 5 2 3 3'")
+                    raise InvalidInputError(Message("record.no_text"))
                 words = event.strip().lower()
                 if words.startswith("roll"):
                     game.roll(words.removeprefix("roll"))
+                elif total := _WHOLE_TURN.fullmatch(words):
+                    enter_turn(game, int(total[1] or 0))
                 else:
                     game.play(words)
             except (InvalidInputError, IllegalMoveError) as error:
-                raise InvalidInputError(f"event {number}, {shown(event)}: {error}") from None
+                raise InvalidInputError(
+                    Message("record.event", n=number, event=shown(event), error=message_of(error))
+                ) from None
         return game
 
     def save(self, path: files.FilePath) -> None:
         """Write it as JSON, if its events are legal. The old file stays whole if that fails."""
         self.replay()
-        self._write(path)
-
-    def _write(self, path: files.FilePath) -> None:
-        data = {"format": FORMAT, "version": FORMAT_VERSION} | vars(self)
-        data["rules"] = self.rules.to_dict()
-        data["players"], data["events"] = [vars(p) for p in self.players], list(self.events)
-        files.write_atomically(path, files.dump_json(data))
+        write_record(self, path)
 
     @classmethod
     def load(cls, path: files.FilePath) -> "Record":
         """Read a record, and check every move in it."""
-        with files.error_context(path):
-            data = files.read_json(path, MAX_FILE_BYTES, FORMAT, FORMAT_VERSION)
-            del data["format"], data["version"]
-            files.check_keys(data, [field.name for field in dataclasses.fields(cls)])
-            with files.error_context("rules"):
-                data["rules"] = Rules.from_dict(data["rules"])
-            with files.error_context("players"):
-                data["players"] = [_read_player(p) for p in files.as_list(data["players"], "it")]
-            files.as_list(data["events"], "events")
-            record = cls(**data)
-            return dataclasses.replace(record, events=[str(e) for e in record.replay().history])
+        return read_record(path)[0]
+
+
+def write_record(record: Record, path: files.FilePath) -> None:
+    """Write a record that is known to be legal, in the oldest version that can hold it."""
+    data = {
+        "format": FORMAT,
+        "version": 1,
+        "rules": (rules := record.rules.to_dict()),
+        "players": [{"name": player.name, "bot": player.bot} for player in record.players],
+        "first": record.first,
+        "seed": record.seed,
+        "real_dice": record.real_dice,
+    }
+    whole_turns = any(_WHOLE_TURN.fullmatch(event.strip().lower()) for event in record.events)
+    if rules["version"] > 1 or record.scores != (0, 0) or whole_turns:
+        data["version"] = 2
+        data["scores"] = [s if isinstance(s, int) else str(s) for s in record.scores]
+    files.write_atomically(path, files.dump_json(data | {"events": list(record.events)}))
+
+
+def read_record(path: files.FilePath) -> tuple[Record, Game]:
+    """A record, and the game that checking it has played out."""
+    with files.error_context(path):
+        data = files.read_json(path, MAX_FILE_BYTES, FORMAT, FORMAT_VERSION)
+        files.check_keys(data, _KEYS, ["scores"])
+        with files.error_context("rules"):
+            rules = Rules.from_dict(data["rules"])
+        with files.error_context("players"):
+            players = [_read_player(p) for p in files.as_list(data["players"], "it")]
+        record = Record(
+            rules=rules,
+            players=players,
+            first=data["first"],
+            seed=data["seed"],
+            real_dice=data["real_dice"],
+            events=files.as_list(data["events"], "events"),
+            scores=files.as_list(data.get("scores", [0, 0]), "scores"),
+        )
+        game = record.replay()
+        return dataclasses.replace(record, events=[str(event) for event in game.history]), game
 
 
 def _read_player(table: Any) -> Player:
     files.check_keys(table, ["name"], ["bot"])
-    return Player(**table)
+    return Player(table["name"], table.get("bot"))

@@ -1,11 +1,11 @@
 """From a caller's choices to the first game on the table. Both screens start here."""
 
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
 from thousand.core.records import Record
-from thousand.errors import InvalidInputError
+from thousand.errors import InvalidInputError, warn
+from thousand.language.message import Message, message_of
 from thousand.play.saves import is_free
 from thousand.play.session import Session
 from thousand.play.settings import Settings, is_built_in, read_first
@@ -18,11 +18,11 @@ def settings_with(
 ) -> Settings:
     """The remembered settings with these on top. The `bots` take the last seats; none, no bots."""
     if len(bots or ()) > 2 or len(names) > 2:
-        raise InvalidInputError("a game has two seats, so at most two bots and two names")
+        raise InvalidInputError(Message("play.two_seats"))
     try:
         settings = Settings.recall()
     except InvalidInputError as error:
-        warnings.warn(f"{error}; the usual settings are used", stacklevel=3)
+        warn(Message("settings.damaged", error=message_of(error)))
         settings = Settings()
     if bots is not None:
         settings.bots = [None, None, *bots][-2:]
@@ -39,9 +39,7 @@ def save_path(save: FilePath | None, resume: FilePath | None) -> Path | None:
         return None
     real = check_writable(save)
     if not is_free(real) and not (resume and real == Path(resume).expanduser().resolve()):
-        raise InvalidInputError(
-            f"{save} exists, and a new game will not overwrite it; resume it, or pick another name"
-        )
+        raise InvalidInputError(Message("play.exists", path=save))
     return Path(save).expanduser()
 
 
@@ -52,13 +50,19 @@ def resumed(
     session = Session.resume(Record.load(path), Path(path).expanduser(), bots)
     if save:
         session.move_to(save)
-    settings.rules, settings.real_dice = session.game.rules, session.record.real_dice
+    follow(settings, session, bots)
+    return session
+
+
+def follow(settings: Settings, session: Session, bots: Sequence[StrategyLike]) -> None:
+    """Make the next games like this one. `bots` are those that it was resumed with."""
+    settings.play_by(session.game.rules)
+    settings.real_dice, settings.scores = session.record.real_dice, (0, 0)
     settings.names = ["" if player.bot else player.name for player in session.record.players]
     given = iter(bots)
     settings.bots = [
         player.bot and next(given, _safe(player.bot)) for player in session.record.players
     ]
-    return session
 
 
 def _safe(bot: str) -> str:

@@ -1,17 +1,13 @@
-"""Where games and settings are kept between runs."""
+"""Finding a file for a game, and finding the games that were left unfinished."""
 
 import contextlib
 import datetime
 import itertools
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from thousand.core.records import Record
+from thousand.core.saved_games import SavedGame, games_folder, has_scored, newest_first
 from thousand.errors import InvalidInputError
-from thousand.storage.folders import home
-
-
-def games_folder() -> Path:
-    return home() / "games"
 
 
 def is_free(path: Path) -> bool:
@@ -38,19 +34,29 @@ def claim(wanted: Path | None) -> Path:
     for number in itertools.count(1):
         path = wanted.with_stem(f"{wanted.stem}-{number}") if number > 1 else wanted
         with contextlib.suppress(FileExistsError):
-            path.touch(exist_ok=False)
+            path.open("x").close()
             break
     return path
 
 
-def unfinished() -> tuple[Record, Path] | None:
-    """The game that was last played in our own folder, if it is not over. Raises if damaged."""
+def worth_keeping(damaged: Callable[[InvalidInputError], None]) -> Iterator[SavedGame]:
+    """The games in our own folder that got past 0:0, the latest first."""
     try:
-        files = [path for path in games_folder().glob("*.json") if not is_free(path)]
-        path = max(files, key=lambda path: path.stat().st_mtime_ns, default=None)
-    except OSError as error:
-        raise InvalidInputError(f"{games_folder()}: {error.strerror}") from None
-    if path is None:
-        return None
-    record = Record.load(path)
-    return None if record.replay().over else (record, path)
+        paths = newest_first()
+    except InvalidInputError as error:
+        damaged(error)
+        return
+    for path in paths:
+        try:
+            saved = SavedGame.load(path)
+        except InvalidInputError as error:
+            damaged(error)
+            continue
+        if has_scored(saved.game):
+            yield saved
+
+
+def unfinished(damaged: Callable[[InvalidInputError], None]) -> SavedGame | None:
+    """The latest of those games, if it is not over."""
+    latest = next(worth_keeping(damaged), None)
+    return latest if latest and not latest.game.over else None

@@ -5,17 +5,20 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from solvers.splitmix import mix
-from thousand.core.game import Event
+from thousand.core.game import Event, enter_turn
 from thousand.core.moves import Move
-from thousand.core.records import MAX_PLAYER_NAME, Player, Record
+from thousand.core.records import MAX_PLAYER_NAME, Player, Record, write_record
 from thousand.core.scoring import Dice
 from thousand.errors import InvalidInputError, ThousandError, shown
+from thousand.language.message import Message, message_of
 from thousand.play import saves
 from thousand.play.settings import Settings, is_built_in
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.solving.coach import advice_at
 from thousand.solving.solution import Advice, solve
-from thousand.strategies.base import Bot, ask, name_of, strategy_rng
+from thousand.strategies.base import Bot, name_of, strategy_rng
+from thousand.strategies.seat import Seat, apart
+from thousand.text.advice import why
 from thousand.text.words import Words
 
 
@@ -24,12 +27,12 @@ class Session:
 
     def __init__(self, record: Record, bots: Sequence[Bot | None], path: Path | None) -> None:
         self.record, self.bots, self.game = record, bots, record.replay()
-        self.names = [player.name for player in record.players]
         self.path: Path | None = None  # where it has been saved
         self.trouble: str | None = None  # why the last save failed
         self._wanted, self._stamp = path, saves.stamp(path)
         for bot in filter(None, bots):
             bot.check(record.rules)
+        self._seats = [None if bot is None else Seat(bot, self.game) for bot in apart(bots)]
 
     @classmethod
     def new(cls, settings: Settings, say: Words, seed: int, path: Path | None) -> "Session":
@@ -44,7 +47,9 @@ class Session:
             first=mix(~seed) & 1 if settings.first is None else settings.first,
             seed=seed,
             real_dice=settings.real_dice,
+            scores=settings.scores,
         )
+        settings.scores = (0, 0)
         return cls(record, bots, path)
 
     @classmethod
@@ -52,7 +57,9 @@ class Session:
         """Go on with a record. `given` are its bots: a record can name only a built-in one."""
         seats = [seat for seat, player in enumerate(record.players) if player.bot]
         if given and len(given) != len(seats):
-            raise InvalidInputError(f"{path}: this game has {len(seats)} bots, not {len(given)}")
+            raise InvalidInputError(
+                Message("play.bot_count", path=path, count=len(seats), given=len(given))
+            )
         sources = dict(zip(seats, given, strict=False))
         players, bots = list(record.players), list[Bot | None]((None, None))
         for seat in seats:
@@ -60,10 +67,7 @@ class Session:
             if seat not in sources and not is_built_in(name):
                 if record.replay().over:
                     continue
-                raise InvalidInputError(
-                    f"{path}: its bot {shown(name)} is not built in, and a record never runs "
-                    "code; name the bot again, with --bot"
-                )
+                raise InvalidInputError(Message("play.own_bot", path=path, bot=shown(name)))
             source = sources.get(seat, str(name))
             bots[seat] = bot = strategy(source)
             label = _label(source, bot)
@@ -78,15 +82,26 @@ class Session:
         """The bot whose turn it is, if any."""
         return self.bots[self.game.position.to_move]
 
-    def advance(self, *, roll_for_people: bool) -> Event | None:
-        """Make the next roll or move that needs nobody's choice, if there is one."""
-        game, bot = self.game, self.bot
-        if game.over:
+    def names(self, say: Words) -> list[str]:
+        return list(map(say.name, self.record.players))
+
+    def think(self) -> Move | None:
+        """The move of the bot whose turn it is; None if it is time to roll. It may take long."""
+        game, seat = self.game, self._seats[self.game.position.to_move]
+        if seat is None or not game.position.roll:
             return None
-        if game.position.roll:
-            rng = strategy_rng(game.seed, len(self.record.events))
-            return self.play(ask(bot, game, rng)) if bot else None
-        return self.roll() if bot or (roll_for_people and not self.record.real_dice) else None
+        return seat.ask(game, strategy_rng(game.seed, len(self.record.events)))
+
+    def advance(self) -> Event | None:
+        """Make the next roll or move that needs nobody's choice, if there is one."""
+        if move := self.think():
+            return self.play(move)
+        waits = self.game.position.roll or (self.record.real_dice and not self.bot)
+        return None if waits else self.roll()
+
+    def enter(self, points: int) -> Event:
+        """End a turn that is known only by its total; 0 is a bust."""
+        return self._keep(enter_turn(self.game, points))
 
     def roll(self, faces: Dice | None = None) -> Event:
         return self._keep(self.game.roll(faces))
@@ -107,14 +122,20 @@ class Session:
 
     def move_to(self, path: Path) -> None:
         """Go on in another file."""
-        self.record._write(path)
+        write_record(self.record, path)
         self.path, self._stamp = path, saves.stamp(path)
 
     def hint(self) -> list[Advice]:
         return advice_at(solve(self.game.rules), self.game.position)
 
+    def why(self, say: Words, played: Move | None = None) -> str:
+        return why(say, solve(self.game.rules), self.game.position, played)
+
     def _keep(self, event: Event) -> Event:
         self.save([*self.record.events, str(event)])
+        if self.game.over:
+            for seat in filter(None, self._seats):
+                seat.show(self.game)
         return event
 
     def save(self, events: Sequence[str]) -> None:
@@ -125,10 +146,10 @@ class Session:
                 # If another window has played on in this file, each game keeps its own.
                 self.path = saves.claim(self.path or self._wanted)
                 self._stamp = saves.stamp(self.path)
-            self.record._write(self.path)
+            write_record(self.record, self.path)
             self._stamp, self.trouble = saves.stamp(self.path), None
         except (OSError, ThousandError) as error:
-            self.trouble = str(error)
+            self.trouble = message_of(error)
 
 
 def _usual_name(bot: Bot) -> str:
@@ -140,3 +161,14 @@ def _label(source: StrategyLike | None, bot: Bot | None) -> str | None:
     if bot is None:
         return None
     return source if isinstance(source, str) else f"python:{name_of(bot)}"
+
+
+def own_bots(record: Record) -> list[str]:
+    """A record's bots, if any is the user's own: they must then all be given again."""
+    bots = [player.bot for player in record.players if player.bot]
+    return [] if all(map(is_built_in, bots)) else bots
+
+
+def labels_of(bots: Sequence[StrategyLike]) -> list[str | None]:
+    """How a record would name these bots."""
+    return [bot if isinstance(bot, str) else _label(bot, strategy(bot)) for bot in bots]

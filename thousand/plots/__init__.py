@@ -3,6 +3,7 @@
 from thousand.plots.contests import matrix, ranking, thresholds
 from thousand.plots.games import game, lengths
 from thousand.plots.maps import banking, chances, difference
+from thousand.plots.progress import stats
 
 __all__ = [
     "banking",
@@ -12,5 +13,6 @@ __all__ = [
     "lengths",
     "matrix",
     "ranking",
+    "stats",
     "thresholds",
 ]

@@ -4,6 +4,9 @@ Every roll and move changes the chance to win. The change that a roll makes is i
 that a move makes is its error. So for either player the books balance:
 
     result = starting chance + own luck - opponent's luck - own error + opponent's error
+
+A turn that was given by its total alone cannot be split so. The review passes over it, and the
+change that it made is one more term.
 """
 
 import dataclasses
@@ -15,8 +18,10 @@ from thousand.core.moves import Move
 from thousand.core.positions import Position, sides
 from thousand.core.records import Record
 from thousand.errors import InvalidInputError, shown
+from thousand.language.message import Message
 from thousand.solving.solution import Advice, Solution, solve
 from thousand.storage.files import FilePath
+from thousand.system.progress import progress
 from thousand.system.text import columns
 
 if TYPE_CHECKING:
@@ -50,12 +55,18 @@ class Account:
 
 @dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
 class Review:
-    """`start` and `result` are player 0's chance before the first roll and at the end."""
+    """`start` and `result` are player 0's chance before the first roll and at the end.
+
+    `passed_over` counts the turns given by their totals, and `passed_over_change` is what they
+    did to that chance. It is neither luck nor error.
+    """
 
     players: tuple[Account, ...]
     start: float
     result: float
     steps: tuple[Step, ...]
+    passed_over: int = 0
+    passed_over_change: float = 0.0
 
     def worst(self, count: int = 5) -> list[Step]:
         """The costliest mistakes of both players."""
@@ -65,29 +76,33 @@ class Review:
         """A row for each roll and move."""
         import pandas as pd
 
-        return pd.DataFrame(self._rows())
-
-    def _rows(self) -> list[dict[str, object]]:
-        return [
-            {
-                "player": step.event.player,
-                "me": step.event.before.me,
-                "opponent": step.event.before.opponent,
-                "turn": step.event.before.turn,
-                "event": str(step.event),
-                "luck": step.luck,
-                "error": step.error,
-                "better": str(step.better) if step.better else None,
-                "chance": step.chance,
-            }
-            for step in self.steps
-        ]
+        return pd.DataFrame(rows_of(self))
 
     def __repr__(self) -> str:
         rows = [
             [p.name, str(p.decisions), f"{p.error:.2%}", f"{p.luck:+.2%}"] for p in self.players
         ]
-        return columns([["Player", "Decisions", "Error", "Luck"], *rows], "<>>>")
+        table = columns([["Player", "Decisions", "Error", "Luck"], *rows], "<>>>")
+        if self.passed_over:
+            return f"{table}\n{Message('review.passed_over', count=self.passed_over)}"
+        return table
+
+
+def rows_of(review: Review) -> list[dict[str, object]]:
+    return [
+        {
+            "player": step.event.player,
+            "me": step.event.before.me,
+            "opponent": step.event.before.opponent,
+            "turn": step.event.before.turn,
+            "event": str(step.event),
+            "luck": step.luck,
+            "error": step.error,
+            "better": str(step.better) if step.better else None,
+            "chance": step.chance,
+        }
+        for step in review.steps
+    ]
 
 
 KINDS = ("wrong dice", "stopped too soon", "rolled too long")
@@ -131,20 +146,15 @@ def review(record: Record | Game | FilePath) -> Review:
     game = record.replay() if isinstance(record, Record) else record
     players = record.players if isinstance(record, Record) else Record(rules=game.rules).players
     solution, history = solve(game.rules), game.history
-    chances = [*(chance_at(solution, event.before) for event in history), chance_in(game)]
-
+    chances = [chance_at(solution, history[0].before) if history else chance_in(game)]
     steps = []
-    for event, before, after in zip(history, chances, chances[1:], strict=False):
-        if event.move is None:
-            luck = before - after if event.player else after - before
-            steps.append(Step(event=event, chance=after, luck=luck))
-            continue
-        advice = advice_at(solution, event.before)
-        error = next(move.loss for move in advice if move == event.move)
-        better = advice[0] if error else None
-        steps.append(
-            Step(event=event, chance=after, error=error, decision=len(advice) > 1, better=better)
-        )
+    with progress(Message("work.reviewing")) as report:
+        for event in history:
+            after = chance_in(game) if event is history[-1] else chance_at(solution, event.after)
+            steps.append(_weigh(solution, event, chances[-1], after))
+            chances.append(after)
+            report(len(steps) / len(history))
+    unseen = [chances[n + 1] - chances[n] for n, event in enumerate(history) if not event.roll]
 
     def account(seat: int) -> Account:
         own = [step for step in steps if step.event.player == seat]
@@ -156,5 +166,23 @@ def review(record: Record | Game | FilePath) -> Review:
         )
 
     return Review(
-        players=(account(0), account(1)), start=chances[0], result=chances[-1], steps=tuple(steps)
+        players=(account(0), account(1)),
+        start=chances[0],
+        result=chances[-1],
+        steps=tuple(steps),
+        passed_over=len(unseen),
+        passed_over_change=sum(unseen, 0.0),
     )
+
+
+def _weigh(solution: Solution, event: Event, before: float, after: float) -> Step:
+    if not event.roll:
+        return Step(event=event, chance=after)
+    if event.move is None:
+        return Step(
+            event=event, chance=after, luck=before - after if event.player else after - before
+        )
+    advice = advice_at(solution, event.before)
+    error = next(move.loss for move in advice if move == event.move)
+    better = advice[0] if error else None
+    return Step(event=event, chance=after, error=error, decision=len(advice) > 1, better=better)

@@ -1,5 +1,6 @@
 """The solution's advice as text."""
 
+import dataclasses
 from collections.abc import Sequence
 
 from thousand.core.game import turn_end
@@ -61,8 +62,12 @@ def _reasons(say: Words, solution: Solution, now: Position, played: Move | None)
     rules, (best, *others) = solution.rules, advice_at(solution, now)
     if wins(tables_for(rules), now, best):
         return [say("why.wins")]
-    hurdles = say.needs(rules, now)[:-1] if not any(m.bank for m in (best, *others)) else []
-    rival = next((move for move in others if move == played), others[0] if others else None)
+    hurdles = []
+    if not any(move.bank for move in (best, *others)):
+        hurdles = say.needs(rules, dataclasses.replace(now, turn=now.turn + best.points))[:-1]
+    # A keep that leaves as many dice as the best one is seldom what the player had in mind.
+    others.sort(key=lambda m: (m != played, (m.bank, m.dice_left) == (best.bank, best.dice_left)))
+    rival = others[0] if others else None
 
     def figures(move: Move) -> dict[str, float]:
         turn, left = now.turn + move.points, move.dice_left

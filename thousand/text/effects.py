@@ -77,10 +77,10 @@ def counters(rules: Rules, standing: Standing) -> list[Message]:
         told.append(Message("count.bolts", count=standing.bolts, most=BOLTS))
     if rules.barrel and rules.barrel_falls:
         told.append(Message("count.falls", count=standing.falls, most=rules.barrel_falls))
-    if sitting:
+    if sitting and rules.barrel_tries:
+        told.append(Message("count.tries", count=standing.tries, most=rules.barrel_tries))
+    elif sitting:
         told.append(Message("count.barrel"))
-        if rules.barrel_tries:
-            told.append(Message("count.tries", count=standing.tries, most=rules.barrel_tries))
     elif standing.score < rules.target and trap_at(rules, standing.score):
         told.append(Message(f"count.{trap_word(rules)}"))
     return told

@@ -1,16 +1,26 @@
 """A game's review as text."""
 
+import dataclasses
 import textwrap
 
 import numpy as np
 from rich.cells import cell_len, set_cell_size
 
+from thousand.core.records import Record
 from thousand.core.scoring import write_dice
 from thousand.solving.coach import Review, Step
 from thousand.system.text import columns
 from thousand.text.words import Words
 
 _CHART_WIDTH, _CHART_HEIGHT = 70, 9
+_NAME_WIDTH = 8
+
+
+def renamed(say: Words, review: Review, record: Record) -> Review:
+    """The review of a record, with its players named in the reader's language."""
+    pairs = zip(review.players, record.players, strict=True)
+    accounts = (dataclasses.replace(account, name=say.name(player)) for account, player in pairs)
+    return dataclasses.replace(review, players=tuple(accounts))
 
 
 def account_rows(say: Words, review: Review) -> list[list[str]]:
@@ -22,14 +32,26 @@ def account_rows(say: Words, review: Review) -> list[list[str]]:
 def books(say: Words, review: Review) -> str:
     """How player 0's starting chance became the result."""
     own, other = review.players
-    return say(
-        "review.books",
+    told = say(
+        "review.books.totals" if review.passed_over else "review.books",
         name=own.name,
         start=review.start,
         luck=own.luck - other.luck,
         error=other.error - own.error,
+        totals=review.passed_over_change,
         result=review.result,
     )
+    if review.passed_over:
+        return f"{say('review.passed_over', count=review.passed_over)} {told}"
+    return told
+
+
+def verdict(say: Words, review: Review) -> str:
+    """The heading of the worst mistakes, or why there are none."""
+    if review.worst():
+        return say("review.worst")
+    decided = any(player.decisions for player in review.players)
+    return say("review.flawless" if decided else "review.no_decisions")
 
 
 def mistake(say: Words, review: Review, step: Step) -> tuple[str, str]:
@@ -56,7 +78,7 @@ def summary(say: Words, review: Review) -> str:
     ]
     parts = [
         f"{say('review.chart', name=review.players[0].name)}\n{_chart(review)}",
-        "\n".join([say("review.worst"), *worst]) if worst else say("review.flawless"),
+        "\n".join([verdict(say, review), *worst]),
         columns(account_rows(say, review), "<>>>"),
         _fill(books(say, review), 0),
     ]
@@ -81,20 +103,23 @@ def _chart(review: Review) -> str:
 
 def every_move(say: Words, review: Review) -> str:
     """A line for each roll: its luck, the move made with it, and player 0's chance after that."""
-    names = ("player", "scores", "held", "roll", "luck", "move", "loss", "win")
-    rows = [[say(f"column.{name}") for name in names]]
+    names = [set_cell_size(p.name, min(cell_len(p.name), _NAME_WIDTH)) for p in review.players]
+    keys = ("player", "scores", "held", "roll", "luck", "move", "loss")
+    rows = [[*(say(f"column.{key}") for key in keys), say("column.win")]]
     for step in review.steps:
         before, move = step.event.before, step.event.move
-        if move is None:
-            name = review.players[before.to_move].name
-            where = [set_cell_size(name, min(cell_len(name), 10)), f"{before.me}:{before.opponent}"]
+        where = [names[before.to_move], f"{before.me}:{before.opponent}", str(before.turn)]
+        if not step.event.roll:
+            told = say("review.total", points=move.points) if move else say("review.bust")
+            rows.append([*where, "-", "", told, "", ""])
+        elif move is None:
             roll = "".join(map(str, step.event.roll))
-            rows.append([*where, str(before.turn), roll, f"{step.luck:+.1%}", "", "", ""])
+            rows.append([*where, roll, f"{step.luck:+.1%}", "", "", ""])
         else:
-            verb = say.move(move).split()[0]
-            rows[-1][5:7] = (
-                f"{verb} {''.join(map(str, move.keep))}",
-                f"{step.error:.2%}" * bool(step.error),
-            )
+            key = "review.bank" if move.bank else "review.keep"
+            rows[-1][5] = say(key, keep=write_dice(move.keep), points=before.turn + move.points)
+            rows[-1][6] = f"{step.error:.2%}" if step.error else ""
         rows[-1][-1] = f"{step.chance:.1%}"
-    return columns(rows, "<>><><>>")
+    rows.insert(1, [*[""] * len(keys), f"({names[0]})"])
+    caption = _fill(say("review.whose", name=review.players[0].name), 0)
+    return f"{caption}\n\n{columns(rows, '<>><><>>')}"

@@ -1,15 +1,17 @@
 """Saying things in one language."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from thousand.core.game import Event, Game, turn_end
 from thousand.core.moves import Move, wins
 from thousand.core.positions import Position, sides
-from thousand.core.records import Record
+from thousand.core.records import Player, Record
 from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
 from thousand.core.tables import tables_for
 from thousand.errors import IllegalMoveError
+from thousand.language.catalogue import TEXTS
 from thousand.language.message import say, translated
 from thousand.system.text import language
 from thousand.text import effects
@@ -27,6 +29,20 @@ class Words:
 
     def each(self, texts: Iterable[str]) -> list[str]:
         return [translated(text, self.lang) for text in texts]
+
+    def bot(self, name: str) -> str:
+        """A built-in strategy's name in this language. Any other name stays as it is."""
+        family, colon, numbers = name.partition(":")
+        key = f"bot.{family}{colon}"
+        return self(key, numbers=numbers) if key in TEXTS else name
+
+    def name(self, player: Player) -> str:
+        """A player's name. One that nobody chose is said in this language."""
+        found = re.fullmatch(r"(.*?)( [12])?", player.name)
+        name, seat = found.groups("") if found else (player.name, "")
+        if player.bot:
+            return player.name if player.bot.startswith("python:") else self.bot(name) + seat
+        return self("player") + seat if name in TEXTS["player"] else player.name
 
     def refusal(self, rules: Rules, error: IllegalMoveError) -> str:
         reason = effects.trap_word(rules) if error.reason == "trap" else error.reason
@@ -98,6 +114,6 @@ class Words:
         scores = game.position.scores
         return self("end.won", name=names[game.winner], high=max(scores), low=min(scores))
 
-    def unfinished(self, record: Record) -> str:
-        pairs = zip(record.players, record.replay().position.scores, strict=True)
-        return self("unfinished", scores=", ".join(f"{p.name}: {score}" for p, score in pairs))
+    def scores(self, record: Record, game: Game) -> str:
+        pairs = zip(record.players, game.position.scores, strict=True)
+        return ", ".join(f"{self.name(player)}: {score}" for player, score in pairs)

@@ -9,13 +9,15 @@ from thousand.language.catalogue import (
     errors,
     moves,
     play,
+    reviews,
     rules,
+    screens,
     solving,
     switches,
     usage,
 )
 
-TOPICS = (card, effects, errors, moves, play, rules, solving, switches, usage)
+TOPICS = (card, effects, errors, moves, play, reviews, rules, screens, solving, switches, usage)
 TEXTS: dict[str, tuple[str, str]] = {
     key: texts for topic in TOPICS for key, texts in topic.TEXTS.items()
 }

@@ -4,6 +4,8 @@ NOUNS = {
     "points": (("point", "points"), ("очко", "очка", "очков")),
     "dice": (("die", "dice"), ("кубик", "кубика", "кубиков")),
     "numbers": (("number", "numbers"), ("число", "числа", "чисел")),
+    "games": (("game", "games"), ("партия", "партии", "партий")),
+    "turns": (("turn", "turns"), ("ход", "хода", "ходов")),
 }
 
 TEXTS = {
@@ -104,27 +106,38 @@ TEXTS = {
     "offer.win": ("bank {turn} and win", "записать {turn:points} и победить"),
     "offer.keep": ("{move} (holding {turn})", "{move} (набрано {turn})"),
     "help.short": (
-        "Type a number from the list, the dice to keep, or: bank, hint, settings, help.",
-        "Введите номер хода, кубики или: записать, подсказка, настройки, помощь.",
+        "Type a number from the list, the dice to keep, or: bank, hint, rules, help.",
+        "Введите номер хода, кубики или: записать, подсказка, правила, помощь.",
     ),
+    "help.real": (
+        "Type each roll, as 1 5 2 3 3; or a whole turn, as +45 or bust.",
+        "Вводите каждый бросок (1 5 2 3 3) или весь ход сразу: +45 или «мимо».",
+    ),
+    "help.forced": ("Enter makes this move.", "Чтобы сделать этот ход, просто нажмите ввод."),
     "help.long": (
         "A number      make that move from the list\n"
         "1 5           keep those dice, and roll the rest\n"
         "roll, r       keep the most points, and roll the rest\n"
         "bank, b       bank the turn's points\n"
         "hint, h       every legal move, with its chance to win\n"
+        "Enter         make the move, if only one is legal\n"
+        "+45, bust     a whole turn at once (with real dice only)\n"
+        "rules         the rules in force, and the scoring table\n"
         "undo, u       take back what was typed last (with real dice only)\n"
         "new           start a new game, and choose who begins\n"
-        "settings      names, bots, who begins, Start and Trap\n"
+        "settings      names, bots, who begins, and the rules\n"
         "quit, q       leave; the game is saved",
         "Номер         сделать этот ход из списка\n"
         "1 5           отложить эти кубики и бросить остальные\n"
         "бросок, б     отложить как можно больше очков и бросить остальные\n"
         "записать, з   записать очки хода\n"
         "подсказка, п  все ходы и их шансы на победу\n"
+        "Пустая строка сделать ход, если он единственный\n"
+        "+45, мимо     весь ход сразу (только с настоящими кубиками)\n"
+        "правила       действующие правила и таблица очков\n"
         "отмена, о     отменить последний ввод (только с настоящими кубиками)\n"
         "новая         начать новую игру и выбрать, кто начинает\n"
-        "настройки     имена, боты, кто начинает, Старт и Ловушка\n"
+        "настройки     имена, боты, кто начинает, правила\n"
         "выход, в      выйти; игра сохранена",
     ),
     "puzzled": (
@@ -132,8 +145,8 @@ TEXTS = {
         "Такого хода нет. Введите «помощь».",
     ),
     "puzzled.roll": (
-        "Type {left:dice} as digits from 1 to 6.",
-        "Введите {left:dice} цифрами от 1 до 6.",
+        "Type {left:dice} as digits from 1 to 6, or the whole turn as +45 or bust.",
+        "Введите {left:dice} цифрами от 1 до 6 или весь ход: +45 или «мимо».",
     ),
     "ask.move": ("{name}> ", "{name}> "),
     "ask.roll": ("{name}, your roll of {left:dice}> ", "{name}, что выпало ({left:dice})? "),
@@ -154,15 +167,6 @@ TEXTS = {
         "Who begins? 1 {a}, 2 {b}, 3 by lot [{now}] ",
         "Кто начинает? 1 {a}, 2 {b}, 3 по жребию [{now}] ",
     ),
-    "ask.setting": (
-        "A number to change, or Enter to go on: ",
-        "Номер пункта или Enter, если всё: ",
-    ),
-    "ask.name": ("The name (Enter for the usual one): ", "Имя (Enter — обычное): "),
-    "ask.bot": (
-        "person, easy, medium, hard, optimal or another strategy: ",
-        "человек, easy, medium, hard, optimal или другая стратегия: ",
-    ),
     "yes_or_no": ("Please answer y or n.", "Ответьте «д» или «н»."),
     "tutor": (
         "Tutor: that gives up {loss:.2%} of your chance to win. Better: {better}.",
@@ -172,6 +176,10 @@ TEXTS = {
     "undone": ("Taken back.", "Отменено."),
     "undo.none": ("There is nothing to take back.", "Отменять нечего."),
     "undo.real": ("Only with real dice can you undo.", "Отмена есть только с настоящими кубиками."),
+    "total.real": (
+        "Only with real dice can you type a whole turn.",
+        "Весь ход сразу вводят только с настоящими кубиками.",
+    ),
     "unfinished": (
         "There is an unfinished game ({scores}).",
         "Есть незаконченная партия ({scores}).",
@@ -179,44 +187,64 @@ TEXTS = {
     "saved": ("The game is saved. To continue it:", "Игра сохранена. Чтобы продолжить:"),
     "saved.over": ("The game is saved. For a full review:", "Игра сохранена. Полный разбор:"),
     "not_saved": ("Not saved: {cause}", "Не сохранено: {cause}"),
+    "is_bot": ("{name} is a bot: {bot}.", "{name} — бот: {bot}."),
+    "skipped": ("A saved game was skipped: {cause}", "Сохранённая партия пропущена: {cause}"),
+    "bot.optimal": ("optimal", "Мастер"),
+    "bot.hard": ("hard", "Знаток"),
+    "bot.medium": ("medium", "Любитель"),
+    "bot.easy": ("easy", "Новичок"),
+    "bot.random": ("random", "Непоседа"),
+    "bot.fewest-turns": ("fewest-turns", "Спринтер"),
+    "bot.max-points": ("max-points", "Копилка"),
+    "bot.by-dice": ("by-dice", "Счетовод"),
+    "bot.catch-up": ("catch-up", "Преследователь"),
+    "bot.card": ("card", "Шпаргалка"),
+    "bot.threshold:": ("threshold:{numbers}", "Порог:{numbers}"),
+    "bot.by-dice:": ("by-dice:{numbers}", "Счетовод:{numbers}"),
+    "play.two_seats": (
+        "a game has two seats, so at most two bots and two names",
+        "в игре два места: не больше двух ботов и двух имён",
+    ),
+    "play.no_seat": (
+        "two players leave no seat for a bot",
+        "когда играют двое, для бота места нет",
+    ),
+    "play.exists": (
+        "{path} exists, and a new game will not overwrite it; resume it, or pick another name",
+        "файл {path} уже есть, и новая партия его не затрёт; продолжите ту или выберите другое имя",
+    ),
+    "play.other_flags": (
+        "{path} holds its own players, scores and dice, and the flags ask for others",
+        "в {path} свои игроки, счёт и кубики, а ключи команды просят других",
+    ),
+    "play.bot_count": (
+        "{path}: this game has {count} bots, not {given}",
+        "{path}: ботов в этой партии {count}, а не {given}",
+    ),
+    "play.own_bot": (
+        "{path}: its bot {bot} is not built in, and a record never runs code; "
+        "name the bot again, with --bot or bot=",
+        "{path}: бот {bot} не встроенный, а запись партии код не запускает; "
+        "укажите бота снова: --bot или bot=",
+    ),
+    "play.no_games": ("no game has been saved in {folder}", "в папке {folder} ещё нет партий"),
+    "record.two_players": (
+        "a game has two players, not {count}",
+        "в игре два игрока, а не {count}",
+    ),
+    "record.too_long": (
+        "a record holds at most {limit:,} rolls and moves",
+        "в записи партии не больше {limit:,} бросков и ходов",
+    ),
+    "record.no_text": ("an event is text, such as 'roll 1 5 2 3 3'", "ход записывают текстом"),
+    "record.event": ("event {n}, {event}: {error}", "запись {n}: {error}"),
+    "name.scores": ("scores", "счёт"),
+    "name.first": ("first", "кто начинает"),
+    "name.real_dice": ("real_dice", "настоящие кубики"),
+    "name.choice of who begins": ("choice of who begins", "кто начинает"),
     "flood": ("Too much input that is no move.", "Слишком много ввода, в котором нет ходов."),
-    "settings": ("Settings", "Настройки"),
-    "settings.puzzled": ("Type a number from 1 to 7.", "Введите число от 1 до 7."),
-    "settings.name": ("Name {seat}", "Имя {seat}"),
-    "settings.bot": ("Player {seat} is", "Игрок {seat}"),
-    "settings.first": ("Who begins", "Кто начинает"),
-    "settings.start": ("Start", "Старт"),
-    "settings.trap": ("Trap", "Ловушка"),
-    "settings.seat": ("player {seat}", "игрок {seat}"),
-    "settings.lot": ("by lot", "по жребию"),
-    "settings.person": ("a person", "человек"),
-    "on": ("on", "вкл"),
-    "off": ("off", "выкл"),
-    "review.books": (
-        "{name} began with {start:.1%}. Both players' luck made {luck:+.1%} and their errors "
-        "{error:+.1%}, which gives {result:.1%}.",
-        "{name}: {start:.1%} в начале. Удача обоих игроков дала {luck:+.1%}, их ошибки "
-        "{error:+.1%}, итого {result:.1%}.",
-    ),
-    "review.chart": ("The chance of {name}, move by move:", "Шанс игрока {name}, ход за ходом:"),
-    "review.worst": ("The worst mistakes:", "Главные ошибки:"),
-    "review.flawless": ("Nobody made a mistake.", "Ошибок не было."),
-    "review.mistake": (
-        "{loss:.2%}  {name}, on {me} against {opponent}, holding {turn}, rolled {roll}",
-        "{loss:.2%}  {name}, счёт {me}:{opponent}, набрано {turn}, бросок {roll}",
-    ),
-    "review.better": ("Played: {played}. Better: {better}.", "Сыграно: {played}. Лучше: {better}."),
     "card.worth": (
         "This card holds {numbers:numbers}, and wins {overall:.2%} against best play.",
         "В карточке {numbers:numbers}; против лучшей игры она выигрывает {overall:.2%}.",
     ),
-    "button.roll": ("Roll", "Бросить"),
-    "button.bank": ("Bank", "Записать"),
-    "button.hint": ("Hint", "Подсказка"),
-    "button.resume": ("Continue", "Продолжить"),
-    "board.pick": ("Click the dice that you keep.", "Нажмите на кубики, которые откладываете."),
-    "board.wait": ("It is the bot's turn.", "Сейчас ходит бот."),
-    "board.idle": ("This die does not score.", "Этот кубик не даёт очков."),
-    "board.chance": ("chance to win", "шанс на победу"),
-    "board.next": ("These apply from the next game.", "Действуют со следующей партии."),
 }

@@ -5,16 +5,18 @@ from html import escape
 from importlib import resources
 
 from thousand.core.game import Game
+from thousand.core.records import Record
+from thousand.core.rules import Rules
 from thousand.play.pips import PIPS
 from thousand.solving.coach import Review
-from thousand.text import reviews
+from thousand.text import effects, reviews
 from thousand.text.words import Words
 
 
 def style() -> str:
     def pip(place: int) -> str:
         x, y = (26 + 24 * n for n in (place % 3, place // 3))
-        return f"radial-gradient(circle at {x}% {y}%, #222 5.5px, transparent 6.5px)"
+        return f"radial-gradient(10% 10% at {x}% {y}%, #222 85%, transparent)"
 
     faces = (
         f".th-board button.th-face-{face} {{ background-image: {', '.join(map(pip, places))}; }}"
@@ -24,33 +26,68 @@ def style() -> str:
     return f"<style>{sheet}{''.join(faces)}</style>"
 
 
-def scores(say: Words, game: Game, names: Sequence[str], chance: float) -> str:
-    """Both seats, and the bar of the chance to win."""
-    now, target = game.position, game.rules.target
-    traps = "".join(
-        f'<i class="th-trap" style="left:{low / target:.1%};width:{(high - low) / target:.1%}"></i>'
-        for low, high in game.rules.traps
-    )
-
-    def seat(n: int) -> str:
-        active = n == (game.winner if game.over else now.to_move)
+def seats(say: Words, record: Record, game: Game) -> str:
+    """Each player's name, score, track and counters, and the legend of the tracks."""
+    now, rules, rows = game.position, game.rules, []
+    for seat, (player, standing) in enumerate(zip(record.players, now.standings, strict=True)):
+        active = seat == (game.winner if game.over else now.to_move)
         held = f"<small>+{now.turn}</small>" if active and now.turn else ""
-        return (
-            f'<div class="th-seat th-seat-{n}{" th-active" * active}">'
-            f'<div class="th-name">{escape(names[n])}</div>'
-            f'<div class="th-score"><span>{now.scores[n]}</span>{held}</div><div class="th-track">'
-            f'<i class="th-fill" style="width:{now.scores[n] / target:.1%}"></i>{traps}</div></div>'
+        name, badge = say.name(player), ""
+        if player.bot:
+            title = escape(say.bot(player.bot))
+            badge = f'<span class="th-bot" title="{title}">{say("board.bot")}</span>'
+        counters = ", ".join(say.each(effects.counters(rules, standing)))
+        has_counters = rules.traps or rules.barrel or rules.bolt_fine
+        rows.append(
+            f'<div class="th-seat th-seat-{seat}{" th-active" if active else ""}">'
+            f'<div class="th-player"><span class="th-name">{escape(name)}</span>{badge}'
+            f'<div class="th-score"><span>{standing.score}</span>{held}</div></div>'
+            f"{_track(rules, standing.score)}"
+            f"{lines([counters], 'th-counters') if has_counters else ''}</div>"
         )
+    marks = effects.landmarks(rules)
+    legend = _legend(dict(zip(marks, say.each(marks.values()), strict=True)))
+    return f'<div class="th-seats">{"".join(rows)}</div>{legend}'
 
+
+def _track(rules: Rules, score: int) -> str:
+    def mark(kind: str, start: int, length: int | None = None) -> str:
+        width = "" if length is None else f";width:{length / rules.target:.1%}"
+        return f'<i class="th-{kind}" style="left:{start / rules.target:.1%}{width}"></i>'
+
+    marks = [mark("fill", 0, score)]
+    marks += [mark("trap", low, high - low + rules.step) for low, high in rules.traps]
+    spots = {"truck": rules.dump_truck, "barrel": rules.barrel}
+    marks += [mark(kind, where) for kind, where in spots.items() if where]
+    return f'<div class="th-track">{"".join(marks)}</div>'
+
+
+def _legend(texts: dict[str, str]) -> str:
+    items = (
+        f'<span><i class="th-{kind}"></i>{escape(text)}</span>' for kind, text in texts.items()
+    )
+    return f'<div class="th-legend">{"".join(items)}</div>'
+
+
+def odds(caption: str, chance: float | None) -> str:
+    """The bar of the chance to win, which is empty until the game is solved."""
+    left, right = ("", "") if chance is None else (f"{chance:.1%}", f"{1 - chance:.1%}")
     return (
-        f'<div class="th-seats">{seat(0)}{seat(1)}</div><div class="th-odds"><b>{chance:.1%}</b>'
-        f"<span>{say('board.chance')}</span><b>{1 - chance:.1%}</b></div>"
-        f'<div class="th-chance"><i style="width:{chance:.1%}"></i></div>'
+        f'<div class="th-odds"><b>{left}</b><span>{escape(caption)}</span><b>{right}</b></div>'
+        f'<div class="th-chance{"" if left else " th-unknown"}">'
+        f'<i style="width:{left or 0}"></i></div>'
     )
 
 
-def status(headline: str, detail: str) -> str:
-    return f'<div class="th-status" role="status"><b>{escape(headline)}</b>{escape(detail)}</div>'
+def prompt(headline: str, detail: str) -> str:
+    return f'<div class="th-prompt"><b>{escape(headline)}</b>{escape(detail)}</div>'
+
+
+def status(sentences: Sequence[str]) -> str:
+    """What has just happened. All after the first sentence are effects, which stand out."""
+    first, *more = sentences or [""]
+    told = f"{escape(first)} <b>{escape(' '.join(more))}</b>"
+    return f'<div class="th-status" role="status">{told}</div>'
 
 
 def lines(texts: Iterable[str], css_class: str) -> str:
@@ -67,22 +104,29 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 def review(say: Words, found: Review) -> str:
     worst = [reviews.mistake(say, found, step) for step in found.worst(3)]
     return (
-        f"<p><b>{escape(say('review.chart', name=found.players[0].name))}</b></p>{_chart(found)}"
+        f"<p><b>{escape(say('review.chart', name=found.players[0].name))}</b></p>"
+        f"{_chart(say, found)}"
         f"{table(reviews.account_rows(say, found))}<p>{escape(reviews.books(say, found))}</p>"
-        f"<p><b>{say('review.worst' if worst else 'review.flawless')}</b></p>"
+        f"<p><b>{reviews.verdict(say, found)}</b></p>"
         + "".join(f"<p>{escape(where)}<br>{escape(better)}</p>" for where, better in worst)
     )
 
 
-def _chart(found: Review) -> str:
-    chances = [found.start, *(step.chance for step in found.steps)]
-    points = [(5 + 590 * n / len(found.steps), 105 - 100 * c) for n, c in enumerate(chances)]
-    marks = (points[found.steps.index(step) + 1] for step in found.worst(3))
+def _chart(say: Words, found: Review) -> str:
+    """It stretches to any width, so its words stand outside the picture and keep their size."""
+    chances, count = [found.start, *(step.chance for step in found.steps)], len(found.steps)
+    points = [f"{100 * n / max(count, 1):.2f},{100 - 100 * c:.2f}" for n, c in enumerate(chances)]
+    marks = "".join(f"M{points[found.steps.index(step) + 1]}h0" for step in found.worst(3))
+    legend = {"line": say("review.legend.chance", name=found.players[0].name)}
+    if marks:
+        legend["mistake"] = say("review.legend.mistake")
     return (
-        '<svg viewBox="0 0 600 110" width="100%">'
-        '<path d="M5 5H595M5 55H595M5 105H595" stroke="#8886" stroke-dasharray="3 3"/>'
-        '<polyline fill="none" stroke="#3a9ad9" stroke-width="2" '
-        f'points="{" ".join(f"{x:.1f},{y:.1f}" for x, y in points)}"/>'
-        + "".join(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="4" fill="#d55e00"/>' for x, y in marks)
-        + "</svg>"
+        '<div class="th-chart">'
+        '<div class="th-scale"><span>100%</span><span>50%</span><span>0%</span></div>'
+        '<svg viewBox="0 0 100 100" preserveAspectRatio="none">'
+        '<path d="M0 0H100M0 50H100M0 100H100" stroke="#8888" stroke-dasharray="3 3"/>'
+        f'<polyline fill="none" stroke="#3a9ad9" stroke-width="2" points="{" ".join(points)}"/>'
+        f'<path d="{marks}" stroke="#d55e00" stroke-width="9" stroke-linecap="round"/></svg>'
+        f'<div class="th-span"><span>0</span><span>{say("review.legend.steps")}</span>'
+        f"<span>{count}</span></div></div>{_legend(legend)}"
     )

@@ -5,10 +5,13 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from thousand.core.switches import SWITCHES
 from thousand.errors import ThousandError
+from thousand.language.message import Message, message_of
 from thousand.play.notebook import markup
-from thousand.play.settings import Settings
-from thousand.roster.loading import strategy
+from thousand.play.notebook.felt import show
+from thousand.play.settings import RULE_SETS, TOGGLES, Settings
+from thousand.roster.loading import StrategyLike, strategy
 from thousand.roster.names import BUILT_IN
 from thousand.strategies.base import name_of
 from thousand.text.words import Words
@@ -17,55 +20,115 @@ _LOT = -1  # a dropdown takes None for "nothing chosen"
 _LEVELS = ("easy", "medium", "hard", "optimal")
 
 
-def settings_panel(say: Words, settings: Settings) -> Any:
-    """Widgets that change `settings`, and remember them."""
-    note = widgets.HTML(markup.lines([say("board.next")], "th-log"))
+class SettingsPanel:
+    """Widgets that change `settings`, and remember them. It is closed at first."""
 
-    def bound(widget: Any, change: Callable[[Any], None]) -> Any:
-        def changed(event: Any) -> None:
-            text, before = say("board.next"), settings.as_stored()
-            try:
-                change(event.new)
-                settings.remember(before)
-            except (OSError, ThousandError) as error:
-                text = say("not_saved", cause=error)
-            note.value = markup.lines([text], "th-log")
+    def __init__(self, say: Words, settings: Settings) -> None:
+        self._say, self._settings = say, settings
+        self._bots: list[StrategyLike | None] = [None, *dict.fromkeys([*_LEVELS, *BUILT_IN])]
+        self.is_open = self._refreshing = False
+        self._note = widgets.HTML()
+        self._names, self._seats = zip(*map(self._seat, range(2)), strict=True)
 
-        widget.observe(changed, "value")
-        widget.style.description_width, widget.layout.width = "95px", "48%"
+        seats = [(say("settings.seat", seat=seat + 1), seat) for seat in range(2)]
+        self._first = self._bound(
+            widgets.Dropdown(
+                options=[*seats, (say("settings.lot"), _LOT)], description=say("settings.first")
+            ),
+            lambda some, seat: some.begin_with(None if seat == _LOT else seat),
+        )
+        self._rule_set = widgets.Dropdown(description=say("settings.rule_set"))
+        self._rule_set.observe(self._rule_set_chosen, "value")
+        self._file = self._bound(
+            widgets.Text(description=say("settings.file"), continuous_update=False),
+            lambda some, path: some.choose_rules(path.strip().strip("\"'") or RULE_SETS[0]),
+        )
+        self._boxes = {name: self._box(name) for name in TOGGLES}
+
+        players = [part for pair in zip(self._names, self._seats, strict=True) for part in pair]
+        fields = [*players, self._first, self._rule_set, self._file]
+        rules = [
+            widgets.VBox(
+                [box, widgets.HTML(markup.lines(say.each([SWITCHES[name].about]), "th-about"))]
+            )
+            for name, box in self._boxes.items()
+        ]
+        grids = [widgets.Box(parts).add_class("th-grid") for parts in (fields, rules)]
+        self.widget = widgets.VBox([grids[0], self._note, grids[1]]).add_class("th-settings")
+        show(self.widget, self.is_open)
+        self.refresh()
+
+    def toggle(self) -> None:
+        self.is_open = not self.is_open
+        show(self.widget, self.is_open)
+
+    def _seat(self, seat: int) -> tuple[Any, Any]:
+        say = self._say
+        name = widgets.Text(
+            description=say("settings.name", seat=seat + 1), continuous_update=False
+        )
+        who = widgets.Dropdown(description=say("settings.bot", seat=seat + 1))
+        return (
+            self._bound(name, lambda some, text: some.rename(seat, text.strip())),
+            self._bound(who, lambda some, place: some.seat(seat, self._bots[place])),
+        )
+
+    def _box(self, name: str) -> Any:
+        (label,) = self._say.each([SWITCHES[name].label])
+        box = widgets.Checkbox(description=label, indent=False)
+        return self._bound(box, lambda some, on: some.toggle(name, on))
+
+    def _bound(self, widget: Any, change: Callable[[Settings, Any], None]) -> Any:
+        widget.observe(lambda event: self._apply(lambda some: change(some, event.new)), "value")
         return widget
 
-    def seat_row(seat: int) -> Any:
-        own = settings.bots[seat]
-        bots = [None, *dict.fromkeys([*_LEVELS, *BUILT_IN, own or "easy"])]
-        labels = [name_of(strategy(bot)) if bot else say("settings.person") for bot in bots]
-        name = widgets.Text(
-            settings.names[seat],
-            description=say("settings.name", seat=seat + 1),
-            continuous_update=False,
-        )
-        who = widgets.Dropdown(
-            options=[(label, place) for place, label in enumerate(labels)],
-            value=bots.index(own),
-            description=say("settings.bot", seat=seat + 1),
-        )
-        return widgets.HBox(
-            [
-                bound(name, lambda text: settings.rename(seat, text.strip())),
-                bound(who, lambda place: settings.bots.__setitem__(seat, bots[place])),
-            ]
-        )
+    def _rule_set_chosen(self, event: Any) -> None:
+        if event.new in RULE_SETS:
+            self._apply(lambda some: some.choose_rules(event.new))
+        show(self._file, event.new == "file")
 
-    def switch(name: str) -> Any:
-        box = widgets.Checkbox(getattr(settings, name), description=say(f"settings.{name}"))
-        return bound(box, lambda on: setattr(settings, name, on))
+    def _apply(self, change: Callable[[Settings], None]) -> None:
+        if self._refreshing:
+            return
+        try:
+            change(self._settings)
+        except ThousandError as error:
+            self.refresh(message_of(error))
+            return
+        try:
+            self._settings.remember(change)
+        except (OSError, ThousandError) as error:
+            self.refresh(Message("not_saved", cause=message_of(error)))
+        else:
+            self.refresh()
 
-    seats = [(say("settings.seat", seat=seat + 1), seat) for seat in range(2)]
-    first = widgets.Dropdown(
-        options=[*seats, (say("settings.lot"), _LOT)],
-        value=_LOT if settings.first is None else settings.first,
-        description=say("settings.first"),
-    )
-    bound(first, lambda seat: setattr(settings, "first", None if seat == _LOT else seat))
-    rows = [seat_row(0), seat_row(1), first, widgets.HBox([switch("start"), switch("trap")]), note]
-    return widgets.Accordion([widgets.VBox(rows)], titles=[say("settings")])
+    def refresh(self, problem: str = "") -> None:
+        """Show the settings as they are. A file's name that was refused stays, to be mended."""
+        say, settings, self._refreshing = self._say, self._settings, True
+        self._bots += [bot for bot in settings.bots if bot not in self._bots]
+        labels = [say("settings.person"), *(self._label(bot) for bot in self._bots if bot)]
+        for seat, (name, who) in enumerate(zip(self._names, self._seats, strict=True)):
+            name.value = settings.names[seat]
+            _offer(who, [(label, place) for place, label in enumerate(labels)])
+            who.value = self._bots.index(settings.bots[seat])
+        self._first.value = _LOT if settings.first is None else settings.first
+        if not (problem and self._rule_set.value == "file"):
+            sets = dict.fromkeys([*RULE_SETS, "file", settings.rule_set])
+            _offer(self._rule_set, [(say(f"rule_set.{name}"), name) for name in sets])
+            self._rule_set.value, self._file.value = settings.rule_set, settings.rules_file or ""
+        show(self._file, self._rule_set.value == "file")
+        for name, box in self._boxes.items():
+            needs = SWITCHES[name].needs
+            box.value = bool(getattr(settings.rules, name))
+            box.disabled = bool(needs) and not getattr(settings.rules, needs)
+        told = markup.lines([say("board.next"), say.rules(settings.rules)], "th-about")
+        self._note.value = markup.lines(say.each([problem] if problem else []), "th-problem") + told
+        self._refreshing = False
+
+    def _label(self, bot: StrategyLike) -> str:
+        return self._say.bot(bot) if isinstance(bot, str) else name_of(strategy(bot))
+
+
+def _offer(dropdown: Any, options: list[tuple[str, Any]]) -> None:
+    if tuple(options) != dropdown.options:  # new options would take the keyboard's place away
+        dropdown.options = tuple(options)

@@ -9,9 +9,11 @@ from thousand.core.scoring import keeps
 
 _SPELLINGS = {
     "bank": "bank b stop записать запись з стоп",
-    "keep": "keep k roll r отложить бросок бросить б",
+    "keep": "keep k hold roll r отложить оставить бросок бросить б",
     "hint": "hint h подсказка п",
     "undo": "undo u отмена отменить о",
+    "bust": "bust мимо сгорел сгорели сгорело пусто болт",
+    "rules": "rules правила",
     "new": "new новая",
     "settings": "settings s настройки",
     "help": "help ? помощь справка",
@@ -27,6 +29,9 @@ def split(line: str) -> tuple[str, str]:
     """A line's command, or "" if it has none; and the rest, which may be dice."""
     text = line.strip().lstrip("\ufeff").lower()
     text = re.sub(r"^(new|новая)\s+(game|игра)$", r"\1", text)
+    text = re.sub(r"(?<=[1-6])\s*[-–—]\s*(?=[1-6])", " ", text)
+    if total := re.fullmatch(r"\+\s*([0-9]{1,9})", text):
+        return "total", total[1]
     found = re.match(r"[^\W\d_]+|\?", text)
     if found and found[0] in _COMMANDS:
         return _COMMANDS[found[0]], text[found.end() :].strip()

@@ -9,9 +9,10 @@ from rich.console import Console
 from rich.text import Text
 
 from thousand.core.scoring import Faces
+from thousand.language.message import translated
 from thousand.play.pips import PIPS
 from thousand.play.terminal import commands
-from thousand.system.text import can_print
+from thousand.system.text import can_print, printable
 from thousand.text.words import Words
 
 MAX_LINE = 1_000
@@ -33,6 +34,9 @@ class Screen:
 
     def show(self, text: str = "", style: str = "", *, wrap: bool = True) -> None:
         self._console.print(Text(text, style), soft_wrap=not wrap)
+
+    def warn(self, text: str | BaseException) -> None:
+        self.show(printable(translated(text, self.say.lang)), "yellow")
 
     def rule(self, title: str) -> None:
         self.show()
