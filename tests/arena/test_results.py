@@ -4,9 +4,11 @@ import json
 import os
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 import thousand as th
+from tests.helpers.games import SMALL_FOLK
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "tournament-v1.json"
 
@@ -61,7 +63,10 @@ def test_a_failed_write_leaves_the_old_file_whole(result, tmp_path, monkeypatch,
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "newer release"),
+        ({"version": 3}, "newer release"),
+        ({"version": 2}, "'sources' is missing"),
+        ({"version": 2, "sources": ["a"], "dropped": []}, "one for each name"),
+        ({"version": 2, "sources": [], "dropped": [{"name": "a", "reason": 1}]}, "some text"),
         ({"format": "thousand-game"}, "should be"),
         ({"names": ["a", "b"]}, "2 rows of 2"),
         ({"win": [[0.5, 7, 0]] * 3}, "holds 7"),
@@ -72,3 +77,59 @@ def test_a_damaged_file_names_the_cause(tmp_path, change, cause):
     (tmp_path / "x.json").write_text(json.dumps(json.loads(SAMPLE.read_bytes()) | change))
     with pytest.raises(th.InvalidInputError, match=cause):
         th.Tournament.load(tmp_path / "x.json")
+
+
+def test_a_result_with_nothing_new_is_version_1_key_for_key(result, tmp_path):
+    result.save(tmp_path / "x.json")
+    new, old = (json.loads(path.read_bytes()) for path in (tmp_path / "x.json", SAMPLE))
+    assert (list(new), list(new["sampled"][0])) == (list(old), list(old["sampled"][0]))
+    assert (new["version"], new["rules"]) == (1, old["rules"])
+
+
+def test_folk_rules_make_it_version_2(tmp_path):
+    result = th.tournament(["easy", "threshold:20"], SMALL_FOLK)
+    result.save(tmp_path / "x.json")
+    assert json.loads((tmp_path / "x.json").read_bytes())["version"] == 2
+    assert th.Tournament.load(tmp_path / "x.json") == result
+
+
+def test_the_sample_of_version_2_opens_whole(tmp_path):
+    sample = SAMPLE.with_name("tournament-v2.json")
+    old = th.Tournament.load(sample)
+    assert old.rules == SMALL_FOLK
+    assert old.sources == {"ann": "class/ann.py:hold", "base": "optimal", "random": "random"}
+    assert [each["name"] for each in old.dropped] == ["bob"]
+    old.save(tmp_path / "x.json")
+    assert json.loads((tmp_path / "x.json").read_bytes()) == json.loads(sample.read_bytes())
+
+
+def test_a_sampled_ranking_s_interval_holds_the_exact_mean():
+    def hold(turn, rng):  # which has it sampled
+        return turn >= 20
+
+    rules, others = th.Rules(target=50), ["threshold:5", "threshold:40"]
+    truth = th.tournament(["threshold:20", *others], rules).ranking.overall["threshold:20"]
+    results = [th.tournament([hold, *others], rules, games=50, seed=seed) for seed in range(20)]
+    rows = [result.ranking.loc["hold"] for result in results]
+    assert sum(row.low <= truth <= row.high for row in rows) >= 18
+    assert all(row.low < row.overall < row.high < row.low + 0.3 for row in rows)
+    assert f"{100 * rows[0].low:.1f} to {100 * rows[0].high:.1f}" in str(results[0])
+
+
+def test_a_workbook_has_numbers_and_no_formulas(result, tmp_path):
+    result.save(tmp_path / "x.xlsx")
+    heading, first, *_ = openpyxl.load_workbook(tmp_path / "x.xlsx").active.rows
+    assert [cell.value for cell in heading] == ["strategy", *result.names]
+    assert [cell.data_type for cell in first] == ["s", "n", "n", "n"]
+    assert first[2].value == pytest.approx(result.win.iloc[0, 1])
+
+
+def test_a_page_stands_alone_and_keeps_names_as_text(result, tmp_path):
+    result.dropped = [{"name": "<i>x", "reason": "<script>alert(1)</script>"}]
+    result.save(tmp_path / "x.html")
+    result.dropped = []
+    page = (tmp_path / "x.html").read_text(encoding="utf-8")
+    assert not any(text in page for text in ("<b>", "<i>", "<script", "http", "src=", "href="))
+    assert page.count("&lt;b&gt;Маша") >= 2
+    assert "&lt;script&gt;" in page
+    assert f">{100 * result.win.iloc[0, 1]:.1f}<" in page

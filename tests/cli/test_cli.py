@@ -1,10 +1,17 @@
 import json
+import shlex
 import signal
 import subprocess
 import sys
 import time
 
 import pytest
+
+import thousand as th
+from solvers.model import ConvergenceError
+from tests.helpers.games import SMALL_FOLK
+from thousand.cli.failures import explain
+from thousand.language.message import translated
 
 
 def test_rules_round_trip_and_flags_override_the_file(cli):
@@ -89,3 +96,74 @@ def test_importing_loads_nothing_heavy():
     code = "import sys, thousand, thousand.cli.app; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "numba", "pandas", "matplotlib"} & set(loaded)
+
+
+def test_nothing_that_a_strategy_prints_reaches_standard_output(cli):
+    (cli.folder / "loud.py").write_text(
+        "import atexit, os, subprocess, sys\n"
+        "print('noise'); print('noise', file=sys.__stdout__); os.write(1, b'noise')\n"
+        "subprocess.run([sys.executable, '-c', 'print(\"noise\")'])\n"
+        "atexit.register(os.write, 1, b'noise')\n"
+        "def hold(turn): return turn >= 30\n"
+    )
+    done = cli("match", "loud.py", "threshold:30", "--target", 100)
+    assert done.stdout.startswith("loud against threshold:30: 50.00%")
+    assert (done.stdout.count("noise"), done.stderr.count("noise")) == (0, 5)
+
+
+def test_scores_and_exact(cli):
+    words = "easy", "hard", "--target", 200, "--scores", 20, 150
+    exact = th.match("easy", "hard", th.Rules(target=200), start=(20, 150)).overall
+    assert cli.json("match", *words, "--exact")["overall"] == pytest.approx(exact)
+    assert cli.json("simulate", *words, "--seed", 1)["win_rate"] == pytest.approx(exact, abs=0.01)
+    assert "only be sampled" in cli.error("tournament", "easy", "random", "--exact")
+
+
+def test_contests_under_folk_rules(cli):
+    (cli.folder / "f.toml").write_text(SMALL_FOLK.to_toml())
+    found = cli.json("match", "easy", "hard", "--rules", "f.toml", "--scores", "60,bolts=2", 130)
+    start = th.Standing(60, bolts=2), 130
+    assert found["first"] == pytest.approx(th.match("easy", "hard", SMALL_FOLK, start=start).first)
+    found = cli.json("exploit", "easy", "--rules", "f.toml")
+    assert found["overall"] >= th.match("optimal", "easy", SMALL_FOLK).overall
+    assert found["mistakes"][0]["loss"] > 0
+
+
+def test_a_failed_out_still_prints_the_tournament(cli):
+    (cli.folder / "out").mkdir()
+    (cli.folder / "tidy.py").write_text("import os; os.rmdir('out'); strategy = 'easy'")
+    done = cli("tournament", "tidy.py", "hard", "--target", 100, "--out", "out/t.json")
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "All are exact" in done.stdout
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs sh and /dev/full")
+@pytest.mark.parametrize(
+    ("redirection", "status", "said"),
+    [
+        (">&-", 2, "Error: standard output: bad file descriptor\n"),
+        (">/dev/full", 2, "Error: standard output: no space left on device\n"),
+        ("<&- 2>&-", 0, ""),
+    ],
+)
+def test_closed_and_full_streams(cli, redirection, status, said):
+    line = f"{shlex.join(cli.argv('rules'))} {redirection}"
+    done = subprocess.run(line, shell=True, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (status, said)
+
+
+def test_errors_are_in_the_command_s_language(cli):
+    assert cli.error("advise", "--lang=ru", "--mee").startswith("Ошибка: нет параметра --mee")
+    assert cli.error("advise", 7, LC_ALL="ru_RU.UTF-8").startswith("Ошибка: на кубике")
+    assert cli.error("solve", "--mee", LC_ALL="ru_RU.UTF-8").startswith("Error: No such option")
+    message, status = explain(ConvergenceError(0.5))
+    assert (translated(message, "ru"), status) == ("решение не сошлось: невязка 0.5", 1)
+
+
+def test_help_shows_no_type_beside_a_plain_flag(cli):
+    assert "bool" not in (cli.text("--help") + cli.text("tournament", "--help")).lower()
+
+
+def test_a_plot_ignores_a_notebook_s_backend(cli):
+    cli.text("plot", "chances", "--target", 50, "--out", "x.png", MPLBACKEND="absent_inline")
+    assert (cli.folder / "x.png").read_bytes().startswith(b"\x89PNG")

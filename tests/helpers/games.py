@@ -44,3 +44,9 @@ SMALL_FOLK = th.Rules.load(
     overtake_fine=15,
     dump_truck=85,
 )
+
+
+def write_files(folder, files):
+    for name, code in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(code, encoding="utf-8")

@@ -13,7 +13,7 @@ from tests.helpers.brute_force import small_rules
 from tests.helpers.games import played
 from thousand.core.scoring import read_dice, write_dice
 from thousand.play.terminal import commands
-from thousand.roster.loading import field
+from thousand.roster.entrants import entrants_of
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 KINDS = {"rules": th.Rules, "game": th.Record, "tournament": th.Tournament}
@@ -87,7 +87,7 @@ def test_any_line_is_a_legal_move_or_refused(line):
 @settings(max_examples=300)
 @given(near("threshold:", "by-dice:", "optimal", "..", ":", ".py", "~", "\0"))
 def test_any_strategy_name_gives_one_that_reads_back_or_is_refused(name):
-    for players, _ in accepted(field, [name], th.Rules()):
+    for players in accepted(lambda: [e.load() for e in entrants_of([name], th.Rules())]):
         for player in players:
             assert th.strategy(player.name).name == player.name
 

@@ -1,22 +1,20 @@
 """A tournament's result: its tables, how it prints, and its files."""
 
-import csv
-import html
-import io
-import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from solvers.model import Floats
 from thousand._version import __version__
-from thousand.arena.simulation import MAX_GAMES
-from thousand.core import records
+from thousand.arena import result_files
+from thousand.arena.result_files import SAMPLE_KEYS, Sample, escaped
+from thousand.arena.result_page import page, percent
+from thousand.arena.simulation import count_of
 from thousand.core.dice import MAX_SEED
 from thousand.core.rules import Rules
-from thousand.errors import InvalidInputError, shown, whole_number
+from thousand.errors import InvalidInputError, whole_number
 from thousand.roster.names import check_count
 from thousand.storage import files
 from thousand.system.text import columns, read_name
@@ -24,33 +22,26 @@ from thousand.system.text import columns, read_name
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT, FORMAT_VERSION = "thousand-tournament", 1
+FORMAT, FORMAT_VERSION = "thousand-tournament", 2
 MAX_FILE_BYTES = 500 * files.MEGABYTE
 
 _SHOWN_IN_FULL = 10  # a wider matrix does not fit a screen
-
-
-class Sample(NamedTuple):
-    """A pairing that was sampled, with the 95% interval of the row's chance."""
-
-    row: int
-    column: int
-    games: int
-    unfinished: int
-    low: float
-    high: float
 
 
 class Tournament:
     """The result of `tournament`. Every chance is the row's against the column.
 
     `seed` is None if all is exact. `made_by` is the version of Thousand that computed it.
+    `dropped` has the `name` and the `reason` of each entrant that failed. `sources` says by name
+    where each of the others came from, unless the result is of the plain kind that version 1 holds.
     """
 
     rules: Rules
     names: list[str]
     seed: int | None
     made_by: str
+    sources: dict[str, str]
+    dropped: list[dict[str, str]]
 
     def __init__(
         self,
@@ -61,9 +52,12 @@ class Tournament:
         samples: Sequence[Sample],
         seed: int | None,
         made_by: str = __version__,
+        sources: Mapping[str, str] | None = None,
+        dropped: Sequence[dict[str, str]] = (),
     ) -> None:
         self.rules, self.names, self.seed, self.made_by = rules, list(names), seed, made_by
         self._win, self._first, self._samples = win, first, list(samples)
+        self.sources, self.dropped = dict(sources or {}), list(dropped)
 
     @property
     def win(self) -> "pd.DataFrame":
@@ -82,13 +76,18 @@ class Tournament:
 
     @property
     def ranking(self) -> "pd.DataFrame":
-        """By name, best first: `rank`, the mean `overall` against the others, and if `exact`."""
+        """By name, best first: `rank`, the mean `overall` against the others, and if `exact`.
+
+        If any pairing is sampled, `low` and `high` bound each mean with at least 95% confidence.
+        """
         import pandas as pd
 
-        order, means = self._standings()
-        exact = (self._cells()[0] == 0).all(axis=1)
+        (order, means), (games, _, low, high) = self._standings(), self._cells()
+        found = {"overall": means, "exact": (games == 0).all(axis=1)}
+        if self._samples:
+            found["low"], found["high"] = _mean_intervals(means, low, high)
         return pd.DataFrame(
-            {"rank": range(1, len(order) + 1), "overall": means[order], "exact": exact[order]},
+            {"rank": range(1, len(order) + 1)} | {key: found[key][order] for key in found},
             index=pd.Index([self.names[place] for place in order], name="strategy"),
         )
 
@@ -126,142 +125,160 @@ class Tournament:
             low[a, b], high[a, b], low[b, a], high[b, a] = bottom, top, 1 - top, 1 - bottom
         return games, unfinished, low, high
 
-    def _display(self) -> tuple[list[list[str]], list[str]]:
-        """The ranking, with the matrix beside it if that fits; and notes."""
+    def _ranking_rows(self) -> list[list[str]]:
+        """The ranking as text, with its headings."""
         (order, means), (games, _, low, high) = self._standings(), self._cells()
-        others = order if len(order) <= _SHOWN_IN_FULL else []
-
-        def cell(chance: float, sampled: bool) -> str:
-            return f"{'~' * sampled}{100 * chance:.1f}" if math.isfinite(chance) else "?"
-
-        rows = [["", "Strategy", "Mean", *(f"v {rank}" for rank in range(1, len(others) + 1))]]
+        rows = [["", "Strategy", "Mean", *(["95% interval"] if self._samples else [])]]
+        low, high = _mean_intervals(means, low, high)
         for rank, a in enumerate(order, 1):
-            against = ("-" if a == b else cell(self._win[a, b], bool(games[a, b])) for b in others)
-            rows.append([str(rank), self.names[a], cell(means[a], bool(games[a].any())), *against])
+            rows.append([str(rank), self.names[a], percent(means[a], games[a].any())])
+            if self._samples:
+                interval = f"{100 * low[a]:.1f} to {100 * high[a]:.1f}"
+                rows[-1].append(interval if games[a].any() else "exact")
+        return rows
+
+    def _notes(self) -> list[str]:
+        """What is exact, and how far the rest may be off."""
         if not self._samples:
-            return rows, ["Chances to win in percent, over both seats. All are exact."]
+            return ["Chances to win in percent, over both seats. All are exact."]
         notes = [f"Chances to win in percent. Exact, but for ~: sampled with seed {self.seed}."]
-        for a, b, count, unfinished, *_ in self._samples if others else ():
-            notes.append(
-                f"~ {self.names[a]} v {self.names[b]}: 95% interval {100 * low[a, b]:.1f} to "
-                f"{100 * high[a, b]:.1f}, {count:,} games"
-                + f", {unfinished:,} unfinished"
-                * bool(unfinished)
-            )
-        if not others:
+        if len(self.names) > _SHOWN_IN_FULL:
             widest = max(sample.high - sample.low for sample in self._samples)
             notes.append(f"The widest 95% interval of a pairing spans {100 * widest:.1f}.")
-        return rows, notes
+            if unfinished := sum(sample.unfinished for sample in self._samples):
+                notes.append(f"Unfinished games: {unfinished:,}.")
+            return notes
+        for a, b, games, unfinished, low, high in self._samples:
+            notes.append(
+                f"~ {self.names[a]} v {self.names[b]}: 95% interval {100 * low:.1f} to "
+                f"{100 * high:.1f}, {count_of(games)}"
+                + (f", {unfinished:,} unfinished" if unfinished else "")
+            )
+        return notes
+
+    def _dropped_lines(self) -> list[str]:
+        return [f"Dropped {each['name']}: {each['reason']}" for each in self.dropped]
+
+    def _display(self) -> tuple[list[list[str]], list[str]]:
+        """The ranking, with the matrix beside it if that fits; and notes."""
+        rows, order = self._ranking_rows(), self._standings()[0]
+        if len(order) <= _SHOWN_IN_FULL:
+            sampled = self._cells()[0] > 0
+            rows[0] += [f"v {rank}" for rank in range(1, len(order) + 1)]
+            for row, a in zip(rows[1:], order, strict=True):
+                row += ["-" if a == b else percent(self._win[a, b], sampled[a, b]) for b in order]
+        # Only their sources tell namesakes apart.
+        shared = {name.rpartition(" #")[0] for name in self.names}
+        namesakes = [
+            f"{name} is {source}"
+            for name, source in self.sources.items()
+            if name in shared or name.rpartition(" #")[0]
+        ]
+        return rows, [*self._notes(), *namesakes, *self._dropped_lines()]
 
     def __repr__(self) -> str:
         rows, notes = self._display()
-        return "\n".join([columns(rows, "><" + ">" * (len(rows[0]) - 2)), "", *notes])
+        return "\n".join([columns(rows, "><".ljust(len(rows[0]), ">")), "", *notes])
 
     def _repr_html_(self) -> str:
-        def text(
-            words: str,
-        ) -> str:  # in a span of its own, no $ finds a partner to start a formula
-            return html.escape(words).replace("$", "<span>$</span>")
-
         rows, notes = self._display()
         body = "".join(
-            "<tr>" + "".join(f"<{tag}>{text(cell)}</{tag}>" for cell in row) + "</tr>"
+            "<tr>" + "".join(f"<{tag}>{escaped(cell)}</{tag}>" for cell in row) + "</tr>"
             for row, tag in zip(rows, ["th"] + ["td"] * (len(rows) - 1), strict=True)
         )
-        return f"<table>{body}</table><p>{'<br>'.join(map(text, notes))}</p>"
+        return f"<table>{body}</table><p>{'<br>'.join(map(escaped, notes))}</p>"
+
+    def _to_page(self) -> str:
+        rows, order = self._ranking_rows(), self._standings()[0]
+        names, cells = [self.names[place] for place in order], np.ix_(order, order)
+        if self.sources:
+            for row, source in zip(rows, ["From", *map(self.sources.get, names)], strict=True):
+                row.append(source or "")
+        sampled = self._cells()[0][cells] > 0
+        return page(self._about(), rows, names, self._win[cells], sampled, self.dropped)
+
+    def _about(self) -> list[str]:
+        return [f"Played under {self.rules!r}, by Thousand {self.made_by}.", *self._notes()]
 
     def _to_dict(self) -> dict[str, Any]:
         def nulls(matrix: Floats) -> Any:
             return np.where(np.isfinite(matrix), matrix.astype(object), np.array(None)).tolist()
 
-        return {
+        rules = self.rules.to_dict()
+        is_plain = rules["version"] == 1 and not (self.sources or self.dropped)
+        data = {
             "format": FORMAT,
-            "version": FORMAT_VERSION,
+            "version": 1 if is_plain else 2,
             "made_by": self.made_by,
-            "rules": self.rules.to_dict(),
+            "rules": rules,
             "seed": self.seed,
             "names": self.names,
             "ranking": [self.names[place] for place in self._standings()[0]],
             "win": nulls(self._win),
             "first": nulls(self._first),
-            "sampled": [sample._asdict() for sample in self._samples],
+            "sampled": [dict(zip(SAMPLE_KEYS, sample, strict=True)) for sample in self._samples],
         }
+        if not is_plain:
+            data["sources"] = list(self.sources.values())
+            data["dropped"] = [{"name": d["name"], "reason": d["reason"]} for d in self.dropped]
+        return data
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Tournament) and self._to_dict() == other._to_dict()
 
     def save(self, path: files.FilePath) -> None:
-        """Write `x.json`, which `load` reads, or `x.csv`: the win matrix, for a spreadsheet."""
-        as_csv = check_destination(path) == ".csv"
-        files.write_atomically(path, self._to_csv() if as_csv else files.dump_json(self._to_dict()))
-
-    def _to_csv(self) -> str:
-        # A spreadsheet takes a cell that begins with one of these for a formula.
-        names = ["'" * (name[0] in "=+-@") + name for name in self.names]
-        text = io.StringIO()
-        table = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-        table.writerow(["strategy", *names])
-        for name, chances in zip(names, self._win.tolist(), strict=True):
-            table.writerow([name, *(chance if math.isfinite(chance) else "" for chance in chances)])
-        return "\ufeff" * (not text.getvalue().isascii()) + text.getvalue()  # Excel needs the mark
+        """Write `x.json`, which `load` reads; the win matrix as `x.csv`, or for Excel as `x.xlsx`;
+        or a page, `x.html`."""
+        content: str | bytes
+        match result_files.check_destination(path):
+            case ".csv":
+                content = result_files.as_csv(self.names, self._win)
+            case ".xlsx":
+                notes = [*self._about(), *self._dropped_lines()]
+                content = result_files.as_workbook(self.names, self._win, notes)
+            case ".html":
+                content = self._to_page()
+            case _:
+                content = files.dump_json(self._to_dict())
+        files.write_atomically(path, content)
 
     @classmethod
     def load(cls, path: files.FilePath) -> "Tournament":
         """A result that `save` wrote as JSON."""
         with files.error_context(path):
-            if Path(path).suffix.lower() == ".csv":
-                raise InvalidInputError("a CSV table holds too little to load; save as .json")
+            if (suffix := Path(path).suffix.lower()) in (".csv", ".xlsx", ".html"):
+                kind = "a page" if suffix == ".html" else f"a {suffix[1:].upper()} table"
+                raise InvalidInputError(f"{kind} holds too little to load; save as .json")
             data = files.read_json(path, MAX_FILE_BYTES, FORMAT, FORMAT_VERSION)
             keys = ("format", "version", "made_by", "rules", "seed", "names", "win", "first")
-            files.check_keys(data, (*keys, "sampled"), ["ranking"])
+            added = ("sources", "dropped") if data["version"] > 1 else ()
+            files.check_keys(data, (*keys, "sampled", *added), ["ranking"])
             names = [read_name(name) for name in files.as_list(data["names"], "names")]
             check_count(len(names))
             if len(set(names)) < max(len(names), 2):
                 raise InvalidInputError("names must be two or more, and all different")
+            seed, sampled = data["seed"], files.as_list(data["sampled"], "sampled")
+            dropped = files.as_list(data.get("dropped", []), "dropped")
             return cls(
                 Rules.from_dict(data["rules"]),
                 names,
-                _read_matrix(data["win"], "win", len(names)),
-                _read_matrix(data["first"], "first", len(names)),
-                [_read_sample(s, len(names)) for s in files.as_list(data["sampled"], "sampled")],
-                None
-                if data["seed"] is None
-                else whole_number(data["seed"], "the seed", 0, MAX_SEED),
+                result_files.read_matrix(data["win"], "win", len(names)),
+                result_files.read_matrix(data["first"], "first", len(names)),
+                [result_files.read_sample(table, len(names)) for table in sampled],
+                None if seed is None else whole_number(seed, "the seed", 0, MAX_SEED),
                 read_name(data["made_by"]),
+                result_files.read_sources(data.get("sources", []), names),
+                [result_files.read_dropped(table) for table in dropped],
             )
 
 
-def check_destination(path: files.FilePath) -> str:
-    """The ending of a file that results can be written to."""
-    if (real := files.check_writable(path)).exists():
-        with real.open("rb") as file:
-            if records.FORMAT.encode() in file.read(100):
-                raise InvalidInputError(f"{path} is a saved game, which results will not overwrite")
-    if (suffix := Path(path).suffix.lower()) not in (".json", ".csv"):
-        raise InvalidInputError(f"{path}: results are saved as .json or .csv")
-    return suffix
+def _mean_intervals(means: Floats, low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    """Around each row's mean, from the intervals of its pairings.
 
-
-def _chance(value: Any, name: str) -> float:
-    if type(value) not in (int, float) or not 0 <= value <= 1:
-        raise InvalidInputError(f"{name} holds {shown(value)}, which is no chance from 0 to 1")
-    return float(value)
-
-
-def _read_matrix(value: object, name: str, size: int) -> Floats:
-    rows = [files.as_list(row, f"a row of {name}") for row in files.as_list(value, name)]
-    if {len(rows), *map(len, rows)} != {size}:
-        raise InvalidInputError(f"{name} must be {size} rows of {size}, as there are {size} names")
-    return np.array([[math.nan if c is None else _chance(c, name) for c in row] for row in rows])
-
-
-def _read_sample(table: Any, size: int) -> Sample:
-    files.check_keys(table, Sample._fields)
-    return Sample(
-        whole_number(table["row"], "a sampled row", 0, size - 1),
-        whole_number(table["column"], "a sampled column", 0, size - 1),
-        whole_number(table["games"], "games", 1, MAX_GAMES),
-        whole_number(table["unfinished"], "unfinished", 0, MAX_GAMES),
-        _chance(table["low"], "low"),
-        _chance(table["high"], "high"),
+    Pairings share a seed, so their errors may all point one way. The mean of their intervals allows
+    for that: the deviation of a sum is at most the sum of the deviations.
+    """
+    others = ~np.eye(len(means), dtype=bool)
+    return np.fmin(low.mean(axis=1, where=others), means), np.fmax(
+        high.mean(axis=1, where=others), means
     )

@@ -1,23 +1,31 @@
 """`thousand strategies`, `match`, `exploit`, `simulate` and `tournament`."""
 
 import contextlib
-from collections.abc import Iterator
-from concurrent.futures import Executor
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from thousand.cli.options import Report, Seed, Workers
 from thousand.core.rules import Rules
-from thousand.errors import InvalidInputError, require_extra
-from thousand.system.text import columns
+from thousand.errors import InvalidInputError
+from thousand.system.text import columns, printable
 
-_STRATEGY = "A name from `thousand strategies`, or FILE.py:NAME."
+_STRATEGY = "A name from `thousand strategies`, FILE.py or FILE.py:NAME."
+_ENTRANT = f"{_STRATEGY} A FOLDER enters each of its files, and NAME=... names an entrant."
 Name = Annotated[str, Argument(help=_STRATEGY, show_default=False)]
 Games = Annotated[
     int | None, Option(help="Games to sample; 100,000 by default, or 1,000 in Python.")
 ]
 Scheduler = Annotated[str | None, Option(help="Run on this Dask scheduler.", metavar="ADDRESS")]
+Exact = Annotated[bool, Option("--exact", help="Never sample, however long that takes.")]
+Scores = Annotated[
+    tuple[str, str] | None,
+    Option(help="A's and B's scores at the start: 340 500, or 480,bolts=2 500.", metavar="A B"),
+]
+
+_MISTAKE_KEYS = ("turn", "roll", "played", "better", "per_game", "cost", "loss", "me", "opponent")
+_SHARED_KEYS = ("names", "first", "second", "ci95", "games", "unfinished", "seed")
 
 
 def strategies(rules: Rules) -> Report:
@@ -28,12 +36,28 @@ def strategies(rules: Rules) -> Report:
     return Report({"strategies": about}, columns(list(about.items()), "<<"))
 
 
-def match(rules: Rules, a: Name, b: Name, games: Games = None, seed: Seed = None) -> Report:
-    """A's chance against B: exact, unless one of them must be sampled."""
+def match(
+    rules: Rules,
+    a: Name,
+    b: Name,
+    games: Games = None,
+    seed: Seed = None,
+    scores: Scores = None,
+    exact: Exact = False,
+) -> Report:
+    """A's chance against B: exact, unless it must be sampled."""
     from thousand.arena import matches
 
-    result = matches.match(a, b, rules, games=games, seed=seed)
-    return Report(vars(result), str(result))
+    result = matches.match(a, b, rules, games=games, seed=seed, start=scores, exact=exact)
+    return Report(_fields(result, *_SHARED_KEYS, "overall", "exact"), _from(scores, str(result)))
+
+
+def _fields(result: object, *keys: str) -> dict[str, Any]:
+    return {key: getattr(result, key) for key in keys}
+
+
+def _from(scores: tuple[str, str] | None, text: str) -> str:
+    return f"From {printable(scores[0])} against {printable(scores[1])}\n{text}" if scores else text
 
 
 def exploit(
@@ -46,7 +70,8 @@ def exploit(
     whole_number(top, "--top", 0, 10**9)
     examined = Examination(a, rules)
     reply = examined.best_response()
-    found = examined.mistakes(top).to_dict("records") if top else []
+    records = examined.mistakes(top).to_dict("records") if top else []
+    found = [{key: record[key] for key in _MISTAKE_KEYS} for record in records]
     rows = [["Turn", "A roll like", "Played", "Better", "Times a game", "Loss"]] + [
         [
             *(str(row[key]) for key in ("turn", "roll", "played", "better")),
@@ -61,8 +86,7 @@ def exploit(
             "\n\nIts costliest mistakes against optimal, by the chance to win lost in a game:\n\n"
         )
         text += columns(rows, "><<<>>")
-    chances = {key: getattr(reply, key) for key in ("first", "second", "overall")}
-    return Report(chances | {"mistakes": found}, text)
+    return Report(_fields(reply, "first", "second", "overall") | {"mistakes": found}, text)
 
 
 def simulate(
@@ -74,6 +98,7 @@ def simulate(
     workers: Workers = None,
     max_turns: Annotated[int, Option(help="Cut a game off after so many turns.")] = 10_000,
     scheduler: Scheduler = None,
+    scores: Scores = None,
 ) -> Report:
     """Play games between A and B with fair dice."""
     from thousand.arena import simulation
@@ -88,47 +113,62 @@ def simulate(
             workers=workers,
             executor=executor,
             max_turns=max_turns,
+            start=scores,
         )
-    return Report({k: v for k, v in vars(result).items() if k != "per_game"}, str(result))
+    data = _fields(result, *_SHARED_KEYS, "wins", "losses", "draws", "win_rate")
+    return Report(data, _from(scores, str(result)))
 
 
 def tournament(
     rules: Rules,
-    names: Annotated[list[str] | None, Argument(help=_STRATEGY, show_default=False)] = None,
-    out: Annotated[str | None, Option(help="Save as .json or .csv.", metavar="FILE")] = None,
+    names: Annotated[list[str] | None, Argument(help=_ENTRANT, show_default=False)] = None,
+    out: Annotated[
+        str | None, Option(help="Save as .json, .csv, .xlsx or .html.", metavar="FILE")
+    ] = None,
     games: Games = None,
     seed: Seed = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
+    exact: Exact = False,
+    keep_going: Annotated[
+        bool, Option("--keep-going", help="Drop an entrant that fails, and play the rest.")
+    ] = False,
+    timeout: Annotated[
+        float | None,
+        Option(help="For an entrant to give its moves, or to play one pairing.", metavar="SECONDS"),
+    ] = None,
 ) -> Report:
     """Play every pairing; with no names, of a default field."""
-    from thousand.arena import results, round_robin
+    from thousand.arena import result_files, round_robin
 
     if out is not None:
-        results.check_destination(out)
+        result_files.check_destination(out)
+        out_path = Path(out).expanduser().absolute()  # a strategy may change the working folder
     with _cluster(scheduler) as executor:
         result = round_robin.tournament(
-            names or None, rules, games=games, seed=seed, workers=workers, executor=executor
+            names or None,
+            rules,
+            games=games,
+            seed=seed,
+            workers=workers,
+            executor=executor,
+            exact=exact,
+            keep_going=keep_going,
+            timeout=timeout,
         )
+    failure = None
     if out is not None:
-        result.save(out)
-    return Report(result._to_dict(), str(result))
+        try:
+            result.save(out_path)
+        except (OSError, InvalidInputError) as error:
+            failure = error
+    return Report(result._to_dict(), str(result), failure)
 
 
-@contextlib.contextmanager
-def _cluster(address: str | None) -> Iterator[Executor | None]:
-    if address is None:
-        yield None
-        return
-    require_extra("dask", "--scheduler", "distributed")
-    from distributed import Client
+def _cluster(address: str | None) -> contextlib.AbstractContextManager[Any]:
+    from thousand.system.cluster import connected
 
-    try:
-        client = Client(address, timeout=5, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InvalidInputError(f"no Dask scheduler answers at {address}: {error}") from None
-    with client:
-        yield client.get_executor()
+    return contextlib.nullcontext() if address is None else connected(address)
 
 
 COMMANDS = (strategies, match, exploit, simulate, tournament)

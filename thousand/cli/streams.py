@@ -31,14 +31,15 @@ def reserved_stdout() -> Iterator[Callable[[str], None]]:
     That holds for child processes and compiled code too, and until the process ends, since a
     strategy may print from a thread or on its way out.
     """
+    stdout: TextIO = sys.stdout
     if sys.stdout is not sys.__stdout__:  # a program that runs us has taken the output itself
-        write = functools.partial(_write, sys.stdout)
+        write = functools.partial(_write, stdout)
         with contextlib.redirect_stdout(sys.stderr):
             yield write
         return
-    sys.stdout.flush()
-    number = sys.stdout.fileno()
-    real = os.fdopen(os.dup(number), "w", encoding=sys.stdout.encoding, errors="replace")
+    stdout.flush()
+    number = stdout.fileno()
+    real = os.fdopen(os.dup(number), "w", encoding=stdout.encoding, errors="replace")
     os.dup2(sys.stderr.fileno(), number)
     sys.stdout = sys.stderr
     try:

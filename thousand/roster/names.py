@@ -45,6 +45,7 @@ FAMILIES = {
     "threshold:N": "keeps all that scores, and banks from N points",
     "threshold:A..B": "in a tournament: every threshold from A to B",
     "by-dice:A,B,...": "banks from A points with one die left, B with two, and so on",
+    "FILE.py": "the one strategy in a file of your own",
     "FILE.py:NAME": "a function or a Strategy of your own",
 }
 

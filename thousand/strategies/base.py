@@ -1,7 +1,8 @@
 """What every strategy is, and how the rest of the toolkit asks one for a move or for its table."""
 
 import abc
-from typing import TYPE_CHECKING
+import copy
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from thousand.core.scoring import write_dice
 from thousand.core.tables import tables_for
 from thousand.errors import StrategyError, ThousandError, shown
 from thousand.strategies.functions import Function
+from thousand.system.neighbours import in_short, raised_at
+from thousand.system.pickling import Portable
 from thousand.system.text import printable
 
 if TYPE_CHECKING:
@@ -40,7 +43,14 @@ class Strategy(abc.ABC):
         return f"<Strategy {name_of(self)}>"
 
 
-class Bot(Strategy):
+class Origin(NamedTuple):
+    """Where a strategy from a file is: as `file.py:name`, and as a file and a line."""
+
+    source: str
+    place: str
+
+
+class Bot(Strategy, Portable):
     """A strategy as the toolkit holds it. No user's class has these names to collide with."""
 
     # Whether a table, if there is one, allows exact results; and whether making it runs no code of
@@ -49,6 +59,10 @@ class Bot(Strategy):
     is_built_in = False
     remembers = False  # whether one object of the user's plays game after game
     function: Function | None = None  # the user's, if it is made from one
+    origin: Origin | None = None
+
+    def needs_carrying(self) -> bool:
+        return self.origin is not None
 
     def tabulate(self, rules: Rules) -> "MoveTable | None":
         """Every move that it can come to make, or None if it must be asked game by game."""
@@ -63,7 +77,11 @@ class Bot(Strategy):
 
     def for_game(self) -> "Bot":
         """What plays one seat of one new game."""
-        return self
+        if self.function is None or self.function.make is None:
+            return self
+        player = copy.copy(self)
+        player.function = self.function.anew()
+        return player
 
     def twin(self) -> "Bot":
         """The same strategy with a memory of its own, for another seat, thread or environment."""
@@ -84,9 +102,12 @@ def describe(position: Position) -> str:
 
 def fault(strategy: Strategy, position: Position, what: str | BaseException) -> StrategyError:
     """The error for what a strategy did, or raised, at a position."""
+    origin = strategy.origin if isinstance(strategy, Bot) else None
+    place = origin.place if origin else None
     if isinstance(what, BaseException):
-        what = f"raised {type(what).__name__}: {printable(str(what)[:200])}"
-    return StrategyError(f"the strategy {name_of(strategy)!r}, at {describe(position)}, {what}")
+        place, what = raised_at(what) or place, f"raised {in_short(what)}"
+    who = f"{name_of(strategy)!r} ({place})" if place else repr(name_of(strategy))
+    return StrategyError(f"the strategy {who}, at {describe(position)}, {what}")
 
 
 def ask(strategy: Strategy, game: Game, rng: np.random.Generator) -> Move:

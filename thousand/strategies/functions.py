@@ -7,8 +7,9 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from thousand.core.standings import COUNTERS
-from thousand.errors import InvalidInputError, unknown
+from thousand.errors import InvalidInputError, StrategyError, unknown
 from thousand.strategies.arguments import STOP, read_stop_arguments
+from thousand.system.neighbours import described
 
 FULL = ("position", "positions", "moves")
 SAMPLED = ("game", "rng")
@@ -22,10 +23,13 @@ class Function:
     """`call(*values)` runs it, with a value for each name in `inputs`, in that order.
 
     `own` is the function itself. If the inputs are its first arguments, `rest` has all the others.
+    `make` gives another `own`, if that is an instance of a class that the user gave.
     """
 
+    make: "functools.partial[Any] | None" = None
+
     def __init__(self, function: Callable[..., Any], name: str, fixed: Mapping[str, Any]) -> None:
-        self.own, self.fixed = function, fixed
+        self.own, self.name, self.fixed = function, name, fixed
         try:
             parameters = list(inspect.signature(function).parameters.values())
         except (TypeError, ValueError):
@@ -57,11 +61,32 @@ class Function:
             function, names[self.inputs.index("opponent")]
         )
 
+    @classmethod
+    def made_by(cls, make: "functools.partial[Any]", name: str) -> "Function":
+        function = cls(instance_from(make), name, {})
+        function.make = make
+        return function
+
+    def anew(self) -> "Function":
+        return self if self.make is None else self.made_by(self.make, self.name)
+
     def takes(self, *inputs: str) -> bool:
         return any(name in self.inputs for name in inputs)
 
     def __call__(self, **values: Any) -> Any:
         return self.call(*[values[name] for name in self.inputs])
+
+
+def is_callable_class(value: object) -> bool:
+    return isinstance(value, type) and any("__call__" in vars(base) for base in value.__mro__)
+
+
+def instance_from(make: "functools.partial[Any]") -> Any:
+    try:
+        return make()
+    except (Exception, SystemExit) as error:
+        name = make.func.__name__
+        raise StrategyError(f"{name} could not be made: {described(error)}") from error
 
 
 def has_parameter(function: Any, name: str) -> bool:

@@ -19,6 +19,7 @@ from thousand.core.rules import Rules
 from thousand.core.tables import tables_for
 from thousand.errors import InvalidInputError, StrategyError, shown, unknown
 from thousand.strategies.solved import fewest_turns, greedy_table
+from thousand.system.neighbours import described
 
 _INPUTS = ("points", "dice_left", "me", "turn")
 
@@ -74,7 +75,8 @@ class RatedKeeps(Keeps):
         try:
             rating = self._rate(**given)
         except (Exception, SystemExit) as error:
-            raise StrategyError(f"the keeps function, at {given}, raised {error!r}") from error
+            what = f"raised {described(error)}"
+            raise StrategyError(f"the keeps function, at {given}, {what}") from error
         is_number = type(rating) in (int, float) or isinstance(rating, numbers.Real | np.bool_)
         if not is_number or math.isnan(rating):
             raise StrategyError(f"the keeps function, at {given}, rated a keep {shown(rating)}")

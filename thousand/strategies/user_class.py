@@ -11,6 +11,8 @@ from thousand.core.game import Game
 from thousand.core.moves import Move
 from thousand.errors import StrategyError
 from thousand.strategies.base import Bot, Strategy, name_of
+from thousand.strategies.functions import instance_from
+from thousand.system.neighbours import described
 
 
 class UserClass(Bot):
@@ -22,7 +24,7 @@ class UserClass(Bot):
 
     @classmethod
     def of(cls, make: "functools.partial[Any]") -> "UserClass":
-        return cls(_instance(make), make)
+        return cls(instance_from(make), make)
 
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
         return self.own.choose(game, rng)
@@ -34,10 +36,10 @@ class UserClass(Bot):
         try:
             start()
         except (Exception, SystemExit) as error:
-            raise StrategyError(f"{self.name!r} raised {error!r} in new_game") from error
+            raise StrategyError(f"{self.name!r} raised {described(error)} in new_game") from error
 
     def for_game(self) -> Bot:
-        player = self if self.make is None else self._with(_instance(self.make))
+        player = self if self.make is None else self._with(instance_from(self.make))
         player.new_game()
         return player
 
@@ -48,13 +50,6 @@ class UserClass(Bot):
         other = copy.copy(self)
         other.own = own
         return other
-
-
-def _instance(make: "functools.partial[Any]") -> Any:
-    try:
-        return make()
-    except (Exception, SystemExit) as error:
-        raise StrategyError(f"{make.func.__name__} could not be made: {error}") from error
 
 
 def _needs_arguments(method: Any) -> bool:

@@ -9,7 +9,9 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from thousand.errors import InvalidInputError, StrategyError, shown
+from thousand.errors import InvalidInputError, shown
+from thousand.system.cluster import Cluster
+from thousand.system.pickling import serialize as serialize
 from thousand.system.threads import result_of
 
 Result = TypeVar("Result")
@@ -20,22 +22,14 @@ _pool = threading.local()
 
 
 def as_executor(executor: Any) -> Executor | None:
-    if hasattr(executor, "get_executor"):  # a Dask client
+    if cluster := Cluster.behind(executor):
+        return cluster
+    if hasattr(executor, "get_executor"):
         executor = executor.get_executor()
     if executor is not None and not hasattr(executor, "submit"):
         raise InvalidInputError(f"{shown(executor)} is no concurrent.futures.Executor")
     found: Executor | None = executor
     return found
-
-
-def serialize(value: object) -> bytes:
-    """`value` for another process. Unlike pickle, cloudpickle carries lambdas and notebook code."""
-    import cloudpickle
-
-    try:
-        return bytes(cloudpickle.dumps(value))
-    except Exception as error:
-        raise StrategyError(f"a strategy cannot be sent to other processes: {error}") from error
 
 
 def _run_serialized(task: bytes) -> Any:

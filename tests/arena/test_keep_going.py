@@ -1,0 +1,111 @@
+import json
+import subprocess
+import time
+
+import psutil
+import pytest
+
+import thousand as th
+from tests.helpers.games import write_files
+
+S = th.Rules(target=100)
+NOTE = (
+    "import os, subprocess, sys\n"
+    "child = subprocess.Popen([sys.executable, '-c', 'import time; print(1); time.sleep(99)'])\n"
+    "with open('pids', 'a') as file: print(os.getpid(), child.pid, file=file)\n"
+)
+GOOD = {
+    "ann.py": "print('noise')\ndef strategy(turn): return turn >= 20",
+    "dan.py": "def strategy(turn, rng): return bool(turn >= rng.integers(40))",
+}
+BAD = {
+    "bad.py": ("def strategy(turn)", "bad.py, line 1"),
+    "exits.py": ("import sys\ndef strategy(turn):\n    sys.exit(3)", "exits.py, line 3"),
+    "gone.py": (f"{NOTE}def strategy(turn, rng): os._exit(3)", "crashed"),
+    "hangs.py": (f"{NOTE}def strategy(turn, rng):\n    while True: pass", "timed out after 2 s"),
+    "illegal.py": ("def strategy(moves, rng): return 7", "not a Move"),
+}
+
+
+def none_left(folder):
+    def is_alive(number):
+        try:
+            return psutil.Process(number).status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    numbers = list(map(int, (folder / "pids").read_text().split()))
+    for _ in range(100):
+        if not any(map(is_alive, numbers)):
+            return True
+        time.sleep(0.1)
+    return False
+
+
+def test_the_rest_play_as_if_the_broken_had_never_entered(cli):
+    write_files(cli.folder / "c", GOOD | {name: code for name, (code, _) in BAD.items()})
+    flags = "--keep-going", "--timeout", 2, "--games", 20, "--seed", 1, "--target", 100
+    done = cli("tournament", "c", "easy", *flags, "--json", "--out", "t.json")
+    assert (done.returncode, "Traceback" in done.stderr) == (0, False)
+    dropped = json.loads(done.stdout)["dropped"]
+    assert [f"{each['name']}.py" for each in dropped] == list(BAD)
+    for each, (name, (_, cause)) in zip(dropped, BAD.items(), strict=True):
+        assert name in each["reason"]
+        assert cause in each["reason"]
+    assert none_left(cli.folder)
+    result = th.Tournament.load(cli.folder / "t.json")
+    alone = th.tournament([*(cli.folder / "c" / n for n in GOOD), "easy"], S, games=20, seed=1)
+    assert result.to_frame().equals(alone.to_frame())
+    assert "Dropped hangs: " in str(result)
+
+
+def test_in_python():
+    def slow(turn, me):
+        time.sleep(0.05)
+        return True
+
+    class Late(th.Strategy):
+        def choose(self, game, rng):
+            return game.legal_moves()[len(game.history) // 10 * 99]
+
+    field = {"slow": slow, "late": Late, "mine": lambda turn: turn >= 20, "same": "threshold:20"}
+    result = th.tournament(field | {"typo": "treshold:5"}, S, keep_going=True, timeout=1, seed=1)
+    assert [each["name"] for each in result.dropped] == ["slow", "late", "typo"]
+    assert result.sources == {"mine": "Python", "same": "threshold:20"}
+    assert result.win.loc["mine", "same"] == pytest.approx(0.5)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("code", "options", "cause"),
+    [
+        ("while True: pass", {"timeout": 0.5}, r"'a' \(.*a.py\) timed out"),
+        ("import ctypes; ctypes.string_at(0)", {"keep_going": True}, "two strategies.*SIGSEGV"),
+        ("raise KeyboardInterrupt", {"keep_going": True}, "two strategies.*KeyboardInterrupt"),
+        ("input()", {"keep_going": True}, "two strategies.*EOFError"),
+    ],
+)
+def test_a_failure_that_ends_the_tournament(tmp_path, code, options, cause):
+    write_files(tmp_path, {"a.py": code})
+    with pytest.raises(th.ThousandError, match=cause):
+        th.tournament([tmp_path / "a.py", "easy"], S, **options)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("signal", [2, 9])
+def test_an_interrupted_tournament_leaves_no_process(cli, signal):
+    write_files(cli.folder, {"a.py": f"{NOTE}while True: pass"})
+    words = cli.argv("tournament", "a.py", "easy", "--keep-going")
+    with subprocess.Popen(words, cwd=cli.folder, stderr=subprocess.PIPE) as process:
+        assert process.stderr.readline().strip() == b"1"
+        time.sleep(0.3)
+        process.send_signal(signal)
+        said = process.stderr.read()
+    assert none_left(cli.folder)
+    assert signal == 9 or (process.returncode, said) == (130, b"")
+
+
+@pytest.mark.parametrize("timeout", [0, -1, float("nan"), "5", True])
+def test_a_timeout_that_means_nothing(timeout):
+    with pytest.raises(th.InvalidInputError, match="timeout"):
+        th.tournament(["easy", "hard"], S, timeout=timeout)

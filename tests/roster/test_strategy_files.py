@@ -1,0 +1,183 @@
+import pickle
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+import thousand as th
+from tests.helpers.games import write_files
+
+S = th.Rules(target=200)
+HOLD = "def bot(turn):\n    return turn >= "
+LIB = "import sys, pathlib\nsys.path.insert(0, str(pathlib.Path(__file__).parent / 'lib'))\n"
+LATE = "def bot(turn):\n    {}\n    return turn >= LIMIT\n"
+
+# Ways for bot.py to come by the number @.
+LAYOUTS = {
+    "from": {"bot.py": f"from params import LIMIT\n{HOLD}LIMIT", "params.py": "LIMIT = @"},
+    "module": {"bot.py": f"import params\n{HOLD}params.LIMIT", "params.py": "LIMIT = @"},
+    "late": {"bot.py": LATE.format("from params import LIMIT"), "params.py": "LIMIT = @"},
+    "late package": {
+        "bot.py": LATE.format("from kit.inner import LIMIT"),
+        "kit/__init__.py": "",
+        "kit/inner.py": "from .deep import LIMIT",
+        "kit/deep.py": "LIMIT = @",
+    },
+    "bare folder": {"bot.py": f"from kit import a\n{HOLD}a.LIMIT", "kit/a.py": "LIMIT = @"},
+    "importlib": {
+        "bot.py": f"import importlib, params\n{HOLD}importlib.import_module('params').LIMIT",
+        "params.py": "LIMIT = @",
+    },
+    "own path": {"bot.py": f"{LIB}import params\n{HOLD}params.LIMIT", "lib/params.py": "LIMIT = @"},
+    "set from outside": {
+        "bot.py": f"import params\nparams.LIMIT = @\n{HOLD}params.limit()",
+        "params.py": "import other\nLIMIT = 0\ndef limit(): return other.params.LIMIT",
+        "other.py": "import params",
+    },
+    "classes": {
+        "bot.py": f"from params import OWN\n{HOLD}OWN.limit()",
+        "params.py": "from __future__ import annotations\nimport dataclasses\n"
+        "@dataclasses.dataclass(frozen=True)\nclass Own:\n    n: int\n"
+        "    def limit(self): return self.n\nOWN = Own(@)",
+    },
+}
+
+
+@pytest.fixture(autouse=True)
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def two_versions(folder, layout):
+    for version, limit in (("v1", "20"), ("v2", "45")):
+        write_files(
+            folder / version, {n: c.replace("@\n", f"{limit}\n") for n, c in layout.items()}
+        )
+    return [th.strategy(f"{version}/bot.py:bot") for version in ("v1", "v2")]
+
+
+def ended(layout):
+    return {name: code.replace("(@)", "(\n@\n)") + "\n" for name, code in layout.items()}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_file_has_its_own_neighbours(tmp_path, layout):
+    path = list(sys.path)
+    found = th.match(*two_versions(tmp_path, ended(LAYOUTS[layout])), S).overall
+    assert found == pytest.approx(th.match("threshold:20", "threshold:45", S).overall)
+    assert sys.path == path
+    assert not [m for m in sys.modules.values() if str(tmp_path) in str(vars(m).get("__file__"))]
+    assert not {"params", "kit", "other"} & {*sys.modules}
+
+
+def test_they_can_be_pickled_for_a_process_that_cannot_see_the_files(tmp_path):
+    pairs = [two_versions(tmp_path, ended(layout)) for layout in LAYOUTS.values()]
+    for version in ("v1", "v2"):
+        shutil.rmtree(version)
+    code = (
+        "import pickle, sys, thousand as th\n"
+        "for pair in pickle.load(sys.stdin.buffer): print(th.match(*pair).overall)"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", code], input=pickle.dumps(pairs))
+    assert list(map(float, printed.split())) == pytest.approx([0.7239] * len(pairs), abs=5e-5)
+
+
+def test_the_program_s_own_module_of_that_name_is_left_alone(tmp_path, monkeypatch):
+    write_files(tmp_path, {"params.py": "LIMIT = 5"})
+    monkeypatch.syspath_prepend(tmp_path)
+    import params
+
+    try:
+        for layout in ("module", "late"):
+            pair = pickle.loads(pickle.dumps(two_versions(tmp_path, ended(LAYOUTS[layout]))))
+            assert th.match(pair[0], "threshold:20", S).overall == pytest.approx(0.5)
+    finally:
+        assert sys.modules.pop("params") is params
+
+
+def test_a_neighbour_hides_no_library(tmp_path):
+    write_files(tmp_path, dict.fromkeys(["colorsys.py", "numpy.py"], "1 / 0"))
+    write_files(tmp_path, {"a.py": f"import colorsys, numpy\n{HOLD}numpy.int64(20)"})
+    assert th.match("a.py", "threshold:20", S).overall == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"from math import floor\ndef limit(dice_left): return 20\ndef main(): 0\n{HOLD}limit(1)",
+        f"{HOLD}5\ndef strategy(turn): return turn >= 20",
+        "from thousand import strategy\ndef f(turn, n): return turn >= n\nmine = strategy(f, n=20)",
+        "class Hold:\n    def __init__(self): self.n = 20\n"
+        "    def __call__(self, turn): return turn >= self.n",
+        "class Hold:\n    def __call__(self, turn): return turn >= 20\nmine = Hold()",
+        f"import numba\n@numba.njit\n{HOLD}20",
+    ],
+)
+def test_a_bare_file_with_one_strategy(tmp_path, code):
+    write_files(tmp_path, {"ann.py": code})
+    found = th.match("ann.py", "threshold:20", S)
+    assert (found.names[0], found.overall) == ("ann", pytest.approx(0.5))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_from_windows(tmp_path, encoding):
+    (tmp_path / "a.py").write_text(f"# ход\n{HOLD}20\n", encoding, newline="\r\n")
+    assert th.match(tmp_path / "a.py", "threshold:20", S).overall == pytest.approx(0.5)
+
+
+def test_a_callable_class_starts_each_game_afresh():
+    class Tiring:
+        def __init__(self, start=30):
+            self.limit = start
+
+        def __call__(self, turn, game):
+            self.limit -= 1
+            return turn >= self.limit
+
+    def fresh(turn, game, memory={}):  # noqa: B006
+        memory[game] = memory.get(game, 25) - 1
+        return turn >= memory[game]
+
+    players = th.strategy(Tiring, start=25), fresh
+    own, reference = (th.simulate(p, "easy", S, games=60, seed=1, per_game=True) for p in players)
+    assert own.per_game.equals(reference.per_game)
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("x = 1\ndef bot(turn:\n", "a.py, line 2"),
+        ("x = 1\n\nimport absent", "a.py, line 3"),
+        ("import sys\nsys.exit(1)", "a.py, line 2"),
+        ("import helper", r"helper.py, line 2"),
+        ("import json\ndef bot(turn):\n    return json.loads('')", r"a.py, line 3.*JSONDecode"),
+        ("\ndef bot(turn):\n    return 'yes'", r"a.py, line 2.*'yes'"),
+        ("\n\ndef bot(x):\n    return True", r"a.py, line 3.*'x'"),
+        ("class A:\n  def __init__(self): 1 / 0\n  def __call__(self, turn): 0", "a.py, line 2"),
+        (f"{HOLD}5\ndef other(turn): return True", "several strategies"),
+        ("LIMIT = 5", "no strategy was found in a.py"),
+    ],
+)
+def test_errors_name_the_file_and_the_line(tmp_path, code, cause):
+    write_files(tmp_path, {"a.py": code, "helper.py": "\n1 / 0"})
+    with pytest.raises(th.ThousandError, match=cause):
+        th.match("a.py", "easy", S)
+
+
+def test_a_field_of_folders_files_and_names(tmp_path):
+    files = {"c/bob.py": f"from params import N\n{HOLD}N", "c/params.py": "N = 45"}
+    files |= {"c/ann.py": f"{HOLD}20", "c/_draft.py": "1 / 0", "c/._ann.py": "\0"}
+    write_files(tmp_path, files | {"n=5/ann.py": f"{HOLD}5", "easy/x.py": "1 / 0"})
+    result = th.tournament(["c", "n=5/ann.py", "Eve=c/bob.py:bot", "best=optimal", "easy"], S)
+    assert result.sources == {
+        "ann": "c/ann.py:bot",
+        "bob": "c/bob.py:bot",
+        "ann #2": "n=5/ann.py:bot",
+        "Eve": "c/bob.py:bot",
+        "best": "optimal",
+        "easy": "easy",
+    }
+    assert result.win.loc["bob", "Eve"] == pytest.approx(0.5)
+    assert "ann #2 is n=5/ann.py:bot" in str(result)
+    assert th.tournament(tmp_path / "c", S).names == ["ann", "bob"]

@@ -1,0 +1,99 @@
+"""Who plays in a tournament, and who is dropped from it."""
+
+import functools
+import math
+import numbers
+from collections.abc import Callable
+
+from thousand.arena.guarded import Absent, load_apart, play_apart
+from thousand.arena.matches import Match, Method
+from thousand.errors import InvalidInputError, StrategyError, ThousandError, shown
+from thousand.roster.entrants import Entrant, distinct
+from thousand.strategies.base import Bot, name_of
+from thousand.system.isolation import Isolated, PartyError
+from thousand.system.progress import progress
+from thousand.system.text import printable
+
+MAX_REASON = 1_000
+
+
+def read_timeout(timeout: object) -> float | None:
+    if timeout is None:
+        return None
+    is_number = isinstance(timeout, numbers.Real) and not isinstance(timeout, bool)
+    if not (is_number and 0 < timeout < math.inf):  # type: ignore[operator]
+        raise InvalidInputError(f"the timeout must be some seconds above 0, not {shown(timeout)}")
+    return float(timeout)  # type: ignore[arg-type]
+
+
+class Admitted:
+    """A loaded field. `names`, `sources` and `players` are by place, with those `dropped` too.
+
+    With a `process`, users' code runs there.
+    """
+
+    def __init__(
+        self, entrants: list[Entrant], method: Method, process: Isolated | None, keep_going: bool
+    ) -> None:
+        self._method, self._process, self._keep_going = method, process, keep_going
+        self.players: dict[int, Bot] = {}
+        self.dropped: dict[int, str] = {}
+        self.sources: list[str] = []
+        labels: list[str] = []
+        with progress("Loading the strategies") as report:
+            for done, entrant in enumerate(entrants):
+                place, player = len(labels), None
+                try:
+                    player = self._load(entrant, functools.partial(report, done / len(entrants)))
+                except PartyError as error:
+                    self._drop(place, _reason(error, entrant.label, entrant.source()))
+                except ThousandError as error:
+                    if not keep_going:
+                        raise
+                    self._drop(place, str(error))
+                if player:
+                    self.players[place] = player
+                if player or place in self.dropped:
+                    labels.append(name_of(player) if player else entrant.label)
+                    self.sources.append(entrant.source(player))
+        self.names = distinct(labels)
+
+    def _load(self, entrant: Entrant, waiting: Callable[[], None]) -> Bot | None:
+        if self._process and not entrant.is_built_in:
+            return load_apart(self._process, entrant, self._method, waiting)
+        if player := entrant.load():
+            player.check(self._method.rules)
+        return player
+
+    def _drop(self, place: int, reason: str) -> None:
+        reason = printable(reason)[:MAX_REASON].strip()
+        if not self._keep_going:
+            raise StrategyError(reason) from None
+        self.dropped[place] = reason
+
+    def left(self) -> list[int]:
+        """The places of those who still play."""
+        places = [place for place in self.players if place not in self.dropped]
+        if len(places) < 2:
+            gone = "".join(f"; {self.names[n]} was dropped: {r}" for n, r in self.dropped.items())
+            raise InvalidInputError(f"a tournament needs at least two strategies{gone}")
+        return places
+
+    def are_apart(self, *places: int) -> bool:
+        return any(isinstance(self.players[place], Absent) for place in places)
+
+    def play_apart(self, a: int, b: int, waiting: Callable[[], None]) -> Match | None:
+        """A match in the other process. None if one of the two is dropped, before it or in it."""
+        if self._process is None or a in self.dropped or b in self.dropped:
+            return None
+        pair = self.players[a], self.players[b]
+        try:
+            return play_apart(self._process, pair, self._method, waiting)
+        except PartyError as error:
+            place = (a, b)[error.party - 1]
+            self._drop(place, _reason(error, self.names[place], self.sources[place]))
+        return None
+
+
+def _reason(error: PartyError, name: str, source: str) -> str:
+    return error.reason if error.is_said else f"the strategy {name!r} ({source}) {error.reason}"

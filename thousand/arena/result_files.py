@@ -1,0 +1,120 @@
+"""A tournament's files: what can be checked in one that is read, and the ones for people."""
+
+import csv
+import html
+import io
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from solvers.model import Floats
+from thousand.arena.simulation import MAX_GAMES
+from thousand.core import records
+from thousand.errors import InvalidInputError, shown, whole_number
+from thousand.storage import files
+from thousand.system.text import read_name
+
+SAMPLE_KEYS = ("row", "column", "games", "unfinished", "low", "high")
+_LONGEST_TEXT = 10_000
+
+
+class Sample(NamedTuple):
+    """A pairing that was sampled, with the 95% interval of the row's chance."""
+
+    row: int
+    column: int
+    games: int
+    unfinished: int
+    low: float
+    high: float
+
+
+def check_destination(path: files.FilePath) -> str:
+    """The ending of a file that results can be written to."""
+    if (real := files.check_writable(path)).exists():
+        with real.open("rb") as file:
+            if records.FORMAT.encode() in file.read(100):
+                raise InvalidInputError(f"{path} is a saved game, which results will not overwrite")
+    if (suffix := Path(path).suffix.lower()) not in (".json", ".csv", ".xlsx", ".html"):
+        raise InvalidInputError(
+            f"{path}: results are saved as .json or .csv, as .xlsx for Excel, or as a page, .html"
+        )
+    return suffix
+
+
+def as_csv(names: Sequence[str], win: Floats) -> str:
+    # A spreadsheet takes a cell that begins with one of these for a formula.
+    names = [f"'{name}" if name[0] in "=+-@" else name for name in names]
+    text = io.StringIO()
+    table = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    table.writerow(["strategy", *names])
+    for name, chances in zip(names, win.tolist(), strict=True):
+        table.writerow([name, *(chance if math.isfinite(chance) else "" for chance in chances)])
+    whole = text.getvalue()
+    return whole if whole.isascii() else f"\ufeff{whole}"  # Excel needs the mark
+
+
+def as_workbook(names: Sequence[str], win: Floats, notes: Sequence[str]) -> bytes:
+    """The table of the CSV, in a form that depends on no list separator or decimal mark."""
+    import xlsxwriter
+
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"constant_memory": True}) as workbook:
+        sheet, percent = workbook.add_worksheet("win"), workbook.add_format({"num_format": "0.00%"})
+        sheet.set_column(0, len(names), min(max(12, *map(len, names)) + 2, 40))
+        sheet.freeze_panes(1, 1)
+        for column, name in enumerate(["strategy", *names]):
+            sheet.write_string(0, column, name)
+        for row, (name, chances) in enumerate(zip(names, win, strict=True), 1):
+            sheet.write_string(row, 0, name)
+            for column in np.flatnonzero(np.isfinite(chances)).tolist():
+                sheet.write_number(row, column + 1, chances[column], percent)
+        about = workbook.add_worksheet("notes")
+        for row, note in enumerate(notes):
+            about.write_string(row, 0, note)
+    return file.getvalue()
+
+
+def escaped(words: str) -> str:
+    """Text for a page. In a span of its own, no $ finds a partner to start a notebook's formula."""
+    return html.escape(words).replace("$", "<span>$</span>")
+
+
+def _chance(value: Any, name: str) -> float:
+    if type(value) not in (int, float) or not 0 <= value <= 1:
+        raise InvalidInputError(f"{name} holds {shown(value)}, which is no chance from 0 to 1")
+    return float(value)
+
+
+def read_matrix(value: object, name: str, size: int) -> Floats:
+    rows = [files.as_list(row, f"a row of {name}") for row in files.as_list(value, name)]
+    if {len(rows), *map(len, rows)} != {size}:
+        raise InvalidInputError(f"{name} must be {size} rows of {size}, as there are {size} names")
+    return np.array([[math.nan if c is None else _chance(c, name) for c in row] for row in rows])
+
+
+def read_sample(table: Any, size: int) -> Sample:
+    files.check_keys(table, SAMPLE_KEYS)
+    return Sample(
+        whole_number(table["row"], "a sampled row", 0, size - 1),
+        whole_number(table["column"], "a sampled column", 0, size - 1),
+        whole_number(table["games"], "games", 1, MAX_GAMES),
+        whole_number(table["unfinished"], "unfinished", 0, MAX_GAMES),
+        _chance(table["low"], "low"),
+        _chance(table["high"], "high"),
+    )
+
+
+def read_sources(value: object, names: list[str]) -> dict[str, str]:
+    sources = [read_name(source, _LONGEST_TEXT) for source in files.as_list(value, "sources")]
+    if sources and len(sources) != len(names):
+        raise InvalidInputError(f"sources must be {len(names)}, one for each name")
+    return dict(zip(names, sources, strict=False))
+
+
+def read_dropped(table: Any) -> dict[str, str]:
+    files.check_keys(table, ("name", "reason"))
+    return {"name": read_name(table["name"]), "reason": read_name(table["reason"], _LONGEST_TEXT)}

@@ -1,0 +1,83 @@
+"""A tournament as one page, which needs no other file and runs no script."""
+
+import math
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from solvers.model import Flags, Floats
+
+_LARGEST_MATRIX = 200  # a browser takes minutes over millions of cells
+
+_STYLE = """
+body { font: 15px/1.45 system-ui, sans-serif; margin: 2em; color: #1b1b1b; background: #fff }
+h1 { font-size: 1.6em } h2 { font-size: 1.2em; margin-top: 1.6em }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums }
+th, td { padding: .3em .7em; border-bottom: 1px solid #ddd; text-align: right; white-space: nowrap }
+.text { text-align: left; white-space: normal; overflow-wrap: break-word; max-width: 45em }
+.wide { overflow-x: auto } p { color: #555; margin: .4em 0; overflow-wrap: anywhere }
+"""
+
+
+def page(
+    about: Sequence[str],
+    ranking: list[list[str]],
+    names: Sequence[str],
+    win: Floats,
+    sampled: Flags,
+    dropped: Sequence[dict[str, str]],
+) -> str:
+    """`ranking` begins with its headings. `names` and the two matrices are in its order."""
+    parts = ["<h1>Tournament</h1>", *(f"<p>{escape(line)}</p>" for line in about)]
+    parts += ["<h2>Ranking</h2>", _table(ranking, ("Strategy", "From")), "<h2>Pairings</h2>"]
+    if len(names) <= _LARGEST_MATRIX:
+        parts += ["<p>The row's chance against the column.</p>", _matrix(names, win, sampled)]
+    else:
+        parts.append("<p>There are too many to show; save the result as .csv or .xlsx.</p>")
+    if dropped:
+        rows = [["Strategy", "Reason"], *([each["name"], each["reason"]] for each in dropped)]
+        parts += ["<h2>Dropped</h2>", _table(rows, rows[0])]
+    head = (
+        '<meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+        f"<title>Tournament</title><style>{_STYLE}</style>"
+    )
+    body = "\n".join(parts)
+    return f'<!doctype html>\n<html lang="en"><head>{head}</head>\n<body>\n{body}\n</body></html>\n'
+
+
+def percent(chance: float, sampled: bool) -> str:
+    if not math.isfinite(chance):
+        return "?"
+    return f"~{100 * chance:.1f}" if sampled else f"{100 * chance:.1f}"
+
+
+def _cell(tag: str, text: str, is_text: bool) -> str:
+    kind = ' class="text"' if is_text else ""
+    return f"<{tag}{kind}>{escape(text)}</{tag}>"
+
+
+def _rows(rows: Iterable[Iterable[str]]) -> str:
+    lines = "\n".join(f"<tr>{''.join(cells)}</tr>" for cells in rows)
+    return f'<div class="wide"><table>\n{lines}\n</table></div>'
+
+
+def _table(rows: list[list[str]], text_columns: Sequence[str]) -> str:
+    is_text = [heading in text_columns for heading in rows[0]]
+    return _rows(
+        [_cell("td" if number else "th", *cell) for cell in zip(row, is_text, strict=True)]
+        for number, row in enumerate(rows)
+    )
+
+
+def _matrix(names: Sequence[str], win: Floats, sampled: Flags) -> str:
+    def chance(a: int, b: int) -> str:
+        if a == b:
+            return "<td>-</td>"
+        lead = win[a, b] - 0.5 if math.isfinite(win[a, b]) else 0.0
+        colour = f"rgba({'0,114,178' if lead > 0 else '213,94,0'},{min(2 * abs(lead), 0.55):.2f})"
+        return f'<td style="background:{colour}">{percent(win[a, b], sampled[a, b])}</td>'
+
+    places = range(len(names))
+    heading = ["<th></th><th></th>", *(f"<th>v {place + 1}</th>" for place in places)]
+    starts = (f"<td>{a + 1}</td>{_cell('td', names[a], True)}" for a in places)
+    rows = ([start, *(chance(a, b) for b in places)] for a, start in enumerate(starts))
+    return _rows([heading, *rows])

@@ -1,0 +1,129 @@
+"""Finding a strategy in a user's file."""
+
+import contextlib
+import functools
+import inspect
+import re
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from thousand.errors import InvalidInputError, StrategyError, shown, unknown
+from thousand.strategies.base import Origin, Strategy
+from thousand.strategies.functions import FULL, Function, is_callable_class
+from thousand.system.neighbours import Neighbours, described
+from thousand.system.text import printable
+
+USUAL_NAME = "strategy"
+
+
+class NoStrategyError(InvalidInputError):
+    """A file ran, and holds no one thing that is clearly its strategy."""
+
+
+class InFile(NamedTuple):
+    """`file.py:name`, or a bare `file.py`, whose `name` is empty."""
+
+    file: str
+    name: str
+
+    @classmethod
+    def read(cls, text: object) -> "InFile | None":
+        found = re.fullmatch(r"(?is)(.*\.py)(?::(.*))?", text) if isinstance(text, str) else None
+        return cls(found[1], (found[2] or "").strip()) if found else None
+
+    @property
+    def label(self) -> str:
+        return self.name or Path(self.file).stem
+
+
+def load(wanted: InFile, *, sure: bool = False) -> tuple[Any, Origin]:
+    """Run the file. With `sure`, a function counts only if it can be nothing but a strategy."""
+    module = _run(wanted.file)
+    name = wanted.name or _only_strategy(module, wanted.file, sure)
+    if name not in vars(module):
+        public = [key for key in vars(module) if not key.startswith("_")]
+        raise unknown(f"name in {wanted.file}:", name, public or ["nothing"])
+    found = vars(module)[name]
+    code = getattr(_code_behind(found), "__code__", None)
+    place = f"{code.co_filename}, line {code.co_firstlineno}" if code else wanted.file
+    return found, Origin(printable(f"{wanted.file}:{name}"), printable(place))
+
+
+def _run(file: str) -> ModuleType:
+    try:
+        path = Path(file).expanduser().resolve()
+        code = path.read_bytes()
+    except (OSError, ValueError, RuntimeError) as error:
+        cause = getattr(error, "strerror", error)
+        raise InvalidInputError(f"cannot read {file}: {cause}") from None
+    try:
+        return Neighbours([str(path.parent)]).run(path, code, file)
+    except (Exception, SystemExit) as error:
+        raise StrategyError(f"{file} failed to run: {described(error)}") from error
+
+
+def _code_behind(value: Any) -> Any:
+    """The user's own function that answers for `value`."""
+    while isinstance(value, functools.partial):
+        value = value.func
+    if isinstance(function := getattr(value, "function", None), Function):
+        return _code_behind(function.own)
+    value = getattr(value, "py_func", value)  # numba's
+    if inspect.isroutine(value):
+        return inspect.unwrap(value)
+    owner = value if isinstance(value, type) else type(value)
+    return getattr(owner, "choose" if issubclass(owner, Strategy) else "__call__", None)
+
+
+def _only_strategy(module: ModuleType, file: str, sure: bool) -> str:
+    public = {name: value for name, value in vars(module).items() if not name.startswith("_")}
+    usual = public.get(USUAL_NAME)
+    is_ours = inspect.isfunction(usual) and usual.__module__.startswith("thousand.")
+    if (callable(usual) or isinstance(usual, Strategy | str)) and not is_ours:
+        return USUAL_NAME
+    own = {name: value for name, value in public.items() if _is_made_in(module, value)}
+    parts = {id(part) for value in own.values() for part in _parts_of(value)}
+    names = list({id(v): name for name, v in own.items() if id(v) not in parts}.values())
+    found = [name for name in names if _is_strategy(own[name])]
+    if not found and not sure:  # the one function will then say what is wrong with it
+        found = [name for name in names if len(names) == 1 and name != "main"]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise NoStrategyError(
+            f"{file} has several strategies, {shown(found)}; say which you mean, as in "
+            f"{file}:{found[0]}, or call it {USUAL_NAME}"
+        )
+    raise NoStrategyError(f"no strategy was found in {file}; call it {USUAL_NAME}")
+
+
+def _is_made_in(module: ModuleType, value: Any) -> bool:
+    if isinstance(value, Strategy | functools.partial):
+        return True
+    if isinstance(value, type):
+        plays = issubclass(value, Strategy) or is_callable_class(value)
+        return plays and value.__module__ == module.__name__ and not inspect.isabstract(value)
+    return callable(value) and getattr(value, "__module__", None) == module.__name__
+
+
+def _parts_of(value: Any) -> list[object]:
+    """What a strategy is made from, which is then no second strategy."""
+    if isinstance(value, type):
+        return list(value.__mro__[1:])
+    inner = [getattr(value, name, None) for name in ("func", "py_func", "own", "make")]
+    if isinstance(function := getattr(value, "function", None), Function):
+        inner.append(function.own)
+    parts = [part for part in inner if part is not None and part is not value]
+    return [*type(value).__mro__, *parts, *(deep for part in parts for deep in _parts_of(part))]
+
+
+def _is_strategy(value: Any) -> bool:
+    """Whether it is a `Strategy`, or takes the turn's points or the moves as one does."""
+    if isinstance(value, Strategy) or (isinstance(value, type) and issubclass(value, Strategy)):
+        return True
+    if isinstance(value, type):
+        value = functools.partial(value.__call__, None)
+    with contextlib.suppress(InvalidInputError):
+        return Function(value, "", {}).takes("turn", "game", *FULL)
+    return False

@@ -1,0 +1,129 @@
+"""A Dask cluster as an executor that fails in one line."""
+
+import contextlib
+import logging
+import platform
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor
+from typing import Any
+
+from thousand._version import __version__
+from thousand.errors import InvalidInputError, ThousandError, require_extra, warn
+
+_PATIENCE = 2.0  # seconds of waiting, between looks for workers
+
+
+class Cluster(Executor):
+    """Dask's own executor answers a repeated task from memory, and logs errors on cancelling."""
+
+    def __init__(self, client: Any, options: dict[str, Any]) -> None:
+        self._client, self._options = client, options | {"pure": False}
+        self._address = getattr(client.scheduler, "address", "its address")
+        self._next_look, self._has_warned = time.monotonic() + _PATIENCE, False
+        with self._reporting_loss():
+            found = client.get_versions(packages=["thousand"])
+        _check_versions("The Dask scheduler", found["scheduler"])
+        for address, versions in found["workers"].items():
+            _check_versions(f"The Dask worker at {address}", versions)
+
+    @classmethod
+    def behind(cls, executor: Any) -> "Cluster | None":
+        """For a Dask client, or an executor that one has made."""
+        if not any(kind.__module__.startswith("distributed.") for kind in type(executor).__mro__):
+            return None
+        client = getattr(executor, "_client", executor)
+        if not hasattr(client, "get_versions"):
+            return None
+        return cls(client, getattr(executor, "_kwargs", {}))
+
+    def submit(self, function: Callable[..., Any], /, *arguments: Any, **_: Any) -> Any:
+        with self._reporting_loss():
+            return _Task(self, self._client.submit(function, *arguments, **self._options))
+
+    def outcome_of(self, future: Any, timeout: float | None) -> Any:
+        from distributed import KilledWorker
+
+        if not future.done():
+            self._look_for_workers()
+        try:
+            return future.result(timeout)
+        except KilledWorker:
+            raise ThousandError(
+                "Dask's workers died on one task; a strategy may crash them, or use up their memory"
+            ) from None
+        except CancelledError:
+            if self._client.status != "running":
+                raise self._lost() from None
+            raise ThousandError(f"the Dask scheduler at {self._address} gave up a task") from None
+
+    def _look_for_workers(self) -> None:
+        if self._has_warned or time.monotonic() < self._next_look:
+            return
+        self._next_look = time.monotonic() + _PATIENCE
+        with self._reporting_loss():
+            self._has_warned = not self._client.nthreads()
+        if self._has_warned:  # no error: a cluster may start its workers when there is work
+            warn(f"the Dask scheduler at {self._address} has no workers; waiting for one")
+
+    @contextlib.contextmanager
+    def _reporting_loss(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if isinstance(error, OSError | CancelledError) or self._client.status != "running":
+                raise self._lost() from None
+            raise
+
+    def _lost(self) -> ThousandError:
+        return ThousandError(f"the connection to the Dask scheduler at {self._address} was lost")
+
+
+class _Task:
+    """As much of a `Future` as we use."""
+
+    def __init__(self, cluster: Cluster, future: Any) -> None:
+        self._cluster, self._future = cluster, future
+
+    def done(self) -> bool:
+        return bool(self._future.done())
+
+    def result(self, timeout: float | None = None) -> Any:
+        return self._cluster.outcome_of(self._future, timeout)
+
+    def cancel(self) -> None:
+        self._future.release()  # the scheduler drops a task that nobody wants
+
+
+def _check_versions(who: str, versions: Any) -> None:
+    """Both the scheduler and the workers unpickle our tasks, which hold Python's bytecode."""
+    packages = versions.get("packages", {})
+    python, ours = str(packages.get("python")).split(".")[:2], platform.python_version_tuple()[:2]
+    if tuple(python) != ours:
+        raise InvalidInputError(
+            f"{who} runs Python {'.'.join(python)}, and needs {'.'.join(ours)}, as here"
+        )
+    if (found := packages.get("thousand")) != __version__:
+        has = f"has Thousand {found}" if found else "cannot import Thousand"
+        raise InvalidInputError(f"{who} {has}; install Thousand {__version__} there too")
+
+
+@contextlib.contextmanager
+def connected(address: str) -> Iterator[Any]:
+    """A client for a command. Dask's own logs and warnings would bury our one line."""
+    require_extra("dask", "--scheduler", "distributed")
+    from distributed import Client
+
+    for name in ("distributed", "distributed.client", "tornado", "asyncio"):
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    warnings.filterwarnings("ignore", module=r"distributed\.")
+    try:
+        client = Client(address, timeout=5, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InvalidInputError(f"no Dask scheduler answers at {address}: {error}") from None
+    try:
+        yield client
+    finally:
+        with contextlib.suppress(OSError):
+            client.close()
