@@ -4,6 +4,7 @@ from .arena.analysis import Facts as Facts
 from .arena.analysis import best_response as best_response
 from .arena.analysis import facts as facts
 from .arena.analysis import mistakes as mistakes
+from .arena.house_rules import compare_rules as compare_rules
 from .arena.matches import Match as Match
 from .arena.matches import match as match
 from .arena.results import Tournament as Tournament
@@ -11,6 +12,8 @@ from .arena.round_robin import tournament as tournament
 from .arena.simulation import Simulation as Simulation
 from .arena.simulation import simulate as simulate
 from .arena.sweeps import sweep as sweep
+from .arena.tuning import tune as tune
+from .arena.whole_games import game_facts as game_facts
 from .core.game import Event as Event
 from .core.game import Game as Game
 from .core.moves import Move as Move

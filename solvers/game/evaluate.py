@@ -15,6 +15,13 @@ from solvers.native.jit import kernel_with
 from solvers.scoreboard import stays
 from solvers.turn.forward import Outcomes, expected, outcomes_at, slices
 
+QUICK_POSITIONS = 250_000
+
+
+def is_quick(board: Board) -> bool:
+    """Whether a match takes seconds at most, once the tables are made."""
+    return board.rising or len(board.score) ** 2 <= QUICK_POSITIONS
+
 
 def memory(board: Board) -> int:
     entries = 2 * len(board.score) ** 2

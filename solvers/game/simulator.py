@@ -51,10 +51,11 @@ _TURNS, _BUSTS, _GAME, _LIVE, _ROLL, _PLACE, _EFFECT, _ENDED, _FIELDS = range(
 class _Job(NamedTuple):
     key: u64
     first: int  # game
-    end: int
+    stride: int  # between the games' numbers
+    games: int
     max_turns: int
     start: Ints  # (2,) the standings, by seat
-    counts: Ints  # (2,) the next game to deal, and the rows of `trail` that are filled
+    counts: Ints  # (2,) the games that are dealt, and the rows of `trail` that are filled
     tally: Ints
     rows: Ints
     trail: Ints
@@ -77,10 +78,11 @@ def play(
     job = _Job(
         u64(mix(seed + STRIDE)),
         games.start,
-        games.stop,
+        games.step,
+        len(games),
         max_turns,
         np.array(start),
-        np.array([games.start, 0]),
+        np.zeros(2, np.int64),
         np.zeros((2, 4), np.int64),
         rows,
         np.zeros((1 << 16 if follow else 0, 3), np.int64),
@@ -228,7 +230,7 @@ def _record(board: Board, job: _Job, state: Words, n: int, outcome: int) -> None
     game, seat = _signed(state[_GAME + n]), _signed(state[_SEAT + n])
     job.tally[game & 1, outcome] += 1
     if len(job.rows):
-        row, busts = job.rows[game - job.first], state[_BUSTS + n]
+        row, busts = job.rows[(game - job.first) // job.stride], state[_BUSTS + n]
         row[OUTCOME], row[TURNS] = outcome, state[_TURNS + n]
         row[SCORE_0 + seat] = _score(board, _signed(state[_ME + n]))
         row[SCORE_1 - seat] = _score(board, _signed(state[_OTHER + n]))
@@ -238,9 +240,9 @@ def _record(board: Board, job: _Job, state: Words, n: int, outcome: int) -> None
 @helper
 def _deal(matchup: Matchup, job: _Job, state: Words, n: int) -> None:
     """Start the next game in this place. With none left, one is played that does not count."""
-    game = job.counts[0]
-    state[_LIVE + n] = game < job.end
-    job.counts[0] += game < job.end
+    game = job.first + job.stride * job.counts[0]
+    state[_LIVE + n] = live = job.counts[0] < job.games
+    job.counts[0] += live
     state[_GAME + n], state[_SEAT + n] = game, game & 1
     state[_STREAM + n] = _mix(job.key + u64(game) * u64(STRIDE))
     state[_ME + n], state[_OTHER + n] = job.start[game & 1], job.start[~game & 1]
@@ -253,8 +255,8 @@ def _deal(matchup: Matchup, job: _Job, state: Words, n: int) -> None:
 def _play_on(matchup: Matchup, job: _Job, state: Words) -> bool:
     """Play on for a while, and say whether games remain."""
     board, won = matchup.board, u64(len(matchup.board.score))
-    dead_ends, left = len(board.stalemate) > 0, job.end - job.first
-    if job.counts[0] == job.first:
+    dead_ends, left = len(board.stalemate) > 0, job.games
+    if job.counts[0] == 0:
         for n in range(_BATCH):
             _deal(matchup, job, state, n)
     for count in job.tally.flat:

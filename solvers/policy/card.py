@@ -1,60 +1,107 @@
-"""What a card's numbers mean: the policy that they describe."""
+"""What a pocket card's numbers mean: its move at one position, and its whole policy."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from solvers.legality import may_bank, may_roll
-from solvers.model import NO_MOVE, Board, Counts, Flags, Ints, Limits, Model, Policy
+from solvers.model import Board, Counts, Flags, Ints, Limits, Model, Policy
 from solvers.native.jit import helper, kernel
-from solvers.policy.groups import alone
-from solvers.policy.table import Builder, RowIndex, either, enter, keep_of, move_of
+from solvers.native.plain import compilable
+from solvers.policy.groups import Groups, grouped
+from solvers.policy.table import Builder, RowIndex, enter, move_of
 from solvers.scoreboard import limits_at
 
 
 class Numbers(NamedTuple):
-    """A card, in scoring steps. To *need* is to lack so much of the target. A 0 drops a line."""
+    """A card, in scoring steps. To *need* is to lack so much of the goal. A 0 drops a line."""
 
     bonus: Ints  # (D,) added to a keep's points, by the dice that it leaves to roll
     close_bonus: Ints  # (D,) in place of that, when the need before the roll is at most `close`
     close: int
     leaving: Ints  # added for a keep that leaves a need of exactly 1, 2, ...
     bank_from: Ints  # (D,) the turn's points at which to bank, by the dice of the best keep
-    shun_from: int  # never bank to a score from this...
-    shun_to: int  # ...to this: the far side of a trap is then a long way off
+    shun_from: Ints  # never bank to a score from one of these...
+    shun_to: Ints  # ...to its partner here: the far side of a trap is then a long way off
     finish: int  # never bank in a turn that began with at most this need
     awkward: int  # never bank down to at most this need
     handy: int  # but always bank down to at most this one
     threat: int  # if the opponent needs at most this...
     behind: int  # ...and the turn began with a need above this...
     dare: int  # ...add this to `bank_from`
+    truck: int = 0  # never bank to this score
+    wary: int = 0  # bank from so many points if one more bolt would bring a fine
+    overtake: int = 0  # bank from so many if that passes the opponent
 
 
-@helper
-def _move(model: Model, limits: Limits, card: Numbers, score: int, turn: int, roll: int) -> int:
+class Situation(NamedTuple):
+    """All that a card takes from the two standings."""
+
+    score: int
+    wary: bool
+    daring: bool
+    level: int  # the turn's points that reach the opponent's score; 0 if that does not matter
+
+
+@compilable
+def situation_of(board: Board, card: Numbers, mover: int, other: int, wary: bool) -> Situation:
+    theirs, level = board.score[other], board.score[other] - board.score[mover]
+    threatened = len(board.landing) - theirs <= card.threat
+    daring = bool(card.threat and threatened and board.need[mover] > card.behind)
+    if not (card.overtake and 0 < level < card.bank_from.max() + card.dare):
+        level = 0
+    return Situation(board.score[mover], wary, daring, level)
+
+
+@compilable
+def choose(
+    model: Model, limits: Limits, card: Numbers, now: Situation, turn: int, roll: int
+) -> tuple[int, bool]:
+    """The keep, or -1 if there is no move, and whether to bank."""
     need = limits.need - turn
     bonus = card.close_bonus if need <= card.close else card.bonus
-    pick, best = -1, 0
-    full = np.int64(model.first_keep[roll])
+    pick, best, full = -1, 0, int(np.int64(model.first_keep[roll]))
     for keep in range(full, np.int64(model.first_keep[roll + 1])):
-        left = need - model.points[keep]
-        if may_roll(limits, turn + model.points[keep]):
-            rating = model.points[keep] + bonus[model.dice_left[keep] - 1]
-            rating += card.leaving[left - 1] if left <= len(card.leaving) else 0
+        points = int(np.int64(model.points[keep]))
+        if may_roll(limits, turn + points):
+            rating = points + bonus[model.dice_left[keep] - 1]
+            rating += card.leaving[need - points - 1] if need - points <= len(card.leaving) else 0
             if pick < 0 or rating > best:
                 pick, best = keep, rating
-        elif may_bank(model, limits, keep, turn + model.points[keep]):
-            return move_of(model, roll, keep, True)
-    if pick < 0:
-        return NO_MOVE
-    points = turn + model.points[full]
-    left = limits.need - points
-    may = left > card.awkward and limits.need > card.finish
-    may &= not card.shun_from <= score + points <= card.shun_to
-    enough = left <= card.handy or points >= card.bank_from[model.dice_left[pick] - 1]
-    if may and enough and may_bank(model, limits, int(full), points):
-        return move_of(model, roll, int(full), True)
-    return move_of(model, roll, pick, False)
+        elif may_bank(model, limits, keep, turn + points):
+            return keep, True
+    points = turn + int(np.int64(model.points[full]))
+    if pick < 0 or not may_bank(model, limits, full, points):
+        return pick, False
+    left, total = limits.need - points, now.score + points
+    if left <= card.awkward or limits.need <= card.finish or total == card.truck:
+        return pick, False
+    for zone in range(len(card.shun_from)):
+        if card.shun_from[zone] <= total <= card.shun_to[zone]:
+            return pick, False
+    limit = card.bank_from[model.dice_left[pick] - 1] + (card.dare if now.daring else 0)
+    if now.wary and card.wary:
+        limit = min(limit, card.wary)
+    if now.level:
+        limit = min(limit, max(card.overtake, now.level + 1))
+    return (full, True) if left <= card.handy or points >= limit else (pick, False)
+
+
+def groups_of(board: Board, card: Numbers, wary: Flags) -> Groups:
+    sees_opponent = card.overtake or (card.threat and card.dare)
+    return grouped(board, wary & bool(card.wary), "score" if sees_opponent else "nothing")
+
+
+def policy_of(model: Model, board: Board, card: Numbers, wary: Flags) -> Policy:
+    """`wary` (S,) says where one more bolt would bring a fine."""
+    builder = Builder(model, board, groups_of(board, card, wary))
+    reached, others = np.zeros((board.longest, model.dice + 1), np.bool_), builder.groups.others
+    # A mover's situation changes at the threat, and at each level that may be overtaken.
+    plans = min(len(others), 3 + (card.bank_from.max() + card.dare if card.overtake else 0))
+    for movers, row_of in builder.batches(1 << 20):
+        index = builder.index(int(board.need[movers].sum() * plans))
+        _write(model, board, card, wary, movers, others, reached, index, row_of)
+    return builder.finish()
 
 
 @kernel
@@ -62,48 +109,47 @@ def _write(
     model: Model,
     board: Board,
     card: Numbers,
+    wary: Flags,
     movers: Ints,
+    others: Ints,
     reached: Flags,
     index: RowIndex,
     row_of: Counts,
 ) -> None:
     for place, mover in enumerate(movers):
-        limits, reached[0, model.dice] = limits_at(board, mover), True
-        for turn in range(limits.need):
-            row, used = index.rows[index.filled[0]], False
-            for dice in range(1, model.dice + 1):
-                if not reached[turn, dice]:
-                    continue
-                reached[turn, dice], used = False, True
-                for roll in range(model.first_class[dice], model.first_class[dice + 1]):
-                    row[roll] = move = _move(model, limits, card, board.score[mover], turn, roll)
-                    if move != NO_MOVE:
-                        keep, bank = keep_of(model, roll, move)
-                        if not bank:
-                            reached[turn + model.points[keep], model.dice_left[keep]] = True
-            if used:
-                row_of[place, 0, turn] = enter(index)
+        limits, last = limits_at(board, mover), Situation(-1, False, False, 0)
+        for column, other in enumerate(others):
+            now, plan = situation_of(board, card, mover, other, wary[mover]), row_of[place, column]
+            if now == last:
+                for turn, row in enumerate(row_of[place, column - 1, : limits.need]):
+                    plan[turn] = row
+            else:
+                _plan(model, limits, card, now, reached, index, plan)
+            last = now
 
 
-def _ignoring_opponent(model: Model, board: Board, card: Numbers) -> Policy:
-    builder = Builder(model, board, alone(board))
-    reached = np.zeros((board.longest, model.dice + 1), np.bool_)
-    for movers, row_of in builder.batches():
-        _write(
-            model,
-            board,
-            card,
-            movers,
-            reached,
-            builder.index(int(board.need[movers].sum())),
-            row_of,
-        )
-    return builder.finish()
-
-
-def policy_of(model: Model, board: Board, card: Numbers) -> Policy:
-    usual = _ignoring_opponent(model, board, card)
-    if not (card.threat and card.dare):
-        return usual
-    daring = _ignoring_opponent(model, board, card._replace(bank_from=card.bank_from + card.dare))
-    return either((board.need[:, None] > card.behind) & (board.need <= card.threat), daring, usual)
+@helper
+def _plan(
+    model: Model,
+    limits: Limits,
+    card: Numbers,
+    now: Situation,
+    reached: Flags,
+    index: RowIndex,
+    plan: Counts,
+) -> None:
+    reached[0, model.dice] = True
+    for turn in range(limits.need):
+        row, used = index.rows[index.filled[0]], False
+        for dice in range(1, model.dice + 1):
+            if not reached[turn, dice]:
+                continue
+            reached[turn, dice], used = False, True
+            for roll in range(model.first_class[dice], model.first_class[dice + 1]):
+                keep, bank = choose(model, limits, card, now, turn, roll)
+                if keep >= 0:
+                    row[roll] = move_of(model, roll, keep, bank)
+                    if not bank:
+                        reached[turn + model.points[keep], model.dice_left[keep]] = True
+        if used:
+            plan[turn] = enter(index)

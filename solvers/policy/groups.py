@@ -1,8 +1,9 @@
 """Standings that look the same to a strategy, so that it is asked once for them all."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from solvers.model import Board, Ints
 
@@ -29,14 +30,19 @@ class Groups(NamedTuple):
 
 def groups_for(board: Board, view: View) -> Groups:
     every = np.arange(len(board.score))
-    # The same score can have other limits, before and after Start.
-    mine = every if view.me == "standing" else board.score * (board.longest + 1) + board.least
+    return grouped(board, every if view.me == "standing" else 0 * every, view.opponent)
+
+
+def grouped(board: Board, marks: NDArray[Any], opponent: str) -> Groups:
+    """Movers share a group if they have the same score, limits and mark."""
+    every = np.arange(len(board.score))
+    mine = (board.score * (board.longest + 1) + board.least) * len(every) + marks
     _, movers, mover_of = np.unique(mine, return_index=True, return_inverse=True)
-    if view.opponent == "nothing":
+    if opponent == "nothing":
         return Groups(movers, mover_of, np.array([board.start]), np.array([0]))
     # Nobody stays on a score that slips, so no strategy is asked about an opponent there.
     theirs = np.where(np.isin(board.score, board.slips), board.start, every)
-    seen = theirs if view.opponent == "standing" else board.score[theirs]
+    seen = theirs if opponent == "standing" else board.score[theirs]
     _, places, other_of = np.unique(seen, return_index=True, return_inverse=True)
     return Groups(movers, mover_of, theirs[places], other_of)
 

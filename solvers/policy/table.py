@@ -12,7 +12,6 @@ from solvers.model import (
     Board,
     Bytes,
     Counts,
-    Flags,
     Floats,
     Ints,
     Model,
@@ -185,17 +184,6 @@ def by_lot(model: Model, board: Board) -> Policy:
     for _, row_of in builder.batches():
         row_of[:] = row
     return builder.finish()
-
-
-def either(where: Flags, this: Policy, that: Policy) -> Policy:
-    """The policy that follows `this` at the pairs of standings `where`, and else `that`."""
-    shift = np.uint32(len(that.plans))
-    return that._replace(
-        plan_at=np.where(where, this.plan_at + shift, that.plan_at),
-        plans=np.concatenate([that.plans, this.plans + np.uint32(len(that.rows))]),
-        starts=np.concatenate([that.starts[:-1], this.starts + shift]),
-        rows=np.concatenate([that.rows, this.rows]),
-    )
 
 
 def least_banks(policy: Policy, standings: Ints) -> Floats:

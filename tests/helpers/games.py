@@ -11,10 +11,12 @@ SAMPLE = Path(__file__).parent.parent / "samples" / "game-v1.json"
 SHORT = th.Rules(target=100, opening=20, traps=[(40, 60)])
 
 
-def played(seed, rules=SHORT, names=("threshold:15", "random")):
+def played(seed, rules=SHORT, names=("threshold:15", "random"), rolls=10_000):
     game, rng = th.Game(rules, seed=seed, first=seed % 2), strategy_rng(seed)
     players = [th.strategy(name) for name in names]
-    while not game.over:
+    for _ in range(rolls):
+        if game.over:
+            break
         if game.roll().outcome == "scored":
             game.play(players[game.position.to_move].choose(game, rng))
     return game
@@ -24,9 +26,12 @@ def close(sampled, exact, games):
     return abs(sampled - exact) < 4 * math.sqrt(exact * (1 - exact) / games)
 
 
-def asked_and_compiled(rules, players, games, start=None):
+def asked_and_compiled(rules, players, games, start=None, turns=1000):
     """A row for each game, when it is played through `Game` and when it is played from tables."""
-    players, terms = list(map(th.strategy, players)), Terms(7, read_start(rules, start), 1000, True)
+    players, terms = (
+        list(map(th.strategy, players)),
+        Terms(7, read_start(rules, start), turns, True),
+    )
     compiled = Pairing.of(rules, players)
     assert compiled.matchup
     return [each.play(terms, range(games)).rows for each in (Pairing(rules, players, []), compiled)]

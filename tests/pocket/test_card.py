@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import thousand as th
-from tests.helpers.games import asked_and_compiled
+from tests.helpers.games import SMALL_FOLK, asked_and_compiled
+from thousand.pocket import search
 
 PIG = th.Rules.load("pig")
 RULES = [
@@ -126,5 +127,91 @@ def test_the_command(cli):
         "overall": pytest.approx(card.overall),
         "numbers": card.numbers,
         "text": card.text,
+        "exact": True,
+        "games": None,
     }
     assert "ПОБЕДА" in cli.text("card", "--target", 50, "--lang", "ru")
+
+
+class WordsReader(Reader):
+    """Plays a card that has no ratings."""
+
+    def __init__(self, text):
+        self.text, self.understood = " ".join(text.split()), 0
+        counts = ["one", "two", "three", "four", "five", "six"]
+        heading = re.search(r"Dice left to roll (.*?) Limit", self.text)[1]
+        runs = re.findall(r"(\w+)(?: to (\w+))?", heading)
+        self.limit = {
+            dice + 1: limit
+            for (first, last), limit in zip(runs, self.row("Limit").values(), strict=True)
+            for dice in range(counts.index(first), counts.index(last or first) + 1)
+        }
+        never = [10**9]
+        (self.close,) = self.line("if you stand on # or more") or never
+        (self.finish,) = self.line("began the turn on # or more") or never
+        (self.awkward,) = self.line("would make your score # or more") or never
+        (self.handy,) = self.line("Bank if that makes your score # or more") or never
+        (self.wary,) = self.line("With two bolts, bank from #") or never
+        (self.overtake,) = self.line("overtakes the opponent, bank from #") or never
+        self.threat, self.dare = self.line("opponent has # or more, every limit is #") or [0, 0]
+        self.shunned = re.findall(r"anything from (\d+) to (\d+)", self.text)
+        self.understood += 2 * len(self.shunned)
+
+    def choose(self, game, rng):
+        now, moves, rules = game.position, game.legal_moves(), game.rules
+        goal = rules.barrel if now.me < rules.barrel else rules.target
+        if now.me + now.turn + moves[0].points >= goal:
+            return moves[0]
+        keeps = [move for move in moves if not move.bank]
+        pick = max(keeps, key=lambda move: (move.dice_left, move.points))
+        if now.me + now.turn >= self.close:
+            pick = keeps[0]
+        points = now.turn + th.score(now.roll, rules)
+        total = now.me + points
+        if not moves[0].bank or now.me >= self.finish or total >= self.awkward:
+            return pick
+        if total == rules.dump_truck or any(int(a) <= total <= int(b) for a, b in self.shunned):
+            return pick
+        wary = now.standings[now.to_move].bolts == 2 and points >= self.wary
+        overtakes = now.me < now.opponent < total and points >= self.overtake
+        limit = self.limit[pick.dice_left] + (self.dare if now.opponent >= self.threat else 0)
+        return moves[0] if total >= self.handy or wary or overtakes or points >= limit else pick
+
+
+@pytest.mark.parametrize(
+    ("rules", "most", "at_least"),
+    [(th.Rules(), 10, 0.48), (RULES[2], 4, 0.4), (RULES[3], 1, 0.4), (SMALL_FOLK, 30, 0.48)],
+    ids=["ten", "four", "one", "folk"],
+)
+def test_a_card_in_words_plays_what_it_says(rules, most, at_least):
+    card = th.card(rules, numbers=most)
+    reader = WordsReader(card.text)
+    assert reader.understood == card.numbers <= most
+    assert "EXAMPLE" in card.text
+    assert card.overall == pytest.approx(th.match(card, "optimal", rules).overall, abs=1e-9)
+    assert card.overall >= at_least
+    read, compiled = asked_and_compiled(rules, (card, "by-dice"), 60)
+    assert np.array_equal(read, compiled)
+    games = th.simulate(reader, "by-dice", rules, games=60, seed=7, per_game=True).per_game
+    assert np.array_equal(games.iloc[:, 2:], read[:, 1:])
+
+
+def test_the_folk_card_speaks_of_its_rules_and_beats_by_dice():
+    card = th.card(SMALL_FOLK)
+    assert all(word in card.text for word in ("barrel", "bolts", "truck", "overtakes"))
+    assert th.match(card, "by-dice", SMALL_FOLK).overall > 0.5
+
+
+def test_the_russian_cards_fit_an_old_console():
+    for card in (th.card(lang="ru"), th.card(SMALL_FOLK, lang="ru")):
+        assert card.text.encode("cp866").decode("cp866") == card.text
+        assert not re.search("[a-zA-Z]", card.text)
+
+
+def test_a_searched_card_is_kept(monkeypatch):
+    monkeypatch.setattr(search, "LONG", 0.0)
+    found = search._find.__wrapped__(RULES[3], 5, True)
+    monkeypatch.setattr(search, "Judge", None)
+    again = search._find.__wrapped__(RULES[3], 5, True)
+    assert th.Card(RULES[3], again).text == th.Card(RULES[3], found).text
+    assert again.overall == found.overall

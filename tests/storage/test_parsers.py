@@ -139,7 +139,7 @@ def test_any_value_anywhere_in_a_json_file(folder, sample, data, value):
 @settings(max_examples=40)
 @given(small_rules() | small_rules(folk=True), st.integers(0, 2**64 - 1), names, names)
 def test_records_read_back(folder, rules, seed, a, b):
-    record = th.Record.of(played(seed, rules, ("random", "random")), [a, b])
+    record = th.Record.of(played(seed, rules, ("random", "random"), 200), [a, b])
     record.save(folder / "game.json")
     assert th.Record.load(folder / "game.json") == record
 

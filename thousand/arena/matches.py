@@ -22,8 +22,6 @@ from thousand.system import memory
 from thousand.system.progress import progress
 from thousand.system.threads import worker_count
 
-# Where scores can fall, a match is by default exact up to so many pairs of standings.
-EXACT_POSITIONS = 250_000
 GAMES_IN_PLACE_OF_EXACT = 1_000_000
 _PAIRING_BYTES = 1_000  # for the result of one that is sampled, and for its place in a file
 
@@ -74,9 +72,8 @@ class Method(NamedTuple):
 
 
 def is_small(rules: Rules) -> bool:
-    """Whether an exact match takes seconds at most, once the tables are made."""
-    board = tables_for(rules).board
-    return board.rising or len(board.score) ** 2 <= EXACT_POSITIONS
+    """Whether matches are exact by default."""
+    return evaluate.is_quick(tables_for(rules).board)
 
 
 def method_for(

@@ -71,8 +71,9 @@ def _read_traps(traps: Any, name: str) -> tuple[tuple[int, int], ...]:
     def is_list(value: object) -> bool:
         return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
 
+    zones: Any = traps if is_list(traps) else [None]
     found = set()
-    for zone in traps if is_list(traps) else [None]:
+    for zone in zones:
         if not is_list(zone) or len(ends := list(zone)) != 2:
             raise InvalidInputError(Message("rules.bad_traps", value=shown(traps)))
         low, high = (whole_number(end, "an end of a trap", 0, MAX_POINTS) for end in ends)

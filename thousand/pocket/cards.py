@@ -1,82 +1,97 @@
 """The card as a strategy."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
-from solvers.policy.card import Numbers, policy_of
+from solvers.model import Flags, Limits
+from solvers.policy import card as meaning
+from solvers.policy.card import Numbers
 from solvers.policy.groups import View
 from thousand.core.game import Game
-from thousand.core.moves import Move, wins
+from thousand.core.moves import Move, as_move
+from thousand.core.positions import sides
 from thousand.core.rules import Rules
-from thousand.core.tables import tables_for
+from thousand.core.standings import BOLTS
+from thousand.core.tables import Tables, tables_for
 from thousand.errors import InvalidInputError
 from thousand.pocket import text
 from thousand.strategies.base import Bot
 from thousand.strategies.move_table import MoveTable
 
 
+class Found(NamedTuple):
+    """What a search found. `games` is 0 if `overall` is exact."""
+
+    numbers: Numbers
+    in_words: bool  # whether it says which dice to keep with no ratings
+    overall: float
+    games: int
+
+
+def _wary(tables: Tables) -> Flags:
+    return np.array([standing.bolts == BOLTS - 1 for standing in tables.standings])
+
+
+def table_for(rules: Rules, card: Numbers) -> MoveTable:
+    tables = tables_for(rules)
+    policy = meaning.policy_of(tables.model, tables.board, card, _wary(tables))
+    return MoveTable(policy, tables.classes("effects"))
+
+
+def count_numbers(words: str) -> int:
+    return len(re.findall(r"\d+", words))
+
+
 class Card(Bot):
-    """A pocket card: its `text`, how many `numbers` that holds, and its exact `overall` chance
-    against `optimal`. As a strategy it plays what the text says."""
+    """A pocket card: its `text`, how many `numbers` that holds, and its `overall` chance against
+    `optimal`, which is `exact` or else sampled from so many `games`. As a strategy it plays what
+    the text says."""
 
     name = "card"
+    is_built_in = True
     rules: Rules
     text: str
     numbers: int
     overall: float
+    exact: bool
+    games: int | None
 
-    def __init__(self, rules: Rules, numbers: Numbers, overall: float, lang: str = "en") -> None:
-        self.rules, self.overall, self._numbers = rules, overall, numbers
-        self.text = text.write(numbers, rules, lang)
-        self.numbers = len(re.findall(r"\d+", self.text))
+    def __init__(self, rules: Rules, found: Found, lang: str = "en") -> None:
+        self.rules, self.overall, self._numbers = rules, found.overall, found.numbers
+        self.exact, self.games = not found.games, found.games or None
+        self.text = text.write(found.numbers, found.in_words, rules, lang)
+        self.numbers = count_numbers(self.text)
 
     def check(self, rules: Rules) -> None:
-        own = self.rules
-        if (own.dice, own.step, text.has_choice_of_keeps(own)) != (
-            rules.dice,
-            rules.step,
-            text.has_choice_of_keeps(rules),
-        ):
-            raise InvalidInputError("this card was made for other dice, keeps or scoring steps")
+        def made_for(rules: Rules) -> tuple[object, ...]:
+            return rules.dice, rules.step, text.has_choice_of_keeps(rules), rules.barrel
+
+        if made_for(self.rules) != made_for(rules):
+            raise InvalidInputError(
+                "this card was made for other dice, keeps or scoring steps, or another barrel"
+            )
 
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
         self.check(game.rules)
-        card, now, moves, step = self._numbers, game.position, game.legal_moves(), game.rules.step
-        if wins(tables_for(game.rules), now, moves[0]):
-            return moves[0]
-        tables = tables_for(game.rules)
-        began = tables.steps - now.me // step
-        need = began - now.turn // step
-
-        def rating(move: Move) -> int:
-            points, bonus = (
-                move.points // step,
-                card.close_bonus if need <= card.close else card.bonus,
-            )
-            special = card.leaving[need - points - 1] if need - points <= len(card.leaving) else 0
-            return int(points + bonus[move.dice_left - 1] + special)
-
-        pick = max((move for move in moves if not move.bank), key=rating)
-        full = tables.offers[tuple(sorted(now.roll))][0]
-        left = need - full.points // step
-        if (
-            moves[0] != Move(keep=full.faces, bank=True)
-            or began <= card.finish
-            or left <= card.awkward
-            or card.shun_from <= tables.steps - left <= card.shun_to
-        ):
-            return pick
-        threatened = tables.steps - now.opponent // step <= card.threat and began > card.behind
-        limit = card.bank_from[pick.dice_left - 1] + card.dare * threatened
-        return moves[0] if left <= card.handy or began - left >= limit else pick
+        tables, now = tables_for(game.rules), game.position
+        (mine, theirs), board, faces = sides(now), tables.board, tuple(sorted(now.roll))
+        mover, roll = tables.number[mine], tables.classes("effects").number[faces]
+        situation = meaning.situation_of(
+            board, self._numbers, mover, tables.number[theirs], mine.bolts == BOLTS - 1
+        )
+        limits = Limits(int(board.need[mover]), int(board.least[mover]), board.exact[mover], True)
+        keep, bank = meaning.choose(
+            tables.model, limits, self._numbers, situation, now.turn // tables.step, roll
+        )
+        return as_move(tables.offers[faces][keep - int(tables.model.first_keep[roll])], bank)
 
     def view(self, rules: Rules) -> View:
-        return View("score", "score")
+        return View("standing", "score")
 
     def tabulate(self, rules: Rules) -> MoveTable:
-        classes = tables_for(rules).classes("effects")
-        return MoveTable(policy_of(classes.model, tables_for(rules).board, self._numbers), classes)
+        return table_for(rules, self._numbers)
 
     def __repr__(self) -> str:
         return self.text

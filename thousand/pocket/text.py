@@ -1,119 +1,148 @@
-"""A card in plain words. Its only digits are the numbers that it holds."""
+"""A card in plain words."""
 
+import itertools
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from solvers.policy.card import Numbers
 from thousand.core.rules import Rules
+from thousand.core.tables import tables_for
+from thousand.language.message import say
 from thousand.system.text import columns
 
 _WIDTH = 76
-_TEXTS = {
-    "need": (
-        "Your need is what you still lack of the target. After each roll that scores:",
-        "Остаток — это сколько очков не хватает до цели. После каждого удачного броска:",
-    ),
-    "win": ("WIN. If a bank wins, bank.", "ПОБЕДА. Если запись выигрывает, запишите."),
-    "pick": (
-        "PICK. Rate each way to keep dice and roll on: its points, plus the bonus for the dice "
-        "left to roll. Pick the highest; of equals, more points, then fewer dice kept.",
-        "ВЫБОР. Оцените каждый способ отложить кубики и бросать дальше: его очки плюс прибавка "
-        "за кубики, которые останется бросить. Выберите высшую оценку; из равных — больше очков, "
-        "затем меньше отложенных кубиков.",
-    ),
-    "pick.most": (
-        "PICK. Of the ways to keep dice and roll on, pick the most points, then fewer dice kept.",
-        "ВЫБОР. Из способов отложить кубики и бросать дальше выберите тот, где больше очков, "
-        "затем меньше отложенных кубиков.",
-    ),
-    "dice": ("Dice left to roll", "Бросить кубиков"),
-    "counts": ("one two three four five six", "один два три четыре пять шесть"),
-    "bonus": ("Bonus", "Прибавка"),
-    "close_bonus": ("Bonus when close", "Прибавка у цели"),
-    "close": (
-        "You are close if, with the points already set aside, you need {} or less.",
-        "Вы у цели, если с уже отложенными очками остаток не больше {}.",
-    ),
-    "plus": (
-        "A keep that leaves a need of exactly {} rates {} more.",
-        "Если остаток станет ровно {}, оценка выше на {}.",
-    ),
-    "minus": (
-        "A keep that leaves a need of exactly {} rates {} less.",
-        "Если остаток станет ровно {}, оценка ниже на {}.",
-    ),
-    "decide": (
-        "BANK all that scores, or ROLL on with your pick? The first line that fits decides.",
-        "ЗАПИСАТЬ всё, что даёт очки, или БРОСАТЬ с выбранным? Решает первая подходящая строка.",
-    ),
-    "forbidden": ("Roll if the rules forbid that bank.", "Бросайте, если такая запись запрещена."),
-    "shun": (
-        "Roll if the bank would make your score anything from {} to {}.",
-        "Бросайте, если после записи ваш счёт будет от {} до {}.",
-    ),
-    "finish": (
-        "Roll if you began the turn needing {} or less.",
-        "Бросайте, если в начале хода остаток был не больше {}.",
-    ),
-    "awkward": (
-        "Roll if the bank would leave a need of {} or less.",
-        "Бросайте, если после записи остаток будет не больше {}.",
-    ),
-    "handy": (
-        "Bank if that leaves a need of {} or less.",
-        "Запишите, если после записи остаток будет не больше {}.",
-    ),
-    "enough": (
-        "Bank if the turn's points, with all that scores, reach the limit for the dice that your "
-        "pick leaves to roll. Otherwise roll.",
-        "Запишите, если очки хода вместе со всем, что даёт очки, достигли порога для числа "
-        "кубиков, которые пришлось бы бросать при вашем выборе. Иначе бросайте.",
-    ),
-    "bank_from": ("Limit", "Порог"),
-    "dare": (
-        "If the opponent needs {} or less, and you began the turn needing more than {}, every "
-        "limit is {} higher.",
-        "Если остаток соперника не больше {}, а ваш в начале хода был больше {}, все пороги выше "
-        "на {}.",
-    ),
-}
 
 
 def has_choice_of_keeps(rules: Rules) -> bool:
     return rules.partial_keep and rules.dice > 1
 
 
-def write(card: Numbers, rules: Rules, lang: str) -> str:
-    def words(key: str, *steps: int) -> str:
-        return _TEXTS[key][lang == "ru"].format(*(n * rules.step for n in steps))
+def limit_runs(card: Numbers, rules: Rules) -> list[tuple[int, ...]]:
+    """The places in `bank_from` that can come up, in runs of the same limit."""
+    hot_is_rolled = rules.must_roll_hot_dice and rules.dice > 1
+    places = range(rules.dice - 1 if hot_is_rolled else rules.dice)
+    return [tuple(run) for _, run in itertools.groupby(places, card.bank_from.__getitem__)]
 
-    def paragraph(key: str) -> str:
-        return "\n" + textwrap.fill(words(key), _WIDTH)
 
-    def item(key: str, *steps: int) -> str:
-        return textwrap.fill(
-            words(key, *steps), _WIDTH, initial_indent="  - ", subsequent_indent="    "
+def write(card: Numbers, in_words: bool, rules: Rules, lang: str) -> str:
+    page = _Page(rules, lang)
+    (_worded if in_words else _rated)(page, card)
+    return "\n".join(page.lines).replace("\n\n\n", "\n\n").strip()
+
+
+class _Page:
+    def __init__(self, rules: Rules, lang: str) -> None:
+        self.rules, self.lang, self.lines = rules, lang, list[str]()
+        self.counts = self.words("counts").split()
+
+    def words(self, key: str, /, **facts: object) -> str:
+        return say(self.lang, f"card.{key}", **facts)
+
+    def paragraph(self, key: str, /, **facts: object) -> None:
+        self.lines.append("\n" + textwrap.fill(self.words(key, **facts), _WIDTH))
+
+    def item(self, key: str, *steps: int) -> None:
+        points = {name: int(n) * self.rules.step for name, n in zip("abc", steps, strict=False)}
+        words = self.words(key, **points)
+        self.lines.append(
+            textwrap.fill(words, _WIDTH, initial_indent="  - ", subsequent_indent="    ")
         )
 
-    def table(keys: Iterable[str]) -> str:
-        rows = [[words("dice"), *words("counts").split()[: rules.dice]]]
-        rows += [[words(key), *(str(n * rules.step) for n in getattr(card, key))] for key in keys]
-        return f"\n{textwrap.indent(columns(rows, '<' + '>' * rules.dice), '    ')}\n"
+    def table(
+        self, card: Numbers, keys: Iterable[str], runs: Sequence[tuple[int, ...]] = ()
+    ) -> None:
+        """Rows of numbers, with a column for each run of the dice left."""
+        runs = runs or [(place,) for place in range(self.rules.dice)]
+        rows = [[self.words("dice"), *map(self._heading, runs)]]
+        for key in keys:
+            numbers = (str(getattr(card, key)[run[0]] * self.rules.step) for run in runs)
+            rows.append([self.words(key), *numbers])
+        self.lines.append(f"\n{textwrap.indent(columns(rows, '<' + '>' * len(runs)), '    ')}\n")
 
-    lines = [paragraph("need"), paragraph("win")]
-    if has_choice_of_keeps(rules):
-        lines += [paragraph("pick"), table(["bonus", *["close_bonus"] * bool(card.close)])]
-        lines += [item("close", card.close)] * bool(card.close)
+    def _heading(self, run: tuple[int, ...]) -> str:
+        first, last = self.counts[run[0]], self.counts[run[-1]]
+        return first if first == last else self.words("run", a=first, b=last)
+
+    def shunned(self, card: Numbers) -> None:
+        for low, high in zip(card.shun_from, card.shun_to, strict=True):
+            if high >= max(low, 1):
+                self.item("shun", low, high)
+
+
+def _rated(page: _Page, card: Numbers) -> None:
+    page.paragraph("need")
+    page.paragraph("win")
+    if has_choice_of_keeps(page.rules):
+        page.paragraph("pick")
+        page.table(card, ["bonus", "close_bonus"] if card.close else ["bonus"])
+        if card.close:
+            page.item("close", card.close)
         for need, change in enumerate(card.leaving.tolist(), 1):
-            lines += [item("plus" if change > 0 else "minus", need, abs(change))] * bool(change)
+            if change:
+                page.item("plus" if change > 0 else "minus", need, abs(change))
     else:
-        lines.append(paragraph("pick.most"))
-    lines += [paragraph("decide"), item("forbidden")]
-    if card.shun_to >= max(card.shun_from, 1):
-        lines.append(item("shun", card.shun_from, card.shun_to))
-    for key in ("finish", "awkward", *["handy"] * (card.handy > card.awkward)):
-        lines += [item(key, getattr(card, key))] * bool(getattr(card, key))
-    lines += [item("enough"), table(["bank_from"])]
+        page.paragraph("pick.most")
+    page.paragraph("decide")
+    page.item("forbidden")
+    page.shunned(card)
+    for key, need in _finish_lines(card):
+        page.item(key, need)
+    page.item("enough")
+    page.table(card, ["bank_from"])
     if card.threat and card.dare:
-        lines.append(item("dare", card.threat, card.behind, card.dare))
-    return "\n".join(lines).replace("\n\n\n", "\n\n").strip()
+        page.item("dare", card.threat, card.behind, card.dare)
+
+
+def _finish_lines(card: Numbers) -> list[tuple[str, int]]:
+    handy = card.handy if card.handy > card.awkward else 0
+    lines = ("finish", card.finish), ("awkward", card.awkward), ("handy", handy)
+    return [line for line in lines if line[1]]
+
+
+def _worded(page: _Page, card: Numbers) -> None:
+    """It speaks of scores and not of needs, which spares a subtraction."""
+    rules, goal = page.rules, len(tables_for(page.rules).board.landing)
+    page.paragraph("begin")
+    page.paragraph("win")
+    if rules.barrel:
+        page.paragraph("barrel")
+    page.paragraph("pick.few" if has_choice_of_keeps(rules) else "pick.most")
+    if card.close:
+        page.item("pick.close", max(goal - card.close, 0))
+    page.paragraph("decide")
+    page.item("forbidden")
+    if card.truck:
+        page.item("truck")
+    page.shunned(card)
+    for key, need in _finish_lines(card):
+        page.item(f"{key}.score", max(goal - need, 0))
+    for key in ("wary", "overtake"):
+        if getattr(card, key):
+            page.item(key, getattr(card, key))
+    page.item("enough")
+    page.table(card, ["bank_from"], limit_runs(card, rules))
+    if card.threat and card.dare:
+        page.item("dare.score", max(goal - card.threat, 0), card.dare)
+    _example(page, card)
+
+
+def _example(page: _Page, card: Numbers) -> None:
+    """A first roll that is worth little, and offers a choice if any does."""
+    rules, offers = page.rules, tables_for(page.rules).offers
+    rolls = (roll for roll, keeps in offers.items() if len(roll) == rules.dice and keeps)
+    roll = min(rolls, key=lambda roll: (len(offers[roll]) < 2, offers[roll][0].points))
+    full = offers[roll][0]
+    pick = max(offers[roll], key=lambda keep: keep.points + card.bonus[keep.dice_left - 1])
+    banks = full.may_bank and full.points >= card.bank_from[pick.dice_left - 1] * rules.step
+
+    def spelt(faces: tuple[int, ...]) -> str:
+        return ", ".join(page.counts[face - 1] for face in faces)
+
+    page.paragraph(
+        "example",
+        roll=spelt(roll),
+        pick=spelt(pick.faces),
+        full=spelt(full.faces),
+        left=page.counts[pick.dice_left - 1],
+        verdict=page.words("example.bank" if banks else "example.roll"),
+    )

@@ -20,7 +20,7 @@ from thousand.system import memory
 from thousand.system.progress import notice, progress
 
 SOLVER_VERSION = 1  # raise it whenever an answer, or the order of standings, changes
-_LONG = 2.0  # seconds
+LONG = 2.0  # seconds
 _LARGE = 500  # standings; where scores can fall, so many take longer than that
 
 
@@ -59,7 +59,7 @@ def solve_afresh(rules: Rules, workers: int) -> Chances:
     begun = time.monotonic()
     with progress(Message("work.solving")) as report:
         win, residual, _ = equilibrium.solve(tables.model, tables.board, workers, report)
-    if time.monotonic() - begun > _LONG and size > 100:  # a small game was only being compiled
+    if time.monotonic() - begun > LONG and size > 100:  # a small game was only being compiled
         store(rules, Chances(win, residual))
     return Chances(win, residual)
 

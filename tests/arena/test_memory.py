@@ -1,0 +1,62 @@
+"""What a strategy remembers never makes a result depend on who plays the games."""
+
+import warnings
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing import get_context
+
+import pytest
+
+import thousand as th
+
+RULES = th.Rules(target=100)
+
+
+class Moody(th.Strategy):
+    """Banks on every third move."""
+
+    def __init__(self):
+        self.moves = 0
+
+    def choose(self, game, rng):
+        self.moves += 1
+        return game.legal_moves()[0 if self.moves % 3 == 0 else -1]
+
+
+class Forgetful(Moody):
+    def new_game(self):
+        self.moves = 0
+
+
+class Counting(Moody):
+    def choose(self, game, rng):
+        self.moves += 1
+        return game.legal_moves()[0]
+
+
+@pytest.fixture(scope="module")
+def pools():
+    with ThreadPoolExecutor(3) as threads, ProcessPoolExecutor(1, get_context("spawn")) as spawned:
+        yield None, threads, spawned
+
+
+@pytest.mark.filterwarnings("ignore:.*earlier games")
+@pytest.mark.parametrize("make", [Moody, Forgetful, lambda: Moody])
+def test_a_seed_gives_the_same_result_everywhere(pools, make):
+    def played(executor):
+        how = {"games": 70, "seed": 1, "executor": executor}
+        field = th.tournament({"own": make(), "a": "easy", "b": "hard"}, RULES, **how)
+        return th.simulate(make(), "easy", RULES, **how), field
+
+    local, *elsewhere = map(played, pools[:2] if make is Forgetful else pools)
+    assert all(result == local for result in elsewhere)
+
+
+def test_play_that_depends_on_earlier_games_is_warned_of():
+    with pytest.warns(UserWarning, match="'Moody' depends on its earlier games.*new_game"):
+        th.simulate("easy", Moody(), RULES, games=20, seed=1)
+    counting = Counting()
+    with warnings.catch_warnings(action="error"):
+        results = [th.simulate(p, "easy", RULES, games=20, seed=1) for p in (Moody, Forgetful())]
+        th.simulate(counting, "easy", RULES, games=20, seed=1)
+    assert results[0].wins == results[1].wins
+    assert counting.moves > 20

@@ -1,0 +1,41 @@
+import re
+import string
+from pathlib import Path
+
+import pytest
+
+import thousand
+from thousand.core.switches import SWITCHES
+from thousand.language import catalogue
+
+# Details that only the system or a library can give, and only in English.
+ENGLISH_ONLY = {"detail", "number"}
+
+
+def fields(text):
+    return {name for _, name, _, _ in string.Formatter().parse(text) if name} - ENGLISH_ONLY
+
+
+def test_each_entry_has_both_languages_with_the_same_facts():
+    for key, (english, russian) in catalogue.TEXTS.items():
+        assert english.strip(), key
+        assert re.search("[а-яё]", russian.lower()) or not re.search(
+            r"[a-z]{3}", re.sub("{.*?}", "", english)
+        ), key
+        assert fields(english) == fields(russian), key
+
+
+def test_no_key_is_given_twice():
+    assert sum(len(topic.TEXTS) for topic in catalogue.TOPICS) == len(catalogue.TEXTS)
+
+
+def test_every_key_that_the_source_names_is_there():
+    sources = (path.read_text("utf-8") for path in Path(thousand.__file__).parent.rglob("*.py"))
+    named = set(re.findall(r'\b(?:Message|say)\(\s*"([\w. ]+)"', "".join(sources)))
+    assert len(named) > 100
+    assert named <= catalogue.TEXTS.keys()
+
+
+@pytest.mark.parametrize("part", ["", ".about", ".short"])
+def test_each_switch_has_its_words(part):
+    assert {f"switch.{name}{part}" for name in SWITCHES} <= catalogue.TEXTS.keys()

@@ -1,0 +1,186 @@
+"""Searching a family's parameters for the strongest member.
+
+A strategy's chance is a step function of its parameters, so it has no gradient to follow. Compass
+search needs none: it tries a stride each way along one parameter after another, goes on while that
+helps, and halves the stride when it does not.
+"""
+
+import dataclasses
+import math
+import numbers
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Executor
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from solvers.model import Progress
+from thousand.arena.matches import method_for
+from thousand.arena.sweeps import Family, Point, check_parameter
+from thousand.core.rules import Rules
+from thousand.errors import InvalidInputError, LimitError, shown, warn
+from thousand.roster.loading import StrategyLike
+from thousand.strategies.base import Strategy
+from thousand.system.progress import progress
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_PARAMETERS = 50
+_TICKS = 128  # between the bounds of a parameter that is no whole number
+_TIE = 1e-12
+
+Place = tuple[int, ...]  # each parameter's tick
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Tuning:
+    """The `best` parameters found, their `overall` chance and `strategy`, and all the `trials`."""
+
+    best: dict[str, Any]
+    overall: float
+    strategy: Strategy
+    trials: "pd.DataFrame"
+
+    def __repr__(self) -> str:
+        values = ", ".join(f"{name}={value:g}" for name, value in self.best.items())
+        how = "exact" if self.trials.exact.all() else "sampled, and flattered by being the best"
+        return f"The best of {len(self.trials):,} trials is {values}: {self.overall:.2%} ({how})"
+
+
+class _Axis:
+    """A parameter's values, as ticks from 0 to `last`, which are searched in units of `grain`."""
+
+    def __init__(self, name: str, bounds: Any, step: int) -> None:
+        check_parameter(name)
+        ends = list(bounds) if isinstance(bounds, tuple | list | np.ndarray) else []
+        if len(ends) != 2 or not all(_is_finite(end) for end in ends) or ends[0] > ends[1]:
+            raise InvalidInputError(
+                f"the bounds of {shown(name)} are the lowest and the highest value, as in "
+                f"(10, 40), not {shown(bounds)}"
+            )
+        self.is_whole = all(isinstance(end, numbers.Integral) for end in ends)
+        self.low, self.high = map(int if self.is_whole else float, ends)
+        self.last = int(self.high - self.low) if self.is_whole else _TICKS
+        # Points come in scoring steps, so the values between them mostly play alike.
+        in_steps = self.is_whole and self.low % step == self.high % step == 0
+        self.grain = step if in_steps and self.last >= 3 * step else 1
+
+    def value(self, tick: int) -> float:
+        return self.low + (tick if self.is_whole else (self.high - self.low) * tick / _TICKS)
+
+
+def _is_finite(value: Any) -> bool:
+    return isinstance(value, numbers.Real) and not isinstance(value, bool) and math.isfinite(value)
+
+
+class _Search:
+    def __init__(self, family: Family, axes: dict[str, _Axis], report: Progress) -> None:
+        self.family, self.names, self.axes = family, list(axes), list(axes.values())
+        self.chances: dict[Place, float] = {}
+        self.rows: list[Point] = []
+        self.best: Place = ()
+        self._report = report
+        self._expected = sum(4 + 3 * math.log2(1 + a.last / a.grain) for a in self.axes)
+
+    def point(self, place: Place) -> Point:
+        return dict(zip(self.names, map(_Axis.value, self.axes, place), strict=True))
+
+    def attempt(self, places: Iterable[Place]) -> bool:
+        """Play those that are new, and say whether one is the best so far."""
+        new, before = [p for p in dict.fromkeys(places) if p not in self.chances], self.best
+        points = [self.point(place) for place in new]
+        for place, point, matches in zip(new, points, self.family.matches(points), strict=True):
+            overall = sum(match.overall for match in matches) / len(matches)
+            self.rows.append(point | {"overall": overall, "exact": all(m.exact for m in matches)})
+            self.chances[place] = overall if math.isfinite(overall) else -1.0
+            if not self.best or self.chances[place] > self.chances[self.best] + _TIE:
+                self.best = place
+            self._report(min(len(self.rows) / self._expected, 0.95))
+        return self.best != before
+
+    def moved(self, number: int, ticks: int) -> Place:
+        """The best place, with one parameter changed."""
+        tick = min(max(self.best[number] + ticks, 0), self.axes[number].last)
+        return (*self.best[:number], tick, *self.best[number + 1 :])
+
+    def run(self, rng: np.random.Generator) -> None:
+        grains = np.array([axis.grain for axis in self.axes])
+        counts = np.array([axis.last for axis in self.axes]) // grains
+        starts = [counts // 2, *rng.integers(counts + 1, size=(2 + len(counts), len(counts)))]
+        self.attempt(tuple((start * grains).tolist()) for start in starts)
+        self.descend(np.maximum(counts // 4, 1).tolist())
+        finer = [number for number in range(len(grains)) if self.tells_apart(number)]
+        for number in finer:
+            self.axes[number].grain = 1
+        if finer:
+            self.descend([2 if number in finer else 1 for number in range(len(grains))])
+
+    def descend(self, strides: list[int]) -> None:
+        """Until a whole round at the least strides finds nothing better."""
+        while True:
+            before, finest = self.best, max(strides) == 1
+            for number, axis in enumerate(self.axes):
+                ticks = strides[number] * axis.grain
+                while self.attempt([self.moved(number, ticks), self.moved(number, -ticks)]):
+                    pass
+                strides[number] = max(strides[number] // 2, 1)
+            if finest and self.best == before:
+                return
+
+    def tells_apart(self, number: int) -> bool:
+        """Whether a value between two scoring steps plays otherwise than both."""
+        grain = self.axes[number].grain
+        if grain == 1:
+            return False
+        way = 1 if self.best[number] < self.axes[number].last else -1
+        places = self.best, self.moved(number, way * grain), self.moved(number, way * (grain // 2))
+        self.attempt(places)
+        *ends, between = (self.chances[place] for place in places)
+        return all(abs(between - end) > _TIE for end in ends)
+
+
+def tune(
+    function: Callable[..., Any],
+    bounds: Mapping[str, tuple[float, float]],
+    rules: Rules | None = None,
+    *,
+    against: StrategyLike | Iterable[StrategyLike] = "optimal",
+    keeps: str | Callable[..., Any] | None = None,
+    fixed: Mapping[str, Any] | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    executor: Executor | None = None,
+) -> Tuning:
+    """Search for the parameters that win most against one strategy, or on average against a list.
+
+    Whole-number bounds give whole numbers. The result is a local best. Ctrl-C ends the search, and
+    gives the best so far. The other arguments are those of `sweep`.
+    """
+    import pandas as pd
+
+    method = method_for(rules, games, 0 if seed is None else seed)
+    if not isinstance(bounds, Mapping) or not bounds:
+        raise InvalidInputError(f"bounds are like {{'limit': (20, 50)}}, not {shown(bounds)}")
+    if len(bounds) > MAX_PARAMETERS:
+        raise LimitError(f"there are more parameters than the limit of {MAX_PARAMETERS}")
+    for name in fixed or ():
+        if name in bounds:
+            raise InvalidInputError(f"{shown(name)} has bounds, and is fixed too")
+    axes = {name: _Axis(name, ends, method.rules.step) for name, ends in bounds.items()}
+    listed = isinstance(against, Iterable) and not isinstance(against, str)
+    opponents: list[Any] = list(against) if listed else [against]  # type: ignore[arg-type]
+    if not opponents:
+        raise InvalidInputError("against needs at least one strategy")
+    family = Family(function, {"keeps": keeps, **(fixed or {})}, opponents, method, executor)
+    with progress("Tuning") as report:
+        search = _Search(family, axes, report)
+        try:
+            search.run(np.random.default_rng(method.terms.seed))
+        except KeyboardInterrupt:
+            if not search.best:
+                raise
+            warn(f"the search was stopped; this is the best of its {len(search.rows):,} trials")
+    best, overall = search.point(search.best), search.chances[search.best]
+    trials = pd.DataFrame(search.rows)
+    return Tuning(best=best, overall=overall, strategy=family.at(best), trials=trials)

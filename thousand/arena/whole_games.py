@@ -1,0 +1,178 @@
+"""How whole games between two strategies go: how long, through which scores, and to what end."""
+
+import abc
+import functools
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from solvers.game import simulator, visits
+from solvers.model import Board, Flags, Floats, Ints
+from solvers.turn.forward import Outcomes
+from thousand.arena.matches import Method, check_room, method_for, prepare
+from thousand.arena.pairing import MAX_TURNS, Pairing
+from thousand.arena.simulation import PYTHON_GAMES, count_of, warn_if_unfinished
+from thousand.core.rules import Rules
+from thousand.core.standings import Score
+from thousand.core.tables import tables_for
+from thousand.errors import InvalidInputError, shown
+from thousand.roster.loading import StrategyLike, strategy
+from thousand.strategies.base import name_of
+from thousand.system import memory
+from thousand.system.progress import progress
+
+SAMPLED_GAMES = 50_000
+_SURE = 1 - 1e-9
+
+
+class GameFacts(abc.ABC):
+    """Facts of games that A begins: `exact`, or else sampled from so many `games` with a `seed`.
+
+    `mean_turns` counts both players' turns, the winning one included; it is infinite if a game may
+    have no winner. `loser_score` is the chance of each final score of the loser. `visits` is the
+    mean number of turns begun at each pair of scores: a row for A's, and a column for B's.
+    """
+
+    exact: bool
+    games: int | None = None
+    seed: int | None = None
+    mean_turns: float
+    loser_score: "pd.Series[float]"
+    visits: pd.DataFrame
+
+    def __init__(self, rules: Rules, names: Sequence[str], losers: Floats, begun: Floats) -> None:
+        self.rules, self.names = rules, tuple(names)
+        scores = pd.Index(np.arange(len(begun)) * rules.step)
+        self.loser_score = pd.Series(losers, index=scores.rename("score"), name="chance")
+        self.visits = pd.DataFrame(begun, scores.rename("a_score"), scores.rename("b_score"))
+        self.mean_turns = float(begun.sum()) if losers.sum() > _SURE else math.inf
+
+    @functools.cached_property
+    def turns(self) -> "pd.Series[float]":
+        """`turns[n]` is the chance that the game is won on turn n, for n up to 10,000."""
+        chances = self._lengths()[1:]
+        return pd.Series(chances, pd.RangeIndex(1, len(chances) + 1, name="turns"), name="chance")
+
+    def chance_of(self, test: Callable[[Ints, Ints], Any]) -> float:
+        """The chance that a turn ever begins where `test(a_score, b_score)` holds, given arrays."""
+        a_score, b_score = np.indices(self.visits.shape) * self.rules.step
+        try:
+            answer = np.broadcast_to(test(a_score, b_score), a_score.shape)
+        except ValueError as error:
+            raise InvalidInputError(
+                f"the test is given arrays, so write (a >= 500) & (a <= 600): {error}"
+            ) from error
+        if answer.dtype != np.bool_:
+            raise InvalidInputError(f"the test must give True or False, not {shown(answer[0, 0])}")
+        return self._chance_of(answer)
+
+    @abc.abstractmethod
+    def _lengths(self) -> Floats: ...
+
+    @abc.abstractmethod
+    def _chance_of(self, where: Flags) -> float: ...
+
+    def __repr__(self) -> str:
+        how = (
+            f"sampled from {count_of(self.games)} with seed {self.seed}" if self.games else "exact"
+        )
+        length = f"{self.mean_turns:.2f} turns on average"
+        length = length if math.isfinite(self.mean_turns) else "a game may have no winner"
+        return f"{self.names[0]} against {self.names[1]}: {length} ({how})"
+
+
+class _Exact(GameFacts):
+    exact = True
+
+    def __init__(self, method: Method, names: Sequence[str], a: Outcomes, b: Outcomes) -> None:
+        tables = tables_for(method.rules)
+        board, size = tables.board, len(tables.bare_numbers)
+        self._game: tuple[Board, Outcomes, Outcomes] = board, a, b
+        self._start = tables.number[method.terms.start[0]], tables.number[method.terms.start[1]]
+        found, begun = self._visits(), np.zeros((size, size))
+        np.add.at(begun, np.ix_(board.score, board.score), found[0, :, :-1] + found[1, :, :-1].T)
+        losers = np.bincount(board.score, found[:, :, -1].sum(axis=0)).astype(np.float64)
+        super().__init__(method.rules, names, losers, begun)
+
+    def _visits(self, stops: Flags | None = None) -> Floats:
+        size = len(self._game[0].score)
+        begin = np.zeros((2, size, size + 1))
+        begin[0][self._start] = 1.0
+        with progress("Following games") as report:
+            return visits.visits(*self._game, begin, report, stops)
+
+    def _lengths(self) -> Floats:
+        with progress("Counting turns") as report:
+            return visits.lengths(*self._game, *self._start, MAX_TURNS, report)
+
+    def _chance_of(self, where: Flags) -> float:
+        stops = where[np.ix_(self._game[0].score, self._game[0].score)]
+        found = self._visits(stops)
+        return min(float((found[0, :, :-1] + found[1, :, :-1].T)[stops].sum()), 1.0)
+
+
+class _Sampled(GameFacts):
+    exact = False
+    games: int
+
+    def __init__(self, method: Method, names: Sequence[str], pairing: Pairing) -> None:
+        rules, size = method.rules, len(tables_for(method.rules).bare_numbers)
+        self.games = method.games or (SAMPLED_GAMES if pairing.matchup else PYTHON_GAMES)
+        self.seed, self._turns = method.terms.seed, list[Ints]()
+
+        def note(turns: Ints) -> None:
+            self._turns.append(
+                np.array([turns[:, 0] // 2, turns[:, 1] * size + turns[:, 2]], np.int32)
+            )
+            if len(self._turns) % 256 == 0:
+                memory.require(
+                    2 * sum(part.nbytes for part in self._turns), "following these games"
+                )
+
+        memory.require(2_000 * self.games, f"following {count_of(self.games)}")
+        with progress("Playing") as report:
+            even = range(0, 2 * self.games, 2)  # the games that A begins
+            rows = pairing.play(method.terms._replace(per_game=True), even, report, note).rows
+        outcome = rows[:, simulator.OUTCOME]
+        warn_if_unfinished(int((outcome == simulator.UNFINISHED).sum()))
+        self._won = rows[outcome <= simulator.WON_BY_1]
+        lower = self._won[:, [simulator.SCORE_0, simulator.SCORE_1]].min(axis=1) // rules.step
+        begun = np.zeros(size * size)
+        for _, pairs in self._turns:
+            begun += np.bincount(pairs, minlength=len(begun))
+        losers = np.bincount(lower, minlength=size) / self.games
+        super().__init__(rules, names, losers, begun.reshape(size, size) / self.games)
+
+    def _lengths(self) -> Floats:
+        return np.bincount(self._won[:, simulator.TURNS], minlength=2) / self.games
+
+    def _chance_of(self, where: Flags) -> float:
+        seen, flat = np.zeros(self.games, np.bool_), where.ravel()
+        for games, pairs in self._turns:
+            seen[games[flat[pairs]]] = True
+        return float(seen.mean())
+
+
+def game_facts(
+    a: StrategyLike,
+    b: StrategyLike,
+    rules: Rules | None = None,
+    *,
+    start: Sequence[Score] | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    exact: bool = False,
+) -> GameFacts:
+    """The length and the course of games that A begins. They are exact where `match` is."""
+    method, players = method_for(rules, games, seed, exact, start), [strategy(a), strategy(b)]
+    names = [name_of(player) for player in players]
+    if not method.exact:
+        return _Sampled(method, names, Pairing.of(method.rules, players, method.games))
+    check_room(players, method.rules)
+    first, second = (prepare(player, method) for player in players)
+    if first.outcomes and second.outcomes:
+        return _Exact(method, names, first.outcomes, second.outcomes)
+    return _Sampled(method, names, Pairing(method.rules, players, [first.table, second.table]))
