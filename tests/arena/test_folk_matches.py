@@ -1,4 +1,4 @@
-"""Matches in which scores can fall. The figures come from a solver that shares no code with ours."""
+"""Matches in which scores can fall. The figures come from an independent solver."""
 
 import numpy as np
 import pytest

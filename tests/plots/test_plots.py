@@ -5,9 +5,10 @@ import matplotlib
 import numpy as np
 import pytest
 from matplotlib import pyplot
+from matplotlib.text import Text
 
 import thousand as th
-from tests.helpers.games import SAMPLE, played
+from tests.helpers.games import SAMPLE, SMALL_FOLK, played
 
 matplotlib.use("agg")
 
@@ -27,6 +28,7 @@ FIGURES = {
     "ranking": lambda: [th.tournament([odd(), "hard", "random"], SHORT, games=1000)],
     "thresholds": lambda: [odd(), SHORT],
     "lengths": lambda: [odd(), "hard", SHORT],
+    "mistakes": lambda: [odd(), SHORT],
     "game": lambda: [th.Record.of(played(1), [ODD, "B"])],
 }
 
@@ -102,3 +104,43 @@ def test_the_command(cli):
     assert starts == [b"\x89PNG", b"<?xm", b"%PDF"]
     assert "two strategies" in cli.error("plot", "difference", "easy", "--out", "d.png")
     assert ".png, .svg or .pdf" in cli.error("plot", "chances", "--out", "d.txt")
+
+
+def words_in(ax):
+    return " ".join(" ".join(t.get_text() for t in ax.figure.findobj(Text)).split())
+
+
+@pytest.mark.parametrize("name", [name for name in FIGURES if name not in ("game", "stats")])
+def test_a_figure_names_its_rules(name):
+    assert "to exactly 150" in words_in(getattr(th.plots, name)(*FIGURES[name]()))
+
+
+def test_a_folk_map_marks_its_rules_and_says_what_it_shows():
+    words = words_in(ax := th.plots.chances(SMALL_FOLK))
+    assert {"trap", "barrel", "truck"} <= {text.get_text() for text in ax.texts}
+    assert "no bolts, tries or falls" in words
+    assert cell(ax, 130, 60) == th.solve(SMALL_FOLK).win_probability(130, 60)
+    assert "own colour scale" in words_in(th.plots.banking("easy", SMALL_FOLK))
+
+
+def test_a_long_title_stays_clear_of_the_colour_bar():
+    player = th.strategy("easy", name="a strategy with a long name")
+    ax = th.plots.difference(player, "by-dice:10,20,30,40,50", SHORT, dice_left=2)
+    ax.figure.draw_without_rendering()
+    assert ax.title.get_window_extent().x1 < ax.figure.axes[1].get_window_extent().x0
+
+
+def test_names_keep_their_parameters_and_a_matrix_the_field_s_order():
+    long = "hold_until_enough(many=120, few=20, late=35, early=45)"
+    result = th.tournament({long: "easy", "best": "optimal"}, SHORT)
+    assert long in words_in(th.plots.ranking(result))
+    labels = th.plots.matrix(result, sort=False).get_yticklabels()
+    assert [label.get_text() for label in labels] == [long, "best"]
+
+
+def test_lengths_are_exact_unless_games_are_given():
+    exact, sampled = (th.plots.lengths("easy", "hard", SHORT, games=n) for n in (None, 50_000))
+    assert "exact)" in words_in(exact)
+    assert "sampled from 50,000" in words_in(sampled)
+    shares = [ax.lines[0].get_ydata()[:15] for ax in (exact, sampled)]
+    assert shares[0] == pytest.approx(shares[1], abs=0.006)

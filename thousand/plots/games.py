@@ -4,14 +4,18 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from solvers.model import Floats
+from thousand.arena.matches import is_small
 from thousand.arena.simulation import simulate
+from thousand.arena.whole_games import game_facts
 from thousand.core.game import Game
 from thousand.core.records import Record
-from thousand.core.rules import Rules
+from thousand.core.rules import Rules, as_rules
 from thousand.plots import style
-from thousand.roster.loading import StrategyLike
+from thousand.roster.loading import StrategyLike, strategy
 from thousand.solving.coach import Review, review
 from thousand.storage.files import FilePath
+from thousand.strategies.base import Bot, name_of
 
 _NAMED_MISTAKES = 3
 
@@ -26,30 +30,57 @@ def lengths(
     label: str | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """How many rounds, of a turn each, simulated games take. Call it again to add a line."""
-    played = simulate(a, b, rules, games=games, seed=seed, per_game=True)
-    assert played.per_game is not None
-    ended = played.per_game.query("winner != 'unfinished'")
-    rounds = (ended.turns.to_numpy() + 1) // 2
-    shares = np.bincount(rounds, minlength=1) / played.games
-    name = " v ".join(map(style.plain, played.names)) if label is None else style.plain(label)
-    notes = [f"mean {rounds.mean():.1f}"] if len(rounds) else []
-    notes += [f"{played.unfinished:,} unfinished"] * bool(played.unfinished)
+    """How many rounds, of a turn each, games take. Call it again to add a line.
+
+    It is exact where it can be, unless a number of `games` is given. Each begins half the games.
+    """
+    rules, players = as_rules(rules), [strategy(a), strategy(b)]
+    turns, sampled = _turns(players, rules, games, seed)
+    shares = np.bincount((np.arange(len(turns)) + 1) // 2, turns)
+    mean, unwon = shares @ np.arange(len(shares)) / (shares.sum() or 1), 1 - shares.sum()
+    notes = [f"mean {mean:.1f}", f"sampled from {sampled:,}" if sampled else "exact"]
+    if unwon > 1e-9:
+        notes = [*(notes if shares.any() else notes[1:]), f"{unwon:.2%} with no winner"]
+    name = " v ".join(style.plain(name_of(player)) for player in players)
 
     ax = style.axes(ax)
     ax.plot(
         shares,
         drawstyle="steps-mid",
         color=style.next_colour(ax),
-        label=f" {name} ({', '.join(notes)})",  # a legend skips a label that begins with "_"
+        gid=style.caption(rules),
+        # A legend skips a label that begins with "_".
+        label=f" {name if label is None else style.plain(label)} ({', '.join(notes)})",
     )
     ax.set(xlabel="Rounds (a turn for each player)", ylabel="Share of games")
-    ax.set_title(f"The length of {played.games:,} simulated games")
+    captions = dict.fromkeys(str(each.get_gid()) for each in ax.lines if each.get_gid())
+    style.title(ax, "The length of games", " | ".join(captions))
+    last = max(_last_in_sight(np.asarray(each.get_ydata())) for each in ax.lines)
+    ax.set_xlim(0, last + 1)
     ax.set_ylim(0, 1.3 * ax.dataLim.ymax or 1)  # room for the legend
     ax.yaxis.set_major_formatter(style.percent())
     ax.legend(frameon=False, loc="upper left")
     style.open_frame(ax)
     return ax
+
+
+def _turns(players: list[Bot], rules: Rules, games: int | None, seed: int) -> tuple[Floats, int]:
+    """The chance that a game is won on each turn, and the games that this was sampled from."""
+    a, b = players
+    if games is None and is_small(rules) and a.is_exact and b.is_exact:
+        facts = game_facts(a, b, rules, games=1, seed=seed)  # one game, if it cannot be exact
+        if facts.exact:
+            both = facts.turns.add(game_facts(b, a, rules).turns, fill_value=0.0) / 2
+            return np.append(0.0, both.to_numpy()), 0
+    played = simulate(a, b, rules, games=games, seed=seed, per_game=True)
+    assert played.per_game is not None
+    won = played.per_game.query("winner in ('a', 'b')").turns.to_numpy()
+    return np.bincount(won, minlength=1) / played.games, played.games
+
+
+def _last_in_sight(shares: Floats) -> int:
+    """An exact tail goes on long after it can be seen."""
+    return int(np.flatnonzero(shares >= 1e-3 * shares.max()).max())
 
 
 def game(played: Review | Record | Game | FilePath, *, ax: Axes | None = None) -> Axes:

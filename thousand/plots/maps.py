@@ -1,5 +1,6 @@
 """Maps over both scores: the chance to win, where a strategy banks, and how two differ."""
 
+import textwrap
 from collections.abc import Callable
 from typing import Any
 
@@ -12,6 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from solvers.model import Floats
 from solvers.policy.table import least_banks
 from thousand.core.rules import Rules, as_rules
+from thousand.core.standings import counter_ranges
 from thousand.core.tables import tables_for
 from thousand.errors import InvalidInputError, whole_number
 from thousand.plots import style
@@ -22,19 +24,22 @@ from thousand.strategies.tabulating import exact_table
 
 # A few far-out cells must not take the whole colour scale.
 _IN_SCALE = 97
+_MOST_MARKS = 12
 
 
 def chances(solution: Solution | Rules | None = None, *, ax: Axes | None = None) -> Axes:
     """The chance to win of the player to move, with best play on both sides."""
     solution = solution if isinstance(solution, Solution) else solve(as_rules(solution))
-    ax, win = style.axes(ax, 6.2, 5.0), solution.win_table
+    ax, win = style.axes(ax, 6.2, 5.2), solution.win_table.copy()
+    if truck := solution.rules.dump_truck // solution.rules.step:
+        win[truck] = win[:, truck] = np.nan  # nobody stays there
     image = _map(ax, solution.rules, win, style.TWO_SIDED, vmin=0, vmax=1)
     ax.figure.colorbar(image, ax=ax, format=style.percent(), label="My chance to win")
     if len(win) > 1:
         scores = np.arange(len(win)) * solution.rules.step
         lines = ax.contour(scores, scores, win.T, [0.5], colors="black", linewidths=0.6)
         ax.clabel(lines, fmt={0.5: "even"}, fontsize="small")
-    ax.set_title("The chance to win at the start of my turn")
+    style.title(ax, "The chance to win at the start of my turn", _note(solution.rules))
     return ax
 
 
@@ -59,7 +64,7 @@ def banking(
         low, high = np.percentile(found, [0, _IN_SCALE], method="higher") if found.size else (0, 0)
         _scaled_map(panel, rules, limits[dice], style.RISING, low, high, "Least points banked")
 
-    return _panels(ax, counts, f"Where {style.plain(name_of(player))} banks", draw)
+    return _panels(ax, counts, f"Where {style.plain(name_of(player))} banks", rules, draw)
 
 
 def difference(
@@ -83,12 +88,18 @@ def difference(
         _scaled_map(panel, rules, gaps[dice], "PuOr_r", -most, most, "Points later")
 
     names = (style.plain(name_of(player)) for player in (a, b))
-    return _panels(ax, counts, "Where {} banks later than {}".format(*names), draw)
+    return _panels(ax, counts, "Where {} banks later than {}".format(*names), rules, draw)
+
+
+def _note(rules: Rules) -> str:
+    counters = any(len(values) > 1 for values in counter_ranges(rules).values())
+    return style.caption(rules) + ("; shown with no bolts, tries or falls" if counters else "")
 
 
 def _counts(rules: Rules, dice_left: int | None) -> list[int]:
     if dice_left is None:
-        return list(range(1, rules.dice + 1))
+        never_banked = rules.must_roll_hot_dice and rules.dice > 1
+        return list(range(1, rules.dice if never_banked else rules.dice + 1))
     return [whole_number(dice_left, "dice left", 1, rules.dice)]
 
 
@@ -98,7 +109,7 @@ def _limits(player: Bot, rules: Rules) -> Floats:
 
 
 def _panels(
-    ax: Axes | None, counts: list[int], title: str, draw: Callable[[Axes, int], None]
+    ax: Axes | None, counts: list[int], title: str, rules: Rules, draw: Callable[[Axes, int], None]
 ) -> Axes:
     """Draw on the axes; or, for several numbers of dice, on panels that take their place."""
 
@@ -108,15 +119,16 @@ def _panels(
     if len(counts) == 1:
         ax = style.axes(ax, 6.2, 5.0)
         draw(ax, counts[0])
-        ax.set_title(f"{title}, with {left(counts[0])}")
+        style.title(ax, f"{title}, with {left(counts[0])}", _note(rules))
         return ax
     columns = 2 if len(counts) in (2, 4) else 3
     rows = -(-len(counts) // columns)
-    ax = style.axes(ax, 4.1 * columns, 3.2 * rows + 0.4)
+    ax = style.axes(ax, 4.1 * columns, 3.2 * rows + 0.7)
     if (place := ax.get_subplotspec()) is None:
         raise InvalidInputError("these axes cannot be split into panels; give dice_left")
     part = ax.figure.add_subfigure(place, facecolor="none")
-    part.suptitle(title)
+    note = textwrap.fill(f"{_note(rules)}. Each panel has its own colour scale.", 45 * columns)
+    part.suptitle(f"{title}\n{note}", fontsize="medium")
     for number, dice in enumerate(counts, 1):
         panel = part.add_subplot(rows, columns, number)
         draw(panel, dice)
@@ -139,7 +151,8 @@ def _scaled_map(
         low / rules.step, high / rules.step
     )
     shown = [tick for tick in np.unique(np.round(ticks)) * rules.step if low <= tick <= high]
-    label += "; grey: never" * bool(np.isnan(cells).any())
+    if np.isnan(cells).any():
+        label += "; grey: never"
     ticks = shown if np.isfinite(cells).any() else []
     ax.figure.colorbar(image, ax=ax, label=label, extend=extend, ticks=ticks)
 
@@ -148,6 +161,7 @@ def _map(ax: Axes, rules: Rules, cells: Floats, colours: Any, **scale: Any) -> A
     """`cells[me, opponent]`, or `cells[me, 0]` if the opponent makes no difference."""
     edges = -rules.step / 2, (len(cells) - 0.5) * rules.step
     ax.set(xlabel="My score", ylabel="The opponent's score")
+    _mark_rules(ax, rules, edges[1])
     return ax.imshow(
         cells.T,
         colormaps.get_cmap(colours).with_extremes(bad=style.GREY),
@@ -156,3 +170,21 @@ def _map(ax: Axes, rules: Rules, cells: Floats, colours: Any, **scale: Any) -> A
         interpolation="nearest",
         **scale,
     )
+
+
+def _mark_rules(ax: Axes, rules: Rules, top: float) -> None:
+    """Dotted lines on both axes around each trap, and at the barrel and the truck."""
+    half = rules.step / 2
+    marks = [("trap", [low - half, min(high + half, top)]) for low, high in rules.traps if low < top]
+    if rules.barrel:
+        marks.append(("barrel", [rules.barrel - half]))
+    if rules.dump_truck:
+        marks.append(("truck", [rules.dump_truck]))
+    box = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 1}
+    for name, scores in marks[-_MOST_MARKS:]:
+        for score in scores:
+            ax.axvline(score, color="black", linewidth=0.6, linestyle=":")
+            ax.axhline(score, color="black", linewidth=0.6, linestyle=":")
+        side = "right" if name == "barrel" else "center"
+        label = ax.text(float(np.mean(scores)), 0.02, name, rotation=90, ha=side, va="bottom")
+        label.set(transform=ax.get_xaxis_transform(), fontsize=7, bbox=box)

@@ -1,7 +1,13 @@
 """What all figures share: their axes, colours that the colour-blind can tell apart, plain names."""
 
+import re
+import textwrap
+
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
+
+from thousand.core.rules import Rules
+from thousand.text.rules import rules_line
 
 # From the palette of Okabe and Ito.
 BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
@@ -22,9 +28,32 @@ def axes(ax: Axes | None, width: float = 6.4, height: float = 4.0) -> Axes:
 
 
 def plain(name: str) -> str:
-    """A user's name for something: not too long, and with no `$` that could start a formula."""
-    short = name if len(name) <= _LONGEST_NAME else f"{name[:20]}…{name[-11:]}"
-    return short.replace("$", r"\$")
+    """A user's name for something, with no `$` that could start a formula.
+
+    A long one is shortened, but not in its parameters, which may be all that sets it apart.
+    """
+    head, parameters = re.match(r"(?s)([^(:]*)(.*)", name).groups()  # type: ignore[union-attr]
+    if len(head) > _LONGEST_NAME:
+        head = f"{head[:20]}…{head[-11:]}"
+    return (head + parameters).replace("$", r"\$")
+
+
+def caption(rules: Rules) -> str:
+    folk = Rules.load("folk")
+    return "The folk rules" if rules == folk else rules_line(rules, "en")
+
+
+def title(ax: Axes, text: str, note: str, share: float = 0.85) -> None:
+    """A title with a smaller note under it, both wrapped to this share of the axes' width."""
+    inches = share * ax.get_position(original=True).width * ax.figure.bbox.width / ax.figure.dpi
+    lines = textwrap.wrap(note, max(int(17 * inches), 20))
+    for old in [each for each in ax.texts if each.get_gid() == "note"]:
+        old.remove()
+    place = {"xycoords": "axes fraction", "xytext": (0, 4), "textcoords": "offset points"}
+    look = {"ha": "center", "va": "bottom", "fontsize": 8, "color": "#555555", "gid": "note"}
+    ax.annotate("\n".join(lines), (0.5, 1), **place, **look)  # type: ignore[arg-type]
+    heading = textwrap.fill(text, max(int(11 * inches), 14), break_long_words=False)
+    ax.set_title(heading, pad=8 + 10 * len(lines))
 
 
 def percent() -> PercentFormatter:
