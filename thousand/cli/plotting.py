@@ -20,6 +20,7 @@ _FIGURES = {
     "ranking": None,
     "thresholds": ((0, 1), "at most one strategy to play against"),
     "lengths": ((0, 2), "two strategies, or none"),
+    "mistakes": ((1,), "one strategy"),
     "game": ((1,), "one saved game"),
     "stats": ((0, 1), "at most one folder of saved games"),
 }
@@ -42,6 +43,7 @@ def plot(
     ranking [A B ... | FILE.json]  a tournament's ranking
     thresholds [A]                 the strength of each threshold against A
     lengths [A B]                  the length of games
+    mistakes A                     what A loses, by the kind of mistake
     game FILE                      a saved game's chances and mistakes
     stats [FOLDER]                 your error, game by game
     """
