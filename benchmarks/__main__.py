@@ -1,17 +1,19 @@
 """`python -m benchmarks [SECTION ...]`."""
 
+import os
 import platform
 import sys
+import tempfile
 
 import numba
 from llvmlite import binding
 
-from benchmarks import arena, commands, growth, simulator, solver
+from benchmarks import arena, commands, folk, growth, simulator, solver
 from thousand.system.threads import cores
 
 SECTIONS = {
     module.__name__.removeprefix("benchmarks."): module.figures
-    for module in (solver, commands, arena, simulator, growth)
+    for module in (solver, folk, commands, arena, simulator, growth)
 }
 
 
@@ -22,9 +24,10 @@ def main(names: list[str]) -> None:
         f"{binding.get_host_cpu_name()}, {cores()} cores; "
         f"Python {platform.python_version()}, numba {numba.__version__}"
     )
+    home = tempfile.TemporaryDirectory()  # the user's cache would spare the work
+    os.environ["THOUSAND_HOME"] = home.name
     for name in names or SECTIONS:
-        print(f"\n| {name.capitalize():<52} | {'Measured':>18} | {'Must':>10} | {'Aim':>10} | |")
-        print(f"|{'-' * 54}|{'-' * 19}:|{'-' * 11}:|{'-' * 11}:|-|")
+        print(f"\n| {name.capitalize()} | Measured | Beside it |\n|---|--:|---|")
         for figure in SECTIONS[name]():
             print(figure, flush=True)
 

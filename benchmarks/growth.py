@@ -1,10 +1,8 @@
-"""Larger jobs. Time may grow as the job does, and a tenth more for the noise of the clock."""
+"""Larger jobs: whether time grows faster than the job does."""
 
 from collections.abc import Iterator
 
-from benchmarks.measure import MEGABYTES, Figure, alone
-
-_NOISE = 1.1
+from benchmarks.measure import Figure, alone
 
 _FIELD = """
 import random
@@ -18,7 +16,7 @@ _SIMULATE = 'th.simulate("threshold:30", "threshold:40", games={}, seed=1)'
 
 def figures() -> Iterator[Figure]:
     solves = {
-        target: (f"th.solve(th.Rules(target={target}))", "th.solve()", 1 if target > 2000 else 11)
+        target: (f"solve(th.Rules(target={target}))", "solve()", 1 if target > 2000 else 11)
         for target in (500, 1000, 2000, 10_000)
     }
     yield from _series("a solve to {:,}", solves, power=3)
@@ -28,17 +26,13 @@ def figures() -> Iterator[Figure]:
         games: (_SIMULATE.format(games), _SIMULATE.format(1), 1 if games > 10**6 else 5)
         for games in (10**6, 10**8)
     }
-    yield from _series("{:,} games", runs, power=1, same_memory=True)
+    yield from _series("{:,} games", runs, power=1)
 
 
-def _series(
-    name: str, jobs: dict[int, tuple[str, str, int]], power: int, same_memory: bool = False
-) -> Iterator[Figure]:
-    """The smallest job sets the targets for the others."""
-    (least, (base_seconds, base_memory)), *larger = ((n, alone(*job)) for n, job in jobs.items())
-    yield Figure(name.format(least), base_seconds, "{:,.3f} s")
-    yield Figure("its memory", base_memory, MEGABYTES)
+def _series(name: str, jobs: dict[int, tuple[str, str, int]], power: int) -> Iterator[Figure]:
+    """Each job beside the smallest one's time, scaled by this power of its size."""
+    (least, (base, memory)), *larger = ((size, alone(*job)) for size, job in jobs.items())
+    yield Figure(name.format(least), base, "{:,.3f} s", f"{memory:,.0f} MB")
     for size, (seconds, memory) in larger:
-        times = size / least
-        yield Figure(name.format(size), seconds, "{:,.3f} s", base_seconds * times**power * _NOISE)
-        yield Figure("its memory", memory, MEGABYTES, base_memory * _NOISE if same_memory else None)
+        beside = f"{memory:,.0f} MB; {base * (size / least) ** power:,.2f} s by scaling"
+        yield Figure(name.format(size), seconds, "{:,.3f} s", beside)

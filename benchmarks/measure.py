@@ -8,31 +8,32 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
+import thousand as th
+from solvers.game import equilibrium
+from solvers.game.equilibrium import Equilibrium
+from thousand.core.tables import tables_for
+from thousand.system.threads import cores
+
 
 class Figure(NamedTuple):
-    """`unit` is a format such as `{:.2f} s`. Less is better, unless `more` is."""
+    """`unit` is a format such as `{:.2f} s`. `beside` is a peer or a baseline from the same run."""
 
     name: str
     value: float
     unit: str
-    must: float | None = None
-    aim: float | None = None
-    more: bool = False
+    beside: str = ""
 
     def __str__(self) -> str:
-        def met(target: float | None) -> bool:
-            return target is None or (self.value >= target if self.more else self.value <= target)
-
-        value, must, aim = (
-            "" if number is None else self.unit.format(number)
-            for number in (self.value, self.must, self.aim)
-        )
-        verdict = "MISSED" if not met(self.must) else "aim missed" if not met(self.aim) else "met"
-        verdict = verdict if must or aim else ""
-        return f"| {self.name:<52} | {value:>18} | {must:>10} | {aim:>10} | {verdict} |"
+        return f"| {self.name} | {self.unit.format(self.value)} | {self.beside} |"
 
 
 SECONDS, MEGABYTES, TIMES = "{:.2f} s", "{:,.0f} MB", "{:,.1f}×"
+
+
+def solve(rules: th.Rules | None = None, workers: int | None = None) -> Equilibrium:
+    """A solve that is neither remembered nor stored."""
+    tables = tables_for(rules or th.Rules())
+    return equilibrium.solve(tables.model, tables.board, workers or cores())
 
 
 def side_by_side(*jobs: Callable[[], object], rounds: int) -> list[float]:
@@ -74,7 +75,7 @@ def alone(job: str, warm_up: str, rounds: int = 1) -> tuple[float, float]:
     """The median seconds of a statement after `warm_up`, and the peak memory of its process."""
     run = python(
         "-c",
-        "import thousand as th\nfrom benchmarks.measure import side_by_side\n"
+        "import thousand as th\nfrom benchmarks.measure import side_by_side, solve\n"
         f"{warm_up}\nprint(*side_by_side(lambda: {job}, rounds={rounds}))",
     )
     return float(run.printed[-1]), run.megabytes

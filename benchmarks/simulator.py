@@ -5,7 +5,7 @@ import importlib.util
 from collections.abc import Iterator
 
 import thousand as th
-from benchmarks.measure import TIMES, Figure, side_by_side
+from benchmarks.measure import Figure, side_by_side
 
 _RATE = "{:.1f} M/s"
 
@@ -18,17 +18,18 @@ def figures() -> Iterator[Figure]:
 
     rules, pig = th.Rules(), th.Rules.load("pig")
     rate = compiled("threshold:30", "threshold:40", rules, 10_000_000)
-    yield Figure("games of threshold:30 against threshold:40", rate / 1e6, _RATE, 1, 3, more=True)
-    rate = compiled("optimal", "optimal", rules, 5_000_000)
-    yield Figure("games of optimal against optimal", rate / 1e6, _RATE, 0.2, 1, more=True)
-
-    rate = compiled("threshold:30", "threshold:40", rules, 3_000_000, workers=1)
-    ratio = rate * side_by_side(lambda: _through_game(100), rounds=3)[0] / 100
-    yield Figure("one thread against the same games through Game", ratio, "{:,.0f}×")
+    one = compiled("threshold:30", "threshold:40", rules, 3_000_000, workers=1)
+    ratio = one * side_by_side(lambda: _through_game(100), rounds=3)[0] / 100
+    beside = f"one thread is {ratio:,.0f}× as fast as `Game`"
+    yield Figure("games of `threshold:30` against `threshold:40`", rate / 1e6, _RATE, beside)
+    best = compiled("optimal", "optimal", rules, 5_000_000)
+    beside = f"{best / rate:.0%} of the rate above"
+    yield Figure("games of `optimal` against itself", best / 1e6, _RATE, beside)
     if importlib.util.find_spec("pyspiel"):
         rate = compiled("random", "random", pig, 1_000_000, workers=1)
         ratio = rate * side_by_side(lambda: _open_spiel(5000), rounds=3)[0] / 5000
-        yield Figure("one thread against OpenSpiel, on random Pig", ratio, TIMES)
+        beside = f"{ratio:.0f}× as fast as OpenSpiel"
+        yield Figure("games of random Pig, on one thread", rate / 1e6, _RATE, beside)
 
 
 def _through_game(games: int) -> None:

@@ -11,67 +11,75 @@ import numba
 import numpy as np
 
 import thousand as th
-from benchmarks.measure import TIMES, Figure, side_by_side
+from benchmarks.measure import Figure, side_by_side, solve
 from solvers.game import equilibrium, reference
-from solvers.model import Floats, Model
+from solvers.model import Floats
 from solvers.native.vectors import LANES, aligned, load, maximum, multiply_add, splat, store
-from solvers.turn.lanes import plan_for
+from solvers.turn.lanes import layout_for
 from thousand.core.tables import tables_for
 
 
 def figures() -> Iterator[Figure]:
-    model, solution = tables_for(th.Rules()).model, th.solve()
-    reference.solve(tables_for(th.Rules(target=50)).model)
-    (scalar,) = side_by_side(lambda: reference.solve(model), rounds=1)
-    tuned, single = side_by_side(th.solve, lambda: th.solve(workers=1), rounds=21)
-    yield Figure("solve(), compiled and warm", tuned, "{:.3f} s", 0.65, 0.15)
-    yield Figure("the same on one thread", single, "{:.3f} s")
-    yield Figure("the scalar solver", scalar, "{:.1f} s")
-    yield Figure("tuned against scalar", scalar / tuned, TIMES, 10, 50, more=True)
+    tables, small = tables_for(th.Rules()), tables_for(th.Rules(target=50))
+    reference.solve(small.model, small.board)
+    solve()
+    (scalar,) = side_by_side(lambda: reference.solve(tables.model, tables.board), rounds=1)
+    tuned, single = side_by_side(solve, lambda: solve(workers=1), rounds=21)
+    beside = f"{scalar / tuned:.0f}× as fast as the scalar solver; {single:.3f} s on one thread"
+    yield Figure("a solve", tuned, "{:.3f} s", beside)
 
     with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
         try:
-            threads, one = side_by_side(th.solve, lambda: th.solve(workers=1), rounds=21)
+            threads, one = side_by_side(solve, lambda: solve(workers=1), rounds=21)
         finally:
             busy.kill()
-    yield Figure("time on threads against one, with one core busy", threads / one, "{:.2f}×", 1.2)
+    yield Figure("its time with one core busy", threads / one, "{:.2f}×", "of one thread's")
+    yield advice(th.solve())
 
-    # New scores each time, so that no turn is remembered from the call before.
-    chance = random.Random(1)
-
-    def advise() -> object:
-        me, opponent = chance.randrange(0, 200, 5), chance.randrange(0, 1000, 5)
-        return solution.advise(me, opponent, roll=15233)
-
-    (advice,) = side_by_side(advise, rounds=2001)
-    yield Figure("advise(), at low scores, where it is slowest", advice * 1e3, "{:.2f} ms", 1, 0.2)
-
-    code = plan_for(model).code
-    operations = _rows_swept(model) * (code.maxima + code.additions)
+    code = layout_for(tables.model, tables.board).code
+    operations = _rows_swept() * (code.maxima + code.additions)
     memory, rounds = aligned(12), 20_000_000
     _nothing_but_arithmetic(memory, 1)
     single, limit = side_by_side(
-        lambda: th.solve(workers=1), lambda: _nothing_but_arithmetic(memory, rounds), rounds=11
+        lambda: solve(workers=1), lambda: _nothing_but_arithmetic(memory, rounds), rounds=11
     )
     rate, best = operations / single, 18 * rounds / limit
-    yield Figure(f"operations on {LANES} lanes in a solve", operations / 1e6, "{:,.0f} million")
-    yield Figure("done in a second by one thread", rate / 1e9, "{:.1f} billion")
-    yield Figure("as a share of the core's limit for that mix", rate / best, "{:.0%}")
+    beside = f"{rate / best:.0%} of the core's limit"
+    yield Figure("vector operations a second, on one thread", rate / 1e9, "{:.1f} billion", beside)
 
 
-def _rows_swept(model: Model) -> int:
+def advice(solution: th.Solution) -> Figure:
+    """With new scores each time, so that no turn is remembered from the call before."""
+    chance = random.Random(1)
+
+    def advise() -> object:
+        me, opponent = chance.randrange(0, 200, 5), chance.randrange(0, 550, 5)
+        return solution.advise(me, opponent, roll=15233)
+
+    def look_up() -> object:
+        return solution.win_probability(100, 200)
+
+    advised, looked_up = side_by_side(advise, look_up, rounds=2001)
+    beside = f"{looked_up * 1e3:.2f} ms for `win_probability`"
+    return Figure(
+        "`advise()` at low scores, where it is slowest", advised * 1e3, "{:.2f} ms", beside
+    )
+
+
+def _rows_swept() -> int:
     """Solve with one more piece of code on each row, which counts."""
-    plan, rows = plan_for(model), 0
+    tables = tables_for(th.Rules())
+    layout, rows = layout_for(tables.model, tables.board), 0
 
     @ctypes.CFUNCTYPE(None, ctypes.c_void_p)
     def count(_: int) -> None:
         nonlocal rows
         rows += 1
 
-    addresses = np.append(plan.code.addresses, ctypes.cast(count, ctypes.c_void_p).value)
-    counting = plan._replace(code=plan.code._replace(addresses=addresses))
-    with mock.patch.object(equilibrium, "plan_for", return_value=counting):
-        equilibrium.solve(model)
+    addresses = np.append(layout.code.addresses, ctypes.cast(count, ctypes.c_void_p).value)
+    counting = layout._replace(code=layout.code._replace(addresses=addresses))
+    with mock.patch.object(equilibrium, "layout_for", return_value=counting):
+        solve(workers=1)
     return rows
 
 

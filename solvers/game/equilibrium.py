@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.game import iteration, roots, solitaire
-from solvers.game.pairs import first_guess, is_circle, pin_if_stuck, write_pair
+from solvers.game.pairs import advance, first_guess, is_circle, pin_if_stuck, write_pair
 from solvers.model import Board, Floats, Model, Progress, silent
 from solvers.native import wavefront
 from solvers.native.jit import helper, kernel
@@ -105,8 +105,8 @@ def _settle(
             sweep(layout, a_turns, first, end)
             settled = True
             for lane in range(first, end):
-                error = turn_gain(layout, a_turns, lane) - turn_gain(layout, b_turns, lane)
-                settled &= roots.advance(searches[start + lane], error)
+                mine, theirs = turn_gain(layout, a_turns, lane), turn_gain(layout, b_turns, lane)
+                settled &= advance(searches[start + lane], mine, theirs)
 
         for lane in range(first, end):
             (a, b), x = _pair(board, start + lane, diagonal), searches[start + lane, roots.X]

@@ -55,6 +55,12 @@ def pin_if_stuck(
 
 
 @helper
+def advance(search: Floats, mine: float, theirs: float) -> bool:
+    """Give the search both gains. None is more than the chance to count, which is its slope."""
+    return roots.advance(search, mine - theirs, abs(mine) + abs(theirs))
+
+
+@helper
 def first_guess(table: Floats, i: int, j: int) -> float:
     """Where scores only rise: a chance, from its three settled neighbours as a sum of log-odds."""
     last = len(table) - 1

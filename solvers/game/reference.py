@@ -7,7 +7,7 @@ pairs are taken from the top down.
 import numpy as np
 
 from solvers.game import roots
-from solvers.game.pairs import pin_if_stuck, write_pair
+from solvers.game.pairs import advance, pin_if_stuck, write_pair
 from solvers.model import Board, Floats, Model
 from solvers.native.jit import helper, kernel
 from solvers.scoreboard import fill_worths, limits_at
@@ -53,7 +53,7 @@ def _settle_row(
             x = search[roots.X]
             theirs = _turn_gain(model, board, high, worths[1], 1.0 - x, gain)
             mine = _turn_gain(model, board, low, worths[0], x - theirs, gain)
-            if roots.advance(search, mine - theirs):
+            if advance(search, mine, theirs):
                 break
         slope = search[roots.SLOPE]
         residual = max(residual, write_pair(after, low, high, x, mine, theirs))

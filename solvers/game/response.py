@@ -103,7 +103,7 @@ def _settle(
             for lane in range(first, end):
                 (q, b), search = moved[lane], searches[side, start + lane]
                 error = turn_gain(layout, lanes, lane) + (q - b * search[roots.X])
-                settled &= roots.advance(search, error)
+                settled &= roots.advance(search, error, b)
 
         for lane in range(first, end):
             (i, j), (q, b) = _pair(board, start + lane, diagonal, side), moved[lane]

@@ -14,6 +14,7 @@ FIELDS = 8
 
 TOLERANCE = 2e-13
 MAX_RESIDUAL = 1e-12
+_FLAT = 1e-5
 _BISECT_AFTER = 12
 _MAX_ROUNDS = 200
 
@@ -34,8 +35,11 @@ def pin(search: Floats, answer: float) -> None:
 
 
 @helper
-def advance(search: Floats, error: float) -> bool:
-    """Take the function's value at `search[X]`. Return True if that is the end, or else move X."""
+def advance(search: Floats, error: float, least_slope: float) -> bool:
+    """Take the function's value at `search[X]`. Return True if that is the end, or else move X.
+
+    Near X, the function falls by about `least_slope` or more.
+    """
     if search[DONE]:
         return True
     x, measured = search[X], False
@@ -50,7 +54,9 @@ def advance(search: Floats, error: float) -> bool:
 
     # The step is judged and not the error, which is tiny everywhere if turns seldom count.
     step = error / search[SLOPE]
-    close = error == 0.0 or high - low <= TOLERANCE or (measured and abs(step) <= TOLERANCE)
+    # Beside a part that is all but flat, a secant's step says nothing, and only a bracket will do.
+    trusted = measured and least_slope > _FLAT
+    close = error == 0.0 or high - low <= TOLERANCE or (trusted and abs(step) <= TOLERANCE)
     if close or search[ROUNDS] == _MAX_ROUNDS:
         search[DONE] = 1.0
         return True

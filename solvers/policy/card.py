@@ -48,7 +48,7 @@ def situation_of(board: Board, card: Numbers, mover: int, other: int, wary: bool
     theirs, level = board.score[other], board.score[other] - board.score[mover]
     threatened = len(board.landing) - theirs <= card.threat
     daring = bool(card.threat and threatened and board.need[mover] > card.behind)
-    if not (card.overtake and 0 < level < card.bank_from.max() + card.dare):
+    if not (card.overtake and 0 < level < max(card.bank_from) + card.dare):
         level = 0
     return Situation(board.score[mover], wary, daring, level)
 

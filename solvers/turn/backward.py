@@ -14,7 +14,7 @@ from typing import NamedTuple
 from solvers.legality import may_bank, may_roll
 from solvers.model import TIE, Board, Floats, Limits, Model
 from solvers.native.plain import compilable
-from solvers.scoreboard import best_end, fill_worths, limits_at
+from solvers.scoreboard import best_end, fill_worths, limits_at, slips
 
 
 class Valuation(NamedTuple):
@@ -68,22 +68,26 @@ def fill_gains(
 def value_ends(valuation: Valuation, mover: int, other: int, worths: Floats) -> None:
     """Fill a turn's `worths`, those of forbidden banks too: other rules may allow them."""
     fill_worths(valuation.board, valuation.after, mover, other, 1, worths)
-    if valuation.presses_on and limits_at(valuation.board, mover).wins:
+    if valuation.presses_on:
         _press_on(valuation.board, mover, worths)
 
 
 @compilable
 def _press_on(board: Board, mover: int, worths: Floats) -> None:
-    """Change the worths if even the luckiest turn gains nothing.
+    """Change the worths so that the best moves never wait for ever.
 
-    Against an opponent who is stuck, a lost turn costs nothing, so all safe moves tie, and the
-    usual choice among them may never get anywhere. Such a turn is played for the best chance to
-    end on any score that is as good as this one.
+    A chance to win is known only to within rounding. If a lost turn seemed a hair better than it
+    is, the banks that it owes its worth to would all be refused. So it is made a hair worse.
+
+    Against an opponent who is stuck, even the luckiest turn may gain nothing. Then all safe moves
+    tie, and the turn is played for the best chance to end on a higher score that is as good.
     """
     lost = worths[0]
-    if best_end(board, mover, worths) <= lost + TIE:
+    worths[0] = lost - TIE / 2
+    if limits_at(board, mover).wins and best_end(board, mover, worths) <= lost + TIE:
         for steps in range(1, board.need[mover] + 1):
-            worths[steps] = 1.0 if worths[steps] >= lost - TIE else -1.0
+            gets_on = 0.0 if slips(board, board.score[mover] + steps) else 1.0
+            worths[steps] = gets_on if worths[steps] >= lost - TIE else -1.0
         worths[0] = 0.0
 
 

@@ -107,3 +107,10 @@ def test_facts_of_a_player_alone():
     facts = th.facts("fewest-turns", SMALL_FOLK)
     assert facts.mean_turns == pytest.approx(11.67939378, abs=1e-7)
     assert (facts.turns * facts.turns.index).sum() == pytest.approx(facts.mean_turns)
+
+
+def test_a_response_gets_on_against_a_player_who_always_banks_onto_the_truck():
+    rules = th.Rules(dice=1, target=15, scoring={"2": 20, "4": 5}, dump_truck=5)
+    reply = th.best_response("max-points", rules)
+    assert th.match(reply, "max-points", rules).overall == pytest.approx(1)
+    assert reply.overall == pytest.approx(1)

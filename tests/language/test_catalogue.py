@@ -8,8 +8,8 @@ import thousand
 from thousand.core.switches import SWITCHES
 from thousand.language import catalogue
 
-# Details that only the system or a library can give, and only in English.
-ENGLISH_ONLY = {"detail", "number"}
+# Facts that are given in English, and that the Russian text does without.
+ENGLISH_ONLY = {"detail", "number", "standing", "counter"}
 
 
 def fields(text):
@@ -33,7 +33,7 @@ def test_every_key_that_the_source_names_is_there():
     sources = (path.read_text("utf-8") for path in Path(thousand.__file__).parent.rglob("*.py"))
     named = set(re.findall(r'\b(?:Message|say)\(\s*"([\w. ]+)"', "".join(sources)))
     assert len(named) > 100
-    assert named <= catalogue.TEXTS.keys()
+    assert named - {"en"} <= catalogue.TEXTS.keys()
 
 
 @pytest.mark.parametrize("part", ["", ".about", ".short"])

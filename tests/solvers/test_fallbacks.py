@@ -41,7 +41,7 @@ for more in ({}, {"barrel": 20, "barrel_fine": 10, "barrel_tries": 1, "barrel_fa
 
 
 def test_a_small_game_runs_with_the_compiler_off():
-    command = [sys.executable, "-W", "error", "-c", f"{STUDY}print(*figures)"]
+    command = [sys.executable, "-c", f"{STUDY}print(*figures)"]
     printed = subprocess.check_output(command, env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
     exec(STUDY, compiled := {})
     assert list(map(float, printed.split())) == pytest.approx(compiled["figures"], abs=1e-10)

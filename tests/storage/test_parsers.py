@@ -53,8 +53,8 @@ def assert_reads_back(loaded, folder):
         (folder / "again.toml").write_text(loaded.to_toml(), encoding="utf-8")
         assert th.Rules.load(folder / "again.toml") == loaded
     else:
-        loaded.save(folder / "again.json")
-        assert type(loaded).load(folder / "again.json") == loaded
+        loaded.save(path := folder / f"{type(loaded).__name__}.json")
+        assert type(loaded).load(path) == loaded
 
 
 @pytest.fixture(scope="module")

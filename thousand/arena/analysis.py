@@ -69,7 +69,8 @@ class Examination:
         values = Values(self.rules, after, presses_on=True)
         reply = BestResponse(name, values, float(win[start]), float(after[start]))
         real = ~np.isin(board.score, board.slips)
-        if outcomes.chances[outcomes.plan_at[real]].min() < _SELDOM:
+        seldom = outcomes.chances[outcomes.plan_at[real]].min() < _SELDOM
+        if seldom or (not board.rising and evaluate.length_of(board, outcomes) > 1 / _SELDOM):
             self._check_claim(reply)
         return reply
 
@@ -79,7 +80,7 @@ class Examination:
         played = evaluate.match(board, own, self.table.outcomes)
         if not np.allclose(played, (reply.first, reply.second), rtol=0, atol=_AS_CLAIMED):
             raise LimitError(
-                f"the {reply.name} cannot be found exactly: turns count so seldom in this game "
+                f"the {reply.name} cannot be found exactly: these games last so long "
                 "that rounding decides between its moves"
             )
 

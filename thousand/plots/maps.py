@@ -175,7 +175,9 @@ def _map(ax: Axes, rules: Rules, cells: Floats, colours: Any, **scale: Any) -> A
 def _mark_rules(ax: Axes, rules: Rules, top: float) -> None:
     """Dotted lines on both axes around each trap, and at the barrel and the truck."""
     half = rules.step / 2
-    marks = [("trap", [low - half, min(high + half, top)]) for low, high in rules.traps if low < top]
+    marks = [
+        ("trap", [low - half, min(high + half, top)]) for low, high in rules.traps if low < top
+    ]
     if rules.barrel:
         marks.append(("barrel", [rules.barrel - half]))
     if rules.dump_truck:

@@ -34,11 +34,14 @@ BUILT_IN: dict[str, tuple[str, Callable[[], Bot]]] = {
     ),
     "card": ("plays the pocket card of `thousand card`", BestCard),
     "random": ("takes any legal move", Random),
-    "easy": ("a greedy by-dice", lambda: ByDice("easy", greed=2.2)),
-    "medium": ("a timid by-dice", lambda: ByDice("medium", greed=0.5)),
+    "easy": ("a greedy by-dice", lambda: ByDice("easy", greed=2.2, folk_greed=3.0)),
+    "medium": (
+        "a timid by-dice; a bold one under folk rules",
+        lambda: ByDice("medium", greed=0.5, folk_greed=1.7),
+    ),
     "hard": (
         "a timid by-dice that keeps dice as fewest-turns does",
-        lambda: ByDice("hard", keeps="fewest-turns", greed=0.55),
+        lambda: ByDice("hard", keeps="fewest-turns", greed=0.55, folk_greed=0.8),
     ),
 }
 FAMILIES = {

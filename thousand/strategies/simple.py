@@ -40,6 +40,8 @@ class Threshold(StopRule):
 class ByDice(StopRule):
     """A threshold for each number of dice left: those given, or `greed` times the break-even ones.
 
+    Fines make timid play good, so `folk_greed` takes its place where scores can fall.
+
     With `chase`, a player who is behind raises them. The rise is `chase` times the opponent's
     lead over what the opponent still needs: so by 10% at `chase=0.1` if the two are equal.
     """
@@ -53,10 +55,12 @@ class ByDice(StopRule):
         *,
         keeps: str = "threshold",
         greed: float = 1.0,
+        folk_greed: float = 1.0,
         chase: float = 0.0,
     ) -> None:
         super().__init__(name, keeps)
         self._points, self._greed, self._chase = points, greed, chase
+        self._folk_greed = folk_greed
 
     def check(self, rules: Rules) -> None:
         if self._points and len(self._points) != rules.dice:
@@ -73,7 +77,8 @@ class ByDice(StopRule):
         usual = np.array(self._points or break_even(rules))[dice_left - 1]
         behind = np.maximum(opponent - me, 0) / (rules.target - opponent)
         rise = np.floor(usual * self._chase * behind / rules.step) * rules.step
-        stops: Flags = turn >= usual * self._greed + rise
+        greed = self._greed if tables_for(rules).board.rising else self._folk_greed
+        stops: Flags = turn >= usual * greed + rise
         return stops
 
 

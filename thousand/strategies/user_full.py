@@ -1,12 +1,13 @@
 """Users' functions that choose among the legal moves: on arrays, or one position at a time."""
 
+import dataclasses
 import time
 from typing import Any
 
 import numpy as np
 
 from solvers.model import Ints
-from solvers.policy.groups import View
+from solvers.policy.groups import View, groups_for
 from thousand.core.game import Game
 from thousand.core.moves import Move
 from thousand.core.positions import Position, scores_of, sides
@@ -18,7 +19,7 @@ from thousand.strategies.base import Bot, fault, vetted
 from thousand.strategies.full import Full, Moves
 from thousand.strategies.functions import Function
 from thousand.strategies.move_table import MoveTable
-from thousand.strategies.positions import Positions
+from thousand.strategies.positions import Positions, only
 from thousand.strategies.watched import AskedError, Watched
 from thousand.system.progress import notice
 
@@ -139,6 +140,7 @@ class _Blind(Full):
     def __init__(self, player: OneByOne, detail: Detail) -> None:
         self.name, self.detail, self.asked = player.name, detail, set[str]()
         self._player, self._slow_after = player, time.monotonic() + _SLOW
+        self._lots = np.random.default_rng(0)
 
     def view(self, rules: Rules) -> View:
         return View("standing", "nothing")
@@ -175,7 +177,11 @@ class _Blind(Full):
 
     def recheck(self, rules: Rules, positions: Positions, moves: Moves, before: int) -> None:
         super().recheck(rules, positions, moves, before)
-        if self._player.pick(rules, positions, moves)[0] != before:  # it can tell them apart
+        # A real position, with some other opponent, must get the same answer.
+        others = groups_for(tables_for(rules).board, View("score", "standing")).others
+        other = tables_for(rules).standings[self._lots.choice(others)]
+        real = dataclasses.replace(positions[0], scores=(positions[0].standings[0], other))
+        if self._player.pick(rules, only(real), moves)[0] != before:
             self.asked.add("opponent")
             raise AskedError
 
