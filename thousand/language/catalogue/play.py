@@ -243,8 +243,4 @@ TEXTS = {
     "name.real_dice": ("real_dice", "настоящие кубики"),
     "name.choice of who begins": ("choice of who begins", "кто начинает"),
     "flood": ("Too much input that is no move.", "Слишком много ввода, в котором нет ходов."),
-    "card.worth": (
-        "This card holds {numbers:numbers}, and wins {overall:.2%} against best play.",
-        "В карточке {numbers:numbers}; против лучшей игры она выигрывает {overall:.2%}.",
-    ),
 }
