@@ -5,7 +5,7 @@ import statistics
 import pytest
 
 import thousand as th
-from tests.helpers.games import SAMPLE, SHORT, played
+from tests.helpers.games import SAMPLE, SHORT, SMALL_FOLK, played
 
 
 def test_the_sample_of_version_1_opens_whole():
@@ -100,3 +100,55 @@ def test_a_record_that_could_not_be_loaded_is_not_saved(tmp_path):
     with pytest.raises(th.InvalidInputError, match="event 2"):
         record.save(tmp_path / "x.json")
     assert not list(tmp_path.iterdir())
+
+
+def test_the_sample_of_version_2_opens_whole(tmp_path):
+    sample = SAMPLE.with_name("game-v2.json")
+    record = th.Record.load(sample)
+    assert (record.rules, record.scores) == (
+        th.Rules.load("folk"),
+        (th.Standing(480, bolts=2), 860),
+    )
+    assert record.replay().position.standings == (th.Standing(420), th.Standing(880, tries=1))
+    record.save(tmp_path / "x.json")
+    assert (tmp_path / "x.json").read_bytes() == sample.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("news", "version"),
+    [
+        ({}, 1),
+        ({"scores": ("0", 0)}, 1),
+        ({"scores": (50, 0)}, 2),
+        ({"events": ["+45"]}, 2),
+        ({"events": ["bust"]}, 2),
+        ({"rules": SMALL_FOLK}, 2),
+    ],
+)
+def test_only_what_is_new_needs_version_2(tmp_path, news, version):
+    record = th.Record(**{"rules": SHORT} | news)
+    record.save(tmp_path / "x.json")
+    written = json.loads((tmp_path / "x.json").read_bytes())
+    assert written["version"] == version
+    assert (list(written) == list(json.loads(SAMPLE.read_bytes()))) == (version == 1)
+    assert th.Record.load(tmp_path / "x.json") == record
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_books_balance_under_the_folk_rules(seed):
+    review = th.review(th.Record.of(played(seed, SMALL_FOLK)))
+    own, other = review.players
+    assert review.result in (0, 1)
+    assert review.result == pytest.approx(
+        review.start + own.luck - other.luck - own.error + other.error, abs=1e-9
+    )
+
+
+def test_a_turn_given_by_its_total_is_neither_luck_nor_error():
+    review, solution = th.review(th.Record(rules=SHORT, events=["+25", "bust"])), th.solve(SHORT)
+    assert [(p.decisions, p.error, p.luck) for p in review.players] == [(0, 0, 0), (0, 0, 0)]
+    assert review.passed_over == 2
+    assert review.passed_over_change == pytest.approx(
+        solution.win_probability(25, 0) - solution.win_probability(0, 0)
+    )
+    assert "passes over 2 turns" in repr(review)

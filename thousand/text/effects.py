@@ -32,6 +32,8 @@ def happened(rules: Rules, event: Event, names: Sequence[str]) -> list[Message]:
             told.append(Message("effect.fall" if seat == event.player else "effect.push", **facts))
             if standing.score != scores[seat]:
                 told.append(Message("effect.fall.last", **facts))
+        elif kind == "fine" and not scores[seat]:
+            told.append(Message("effect.fine.nothing", **facts))
         else:
             told.append(Message(f"effect.{kind}", **facts))
         scores[seat] = standing.score

@@ -10,6 +10,10 @@ TEXTS = {
         "A fine: {name} drops from {old} to {score}.",
         "Штраф: {name} опускается с {old} до {score}.",
     ),
+    "effect.fine.nothing": (
+        "A fine, but {name} has nothing to lose.",
+        "Штраф, но {name} и так на нуле.",
+    ),
     "effect.truck": (
         "The dump truck! {name} drops from {old} to {score}.",
         "Самосвал! {name} опускается с {old} до {score}.",

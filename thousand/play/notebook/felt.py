@@ -114,7 +114,7 @@ class Felt:
             html += markup.lines([session.why(say)], "th-reason")
         if game.over and ready:
             html += self._reviewed(session)
-        html += markup.lines(log[: -_LOG_LINES - 1 : -1] or [say.rules(game.rules)], "th-log")
+        html += markup.log(log[: -_LOG_LINES - 1 : -1] or [say.rules(game.rules)])
         self.notes.value = f'<div class="th-notes">{html}</div>'
 
     def _headline(self, scene: Scene) -> tuple[str, str]:

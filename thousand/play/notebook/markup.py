@@ -94,6 +94,10 @@ def lines(texts: Iterable[str], css_class: str) -> str:
     return f'<div class="{css_class}">{"<br>".join(map(escape, texts))}</div>'
 
 
+def log(texts: Iterable[str]) -> str:
+    return f'<div class="th-log">{"".join(f"<p>{escape(text)}</p>" for text in texts)}</div>'
+
+
 def table(rows: Sequence[Sequence[str]]) -> str:
     def row(cells: Sequence[str], tag: str) -> str:
         return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"

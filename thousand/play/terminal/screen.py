@@ -36,7 +36,9 @@ class Screen:
         self._console.print(Text(text, style), soft_wrap=not wrap)
 
     def warn(self, text: str | BaseException) -> None:
-        self.show(printable(translated(text, self.say.lang)), "yellow")
+        told = printable(translated(text, self.say.lang))
+        has_long_path = any(len(word) > self._console.width for word in told.split())
+        self.show(told, "yellow", wrap=not has_long_path)
 
     def rule(self, title: str) -> None:
         self.show()

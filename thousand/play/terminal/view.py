@@ -80,7 +80,7 @@ class View:
             screen.show(f"{number:>3}) {say.offer(game.rules, now, move)}")
         if len(menu) == 1:
             screen.show(say("help.forced"), "dim")
-        elif self._advice:
+        if self._advice:
             best = self.session.hint()[0]
             screen.show(say("best_move", move=say.move(best), win=best.win), "cyan")
 
