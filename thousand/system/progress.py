@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from typing import Any
 
 from thousand.language.message import Message
@@ -17,6 +18,19 @@ DELAY = 1.5
 # Work often nests: a tournament solves, and then tabulates. Only one bar is drawn at a time.
 _drawing = threading.Lock()
 _said: set[str] = set()
+
+Listener = Callable[[str, float, str], None]  # the label, the share done, and the time left
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+@contextlib.contextmanager
+def reporting_to(listener: Listener) -> Iterator[None]:
+    """Hand all progress to a screen that draws its own, and keep standard error quiet."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
 
 
 def on_terminal() -> bool:
@@ -30,7 +44,7 @@ def _watched() -> bool:
 
 def notice(message: str) -> None:
     """Say a line once, such as why the work will take long."""
-    if message not in _said and _watched():
+    if message not in _said and _watched() and not _listener.get():
         _said.add(message)
         print(for_stderr(message), file=sys.stderr, flush=True)
 
@@ -38,7 +52,7 @@ def notice(message: str) -> None:
 @contextlib.contextmanager
 def progress(label: str) -> Iterator[Callable[[float], None]]:
     """Yield a function that takes the share of the work that is done."""
-    clock = _Clock()
+    clock, listener = _Clock(), _listener.get()
     due = time.monotonic() + DELAY
     bar: Any = None
     with contextlib.ExitStack() as stack:
@@ -47,7 +61,9 @@ def progress(label: str) -> Iterator[Callable[[float], None]]:
             nonlocal bar
             now = time.monotonic()
             clock.note(now, done)
-            if bar is None and now > due and _may_draw() and _drawing.acquire(False):
+            if listener:
+                listener(label, done, clock.left(now, done))
+            elif bar is None and now > due and _may_draw() and _drawing.acquire(False):
                 stack.callback(_drawing.release)
                 bar = stack.enter_context(_new_bar())
                 bar.add_task(for_stderr(label), total=1.0, completed=done, left="")

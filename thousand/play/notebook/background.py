@@ -11,6 +11,7 @@ from thousand.errors import ThousandError
 from thousand.language.message import Message, message_of
 from thousand.solving.compute import stored
 from thousand.solving.solution import is_ready, solve
+from thousand.system.progress import reporting_to
 from thousand.system.text import speaking
 
 _LARGE = 500  # standings; a game with more takes a while to solve
@@ -22,10 +23,14 @@ def is_slow(rules: Rules) -> bool:
 
 
 class Background:
-    """Runs each job in a thread, and then calls `done` with what went wrong, or ""."""
+    """Runs each job in a thread, and then calls `done` with what went wrong, or "".
+
+    `done` is also called as a solve gets on, with its share and the time left in `progress`.
+    """
 
     def __init__(self, lang: str, done: Callable[[str], None]) -> None:
         self._lang, self._done = lang, done
+        self.progress, self._drawn = (0.0, ""), 0.0
         self._awaited: list[threading.Thread] = []
         self._solving: set[Rules] = set()
         self._refused: set[Rules] = set()
@@ -34,7 +39,7 @@ class Background:
         def run() -> None:
             problem = ""
             try:
-                with speaking(self._lang):
+                with speaking(self._lang), reporting_to(self._report):
                     job()
             except MemoryError:
                 problem = Message("memory.out")
@@ -47,6 +52,11 @@ class Background:
         thread.start()
         if awaited:
             self._awaited.append(thread)
+
+    def _report(self, label: str, done: float, left: str) -> None:
+        if label == Message("work.solving") and time.monotonic() > self._drawn + _GLANCE:
+            self.progress, self._drawn = (done, left), time.monotonic()
+            self._done("")
 
     def is_solving(self, rules: Rules) -> bool:
         return rules in self._solving
@@ -66,6 +76,7 @@ class Background:
                 self._solving.discard(rules)
 
         self._solving.add(rules)
+        self.progress = 0.0, ""
         self.start(job)
 
     def solve_if_quick(self, rules: Rules) -> None:

@@ -237,5 +237,6 @@ class Board(widgets.VBox):  # type: ignore[misc]
         if scene.wants_hint or game.over:
             self._background.solve(game.rules)
         notes = self._shelf.notes if scene.offered or not game.history else []
-        self._felt.draw(scene, self._background.is_solving(game.rules), notes)
+        solving = self._background.progress if self._background.is_solving(game.rules) else None
+        self._felt.draw(scene, solving, notes)
         show(self._older, self._shelf.show(scene.session.path))

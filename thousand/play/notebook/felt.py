@@ -88,7 +88,8 @@ class Felt:
         if hasattr(target, "focus"):  # since ipywidgets 8
             target.focus()
 
-    def draw(self, scene: Scene, solving: bool, notes: list[str]) -> None:
+    def draw(self, scene: Scene, solving: tuple[float, str] | None, notes: list[str]) -> None:
+        """`solving` is the share of the solve that is done and the time left, if one is running."""
         session, say, game = scene.session, self._say, scene.session.game
         names, ready = session.names(say), is_ready(game.rules)
         caption = (
@@ -108,7 +109,8 @@ class Felt:
             notes = [Message("not_saved", cause=session.trouble), *notes]
         html = markup.lines(say.each(filter(None, [scene.problem, *notes])), "th-problem")
         if solving and (scene.wants_hint or game.over or session.bot):
-            html += markup.lines([say("board.solving")], "th-solving")
+            done = ", ".join(say.each(filter(None, [f"{solving[0]:.0%}", solving[1]])))
+            html += markup.lines([say("board.solving"), done], "th-solving")
         if scene.wants_hint and ready:
             html += markup.table(advice_rows(say, game.position.turn, session.hint()))
             html += markup.lines([session.why(say)], "th-reason")
