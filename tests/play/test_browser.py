@@ -148,6 +148,7 @@ def click(part):
         (390, "en", "Roll", "Bank", "Settings", "wins"),
         (360, "ru", "Бросить", "Записать", "Настройки", "побеждает"),
     ],
+    ids=["390", "360"],
 )
 def test_a_game_on_a_phone(tab, expect, width, lang, roll, bank, settings, wins):
     tab.run(f"th.board({SMALL_FOLK!r}, seed=4, pause=0, lang={lang!r})", width)

@@ -33,12 +33,14 @@ def eventful_game(rules):
     pytest.fail("no such game")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lang", "rules", "expected"),
     [
         ("en", FOLK, "bolts 2/3|A fine|dump truck!|overtakes|sits on|falls off|tries 0/3|wins"),
         ("ru", SMALL_FOLK, "болты 2/3|Штраф:|Самосвал!|Обгон:|садится|слетает|Почему|побеждает"),
     ],
+    ids=["en", "ru"],
 )
 def test_a_whole_folk_game(cli, lang, rules, expected):
     game = eventful_game(rules)
@@ -62,6 +64,7 @@ def test_a_whole_folk_game(cli, lang, rules, expected):
     assert max(len(line) for line in screen.splitlines() if "thousand" not in line) <= 80
 
 
+@pytest.mark.slow
 def test_a_game_killed_on_the_barrel_resumes_there(cli):
     flags = "--rules", "folk", "--two-players", "--scores", "880,tries=1,falls=2", "480,bolts=2"
     argv = cli.argv("play", *flags, "--seed", 4, "--save", "game.json")
@@ -95,6 +98,7 @@ def test_keeping_the_score_by_whole_turns(cli):
     assert not (cli.folder / "home" / "cache").exists()
 
 
+@pytest.mark.slow
 def test_a_hint_is_given_when_asked_and_the_review_tells_what_it_left_out(cli):
     flags = "--real-dice", "--no-advice", "--target", 100
     screen = cli.text("play", *flags, typed="+45\n15233\nhint\nbank\n+60\n+55\nn\n")

@@ -1,14 +1,18 @@
 """A game on disk: its players, rules, rolls and moves. A record is data, and never runs code."""
 
 import dataclasses
+import functools
+import json
 import re
 from collections.abc import Sequence
 from typing import Any
 
 from thousand.core.dice import MAX_SEED
 from thousand.core.game import Game, enter_turn
+from thousand.core.moves import Move
 from thousand.core.positions import Position, checked
 from thousand.core.rules import Rules, as_rules
+from thousand.core.scoring import Faces, read_dice
 from thousand.core.standings import Score, bare
 from thousand.errors import (
     IllegalMoveError,
@@ -102,13 +106,13 @@ class Record:
             try:
                 if not isinstance(event, str):
                     raise InvalidInputError(Message("record.no_text"))
-                words = event.strip().lower()
-                if words.startswith("roll"):
-                    game.roll(words.removeprefix("roll"))
-                elif total := _WHOLE_TURN.fullmatch(words):
-                    enter_turn(game, int(total[1] or 0))
+                entry = _read_event(event, self.rules.dice)
+                if isinstance(entry, Move):
+                    game.play(entry)
+                elif isinstance(entry, int):
+                    enter_turn(game, entry)
                 else:
-                    game.play(words)
+                    game.roll(entry)
             except (InvalidInputError, IllegalMoveError) as error:
                 raise InvalidInputError(
                     Message("record.event", n=number, event=shown(event), error=message_of(error))
@@ -137,7 +141,7 @@ def write_record(record: Record, path: files.FilePath) -> None:
         "seed": record.seed,
         "real_dice": record.real_dice,
     }
-    whole_turns = any(_WHOLE_TURN.fullmatch(event.strip().lower()) for event in record.events)
+    whole_turns = any(isinstance(_read_event(e, record.rules.dice), int) for e in record.events)
     if rules["version"] > 1 or record.scores != (0, 0) or whole_turns:
         data["version"] = 2
         data["scores"] = [s if isinstance(s, int) else str(s) for s in record.scores]
@@ -150,7 +154,7 @@ def read_record(path: files.FilePath) -> tuple[Record, Game]:
         data = files.read_json(path, MAX_FILE_BYTES, FORMAT, FORMAT_VERSION)
         files.check_keys(data, _KEYS, ["scores"])
         with files.error_context("rules"):
-            rules = Rules.from_dict(data["rules"])
+            rules = _read_rules(json.dumps(data["rules"]))
         with files.error_context("players"):
             players = [_read_player(p) for p in files.as_list(data["players"], "it")]
         record = Record(
@@ -164,6 +168,22 @@ def read_record(path: files.FilePath) -> tuple[Record, Game]:
         )
         game = record.replay()
         return dataclasses.replace(record, events=[str(event) for event in game.history]), game
+
+
+# A folder of games repeats the same few rules and events.
+@functools.lru_cache(maxsize=16)
+def _read_rules(text: str) -> Rules:
+    return Rules.from_dict(json.loads(text))
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _read_event(event: str, dice: int) -> Faces | Move | int:
+    """A roll, a move, or the points of a whole turn."""
+    words = event.strip().lower()
+    if words.startswith("roll"):
+        return read_dice(words.removeprefix("roll"), dice)
+    total = _WHOLE_TURN.fullmatch(words)
+    return int(total[1] or 0) if total else Move.parse(words)
 
 
 def _read_player(table: Any) -> Player:

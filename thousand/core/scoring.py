@@ -28,6 +28,12 @@ class Keep(NamedTuple):
 
 def read_dice(dice: Dice, most: int = MAX_DICE) -> Faces:
     """Faces from `"1 5 2"`, `"152"`, `"1,5,2"`, `"1-5-2"`, `152` or `(1, 5, 2)`, as ordered."""
+    if (
+        type(dice) is tuple
+        and 0 < len(dice) <= most
+        and all(type(f) is int and f in FACES for f in dice)
+    ):
+        return dice
     given: list[object]
     if isinstance(dice, str):
         given = list(re.sub(r"[\s,;()\[\]]|(?<=[^\s,])\s*[-–—](?=\s*\d)", "", dice))

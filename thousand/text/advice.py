@@ -78,8 +78,8 @@ def _reasons(say: Words, solution: Solution, now: Position, played: Move | None)
         if not move.bank:
             return [say("why.roll", **figures(move)), *say.each(effects.of_lost_turn(rules, now))]
         turn = now.turn + move.points
-        if told := say.bank_effects(rules, now, turn):
-            return [say("offer.effects", turn=turn, effects=told)]
+        if say.bank_effects(rules, now, turn):
+            return [say.offer(rules, now, move)]
         found = [say("why.bank" if move is best else "why.bank.little", turn=turn)]
         theirs, mine = map(tables_for(rules).limits, sides(turn_end(rules, now, turn)[0]))
         if mine.exact and mine.need <= _NEAR * rules.step:

@@ -56,10 +56,6 @@ TEXTS = {
     "board.chance": ("chance to win", "шанс на победу"),
     "board.chance.later": ("a hint finds the chances", "шансы покажет подсказка"),
     "board.chance.soon": ("finding the chances...", "считаю шансы..."),
-    "board.solving": (
-        "Solving these rules. Large ones take a minute or two, once; the answer is kept.",
-        "Решаю игру по этим правилам. Сложные требуют минуту-другую, один раз: ответ сохранится.",
-    ),
     "board.next": ("These apply from the next game.", "Действуют со следующей партии."),
     "board.bot": ("bot", "бот"),
     "board.sure": (

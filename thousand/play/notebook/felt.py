@@ -110,7 +110,7 @@ class Felt:
         html = markup.lines(say.each(filter(None, [scene.problem, *notes])), "th-problem")
         if solving and (scene.wants_hint or game.over or session.bot):
             done = ", ".join(say.each(filter(None, [f"{solving[0]:.0%}", solving[1]])))
-            html += markup.lines([say("board.solving"), done], "th-solving")
+            html += markup.lines([say("work.solving_once"), done], "th-solving")
         if scene.wants_hint and ready:
             html += markup.table(advice_rows(say, game.position.turn, session.hint()))
             html += markup.lines([session.why(say)], "th-reason")

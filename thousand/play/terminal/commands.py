@@ -29,7 +29,6 @@ def split(line: str) -> tuple[str, str]:
     """A line's command, or "" if it has none; and the rest, which may be dice."""
     text = line.strip().lstrip("\ufeff").lower()
     text = re.sub(r"^(new|новая)\s+(game|игра)$", r"\1", text)
-    text = re.sub(r"(?<=[1-6])\s*[-–—]\s*(?=[1-6])", " ", text)
     if total := re.fullmatch(r"\+\s*([0-9]{1,9})", text):
         return "total", total[1]
     found = re.match(r"[^\W\d_]+|\?", text)
