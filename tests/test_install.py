@@ -1,4 +1,4 @@
-"""The built wheel, in a clean environment outside the checkout."""
+"""The built wheel and a git URL, in a clean environment outside the checkout."""
 
 import json
 import subprocess
@@ -8,23 +8,48 @@ from pathlib import Path
 
 import pytest
 
+import thousand as th
+from tests.helpers.games import SMALL_FOLK
+
 ROOT = Path(__file__).parent.parent
 
 
 @pytest.mark.slow
-def test_the_wheel(tmp_path):
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_install(tmp_path, monkeypatch, source):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+
     def run(*command, typed=""):
         return subprocess.run(command, input=typed, capture_output=True, text=True, cwd=tmp_path)
 
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT).check_returncode()
+    if source == "wheel":
+        run(sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT).check_returncode()
+        (package,) = tmp_path.glob("*.whl")
+    elif (ROOT / ".git").exists():
+        package = (
+            f"git+{ROOT.as_uri()}@{run('git', '-C', ROOT, 'rev-parse', 'HEAD').stdout.strip()}"
+        )
+    else:
+        pytest.skip("this is no git checkout")
     venv.create(tmp_path / "env", with_pip=True)
     python, thousand = (tmp_path / "env" / "bin" / name for name in ("python", "thousand"))
-    run(python, "-m", "pip", "install", *tmp_path.glob("*.whl")).check_returncode()
+    run(python, "-m", "pip", "install", package).check_returncode()
 
     solved = json.loads(run(thousand, "solve", "--json").stdout)
     assert solved["first_player_wins"] == pytest.approx(0.521833962396)
     assert json.loads(run(thousand, "tournament", "--json").stdout)["ranking"][0] == "optimal"
     assert "optimal's turn" in run(thousand, "play", "--seed", "4", typed="bank\n").stdout
+
+    (tmp_path / "folk.toml").write_text(SMALL_FOLK.to_toml())
+    solved = json.loads(run(thousand, "solve", "--rules", "folk.toml", "--json").stdout)
+    bots = "--bot", "optimal", "--bot", "easy", "--pause", "0", "--seed", "4"
+    run(thousand, "play", "--rules", "folk.toml", *bots, "--save", "game.json").check_returncode()
+    assert th.Record.load(tmp_path / "game.json").replay().winner is not None
+    assert solved["first_player_wins"] == pytest.approx(th.solve(SMALL_FOLK).first_player_wins)
+
+    (tmp_path / "bad.py").write_text("import os; os._exit(1)")
+    field = "easy", "hard", "bad.py", "--keep-going", "--out", "t.xlsx", "--json"
+    assert json.loads(run(thousand, "tournament", *field).stdout)["dropped"][0]["name"] == "bad"
     refusal = run(thousand, "tournament", "--scheduler", "127.0.0.1:1")
     assert 'pip install ".[dask]"' in refusal.stderr
 

@@ -11,6 +11,7 @@ from typing import Any
 import lazy_loader
 
 from thousand._version import __version__ as __version__
+from thousand.envs.registration import register_with_gymnasium as _register_with_gymnasium
 
 
 def _read_stub() -> Any:
@@ -23,6 +24,7 @@ def _read_stub() -> Any:
 
 
 _load, __dir__, __all__ = _read_stub()
+_register_with_gymnasium()
 
 
 def __getattr__(name: str) -> object:

@@ -17,8 +17,8 @@ from thousand.language.message import translated
 def test_rules_round_trip_and_flags_override_the_file(cli):
     flags = "--start", "--trap", "--trap-zone", "200-295", "--partial-bank"
     (cli.folder / "my.toml").write_text(cli.text("rules", "--toml", *flags))
-    rules = cli.json("rules", "--rules", "my.toml", "--target", 500, "--no-start")
-    assert (rules["target"], rules["opening"], rules["partial_bank"]) == (500, 0, True)
+    rules = cli.json("rules", "--rules", "my.toml", "--target", 700, "--no-start")
+    assert (rules["target"], rules["opening"], rules["partial_bank"]) == (700, 0, True)
     assert rules["traps"] == [[200, 295], [500, 600]]
 
 

@@ -3,14 +3,17 @@
 import warnings
 
 import numpy as np
+import pandas as pd
 import pytest
 from gymnasium.utils.env_checker import check_env
 from hypothesis import given, settings
-from pettingzoo.test import api_test, seed_test
+from pettingzoo.test import api_test, render_test, seed_test
+from sklearn.linear_model import RidgeClassifier
+from sklearn.tree import DecisionTreeClassifier
 
 import thousand as th
 from tests.helpers.brute_force import small_rules
-from tests.helpers.games import close
+from tests.helpers.games import SMALL_FOLK, close
 
 SHORT = th.Rules(target=150, opening=20, traps=[(50, 80)])
 RULES = [
@@ -18,6 +21,7 @@ RULES = [
     SHORT.replace(partial_bank=True, must_roll_hot_dice=True),
     th.Rules.load("pig", exact_finish=True),
     th.Rules.load("farkle", target=1000),
+    SMALL_FOLK,
 ]
 BANK = 0
 
@@ -35,10 +39,11 @@ def test_the_libraries_own_checks(rules):
         warnings.simplefilter("ignore")  # it advises against masks in all but its own games
         api_test(th.pettingzoo_env(rules), num_cycles=300)
         seed_test(lambda: th.pettingzoo_env(rules))
+        render_test(lambda **options: th.pettingzoo_env(rules, **options))
 
 
 @settings(max_examples=30)
-@given(small_rules())
+@given(small_rules() | small_rules(folk=True))
 def test_the_mask_holds_the_legal_moves_and_any_other_action_raises(rules):
     env = th.pettingzoo_env(rules, max_turns=30)
     env.reset(seed=1)
@@ -164,3 +169,74 @@ def test_a_dataset_holds_the_true_values():
             assert row.win == pytest.approx(rolled)
     with pytest.raises(th.LimitError, match="at most"):
         th.dataset(solution, 10**9)
+
+
+def test_folk_rules_add_both_players_counters():
+    env = th.pettingzoo_env(SMALL_FOLK)
+    position = th.Position(scores=("0,opened,bolts=2", "130,tries=2,falls=1"), roll=(1, 2, 3, 3, 4))
+    env.reset(options={"position": position})
+    mine, theirs = (env.observe(agent)["observation"].tolist() for agent in env.agents)
+    assert mine == [0, 130, 0, 5, 1, 0, 0, 0, 0, 0, 1, 2, 0, 0, 1, 0, 2, 1]
+    assert (theirs[:2], theirs[10:]) == ([130, 0], [1, 0, 2, 1, 1, 2, 0, 0])
+
+
+def test_a_folk_dataset_s_observations_fix_its_values():
+    data, values = th.dataset(th.solve(SMALL_FOLK), 3000, seed=1), {}
+    for seen, row in zip(data.observations, data.values, strict=True):
+        assert np.array_equal(values.setdefault(seen.tobytes(), row), row, equal_nan=True)
+    assert len(values) < len(data)
+    assert data.to_frame().opponent_bolts.max() == 2
+    assert data.grade("optimal").loss == pytest.approx(0, abs=1e-12)
+
+
+def test_a_policy_sees_the_counters_that_a_stop_rule_sees():
+    rules = SMALL_FOLK.replace(barrel=0, dump_truck=0, target=100, traps=[])
+
+    def policy(seen, masks):
+        banks = masks[:, BANK] & (seen[:, 11] + seen[:, 2] // 20 > seen[:, 15])
+        return np.where(banks | ~masks[:, 1:].any(axis=1), BANK, 1 + masks[:, 1:].argmax(axis=1))
+
+    def same(positions, moves):
+        mine, theirs = positions.standings
+        return np.where(mine.bolts + positions.turn // 20 > theirs.bolts, 0, len(moves) - 1)
+
+    found = th.match(th.from_policy(policy), "easy", rules)
+    assert (found.exact, found.first) == (True, pytest.approx(th.match(same, "easy", rules).first))
+
+
+@pytest.mark.parametrize("kind", ["tree", "columns", "margins", "two classes"])
+def test_a_classifier_plays_its_likeliest_legal_move(kind):
+    rules = th.Rules(target=50)
+    data = th.dataset(th.solve(rules), 300, seed=1)
+    seen, best = data.observations, np.nanargmax(data.values, axis=1)
+    model = DecisionTreeClassifier(max_depth=4, random_state=0)
+    if kind in ("margins", "two classes"):
+        model, best = RidgeClassifier(), best if kind == "margins" else np.minimum(best, 1)
+
+    def features(rows):
+        frame = pd.DataFrame({"turn": rows[:, 2], "ones": rows[:, 4], "me": rows[:, 0]})
+        return frame if kind == "columns" else rows
+
+    model.fit(features(seen), best)
+    assert len(model.classes_) < len(data.moves)
+
+    def by_hand(rows, masks):
+        rate = getattr(model, "predict_proba", None) or model.decision_function
+        actions, unseen = [], 0 if hasattr(model, "predict_proba") else -np.inf
+        for found, mask in zip(rate(features(rows)), masks, strict=True):
+            rated = dict(zip(model.classes_, found if found.ndim else (-found, found), strict=True))
+            actions.append(max(np.flatnonzero(mask), key=lambda a: rated.get(a, unseen)))
+        return actions
+
+    own, reference = th.from_policy(model), th.from_policy(by_hand)
+    assert data.grade(own) == data.grade(reference)
+    if kind == "tree":
+        assert th.match(own, "easy", rules) == th.match(reference, "easy", rules)
+
+
+def test_a_classifier_that_cannot_play_is_refused():
+    with pytest.raises(th.InvalidInputError, match="fitted"):
+        th.from_policy(DecisionTreeClassifier())
+    model = DecisionTreeClassifier().fit(np.eye(10)[:2], [0, 61])
+    with pytest.raises(th.InvalidInputError, match="class 61"):
+        th.match(th.from_policy(model), "easy", SHORT)

@@ -12,13 +12,14 @@ from thousand.core.game import Game
 from thousand.core.moves import Move
 from thousand.core.positions import Position
 from thousand.core.rules import Rules
-from thousand.envs.encoding import COLUMNS, Observations, encoding_for
+from thousand.envs.encoding import Observations, encoding_for
 from thousand.envs.learnt import Learnt
 from thousand.errors import InvalidInputError, shown, whole_number
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.solving.coach import advice_at
 from thousand.solving.solution import Advice, Solution
-from thousand.strategies.base import ask, strategy_rng
+from thousand.strategies.base import strategy_rng
+from thousand.strategies.seat import Seat
 from thousand.system import memory
 from thousand.system.progress import progress
 
@@ -64,7 +65,9 @@ class Dataset:
         import pandas as pd
 
         rows, actions = np.nonzero(self.masks)
-        frame = pd.DataFrame(self.observations[rows], columns=list(COLUMNS))
+        frame = pd.DataFrame(
+            self.observations[rows], columns=list(encoding_for(self.rules).columns)
+        )
         frame.insert(0, "position", rows)
         names = np.array([str(move) for move in self.moves])
         return frame.assign(action=actions, move=names[actions], win=self.values[rows, actions])
@@ -76,14 +79,18 @@ class Dataset:
             raise InvalidInputError("no position in this dataset leaves a choice")
         if isinstance(player, Learnt):
             actions = player.act(
-                self.observations[rows], self.masks[rows], lambda n: self._position(rows[n])
+                self.rules,
+                self.observations[rows],
+                self.masks[rows],
+                lambda n: self._position(rows[n]),
             )
         else:
             encoding, rng, actions = encoding_for(self.rules), strategy_rng(self.seed), rows.copy()
             with progress("Grading") as report:
                 for done, row in enumerate(rows.tolist()):
                     game = Game(self.rules, seed=self.seed, position=self._position(row))
-                    [actions[done]] = encoding.actions(game.position.roll, [ask(player, game, rng)])
+                    move = Seat(player, game).ask(game, rng)
+                    [actions[done]] = encoding.actions(game.position.roll, [move])
                     report(done / len(rows))
         losses = np.nanmax(self.values[rows], axis=1) - self.values[rows, actions]
         return Grade(
@@ -91,9 +98,8 @@ class Dataset:
         )
 
     def _position(self, row: int) -> Position:
-        me, opponent, turn, dice = self.observations[row, :4].tolist()
-        roll = tuple(self._rolls[row, :dice].tolist())
-        return Position(scores=(me, opponent), turn=turn, dice_left=dice, roll=roll)
+        roll = tuple(self._rolls[row].tolist())
+        return encoding_for(self.rules).position(self.observations[row], roll)
 
 
 def dataset(solution: Solution, n: int, *, seed: int | None = None) -> Dataset:
@@ -102,8 +108,12 @@ def dataset(solution: Solution, n: int, *, seed: int | None = None) -> Dataset:
         raise InvalidInputError(f"{shown(solution)} is no solution; get one from solve()")
     n, seed = whole_number(n, "the number of positions", 1, MAX_POSITIONS), seed_or_new(seed)
     rules, encoding = solution.rules, encoding_for(solution.rules)
-    memory.require(n * (9 * len(encoding.moves) + 64), f"a dataset of {n:,} positions")
-    observations, rolls = np.zeros((n, len(COLUMNS)), np.int32), np.zeros((n, rules.dice), np.int32)
+    memory.require(
+        n * (9 * len(encoding.moves) + 4 * len(encoding.columns) + 24),
+        f"a dataset of {n:,} positions",
+    )
+    observations = np.zeros((n, len(encoding.columns)), np.int32)
+    rolls = np.zeros((n, rules.dice), np.int32)
     values = np.full((n, len(encoding.moves)), np.nan)
     with progress("Drawing positions") as report:
         for row, (now, advice) in zip(range(n), _positions(solution, seed), strict=False):

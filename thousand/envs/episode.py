@@ -1,23 +1,70 @@
 """One game as both environments play it."""
 
+import copy
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Self
+
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from thousand.arena.simulation import turn_limit
 from thousand.core.game import Game
 from thousand.core.moves import Move, refusal
+from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
+from thousand.core.standings import has_folk_rules
 from thousand.envs.encoding import encoding_for
-from thousand.errors import IllegalMoveError, unknown
+from thousand.errors import IllegalMoveError, InvalidInputError, shown, unknown, warn
 
-RENDER_MODES = ["ansi"]
+RENDER_MODES = ["ansi", "human"]
+ON_ILLEGAL = ["raise", "lose"]
+
+_USE_MASKS = (
+    "Choose among the actions that the action mask allows, with a learner that takes masks, "
+    'or make the environment with on_illegal="lose"'
+)
+
+
+class Terms(NamedTuple):
+    """How an environment's games are played."""
+
+    rules: Rules
+    max_turns: int
+    on_illegal: str
+
+    @classmethod
+    def read(cls, rules: Rules, max_turns: int, on_illegal: str) -> "Terms":
+        if on_illegal not in ON_ILLEGAL:
+            raise unknown("value of on_illegal", str(on_illegal), ON_ILLEGAL)
+        return cls(rules, turn_limit(max_turns), on_illegal)
 
 
 def read_render_mode(mode: str | None) -> str | None:
     if mode is not None and mode not in RENDER_MODES:
         raise unknown("render mode", str(mode), RENDER_MODES)
     return mode
+
+
+def read_seed(seed: Any) -> Any:
+    """Gymnasium takes only Python's own integers."""
+    return int(seed) if isinstance(seed, np.integer) else seed
+
+
+def read_position(options: Mapping[str, Any] | None) -> Position | None:
+    """The position that the options of `reset` ask for."""
+    if not isinstance(options, Mapping):
+        return None
+    for key in options.keys() - {"position"}:  # no error: wrappers pass their own options on
+        warn(f"reset() ignores the option {shown(key)}; it takes only 'position'")
+    position = options.get("position")
+    if position is not None and not isinstance(position, Position):
+        raise InvalidInputError(
+            f"the option position takes a Position, as in Position(scores=(340, 500)), "
+            f"not {shown(position)}"
+        )
+    return position
 
 
 def observation_box(rules: Rules) -> spaces.Box:
@@ -27,18 +74,26 @@ def observation_box(rules: Rules) -> spaces.Box:
 class Episode:
     """A game that rolls by itself, and is cut off after `max_turns`."""
 
-    def __init__(self, rules: Rules, rng: np.random.Generator, first: int, max_turns: int) -> None:
-        self.game = Game(rules, seed=int(rng.integers(2**63)), first=first)
-        self.encoding = encoding_for(rules)
-        self._turns_left = max_turns
+    def __init__(self, terms: Terms, rng: np.random.Generator, start: Position) -> None:
+        self.game = Game(terms.rules, seed=int(rng.integers(2**63)), position=start)
+        self.encoding = encoding_for(terms.rules)
+        self._turns_left, self._on_illegal = terms.max_turns, terms.on_illegal
+        self._forfeited_by: int | None = None
+
+    def change_dice(self, rng: np.random.Generator) -> None:
+        self.game = self.game.copy(seed=int(rng.integers(2**63)))
+
+    @property
+    def terminated(self) -> bool:
+        return self.game.over or self._forfeited_by is not None
 
     @property
     def truncated(self) -> bool:
-        return self._turns_left <= 0 and not self.game.over
+        return self._turns_left <= 0 and not self.terminated
 
     @property
     def running(self) -> bool:
-        return not (self.game.over or self.truncated)
+        return self._turns_left > 0 and not self.terminated
 
     def roll(self) -> None:
         """Roll until somebody has a move to make, or the episode ends."""
@@ -46,30 +101,78 @@ class Episode:
             self._turns_left -= self.game.roll().outcome != "scored"
 
     def play(self, move: Move) -> None:
-        if not self.running:
-            raise refusal("over")
         self._turns_left -= self.game.play(move).outcome == "banked"
         self.roll()
 
-    def act(self, action: object) -> None:
-        """Make an action's move. An illegal one raises, and changes nothing."""
-        move = self.encoding.move(action)
-        if (
-            self.running
-            and not self.mask(self.game.position.to_move)[self.encoding.moves.index(move)]
-        ):
-            self.game.check(move)  # which says why, unless another action stands for this move
-            raise IllegalMoveError(f"Action {action} is masked: another one makes that bank")
-        self.play(move)
+    def act(self, action: Any) -> None:
+        """Make an action's move. An illegal one loses, or else raises and changes nothing."""
+        move, seat = self.encoding.move(action), self.game.position.to_move
+        if not self.running:
+            raise refusal("over")
+        if self.mask(seat)[int(action)]:
+            self.play(move)
+        elif self._on_illegal == "lose":
+            self._forfeited_by = seat
+        else:
+            raise self._refusal(int(action), move)
+
+    def _refusal(self, action: int, move: Move) -> IllegalMoveError:
+        try:
+            self.game.check(move)
+        except IllegalMoveError as error:
+            text = f"{str(error).rstrip('.')}. Action {action} is masked. {_USE_MASKS}"
+            return IllegalMoveError(text, error.reason, **error.facts)
+        why = "another one makes that bank"
+        return IllegalMoveError(f"Action {action} is masked: {why}. {_USE_MASKS}")
 
     def mask(self, seat: int) -> NDArray[np.int8]:
-        moves = self.game.legal_moves() if self.game.position.to_move == seat else ()
+        may_move = self.game.position.to_move == seat and self._forfeited_by is None
+        moves = self.game.legal_moves() if may_move else ()
         return self.encoding.mask(self.game.position.roll, moves).astype(np.int8)
 
     def reward(self, seat: int) -> float:
+        if self._forfeited_by is not None:
+            return -1.0 if self._forfeited_by == seat else 1.0
         return 0.0 if self.game.winner is None else 1.0 if self.game.winner == seat else -1.0
 
     def __str__(self) -> str:
         now = self.game.position
+        first, second = now.standings if has_folk_rules(self.game.rules) else now.scores
         state = f"player {now.to_move} holds {now.turn}, roll {write_dice(now.roll) or '-'}"
-        return f"{now.scores[0]} : {now.scores[1]}, {state if self.running else 'over'}"
+        return f"{first} : {second}, {state if self.running else 'over'}"
+
+
+class Environment:
+    """What the two environments share."""
+
+    render_mode: str | None
+    _current: Episode | None = None
+
+    @property
+    def _episode(self) -> Episode:
+        if self._current is None:
+            raise InvalidInputError("call reset() first")
+        return self._current
+
+    @property
+    def position(self) -> Position:
+        """Where the game stands, with all the dice of the roll."""
+        return self._episode.game.position
+
+    def _use(self, rng: np.random.Generator) -> None:
+        """Draw from this generator from now on, in a game that is under way too."""
+        raise NotImplementedError
+
+    def copy(self, *, seed: int | None = None) -> Self:
+        """This environment with other dice to come, for looking ahead. They follow from `seed`."""
+        twin = copy.deepcopy(self)
+        twin._use(np.random.default_rng(seed))
+        return twin
+
+    def render(self) -> Any:
+        self._show()
+        return str(self._episode) if self.render_mode == "ansi" else None
+
+    def _show(self) -> None:
+        if self.render_mode == "human":
+            print(self._episode)

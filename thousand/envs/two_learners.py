@@ -6,13 +6,22 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
+from thousand.core.moves import refusal
+from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.envs.encoding import VERSION, encoding_for
-from thousand.envs.episode import RENDER_MODES, Episode, observation_box, read_render_mode
-from thousand.errors import InvalidInputError
+from thousand.envs.episode import (
+    RENDER_MODES,
+    Environment,
+    Episode,
+    Terms,
+    observation_box,
+    read_position,
+    read_render_mode,
+)
 
 
-class TwoLearners(AECEnv):  # type: ignore[misc]
+class TwoLearners(Environment, AECEnv):  # type: ignore[misc]
     """`player_0` begins. An agent is selected whenever its roll leaves a move."""
 
     metadata: ClassVar = {
@@ -21,10 +30,13 @@ class TwoLearners(AECEnv):  # type: ignore[misc]
         "is_parallelizable": False,
     }
 
-    def __init__(self, rules: Rules, max_turns: int, render_mode: str | None) -> None:
+    def __init__(
+        self, rules: Rules, max_turns: int, render_mode: str | None, on_illegal: str = "raise"
+    ) -> None:
         super().__init__()
+        self._terms = Terms.read(rules, max_turns, on_illegal)
         self.rules, self.moves = rules, encoding_for(rules).moves
-        self.render_mode, self._max_turns = read_render_mode(render_mode), max_turns
+        self.render_mode = read_render_mode(render_mode)
         self.possible_agents = ["player_0", "player_1"]
         self.action_spaces = {a: spaces.Discrete(len(self.moves)) for a in self.possible_agents}
         self.observation_spaces = {
@@ -35,13 +47,11 @@ class TwoLearners(AECEnv):  # type: ignore[misc]
             for agent in self.possible_agents
         }
         self._rng = np.random.default_rng()
-        self._current: Episode | None = None
 
-    @property
-    def _episode(self) -> Episode:
-        if self._current is None:
-            raise InvalidInputError("call reset() first")
-        return self._current
+    def _use(self, rng: np.random.Generator) -> None:
+        self._rng = rng
+        if self._current:
+            self._current.change_dice(rng)
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -50,9 +60,10 @@ class TwoLearners(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Any = None) -> None:
+        position = read_position(options) or Position()
         if seed is not None:
             self._rng = np.random.default_rng(seed)
-        self._current = Episode(self.rules, self._rng, 0, self._max_turns)
+        self._current = Episode(self._terms, self._rng, position)
         self._current.roll()
         self.agents = list(self.possible_agents)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -70,20 +81,20 @@ class TwoLearners(AECEnv):  # type: ignore[misc]
         if self._episode.running:
             self._episode.act(action)
             self._publish()
-        else:
+        elif self.agents:
             self._was_dead_step(action)
+        else:
+            raise refusal("over")
 
     def _publish(self) -> None:
         episode = self._episode
         self.agent_selection = self.possible_agents[episode.game.position.to_move]
         self.rewards = {agent: episode.reward(seat) for seat, agent in enumerate(self.agents)}
-        self.terminations = dict.fromkeys(self.agents, episode.game.over)
+        self.terminations = dict.fromkeys(self.agents, episode.terminated)
         self.truncations = dict.fromkeys(self.agents, episode.truncated)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._accumulate_rewards()
-
-    def render(self) -> str | None:
-        return str(self._episode) if self.render_mode else None
+        self._show()
 
     def close(self) -> None:
         """There is nothing to release."""

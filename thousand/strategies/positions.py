@@ -26,7 +26,7 @@ class StandingArrays(NamedTuple):
         return cls(*map(np.array, zip(*standings, strict=True)))
 
     def at(self, places: Any) -> "StandingArrays":
-        return StandingArrays(*(column[places] for column in self))
+        return StandingArrays(*(column.take(places) for column in self))
 
     def listed(self) -> list[Standing]:
         fields = zip(*(column.tolist() for column in self), strict=True)
