@@ -181,3 +181,11 @@ def test_a_field_of_folders_files_and_names(tmp_path):
     assert result.win.loc["bob", "Eve"] == pytest.approx(0.5)
     assert "ann #2 is n=5/ann.py:bot" in str(result)
     assert th.tournament(tmp_path / "c", S).names == ["ann", "bob"]
+
+
+def test_a_compiled_rule_that_asks_for_a_cache(tmp_path):
+    files = {"a.py": f"import numba\nfrom params import N\n@numba.njit(cache=True)\n{HOLD}N"}
+    write_files(tmp_path, files)
+    for limit in (20, 45):
+        write_files(tmp_path, {"params.py": f"N = {limit}"})
+        assert th.match("a.py", f"threshold:{limit}", S).overall == pytest.approx(0.5)

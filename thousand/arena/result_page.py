@@ -26,13 +26,18 @@ def page(
     sampled: Flags,
     dropped: Sequence[dict[str, str]],
 ) -> str:
-    """`ranking` begins with its headings. `names` and the two matrices are in its order."""
-    parts = ["<h1>Tournament</h1>", *(f"<p>{escape(line)}</p>" for line in about)]
+    """`ranking` begins with its headings. `names` and the two matrices are in its order.
+
+    The first two lines of `about` head the page, and the others follow the matrix.
+    """
+    notes = [f"<p>{escape(line)}</p>" for line in about]
+    parts = ["<h1>Tournament</h1>", *notes[:2]]
     parts += ["<h2>Ranking</h2>", _table(ranking, ("Strategy", "From")), "<h2>Pairings</h2>"]
     if len(names) <= _LARGEST_MATRIX:
         parts += ["<p>The row's chance against the column.</p>", _matrix(names, win, sampled)]
     else:
         parts.append("<p>There are too many to show; save the result as .csv or .xlsx.</p>")
+    parts += notes[2:]
     if dropped:
         rows = [["Strategy", "Reason"], *([each["name"], each["reason"]] for each in dropped)]
         parts += ["<h2>Dropped</h2>", _table(rows, rows[0])]

@@ -8,10 +8,10 @@ import ast
 import builtins
 import codecs
 import contextlib
+import hashlib
 import importlib
 import importlib.util
 import pkgutil
-import secrets
 import sys
 import threading
 import traceback
@@ -46,12 +46,12 @@ class Neighbours:
         self._hidden: dict[str, ModuleType] = {}
 
     def run(self, path: Path, code: bytes, shown_as: str) -> ModuleType:
-        module = ModuleType(f"_strategy_{secrets.token_hex(4)}")
+        module = ModuleType(f"_strategy_{hashlib.sha256(bytes(path)).hexdigest()[:8]}")
         vars(module).update(__file__=str(path), __builtins__=self.builtins)
         with self._listed():
             sys.modules[module.__name__] = module
             try:
-                exec(_compiled(code, shown_as), vars(module))
+                _execute(code, shown_as, module)
             finally:
                 sys.modules.pop(module.__name__, None)
             self._read_ahead(code, "")
@@ -159,7 +159,7 @@ class Neighbours:
         name = module.__name__
         vars(module)["__builtins__"], self.modules[name] = self.builtins, module
         try:
-            exec(_compiled(self.sources[name].code, self.sources[name].file), vars(module))
+            _execute(self.sources[name].code, self.sources[name].file, module)
         except BaseException:
             del self.modules[name]
             raise
@@ -193,8 +193,13 @@ def _text(code: bytes) -> bytes | str:
     return code.decode("utf-16") if is_utf16 else code
 
 
-def _compiled(code: bytes, file: str) -> Any:
-    return compile(_text(code), file, "exec", dont_inherit=True)
+def _execute(code: bytes, file: str, module: ModuleType) -> None:
+    exec(compile(_text(code), file, "exec", dont_inherit=True), vars(module))
+    # numba cannot read back what `cache=True` saves for a module that is not listed.
+    for value in list(vars(module).values()):
+        if type(value).__name__ == "CPUDispatcher" and neighbours_of(value.py_func.__builtins__):
+            with contextlib.suppress(AttributeError):
+                value._cache.disable()
 
 
 def imported_by(code: bytes, package: str = "") -> set[str]:
