@@ -1,6 +1,7 @@
 """The built wheel and a git URL, in a clean environment outside the checkout."""
 
 import json
+import shutil
 import subprocess
 import sys
 import venv
@@ -56,3 +57,16 @@ def test_an_install(tmp_path, monkeypatch, source):
     (packages,) = tmp_path.glob("env/lib/*/site-packages")
     for name in ("thousand/play/notebook/board.css", "thousand/py.typed", "solvers/py.typed"):
         assert (packages / name).exists()
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="needs make")
+def test_too_old_a_python_is_named_and_leaves_nothing_behind(tmp_path):
+    def make(python):
+        command = "make", "-f", ROOT / "Makefile", ".venv/is-recent", f"PYTHON={python}"
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    old = tmp_path / "old"
+    old.write_text("#!/bin/sh\necho Python 3.9.6; exit 1\n")
+    old.chmod(0o755)
+    assert "needs Python 3.11 or newer" in make(old).stderr
+    assert not (tmp_path / ".venv").exists()

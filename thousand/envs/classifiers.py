@@ -15,7 +15,7 @@ def is_classifier(model: object) -> bool:
 
 def check_classifier(model: Any) -> None:
     name = type(model).__name__
-    if np.ndim(getattr(model, "classes_", None)) != 1:
+    if np.ndim(getattr(model, "classes_", 0)) != 1:
         raise InvalidInputError(f"this {name} is no classifier that has been fitted to actions")
     if hasattr(model, "predict_proba"):
         return

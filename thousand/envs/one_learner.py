@@ -76,7 +76,7 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
         self.render_mode = read_render_mode(render_mode)
         self.observation_space = observation_box(rules)
         self.action_space = self._actions = _Actions(len(self.moves))
-        self._arguments = {"opponent": opponent, "rules": rules.to_dict()}
+        self._arguments: dict[str, Any] = {"opponent": opponent, "rules": rules.to_dict()}
         self._arguments |= {"max_turns": self._terms.max_turns, "on_illegal": on_illegal}
         self.spec = EnvSpec(NAME, ENTRY_POINT)
         self._rolled = False

@@ -80,7 +80,8 @@ def _pickler() -> Any:
             if isinstance(value, ModuleType):
                 return self.reduce_module(value)
             reduced = super().reducer_override(value)
-            home = neighbours_of(value.__builtins__) if isinstance(value, FunctionType) else None
+            is_function = isinstance(value, FunctionType)
+            home = neighbours_of(getattr(value, "__builtins__", None)) if is_function else None
             if home is None or reduced is NotImplemented:
                 return reduced
             make, arguments, state, _, _, fill = reduced
