@@ -124,6 +124,8 @@ def test_two_bots_can_be_stopped():
     control(board, "Pause").click()
     assert not control(board, "Roll").disabled
     assert not control(board, "New game").disabled
+    watched = th.board(th.Rules(target=100), pause=0)  # the seats are remembered
+    assert watched.record.replay().over
 
 
 def test_the_board_is_live_while_the_rules_are_solved(monkeypatch):

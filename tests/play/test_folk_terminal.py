@@ -146,3 +146,13 @@ def test_a_pit_that_is_turned_off_and_on_is_the_same_pit():
             assert not getattr(settings.rules, name)
             settings.toggle(name, True)
         assert settings.rules == rules
+
+
+def test_a_failed_save_is_explained_in_russian_on_an_old_console(cli):
+    (cli.folder / "home").write_text("a file, where the folder should be")
+    flags = "--real-dice", "--no-advice", "--lang", "ru"
+    printed = cli.text("play", *flags, typed="+45\nhelp\n", PYTHONIOENCODING="cp866")
+    screen = printed.encode("utf-8", "surrogateescape").decode("cp866")
+    assert "Не сохранено" in screen
+    assert '"мимо"' in screen
+    assert english(screen) == []

@@ -31,9 +31,10 @@ class Screen:
         # In the C locale Python writes UTF-8, whatever the terminal can show.
         plain = locale.getencoding().lower() in ("ansi_x3.4-1968", "us-ascii", "ascii")
         self._strokes = "╭╮╰╯─│●" if can_print("╭●") and not plain else "++++-|o"
+        self._marks = {} if can_print("«—»") else str.maketrans("«»—", '""-')  # as in cp866
 
     def show(self, text: str = "", style: str = "", *, wrap: bool = True) -> None:
-        self._console.print(Text(text, style), soft_wrap=not wrap)
+        self._console.print(Text(text.translate(self._marks), style), soft_wrap=not wrap)
 
     def warn(self, text: str | BaseException) -> None:
         told = printable(translated(text, self.say.lang))
