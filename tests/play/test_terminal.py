@@ -171,7 +171,8 @@ def test_a_translation_asks_for_no_other_facts():
 
     for english, russian in TEXTS.values():
         assert english.isascii()
-        if "detail" not in fields(english):  # a library's own words, which Russian does without
+        quotes_a_library = english == "{text}" or "{detail}" in english  # Russian has its own words
+        if not quotes_a_library:
             assert fields(russian) <= fields(english)
 
 
