@@ -47,7 +47,7 @@ def test_command_examples(page, cli):
 
 def test_file_examples(tmp_path):
     (rules,) = blocks(ROOT / "docs" / "rules.md", "toml")
-    assert th.score("12345", th.Rules.from_dict(tomllib.loads(rules))) == 125
+    assert th.score("224466", th.Rules.from_dict(tomllib.loads(rules))) == 750
     (record,) = blocks(ROOT / "docs" / "formats.md", "json")
     (tmp_path / "game.json").write_text(record)
     assert th.Record.load(tmp_path / "game.json").replay().position.scores == (50, 0)
