@@ -8,7 +8,7 @@ import nbformat
 from nbclient import NotebookClient
 
 # Neither a progress bar nor a live widget means anything in a stored notebook.
-NO_BARS = "--InteractiveShellApp.exec_lines=import thousand.system.progress as _p; _p.DELAY = 1e9"
+NO_BARS = "--InteractiveShellApp.exec_lines=import thousand.system.progress as _p; _p.DELAY = 1e999"
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 

@@ -29,6 +29,7 @@ class Numbers(NamedTuple):
     threat: int  # if the opponent needs at most this...
     behind: int  # ...and the turn began with a need above this...
     dare: int  # ...add this to `bank_from`
+    take_all: int = 0  # pick the full keep, whatever its rating, if it is worth so much
     truck: int = 0  # never bank to this score
     wary: int = 0  # bank from so many points if one more bolt would bring a fine
     overtake: int = 0  # bank from so many if that passes the opponent
@@ -71,6 +72,8 @@ def choose(
         elif may_bank(model, limits, keep, turn + points):
             return keep, True
     points = turn + int(np.int64(model.points[full]))
+    if 0 < card.take_all <= points - turn and may_roll(limits, points):
+        pick = full
     if pick < 0 or not may_bank(model, limits, full, points):
         return pick, False
     left, total = limits.need - points, now.score + points

@@ -127,7 +127,7 @@ def _iterate(size, owner, chances, firsts, targets, maximises):
             best = sign[firsts] * np.maximum.reduceat(sign * value[targets], firsts)
             new = np.bincount(owner, chances * best)
             change, value[:size] = abs(new - value[:size]).max(), new
-            if change < 1e-15:
+            if change < 1e-14:
                 return value
         # Where turns seldom count that takes for ever, so follow the best moves so far to the end.
         chosen = np.lexsort((-sign * value[targets], roll_of))[firsts]

@@ -107,10 +107,11 @@ def test_the_card_plays_what_its_text_says(rules):
             assert card.choose(game, None) == reader.choose(game, None), position
 
     # The table, which gives `overall`, plays the reader's games roll for roll.
-    other = th.strategy("by-dice")
-    players = th.strategy(reader), other
-    by_text, by_table = asked_and_compiled(rules, players, 50)
-    assert np.array_equal(by_text, by_table)
+    by_text, by_table = (
+        th.simulate(player, "by-dice", rules, games=50, seed=1, per_game=True).per_game
+        for player in (reader, card)
+    )
+    assert by_text.equals(by_table)
 
 
 def test_both_languages_hold_the_same_numbers_on_one_page():
@@ -148,6 +149,7 @@ class WordsReader(Reader):
         }
         never = [10**9]
         (self.close,) = self.line("if you stand on # or more") or never
+        (self.take_all,) = self.line("all that scores if it is worth #") or never
         (self.finish,) = self.line("began the turn on # or more") or never
         (self.awkward,) = self.line("would make your score # or more") or never
         (self.handy,) = self.line("Bank if that makes your score # or more") or never
@@ -164,7 +166,8 @@ class WordsReader(Reader):
             return moves[0]
         keeps = [move for move in moves if not move.bank]
         pick = max(keeps, key=lambda move: (move.dice_left, move.points))
-        if now.me + now.turn >= self.close:
+        takes_all = self.take_all <= keeps[0].points == th.score(now.roll, rules)
+        if takes_all or now.me + now.turn >= self.close:
             pick = keeps[0]
         points = now.turn + th.score(now.roll, rules)
         total = now.me + points

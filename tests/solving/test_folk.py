@@ -62,6 +62,7 @@ def test_published_piglet(target, first):
     assert th.solve(rules).first_player_wins == pytest.approx(float(Fraction(first)), abs=1e-12)
 
 
+@pytest.mark.slow
 def test_published_zilch():
     sets = {
         str(face) * count: (1000 if face == 1 else 100 * face) * 2 ** (count - 3)

@@ -57,7 +57,7 @@ def lengths(
     style.title(ax, "The length of games", " | ".join(captions))
     last = max(_last_in_sight(np.asarray(each.get_ydata())) for each in ax.lines)
     ax.set_xlim(0, last + 1)
-    ax.set_ylim(0, 1.3 * ax.dataLim.ymax or 1)  # room for the legend
+    ax.set_ylim(0, 1.45 * ax.dataLim.ymax or 1)  # room for the legend
     ax.yaxis.set_major_formatter(style.percent())
     ax.legend(frameon=False, loc="upper left")
     style.open_frame(ax)

@@ -38,8 +38,9 @@ def chances(solution: Solution | Rules | None = None, *, ax: Axes | None = None)
     if len(win) > 1:
         scores = np.arange(len(win)) * solution.rules.step
         lines = ax.contour(scores, scores, win.T, [0.5], colors="black", linewidths=0.6)
-        ax.clabel(lines, fmt={0.5: "even"}, fontsize="small")
-    style.title(ax, "The chance to win at the start of my turn", _note(solution.rules))
+        for label in ax.clabel(lines, fmt={0.5: "even"}, fontsize="small")[1:]:
+            label.set_visible(False)
+    style.title(ax, "My chance, with me to move", _note(solution.rules))
     return ax
 
 

@@ -14,6 +14,7 @@ from thousand.core.rules import Rules
 from thousand.core.tables import tables_for
 from thousand.language.message import Message
 from thousand.pocket.cards import table_for
+from thousand.solving.compute import turns_to_finish
 from thousand.strategies import solved
 from thousand.strategies.move_table import MoveTable
 from thousand.strategies.solved import Solved
@@ -26,12 +27,13 @@ Knob = tuple[str, tuple[int, ...]]
 
 WORTH_A_CHANGE = 1e-6
 FINAL_GAMES = 1_000_000
-_TRIAL_GAMES = 50_000
+_TRIAL_TURNS = 4_000_000  # of each player, in all the games that one card plays
 _MAX_TURNS = 2_000
+_TINY = 200  # standings
 
 
 class Judge:
-    """Plays cards: exactly against `optimal` where scores only rise.
+    """Plays cards: exactly against `optimal` where scores only rise, or the game is tiny.
 
     Elsewhere that is too slow, so each plays the same sampled games against `fewest-turns`.
     """
@@ -42,17 +44,20 @@ class Judge:
         making, keeping = table_bytes(self.optimal, rules)
         size = 2 * making + (10 * keeping if self.board.rising else 0)
         memory.require(size, Message("card.search"))
-        rival = self.optimal if self.board.rising else Solved("", solved.fewest_turns)
+        self.exact = self.board.rising or len(self.board.score) <= _TINY
+        rival = self.optimal if self.exact else Solved("", solved.fewest_turns)
         self.rival = rival.tabulate(rules)
-        self.nudges = (1, -1, 2, -2, 4, -4, 10, -10) if self.board.rising else (1, -1, 3, -3)
+        turns = 1.0 if self.exact else turns_to_finish(rules)[self.board.start]
+        self.games = int(np.clip(_TRIAL_TURNS / turns, 2_000, 300_000))
+        self.nudges = (1, -1, 2, -2, 4, -4, 10, -10) if self.exact else (1, -1, 3, -3)
 
     def chances(self, cards: list[Numbers]) -> Floats:
         def each(measure: Any) -> list[Any]:
             tasks = (functools.partial(measure, card) for card in cards)
             return list(work.results(tasks, None, self.workers))
 
-        if not self.board.rising:
-            return np.array(each(lambda card: self._sample(card, self.rival, _TRIAL_GAMES, 1)))
+        if not self.exact:
+            return np.array(each(lambda card: self._sample(card, self.rival, self.games, 1)))
         players = each(lambda card: table_for(self.rules, card).outcomes)
         parts = (players[n : n + LANES] for n in range(0, len(players), LANES))
         played = [bundles.matches(self.board, part, self.rival.outcomes) for part in parts]
@@ -60,7 +65,7 @@ class Judge:
 
     def grade(self, card: Numbers) -> tuple[float, int]:
         """Its chance against `optimal`, and the games that this was sampled from, if any."""
-        if self.board.rising:
+        if self.exact:
             return float(self.chances([card])[0]), 0
         best = self.optimal.tabulate(self.rules)
         if evaluate.is_quick(self.board):

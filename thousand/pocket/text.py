@@ -107,6 +107,8 @@ def _worded(page: _Page, card: Numbers) -> None:
     if rules.barrel:
         page.paragraph("barrel")
     page.paragraph("pick.few" if has_choice_of_keeps(rules) else "pick.most")
+    if card.take_all:
+        page.item("pick.all", card.take_all)
     if card.close:
         page.item("pick.close", max(goal - card.close, 0))
     page.paragraph("decide")
@@ -133,6 +135,8 @@ def _example(page: _Page, card: Numbers) -> None:
     roll = min(rolls, key=lambda roll: (len(offers[roll]) < 2, offers[roll][0].points))
     full = offers[roll][0]
     pick = max(offers[roll], key=lambda keep: keep.points + card.bonus[keep.dice_left - 1])
+    if 0 < card.take_all * rules.step <= full.points:
+        pick = full
     banks = full.may_bank and full.points >= card.bank_from[pick.dice_left - 1] * rules.step
 
     def spelt(faces: tuple[int, ...]) -> str:

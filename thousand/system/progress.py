@@ -13,7 +13,7 @@ from typing import Any
 from thousand.language.message import Message
 from thousand.system.text import for_stderr
 
-DELAY = 1.5
+DELAY = 1.5  # seconds before a bar is drawn; infinity silences notices too
 
 # Work often nests: a tournament solves, and then tabulates. Only one bar is drawn at a time.
 _drawing = threading.Lock()
@@ -44,7 +44,7 @@ def _watched() -> bool:
 
 def notice(message: str) -> None:
     """Say a line once, such as why the work will take long."""
-    if message not in _said and _watched() and not _listener.get():
+    if message not in _said and math.isfinite(DELAY) and _watched() and not _listener.get():
         _said.add(message)
         print(for_stderr(message), file=sys.stderr, flush=True)
 

@@ -82,10 +82,14 @@ TEXTS = {
         "ВЫБОР. Если сыграли все кубики, отложите все. Иначе отложите как можно меньше кубиков, "
         "а из таких - те, что дороже.",
     ),
+    "card.pick.all": (
+        "But keep all that scores if it is worth {a} or more, and the rules let you roll on.",
+        "Но если всё вместе даёт {a} или больше и с этим можно бросать, отложите всё.",
+    ),
     "card.pick.close": (
-        "But if you stand on {a} or more with the points set aside, keep the most points that "
+        "And if you stand on {a} or more with the points set aside, keep the most points that "
         "stay short of the target.",
-        "Но если с отложенными очками у вас {a} или больше, отложите как можно больше очков, "
+        "А если с отложенными очками у вас {a} или больше, отложите как можно больше очков, "
         "не доходя до цели.",
     ),
     "card.truck": (
