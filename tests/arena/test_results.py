@@ -133,3 +133,9 @@ def test_a_page_stands_alone_and_keeps_names_as_text(result, tmp_path):
     assert page.count("&lt;b&gt;Маша") >= 2
     assert "&lt;script&gt;" in page
     assert f">{100 * result.win.iloc[0, 1]:.1f}<" in page
+
+
+def test_a_huge_sampled_field_is_refused_where_it_would_not_fit(monkeypatch):
+    monkeypatch.setenv("THOUSAND_MEMORY", "3G")  # 2.4 may be used, and it was measured at 2.7
+    with pytest.raises(th.LimitError, match="a field of 2,000"):
+        th.tournament(["random"] * 2000, th.Rules(target=20))

@@ -23,7 +23,7 @@ from thousand.system.progress import progress
 from thousand.system.threads import worker_count
 
 GAMES_IN_PLACE_OF_EXACT = 1_000_000
-_PAIRING_BYTES = 1_300  # for the result of one that is sampled, and for its place in a file
+_PAIRING_BYTES = 1_500  # for the result of one that is sampled, and for its place in a file
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

@@ -79,7 +79,7 @@ class Encoding:
 
     def observe_all(self, positions: Positions) -> Observations:
         """A row for each position, as the mover sees it."""
-        rows = np.tile(self.observe(positions[0], 0), (len(positions), 1))
+        rows = repeated(self.observe(positions[0], 0), len(positions))
         rows[:, 0], rows[:, 1] = positions.me, positions.opponent
         if self.columns != COLUMNS:
             mine, theirs = positions.standings
@@ -103,6 +103,11 @@ class Encoding:
                 f"an action is a whole number from 0 to {len(self.moves) - 1}, not {shown(action)}"
             )
         return self.moves[int(number)]
+
+
+def repeated(row: NDArray[Any], count: int) -> NDArray[Any]:
+    """A new array of so many such rows. numpy would copy them one by one, several times slower."""
+    return np.frombuffer(bytearray(row.tobytes()) * count, row.dtype).reshape(count, -1)
 
 
 @functools.lru_cache(maxsize=8)

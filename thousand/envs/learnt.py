@@ -10,7 +10,7 @@ from solvers.policy.groups import View
 from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.envs import classifiers
-from thousand.envs.encoding import Observations, encoding_for
+from thousand.envs.encoding import Observations, encoding_for, repeated
 from thousand.errors import InvalidInputError, shown, switch
 from thousand.strategies.base import Strategy, fault
 from thousand.strategies.full import Full, Moves
@@ -49,7 +49,7 @@ class Learnt(Full):
         masks = np.broadcast_to(encoding.mask(positions.roll, moves), (count, len(encoding.moves)))
         places = np.zeros(len(encoding.moves), np.int64)
         places[encoding.actions(positions.roll, moves)] = range(len(moves))
-        return places[self.act(rules, observations, masks, positions.__getitem__)]
+        return places.take(self.act(rules, observations, masks, positions.__getitem__))
 
     def act(
         self, rules: Rules, observations: Observations, masks: Flags, at: Callable[[int], Position]
@@ -60,8 +60,9 @@ class Learnt(Full):
         policy, actions = self._policy(rules), np.empty(len(masks), np.int64)
         for first in range(0, len(masks), _BATCH):
             rows = slice(first, first + _BATCH)
+            own = masks[rows].copy() if masks.strides[0] else repeated(masks[0], len(masks[rows]))
             try:  # with copies, which the function may write to
-                answer = np.asarray(policy(observations[rows].copy(), masks[rows].copy()))
+                answer = np.asarray(policy(observations[rows].copy(), own))
             except (Exception, SystemExit) as error:
                 raise fault(self, at(first), error) from error
             try:
@@ -103,7 +104,7 @@ def _best_rated(ratings: Any, masks: Flags, used: Ints) -> Any:
     for column in columns[:-1]:
         is_short &= column != best
         places += is_short
-    return used[places]
+    return used.take(places)
 
 
 def from_policy(

@@ -26,7 +26,11 @@ class StandingArrays(NamedTuple):
         return cls(*map(np.array, zip(*standings, strict=True)))
 
     def at(self, places: Any) -> "StandingArrays":
-        return StandingArrays(*(column.take(places) for column in self))
+        def taken(column: Any) -> Any:
+            is_unused = len(places) > len(column) and not column.any()  # as most counters are
+            return np.zeros(len(places), column.dtype) if is_unused else column.take(places)
+
+        return StandingArrays(*map(taken, self))
 
     def listed(self) -> list[Standing]:
         fields = zip(*(column.tolist() for column in self), strict=True)
