@@ -20,7 +20,9 @@ class Cluster(Executor):
 
     def __init__(self, client: Any, options: dict[str, Any]) -> None:
         self._client, self._options = client, options | {"pure": False}
-        self._address = getattr(client.scheduler, "address", "its address")
+        if client.scheduler is None:
+            raise InvalidInputError("the Dask client has been closed")
+        self._address = client.scheduler.address
         self._next_look, self._has_warned = time.monotonic() + _PATIENCE, False
         with self._reporting_loss():
             found = client.get_versions(packages=["thousand"])
