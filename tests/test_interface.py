@@ -144,7 +144,7 @@ def test_a_break_is_told_from_an_addition(now, breaks):
 
 
 CHANCES = "first second overall"
-ADDED_KEYS = {"review game-v1.json": "passed_over passed_over_change"}
+ADDED_KEYS = {"card": "exact games", "review game-v1.json": "passed_over passed_over_change"}
 
 
 @pytest.mark.parametrize(
@@ -181,11 +181,14 @@ ADDED_KEYS = {"review game-v1.json": "passed_over passed_over_change"}
             "steps.better steps.chance",
         ),
         ("card", "overall numbers text"),
+        ("export stops --out {folder}/stops.csv", "file rows columns"),
     ],
 )
-def test_json_keys(words, keys, monkeypatch, capsys):
+def test_json_keys(words, keys, monkeypatch, capsys, tmp_path):
     monkeypatch.chdir(SAMPLES)
-    app([*words.split(), "--target", "100", "--json"], standalone_mode=False)
+    app(
+        [*words.format(folder=tmp_path).split(), "--target", "100", "--json"], standalone_mode=False
+    )
     found = json.loads(capsys.readouterr().out)
     lists = {key: items[0] for key, items in found.items() if isinstance(items, list) and items}
     inner = [f"{key}.{k}" for key, item in lists.items() if isinstance(item, dict) for k in item]

@@ -5,6 +5,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -194,3 +195,12 @@ def test_advice_from_the_cache_needs_no_numba_and_says_what_a_bank_does(cli):
     assert again.stdout == solved
     assert "numpy" in again.stderr
     assert "numba" not in again.stderr
+
+
+@pytest.mark.slow
+def test_the_readme_shows_what_the_folk_solve_prints(cli):
+    compute.store(th.Rules.load("folk"), compute.Chances(th.solve("folk")._win, 0.0))
+    readme = (Path(__file__).parents[2] / "README.md").read_text("utf-8")
+    shown = readme.partition("$ thousand solve --rules folk\n...\n")[2].partition("```")[0]
+    assert "50.36%" in shown
+    assert shown in cli.text("solve", "--rules", "folk")

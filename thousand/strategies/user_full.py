@@ -1,6 +1,7 @@
 """Users' functions that choose among the legal moves: on arrays, or one position at a time."""
 
 import dataclasses
+import random
 import time
 from typing import Any
 
@@ -119,7 +120,7 @@ class OneByOne(Full):
             return super().tabulate(rules)
         # One that never asks for the roll is asked once for all the rolls with the same keeps.
         for detail in () if self.function.reads_opponent else ("keeps", "faces"):
-            blind = _Blind(self, detail)
+            blind = _Blind(self, detail, rules)
             try:
                 return blind.tabulate(rules)
             except AskedError:
@@ -137,10 +138,12 @@ def _counters(function: Function, position: Position) -> dict[str, int]:
 class _Blind(Full):
     """Asks a function about positions with no opponent. Raises `AskedError` if that fails."""
 
-    def __init__(self, player: OneByOne, detail: Detail) -> None:
+    def __init__(self, player: OneByOne, detail: Detail, rules: Rules) -> None:
         self.name, self.detail, self.asked = player.name, detail, set[str]()
         self._player, self._slow_after = player, time.monotonic() + _SLOW
-        self._lots = np.random.default_rng(0)
+        tables, self._lots = tables_for(rules), random.Random(0)
+        others = groups_for(tables.board, View("score", "standing")).others
+        self._others = [tables.standings[number] for number in others]
 
     def view(self, rules: Rules) -> View:
         return View("standing", "nothing")
@@ -178,9 +181,10 @@ class _Blind(Full):
     def recheck(self, rules: Rules, positions: Positions, moves: Moves, before: int) -> None:
         super().recheck(rules, positions, moves, before)
         # A real position, with some other opponent, must get the same answer.
-        others = groups_for(tables_for(rules).board, View("score", "standing")).others
-        other = tables_for(rules).standings[self._lots.choice(others)]
-        real = dataclasses.replace(positions[0], scores=(positions[0].standings[0], other))
+        other = self._lots.choice(self._others)
+        real = dataclasses.replace(
+            positions[0], scores=scores_of((positions[0].standings[0], other))
+        )
         if self._player.pick(rules, only(real), moves)[0] != before:
             self.asked.add("opponent")
             raise AskedError
