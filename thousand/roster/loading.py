@@ -14,7 +14,7 @@ from thousand.solving.solution import Solution, values_of
 from thousand.strategies.base import Bot, Strategy, name_of
 from thousand.strategies.functions import FULL, Function, has_parameter, is_callable_class
 from thousand.strategies.keeps import read_keeps
-from thousand.strategies.solved import Solved, optimal
+from thousand.strategies.solved import Solved, optimal, tied_to
 from thousand.strategies.stop_rules import StopRule
 from thousand.strategies.user_class import UserClass
 from thousand.strategies.user_full import OnArrays, OneByOne
@@ -64,7 +64,7 @@ def strategy(
     if solved_for is not None:
         if not isinstance(made, Solved):
             raise InvalidInputError(f"solved_for= is for solved strategies, not {name_of(made)!r}")
-        made = made.solved_for(as_rules(solved_for))
+        made = tied_to(made, as_rules(solved_for))
     if name is not None:
         made.name = read_name(name)
     return made

@@ -45,19 +45,13 @@ class Solved(Bot):
     ) -> None:
         self.name, self._source, self._fixed = name, source, fixed
 
-    def values(self, rules: Rules) -> Values:
+    def _values(self, rules: Rules) -> Values:
         return self._fixed or self._made_for(rules)
 
     def _made_for(self, rules: Rules) -> Values:
         if self._source is None:
             raise InvalidInputError(f"{self.name!r} belongs to its own rules, and takes no others")
         return self._source(rules)
-
-    def solved_for(self, rules: Rules) -> "Solved":
-        """The same kind of strategy, tied to these rules."""
-        if self._fixed and self._fixed.rules == rules:
-            return self
-        return Solved(self.name, self._source, self._made_for(rules))
 
     def check(self, rules: Rules) -> None:
         if self._fixed is None or (own := self._fixed.rules) is rules:
@@ -81,7 +75,7 @@ class Solved(Bot):
         now, moves = game.position, game.legal_moves()
         if len(moves) == 1 or wins(tables_for(game.rules), now, moves[0]):
             return moves[0]
-        return self.values(game.rules).best_move(now, moves)
+        return self._values(game.rules).best_move(now, moves)
 
     def view(self, rules: Rules) -> View:
         if self._fixed:
@@ -89,7 +83,14 @@ class Solved(Bot):
         return View("standing", "standing" if self._source is optimal else "nothing")
 
     def tabulate(self, rules: Rules) -> MoveTable:
-        return greedy_table(self.values(rules), rules, False)
+        return greedy_table(self._values(rules), rules, False)
+
+
+def tied_to(player: Solved, rules: Rules) -> Solved:
+    """The same kind of strategy, solved for these rules wherever it plays."""
+    if player._fixed and player._fixed.rules == rules:
+        return player
+    return Solved(player.name, player._source, player._made_for(rules))
 
 
 @functools.lru_cache(maxsize=3)
