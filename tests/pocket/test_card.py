@@ -218,3 +218,10 @@ def test_a_searched_card_is_kept(monkeypatch):
     again = search._find.__wrapped__(RULES[3], 5, True)
     assert th.Card(RULES[3], again).text == th.Card(RULES[3], found).text
     assert again.overall == found.overall
+
+
+@pytest.mark.slow
+def test_the_card_of_the_full_folk_game_beats_by_dice():
+    card = th.card("folk")
+    assert (card.exact, card.games) == (False, 1_000_000)
+    assert th.match(card, "by-dice", "folk", seed=1).ci95[0] > 0.5

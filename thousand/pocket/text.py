@@ -106,7 +106,7 @@ def _worded(page: _Page, card: Numbers) -> None:
     page.paragraph("win")
     if rules.barrel:
         page.paragraph("barrel")
-    page.paragraph("pick.few" if has_choice_of_keeps(rules) else "pick.most")
+    page.paragraph("pick.few" if has_choice_of_keeps(rules) else "pick.full")
     if card.take_all:
         page.item("pick.all", card.take_all)
     if card.close:

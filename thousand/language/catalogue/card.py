@@ -82,6 +82,7 @@ TEXTS = {
         "ВЫБОР. Если сыграли все кубики, отложите все. Иначе отложите как можно меньше кубиков, "
         "а из таких - те, что дороже.",
     ),
+    "card.pick.full": ("PICK all that scores.", "ВЫБОР: всё, что даёт очки."),
     "card.pick.all": (
         "But keep all that scores if it is worth {a} or more, and the rules let you roll on.",
         "Но если всё вместе даёт {a} или больше и с этим можно бросать, отложите всё.",
