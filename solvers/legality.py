@@ -4,7 +4,7 @@
 that may be banked short of it. A judge gives `LEGAL`, or the reason why the move is not.
 """
 
-from solvers.model import Limits, Model
+from solvers.model import Board, Ints, Model, StepLimits
 from solvers.native.plain import compilable
 
 LEGAL, OVERSHOOT, AT_GOAL, NOT_FULL, TOO_FEW, HOT_DICE = range(6)
@@ -34,11 +34,18 @@ def judge_bank(
 
 
 @compilable
-def may_roll(limits: Limits, points: int) -> bool:
+def may_roll(limits: StepLimits, points: int) -> bool:
     return judge_roll(points, limits.need, limits.exact) == LEGAL
 
 
 @compilable
-def may_bank(model: Model, limits: Limits, keep: int, points: int) -> bool:
+def may_bank(model: Model, limits: StepLimits, keep: int, points: int) -> bool:
     finish, bank = model.may_finish[keep], model.may_bank[keep]
     return judge_bank(points, limits.need, limits.exact, limits.least, finish, bank) == LEGAL
+
+
+def zones_of(board: Board, standings: Ints, points: Ints) -> Ints:
+    """By standing and points: where two of these numbers are equal, so are both verdicts."""
+    need, least, exact = (a[standings, None] for a in (board.need, board.least, board.exact))
+    zones: Ints = (points < need) + 2 * (points < least) + 4 * (exact & (points > need))
+    return zones

@@ -51,7 +51,7 @@ class Model(NamedTuple):
     may_bank: Flags  # (K,) whether it may be banked short of it
 
 
-class Limits(NamedTuple):
+class StepLimits(NamedTuple):
     """What one turn must make: a standing's entries in the `Board`."""
 
     need: int

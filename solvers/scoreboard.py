@@ -6,14 +6,14 @@ t. Its last column is a win. With a single row, it is for a player who plays alo
 A turn's `worths[k]` is the worth of banking k steps. k = 0 is a lost turn, and k = need the goal.
 """
 
-from solvers.model import Board, Floats, Limits
+from solvers.model import Board, Floats, StepLimits
 from solvers.native.plain import compilable
 
 
 @compilable
-def limits_at(board: Board, standing: int) -> Limits:
+def limits_at(board: Board, standing: int) -> StepLimits:
     wins = board.at_goal[standing] == len(board.score)
-    return Limits(board.need[standing], board.least[standing], board.exact[standing], wins)
+    return StepLimits(board.need[standing], board.least[standing], board.exact[standing], wins)
 
 
 @compilable

@@ -14,6 +14,7 @@ import pytest
 import typer
 
 import thousand as th
+from tests.helpers.games import SMALL_FOLK
 from thousand.cli.app import app
 from thousand.strategies.base import Bot
 
@@ -47,11 +48,20 @@ def results():
     game.roll()
     solution, review = th.solve(rules), th.review(game)
     data, result = th.dataset(solution, 50, seed=1), th.tournament(["easy", "hard"], rules)
-    for found in (review.steps[0], review.players[0], data.grade("easy")):
+    folk = th.Game(rules.replace(bolt_fine=5), dice=["22346"])
+    tuned, stats = th.tune(lambda turn, n: turn >= n, {"n": (20, 20)}, rules), th.stats(SAMPLES)
+    reached = review.steps[0], review.players[0], data.grade("easy"), folk.roll().effects[0]
+    for found in (*reached, tuned, stats, stats.players[0]):
         yield from members(type(found))
+    yield from members(type(th.game_facts("easy", "hard", rules)).__base__)
     frames = {
         "Solution.summary": solution.summary(),
         "Solution.to_frame": solution.to_frame(),
+        "Solution.stop_table": solution.stop_table(),
+        "Solution.stop_table under folk rules": th.solve(SMALL_FOLK).stop_table(),
+        "Tuning.trials": tuned.trials,
+        "compare_rules": th.compare_rules({"short": rules}),
+        "mistakes by kind": th.mistakes("easy", rules, by="kind"),
         "Review.to_frame": review.to_frame(),
         "Dataset.to_frame": data.to_frame(),
         "Tournament.ranking": result.ranking,

@@ -1,12 +1,12 @@
 from . import plots as plots
 from .arena.analysis import BestResponse as BestResponse
-from .arena.analysis import Facts as Facts
 from .arena.analysis import best_response as best_response
-from .arena.analysis import facts as facts
 from .arena.analysis import mistakes as mistakes
 from .arena.house_rules import compare_rules as compare_rules
 from .arena.matches import Match as Match
 from .arena.matches import match as match
+from .arena.playing_alone import Facts as Facts
+from .arena.playing_alone import facts as facts
 from .arena.results import Tournament as Tournament
 from .arena.round_robin import tournament as tournament
 from .arena.simulation import Simulation as Simulation

@@ -26,7 +26,7 @@ from solvers.game.matchup import (
     Words,
 )
 from solvers.legality import may_bank, may_roll
-from solvers.model import ANY_MOVE, NO_MOVE, Board, Ints, Limits, Model, Progress, silent
+from solvers.model import ANY_MOVE, NO_MOVE, Board, Ints, Model, Progress, StepLimits, silent
 from solvers.native.jit import helper, kernel
 from solvers.policy.table import move_of
 from solvers.scoreboard import after_bank, is_stalemate, limits_at
@@ -111,7 +111,7 @@ def _signed(word: u64) -> int:
 
 
 @helper
-def _any_move(model: Model, limits: Limits, roll: int, turn: int, draw: u64) -> int:
+def _any_move(model: Model, limits: StepLimits, roll: int, turn: int, draw: u64) -> int:
     """A legal move by lot: the n-th found replaces the choice one time in n."""
     move, found = NO_MOVE, 0
     for keep in range(model.first_keep[roll], model.first_keep[roll + 1]):

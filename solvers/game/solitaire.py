@@ -3,7 +3,7 @@
 import numpy as np
 
 from solvers.game.alone import mean_turns
-from solvers.model import Board, ConvergenceError, Floats, Limits, Model, Progress, silent
+from solvers.model import Board, ConvergenceError, Floats, Model, Progress, StepLimits, silent
 from solvers.policy import greedy
 from solvers.turn.backward import Valuation
 from solvers.turn.compiled import fill_gains
@@ -33,14 +33,18 @@ def _by_backward_induction(model: Model, board: Board, progress: Progress) -> Fl
     longest = 0.0
     for score in reversed(range(size)):
         if board.dead_end[score] < 0:
-            limits = Limits(size - score, int(board.least[score]), bool(board.exact[score]), True)
+            limits = StepLimits(
+                size - score, int(board.least[score]), bool(board.exact[score]), True
+            )
             after[score] = -_turns_from(model, limits, after[score:], gain, longest + 1.0)
             longest = max(longest, -after[score])
         progress((1 - score / size) ** 2)
     return -after
 
 
-def _turns_from(model: Model, limits: Limits, worths: Floats, gain: Floats, guess: float) -> float:
+def _turns_from(
+    model: Model, limits: StepLimits, worths: Floats, gain: Floats, guess: float
+) -> float:
     """The mean T from one score, given minus the means of the higher ones as `worths`.
 
     A turn costs one turn, so it must gain one: G(lost = -T) = 1. G is convex and rises with T, so

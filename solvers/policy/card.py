@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.legality import may_bank, may_roll
-from solvers.model import Board, Counts, Flags, Ints, Limits, Model, Policy
+from solvers.model import Board, Counts, Flags, Ints, Model, Policy, StepLimits
 from solvers.native.jit import helper, kernel
 from solvers.native.plain import compilable
 from solvers.policy.groups import Groups, grouped
@@ -56,7 +56,7 @@ def situation_of(board: Board, card: Numbers, mover: int, other: int, wary: bool
 
 @compilable
 def choose(
-    model: Model, limits: Limits, card: Numbers, now: Situation, turn: int, roll: int
+    model: Model, limits: StepLimits, card: Numbers, now: Situation, turn: int, roll: int
 ) -> tuple[int, bool]:
     """The keep, or -1 if there is no move, and whether to bank."""
     need = limits.need - turn
@@ -134,7 +134,7 @@ def _write(
 @helper
 def _plan(
     model: Model,
-    limits: Limits,
+    limits: StepLimits,
     card: Numbers,
     now: Situation,
     reached: Flags,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.legality import may_bank, may_roll
-from solvers.model import NO_MOVE, Floats, Ints, Limits, Model
+from solvers.model import NO_MOVE, Floats, Ints, Model, StepLimits
 from solvers.native.jit import helper, kernel
 from solvers.native.vectors import LANES, aligned, if_greater, load, multiply_add, splat, store
 from solvers.policy.table import move_of
@@ -80,7 +80,7 @@ def gains_of(valuation: Valuation, turns: Turns, points: int, dice: int, bank: b
 @helper
 def choose(
     model: Model,
-    limits: Limits,
+    limits: StepLimits,
     valuation: Valuation,
     turns: Turns,
     turn: int,

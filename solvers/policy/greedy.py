@@ -8,10 +8,10 @@ from solvers.model import (
     Counts,
     Flags,
     Ints,
-    Limits,
     Model,
     Policy,
     Progress,
+    StepLimits,
     silent,
 )
 from solvers.native.jit import helper, kernel
@@ -51,7 +51,7 @@ def tabulate(
     for movers, row_of in builder.batches(1 << 20):
         for mover, rows in zip(movers.tolist(), row_of, strict=True):
             need, least, exact, wins = limits_at(board, mover)
-            limits = Limits(int(need), int(least), bool(exact), bool(wins) or as_keeps)
+            limits = StepLimits(int(need), int(least), bool(exact), bool(wins) or as_keeps)
             index = builder.index(rows.size)
             _plan(
                 model, limits, valuation, turns, own[mover], others, as_keeps, reached, index, rows
@@ -64,7 +64,7 @@ def tabulate(
 @kernel
 def _plan(
     model: Model,
-    limits: Limits,
+    limits: StepLimits,
     valuation: Valuation,
     turns: Turns,
     mover: int,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from solvers.legality import may_bank, may_roll
-from solvers.model import NO_MOVE, Board, Counts, Floats, Limits, Model, Policy
+from solvers.model import NO_MOVE, Board, Counts, Floats, Model, Policy, StepLimits
 from solvers.native.jit import kernel
 from solvers.policy.groups import alone
 from solvers.policy.table import Builder, RowIndex, enter, move_of
@@ -19,7 +19,7 @@ def by_rating(model: Model, board: Board, rate: Rate) -> Policy:
     builder = Builder(model, board, alone(board))
     for movers, row_of in builder.batches():
         for mover, rows in zip(movers.tolist(), row_of, strict=True):
-            limits = Limits(int(board.need[mover]), 0, bool(board.exact[mover]), True)
+            limits = StepLimits(int(board.need[mover]), 0, bool(board.exact[mover]), True)
             index = builder.index(limits.need)
             _take_best(model, limits, np.atleast_2d(rate(mover)), index, rows[0])
     return builder.finish()
@@ -31,7 +31,9 @@ def most_points(model: Model, board: Board) -> Policy:
 
 
 @kernel
-def _take_best(model: Model, limits: Limits, rated: Floats, index: RowIndex, plan: Counts) -> None:
+def _take_best(
+    model: Model, limits: StepLimits, rated: Floats, index: RowIndex, plan: Counts
+) -> None:
     for turn in range(limits.need):
         row, ratings = index.rows[index.filled[0]], rated[min(turn, len(rated) - 1)]
         for roll in range(len(model.chance)):

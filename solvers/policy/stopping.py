@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from solvers.legality import may_bank, may_roll
-from solvers.model import NO_MOVE, Bytes, Counts, Flags, Ints, Limits, Policy, Progress, silent
+from solvers.model import NO_MOVE, Bytes, Counts, Flags, Ints, Policy, Progress, StepLimits, silent
 from solvers.native.jit import helper, kernel
 from solvers.policy.groups import Groups
 from solvers.policy.table import Builder, RowIndex, enter, keep_of, move_of, plan_of
@@ -78,7 +78,7 @@ def _any(marks: Bytes, wanted: int) -> bool:
 
 
 @helper
-def _is_asked(keeps: Policy, mover: int, limits: Limits, keep: int, points: int) -> bool:
+def _is_asked(keeps: Policy, mover: int, limits: StepLimits, keep: int, points: int) -> bool:
     """Short of the goal: whether the rule has a say. It never banks to a score that slips."""
     total = keeps.board.score[mover] + points
     return may_bank(keeps.model, limits, keep, points) and not slips(keeps.board, total)
@@ -111,7 +111,13 @@ def _spread(keeps: Policy, movers: Ints, turn: int, marks: Bytes, pending: Flags
 
 @helper
 def _find_differences(
-    keeps: Policy, limits: Limits, kept: Bytes, marks: Bytes, turn: int, place: int, differs: Bytes
+    keeps: Policy,
+    limits: StepLimits,
+    kept: Bytes,
+    marks: Bytes,
+    turn: int,
+    place: int,
+    differs: Bytes,
 ) -> None:
     """Note where the next opponent may need another row. Mostly it does not."""
     model = keeps.model

@@ -12,7 +12,7 @@ import math
 from typing import NamedTuple
 
 from solvers.legality import may_bank, may_roll
-from solvers.model import TIE, Board, Floats, Limits, Model
+from solvers.model import TIE, Board, Floats, Model, StepLimits
 from solvers.native.plain import compilable
 from solvers.scoreboard import best_end, fill_worths, limits_at, slips
 
@@ -28,14 +28,14 @@ class Valuation(NamedTuple):
 
 
 @compilable
-def bank_gain(limits: Limits, worths: Floats, by_points: bool, points: int) -> float:
+def bank_gain(limits: StepLimits, worths: Floats, by_points: bool, points: int) -> float:
     return float(points if by_points else worths[min(points, limits.need)] - worths[0])
 
 
 @compilable
 def fill_gains(
     model: Model,
-    limits: Limits,
+    limits: StepLimits,
     worths: Floats,
     by_points: bool,
     lowest: int,

@@ -5,9 +5,10 @@ left, one cell holds the gain of rolling on, and one the better of that and bank
 just the offset of a cell from the current row. Every turn has its goal at row N, so a lane begins
 at N - need.
 
-Past an exact goal the cells hold 0, for no legal move. That is no pass: such a goal is a win, so no
-gain is below 0. Past any other goal they all hold its gain, which may be negative. The full keep
-gets there whenever a lesser one does, so it does no harm that those are not legal.
+Past an exact goal the cells hold 0, for no legal move. It never beats a legal move, as such a goal
+is a win, and then no gain is below 0. Past any other goal they all hold its gain, which may be
+negative. The full keep gets there whenever a lesser one does, so it does no harm that those are not
+legal.
 """
 
 import itertools

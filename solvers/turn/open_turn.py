@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from solvers.model import TIE, ConvergenceError, Floats, Limits, Model, Progress, silent
+from solvers.model import TIE, ConvergenceError, Floats, Model, Progress, StepLimits, silent
 from solvers.turn.compiled import fill_gains
 from solvers.turn.forward import slices
 
@@ -38,7 +38,7 @@ def _gains(model: Model, furthest: int, progress: Progress) -> tuple[Floats, flo
     """The gains up to a horizon, which doubles until it makes no difference; its last one."""
     horizon, last = 2 * max(int(model.points.max()), 64), -1.0
     while True:
-        limits, gain = Limits(horizon, 0, True, True), np.zeros((horizon, model.dice + 1))
+        limits, gain = StepLimits(horizon, 0, True, True), np.zeros((horizon, model.dice + 1))
         for lowest, end in reversed(list(slices(horizon, len(model.points)))):
             fill_gains(model, limits, np.zeros(1), True, lowest, end, gain)
             progress(1 - lowest / horizon)

@@ -10,6 +10,7 @@ from tests.helpers.brute_force import small_rules
 from tests.helpers.games import SMALL_FOLK, asked_and_compiled, close
 from thousand.arena import matches
 from thousand.roster.names import BUILT_IN
+from thousand.strategies import full
 
 
 def test_the_reference_match():
@@ -77,6 +78,17 @@ def test_a_large_game_is_sampled_unless_exact_is_asked_for(monkeypatch):
     assert th.tournament(pair, SMALL_FOLK, exact=True).win.iloc[0, 1] == pytest.approx(
         exact.overall
     )
+
+
+def test_a_slow_table_is_made_only_when_exact_is_asked_for(monkeypatch):
+    monkeypatch.setattr(full, "QUICK_POSITIONS", 10)
+    rules = th.Rules(dice=2, target=30, bolt_fine=5)
+
+    def first(positions, moves):
+        return moves[0]
+
+    assert not th.match(first, "easy", rules, games=1).exact
+    assert th.match(first, "easy", rules, exact=True).exact
 
 
 def test_games_go_on_without_a_table_that_is_too_large():

@@ -60,3 +60,20 @@ def test_play_that_depends_on_earlier_games_is_warned_of():
         th.simulate(counting, "easy", RULES, games=20, seed=1)
     assert results[0].wins == results[1].wins
     assert counting.moves > 20
+
+
+class Callable:
+    moves = 0
+
+    def __call__(self, game, moves):
+        self.moves += 1
+        return moves[0 if self.moves % 3 == 0 else -1]
+
+
+@pytest.mark.parametrize("make", [Callable, lambda: Callable().__call__, Moody])
+def test_any_object_that_remembers_has_one_seat_and_is_warned_of(make):
+    one = make()
+    with pytest.warns(UserWarning, match="earlier games"):
+        shared = th.game_facts(one, one, RULES, games=20, seed=1)
+    with pytest.warns(UserWarning, match="earlier games"):
+        assert th.game_facts(make(), make(), RULES, games=20, seed=1).visits.equals(shared.visits)

@@ -1,5 +1,8 @@
 """The folk rules, by the examples of docs/rules.md."""
 
+import dataclasses
+import pickle
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -90,3 +93,21 @@ def test_the_arrays_say_what_end_turn_does(rules):
                 i, j = after_bank(board, mover, other, steps)
                 assert (tables.standings[i], tables.standings[j]) == new
                 assert worths[steps] == after[j, i]
+
+
+def test_plain_scores_stay_plain_when_they_are_carried_elsewhere():
+    start = th.Game().position
+    assert th.Position(**dataclasses.asdict(start)) == start
+    assert not th.Game(th.Rules(opening=50), position=start).position.standings[0].opened
+    assert not game_at(*start.scores).position.standings[0].opened
+
+
+def test_a_position_keeps_its_counters_when_it_is_copied():
+    position = game_at("480,bolts=2", "0,opened").position
+    for copied in (pickle.loads(pickle.dumps(position)), dataclasses.replace(position, turn=0)):
+        assert copied.standings == position.standings
+
+
+def test_a_copy_s_seed_never_gives_the_real_dice():
+    game = th.Game(seed=1)
+    assert game.copy(seed=1).roll().roll == game.copy(seed=1).roll().roll != game.roll().roll

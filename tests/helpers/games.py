@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 
 import thousand as th
-from thousand.arena.pairing import Pairing, Terms, read_start
+from thousand.arena.pairing import GameSettings, Pairing, read_start
 from thousand.strategies.base import strategy_rng
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "game-v1.json"
@@ -30,7 +30,7 @@ def asked_and_compiled(rules, players, games, start=None, turns=1000):
     """A row for each game, when it is played through `Game` and when it is played from tables."""
     players, terms = (
         list(map(th.strategy, players)),
-        Terms(7, read_start(rules, start), turns, True),
+        GameSettings(7, read_start(rules, start), turns, True),
     )
     compiled = Pairing.of(rules, players)
     assert compiled.matchup

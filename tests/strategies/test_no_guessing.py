@@ -2,6 +2,7 @@
 
 import dataclasses
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import numba
 import numpy as np
@@ -46,6 +47,9 @@ def test_a_name_that_says_what_it_is_gets_that_value(rule):
         lambda me, opp, d, t: t >= 20,
         lambda op, me, a, b: a >= 20,
         lambda me, mine, turn, dice: True,
+        lambda turn, my_points_left: my_points_left > 40,
+        lambda me, opp, turn_number, dice: turn_number > 3,
+        lambda my_need, opp_need, turn, dice: my_need > 40,
         lambda turn, my_limit: turn >= my_limit,
     ],
 )
@@ -106,6 +110,18 @@ def test_one_that_ignores_the_opponent_has_the_table_of_its_own_play(monkeypatch
 own_generator = np.random.default_rng(1)
 
 
+def seldom():
+    return own_generator.random() < 1e-9
+
+
+class Gambler:
+    def __init__(self):
+        self.chance = random.Random(1)
+
+    def stops(self, turn):
+        return turn >= 20 or self.chance.random() < 1e-9
+
+
 @pytest.mark.parametrize(
     "player",
     [
@@ -113,6 +129,10 @@ own_generator = np.random.default_rng(1)
         lambda turn: turn >= 20 or np.random.rand() < 1e-9,
         lambda me, turn: turn >= 20 or (me == 35 and random.random() < 1e-9),
         lambda turn: turn >= 20 or own_generator.random() < 1e-9,
+        lambda turn: turn >= 20 or seldom(),
+        Gambler().stops,
+        numba.njit(lambda turn: turn >= 20 or random.random() < 1e-9),
+        numba.njit(lambda turn: turn >= 20 or np.random.rand() < 1e-9),
         lambda moves: moves[-(random.random() < 1e-9)],
         th.strategy("threshold:20", keeps=lambda points: points + random.random() // 1),
     ],
@@ -123,8 +143,13 @@ def test_chance_from_elsewhere_is_noticed(player):
 
 
 def test_a_sampled_strategy_that_bypasses_rng_is_warned_of():
-    with pytest.warns(UserWarning, match="seed does not fix"):
-        th.simulate(lambda game: random.choice(game.legal_moves()), "easy", TINY, games=5)
+    def by_lot(game):
+        return random.choice(game.legal_moves())
+
+    with ThreadPoolExecutor(1) as pool:
+        for executor in (None, pool):
+            with pytest.warns(UserWarning, match="seed does not fix"):
+                th.simulate(by_lot, "easy", TINY, games=5, executor=executor)
 
 
 def test_a_response_plays_what_it_claims_where_turns_seldom_count():

@@ -5,8 +5,8 @@ import math
 import numbers
 from collections.abc import Callable
 
-from thousand.arena.guarded import Absent, load_apart, play_apart
-from thousand.arena.matches import Match, Method
+from thousand.arena.guarded import RemoteBot, load_isolated, play_isolated
+from thousand.arena.matches import Match, MatchSettings
 from thousand.errors import InvalidInputError, StrategyError, ThousandError, shown
 from thousand.roster.entrants import Entrant, distinct
 from thousand.strategies.base import Bot, name_of
@@ -26,14 +26,18 @@ def read_timeout(timeout: object) -> float | None:
     return float(timeout)  # type: ignore[arg-type]
 
 
-class Admitted:
+class LoadedField:
     """A loaded field. `names`, `sources` and `players` are by place, with those `dropped` too.
 
     With a `process`, users' code runs there.
     """
 
     def __init__(
-        self, entrants: list[Entrant], method: Method, process: Isolated | None, keep_going: bool
+        self,
+        entrants: list[Entrant],
+        method: MatchSettings,
+        process: Isolated | None,
+        keep_going: bool,
     ) -> None:
         self._method, self._process, self._keep_going = method, process, keep_going
         self.players: dict[int, Bot] = {}
@@ -60,7 +64,7 @@ class Admitted:
 
     def _load(self, entrant: Entrant, waiting: Callable[[], None]) -> Bot | None:
         if self._process and not entrant.is_built_in:
-            return load_apart(self._process, entrant, self._method, waiting)
+            return load_isolated(self._process, entrant, self._method, waiting)
         if player := entrant.load():
             player.check(self._method.rules)
         return player
@@ -79,16 +83,16 @@ class Admitted:
             raise InvalidInputError(f"a tournament needs at least two strategies{gone}")
         return places
 
-    def are_apart(self, *places: int) -> bool:
-        return any(isinstance(self.players[place], Absent) for place in places)
+    def are_isolated(self, *places: int) -> bool:
+        return any(isinstance(self.players[place], RemoteBot) for place in places)
 
-    def play_apart(self, a: int, b: int, waiting: Callable[[], None]) -> Match | None:
+    def play_isolated(self, a: int, b: int, waiting: Callable[[], None]) -> Match | None:
         """A match in the other process. None if one of the two is dropped, before it or in it."""
         if self._process is None or a in self.dropped or b in self.dropped:
             return None
         pair = self.players[a], self.players[b]
         try:
-            return play_apart(self._process, pair, self._method, waiting)
+            return play_isolated(self._process, pair, self._method, waiting)
         except PartyError as error:
             place = (a, b)[error.party - 1]
             self._drop(place, _reason(error, self.names[place], self.sources[place]))

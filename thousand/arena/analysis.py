@@ -1,18 +1,13 @@
-"""One strategy, examined exactly: what beats it, where it goes wrong, and how its turns go."""
+"""One strategy, examined exactly: what beats it, and where it goes wrong."""
 
-import dataclasses
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from solvers.game import alone, evaluate, iteration, response
-from solvers.turn.forward import one_turn
+from solvers.game import evaluate, iteration, response
 from thousand.arena import mistake_tables
 from thousand.arena.matches import check_room
-from thousand.arena.pairing import MAX_TURNS
-from thousand.core.positions import Position, checked
 from thousand.core.rules import Rules, as_rules
-from thousand.core.standings import Score
 from thousand.core.tables import tables_for
 from thousand.errors import LimitError, unknown, whole_number
 from thousand.roster.loading import StrategyLike, strategy
@@ -68,8 +63,7 @@ class Examination:
         name = f"best response to {name_of(self.player)}"[:MAX_NAME]
         values = Values(self.rules, after, presses_on=True)
         reply = BestResponse(name, values, float(win[start]), float(after[start]))
-        real = ~np.isin(board.score, board.slips)
-        seldom = outcomes.chances[outcomes.plan_at[real]].min() < _SELDOM
+        seldom = outcomes.chances[outcomes.plan_at[tables.real]].min() < _SELDOM
         if seldom or (not board.rising and evaluate.length_of(board, outcomes) > 1 / _SELDOM):
             self._check_claim(reply)
         return reply
@@ -114,44 +108,3 @@ def mistakes(
         raise unknown("way to sum up mistakes", str(by), mistake_tables.TABLES)
     top = None if top is None else whole_number(top, "top", 0, 10**9)
     return Examination(player, rules).mistakes(top, by)
-
-
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class Facts:
-    """A turn's mean banked `points` and its chance to be `lost`; then the turns to finish alone.
-
-    `turns[n]` is the chance to finish on turn n. `beyond` is the chance to need more turns than it
-    lists, or never to finish, in which case `mean_turns` is infinite.
-    """
-
-    points: float
-    lost: float
-    mean_turns: float
-    beyond: float
-    turns: "pd.Series[float]" = dataclasses.field(repr=False, compare=False)
-
-
-def facts(
-    player: StrategyLike, rules: Rules | None = None, *, me: Score = 0, opponent: Score = 0
-) -> Facts:
-    """Exact facts about a strategy from these scores. The opponent's score stands still."""
-    import pandas as pd
-
-    rules = as_rules(rules)
-    tables, now = tables_for(rules), checked(rules, Position(scores=(me, opponent)))
-    mover, other = (tables.number[standing] for standing in now.standings)
-    table, board = Examination(player, rules).table, tables.board
-    memory.require(16 * len(board.score) ** 2, "the facts of these rules")
-    banked = np.zeros(board.longest + int(tables.model.points.max()))
-    one_turn(table.policy, mover, other, np.zeros((board.longest, rules.dice + 1)), banked)
-    means = alone.mean_turns(board, table.outcomes, other)
-    finished, left = alone.turns_alone(board, table.outcomes, mover, other, MAX_TURNS)
-    last = max(int(np.flatnonzero(finished).max(initial=0)), 1)
-    index = pd.RangeIndex(1, last + 1, name="turns")
-    return Facts(
-        points=float(banked @ np.arange(len(banked))) * rules.step,
-        lost=max(1.0 - float(banked.sum()), 0.0),
-        mean_turns=float(means[mover]),
-        beyond=float(left[last]),
-        turns=pd.Series(finished[1 : last + 1], index=index, name="chance"),
-    )

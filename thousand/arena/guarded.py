@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from solvers.policy.groups import View
-from thousand.arena.matches import Match, Method, prepare, sampled_match
+from thousand.arena.matches import Match, MatchSettings, prepare, sampled_match
 from thousand.arena.pairing import Pairing
 from thousand.core.game import Game
 from thousand.core.moves import Move
@@ -20,10 +20,10 @@ from thousand.system.isolation import Isolated, running
 from thousand.system.pickling import serialize
 
 
-class Absent(Bot):
+class RemoteBot(Bot):
     """What is known here of a strategy that was loaded and asked elsewhere."""
 
-    def __init__(self, sent: bytes, player: Bot, method: Method) -> None:
+    def __init__(self, sent: bytes, player: Bot, method: MatchSettings) -> None:
         self.sent, self.name, self.origin = sent, name_of(player), player.origin
         self.is_exact, self._view = player.is_exact, View(*player.view(method.rules))
         self._table = prepare(player, method._replace(exact=False)).table
@@ -45,8 +45,12 @@ class _Timed(Bot):
     """A strategy in a game, whose time and failures are told from its opponent's."""
 
     def __init__(self, player: Bot, party: int) -> None:
-        self.name, self.origin, self.remembers = name_of(player), player.origin, player.remembers
+        self.name, self.origin = name_of(player), player.origin
         self._player, self._party = player, party
+
+    @property
+    def memory(self) -> object:
+        return self._player.memory
 
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
         with running(self._party):
@@ -61,28 +65,28 @@ class _Timed(Bot):
             return _Timed(self._player.twin(), self._party)
 
 
-def load_apart(
-    process: Isolated, entrant: Entrant, method: Method, waiting: Callable[[], None]
+def load_isolated(
+    process: Isolated, entrant: Entrant, method: MatchSettings, waiting: Callable[[], None]
 ) -> Bot | None:
     """`entrant.load()`, with its table made."""
     return process.run(functools.partial(_load, serialize(entrant), method), waiting)
 
 
-def _load(sent: bytes, method: Method) -> Absent | None:
+def _load(sent: bytes, method: MatchSettings) -> RemoteBot | None:
     with running(1):
         player = pickle.loads(sent).load()
-        return player and Absent(sent, player, method)
+        return player and RemoteBot(sent, player, method)
 
 
-def play_apart(
-    process: Isolated, players: Sequence[Bot], method: Method, waiting: Callable[[], None]
+def play_isolated(
+    process: Isolated, players: Sequence[Bot], method: MatchSettings, waiting: Callable[[], None]
 ) -> Match:
     """A match in Python. The party of a `PartyError` is a place in `players`, from 1."""
-    sent = [player.sent if isinstance(player, Absent) else player for player in players]
+    sent = [player.sent if isinstance(player, RemoteBot) else player for player in players]
     return process.run(functools.partial(_play, sent, method), waiting)
 
 
-def _play(sent: list[bytes | Bot], method: Method) -> Match:
+def _play(sent: list[bytes | Bot], method: MatchSettings) -> Match:
     players: list[Bot] = []
     for party, player in enumerate(sent, 1):
         if isinstance(player, bytes):

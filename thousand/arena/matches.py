@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from solvers.game import bundles, evaluate
 from solvers.turn.forward import Outcomes
-from thousand.arena.pairing import Pairing, Terms, read_start
+from thousand.arena.pairing import GameSettings, Pairing, read_start
 from thousand.arena.simulation import Simulation, count_of, game_count, sample, warn_if_unfinished
 from thousand.core.dice import seed_or_new
 from thousand.core.rules import Rules, as_rules
@@ -57,11 +57,11 @@ class Match:
         return f"{heading}\n{', '.join(known)}".rstrip()
 
 
-class Method(NamedTuple):
+class MatchSettings(NamedTuple):
     """How the pairings of one piece of work are to be measured."""
 
     rules: Rules
-    terms: Terms
+    terms: GameSettings
     games: int | None
     exact: bool  # whether to try for exact results
     insists: bool  # whether a strategy that can only be sampled is an error
@@ -82,10 +82,10 @@ def method_for(
     seed: int | None,
     exact: bool = False,
     start: Sequence[Score] | None = None,
-) -> Method:
+) -> MatchSettings:
     rules, games, exact = as_rules(rules), game_count(games), switch(exact, "exact")
-    terms = Terms(seed_or_new(seed), read_start(rules, start))
-    return Method(rules, terms, games, exact or is_small(rules), exact)
+    terms = GameSettings(seed_or_new(seed), read_start(rules, start))
+    return MatchSettings(rules, terms, games, exact or is_small(rules), exact)
 
 
 class Ready(NamedTuple):
@@ -95,7 +95,7 @@ class Ready(NamedTuple):
     table: MoveTable | None
 
 
-def prepare(player: Bot, method: Method, keep_table: bool = True) -> Ready:
+def prepare(player: Bot, method: MatchSettings, keep_table: bool = True) -> Ready:
     exact = method.exact and player.is_exact
     if not (exact or keep_table or method.insists):
         return Ready(None, None)
@@ -111,16 +111,19 @@ def as_match(found: Simulation) -> Match:
     return Match(overall=found.win_rate, exact=False, **{key: getattr(found, key) for key in same})
 
 
-def sampled_match(pairing: Pairing, method: Method, workers: int) -> Match:
+def sampled_match(pairing: Pairing, method: MatchSettings, workers: int) -> Match:
     return as_match(sample(pairing, method.terms, method.games_for(pairing), workers))
 
 
-def play_match(players: Sequence[Bot], a: Ready, b: Ready, method: Method) -> Match:
+def _sampled_here(pairing: Pairing, method: MatchSettings) -> Match:
+    found = sampled_match(pairing, method, worker_count(None))
+    warn_if_unfinished(found.unfinished)
+    return found
+
+
+def play_match(players: Sequence[Bot], a: Ready, b: Ready, method: MatchSettings) -> Match:
     if a.outcomes is None or b.outcomes is None:
-        pairing = Pairing(method.rules, players, [a.table, b.table])
-        found = sampled_match(pairing, method, worker_count(None))
-        warn_if_unfinished(found.unfinished)
-        return found
+        return _sampled_here(Pairing(method.rules, players, [a.table, b.table]), method)
     tables = tables_for(method.rules)
     i, j = (tables.number[standing] for standing in method.terms.start)
     with progress("Playing") as report:
@@ -146,10 +149,7 @@ def match(
     """
     method, players = method_for(rules, games, seed, exact, start), [strategy(a), strategy(b)]
     if not method.exact:
-        pairing = Pairing.of(method.rules, players, method.games)
-        found = sampled_match(pairing, method, worker_count(None))
-        warn_if_unfinished(found.unfinished)
-        return found
+        return _sampled_here(Pairing.of(method.rules, players, method.games), method)
     check_room(players, method.rules)
     return play_match(players, prepare(players[0], method), prepare(players[1], method), method)
 

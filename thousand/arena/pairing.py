@@ -2,7 +2,7 @@
 
 import collections
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,7 +38,7 @@ def read_start(rules: Rules, start: Sequence[Score] | None) -> Standings:
     return checked(rules, Position(scores=(0, 0) if start is None else start)).standings
 
 
-class Terms(NamedTuple):
+class GameSettings(NamedTuple):
     """How games are to be played."""
 
     seed: int
@@ -90,7 +90,7 @@ class Pairing:
 
     def play(
         self,
-        terms: Terms,
+        terms: GameSettings,
         games: range,
         progress: Progress = work.unless_abandoned,
         follow: Callable[[Ints], None] | None = None,
@@ -108,7 +108,7 @@ class Pairing:
 
     def _in_python(
         self,
-        terms: Terms,
+        terms: GameSettings,
         games: range,
         rows: Ints,
         progress: Progress,
@@ -128,13 +128,15 @@ class Pairing:
             progress((place + 1) / len(games))
         return tally
 
-    def _game(self, players: Sequence[Bot], terms: Terms, number: int) -> Game:
+    def _game(self, players: Sequence[Bot], terms: GameSettings, number: int) -> Game:
         return play_game(self.rules, players, terms.seed, number, terms.max_turns, terms.start)
 
-    def _warn_of_memory(self, fresh: list[Bot], terms: Terms) -> None:
+    def _warn_of_memory(self, fresh: list[Bot], terms: GameSettings) -> None:
         """Play the latest games again with players who have seen no others, and compare."""
         pairs = zip(self.players, fresh, strict=True)
-        if not any(own.remembers and memory_of(own) != memory_of(new) for own, new in pairs):
+        if not any(
+            own.memory is not None and memory_of(own) != memory_of(new) for own, new in pairs
+        ):
             return
         for number, game in self._latest:
             again = self._game([player.twin() for player in fresh], terms, number)
@@ -147,22 +149,40 @@ class Pairing:
                 )
                 return
 
-    def play_if_forgetful(self, terms: Terms, games: range) -> Played | None:
-        """`play`, or None if a strategy is not as it was, so that later games would differ."""
-        before, played = list(map(memory_of, self.players)), self.play(terms, games)
-        return played if before == list(map(memory_of, self.players)) else None
+    def play_if_stateless(self, terms: GameSettings, games: range) -> Played | None:
+        """`play`, or None if more than the seed decides a game."""
+        memories, generators = list(map(memory_of, self.players)), Generators()
+        before, played = generators.states(), self.play(terms, games)
+        if memories != list(map(memory_of, self.players)):
+            return None
+        return None if self._drew(generators, before, terms, games) else played
 
-    def play_seeded(self, terms: Terms, games: range, progress: Progress) -> Played:
-        """`play` in Python, with a warning if more than the seed decides a game."""
+    def play_and_warn(
+        self,
+        terms: GameSettings,
+        games: range,
+        progress: Progress,
+        follow: Callable[[Ints], None] | None = None,
+    ) -> Played:
+        """`play`, with a warning if more than the seed decides a game."""
+        if self.matchup:
+            return self.play(terms, games, progress, follow)
         fresh, generators = [player.twin() for player in self.players], Generators()
-        before, played = generators.states(), self.play(terms, games, progress)
+        before, played = generators.states(), self.play(terms, games, progress, follow)
         self._warn_of_memory(fresh, terms)
-        if not generators.are_at(before):
-            after = generators.states()
-            self._game([player.twin() for player in self.players], terms, games.start)
-            if not generators.are_at(after):  # or else it may have been another thread
-                warn(
-                    "a strategy draws from the global generator of random or numpy, so the seed "
-                    "does not fix this result; it should take the argument rng"
-                )
+        if self._drew(generators, before, terms, games):
+            warn(
+                "a strategy draws from the global generator of random or numpy, so the seed "
+                "does not fix this result; it should take the argument rng"
+            )
         return played
+
+    def _drew(
+        self, generators: Generators, before: list[Any], terms: GameSettings, games: range
+    ) -> bool:
+        """Whether a strategy drew on global chance. Another thread would not do so on cue."""
+        if generators.are_at(before):
+            return False
+        after = generators.states()
+        self._game([player.twin() for player in self.players], terms, games.start)
+        return not generators.are_at(after)

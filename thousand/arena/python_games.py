@@ -52,5 +52,5 @@ def memory_of(player: Bot) -> object:
     if player.is_built_in:
         return None
     with contextlib.suppress(StrategyError):
-        return work.serialize(player.twin().for_game() if player.remembers else player)
+        return work.serialize(player if player.memory is None else player.twin().for_game())
     return object()  # unknown, and so equal to nothing

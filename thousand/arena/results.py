@@ -82,7 +82,7 @@ class Tournament:
         """
         import pandas as pd
 
-        (order, means), (games, _, low, high) = self._standings(), self._cells()
+        (order, means), (games, _, low, high) = self._ranked(), self._cells()
         found = {"overall": means, "exact": (games == 0).all(axis=1)}
         if self._samples:
             found["low"], found["high"] = _mean_intervals(means, low, high)
@@ -109,7 +109,7 @@ class Tournament:
 
         return pd.DataFrame(cells.copy(), index=self.names, columns=self.names)
 
-    def _standings(self) -> tuple[list[int], Floats]:
+    def _ranked(self) -> tuple[list[int], Floats]:
         """Places best first, and each one's mean. Rounding keeps noise from breaking a tie."""
         counted = np.isfinite(self._win) & ~np.eye(len(self.names), dtype=bool)
         with np.errstate(invalid="ignore"):
@@ -127,7 +127,7 @@ class Tournament:
 
     def _ranking_rows(self) -> list[list[str]]:
         """The ranking as text, with its headings."""
-        (order, means), (games, _, low, high) = self._standings(), self._cells()
+        (order, means), (games, _, low, high) = self._ranked(), self._cells()
         rows = [["", "Strategy", "Mean", *(["95% interval"] if self._samples else [])]]
         low, high = _mean_intervals(means, low, high)
         for rank, a in enumerate(order, 1):
@@ -161,7 +161,7 @@ class Tournament:
 
     def _display(self) -> tuple[list[list[str]], list[str]]:
         """The ranking, with the matrix beside it if that fits; and notes."""
-        rows, order = self._ranking_rows(), self._standings()[0]
+        rows, order = self._ranking_rows(), self._ranked()[0]
         if len(order) <= _SHOWN_IN_FULL:
             sampled = self._cells()[0] > 0
             rows[0] += [f"v {rank}" for rank in range(1, len(order) + 1)]
@@ -189,7 +189,7 @@ class Tournament:
         return f"<table>{body}</table><p>{'<br>'.join(map(escaped, notes))}</p>"
 
     def _to_page(self) -> str:
-        rows, order = self._ranking_rows(), self._standings()[0]
+        rows, order = self._ranking_rows(), self._ranked()[0]
         names, cells = [self.names[place] for place in order], np.ix_(order, order)
         if self.sources:
             for row, source in zip(rows, ["From", *map(self.sources.get, names)], strict=True):
@@ -213,7 +213,7 @@ class Tournament:
             "rules": rules,
             "seed": self.seed,
             "names": self.names,
-            "ranking": [self.names[place] for place in self._standings()[0]],
+            "ranking": [self.names[place] for place in self._ranked()[0]],
             "win": nulls(self._win),
             "first": nulls(self._first),
             "sampled": [dict(zip(SAMPLE_KEYS, sample, strict=True)) for sample in self._samples],

@@ -9,11 +9,11 @@ from concurrent.futures import Executor
 import numpy as np
 
 from solvers.model import Floats
-from thousand.arena.admission import Admitted, read_timeout
+from thousand.arena.admission import LoadedField, read_timeout
 from thousand.arena.exact_pairings import exact_pairings
 from thousand.arena.matches import (
     Match,
-    Method,
+    MatchSettings,
     Ready,
     as_match,
     check_room,
@@ -77,7 +77,7 @@ def tournament(
     rules, executor = method.rules, work.as_executor(executor)
     entrants = entrants_of(default_field(rules) if strategies is None else strategies, rules)
     with Isolated(timeout) if is_guarded else contextlib.nullcontext() as process:
-        field = Admitted(entrants, method, process, keep_going)
+        field = LoadedField(entrants, method, process, keep_going)
         win, first, samples = _play(field, method, executor, workers)
 
     left = field.left()
@@ -108,7 +108,7 @@ def tournament(
 
 
 def _play(
-    field: Admitted, method: Method, executor: Executor | None, workers: int
+    field: LoadedField, method: MatchSettings, executor: Executor | None, workers: int
 ) -> tuple[Floats, Floats, list[Sample]]:
     """The chances overall and going first, by place in the field."""
     left, board = field.left(), tables_for(method.rules).board
@@ -140,7 +140,7 @@ def _play(
 
 
 def _prepare_all(
-    players: dict[int, Bot], method: Method, executor: Executor | None, workers: int
+    players: dict[int, Bot], method: MatchSettings, executor: Executor | None, workers: int
 ) -> dict[int, Ready]:
     all_exact = method.exact and all(player.is_exact for player in players.values())
     keep_tables, ready = executor is None and not all_exact, dict[int, Ready]()
@@ -161,10 +161,10 @@ def _prepare_all(
 
 
 def _sample_all(
-    field: Admitted,
+    field: LoadedField,
     ready: dict[int, Ready],
     pairs: list[tuple[int, int]],
-    method: Method,
+    method: MatchSettings,
     executor: Executor | None,
     workers: int,
     waiting: Callable[[], None],
@@ -179,16 +179,16 @@ def _sample_all(
         players = {place: player.twin() for place, player in players.items()}
     for (a, b), found in zip(pairs, elsewhere, strict=False):
         pair, tables = [players[a], players[b]], [ready[a].table, ready[b].table]
-        if not all(tables) and field.are_apart(a, b):
-            yield field.play_apart(a, b, waiting)
+        if not all(tables) and field.are_isolated(a, b):
+            yield field.play_isolated(a, b, waiting)
         else:
             yield found or sampled_match(Pairing(method.rules, pair, tables), method, workers)
 
 
-def sample_afresh(players: list[Bot], method: Method) -> Match | None:
+def sample_afresh(players: list[Bot], method: MatchSettings) -> Match | None:
     """A match on a worker. None if a strategy carries something on, to pairings that come later."""
     pairing = Pairing.of(method.rules, players)
     if pairing.matchup:
         return sampled_match(pairing, method, 1)
-    played = pairing.play_if_forgetful(method.terms, range(method.games or PYTHON_GAMES))
+    played = pairing.play_if_stateless(method.terms, range(method.games or PYTHON_GAMES))
     return played and as_match(summed_up(pairing, method.terms, [played]))

@@ -4,8 +4,6 @@ import dataclasses
 import functools
 import math
 import pickle
-import secrets
-import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from typing import TYPE_CHECKING
@@ -15,7 +13,7 @@ import numpy as np
 from solvers.game import simulator
 from solvers.game.simulator import DRAW, UNFINISHED, WON_BY_0, WON_BY_1
 from solvers.model import Ints, Progress
-from thousand.arena.pairing import MAX_TURNS, Pairing, Played, Terms, read_start
+from thousand.arena.pairing import MAX_TURNS, GameSettings, Pairing, Played, read_start
 from thousand.core.dice import seed_or_new
 from thousand.core.rules import Rules, as_rules
 from thousand.core.standings import Score
@@ -24,7 +22,7 @@ from thousand.roster.loading import StrategyLike, strategy
 from thousand.strategies.base import name_of
 from thousand.system import memory, work
 from thousand.system.progress import progress
-from thousand.system.threads import holding, worker_count
+from thousand.system.threads import worker_count
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -99,7 +97,7 @@ def simulate(
     """
     rules, games, seed = as_rules(rules), game_count(games), seed_or_new(seed)
     workers, executor = worker_count(workers), work.as_executor(executor)
-    terms = Terms(seed, read_start(rules, start), turn_limit(max_turns), bool(per_game))
+    terms = GameSettings(seed, read_start(rules, start), turn_limit(max_turns), bool(per_game))
     if per_game and games:
         memory.require(games * 200, f"a row for each of {games:,} games")
     pairing = Pairing.of(rules, (strategy(a), strategy(b)), games)
@@ -117,7 +115,7 @@ def warn_if_unfinished(count: int, max_turns: int = MAX_TURNS) -> None:
 
 def sample(
     pairing: Pairing,
-    terms: Terms,
+    terms: GameSettings,
     games: int | None,
     workers: int = 1,
     executor: Executor | None = None,
@@ -147,10 +145,10 @@ def _add(parts: list[Played], part: Played) -> int:
 
 
 def _here(
-    pairing: Pairing, terms: Terms, count: int, workers: int, report: Progress
+    pairing: Pairing, terms: GameSettings, count: int, workers: int, report: Progress
 ) -> list[Played]:
     if not pairing.matchup:
-        return [pairing.play_seeded(terms, range(count), report)]
+        return [pairing.play_and_warn(terms, range(count), report)]
     parts, done = list[Played](), 0
 
     def watch(_: float = 0.0) -> None:
@@ -165,14 +163,17 @@ def _here(
 
 
 def _elsewhere(
-    pairing: Pairing, terms: Terms, count: int, executor: Executor, report: Progress
+    pairing: Pairing, terms: GameSettings, count: int, executor: Executor, report: Progress
 ) -> list[Played] | None:
-    """None if a strategy turns out to carry something from game to game."""
-    # The token keeps a worker from reusing the tables of a function that has since changed.
-    serialized = work.serialize((secrets.token_hex(), pairing.rules, pairing.players))
-    play = _play_compiled if pairing.matchup else _play_in_python
+    """None if a strategy turns out to depend on more than the seed."""
+    rules, players = pairing.rules, pairing.players
+    if pairing.matchup:  # making the tables there is quicker than sending them with each task
+        made = work.once_per_worker(functools.partial(Pairing.of, rules, players))
+        play = functools.partial(_play_compiled, made)
+    else:
+        play = functools.partial(_play_in_python, work.serialize((rules, players)))
     batches = _batches(count, min(-(-count // 64), 2_000_000 if pairing.matchup else 200))
-    tasks = (functools.partial(play, serialized, terms, games) for games in batches)
+    tasks = (functools.partial(play, terms, games) for games in batches)
     parts: list[Played] = []
     for part in work.results(tasks, executor, 1):
         if part is None:
@@ -181,28 +182,16 @@ def _elsewhere(
     return parts
 
 
-_unpacking = threading.Lock()
+def _play_compiled(pairing: work.Task[Pairing], terms: GameSettings, games: range) -> Played | None:
+    return pairing().play(terms, games)
 
 
-@functools.lru_cache(maxsize=1)
-def _unpack(serialized: bytes) -> Pairing:
-    _, rules, players = pickle.loads(serialized)
-    return Pairing.of(rules, players)
+def _play_in_python(serialized: bytes, terms: GameSettings, games: range) -> Played | None:
+    rules, players = pickle.loads(serialized)  # each task has players of its own
+    return Pairing(rules, players, []).play_if_stateless(terms, games)
 
 
-def _play_compiled(serialized: bytes, terms: Terms, games: range) -> Played | None:
-    """A worker makes the tables once, which is quicker than being sent them with each task."""
-    with holding(_unpacking):
-        pairing = _unpack(serialized)
-    return pairing.play(terms, games)
-
-
-def _play_in_python(serialized: bytes, terms: Terms, games: range) -> Played | None:
-    _, rules, players = pickle.loads(serialized)  # each task has players of its own
-    return Pairing(rules, players, []).play_if_forgetful(terms, games)
-
-
-def summed_up(pairing: Pairing, terms: Terms, parts: list[Played]) -> Simulation:
+def summed_up(pairing: Pairing, terms: GameSettings, parts: list[Played]) -> Simulation:
     tally = np.sum([part.tally for part in parts], axis=0)
     count = int(tally.sum())
     total = tally.sum(axis=0).tolist()

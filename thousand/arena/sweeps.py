@@ -3,21 +3,25 @@
 import functools
 import itertools
 import math
-import pickle
-import secrets
-import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any
 
-from thousand.arena.matches import Match, Method, Ready, check_room, method_for, play_match, prepare
+from thousand.arena.matches import (
+    Match,
+    MatchSettings,
+    Ready,
+    check_room,
+    method_for,
+    play_match,
+    prepare,
+)
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, LimitError, shown
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.strategies.base import Bot
 from thousand.system import work
 from thousand.system.progress import progress
-from thousand.system.threads import holding
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,13 +40,12 @@ class Family:
         function: StrategyLike,
         shared: Point,
         against: Sequence[StrategyLike],
-        method: Method,
+        method: MatchSettings,
         executor: Executor | None,
     ) -> None:
         self._function, self._shared, self._executor = function, shared, work.as_executor(executor)
         self._opponents = _Opponents([strategy(source) for source in against], method)
-        # The token keeps a worker from reusing the tables of a function that has since changed.
-        self._serialized = executor and work.serialize((secrets.token_hex(), self._opponents))
+        self._elsewhere = executor and work.once_per_worker(self._opponents.ready)
 
     def at(self, point: Point) -> Bot:
         return strategy(self._function, **self._shared | point)
@@ -51,39 +54,28 @@ class Family:
         """For each point, a match against each opponent."""
         players, method = [self.at(point) for point in points], self._opponents.method
         check_room([*players[:1], *self._opponents.players], method.rules, exact=method.exact)
-        if not self._serialized:
+        if not self._elsewhere:
             return map(self._opponents.meet, players)
-        tasks = (functools.partial(_meet, self._serialized, player) for player in players)
+        tasks = (functools.partial(_meet, self._elsewhere, player) for player in players)
         return work.results(tasks, self._executor, 1)
 
 
 class _Opponents:
-    def __init__(self, players: list[Bot], method: Method) -> None:
+    def __init__(self, players: list[Bot], method: MatchSettings) -> None:
         self.players, self.method, self._ready = players, method, list[Ready]()
 
-    def get_ready(self) -> None:
+    def ready(self) -> "_Opponents":
         self._ready = self._ready or [prepare(player, self.method) for player in self.players]
+        return self
 
     def meet(self, player: Bot) -> list[Match]:
-        self.get_ready()
+        self.ready()
         own, others = prepare(player, self.method), zip(self.players, self._ready, strict=True)
         return [play_match([player, o.twin()], own, ready, self.method) for o, ready in others]
 
 
-_unpacking = threading.Lock()
-
-
-@functools.lru_cache(maxsize=1)
-def _unpack(serialized: bytes) -> _Opponents:
-    opponents: _Opponents = pickle.loads(serialized)[1]
-    opponents.get_ready()
-    return opponents
-
-
-def _meet(serialized: bytes, player: Bot) -> list[Match]:
-    with holding(_unpacking):
-        opponents = _unpack(serialized)
-    return opponents.meet(player)
+def _meet(opponents: work.Task[_Opponents], player: Bot) -> list[Match]:
+    return opponents().meet(player)
 
 
 def check_parameter(name: str) -> None:

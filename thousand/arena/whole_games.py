@@ -12,7 +12,7 @@ import pandas as pd
 from solvers.game import simulator, visits
 from solvers.model import Board, Flags, Floats, Ints
 from solvers.turn.forward import Outcomes
-from thousand.arena.matches import Method, check_room, method_for, prepare
+from thousand.arena.matches import MatchSettings, check_room, method_for, prepare
 from thousand.arena.pairing import MAX_TURNS, Pairing
 from thousand.arena.simulation import PYTHON_GAMES, count_of, warn_if_unfinished
 from thousand.core.rules import Rules
@@ -87,7 +87,9 @@ class GameFacts(abc.ABC):
 class _Exact(GameFacts):
     exact = True
 
-    def __init__(self, method: Method, names: Sequence[str], a: Outcomes, b: Outcomes) -> None:
+    def __init__(
+        self, method: MatchSettings, names: Sequence[str], a: Outcomes, b: Outcomes
+    ) -> None:
         tables = tables_for(method.rules)
         board, size = tables.board, len(tables.bare_numbers)
         self._game: tuple[Board, Outcomes, Outcomes] = board, a, b
@@ -118,7 +120,7 @@ class _Sampled(GameFacts):
     exact = False
     games: int
 
-    def __init__(self, method: Method, names: Sequence[str], pairing: Pairing) -> None:
+    def __init__(self, method: MatchSettings, names: Sequence[str], pairing: Pairing) -> None:
         rules, size = method.rules, len(tables_for(method.rules).bare_numbers)
         self.games = method.games or (SAMPLED_GAMES if pairing.matchup else PYTHON_GAMES)
         self.seed, self._turns = method.terms.seed, list[Ints]()
@@ -135,7 +137,9 @@ class _Sampled(GameFacts):
         memory.require(2_000 * self.games, f"following {count_of(self.games)}")
         with progress("Playing") as report:
             even = range(0, 2 * self.games, 2)  # the games that A begins
-            rows = pairing.play(method.terms._replace(per_game=True), even, report, note).rows
+            rows = pairing.play_and_warn(
+                method.terms._replace(per_game=True), even, report, note
+            ).rows
         outcome = rows[:, simulator.OUTCOME]
         warn_if_unfinished(int((outcome == simulator.UNFINISHED).sum()))
         self._won = rows[outcome <= simulator.WON_BY_1]

@@ -30,8 +30,9 @@ class Event:
     roll: Faces
     move: Move | None  # None for a roll
     outcome: Outcome
-    after: Position
-    effects: tuple[Effect, ...] = ()
+    # These follow from the rest, so an event that is made by hand can do without them.
+    after: Position = dataclasses.field(default=None, compare=False)  # type: ignore[assignment]
+    effects: tuple[Effect, ...] = dataclasses.field(default=(), compare=False)
 
     @property
     def player(self) -> int:
@@ -199,7 +200,7 @@ class Game:
             seed = unrelated_seed(self._fair.key, self._copies)
         twin = self.__copy__()
         twin.seed, twin._given, twin._copies = seed_or_new(seed), None, 0
-        twin._fair = FairDice(twin.seed)
+        twin._fair = FairDice(twin.seed, -1)  # no real game has this number, whatever its seed
         return twin
 
     def __copy__(self) -> "Game":

@@ -37,8 +37,11 @@ class ScoringTable(Mapping[str, int]):
 
 
 def extended(table: object, extra: object) -> ScoringTable:
-    """A table with `extra` on top. A pattern there changes a preset's groups, but not those that
-    were written out beside it."""
+    """A table with `extra` on top.
+
+    A pattern in `extra` overrides a finished table's groups, such as a preset's. It yields to the
+    groups of a table that the user has only just written out.
+    """
     (patterns, groups), (more_patterns, more_groups) = _read(table), _read(extra)
     if isinstance(table, ScoringTable):
         return ScoringTable(groups | more_patterns | more_groups)

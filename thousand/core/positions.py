@@ -29,16 +29,26 @@ class _Scores(tuple[int, ...]):
     standings: Standings
     say_it_all: bool  # whether the scores alone stand for the same, under the game's rules
 
+    def __new__(cls, scores: Iterable[int]) -> Any:
+        return tuple(scores)  # a tuple that is built anew, as by `asdict`, is only scores
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _carrying, (self.standings, self.say_it_all)
+
+
+def _carrying(standings: Standings, say_it_all: bool) -> _Scores:
+    scores = tuple.__new__(_Scores, [standing.score for standing in standings])
+    scores.standings, scores.say_it_all = standings, say_it_all
+    return scores
+
 
 def scores_of(standings: Standings, rules: Rules | None = None) -> tuple[int, ...]:
     """Standings in the form that `Position.scores` has."""
     plain = tuple(standing.score for standing in standings)
     if standings == tuple(map(Standing, plain)):
         return plain
-    scores = _Scores(plain)
-    scores.standings = standings
-    scores.say_it_all = rules is not None and all(s == bare(rules, s.score) for s in standings)
-    return scores
+    is_bare = rules is not None and all(s == bare(rules, s.score) for s in standings)
+    return _carrying(standings, is_bare)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, slots=True, init=False, eq=False, repr=False)
@@ -66,6 +76,8 @@ class Position:
         roll: Faces = (),
         standings: Iterable[Score] | None = None,
     ) -> None:
+        if standings is not None and tuple(scores) != (0, 0):
+            raise InvalidInputError("give a position either scores or standings")
         given: Any = scores if standings is None else standings
         if type(given) is not _Scores:
             given = tuple(given)
@@ -148,9 +160,7 @@ def checked(rules: Rules, position: Position) -> Position:
     if len(position.scores) != 2:
         raise InvalidInputError(Message("position.two_scores", count=len(position.scores)))
     to_move = whole_number(position.to_move, _NAMES["to_move"], 0, 1)
-    given: Iterable[Score] = (
-        position.standings if isinstance(position.scores, _Scores) else position.scores
-    )
+    given: Iterable[Score] = position.scores if position._scores_say_it_all else position.standings
     standings = tuple(
         read_standing(rules, score, _NAMES["score" if seat == to_move else "opponent"])
         for seat, score in enumerate(given)

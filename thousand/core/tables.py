@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from solvers.model import Board, Model
+from solvers.model import Board, Flags, Model
 from solvers.scoreboard import is_stalemate
 from thousand.core.dice import nth_roll
 from thousand.core.rules import Rules
@@ -95,6 +95,15 @@ class Tables:
         top = self.rules.barrel + 1 if self.rules.barrel else self.rules.target
         return [self.number[bare(self.rules, score)] for score in range(0, top, self.step)]
 
+    def may_bank_with(self, dice_left: int) -> bool:
+        """Whether a keep that leaves so many dice may be banked short of the goal."""
+        return dice_left < self.rules.dice or not self.rules.must_roll_hot_dice
+
+    @functools.cached_property
+    def real(self) -> Flags:
+        """By number, whether a standing can come up: nobody stays on the truck."""
+        return ~np.isin(self.board.score, self.board.slips)
+
     def limits(self, standing: Standing) -> Limits:
         if standing not in self._limits:
             self._limits[standing] = limits_of(self.rules, standing)
@@ -113,10 +122,10 @@ class Tables:
     def _offers(self, roll: Faces) -> tuple[Offer, ...]:
         rules, offers = self.rules, []
         for keep in allowed_keeps(rules, roll):
-            rest = len(roll) - len(keep.faces)
+            left = len(roll) - len(keep.faces) or rules.dice
             may_finish = keep.full or rules.partial_bank
-            may_bank = may_finish and bool(rest or not rules.must_roll_hot_dice)
-            offers.append(Offer(keep.faces, keep.points, rest or rules.dice, may_finish, may_bank))
+            may_bank = may_finish and self.may_bank_with(left)
+            offers.append(Offer(keep.faces, keep.points, left, may_finish, may_bank))
         return tuple(offers)
 
     def _trace_turns(self) -> None:

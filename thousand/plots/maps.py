@@ -99,8 +99,7 @@ def _note(rules: Rules) -> str:
 
 def _counts(rules: Rules, dice_left: int | None) -> list[int]:
     if dice_left is None:
-        never_banked = rules.must_roll_hot_dice and rules.dice > 1
-        return list(range(1, rules.dice if never_banked else rules.dice + 1))
+        return [n for n in range(1, rules.dice + 1) if tables_for(rules).may_bank_with(n)] or [1]
     return [whole_number(dice_left, "dice left", 1, rules.dice)]
 
 

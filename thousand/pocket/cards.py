@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.model import Flags, Limits
+from solvers.model import Flags, StepLimits
 from solvers.policy import card as meaning
 from solvers.policy.card import Numbers
 from solvers.policy.groups import View
@@ -21,7 +21,7 @@ from thousand.strategies.base import Bot
 from thousand.strategies.move_table import MoveTable
 
 
-class Found(NamedTuple):
+class SearchResult(NamedTuple):
     """What a search found. `games` is 0 if `overall` is exact."""
 
     numbers: Numbers
@@ -58,7 +58,7 @@ class Card(Bot):
     exact: bool
     games: int | None
 
-    def __init__(self, rules: Rules, found: Found, lang: str = "en") -> None:
+    def __init__(self, rules: Rules, found: SearchResult, lang: str = "en") -> None:
         self.rules, self.overall, self._numbers = rules, found.overall, found.numbers
         self.exact, self.games = not found.games, found.games or None
         self.text = text.write(found.numbers, found.in_words, rules, lang)
@@ -81,7 +81,9 @@ class Card(Bot):
         situation = meaning.situation_of(
             board, self._numbers, mover, tables.number[theirs], mine.bolts == BOLTS - 1
         )
-        limits = Limits(int(board.need[mover]), int(board.least[mover]), board.exact[mover], True)
+        limits = StepLimits(
+            int(board.need[mover]), int(board.least[mover]), board.exact[mover], True
+        )
         keep, bank = meaning.choose(
             tables.model, limits, self._numbers, situation, now.turn // tables.step, roll
         )

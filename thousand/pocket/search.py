@@ -15,7 +15,7 @@ from thousand.core.tables import tables_for
 from thousand.errors import whole_number
 from thousand.language.message import Message
 from thousand.pocket import rated, worded
-from thousand.pocket.cards import Card, Found
+from thousand.pocket.cards import Card, SearchResult
 from thousand.pocket.climb import Judge
 from thousand.solving.compute import LONG, cache_key
 from thousand.storage import cache
@@ -28,20 +28,20 @@ SEARCH_VERSION = 1  # raise it whenever the same rules would give another card
 
 
 @functools.lru_cache(maxsize=16)
-def _find(rules: Rules, most: int, in_words: bool) -> Found:
+def _find(rules: Rules, most: int, in_words: bool) -> SearchResult:
     key = f"{SEARCH_VERSION} {most} {in_words} {cache_key(rules)}"
     stored: Any = cache.load("card", key)
     if stored and stored.keys() == {*Numbers._fields, "overall", "games"}:
         fields = {name: array if array.ndim else array.item() for name, array in stored.items()}
         numbers = Numbers(*(fields[name] for name in Numbers._fields))
-        return Found(numbers, in_words, fields["overall"], fields["games"])
+        return SearchResult(numbers, in_words, fields["overall"], fields["games"])
     begun, judge = time.monotonic(), Judge(rules)
     with progress(Message("card.searching")) as report:
         numbers = worded.search(judge, most, report) if in_words else rated.search(judge, report)
     overall, games = judge.grade(numbers)
     if time.monotonic() - begun > LONG:
         cache.store("card", key, numbers._asdict() | {"overall": overall, "games": games})
-    return Found(numbers, in_words, overall, games)
+    return SearchResult(numbers, in_words, overall, games)
 
 
 def card(rules: Rules | None = None, *, lang: str = "en", numbers: int | None = None) -> Card:

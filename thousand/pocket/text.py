@@ -19,8 +19,7 @@ def has_choice_of_keeps(rules: Rules) -> bool:
 
 def limit_runs(card: Numbers, rules: Rules) -> list[tuple[int, ...]]:
     """The places in `bank_from` that can come up, in runs of the same limit."""
-    hot_is_rolled = rules.must_roll_hot_dice and rules.dice > 1
-    places = range(rules.dice - 1 if hot_is_rolled else rules.dice)
+    places = [n for n in range(rules.dice) if tables_for(rules).may_bank_with(n + 1)] or [0]
     return [tuple(run) for _, run in itertools.groupby(places, card.bank_from.__getitem__)]
 
 

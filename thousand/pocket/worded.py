@@ -67,7 +67,7 @@ def _near_the_goal(card: Numbers, least: int) -> Iterator[Numbers]:
 
 
 def _shorter(card: Numbers, rules: Rules) -> Iterator[Numbers]:
-    """The cards with one line or one limit less."""
+    """The cards that drop one line, or make two neighbouring limits one."""
     for name in (*_SINGLES, "dare"):
         if getattr(card, name):
             yield card._replace(**{name: 0})  # type: ignore[arg-type]

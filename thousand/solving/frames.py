@@ -15,9 +15,7 @@ from thousand.system.progress import progress
 
 def _real(tables: Tables) -> Ints:
     """The standings that can come up, by score and then by counters."""
-    numbers = [
-        n for s, n in tables.number.items() if not s.score or s.score != tables.rules.dump_truck
-    ]
+    numbers = np.flatnonzero(tables.real).tolist()
     return np.array(sorted(numbers, key=tables.standings.__getitem__))
 
 
@@ -46,8 +44,7 @@ def stops(values: Values) -> pd.DataFrame:
 
     tables, rules, real = values.tables, values.rules, _real(values.tables)
     memory.require(len(real) ** 2 * rules.dice * 2 * 60, "the stop table")
-    may_bank = np.ones(rules.dice + 1, np.bool_)
-    may_bank[-1] = not rules.must_roll_hot_dice
+    may_bank = np.array([tables.may_bank_with(dice) for dice in range(rules.dice + 1)])
     ranges, parts = StopRanges(values.valuation, real, may_bank), []
     with progress("Listing stops") as report:
         for mover in real.tolist():

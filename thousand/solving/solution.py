@@ -88,7 +88,8 @@ class Solution:
     def win_table(self) -> Floats:
         """A read-only array: `[me // step, opponent // step]` is `win_probability`.
 
-        Under folk rules it is the slice with no bolts, tries or falls, up to the barrel.
+        Under folk rules it is the slice with no bolts, tries or falls, up to the barrel. Nobody
+        stays on the truck's score, whose row and column are only there to keep the indices.
         """
         table = self._win[np.ix_(self._tables.bare_numbers, self._tables.bare_numbers)]
         table.flags.writeable = False
@@ -134,9 +135,9 @@ class Solution:
         dice = read_dice_left(self.rules, dice_left)
         now = checked(self.rules, Position(scores=(me, opponent), turn=turn, dice_left=dice))
         model, (mine, _) = self._tables.model, sides(now)
-        need, _, exact, least, _ = self._tables.limits(mine)
-        hot = self.rules.must_roll_hot_dice and dice == self.rules.dice
-        allowed = now.turn and judge_bank(now.turn, need, exact, least, True, not hot) == LEGAL
+        limits, may_bank = self._tables.limits(mine), self._tables.may_bank_with(dice)
+        verdict = judge_bank(now.turn, limits.need, limits.exact, limits.least, True, may_bank)
+        allowed = now.turn and verdict == LEGAL
         rolls = self._tables.classes("effects").rolls
         overshoot = sum(
             model.chance[roll]

@@ -4,14 +4,18 @@ import re
 
 STOP = ("me", "opponent", "turn", "dice_left")
 
-# A name *says* what it is if it has one of these words, and no others but filler.
+# A name *says* what it is if it has one of these words, and no others but its own filler.
 _WORDS = {
     "me": "me my mine own self",
     "opponent": "op opp oppo opponent opponents other others their theirs them rival enemy",
     "turn": "turn",
     "dice_left": "dice die ndice",
 }
-_FILLER = "score points pts total left remaining n num number of count current to roll player s"
+_POINTS = "score points pts total current player s"
+_FILLER = dict.fromkeys(STOP, _POINTS) | {
+    "dice_left": "left remaining n num number of count to roll"
+}
+_COUNTING = {"left", "remaining", "need", "needs", "needed", "number", "count"}
 
 # A name *hints* at a meaning, which counts only in the usual place.
 _HINTS = {
@@ -30,7 +34,7 @@ def read_stop_arguments(names: list[str], in_order: bool) -> dict[str, str] | No
     taken = {usual[name] for name in fits if says[name] in (None, usual[name])}
 
     def may_stay(name: str) -> bool:
-        """Whatever else it might mean must be clearly another argument's."""
+        """Whether it can have its usual meaning: any other must belong to another argument."""
         if name in fits:
             return says[name] in (None, usual[name]) or says[name] in taken
         return bool(re.search(r"^_|^..?$", name)) and not says[name] and _hints(name) <= taken
@@ -41,13 +45,21 @@ def read_stop_arguments(names: list[str], in_order: bool) -> dict[str, str] | No
     return meanings if len(set(meanings.values()) - {""}) == len(names) else None
 
 
+def _words(name: str) -> set[str]:
+    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+|[^A-Za-z_]+", name)}
+
+
 def _says(name: str) -> str | None:
-    words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+|[^A-Za-z_]+", name)}
-    words -= set(_FILLER.split())
-    found = (meaning for meaning, own in _WORDS.items() if words and words <= set(own.split()))
-    return next(found, None)
+    for meaning, own in _WORDS.items():
+        words = _words(name) - set(_FILLER[meaning].split())
+        if words and words <= set(own.split()):
+            return meaning
+    return None
 
 
 def _hints(name: str) -> set[str]:
     plain = name.lower().strip("_")
-    return {meaning for meaning, pattern in _HINTS.items() if re.search(pattern, plain)}
+    found = {meaning for meaning, pattern in _HINTS.items() if re.search(pattern, plain)}
+    if _words(name) & _COUNTING:  # `my_points_left` and `turn_number` are no points that we give
+        return found & {"dice_left"} if found <= {"dice_left"} or _says(name) else set()
+    return found

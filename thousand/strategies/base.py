@@ -57,9 +57,13 @@ class Bot(Strategy, Portable):
     # the user's, so that any thread may.
     is_exact = True
     is_built_in = False
-    remembers = False  # whether one object of the user's plays game after game
     function: Function | None = None  # the user's, if it is made from one
     origin: Origin | None = None
+
+    @property
+    def memory(self) -> object:
+        """The object of the user's that plays game after game, or None."""
+        return self.function.owner if self.function else None
 
     def needs_carrying(self) -> bool:
         return self.origin is not None
@@ -71,6 +75,10 @@ class Bot(Strategy, Portable):
     def view(self, rules: Rules) -> View:
         """What it looks at."""
         return View()
+
+    def is_slow(self, rules: Rules) -> bool:
+        """Whether its table takes so long that it is made only for work that must be exact."""
+        return False
 
     def check(self, rules: Rules) -> None:
         """Raise if it cannot play under these rules."""
@@ -85,7 +93,11 @@ class Bot(Strategy, Portable):
 
     def twin(self) -> "Bot":
         """The same strategy with a memory of its own, for another seat, thread or environment."""
-        return self
+        if self.function is None or self.memory is None:
+            return self
+        player = copy.copy(self)
+        player.function = self.function.twin()
+        return player
 
 
 def name_of(strategy: Strategy) -> str:

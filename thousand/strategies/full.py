@@ -6,6 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from solvers.game.evaluate import QUICK_POSITIONS
+from solvers.legality import zones_of
 from solvers.model import Counts, Flags, Ints, Progress
 from solvers.policy.groups import groups_for
 from solvers.policy.moves import encode
@@ -23,8 +25,6 @@ from thousand.system.progress import progress
 
 Moves = tuple[Move, ...]
 
-# Where scores can fall, a strategy is asked about so many pairs of standings at most.
-MOST_PAIRS = 250_000
 _RECHECKS = 2_000
 
 
@@ -49,11 +49,13 @@ class Full(Bot):
         if self.pick(rules, positions, moves)[0] != before:
             raise fault(self, positions[0], self.changed_its_mind)
 
+    def is_slow(self, rules: Rules) -> bool:
+        board = tables_for(rules).board
+        groups = groups_for(board, self.view(rules))
+        return not board.rising and len(groups.movers) * len(groups.others) > QUICK_POSITIONS
+
     def tabulate(self, rules: Rules) -> MoveTable | None:
         asking = _Asking(self, rules)
-        groups = asking.builder.groups
-        if not asking.board.rising and len(groups.movers) * len(groups.others) > MOST_PAIRS:
-            return None
         with progress(Message("work.asking", name=self.name)) as report:
             for movers, row_of in asking.builder.batches():
                 asking.follow_turns(movers, row_of, report)
@@ -79,7 +81,7 @@ class _Asking:
         mover_of = np.repeat(movers, len(groups.others))
         other_of = np.tile(groups.others, len(movers))
         reached = np.zeros((longest, self.rules.dice + 1, len(mover_of)), np.bool_)
-        reached[0, -1] = ~np.isin(self.board.score[mover_of], self.board.slips)
+        reached[0, -1] = self.tables.real[mover_of]
         for turn in range(longest):
             pairs = np.flatnonzero(reached[turn].any(axis=0))
             wave = np.zeros((len(self.classes.rolls), len(pairs)), np.uint8)
@@ -123,10 +125,7 @@ class _Asking:
                 continue
             starts = np.flatnonzero(np.diff(movers[places], prepend=-1))
             distinct, bounds = movers[places[starts]], [*starts.tolist(), len(places)]
-            # Which moves are legal can change only where a keep's points pass one of the limits.
-            points, need = turn + model.points.astype(np.int64), board.need[distinct, None]
-            zones = np.sign(points - need) + 3 * (points >= board.least[distinct, None])
-            zones += 6 * board.exact[distinct, None]
+            zones = zones_of(board, distinct, turn + model.points.astype(np.int64))
             changes = zones[1:] != zones[:-1]
             for roll in range(model.first_class[dice], model.first_class[dice + 1]):
                 keeps = slice(model.first_keep[roll], model.first_keep[roll + 1])

@@ -1,8 +1,10 @@
 """A user's function, with its arguments bound by name."""
 
+import copy
 import dis
 import functools
 import inspect
+import types
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -70,6 +72,23 @@ class Function:
     def anew(self) -> "Function":
         return self if self.make is None else self.made_by(self.make, self.name)
 
+    @property
+    def owner(self) -> object:
+        """The user's object that plays game after game, if it is a method or a callable one."""
+        if self.make or not self.takes(*SAMPLED):
+            return None
+        if inspect.ismethod(self.own):
+            return self.own.__self__
+        return None if inspect.isroutine(self.own) else self.own
+
+    def twin(self) -> "Function":
+        """The same, on a copy of its `owner`."""
+        if inspect.ismethod(self.own):
+            return Function(
+                types.MethodType(self.own.__func__, copy_of(self.owner)), self.name, self.fixed
+            )
+        return Function(copy_of(self.own), self.name, self.fixed)
+
     def takes(self, *inputs: str) -> bool:
         return any(name in self.inputs for name in inputs)
 
@@ -97,7 +116,7 @@ def has_parameter(function: Any, name: str) -> bool:
 
 
 def _inputs(name: str, free: list[inspect.Parameter]) -> tuple[str, ...]:
-    """A counter is an input only here, where it has no value: the function may mean another."""
+    """`bolts`, `tries` and `falls` are inputs only if they have no default or fixed value."""
     known, names = (*INPUTS, *COUNTERS), [p.name for p in free]
     strangers = [own for own in names if own not in known]
     if not strangers:
@@ -124,3 +143,17 @@ def _may_read(function: Callable[..., Any], argument: str) -> bool:
         return True
     mentions = (instruction.argval for instruction in dis.get_instructions(code))
     return any(argument in (m if isinstance(m, tuple) else (m,)) for m in mentions)
+
+
+def copy_of(own: Any) -> Any:
+    """A deep copy. It shares what cannot be copied, such as a lock or an open file."""
+    try:
+        return copy.deepcopy(own)
+    except Exception:
+        other = copy.copy(own)
+    for name, value in getattr(own, "__dict__", {}).items():
+        try:
+            vars(other)[name] = copy.deepcopy(value, {id(own): other})
+        except Exception:
+            continue
+    return other

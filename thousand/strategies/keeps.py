@@ -101,8 +101,8 @@ class RatedKeeps(Keeps):
 
         def ratings(score: int, need: int) -> Floats:
             turns = range(need if "turn" in self._inputs else 1)
-            first, rows = (row(score, 0, need) for _ in range(2))
-            if first != rows:
+            first, again = (row(score, 0, need) for _ in range(2))
+            if first != again:
                 raise StrategyError("the keeps function rated the same keep differently twice")
             table = np.array([first, *(row(score, turn, need - turn) for turn in turns[1:])])
             return np.ascontiguousarray(table[:, pair_of.ravel()])

@@ -16,7 +16,7 @@ class MoveTable:
 
     @property
     def outcomes(self) -> Outcomes:
-        """Where its turns end. Before Python 3.12, `cached_property` would make threads queue."""
+        """Where its turns end. It is no `cached_property`, whose lock threads queue for in 3.11."""
         if self._outcomes is None:
             with progress(Message("work.outcomes")) as report:
                 self._outcomes = outcomes_of(self.policy, report)

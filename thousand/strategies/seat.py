@@ -8,7 +8,6 @@ import numpy as np
 from thousand.core.game import Game, catch_up
 from thousand.core.moves import Move
 from thousand.strategies.base import Bot, ask
-from thousand.strategies.user_class import UserClass
 
 Player = TypeVar("Player", bound=Bot | None)
 
@@ -49,8 +48,8 @@ def apart(players: Sequence[Player]) -> list[Player]:
     seated: set[int] = set()
     separate = list(players)
     for seat, player in enumerate(players):
-        if isinstance(player, UserClass):
-            if id(player.own) in seated:
+        if player is not None and player.memory is not None:
+            if id(player.memory) in seated:
                 separate[seat] = player.twin()  # type: ignore[assignment]
-            seated.add(id(player.own))
+            seated.add(id(player.memory))
     return separate

@@ -24,8 +24,12 @@ def table_bytes(strategy: Bot, rules: Rules) -> tuple[int, int]:
     return min(2 * entries, _SCRATCH_ENTRIES) * (8 + rules.dice) + 4 * entries, 8 * entries
 
 
-def table_of(strategy: Bot, rules: Rules, *, with_outcomes: bool = True) -> MoveTable | None:
+def table_of(
+    strategy: Bot, rules: Rules, *, with_outcomes: bool = True, however_slow: bool = False
+) -> MoveTable | None:
     strategy.check(rules)
+    if strategy.is_slow(rules) and not however_slow:
+        return None
     making, keeping = table_bytes(strategy, rules)
     memory.require(making + keeping if with_outcomes else making, f"{name_of(strategy)!r}")
     if strategy.is_built_in:
@@ -35,10 +39,10 @@ def table_of(strategy: Bot, rules: Rules, *, with_outcomes: bool = True) -> Move
 
 def exact_table(strategy: Bot, rules: Rules) -> MoveTable:
     """`table_of`, for work that cannot be done by sampling."""
-    table = table_of(strategy, rules) if strategy.is_exact else None
+    table = table_of(strategy, rules, however_slow=True) if strategy.is_exact else None
     if table is None:
         raise InvalidInputError(
             f"{name_of(strategy)!r} can only be sampled, as it uses chance or memory, or is too "
-            "slow to ask about every pair of scores; match or simulate will measure it"
+            "slow to ask about every pair of scores; simulate will measure it"
         )
     return table

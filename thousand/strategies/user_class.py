@@ -11,7 +11,7 @@ from thousand.core.game import Game
 from thousand.core.moves import Move
 from thousand.errors import StrategyError
 from thousand.strategies.base import Bot, Strategy, name_of
-from thousand.strategies.functions import instance_from
+from thousand.strategies.functions import copy_of, instance_from
 from thousand.system.neighbours import described
 
 
@@ -20,11 +20,14 @@ class UserClass(Bot):
 
     def __init__(self, own: Strategy, make: "functools.partial[Any] | None" = None) -> None:
         self.name, self.own, self.make = name_of(own), own, make
-        self.remembers = make is None
 
     @classmethod
     def of(cls, make: "functools.partial[Any]") -> "UserClass":
         return cls(instance_from(make), make)
+
+    @property
+    def memory(self) -> object:
+        return None if self.make else self.own
 
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
         return self.own.choose(game, rng)
@@ -44,7 +47,7 @@ class UserClass(Bot):
         return player
 
     def twin(self) -> Bot:
-        return self if self.make else self._with(_copy_of(self.own))
+        return self if self.make else self._with(copy_of(self.own))
 
     def _with(self, own: Strategy) -> "UserClass":
         other = copy.copy(self)
@@ -58,17 +61,3 @@ def _needs_arguments(method: Any) -> bool:
     except TypeError:
         return True
     return False
-
-
-def _copy_of(own: Any) -> Any:
-    """A deep copy. It shares what cannot be copied, such as a lock or an open file."""
-    try:
-        return copy.deepcopy(own)
-    except Exception:
-        other = copy.copy(own)
-    for name, value in getattr(own, "__dict__", {}).items():
-        try:
-            vars(other)[name] = copy.deepcopy(value, {id(own): other})
-        except Exception:
-            continue
-    return other

@@ -2,8 +2,10 @@
 
 import collections
 import contextlib
+import functools
 import itertools
 import pickle
+import secrets
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
@@ -12,12 +14,13 @@ from typing import Any, TypeVar
 from thousand.errors import InvalidInputError, shown
 from thousand.system.cluster import Cluster
 from thousand.system.pickling import serialize as serialize
-from thousand.system.threads import result_of
+from thousand.system.threads import holding, result_of
 
 Result = TypeVar("Result")
 Task = Callable[[], Result]
 
 _AHEAD = 1024  # tasks that an executor holds at once
+_making = threading.Lock()
 _pool = threading.local()
 
 
@@ -80,3 +83,19 @@ def _in_order(futures: Iterator[Any], ahead: int, waiting: Callable[[], None]) -
     finally:
         for future in queue:
             future.cancel()
+
+
+def once_per_worker(make: Task[Result]) -> Task[Result]:
+    """A task that gives what `make` does. A worker makes that once, however often it is asked."""
+    # The token keeps a worker from reusing what it made of a function that has since changed.
+    return functools.partial(_made_here, serialize((secrets.token_hex(), make)))
+
+
+def _made_here(serialized: bytes) -> Any:
+    with holding(_making):
+        return _make(serialized)
+
+
+@functools.lru_cache(maxsize=1)
+def _make(serialized: bytes) -> Any:
+    return pickle.loads(serialized)[1]()
