@@ -20,6 +20,7 @@ from solvers.game.pairs import advance, first_guess, is_circle, pin_if_stuck, wr
 from solvers.model import Board, Floats, Model, Progress, silent
 from solvers.native import wavefront
 from solvers.native.jit import helper, kernel
+from solvers.native.vectors import LANES
 from solvers.scoreboard import stays
 from solvers.turn.lanes import Lanes, Layout, lanes_for, layout_for, set_turn, sweep, turn_gain
 
@@ -35,7 +36,8 @@ def solve(model: Model, board: Board, workers: int = 1, progress: Progress = sil
     after = np.full((size, size + 1), 0.5)
     after[:, size] = 1.0
     # One search for each higher rank: a pair inherits the slope of the one before it.
-    searches, residuals = np.full((size, roots.FIELDS), 0.75), np.zeros(size)
+    searches = roots.searches(size, may_be_flat=not _is_brisk_race(layout, board))
+    residuals = np.zeros(size)
 
     def settler() -> wavefront.Settle:
         both = lanes_for(layout), lanes_for(layout)
@@ -55,6 +57,22 @@ def solve(model: Model, board: Board, workers: int = 1, progress: Progress = sil
             after, one_pass, turns, progress, accelerate=not board.stalemate.size
         )
     return Equilibrium(1.0 - after[:, :size], roots.accept(residuals + change), passes)
+
+
+def _is_brisk_race(layout: Layout, board: Board) -> bool:
+    """Whether every turn can count with a fair chance, so that it never pays both to wait."""
+    if not board.rising or board.stalemate.size:
+        return False
+    lanes, size = lanes_for(layout), len(board.score)
+    lanes.may_pass[:] = not board.exact[0]
+    for first in range(0, size, LANES):
+        scores = np.minimum(np.arange(first, first + LANES), size - 1)
+        allowed = np.arange(size + 1)[:, None] >= scores + board.least[scores]
+        lanes.worths[:], lanes.begin[:] = np.where(allowed, 1.0, -np.inf), scores
+        sweep(layout, lanes, 0, LANES)
+        if lanes.table[scores, layout.dice - 1, np.arange(LANES)].min() < 1e-3:
+            return False
+    return True
 
 
 @helper

@@ -18,7 +18,7 @@ def solve(model: Model, board: Board) -> tuple[Floats, float]:
     """The table `win` (S, S) and the largest Bellman error in it."""
     size = len(board.score)
     after, worths = np.ones((size, size + 1)), np.zeros((2, size + 1))
-    gain, search = np.zeros((size, model.dice + 1)), np.zeros(roots.FIELDS)
+    gain, search = np.zeros((size, model.dice + 1)), roots.searches()
     residuals = np.zeros(size)
     for low in reversed(range(size)):
         residuals[low] = _settle_row(model, board, low, after, worths, gain, search)

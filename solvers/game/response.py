@@ -27,7 +27,7 @@ def solve(
     size, layout = len(board.score), layout_for(model, board)
     win, after = both = np.full((2, size, size + 1), 0.5)
     win[:, size], after[:, size] = 0.0, 1.0
-    searches, residuals = np.full((2, size, roots.FIELDS), 0.75), np.zeros(size)
+    searches, residuals = roots.searches(2, size), np.zeros(size)
 
     def settler() -> wavefront.Settle:
         room = lanes_for(layout), np.zeros((LANES, 2)), np.zeros(board.longest + 1)

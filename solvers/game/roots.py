@@ -1,22 +1,30 @@
 """A safeguarded secant search for the root in [0, 1] of a falling function with slope above -1.
 
 The caller evaluates the function, so that many searches can share one vector sweep. A search is a
-row of `FIELDS` floats.
+row of floats.
 """
 
 import math
 
+import numpy as np
+
 from solvers.model import ConvergenceError, Floats
 from solvers.native.jit import helper
 
-X, LOW, HIGH, LAST_X, LAST_ERROR, SLOPE, ROUNDS, DONE = range(8)
-FIELDS = 8
+X, LOW, HIGH, LAST_X, LAST_ERROR, SLOPE, ROUNDS, DONE, _FLAT = range(9)
+_FIELDS = 9
 
 TOLERANCE = 2e-13
 MAX_RESIDUAL = 1e-12
-_FLAT = 1e-5
 _BISECT_AFTER = 12
 _MAX_ROUNDS = 200
+
+
+def searches(*shape: int, may_be_flat: bool = True) -> Floats:
+    """New searches. A function that `may_be_flat` in places costs more steps to be sure of."""
+    found = np.zeros((*shape, _FIELDS))
+    found[..., SLOPE], found[..., _FLAT] = 0.75, 1e-5 if may_be_flat else 0.0
+    return found
 
 
 @helper
@@ -55,7 +63,7 @@ def advance(search: Floats, error: float, least_slope: float) -> bool:
     # The step is judged and not the error, which is tiny everywhere if turns seldom count.
     step = error / search[SLOPE]
     # Beside a part that is all but flat, a secant's step says nothing, and only a bracket will do.
-    trusted = measured and least_slope > _FLAT
+    trusted = measured and least_slope >= search[_FLAT]
     close = error == 0.0 or high - low <= TOLERANCE or (trusted and abs(step) <= TOLERANCE)
     if close or search[ROUNDS] == _MAX_ROUNDS:
         search[DONE] = 1.0

@@ -138,17 +138,19 @@ def _roll(matchup: Matchup, state: Words) -> None:
             (start_1 if second else start_0)
             + (mine_1 if second else mine_0) * state[_ME + n]
             + (other_1 if second else other_0) * state[_OTHER + n]
+            + state[_TURN + n]
         )
 
 
 @helper
 def _move_at(matchup: Matchup, state: Words, n: int, roll: u64) -> u64:
-    row = matchup.row_at[matchup.plan_at[state[_PLACE + n]] + state[_TURN + n]]
-    return u64(matchup.moves[row + roll])
+    return u64(matchup.moves[matchup.row_at[state[_PLACE + n]] + roll])
 
 
 @helper
 def _look_up(matchup: Matchup, state: Words) -> None:
+    for n in range(_BATCH if len(matchup.plan_at) else 0):
+        state[_PLACE + n] = matchup.plan_at[state[_PLACE + n] - state[_TURN + n]] + state[_TURN + n]
     for n in range(_BATCH):
         roll = u64(matchup.class_of[state[_ROLL + n]])
         state[_EFFECT + n] = matchup.effects[roll * u64(MOVES) + _move_at(matchup, state, n, roll)]

@@ -55,6 +55,7 @@ def test_the_scheduler_s_versions_are_checked(client, monkeypatch, change, cause
     found = client.get_versions(packages=["thousand"])
     found["scheduler"]["packages"] |= change
     monkeypatch.setattr(client, "get_versions", lambda **_: found)
+    monkeypatch.setattr(client, "run_on_scheduler", lambda function: 1 / 0)
     with pytest.raises(th.InvalidInputError, match=f"scheduler {cause}"):
         th.simulate("easy", "hard", S, executor=client)
 

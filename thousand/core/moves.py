@@ -70,15 +70,15 @@ def _judge(limits: Limits, turn: int, offer: Offer, bank: bool) -> int:
 
 def legal_moves(tables: Tables, standing: Standing, turn: int, roll: Faces) -> tuple[Move, ...]:
     """The moves that a roll offers: banks first, then more points, then fewer dice."""
-    return _legal_moves(tables.offers[tuple(sorted(roll))], tables.limits(standing), turn)
+    return _legal_moves(tables, tuple(sorted(roll)), tables.limits(standing), turn)
 
 
 @functools.lru_cache(maxsize=64)  # a game asks about the same roll several times running
-def _legal_moves(offers: tuple[Offer, ...], limits: Limits, turn: int) -> tuple[Move, ...]:
+def _legal_moves(tables: Tables, roll: Faces, limits: Limits, turn: int) -> tuple[Move, ...]:
     return tuple(
         as_move(offer, bank)
         for bank in (True, False)
-        for offer in offers
+        for offer in tables.offers[roll]
         if _judge(limits, turn, offer, bank) == LEGAL
     )
 
@@ -96,8 +96,8 @@ def find_move(tables: Tables, position: Position, wanted: Move) -> Move:
     """The legal move that `wanted` names. Raises `IllegalMoveError` with the reason if none."""
     standing, roll = sides(position)[0], tuple(sorted(position.roll))
     offers, limits = tables.offers[roll], tables.limits(standing)
-    for move in _legal_moves(offers, limits, position.turn):
-        if move == wanted or (move.bank and wanted.bank and not wanted.keep):
+    for move in _legal_moves(tables, roll, limits, position.turn):
+        if move is wanted or move == wanted or (move.bank and wanted.bank and not wanted.keep):
             return move
 
     faces, full = wanted.keep or offers[0].faces, write_dice(offers[0].faces)

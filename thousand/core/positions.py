@@ -1,6 +1,7 @@
 """Where a game stands."""
 
 import dataclasses
+import functools
 from collections.abc import Iterable, Sized
 from typing import Any
 
@@ -45,7 +46,7 @@ def _carrying(standings: Standings, say_it_all: bool) -> _Scores:
 def scores_of(standings: Standings, rules: Rules | None = None) -> tuple[int, ...]:
     """Standings in the form that `Position.scores` has."""
     plain = tuple(standing.score for standing in standings)
-    if standings == tuple(map(Standing, plain)):
+    if standings == _bare_standings(plain):
         return plain
     is_bare = rules is not None and all(s == bare(rules, s.score) for s in standings)
     return _carrying(standings, is_bare)
@@ -97,7 +98,7 @@ class Position:
         """Each seat's score, with its bolts, tries and falls."""
         if isinstance(self.scores, _Scores):
             return self.scores.standings
-        return tuple(map(Standing, self.scores))
+        return _bare_standings(self.scores)
 
     @property
     def me(self) -> int:
@@ -131,6 +132,11 @@ class Position:
             f"Position(scores={scores!r}, to_move={self.to_move!r}, turn={self.turn!r}, "
             f"dice_left={self.dice_left!r}, roll={self.roll!r})"
         )
+
+
+@functools.lru_cache(maxsize=256)  # a game asks many times in each turn
+def _bare_standings(scores: tuple[int, ...]) -> Standings:
+    return tuple(map(Standing, scores))
 
 
 def _as_standing(score: Score) -> Standing:

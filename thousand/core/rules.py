@@ -47,6 +47,10 @@ class Rules(Switches):
         for name, switch in SWITCHES.items():
             object.__setattr__(self, name, switch.check(fields.get(name, switch.default), name))
         object.__setattr__(self, "_step", checked_step(self))
+        object.__setattr__(self, "_hash", hash(tuple(self._fields().values())))
+
+    def __hash__(self) -> int:
+        return int(self.__dict__["_hash"])  # every move looks the compiled tables up by it
 
     @property
     def step(self) -> int:

@@ -25,7 +25,7 @@ from thousand.system.progress import progress
 
 Moves = tuple[Move, ...]
 
-_RECHECKS = 2_000
+_RECHECKS = 300
 
 
 class Full(Bot):
@@ -59,8 +59,10 @@ class Full(Bot):
         with progress(Message("work.asking", name=self.name)) as report:
             for movers, row_of in asking.builder.batches():
                 asking.follow_turns(movers, row_of, report)
-        for positions, moves, before in asking.samples[:: -1 - len(asking.samples) // _RECHECKS]:
-            self.recheck(rules, positions, moves, before)
+        samples = asking.samples[:: -1 - len(asking.samples) // _RECHECKS]
+        for mover, other, turn, faces, moves, before in samples:
+            position = positions_of(asking.every.at(mover), asking.every.at(other), turn, faces)
+            self.recheck(rules, position, moves, before)
         return MoveTable(asking.builder.finish(), asking.classes)
 
 
@@ -73,7 +75,7 @@ class _Asking:
         groups = groups_for(self.board, strategy.view(rules))
         self.builder = Builder(self.classes.model, self.board, groups)
         self.every = StandingArrays.of(self.tables.standings)
-        self.samples: list[tuple[Positions, Moves, int]] = []
+        self.samples: list[tuple[Ints, Ints, int, tuple[int, ...], Moves, int]] = []
         self.done = 0
 
     def follow_turns(self, movers: Ints, row_of: Counts, report: Progress) -> None:
@@ -109,9 +111,8 @@ class _Asking:
     ) -> Ints:
         sides, points = (self.every.at(movers), self.every.at(others)), turn * self.tables.step
         picked = self.strategy.pick(self.rules, positions_of(*sides, points, faces), moves)
-        if len(self.samples) < 10 * _RECHECKS:
-            last = self.every.at(movers[-1:]), self.every.at(others[-1:])
-            self.samples.append((positions_of(*last, points, faces), moves, int(picked[-1])))
+        if len(self.samples) < 20_000:
+            self.samples.append((movers[[-1]], others[[-1]], points, faces, moves, int(picked[-1])))
         return picked
 
     def _questions(

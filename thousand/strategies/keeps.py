@@ -1,8 +1,8 @@
 """The ways in which a stop rule can choose its dice."""
 
+import contextlib
 import functools
 import inspect
-import itertools
 import math
 import numbers
 from collections.abc import Callable, Sequence
@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from solvers.model import Floats, Policy
+from solvers.model import Floats, Ints, Policy
 from solvers.policy import keeps
 from solvers.scoreboard import slips
 from thousand.core.moves import Move
@@ -22,6 +22,7 @@ from thousand.strategies.solved import fewest_turns, greedy_table
 from thousand.system.neighbours import described
 
 _INPUTS = ("points", "dice_left", "me", "turn")
+_RECHECKS = 100
 
 
 class Keeps:
@@ -62,6 +63,9 @@ class RatedKeeps(Keeps):
         except (TypeError, ValueError):
             raise InvalidInputError("the arguments of the keeps function cannot be read") from None
         self._rate, self._inputs = rate, [p.name for p in parameters if p.name in _INPUTS]
+        self._in_order = [p.name for p in parameters if p.kind != p.KEYWORD_ONLY][
+            : len(self._inputs)
+        ] == self._inputs
         strangers = [p.name for p in parameters if p.name not in _INPUTS and p.default is p.empty]
         if strangers:
             raise InvalidInputError(
@@ -82,6 +86,17 @@ class RatedKeeps(Keeps):
             raise StrategyError(f"the keeps function, at {given}, rated a keep {shown(rating)}")
         return float(rating)
 
+    def _ratings(self, questions: Ints) -> Floats:
+        """For a column of `_INPUTS` each. One by one is slower, but names a fault."""
+        if self._in_order and self._inputs:
+            with contextlib.suppress(Exception, SystemExit):
+                columns = (questions[_INPUTS.index(name)].tolist() for name in self._inputs)
+                found = np.array(list(map(self._rate, *columns)))
+                is_sound = found.dtype.kind in "biuf" and not np.isnan(found).any()
+                if is_sound and found.shape == questions.shape[1:]:
+                    return found.astype(np.float64)
+        return np.array([self._rating(*question) for question in questions.T.tolist()])
+
     def pick(self, rules: Rules, position: Position, moves: Sequence[Move]) -> Move:
         return max(
             (move for move in moves if not move.bank),
@@ -90,21 +105,21 @@ class RatedKeeps(Keeps):
 
     def policy(self, rules: Rules) -> Policy:
         model, board, step = tables_for(rules).model, tables_for(rules).board, rules.step
-        pairs, pair_of = np.unique([model.points, model.dice_left], axis=1, return_inverse=True)
-        offered: list[list[int]] = pairs.T.tolist()
-
-        def row(score: int, turn: int, room: int) -> list[float]:
-            """The ratings of the keeps that stay short of the goal, which come first."""
-            short = itertools.takewhile(lambda pair: pair[0] < room, offered)
-            found = [self._rating(p * step, dice, score * step, turn * step) for p, dice in short]
-            return found + [0.0] * (len(offered) - len(found))
+        offered = np.array([model.points, model.dice_left], np.int64)
+        pairs, pair_of = np.unique(offered, axis=1, return_inverse=True)
 
         def ratings(score: int, need: int) -> Floats:
-            turns = range(need if "turn" in self._inputs else 1)
-            first, again = (row(score, 0, need) for _ in range(2))
-            if first != again:
+            """Only the keeps that stay short of the goal are rated."""
+            turns = np.arange(need if "turn" in self._inputs else 1)
+            table = np.zeros((len(turns), pairs.shape[1]))
+            turn, pair = np.nonzero(turns[:, None] + pairs[0] < need)
+            scores = np.full(len(turn), score)
+            questions = np.array(
+                [pairs[0, pair] * step, pairs[1, pair], scores * step, turn * step]
+            )
+            table[turn, pair] = rated = self._ratings(questions)
+            if not np.array_equal(self._ratings(questions[:, :_RECHECKS]), rated[:_RECHECKS]):
                 raise StrategyError("the keeps function rated the same keep differently twice")
-            table = np.array([first, *(row(score, turn, need - turn) for turn in turns[1:])])
             return np.ascontiguousarray(table[:, pair_of.ravel()])
 
         if "me" not in self._inputs:

@@ -1,6 +1,7 @@
 """A Dask cluster as an executor that fails in one line."""
 
 import contextlib
+import functools
 import logging
 import platform
 import time
@@ -26,9 +27,10 @@ class Cluster(Executor):
         self._next_look, self._has_warned = time.monotonic() + _PATIENCE, False
         with self._reporting_loss():
             found = client.get_versions(packages=["thousand"])
-        _check_versions("The Dask scheduler", found["scheduler"])
+        _check_versions("The Dask scheduler", found["scheduler"], client.run_on_scheduler)
         for address, versions in found["workers"].items():
-            _check_versions(f"The Dask worker at {address}", versions)
+            run = functools.partial(_run_on_worker, client, address)
+            _check_versions(f"The Dask worker at {address}", versions, run)
 
     @classmethod
     def behind(cls, executor: Any) -> "Cluster | None":
@@ -98,7 +100,15 @@ class _Task:
         self._future.release()  # the scheduler drops a task that nobody wants
 
 
-def _check_versions(who: str, versions: Any) -> None:
+def _run_on_worker(client: Any, address: str, function: Callable[[], str]) -> Any:
+    return client.run(function, workers=[address])[address]
+
+
+def _own_version() -> str:
+    return __version__
+
+
+def _check_versions(who: str, versions: Any, run: Callable[[Callable[[], str]], Any]) -> None:
     """Both the scheduler and the workers unpickle our tasks, which hold Python's bytecode."""
     packages = versions.get("packages", {})
     python, ours = str(packages.get("python")).split(".")[:2], platform.python_version_tuple()[:2]
@@ -107,6 +117,9 @@ def _check_versions(who: str, versions: Any) -> None:
             f"{who} runs Python {'.'.join(python)}, and needs {'.'.join(ours)}, as here"
         )
     if (found := packages.get("thousand")) != __version__:
+        with contextlib.suppress(Exception):  # Dask knows only what pip installed, and not a clone
+            found = run(_own_version)
+    if found != __version__:
         has = f"has Thousand {found}" if found else "cannot import Thousand"
         raise InvalidInputError(f"{who} {has}; install Thousand {__version__} there too")
 
