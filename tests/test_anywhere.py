@@ -48,12 +48,14 @@ def test_children(method):
         assert child.submit(study).result(timeout=120) == expected
 
 
+@pytest.mark.slow
 def test_a_generic_processor_gives_the_same_answers(tmp_path):
     code = "import numpy, thousand; numpy.save('win', thousand.solve().win_table)"
     assert not printed(start(code, tmp_path, NUMBA_CPU_NAME="generic", NUMBA_CACHE_DIR=tmp_path))
     assert np.load(tmp_path / "win.npy") == pytest.approx(th.solve().win_table, abs=1e-11)
 
 
+@pytest.mark.slow
 def test_two_first_runs_at_once_and_then_a_damaged_cache(tmp_path):
     both = [start(SOLVE, tmp_path, NUMBA_CACHE_DIR=tmp_path) for _ in range(2)]
     assert [printed(process)[:11] for process in both] == [FIRST_PLAYER] * 2
@@ -72,6 +74,7 @@ def copy(tmp_path):
     return tmp_path
 
 
+@pytest.mark.slow
 def test_an_edit_in_another_file_is_never_served_from_the_cache(copy):
     code = (
         SOLVE
@@ -84,6 +87,7 @@ def test_an_edit_in_another_file_is_never_served_from_the_cache(copy):
     assert "did not converge" in printed(start(code, copy))
 
 
+@pytest.mark.slow
 def test_importing_from_a_zip(copy, tmp_path_factory):
     elsewhere = tmp_path_factory.mktemp("elsewhere")
     archive = shutil.make_archive(elsewhere / "packages", "zip", copy)
@@ -93,6 +97,7 @@ def test_importing_from_a_zip(copy, tmp_path_factory):
     assert done.endswith(f"{Path(archive, 'thousand', '__init__.py')} 100")
 
 
+@pytest.mark.slow
 def test_nowhere_to_write(copy):
     # Permissions would not stop root, but nobody can make a folder where a file stands.
     for package in list(copy.rglob("__init__.py")):

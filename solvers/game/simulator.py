@@ -28,6 +28,7 @@ from solvers.game.matchup import (
 from solvers.legality import may_bank, may_roll
 from solvers.model import ANY_MOVE, NO_MOVE, Board, Ints, Model, Progress, StepLimits, silent
 from solvers.native.jit import helper, kernel
+from solvers.native.vectors import lowest_bit
 from solvers.policy.table import move_of
 from solvers.scoreboard import after_bank, is_stalemate, limits_at
 from solvers.splitmix import DRAW_BITS, MIXERS, STRIDE, mix
@@ -37,7 +38,7 @@ WON_BY_0, WON_BY_1, DRAW, UNFINISHED = range(4)
 # The columns of a row for one game.
 OUTCOME, TURNS, SCORE_0, SCORE_1, BUSTS_0, BUSTS_1 = range(6)
 
-_BATCH = 64
+_BATCH = 64  # one for each bit of a word
 _STEPS = 50_000  # for one kernel call
 
 # The state of the games: each field is a run of _BATCH words in one array, at a constant offset,
@@ -200,8 +201,8 @@ def _end_turns(board: Board, state: Words) -> None:
 
 
 @helper
-def _apply(state: Words, won: u64, max_turns: u64) -> bool:
-    """Make the moves, and say whether any game is won or has run out of turns."""
+def _apply(state: Words, won: u64, max_turns: u64) -> u64:
+    """Make the moves. Return a bit for each game that is won or has run out of turns."""
     alert = u64(0)
     for n in range(_BATCH):
         effect, seat = state[_EFFECT + n], state[_SEAT + n]
@@ -216,8 +217,8 @@ def _apply(state: Words, won: u64, max_turns: u64) -> bool:
         state[_TURNS + n] = turns = state[_TURNS + n] + ends
         state[_ROLLS + n] = effect >> u64(ROLLS_AT) & u64(FIELD)
         state[_WAYS + n] = effect >> u64(WAYS_AT) & u64(FIELD)
-        alert |= u64(other >= won) | u64(turns >= max_turns)
-    return bool(alert)
+        alert |= (u64(other >= won) | u64(turns >= max_turns)) << u64(n)
+    return alert
 
 
 @helper
@@ -273,9 +274,9 @@ def _play_on(matchup: Matchup, job: _Job, state: Words) -> bool:
             _draw_lots(matchup, state)
         if not board.rising:
             _end_turns(board, state)
-        if not (_apply(state, won, u64(job.max_turns)) or dead_ends):
-            continue
-        for n in range(_BATCH):
+        alert = _apply(state, won, u64(job.max_turns)) | (~u64(0) if dead_ends else u64(0))
+        while alert:
+            n, alert = lowest_bit(alert), alert & alert - u64(1)
             me, other = _signed(state[_ME + n]), _signed(state[_OTHER + n])
             if state[_OTHER + n] >= won:
                 outcome = WON_BY_0 if state[_SEAT + n] else WON_BY_1

@@ -135,3 +135,13 @@ def if_greater(typing: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", *args[:2]), *args[2:])
 
     return _vector(_vector, _vector, _vector, _vector), emit
+
+
+@operation(lambda bits: (int(bits) & -int(bits)).bit_length() - 1)
+def lowest_bit(typing: Any, bits: Any) -> Any:
+    """The place of the lowest bit that is set."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], ir.IntType(1)(1))
+
+    return types.int64(types.uint64), emit

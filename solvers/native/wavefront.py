@@ -50,7 +50,6 @@ class _Front:
         self.starts, self.gates, self.size = range(0, size, LANES), gates, size
         self.next = [2 * (min(start + LANES, size) - 1) for start in self.starts]
         self.highest = len(self.starts) - 1  # of the strips that are not finished
-        self.run = max(16, size // 8)
         self.busy: set[int] = set()
         self.failure: BaseException | None = None
         self.changed = threading.Condition()
@@ -61,15 +60,16 @@ class _Front:
         return (top - bottom + 1) * (4 * self.size - top - bottom)
 
     def ready(self) -> tuple[int, int] | None:
-        """The lowest strip that can go on, as it has the longest turns, and its run's end."""
-        found = None
+        """The highest strip that can go on, and the last diagonal of its run."""
         for strip in range(self.highest, -1, -1):
-            bottom = max(self.next[strip] - self.run + 1, self.starts[strip])
+            run = max(4, self.starts[strip] // 16)  # a part of the strip, so the next can follow
+            bottom = max(self.next[strip] - run + 1, self.starts[strip])
             if strip == self.highest or self.next[strip + 1] < min(bottom + 1, self.gates[strip]):
-                found = found if strip in self.busy else (strip, bottom)
+                if strip not in self.busy:
+                    return strip, bottom
             elif self.next[strip] == 2 * (self.starts[strip] + LANES - 1):
                 break  # it has not begun, so neither can those below it
-        return found
+        return None
 
     def take(self) -> tuple[int, int] | None:
         with self.changed:

@@ -20,6 +20,11 @@ def odd():
     return th.strategy("easy", name=ODD)
 
 
+def folder_of(record):
+    record.save("game.json")
+    return "."
+
+
 FIGURES = {
     "chances": lambda: [SHORT],
     "banking": lambda: [odd(), SHORT],
@@ -29,12 +34,14 @@ FIGURES = {
     "thresholds": lambda: [odd(), SHORT],
     "lengths": lambda: [odd(), "hard", SHORT],
     "mistakes": lambda: [odd(), SHORT],
+    "stats": lambda: [folder_of(th.Record.of(played(1), [ODD, "B"]))],
     "game": lambda: [th.Record.of(played(1), [ODD, "B"])],
 }
 
 
 @pytest.fixture(autouse=True)
-def never_shown(monkeypatch):
+def never_shown(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(pyplot, "show", lambda: pytest.fail("show() was called"))
     pyplot.close("all")
     with matplotlib.rc_context({"svg.fonttype": "none"}):

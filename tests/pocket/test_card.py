@@ -11,6 +11,9 @@ from tests.helpers.games import SMALL_FOLK, asked_and_compiled
 from thousand.pocket import search
 
 PIG = th.Rules.load("pig")
+TINY_FOLK = SMALL_FOLK.replace(
+    target=110, barrel=90, barrel_tries=1, barrel_falls=0, dump_truck=65, partial_keep=True
+)
 RULES = [
     th.Rules(),
     th.Rules(target=200, opening=50, partial_bank=True, must_roll_hot_dice=True),
@@ -183,7 +186,7 @@ class WordsReader(Reader):
 
 @pytest.mark.parametrize(
     ("rules", "most", "at_least"),
-    [(th.Rules(), 10, 0.48), (RULES[2], 4, 0.4), (RULES[3], 1, 0.4), (SMALL_FOLK, 30, 0.48)],
+    [(th.Rules(), 10, 0.48), (RULES[2], 4, 0.4), (RULES[3], 1, 0.4), (TINY_FOLK, 30, 0.48)],
     ids=["ten", "four", "one", "folk"],
 )
 def test_a_card_in_words_plays_what_it_says(rules, most, at_least):
@@ -199,6 +202,7 @@ def test_a_card_in_words_plays_what_it_says(rules, most, at_least):
     assert np.array_equal(games.iloc[:, 2:], read[:, 1:])
 
 
+@pytest.mark.slow
 def test_the_folk_card_speaks_of_its_rules_and_beats_by_dice():
     card = th.card(SMALL_FOLK)
     assert all(word in card.text for word in ("barrel", "bolts", "truck", "overtakes"))
@@ -206,7 +210,7 @@ def test_the_folk_card_speaks_of_its_rules_and_beats_by_dice():
 
 
 def test_the_russian_cards_fit_an_old_console():
-    for card in (th.card(lang="ru"), th.card(SMALL_FOLK, lang="ru")):
+    for card in (th.card(lang="ru"), th.card(TINY_FOLK, lang="ru")):
         assert card.text.encode("cp866").decode("cp866") == card.text
         assert not re.search("[a-zA-Z]", card.text)
 

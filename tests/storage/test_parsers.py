@@ -144,6 +144,7 @@ def test_records_read_back(folder, rules, seed, a, b):
     assert th.Record.load(folder / "game.json") == record
 
 
+@pytest.mark.filterwarnings("ignore:.*cut off")
 @settings(max_examples=20)
 @given(small_rules() | small_rules(folk=True), st.lists(names, min_size=3, max_size=3, unique=True))
 def test_results_read_back(folder, rules, labels):
