@@ -8,6 +8,7 @@ import ast
 import inspect
 import json
 import re
+import warnings
 from pathlib import Path
 
 import pytest
@@ -49,7 +50,9 @@ def results():
     solution, review = th.solve(rules), th.review(game)
     data, result = th.dataset(solution, 50, seed=1), th.tournament(["easy", "hard"], rules)
     folk = th.Game(rules.replace(bolt_fine=5), dice=["22346"])
-    tuned, stats = th.tune(lambda turn, n: turn >= n, {"n": (20, 20)}, rules), th.stats(SAMPLES)
+    tuned = th.tune(lambda turn, n: turn >= n, {"n": (20, 20)}, rules)
+    with warnings.catch_warnings(action="ignore"):  # of the samples that are no games
+        stats = th.stats(SAMPLES)
     reached = review.steps[0], review.players[0], data.grade("easy"), folk.roll().effects[0]
     for found in (*reached, tuned, stats, stats.players[0]):
         yield from members(type(found))

@@ -183,3 +183,8 @@ def test_set_changes_any_switch(cli):
     assert "KEY=VALUE" in cli.error("rules", "--set", "barrel")
     assert "two different" in cli.error("rules", "--set", "target=500", "--target", "600")
     assert "can have no effect" in cli("rules", "--target", "300", "--trap").stderr
+
+
+def test_a_base_with_no_quotes_and_a_trap_as_on_the_command_line(tmp_path):
+    typed = load(tmp_path, 'base = folk\ntraps = ["100-150"]')
+    assert typed == th.Rules.load("folk", traps=[(100, 150)])

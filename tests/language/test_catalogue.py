@@ -16,13 +16,14 @@ def fields(text):
     return {name for _, name, _, _ in string.Formatter().parse(text) if name} - ENGLISH_ONLY
 
 
-def test_each_entry_has_both_languages_and_no_fact_that_only_one_is_given():
+def test_each_entry_has_both_languages_and_russian_asks_for_no_other_facts():
     for key, (english, russian) in catalogue.TEXTS.items():
         assert english.strip(), key
         assert re.search("[а-яё]", russian.lower()) or not re.search(
             r"[a-z]{3}", re.sub("{.*?}", "", english)
         ), key
-        assert fields(russian) <= fields(english), key
+        if not key.startswith("usage."):  # their English is typer's own text
+            assert fields(russian) <= fields(english), key
 
 
 def test_no_key_is_given_twice():

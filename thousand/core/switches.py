@@ -4,6 +4,7 @@ Files, `--set`, `thousand rules`, the summary line and the settings all follow f
 """
 
 import dataclasses
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -74,6 +75,8 @@ def _read_traps(traps: Any, name: str) -> tuple[tuple[int, int], ...]:
     zones: Any = traps if is_list(traps) else [None]
     found = set()
     for zone in zones:
+        if isinstance(zone, str) and (typed := re.fullmatch(r"(\d{1,12}) ?[-–] ?(\d{1,12})", zone)):
+            zone = int(typed[1]), int(typed[2])
         if not is_list(zone) or len(ends := list(zone)) != 2:
             raise InvalidInputError(Message("rules.bad_traps", value=shown(traps)))
         low, high = (whole_number(end, "an end of a trap", 0, MAX_POINTS) for end in ends)

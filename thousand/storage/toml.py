@@ -15,6 +15,7 @@ def parse(text: str) -> dict[str, Any]:
     text = text.translate(str.maketrans("“”„«»‘’\u00a0", '"""""\'\' '))
     text = re.sub(r"(?i)\b(true|false)\b", lambda word: word[0].lower(), text)
     text = re.sub(r"(?m)^([ \t]*\[?)([а-яА-ЯёЁ_]+)(?=[ \t]*[=\]])", r'\1"\2"', text)
+    text = re.sub(r"(?im)^([ \t]*base[ \t]*=[ \t]*)([a-z]+)", r'\1"\2"', text)
     try:
         table = tomllib.loads(text)
     except RecursionError:

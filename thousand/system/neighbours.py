@@ -235,7 +235,7 @@ def raised_at(error: BaseException) -> str | None:
 
 def in_short(error: BaseException) -> str:
     text = error.msg if isinstance(error, SyntaxError) else error
-    return f"{type(error).__name__}: {printable(str(text)[:200])}"
+    return f"{type(error).__name__}: {printable(str(text)[:200])}".removesuffix(": ")
 
 
 def described(error: BaseException) -> str:

@@ -28,6 +28,10 @@ def language(wanted: str | None = None) -> str:
         if str(wanted).strip().lower() not in LANGUAGES:
             raise unknown("language", str(wanted), LANGUAGES)
         return wanted.strip().lower()
+    return locale_language()
+
+
+def locale_language() -> str:
     settings = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
     found = next(filter(None, settings), None) or locale.setlocale(locale.LC_CTYPE)
     return "ru" if found.lower().startswith("ru") else "en"

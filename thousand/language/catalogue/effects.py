@@ -80,7 +80,7 @@ TEXTS = {
         "бросить {left:dice} — риск {risk:.0%} потерять {turn:points}",
     ),
     "why.bank": ("a bank makes {turn} safe", "запись сохранит {turn:points}"),
-    "why.bank.little": ("a bank would stop at {turn}", "запись закончила бы ход на {turn}"),
+    "why.bank.little": ("a bank would add only {turn}", "запись дала бы всего {turn}"),
     "why.keeps": (
         "it holds {turn} with {left:dice} left and a risk of {risk:.0%}, "
         "against {other_turn} with {other_left:dice} and {other_risk:.0%}",

@@ -16,7 +16,7 @@ from thousand.play.terminal import commands, menus, shell
 from thousand.play.terminal.screen import Leave, Screen
 from thousand.play.terminal.view import View
 from thousand.solving.coach import review
-from thousand.system.text import printable
+from thousand.system.text import locale_language, printable
 from thousand.text import reviews
 
 
@@ -192,6 +192,8 @@ class Terminal:
             flags.append("--no-advice")
         self._show_command("saved", "play", *flags, "--resume", path)
 
-    def _show_command(self, heading: str, *words: object) -> None:
+    def _show_command(self, heading: str, command: str, *words: object) -> None:
+        if self.say.lang != locale_language():
+            words = "--lang", self.say.lang, *words
         self.screen.show(self.say(heading))
-        self.screen.show(printable(f"  {shell.command(*words)}"), wrap=False)
+        self.screen.show(printable(f"  {shell.command(command, *words)}"), wrap=False)
