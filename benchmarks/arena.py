@@ -31,8 +31,8 @@ def figures() -> Iterator[Figure]:
     seconds, memory = alone("th.tournament([chaser(n) for n in range(15, 65, 5)])", _WARM_UP)
     name = "round robin of 10 plain stop rules that read the opponent"
     yield Figure(name, seconds, SECONDS, f"{memory:,.0f} MB")
-    plain, _ = alone('th.match(chaser(30), "optimal")', _WARM_UP, rounds=3)
+    plain, _ = alone('th.match(chaser(30), "optimal")', _WARM_UP, rounds=9)
     yield Figure("one such rule against `optimal`", plain, SECONDS)
     for name, player in _AGAINST_OPTIMAL.items():
-        seconds, _ = alone(f'th.match({player}, "optimal")', _WARM_UP, rounds=3)
+        seconds, _ = alone(f'th.match({player}, "optimal")', _WARM_UP, rounds=9)
         yield Figure(name, seconds, SECONDS, f"{seconds / plain:.2f} of that rule's time")

@@ -76,7 +76,7 @@ class StopRule(Bot):
 
         def ask(movers: Ints, others: Ints, turn: int, dice: Ints) -> Flags:
             turns = np.full(len(movers), turn * rules.step)
-            own = [np.zeros(len(movers), np.int64)] * len(counters)
+            own = [np.broadcast_to(0, len(movers))] * len(counters)
             if view.me == "standing":
                 own = [column[movers] for column in counters]
             return self.stops(rules, Questions(score[movers], score[others], turns, dice, *own))

@@ -49,9 +49,10 @@ class UserStopRule(StopRule):
         answers = []
         for first in range(0, len(questions.me), _BATCH):
             batch = _part(questions, slice(first, first + _BATCH))
-            answers.append(self._answers(batch, rules=rules))
             again = np.arange(0, len(batch.me), max(len(batch.me) // _RECHECKS, 1))
-            self._samples.append((_part(batch, again), answers[-1][again]))
+            sample = _part(batch, again)  # before the call, as a rule may write to its arrays
+            answers.append(self._answers(batch, rules=rules))
+            self._samples.append((sample, answers[-1][again]))
         return np.concatenate(answers)
 
     def stops_here(self, game: Game, rng: np.random.Generator, question: list[int]) -> bool:
@@ -77,10 +78,8 @@ class UserStopRule(StopRule):
         return self._one_by_one(questions, rules=rules)
 
     def _on_arrays(self, questions: Questions, **others: object) -> Flags:
-        given = questions._asdict()
-        copies = {name: given[name].copy() for name in self.function.inputs if name in given}
         try:
-            answer = self.function(**copies, **others)
+            answer = self.function(**questions._asdict(), **others)
             answers = np.asarray(answer)
         except (Exception, SystemExit) as error:
             raise fault(self, _position(questions, 0), error) from error
