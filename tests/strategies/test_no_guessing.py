@@ -10,7 +10,8 @@ import pytest
 
 import thousand as th
 from tests.helpers.games import SMALL_FOLK, asked_and_compiled
-from thousand.strategies import user_full
+from thousand.strategies import user_full, user_stop
+from thousand.system import progress
 
 S = th.Rules(target=200)
 TINY = th.Rules(target=60)
@@ -238,3 +239,11 @@ def test_a_function_rates_the_keeps():
         th.match(rated(lambda points: None), "by-dice", S)
     with pytest.raises(th.InvalidInputError, match="no value for its argument 'opponent'"):
         rated(lambda opponent: 1)
+
+
+def test_a_slow_stop_rule_is_told_the_quicker_way_once(monkeypatch, capsys):
+    monkeypatch.setattr(user_stop, "_SLOW", 0.0)
+    monkeypatch.setattr(progress, "_said", set())
+    monkeypatch.setattr(progress, "on_terminal", lambda: True)
+    th.match(usual, "by-dice", TINY)
+    assert capsys.readouterr().err.count("vectorized=True") == 1

@@ -41,13 +41,18 @@ def _play(board: Board, field: list[Outcomes | None], workers: int) -> Floats:
     first = np.full((len(field), len(field)), np.nan)
     exact = {place: outcomes for place, outcomes in enumerate(field) if outcomes}
     racers = [place for place, outcomes in exact.items() if outcomes.ignore_opponent]
+    share = 0.0
     with progress("Playing") as report:
+
+        def waiting() -> None:
+            report(share)
+
         if board.rising and len(racers) >= _RACERS:
             tasks = (functools.partial(evaluate.race, board, exact[place]) for place in racers)
             raced = []
-            for race in work.results(tasks, None, workers):
+            for race in work.results(tasks, None, workers, waiting):
                 raced.append(race)
-                report(len(raced) / len(racers) / 2)
+                share = len(raced) / len(racers) / 2
             chances, sure = evaluate.races(np.array(raced))
             first[np.ix_(racers, racers)] = np.where(sure, chances, np.nan)
 
@@ -58,11 +63,11 @@ def _play(board: Board, field: list[Outcomes | None], workers: int) -> Floats:
             )
             for rows, b in groups
         )
-        for done, chances in enumerate(work.results(matches, None, workers)):
+        for done, chances in enumerate(work.results(matches, None, workers, waiting)):
             rows, b = groups[done]
             first[b, rows] = 1 - chances[:, 1]
             first[rows, b] = chances[:, 0]
-            report((1 + done / len(groups)) / 2)
+            share = (1 + done / len(groups)) / 2
     return first
 
 

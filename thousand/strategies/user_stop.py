@@ -17,12 +17,13 @@ from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.core.standings import COUNTERS, Standing
 from thousand.errors import shown
+from thousand.language.message import Message
 from thousand.strategies.base import fault
 from thousand.strategies.chance import CHANGED_ITS_MIND
 from thousand.strategies.functions import Function
 from thousand.strategies.move_table import MoveTable
 from thousand.strategies.stop_rules import Questions, StopRule
-from thousand.system.progress import notice
+from thousand.system.progress import notice, progress
 
 _BATCH = 50_000  # questions between looks at the progress bar and Ctrl-C
 _RECHECKS = 500  # of each batch
@@ -124,10 +125,12 @@ class UserStopRule(StopRule):
     def _ask_all(self, rules: Rules) -> MoveTable | None:
         self._samples, self._slow_after = [], time.monotonic() + _SLOW
         table = super().tabulate(rules)
-        for questions, before in reversed(self._samples):
-            changed = self._answers(questions, rules) != before
-            if changed.any():
-                raise fault(self, _position(questions, int(changed.argmax())), CHANGED_ITS_MIND)
+        with progress(Message("work.asking_again", name=self.name)) as report:
+            for done, (questions, before) in enumerate(reversed(self._samples), 1):
+                changed = self._answers(questions, rules) != before
+                if changed.any():
+                    raise fault(self, _position(questions, int(changed.argmax())), CHANGED_ITS_MIND)
+                report(done / len(self._samples))
         return table
 
 

@@ -16,6 +16,7 @@ TEXTS = {
     "work.moves": ("Listing moves", "Составляю таблицу ходов"),
     "work.outcomes": ("Following turns", "Прослеживаю ходы"),
     "work.asking": ("Asking {name}", "Опрашиваю стратегию {name}"),
+    "work.asking_again": ("Asking {name} again", "Проверяю ответы стратегии {name}"),
     "work.solution": ("solving these rules", "решение по этим правилам"),
     "work.not_converged": (
         "the solver did not converge: its residual is {residual:.3g}",
