@@ -8,7 +8,8 @@ import ast
 import inspect
 import json
 import re
-import warnings
+import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -51,8 +52,8 @@ def results():
     data, result = th.dataset(solution, 50, seed=1), th.tournament(["easy", "hard"], rules)
     folk = th.Game(rules.replace(bolt_fine=5), dice=["22346"])
     tuned = th.tune(lambda turn, n: turn >= n, {"n": (20, 20)}, rules)
-    with warnings.catch_warnings(action="ignore"):  # of the samples that are no games
-        stats = th.stats(SAMPLES)
+    with tempfile.TemporaryDirectory() as folder:
+        stats = th.stats(Path(shutil.copy(SAMPLES / "game-v1.json", folder)).parent)
     reached = review.steps[0], review.players[0], data.grade("easy"), folk.roll().effects[0]
     for found in (*reached, tuned, stats, stats.players[0]):
         yield from members(type(found))

@@ -130,6 +130,7 @@ ON_A_CLUSTER = """
 """
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_local_results_although_a_worker_dies(tmp_path):
     (tmp_path / "study.py").write_text(textwrap.dedent(ON_A_CLUSTER))
     done = subprocess.run(

@@ -15,7 +15,7 @@ TINY_FOLK = SMALL_FOLK.replace(
     target=110, barrel=90, barrel_tries=1, barrel_falls=0, dump_truck=65, partial_keep=True
 )
 RULES = [
-    th.Rules(),
+    pytest.param(th.Rules(), marks=pytest.mark.slow),
     th.Rules(target=200, opening=50, partial_bank=True, must_roll_hot_dice=True),
     th.Rules(target=400, traps=[(100, 200)]),
     th.Rules(target=150, partial_keep=False),
@@ -85,6 +85,7 @@ class Reader(th.Strategy):
         return bank if enough else pick
 
 
+@pytest.mark.slow
 def test_the_default_card_is_small_and_strong():
     card = th.card()
     assert card.numbers <= 30
@@ -117,6 +118,7 @@ def test_the_card_plays_what_its_text_says(rules):
     assert by_text.equals(by_table)
 
 
+@pytest.mark.slow
 def test_both_languages_hold_the_same_numbers_on_one_page():
     english, russian = th.card().text, th.card(lang="ru").text
     assert re.findall(r"\d+", english) == re.findall(r"\d+", russian)
@@ -186,7 +188,12 @@ class WordsReader(Reader):
 
 @pytest.mark.parametrize(
     ("rules", "most", "at_least"),
-    [(th.Rules(), 10, 0.48), (RULES[2], 4, 0.4), (RULES[3], 1, 0.4), (TINY_FOLK, 30, 0.48)],
+    [
+        pytest.param(th.Rules(), 10, 0.48, marks=pytest.mark.slow),
+        (RULES[2], 4, 0.4),
+        (RULES[3], 1, 0.4),
+        (TINY_FOLK, 30, 0.48),
+    ],
     ids=["ten", "four", "one", "folk"],
 )
 def test_a_card_in_words_plays_what_it_says(rules, most, at_least):
@@ -210,7 +217,7 @@ def test_the_folk_card_speaks_of_its_rules_and_beats_by_dice():
 
 
 def test_the_russian_cards_fit_an_old_console():
-    for card in (th.card(lang="ru"), th.card(TINY_FOLK, lang="ru")):
+    for card in (th.card(RULES[2], lang="ru"), th.card(TINY_FOLK, lang="ru")):
         assert card.text.encode("cp866").decode("cp866") == card.text
         assert not re.search("[a-zA-Z]", card.text)
 

@@ -46,7 +46,7 @@ def _carrying(standings: Standings, say_it_all: bool) -> _Scores:
 def scores_of(standings: Standings, rules: Rules | None = None) -> tuple[int, ...]:
     """Standings in the form that `Position.scores` has."""
     plain = tuple(standing.score for standing in standings)
-    if standings == _bare_standings(plain):
+    if standings == tuple(map(Standing, plain)):
         return plain
     is_bare = rules is not None and all(s == bare(rules, s.score) for s in standings)
     return _carrying(standings, is_bare)
@@ -98,7 +98,7 @@ class Position:
         """Each seat's score, with its bolts, tries and falls."""
         if isinstance(self.scores, _Scores):
             return self.scores.standings
-        return _bare_standings(self.scores)
+        return _bare_standings(*self.scores)
 
     @property
     def me(self) -> int:
@@ -134,8 +134,8 @@ class Position:
         )
 
 
-@functools.lru_cache(maxsize=256)  # a game asks many times in each turn
-def _bare_standings(scores: tuple[int, ...]) -> Standings:
+@functools.lru_cache(maxsize=256, typed=True)  # a game asks many times in each turn
+def _bare_standings(*scores: int) -> Standings:
     return tuple(map(Standing, scores))
 
 
