@@ -45,6 +45,7 @@ def test_a_whole_game_against_the_bot(cli, lang, bank, yes, expected):
     assert players[0]["error"] > players[1]["error"] == 0
 
 
+@pytest.mark.slow
 def test_a_killed_game_resumes_with_the_same_dice(cli):
     argv = cli.argv("play", "--seed", 4, "--save", "game.json")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
@@ -138,6 +139,7 @@ def test_the_tutor_warns_and_the_hint_lists(cli):
     assert saved(cli).events[-1] == "keep 5"
 
 
+@pytest.mark.slow
 def test_two_bots_on_an_ascii_terminal_without_pauses(cli):
     flags = "--bot", "easy", "--bot", "random", "--pause", 60, "--seed", 1
     assert "easy wins" in cli.text("play", *flags, typed="n\nn\n")
@@ -183,6 +185,7 @@ def test_a_flag_holds_for_one_run(cli):
     assert saved(cli).players == (th.Player("Ann"), th.Player("optimal", "optimal"))
 
 
+@pytest.mark.slow
 def test_flags_are_not_dropped_for_a_saved_game(cli):
     cli.text("play", "--seed", 4)
     (game,) = (cli.folder / "home" / "games").iterdir()

@@ -150,7 +150,7 @@ def test_a_sampled_strategy_that_bypasses_rng_is_warned_of():
     with ThreadPoolExecutor(1) as pool:
         for executor in (None, pool):
             with pytest.warns(UserWarning, match="seed does not fix"):
-                th.simulate(by_lot, "easy", TINY, games=5, executor=executor)
+                th.simulate(by_lot, "easy", TINY, games=5, seed=1, executor=executor)
 
 
 def test_a_response_plays_what_it_claims_where_turns_seldom_count():

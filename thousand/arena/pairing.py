@@ -184,5 +184,8 @@ class Pairing:
         if generators.are_at(before):
             return False
         after = generators.states()
-        self._game([player.twin() for player in self.players], terms, games.start)
-        return not generators.are_at(after)
+        for number in games[:_REPLAYS]:
+            self._game([player.twin() for player in self.players], terms, number)
+            if not generators.are_at(after):
+                return True
+        return False
