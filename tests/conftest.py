@@ -17,14 +17,42 @@ def pytest_configure(config):
     config.addinivalue_line("filterwarnings", "ignore:.*can have no effect")
 
 
+def move_into(folder, home, patch):
+    """Work in `folder`, with a `home` that holds none of the user's files, settings or language."""
+    home.mkdir()
+    patch.chdir(folder)
+    for name in ("HOME", "USERPROFILE"):
+        patch.setenv(name, str(home))
+    for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"):
+        patch.setenv(name, str(home / name))
+    patch.setenv("THOUSAND_HOME", str(folder / "home"))
+    patch.setenv("LC_ALL", "C.UTF-8")
+    patch.delenv("THOUSAND_MEMORY", raising=False)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_session(tmp_path_factory):
+    """Fixtures that outlive one test also stay out of the user's folders."""
+    parent = tmp_path_factory.mktemp("session")
+    (parent / "work").mkdir()
+    with pytest.MonkeyPatch.context() as patch:
+        move_into(parent / "work", parent / "user", patch)
+        # Matplotlib would otherwise list the fonts again for every test's home.
+        patch.setenv("MPLCONFIGDIR", str(parent / "matplotlib"))
+        yield
+
+
+@pytest.fixture
+def tmp_path(tmp_path):
+    """The test's folder lies one level down, so that its parent is the test's own too."""
+    (tmp_path / "work").mkdir()
+    return tmp_path / "work"
+
+
 @pytest.fixture(autouse=True)
 def private_home(tmp_path, monkeypatch):
-    """No test sees the user's own settings, saved games or language."""
-    for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME"):
-        monkeypatch.setenv(name, str(tmp_path / name))
-    monkeypatch.setenv("THOUSAND_HOME", str(tmp_path / "home"))
-    monkeypatch.setenv("LC_ALL", "C.UTF-8")
-    monkeypatch.delenv("THOUSAND_MEMORY", raising=False)
+    """Every test has a working folder, a parent folder and a home of its own."""
+    move_into(tmp_path, tmp_path.parent / "user", monkeypatch)
 
 
 class Command:

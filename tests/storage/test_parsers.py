@@ -13,7 +13,7 @@ from tests.helpers.brute_force import small_rules
 from tests.helpers.games import played
 from thousand.core.scoring import read_dice, write_dice
 from thousand.play.terminal import commands
-from thousand.roster.entrants import entrants_of
+from thousand.roster.names import built_in, family
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 KINDS = {"rules": th.Rules, "game": th.Record, "tournament": th.Tournament}
@@ -84,12 +84,30 @@ def test_any_line_is_a_legal_move_or_refused(line):
         assert move in game.legal_moves()
 
 
+def read_strategy_name(name):
+    """Only built-in names are parsed here, because any other text may name a path to load."""
+    for players in accepted(lambda: [built_in(member) for member in family(name, th.Rules())]):
+        for player in players:
+            assert built_in(player.name).name == player.name
+
+
 @settings(max_examples=300)
 @given(near("threshold:", "by-dice:", "optimal", "..", ":", ".py", "~", "\0"))
 def test_any_strategy_name_gives_one_that_reads_back_or_is_refused(name):
-    for players in accepted(lambda: [e.load() for e in entrants_of([name], th.Rules())]):
-        for player in players:
-            assert th.strategy(player.name).name == player.name
+    read_strategy_name(name)
+
+
+def test_drawn_names_run_no_script_in_the_working_parent_or_home_folder(tmp_path):
+    marker = tmp_path / "ran"
+    for place in (Path.cwd(), Path.cwd().parent, Path.home()):
+        assert place.resolve().is_relative_to(tmp_path.parent.resolve())
+        (place / "planted.py").write_text(f"open({str(marker)!r}, 'w').close()")
+    for name in (".", "..", "~", "planted.py", "../planted.py", "~/planted.py"):
+        read_strategy_name(name)
+    assert not marker.exists()
+
+    accepted(th.strategy, "~/planted.py")  # Loading the script does leave the marker.
+    assert marker.exists()
 
 
 @given(
