@@ -1,7 +1,8 @@
 """The public names, arguments, flags and JSON keys, which every later release must keep.
 
-`interface-1.0.txt` is what that release had, and is never edited. What has come since is pinned in
-`interface-added.txt`; run this file as a script to write it.
+`interface-1.0.txt` is what that release had, and `interface-1.1.txt` is what the next one added.
+Neither is ever edited. What has come since is pinned in `interface-added.txt`; run this file as a
+script to write it.
 """
 
 import ast
@@ -21,7 +22,11 @@ from thousand.cli.app import app
 from thousand.strategies.base import Bot
 
 SAMPLES = Path(__file__).parent / "samples"
-RELEASED = (SAMPLES / "interface-1.0.txt").read_text().splitlines()
+RELEASED = [
+    line
+    for release in ("1.0", "1.1")
+    for line in (SAMPLES / f"interface-{release}.txt").read_text().splitlines()
+]
 ADDED = SAMPLES / "interface-added.txt"
 
 
