@@ -10,7 +10,7 @@ from benchmarks.measure import SECONDS, Figure, alone, python, side_by_side
 from solvers.model import Floats
 from solvers.native.vectors import LANES, aligned, load, multiply_add, splat, store
 from solvers.turn.lanes import layout_for
-from thousand.core.tables import tables_for
+from thousand.core.compiled import compile_rules
 from thousand.system.threads import cores
 
 _SOLVE = """
@@ -59,12 +59,12 @@ def figures() -> Iterator[Figure]:
 
 def _least_time_of_a_pass() -> float:
     """If every core did nothing but the rows' arithmetic, with one sweep for each position."""
-    tables = tables_for(th.Rules.load("folk"))
-    rows = tables.board.need.sum() * len(tables.standings) / LANES
+    compiled = compile_rules(th.Rules.load("folk"))
+    rows = compiled.board.need.sum() * len(compiled.standings) / LANES
     memory, rounds = aligned(10), 50_000_000
     _nothing_but_multiply_adds(memory, 1)
     (seconds,) = side_by_side(lambda: _nothing_but_multiply_adds(memory, rounds), rounds=5)
-    operations = rows * layout_for(tables.model, tables.board).code.additions
+    operations = rows * layout_for(compiled.model, compiled.board).code.additions
     return float(operations * seconds / (8 * rounds) / cores())
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import thousand as th
 from solvers.game import equilibrium
 from solvers.game.equilibrium import Equilibrium
-from thousand.core.tables import tables_for
+from thousand.core.compiled import compile_rules
 from thousand.system.threads import cores
 
 
@@ -32,8 +32,8 @@ SECONDS, MEGABYTES, TIMES = "{:.2f} s", "{:,.0f} MB", "{:,.1f}×"
 
 def solve(rules: th.Rules | None = None, workers: int | None = None) -> Equilibrium:
     """A solve that is neither remembered nor stored."""
-    tables = tables_for(rules or th.Rules())
-    return equilibrium.solve(tables.model, tables.board, workers or cores())
+    compiled = compile_rules(rules or th.Rules())
+    return equilibrium.solve(compiled.model, compiled.board, workers or cores())
 
 
 def side_by_side(*jobs: Callable[[], object], rounds: int) -> list[float]:

@@ -16,14 +16,14 @@ from solvers.game import equilibrium, reference
 from solvers.model import Floats
 from solvers.native.vectors import LANES, aligned, load, maximum, multiply_add, splat, store
 from solvers.turn.lanes import layout_for
-from thousand.core.tables import tables_for
+from thousand.core.compiled import compile_rules
 
 
 def figures() -> Iterator[Figure]:
-    tables, small = tables_for(th.Rules()), tables_for(th.Rules(target=50))
+    compiled, small = compile_rules(th.Rules()), compile_rules(th.Rules(target=50))
     reference.solve(small.model, small.board)
     solve()
-    (scalar,) = side_by_side(lambda: reference.solve(tables.model, tables.board), rounds=1)
+    (scalar,) = side_by_side(lambda: reference.solve(compiled.model, compiled.board), rounds=1)
     tuned, single = side_by_side(solve, lambda: solve(workers=1), rounds=21)
     beside = f"{scalar / tuned:.0f}× as fast as the scalar solver; {single:.3f} s on one thread"
     yield Figure("a solve", tuned, "{:.3f} s", beside)
@@ -36,7 +36,7 @@ def figures() -> Iterator[Figure]:
     yield Figure("its time with one core busy", threads / one, "{:.2f}×", "of one thread's")
     yield advice(th.solve())
 
-    code = layout_for(tables.model, tables.board).code
+    code = layout_for(compiled.model, compiled.board).code
     operations = _rows_swept() * (code.maxima + code.additions)
     memory, rounds = aligned(12), 20_000_000
     _nothing_but_arithmetic(memory, 1)
@@ -68,8 +68,8 @@ def advice(solution: th.Solution) -> Figure:
 
 def _rows_swept() -> int:
     """Solve with one more piece of code on each row, which counts."""
-    tables = tables_for(th.Rules())
-    layout, rows = layout_for(tables.model, tables.board), 0
+    compiled = compile_rules(th.Rules())
+    layout, rows = layout_for(compiled.model, compiled.board), 0
 
     @ctypes.CFUNCTYPE(None, ctypes.c_void_p)
     def count(_: int) -> None:

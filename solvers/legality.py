@@ -4,7 +4,7 @@
 that may be banked short of it. A judge gives `LEGAL`, or the reason why the move is not.
 """
 
-from solvers.model import Board, Ints, Model, StepLimits
+from solvers.model import Ints, Model, Scoreboard, StepLimits
 from solvers.native.plain import compilable
 
 LEGAL, OVERSHOOT, AT_GOAL, NOT_FULL, TOO_FEW, HOT_DICE = range(6)
@@ -44,7 +44,7 @@ def may_bank(model: Model, limits: StepLimits, keep: int, points: int) -> bool:
     return judge_bank(points, limits.need, limits.exact, limits.least, finish, bank) == LEGAL
 
 
-def zones_of(board: Board, standings: Ints, points: Ints) -> Ints:
+def zones_of(board: Scoreboard, standings: Ints, points: Ints) -> Ints:
     """By standing and points: where two of these numbers are equal, so are both verdicts."""
     need, least, exact = (a[standings, None] for a in (board.need, board.least, board.exact))
     zones: Ints = (points < need) + 2 * (points < least) + 4 * (exact & (points > need))

@@ -52,7 +52,7 @@ class Model(NamedTuple):
 
 
 class StepLimits(NamedTuple):
-    """What one turn must make: a standing's entries in the `Board`."""
+    """What one turn must make: a standing's entries in the `Scoreboard`."""
 
     need: int
     least: int
@@ -60,7 +60,7 @@ class StepLimits(NamedTuple):
     wins: bool  # whether reaching the goal wins
 
 
-class Board(NamedTuple):
+class Scoreboard(NamedTuple):
     """The scoreboard: what a turn must make from each of S standings, and where it then leads.
 
     A turn's *goal* is the total at which it must end. Reaching it wins, or leads to `at_goal`.
@@ -75,7 +75,7 @@ class Board(NamedTuple):
     exact: Flags  # (S,) whether passing the goal loses the turn
     base: Ints  # (S,) banking a total short of the goal leads to base + landing[total]
     landing: Ints  # by total: the score that it comes to
-    slips: Ints  # the few totals that come to another score
+    redirected_totals: Ints  # the few totals that come to another score
     at_goal: Ints  # (S,) the standing after reaching the goal; S for a win
     lost: Ints  # (S,) after a lost turn
     overtaken: Ints  # (S,) after the other player's bank has passed this score
@@ -105,7 +105,7 @@ class Policy(NamedTuple):
     """
 
     model: Model
-    board: Board
+    board: Scoreboard
     plan_at: Counts  # (S, J) by the mover's standing and the other's: where the plan starts
     plans: Counts  # end to end
     starts: Counts  # of each plan, and then the end of the last

@@ -1,4 +1,4 @@
-"""Reading the `Board`: where a turn leads, and what each of its ends is worth.
+"""Reading the `Scoreboard`: where a turn leads, and what each of its ends is worth.
 
 `after[t, s]` is the worth of a turn that leaves the mover on the standing s and the other player on
 t. Its last column is a win. With a single row, it is for a player who plays alone.
@@ -6,36 +6,36 @@ t. Its last column is a win. With a single row, it is for a player who plays alo
 A turn's `worths[k]` is the worth of banking k steps. k = 0 is a lost turn, and k = need the goal.
 """
 
-from solvers.model import Board, Floats, StepLimits
+from solvers.model import Floats, Scoreboard, StepLimits
 from solvers.native.plain import compilable
 
 
 @compilable
-def limits_at(board: Board, standing: int) -> StepLimits:
+def limits_at(board: Scoreboard, standing: int) -> StepLimits:
     wins = board.at_goal[standing] == len(board.score)
     return StepLimits(board.need[standing], board.least[standing], board.exact[standing], wins)
 
 
 @compilable
-def stays(board: Board, standing: int) -> bool:
+def stays(board: Scoreboard, standing: int) -> bool:
     """Whether a lost turn leaves this standing as it is."""
     return bool(board.lost[standing] == standing)
 
 
 @compilable
-def slips(board: Board, total: int) -> bool:
+def is_redirected(board: Scoreboard, total: int) -> bool:
     """Whether a bank of this total comes to another score, so that nobody stays on it."""
     return bool(total < len(board.landing) and board.landing[total] != total)
 
 
 @compilable
-def is_stalemate(board: Board, mover: int, other: int) -> bool:
+def is_stalemate(board: Scoreboard, mover: int, other: int) -> bool:
     mine, theirs = board.dead_end[mover], board.dead_end[other]
     return bool(mine >= 0 and theirs >= 0 and board.stalemate[mine, theirs])
 
 
 @compilable
-def after_bank(board: Board, mover: int, other: int, steps: int) -> tuple[int, int]:
+def after_bank(board: Scoreboard, mover: int, other: int, steps: int) -> tuple[int, int]:
     """Both standings after the mover banks so many steps; the mover's is S for a win."""
     old, theirs = board.score[mover], board.score[other]
     if steps < board.need[mover]:
@@ -50,7 +50,7 @@ def after_bank(board: Board, mover: int, other: int, steps: int) -> tuple[int, i
 
 
 @compilable
-def _worth_of_bank(board: Board, after: Floats, mover: int, other: int, steps: int) -> float:
+def _worth_of_bank(board: Scoreboard, after: Floats, mover: int, other: int, steps: int) -> float:
     mine, theirs = after_bank(board, mover, other, steps)
     return float(after[theirs if len(after) > 1 else 0, mine])
 
@@ -63,7 +63,7 @@ def _copy(source: Floats, destination: Floats) -> None:
 
 @compilable
 def fill_worths(
-    board: Board, after: Floats, mover: int, other: int, first: int, worths: Floats
+    board: Scoreboard, after: Floats, mover: int, other: int, first: int, worths: Floats
 ) -> None:
     """Fill in a lost turn, the goal, and the banks from `first` steps up.
 
@@ -77,7 +77,7 @@ def fill_worths(
     here = board.base[mover] + score
     _copy(after[row, here + first :], worths[first:passing])
     _copy(after[passed_row, here + passing :], worths[passing:end])
-    for total in board.slips:
+    for total in board.redirected_totals:
         if first <= total - score < end:
             worths[total - score] = _worth_of_bank(board, after, mover, other, total - score)
     if first <= level < end:
@@ -87,7 +87,7 @@ def fill_worths(
 
 
 @compilable
-def best_end(board: Board, standing: int, worths: Floats) -> float:
+def best_end(board: Scoreboard, standing: int, worths: Floats) -> float:
     """The chance to win after the luckiest turn; 0 if no turn can count. The goal must be a win."""
     if board.reaches_goal[standing]:
         return 1.0

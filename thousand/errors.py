@@ -68,7 +68,7 @@ _SHORT = reprlib.Repr()
 _SHORT.maxstring = _SHORT.maxother = 60
 
 
-def shown(value: object) -> str:
+def short_repr(value: object) -> str:
     """A user's value as it may stand in a message: short, and with no control characters."""
     try:
         return _SHORT.repr(value)
@@ -88,14 +88,16 @@ def is_whole(value: object) -> bool:
 def whole_number(value: Any, name: str, low: int, high: int) -> int:
     """`value` as an int, if it is a whole number from `low` to `high`."""
     if type(value) is not int and not is_whole(value):
-        raise InvalidInputError(Message("error.not_whole", name=named(name), value=shown(value)))
+        raise InvalidInputError(
+            Message("error.not_whole", name=named(name), value=short_repr(value))
+        )
     number = int(value)
     if number < low:
         key = "error.negative" if low == 0 else "error.too_low"
-        raise InvalidInputError(Message(key, name=named(name), low=low, value=shown(number)))
+        raise InvalidInputError(Message(key, name=named(name), low=low, value=short_repr(number)))
     if number > high:
         raise LimitError(
-            Message("error.too_high", name=named(name), high=high, value=shown(number))
+            Message("error.too_high", name=named(name), high=high, value=short_repr(number))
         )
     return number
 
@@ -109,13 +111,15 @@ def is_bool(value: object) -> bool:
 def switch(value: object, name: str) -> bool:
     """`value`, if it is true or false."""
     if not is_bool(value):
-        raise InvalidInputError(Message("error.not_a_switch", name=named(name), value=shown(value)))
+        raise InvalidInputError(
+            Message("error.not_a_switch", name=named(name), value=short_repr(value))
+        )
     return bool(value)
 
 
 def unknown(what: str, word: str, known: Iterable[str]) -> InvalidInputError:
     """The error for a word that is not in `known`, with the nearest one or else the list."""
-    choices, facts = list(known), {"what": named(what), "word": shown(word)}
+    choices, facts = list(known), {"what": named(what), "word": short_repr(word)}
     if near := difflib.get_close_matches(word[:100].lower(), choices, n=1):
         return InvalidInputError(Message("error.unknown_near", near=near[0], **facts))
     return InvalidInputError(Message("error.unknown", choices=", ".join(choices), **facts))

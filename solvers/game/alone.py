@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from solvers.model import Board, Floats
+from solvers.model import Floats, Scoreboard
 from solvers.native.jit import kernel, kernel_with
 from solvers.turn.forward import Outcomes, outcomes_at, pass_on, slices
 
@@ -12,7 +12,7 @@ NEGLIGIBLE = 1e-17
 
 
 def turns_alone(
-    board: Board, outcomes: Outcomes, mover: int, other: int, limit: int
+    board: Scoreboard, outcomes: Outcomes, mover: int, other: int, limit: int
 ) -> tuple[Floats, Floats]:
     """The chances to finish on turn n, and to be playing still after it, for n up to `limit`."""
     where = np.zeros((2, len(board.score) + 1))
@@ -27,7 +27,7 @@ def turns_alone(
 
 @kernel_with(reorder=True)
 def _play(
-    board: Board,
+    board: Scoreboard,
     outcomes: Outcomes,
     other: int,
     where: Floats,
@@ -53,7 +53,7 @@ def _play(
 
 
 def mean_turns(
-    board: Board, outcomes: Outcomes, other: int, *, leak: float = 0.0, never: float = math.inf
+    board: Scoreboard, outcomes: Outcomes, other: int, *, leak: float = 0.0, never: float = math.inf
 ) -> Floats:
     """The mean number of turns to finish from each standing, or `never` if it may not.
 
@@ -72,7 +72,7 @@ def mean_turns(
 
 
 @kernel
-def _fill_steps(board: Board, outcomes: Outcomes, other: int, steps: Floats) -> None:
+def _fill_steps(board: Scoreboard, outcomes: Outcomes, other: int, steps: Floats) -> None:
     for mover in range(len(steps)):
         chances = outcomes_at(board, outcomes, mover, other)
         pass_on(board, chances, mover, other, 1.0, steps[mover : mover + 1])

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from solvers.game import evaluate
-from solvers.model import Board, Floats, Progress, silent
+from solvers.model import Floats, Progress, Scoreboard, silent
 from solvers.native.jit import helper, kernel
 from solvers.native.vectors import (
     LANES,
@@ -32,7 +32,7 @@ def memory(size: int) -> int:
 
 
 def matches(
-    board: Board, players: Sequence[Outcomes], other: Outcomes, progress: Progress = silent
+    board: Scoreboard, players: Sequence[Outcomes], other: Outcomes, progress: Progress = silent
 ) -> Floats:
     """For each of at most `LANES` players, its chance going first and going second."""
     blind = all(player.ignore_opponent for player in players)
@@ -69,7 +69,7 @@ def _expected(chances: Floats, values: Floats, start: int) -> object:
 
 @kernel
 def _settle(
-    board: Board,
+    board: Scoreboard,
     bundle: Floats,
     any_lane: Outcomes,
     b: Outcomes,

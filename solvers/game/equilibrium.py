@@ -17,7 +17,7 @@ import numpy as np
 
 from solvers.game import iteration, roots, solitaire
 from solvers.game.pairs import advance, first_guess, is_circle, pin_if_stuck, write_pair
-from solvers.model import Board, Floats, Model, Progress, silent
+from solvers.model import Floats, Model, Progress, Scoreboard, silent
 from solvers.native import wavefront
 from solvers.native.jit import helper, kernel
 from solvers.native.vectors import LANES
@@ -31,7 +31,9 @@ class Equilibrium(NamedTuple):
     passes: int
 
 
-def solve(model: Model, board: Board, workers: int = 1, progress: Progress = silent) -> Equilibrium:
+def solve(
+    model: Model, board: Scoreboard, workers: int = 1, progress: Progress = silent
+) -> Equilibrium:
     size, layout = len(board.score), layout_for(model, board)
     after = np.full((size, size + 1), 0.5)
     after[:, size] = 1.0
@@ -59,7 +61,7 @@ def solve(model: Model, board: Board, workers: int = 1, progress: Progress = sil
     return Equilibrium(1.0 - after[:, :size], roots.accept(residuals + change), passes)
 
 
-def _is_brisk_race(layout: Layout, board: Board) -> bool:
+def _is_brisk_race(layout: Layout, board: Scoreboard) -> bool:
     """Whether every turn can count with a fair chance, so that it never pays both to wait."""
     if not board.rising or board.stalemate.size:
         return False
@@ -76,7 +78,7 @@ def _is_brisk_race(layout: Layout, board: Board) -> bool:
 
 
 @helper
-def _pair(board: Board, high: int, diagonal: int) -> tuple[int, int]:
+def _pair(board: Scoreboard, high: int, diagonal: int) -> tuple[int, int]:
     """The pair's standings. The first is swept last, so it may need the other's new value."""
     a, b = board.order[diagonal - high], board.order[high]
     return (b, a) if stays(board, b) and not stays(board, a) else (a, b)
@@ -84,7 +86,7 @@ def _pair(board: Board, high: int, diagonal: int) -> tuple[int, int]:
 
 @kernel
 def _settle(
-    board: Board,
+    board: Scoreboard,
     layout: Layout,
     a_turns: Lanes,
     b_turns: Lanes,

@@ -10,7 +10,7 @@ import numpy as np
 from solvers.game import iteration
 from solvers.game.alone import mean_turns, turns_alone
 from solvers.game.pairs import fixed_chance, is_circle
-from solvers.model import Board, Flags, Floats, Progress, silent
+from solvers.model import Flags, Floats, Progress, Scoreboard, silent
 from solvers.native.jit import kernel_with
 from solvers.scoreboard import stays
 from solvers.turn.forward import Outcomes, expected, outcomes_at, slices
@@ -18,23 +18,23 @@ from solvers.turn.forward import Outcomes, expected, outcomes_at, slices
 QUICK_POSITIONS = 250_000
 
 
-def is_quick(board: Board) -> bool:
+def is_quick(board: Scoreboard) -> bool:
     """Whether a match takes seconds at most, once the tables are made."""
     return board.rising or len(board.score) ** 2 <= QUICK_POSITIONS
 
 
-def memory(board: Board) -> int:
+def memory(board: Scoreboard) -> int:
     entries = 2 * len(board.score) ** 2
     return 8 * entries if board.rising else iteration.memory(entries)
 
 
-def length_of(board: Board, *players: Outcomes) -> float:
+def length_of(board: Scoreboard, *players: Outcomes) -> float:
     """Roughly how many turns a game lasts: as many as the quickest player takes alone."""
     return min(float(mean_turns(board, player, board.start)[board.start]) for player in players)
 
 
 def match(
-    board: Board,
+    board: Scoreboard,
     a: Outcomes,
     b: Outcomes,
     progress: Progress = silent,
@@ -61,7 +61,7 @@ def match(
 
 @kernel_with(reorder=True)
 def _settle(
-    board: Board,
+    board: Scoreboard,
     a: Outcomes,
     b: Outcomes,
     first: int,
@@ -89,7 +89,7 @@ def _settle(
             b_moves[j, i] = q + (1.0 - theirs[0]) * a_moves[i, board.lost[j]]
 
 
-def race(board: Board, outcomes: Outcomes) -> Floats:
+def race(board: Scoreboard, outcomes: Outcomes) -> Floats:
     """`turns_alone` from nothing, as one array, far enough for all but the slowest players."""
     return np.array(turns_alone(board, outcomes, 0, 0, 8 * max(board.longest, 32)))
 

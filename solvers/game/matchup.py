@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.model import ANY_MOVE, Board, Bytes, Counts, Model, Policy
+from solvers.model import ANY_MOVE, Bytes, Counts, Model, Policy, Scoreboard
 from solvers.policy.moves import encode
 
 Words = NDArray[np.uint64]
@@ -28,8 +28,8 @@ FIRST_PLACE, MOVER_STRIDE, OTHER_STRIDE, FIRST_CLASS, FULL_ROLL = range(5)
 
 class Matchup(NamedTuple):
     model: Model  # with the classes that a player by lot has
-    board: Board
-    by_lot: bool  # whether either player has `ANY_MOVE`
+    board: Scoreboard
+    at_random: bool  # whether either player has `ANY_MOVE`
     class_of: NDArray[np.uint16]  # by seat, number of dice and ordered roll
     plan_at: Counts  # where a plan starts in `row_at`; empty if plans are not shared
     row_at: Counts  # where a row starts in `moves`, less its seat's first class

@@ -17,13 +17,13 @@ difference falls as x grows, and its root is sought.
 """
 
 from solvers.game import roots
-from solvers.model import Board, Floats
+from solvers.model import Floats, Scoreboard
 from solvers.native.jit import helper
 from solvers.scoreboard import best_end, limits_at, stays
 
 
 @helper
-def is_circle(board: Board, a: int, b: int) -> bool:
+def is_circle(board: Scoreboard, a: int, b: int) -> bool:
     return stays(board, a) and stays(board, b)
 
 
@@ -42,7 +42,7 @@ def fixed_chance(p: float, a: float, q: float, b: float) -> float:
 
 @helper
 def pin_if_stuck(
-    board: Board, a: int, a_worths: Floats, b: int, b_worths: Floats, search: Floats
+    board: Scoreboard, a: int, a_worths: Floats, b: int, b_worths: Floats, search: Floats
 ) -> None:
     """If neither player gains by leaving this pair, many x will do: take the one nearest a half.
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from solvers.game import roots
 from solvers.game.pairs import advance, pin_if_stuck, write_pair
-from solvers.model import Board, Floats, Model
+from solvers.model import Floats, Model, Scoreboard
 from solvers.native.jit import helper, kernel
 from solvers.scoreboard import fill_worths, limits_at
 from solvers.turn.backward import fill_gains
 
 
-def solve(model: Model, board: Board) -> tuple[Floats, float]:
+def solve(model: Model, board: Scoreboard) -> tuple[Floats, float]:
     """The table `win` (S, S) and the largest Bellman error in it."""
     size = len(board.score)
     after, worths = np.ones((size, size + 1)), np.zeros((2, size + 1))
@@ -27,7 +27,7 @@ def solve(model: Model, board: Board) -> tuple[Floats, float]:
 
 @helper
 def _turn_gain(
-    model: Model, board: Board, score: int, worths: Floats, lost: float, gain: Floats
+    model: Model, board: Scoreboard, score: int, worths: Floats, lost: float, gain: Floats
 ) -> float:
     worths[0] = lost
     return fill_gains(model, limits_at(board, score), worths, False, 0, board.need[score], gain)
@@ -36,7 +36,7 @@ def _turn_gain(
 @kernel
 def _settle_row(
     model: Model,
-    board: Board,
+    board: Scoreboard,
     low: int,
     after: Floats,
     worths: Floats,

@@ -11,7 +11,7 @@ import numpy as np
 
 from solvers.game import iteration, roots, solitaire
 from solvers.game.pairs import first_guess, is_circle
-from solvers.model import Board, Floats, Model, Progress, silent
+from solvers.model import Floats, Model, Progress, Scoreboard, silent
 from solvers.native import wavefront
 from solvers.native.jit import helper, kernel
 from solvers.native.vectors import LANES
@@ -21,7 +21,7 @@ from solvers.turn.lanes import Lanes, Layout, lanes_for, layout_for, set_turn, s
 
 
 def solve(
-    model: Model, board: Board, other: Outcomes, workers: int = 1, progress: Progress = silent
+    model: Model, board: Scoreboard, other: Outcomes, workers: int = 1, progress: Progress = silent
 ) -> tuple[Floats, Floats]:
     """The reply's chances: `win[i, j]` with it to move, `after[j, i]` with the other."""
     size, layout = len(board.score), layout_for(model, board)
@@ -49,14 +49,14 @@ def solve(
 
 
 @helper
-def _pair(board: Board, high: int, diagonal: int, reply_is_higher: int) -> tuple[int, int]:
+def _pair(board: Scoreboard, high: int, diagonal: int, reply_is_higher: int) -> tuple[int, int]:
     higher, lower = board.order[high], board.order[diagonal - high]
     return (higher, lower) if reply_is_higher else (lower, higher)
 
 
 @kernel
 def _settle(
-    board: Board,
+    board: Scoreboard,
     layout: Layout,
     other: Outcomes,
     lanes: Lanes,

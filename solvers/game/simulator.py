@@ -26,7 +26,7 @@ from solvers.game.matchup import (
     Words,
 )
 from solvers.legality import may_bank, may_roll
-from solvers.model import ANY_MOVE, NO_MOVE, Board, Ints, Model, Progress, StepLimits, silent
+from solvers.model import ANY_MOVE, NO_MOVE, Ints, Model, Progress, Scoreboard, StepLimits, silent
 from solvers.native.jit import helper, kernel
 from solvers.native.vectors import lowest_bit
 from solvers.policy.table import move_of
@@ -169,7 +169,7 @@ def _draw_lots(matchup: Matchup, state: Words) -> None:
 
 
 @helper
-def _note_turns(board: Board, job: _Job, state: Words) -> None:
+def _note_turns(board: Scoreboard, job: _Job, state: Words) -> None:
     for n in range(_BATCH):
         if state[_LIVE + n] and not state[_TURN + n]:
             row, seat = job.trail[job.counts[1]], _signed(state[_SEAT + n])
@@ -179,7 +179,7 @@ def _note_turns(board: Board, job: _Job, state: Words) -> None:
 
 
 @helper
-def _end_turns(board: Board, state: Words) -> None:
+def _end_turns(board: Scoreboard, state: Words) -> None:
     """Where scores can fall: set the standings of the turns that end, for `_apply` to swap.
 
     It will add the turn's points to the mover's, so they are taken off here. A winner's becomes
@@ -222,14 +222,14 @@ def _apply(state: Words, won: u64, max_turns: u64) -> u64:
 
 
 @helper
-def _score(board: Board, standing: int) -> int:
+def _score(board: Scoreboard, standing: int) -> int:
     if board.rising:
         return standing
     return board.score[standing] if standing < len(board.score) else standing - len(board.score)
 
 
 @helper
-def _record(board: Board, job: _Job, state: Words, n: int, outcome: int) -> None:
+def _record(board: Scoreboard, job: _Job, state: Words, n: int, outcome: int) -> None:
     game, seat = _signed(state[_GAME + n]), _signed(state[_SEAT + n])
     job.tally[game & 1, outcome] += 1
     if len(job.rows):
@@ -270,7 +270,7 @@ def _play_on(matchup: Matchup, job: _Job, state: Words) -> bool:
             _note_turns(board, job, state)
         _roll(matchup, state)
         _look_up(matchup, state)
-        if matchup.by_lot:
+        if matchup.at_random:
             _draw_lots(matchup, state)
         if not board.rising:
             _end_turns(board, state)

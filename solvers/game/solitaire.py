@@ -3,7 +3,7 @@
 import numpy as np
 
 from solvers.game.alone import mean_turns
-from solvers.model import Board, ConvergenceError, Floats, Model, Progress, StepLimits, silent
+from solvers.model import ConvergenceError, Floats, Model, Progress, Scoreboard, StepLimits, silent
 from solvers.policy import greedy
 from solvers.turn.backward import Valuation
 from solvers.turn.compiled import fill_gains
@@ -13,11 +13,11 @@ from solvers.turn.forward import outcomes_of
 NEVER = 1e280
 
 
-def memory(board: Board) -> int:
+def memory(board: Scoreboard) -> int:
     return 0 if board.rising else 16 * len(board.score) ** 2
 
 
-def fewest_turns(model: Model, board: Board, progress: Progress = silent) -> Floats:
+def fewest_turns(model: Model, board: Scoreboard, progress: Progress = silent) -> Floats:
     """The lowest mean number of turns to finish from each standing, and 0 for a win: (S + 1,).
 
     It is `NEVER` where finishing is not certain.
@@ -26,7 +26,7 @@ def fewest_turns(model: Model, board: Board, progress: Progress = silent) -> Flo
     return method(model, board, progress)
 
 
-def _by_backward_induction(model: Model, board: Board, progress: Progress) -> Floats:
+def _by_backward_induction(model: Model, board: Scoreboard, progress: Progress) -> Floats:
     size = len(board.score)
     after = np.append(np.full(size, -NEVER), 0.0)
     gain = np.zeros((size, model.dice + 1))
@@ -70,7 +70,7 @@ def _turns_from(
     raise ConvergenceError(here - 1.0)
 
 
-def _by_policy_iteration(model: Model, board: Board, progress: Progress) -> Floats:
+def _by_policy_iteration(model: Model, board: Scoreboard, progress: Progress) -> Floats:
     """A first policy may never finish, so at first every turn has a tiny chance to end the game."""
     left = board.longest + board.need.max(where=board.at_goal == len(board.score), initial=0)
     turns = np.append(np.where(board.dead_end < 0, left - board.score, NEVER), 0.0)

@@ -9,7 +9,7 @@ import numpy as np
 from solvers.game import iteration
 from solvers.game.evaluate import length_of
 from solvers.game.pairs import either_counts, is_circle
-from solvers.model import Board, Flags, Floats, Progress, silent
+from solvers.model import Flags, Floats, Progress, Scoreboard, silent
 from solvers.native.jit import inlined, kernel, kernel_with
 from solvers.scoreboard import is_stalemate, stays
 from solvers.turn.forward import Outcomes, outcomes_at, pass_on, slices
@@ -18,7 +18,7 @@ _NEGLIGIBLE = 1e-14
 
 
 def visits(
-    board: Board,
+    board: Scoreboard,
     a: Outcomes,
     b: Outcomes,
     begin: Floats,
@@ -51,7 +51,7 @@ def visits(
 
 @inlined
 def _play(
-    board: Board, chances: Floats, mover: int, other: int, here: Floats, onward: Floats
+    board: Scoreboard, chances: Floats, mover: int, other: int, here: Floats, onward: Floats
 ) -> float:
     """Play the turns that are pending `here`, and return how many they are."""
     weight, here[mover, other] = here[mover, other], 0.0
@@ -63,7 +63,7 @@ def _play(
 
 @kernel
 def _push(
-    board: Board,
+    board: Scoreboard,
     a: Outcomes,
     b: Outcomes,
     stops: Flags,
@@ -99,7 +99,13 @@ def _push(
 
 
 def lengths(
-    board: Board, a: Outcomes, b: Outcomes, i: int, j: int, limit: int, progress: Progress = silent
+    board: Scoreboard,
+    a: Outcomes,
+    b: Outcomes,
+    i: int,
+    j: int,
+    limit: int,
+    progress: Progress = silent,
 ) -> Floats:
     """The chance that a game which A begins on i against j is won on turn n, up to `limit`."""
     size = len(board.score)
@@ -117,7 +123,7 @@ def lengths(
 
 
 @kernel_with(reorder=True)
-def _one_turn(board: Board, outcomes: Outcomes, here: Floats, onward: Floats) -> float:
+def _one_turn(board: Scoreboard, outcomes: Outcomes, here: Floats, onward: Floats) -> float:
     """Move every game on by a turn, and return the chance that there was one to play."""
     played = 0.0
     for other in range(len(here)):

@@ -15,7 +15,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from solvers.model import Board, Progress
+from solvers.model import Progress, Scoreboard
 from solvers.native.jit import helper
 from solvers.native.vectors import LANES
 
@@ -29,7 +29,7 @@ def lanes_on(size: int, start: int, diagonal: int) -> tuple[int, int]:
     return max((diagonal + 1) // 2 - start, 0), min(LANES, size - start, diagonal - start + 1)
 
 
-def gates_for(board: Board) -> list[int]:
+def gates_for(board: Scoreboard) -> list[int]:
     """For each strip, the diagonal that the one above must have passed before it begins.
 
     A bank that knocks the other player back leads to a pair in a higher strip, but on a lower
@@ -101,7 +101,7 @@ class _Front:
                 self.changed.notify_all()
 
 
-def run(board: Board, settler: Callable[[], Settle], workers: int, progress: Progress) -> None:
+def run(board: Scoreboard, settler: Callable[[], Settle], workers: int, progress: Progress) -> None:
     """Settle every pair once. `settler` equips a thread."""
     front = _Front(len(board.order), gates_for(board))
     helpers = [

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.legality import may_bank, may_roll
-from solvers.model import Board, Counts, Flags, Ints, Model, Policy, StepLimits
+from solvers.model import Counts, Flags, Ints, Model, Policy, Scoreboard, StepLimits
 from solvers.native.jit import helper, kernel
 from solvers.native.plain import compilable
 from solvers.policy.groups import Groups, grouped
@@ -45,7 +45,7 @@ class Situation(NamedTuple):
 
 
 @compilable
-def situation_of(board: Board, card: Numbers, mover: int, other: int, wary: bool) -> Situation:
+def situation_of(board: Scoreboard, card: Numbers, mover: int, other: int, wary: bool) -> Situation:
     theirs, level = board.score[other], board.score[other] - board.score[mover]
     threatened = len(board.landing) - theirs <= card.threat
     daring = bool(card.threat and threatened and board.need[mover] > card.behind)
@@ -90,12 +90,12 @@ def choose(
     return (full, True) if left <= card.handy or points >= limit else (pick, False)
 
 
-def groups_of(board: Board, card: Numbers, wary: Flags) -> Groups:
+def groups_of(board: Scoreboard, card: Numbers, wary: Flags) -> Groups:
     sees_opponent = card.overtake or (card.threat and card.dare)
     return grouped(board, wary & bool(card.wary), "score" if sees_opponent else "nothing")
 
 
-def policy_of(model: Model, board: Board, card: Numbers, wary: Flags) -> Policy:
+def policy_of(model: Model, board: Scoreboard, card: Numbers, wary: Flags) -> Policy:
     """`wary` (S,) says where one more bolt would bring a fine."""
     builder = Builder(model, board, groups_of(board, card, wary))
     reached, others = np.zeros((board.longest, model.dice + 1), np.bool_), builder.groups.others
@@ -110,7 +110,7 @@ def policy_of(model: Model, board: Board, card: Numbers, wary: Flags) -> Policy:
 @kernel
 def _write(
     model: Model,
-    board: Board,
+    board: Scoreboard,
     card: Numbers,
     wary: Flags,
     movers: Ints,

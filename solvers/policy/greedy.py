@@ -4,13 +4,13 @@ import numpy as np
 
 from solvers.model import (
     NO_MOVE,
-    Board,
     Counts,
     Flags,
     Ints,
     Model,
     Policy,
     Progress,
+    Scoreboard,
     StepLimits,
     silent,
 )
@@ -29,7 +29,7 @@ def view_of(valuation: Valuation) -> View:
 
 def tabulate(
     model: Model,
-    board: Board,
+    board: Scoreboard,
     valuation: Valuation,
     own: Ints | None = None,
     scale: int = 1,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from solvers.legality import may_bank, may_roll
-from solvers.model import NO_MOVE, Board, Counts, Floats, Model, Policy, StepLimits
+from solvers.model import NO_MOVE, Counts, Floats, Model, Policy, Scoreboard, StepLimits
 from solvers.native.jit import kernel
 from solvers.policy.groups import alone
 from solvers.policy.table import Builder, RowIndex, enter, move_of
@@ -14,7 +14,7 @@ from solvers.policy.table import Builder, RowIndex, enter, move_of
 Rate = Callable[[int], Floats]
 
 
-def by_rating(model: Model, board: Board, rate: Rate) -> Policy:
+def by_rating(model: Model, board: Scoreboard, rate: Rate) -> Policy:
     """A policy with a move everywhere. Of equal ratings, the earlier keep is taken."""
     builder = Builder(model, board, alone(board))
     for movers, row_of in builder.batches():
@@ -25,7 +25,7 @@ def by_rating(model: Model, board: Board, rate: Rate) -> Policy:
     return builder.finish()
 
 
-def most_points(model: Model, board: Board) -> Policy:
+def most_points(model: Model, board: Scoreboard) -> Policy:
     points = model.points.astype(np.float64)
     return by_rating(model, board, lambda mover: points)
 

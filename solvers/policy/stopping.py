@@ -13,7 +13,7 @@ from solvers.model import NO_MOVE, Bytes, Counts, Flags, Ints, Policy, Progress,
 from solvers.native.jit import helper, kernel
 from solvers.policy.groups import Groups
 from solvers.policy.table import Builder, RowIndex, enter, keep_of, move_of, plan_of
-from solvers.scoreboard import limits_at, slips
+from solvers.scoreboard import is_redirected, limits_at
 
 # Takes the movers' and the others' standings, the turn's points and dice left; says where to bank.
 Ask = Callable[[Ints, Ints, int, Ints], Flags]
@@ -30,7 +30,7 @@ def tabulate(keeps: Policy, ask: Ask, groups: Groups, progress: Progress = silen
     for movers, row_of in builder.batches():
         longest = row_of.shape[2] - 1
         marks = np.zeros((longest, len(movers), model.dice + 1, len(others)), np.uint8)
-        marks[0, ~np.isin(board.score[movers], board.slips), model.dice] = _ROLLS
+        marks[0, ~np.isin(board.score[movers], board.redirected_totals), model.dice] = _ROLLS
         pending, rolling = np.arange(longest) == 0, []
         questions = np.zeros((4, marks[0].size), np.int64)
         for turn in range(longest):
@@ -81,7 +81,7 @@ def _any(marks: Bytes, wanted: int) -> bool:
 def _is_asked(keeps: Policy, mover: int, limits: StepLimits, keep: int, points: int) -> bool:
     """Short of the goal: whether the rule has a say. It never banks to a score that slips."""
     total = keeps.board.score[mover] + points
-    return may_bank(keeps.model, limits, keep, points) and not slips(keeps.board, total)
+    return may_bank(keeps.model, limits, keep, points) and not is_redirected(keeps.board, total)
 
 
 @kernel

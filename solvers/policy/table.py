@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from solvers.model import (
     ANY_MOVE,
     NO_MOVE,
-    Board,
     Bytes,
     Counts,
     Floats,
     Ints,
     Model,
     Policy,
+    Scoreboard,
 )
 from solvers.native.jit import helper, inlined, kernel
 from solvers.policy.groups import Groups, alone
@@ -128,7 +128,7 @@ def _pack(row_of: Counts, needs: Ints, slots: Ints, plans: Counts, plan_at: Coun
 class Builder:
     """A policy in the making, with a plan for each pair of `groups`."""
 
-    def __init__(self, model: Model, board: Board, groups: Groups) -> None:
+    def __init__(self, model: Model, board: Scoreboard, groups: Groups) -> None:
         self.model, self.board, self.groups = model, board, groups
         self._plans: list[Counts] = []
         self._plan_at: list[Counts] = []
@@ -177,7 +177,7 @@ class Builder:
         return Policy(self.model, self.board, plan_at, plans, starts, rows)
 
 
-def by_lot(model: Model, board: Board) -> Policy:
+def at_random(model: Model, board: Scoreboard) -> Policy:
     """The policy that takes any legal move."""
     builder = Builder(model, board, alone(board))
     row = builder.add(np.full((1, len(model.chance)), ANY_MOVE, np.uint8))

@@ -12,19 +12,19 @@ import math
 from typing import NamedTuple
 
 from solvers.legality import may_bank, may_roll
-from solvers.model import TIE, Board, Floats, Model, StepLimits
+from solvers.model import TIE, Floats, Model, Scoreboard, StepLimits
 from solvers.native.plain import compilable
-from solvers.scoreboard import best_end, fill_worths, limits_at, slips
+from solvers.scoreboard import best_end, fill_worths, is_redirected, limits_at
 
 
 class Valuation(NamedTuple):
     """How a player values the ends of turns, and the game that the turns are planned for."""
 
     model: Model
-    board: Board
+    board: Scoreboard
     after: Floats  # see `scoreboard`
     by_points: bool = False  # whether an end is worth the steps banked, whatever `after` says
-    presses_on: bool = False  # see `_press_on`; for choosing moves by chances to win
+    prefers_progress: bool = False  # see `_press_on`; for choosing moves by chances to win
 
 
 @compilable
@@ -68,12 +68,12 @@ def fill_gains(
 def value_ends(valuation: Valuation, mover: int, other: int, worths: Floats) -> None:
     """Fill a turn's `worths`, those of forbidden banks too: other rules may allow them."""
     fill_worths(valuation.board, valuation.after, mover, other, 1, worths)
-    if valuation.presses_on:
+    if valuation.prefers_progress:
         _press_on(valuation.board, mover, worths)
 
 
 @compilable
-def _press_on(board: Board, mover: int, worths: Floats) -> None:
+def _press_on(board: Scoreboard, mover: int, worths: Floats) -> None:
     """Change the worths so that the best moves never wait for ever.
 
     A chance to win is known only to within rounding. If a lost turn seemed a hair better than it
@@ -86,7 +86,7 @@ def _press_on(board: Board, mover: int, worths: Floats) -> None:
     worths[0] = lost - TIE / 2
     if limits_at(board, mover).wins and best_end(board, mover, worths) <= lost + TIE:
         for steps in range(1, board.need[mover] + 1):
-            gets_on = 0.0 if slips(board, board.score[mover] + steps) else 1.0
+            gets_on = 0.0 if is_redirected(board, board.score[mover] + steps) else 1.0
             worths[steps] = gets_on if worths[steps] >= lost - TIE else -1.0
         worths[0] = 0.0
 

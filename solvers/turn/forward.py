@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.model import NO_MOVE, Board, Counts, Floats, Policy, Progress, silent
+from solvers.model import NO_MOVE, Counts, Floats, Policy, Progress, Scoreboard, silent
 from solvers.native.jit import helper, inlined, kernel, kernel_with
 from solvers.policy.table import keep_of, plan_of
 from solvers.scoreboard import after_bank, fill_worths
@@ -35,7 +35,7 @@ def slices(count: int, cost: int) -> Iterator[tuple[int, int]]:
 
 
 @inlined
-def outcomes_at(board: Board, outcomes: Outcomes, mover: int, other: int) -> Floats:
+def outcomes_at(board: Scoreboard, outcomes: Outcomes, mover: int, other: int) -> Floats:
     start = np.int64(outcomes.plan_at[mover, other if outcomes.plan_at.shape[1] > 1 else 0])
     return outcomes.chances[start : start + board.need[mover] + 1]
 
@@ -103,7 +103,7 @@ def outcomes_of(policy: Policy, progress: Progress = silent) -> Outcomes:
 
 @inlined
 def expected(
-    board: Board, chances: Floats, after: Floats, mover: int, other: int, scratch: Floats
+    board: Scoreboard, chances: Floats, after: Floats, mover: int, other: int, scratch: Floats
 ) -> float:
     """The sum of chance times worth over the turns that count. `scratch` is (N + 1,) and finite."""
     worths = scratch
@@ -119,7 +119,7 @@ def expected(
 
 @inlined
 def pass_on(
-    board: Board, chances: Floats, mover: int, other: int, weight: float, arrivals: Floats
+    board: Scoreboard, chances: Floats, mover: int, other: int, weight: float, arrivals: Floats
 ) -> None:
     """The reverse of `expected`: add a weight to `arrivals`, wherever the turns that count lead."""
     if board.rising:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.model import Board, Counts, Flags, Floats, Ints, Model
+from solvers.model import Counts, Flags, Floats, Ints, Model, Scoreboard
 from solvers.native.jit import helper, kernel
 from solvers.native.rows import Code, compile_row, run_row
 from solvers.native.vectors import LANES, aligned, load, maximum, multiply_add, splat, store
@@ -50,7 +50,7 @@ class Lanes(NamedTuple):
     table: Floats  # (rows, 2D, LANES); [row, d - 1] is the gain of rolling d dice
 
 
-def layout_for(model: Model, board: Board) -> Layout:
+def layout_for(model: Model, board: Scoreboard) -> Layout:
     # Keeps that pass the goal from anywhere are all alike. They are cut down to spare rows,
     # but not so far that every small target would need code of its own.
     points = np.minimum(model.points, max(board.longest + 1, 256))
@@ -84,7 +84,9 @@ def lanes_for(layout: Layout) -> Lanes:
 
 
 @helper
-def set_turn(lanes: Lanes, lane: int, board: Board, after: Floats, mover: int, other: int) -> None:
+def set_turn(
+    lanes: Lanes, lane: int, board: Scoreboard, after: Floats, mover: int, other: int
+) -> None:
     """Give a lane the turn of one position."""
     worths = lanes.worths[board.longest - board.need[mover] :, lane]
     fill_worths(board, after, mover, other, max(board.least[mover], 1), worths)
@@ -92,7 +94,7 @@ def set_turn(lanes: Lanes, lane: int, board: Board, after: Floats, mover: int, o
 
 
 @helper
-def set_limits(lanes: Lanes, lane: int, board: Board, mover: int) -> None:
+def set_limits(lanes: Lanes, lane: int, board: Scoreboard, mover: int) -> None:
     """The rest of `set_turn`, once the lane's worths are in place."""
     lanes.begin[lane] = begin = board.longest - board.need[mover]
     lanes.lost[0, lane] = lanes.worths[begin, lane]

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 import thousand as th
 from solvers.scoreboard import after_bank, fill_worths
 from tests.helpers.brute_force import small_rules
+from thousand.core.compiled import compile_rules
 from thousand.core.game import enter_turn
 from thousand.core.standings import end_turn
-from thousand.core.tables import tables_for
 
 FOLK = th.Rules.load("folk")
 
@@ -78,20 +78,20 @@ def test_standings_that_cannot_be(score):
 @settings(max_examples=40)
 @given(small_rules(steps=6, folk=True))
 def test_the_arrays_say_what_end_turn_does(rules):
-    tables = tables_for(rules)
-    board, size = tables.board, len(tables.standings)
+    compiled = compile_rules(rules)
+    board, size = compiled.board, len(compiled.standings)
     after = np.arange(size * (size + 1.0)).reshape(size, size + 1)
-    for mine, mover in tables.number.items():
-        for theirs, other in tables.number.items():
+    for mine, mover in compiled.number.items():
+        for theirs, other in compiled.number.items():
             worths, least = np.zeros(board.need[mover] + 1), max(board.least[mover], 1)
             fill_worths(board, after, mover, other, least, worths)
             for steps in range(least, len(worths)):
-                if steps == board.need[mover] and tables.limits(mine).wins:
+                if steps == board.need[mover] and compiled.limits(mine).wins:
                     assert worths[steps] == after[other, size]
                     continue
                 new = end_turn(rules, (mine, theirs), 0, steps * rules.step)[0]
                 i, j = after_bank(board, mover, other, steps)
-                assert (tables.standings[i], tables.standings[j]) == new
+                assert (compiled.standings[i], compiled.standings[j]) == new
                 assert worths[steps] == after[j, i]
 
 

@@ -10,7 +10,7 @@ import thousand as th
 from solvers.game import equilibrium
 from solvers.native import rows
 from tests.helpers.games import SMALL_FOLK
-from thousand.core.tables import tables_for
+from thousand.core.compiled import compile_rules
 
 
 @pytest.mark.parametrize(
@@ -19,7 +19,7 @@ from thousand.core.tables import tables_for
 def test_a_plain_loop_stands_in_for_the_generated_row(monkeypatch, rules, first):
     monkeypatch.setattr(rows, "cpu_target", None)
     monkeypatch.setattr("solvers.turn.lanes.compile_row", rows.compile_row.__wrapped__)
-    model, board = tables_for(rules).model, tables_for(rules).board
+    model, board = compile_rules(rules).model, compile_rules(rules).board
     with pytest.warns(RuntimeWarning, match="slower"):
         win = equilibrium.solve(model, board).win
     assert win[board.start, board.start] == pytest.approx(first, abs=1e-9)

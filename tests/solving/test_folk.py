@@ -16,7 +16,7 @@ from solvers.game import equilibrium
 from solvers.model import ConvergenceError
 from tests.helpers.brute_force import small_rules, value_iteration
 from tests.helpers.games import SMALL_FOLK
-from thousand.core.tables import tables_for
+from thousand.core.compiled import compile_rules
 from thousand.solving import compute
 from thousand.storage import folders
 
@@ -74,7 +74,7 @@ def test_published_zilch():
     for group, points in th.Rules(dice=6, scoring=scoring).scoring.items():
         sets.setdefault(group, points)
     rules = th.Rules(dice=6, exact_finish=False, scoring=sets)
-    rolls = (roll for roll, offers in tables_for(rules).offers.items() if not offers)
+    rolls = (roll for roll, offers in compile_rules(rules).offers.items() if not offers)
     nothing = {"".join(map(str, roll)): 500 for roll in rolls if len(roll) == 6}
     zilch = rules.replace(extra_scoring=nothing, min_bank=300, bolt_fine=500, bolts_in_a_row=True)
     far, near = (
@@ -97,7 +97,7 @@ def test_the_tuned_solver_agrees_with_value_iteration_over_game(rules):
     [th.Rules(target=300, opening=50, traps=[(100, 150)]), th.Rules.load("pig", exact_finish=True)],
 )
 def test_iteration_gives_what_backward_induction_does(rules):
-    model, board = tables_for(rules).model, tables_for(rules).board
+    model, board = compile_rules(rules).model, compile_rules(rules).board
     assert board.rising
     iterated = equilibrium.solve(model, board._replace(rising=False))
     assert iterated.passes > 1
@@ -111,7 +111,7 @@ def test_threads_change_no_bit():
 
 def test_the_residual_bounds_the_bellman_error():
     solution, rng = th.solve(SMALL_FOLK), np.random.default_rng(1)
-    real = [s for s in tables_for(SMALL_FOLK).standings if s.score != SMALL_FOLK.dump_truck]
+    real = [s for s in compile_rules(SMALL_FOLK).standings if s.score != SMALL_FOLK.dump_truck]
     for i, j in rng.integers(len(real), size=(500, 2)):
         rolled = solution.stop_or_roll(real[i], real[j], dice_left=5).roll
         assert abs(rolled - solution.win_probability(real[i], real[j])) <= solution.residual + 1e-15
@@ -153,7 +153,7 @@ def test_the_stop_table_agrees_with_stop_or_roll(rules):
         )
         for dice in range(1, 6):
             ranges = rows.loc[rows.dice_left == dice, ["low", "high"]].to_numpy().tolist()
-            for turn in range(0, tables_for(rules).limits(me).need, 5):
+            for turn in range(0, compile_rules(rules).limits(me).need, 5):
                 listed = any(low <= turn <= high for low, high in ranges)
                 assert listed == solution.stop_or_roll(me, other, turn, dice_left=dice).stop
 

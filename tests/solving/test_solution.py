@@ -11,7 +11,7 @@ import thousand as th
 from solvers.game import reference, roots
 from solvers.model import ConvergenceError
 from tests.helpers.brute_force import small_rules, value_iteration
-from thousand.core.tables import tables_for
+from thousand.core.compiled import compile_rules
 from thousand.solving import compute
 
 PIG = th.Rules.load("pig")
@@ -123,7 +123,7 @@ def test_best_turn_without_risk_or_without_a_bank():
 def test_tuned_scalar_and_value_iteration_agree(rules):
     tuned = th.solve(rules).win_table
     assert tuned == pytest.approx(
-        reference.solve(tables_for(rules).model, tables_for(rules).board)[0], abs=1e-11
+        reference.solve(compile_rules(rules).model, compile_rules(rules).board)[0], abs=1e-11
     )
     scores = range(0, rules.target, rules.step)
     expected = value_iteration(rules, starts=itertools.product(scores, scores))
@@ -134,7 +134,7 @@ def test_tuned_scalar_and_value_iteration_agree(rules):
 
 def test_tuned_and_scalar_agree_across_many_strips():
     rules = th.Rules(target=350, opening=50, traps=[(100, 200)])
-    scalar, _ = reference.solve(tables_for(rules).model, tables_for(rules).board)
+    scalar, _ = reference.solve(compile_rules(rules).model, compile_rules(rules).board)
     assert th.solve(rules).win_table == pytest.approx(scalar, abs=1e-11)
 
 

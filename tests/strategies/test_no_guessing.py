@@ -144,13 +144,13 @@ def test_chance_from_elsewhere_is_noticed(player):
 
 
 def test_a_sampled_strategy_that_bypasses_rng_is_warned_of():
-    def by_lot(game):
+    def at_random(game):
         return random.choice(game.legal_moves())
 
     with ThreadPoolExecutor(1) as pool:
         for executor in (None, pool):
             with pytest.warns(UserWarning, match="seed does not fix"):
-                th.simulate(by_lot, "easy", TINY, games=5, seed=1, executor=executor)
+                th.simulate(at_random, "easy", TINY, games=5, seed=1, executor=executor)
 
 
 def test_a_response_plays_what_it_claims_where_turns_seldom_count():

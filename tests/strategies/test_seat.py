@@ -8,7 +8,7 @@ import pytest
 
 import thousand as th
 from thousand.strategies.base import strategy_rng
-from thousand.strategies.seat import Seat, apart
+from thousand.strategies.seat import Seat, separate_copies
 
 TINY = th.Rules(target=50)
 
@@ -98,4 +98,4 @@ def test_one_object_never_sits_in_two_seats():
     own = Locked()
     th.simulate(own, own, TINY, games=10, seed=1)
     assert set(own.seen) == {0}
-    assert apart([None, th.strategy(own)])[1].own is own
+    assert separate_copies([None, th.strategy(own)])[1].own is own

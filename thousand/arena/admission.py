@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from thousand.arena.guarded import RemoteBot, load_isolated, play_isolated
 from thousand.arena.matches import Match, MatchSettings
-from thousand.errors import InvalidInputError, StrategyError, ThousandError, shown
+from thousand.errors import InvalidInputError, StrategyError, ThousandError, short_repr
 from thousand.roster.entrants import Entrant, distinct
 from thousand.strategies.base import Bot, name_of
 from thousand.system.isolation import Isolated, PartyError
@@ -22,7 +22,9 @@ def read_timeout(timeout: object) -> float | None:
         return None
     is_number = isinstance(timeout, numbers.Real) and not isinstance(timeout, bool)
     if not (is_number and 0 < timeout < math.inf):  # type: ignore[operator]
-        raise InvalidInputError(f"the timeout must be some seconds above 0, not {shown(timeout)}")
+        raise InvalidInputError(
+            f"the timeout must be some seconds above 0, not {short_repr(timeout)}"
+        )
     return float(timeout)  # type: ignore[arg-type]
 
 

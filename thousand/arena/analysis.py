@@ -7,8 +7,8 @@ import numpy as np
 from solvers.game import evaluate, iteration, response
 from thousand.arena import mistake_tables
 from thousand.arena.matches import check_room
+from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules, as_rules
-from thousand.core.tables import tables_for
 from thousand.errors import LimitError, unknown, whole_number
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.solving.values import Values
@@ -54,23 +54,23 @@ class Examination:
         self.table = exact_table(self.player, self.rules)
 
     def best_response(self) -> BestResponse:
-        tables, outcomes = tables_for(self.rules), self.table.outcomes
-        board, start = tables.board, (tables.board.start, tables.board.start)
+        compiled, outcomes = compile_rules(self.rules), self.table.outcomes
+        board, start = compiled.board, (compiled.board.start, compiled.board.start)
         if not board.rising:
             memory.require(iteration.memory(2 * len(board.score) ** 2), "the best response")
         with progress("Finding the best response") as report:
-            win, after = response.solve(tables.model, board, outcomes, worker_count(None), report)
+            win, after = response.solve(compiled.model, board, outcomes, worker_count(None), report)
         name = f"best response to {name_of(self.player)}"[:MAX_NAME]
-        values = Values(self.rules, after, presses_on=True)
+        values = Values(self.rules, after, prefers_progress=True)
         reply = BestResponse(name, values, float(win[start]), float(after[start]))
-        seldom = outcomes.chances[outcomes.plan_at[tables.real]].min() < _SELDOM
+        seldom = outcomes.chances[outcomes.plan_at[compiled.real]].min() < _SELDOM
         if seldom or (not board.rising and evaluate.length_of(board, outcomes) > 1 / _SELDOM):
             self._check_claim(reply)
         return reply
 
     def _check_claim(self, reply: BestResponse) -> None:
         """In a game of countless turns, differences too small to see can add up. So play it."""
-        own, board = exact_table(reply, self.rules).outcomes, tables_for(self.rules).board
+        own, board = exact_table(reply, self.rules).outcomes, compile_rules(self.rules).board
         played = evaluate.match(board, own, self.table.outcomes)
         if not np.allclose(played, (reply.first, reply.second), rtol=0, atol=_AS_CLAIMED):
             raise LimitError(

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from solvers.game import bundles, evaluate
-from solvers.model import Board, Flags, Floats
+from solvers.model import Flags, Floats, Scoreboard
 from solvers.native.vectors import LANES
 from solvers.turn.forward import Outcomes
 from thousand.system import work
@@ -20,7 +20,7 @@ from thousand.system.progress import progress
 _RACERS = 8
 
 
-def exact_pairings(board: Board, field: list[Outcomes | None], workers: int) -> Floats:
+def exact_pairings(board: Scoreboard, field: list[Outcomes | None], workers: int) -> Floats:
     """The row's chance going first; NaN where it must be sampled."""
     places: dict[object, int] = {}  # players whose turns end alike are played once
     stand_ins = [
@@ -37,7 +37,7 @@ def _digest(outcomes: Outcomes) -> bytes:
     return b"".join(hashlib.sha256(array.data).digest() for array in outcomes)
 
 
-def _play(board: Board, field: list[Outcomes | None], workers: int) -> Floats:
+def _play(board: Scoreboard, field: list[Outcomes | None], workers: int) -> Floats:
     first = np.full((len(field), len(field)), np.nan)
     exact = {place: outcomes for place, outcomes in enumerate(field) if outcomes}
     racers = [place for place, outcomes in exact.items() if outcomes.ignore_opponent]
@@ -72,7 +72,7 @@ def _play(board: Board, field: list[Outcomes | None], workers: int) -> Floats:
 
 
 def _bundled(
-    board: Board, exact: dict[int, Outcomes], unknown: Flags
+    board: Scoreboard, exact: dict[int, Outcomes], unknown: Flags
 ) -> Iterator[tuple[list[int], int]]:
     """Each unknown pairing once, with players who ignore the opponent in bundles against one."""
     order = sorted(exact, key=lambda place: not exact[place].ignore_opponent)

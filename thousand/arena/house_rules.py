@@ -6,9 +6,9 @@ import pandas as pd
 
 from thousand.arena.matches import match
 from thousand.arena.whole_games import game_facts
+from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules, as_rules
-from thousand.core.tables import tables_for
-from thousand.errors import InvalidInputError, shown
+from thousand.errors import InvalidInputError, short_repr
 from thousand.solving.solution import solve
 from thousand.storage.files import error_context
 from thousand.system.progress import progress
@@ -23,12 +23,12 @@ def compare_rules(rule_sets: Mapping[str, Rules | str], *, seed: int = 0) -> pd.
     """
     if not isinstance(rule_sets, Mapping) or not rule_sets:
         raise InvalidInputError(
-            f"rule sets are like {{'plain': Rules(), 'folk': 'folk'}}, not {shown(rule_sets)}"
+            f"rule sets are like {{'plain': Rules(), 'folk': 'folk'}}, not {short_repr(rule_sets)}"
         )
     checked, rows = [], []
     for name, rules in rule_sets.items():
-        with error_context(shown(name)):
-            checked.append(tables_for(as_rules(rules)).rules)
+        with error_context(short_repr(name)):
+            checked.append(compile_rules(as_rules(rules)).rules)
     with progress("Comparing rules") as report:
         for rules in checked:
             solution = solve(rules)

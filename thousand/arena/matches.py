@@ -9,10 +9,10 @@ from solvers.game import bundles, evaluate
 from solvers.turn.forward import Outcomes
 from thousand.arena.pairing import GameSettings, Pairing, read_start
 from thousand.arena.simulation import Simulation, count_of, game_count, sample, warn_if_unfinished
+from thousand.core.compiled import compile_rules
 from thousand.core.dice import seed_or_new
 from thousand.core.rules import Rules, as_rules
 from thousand.core.standings import Score
-from thousand.core.tables import tables_for
 from thousand.errors import switch
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.strategies.base import Bot, name_of
@@ -64,7 +64,7 @@ class MatchSettings(NamedTuple):
     terms: GameSettings
     games: int | None
     exact: bool  # whether to try for exact results
-    insists: bool  # whether a strategy that can only be sampled is an error
+    require_exact: bool  # whether a strategy that can only be sampled is an error
 
     def games_for(self, pairing: Pairing) -> int | None:
         too_large = pairing.matchup is not None and not is_small(self.rules)
@@ -73,7 +73,7 @@ class MatchSettings(NamedTuple):
 
 def is_small(rules: Rules) -> bool:
     """Whether matches are exact by default."""
-    return evaluate.is_quick(tables_for(rules).board)
+    return evaluate.is_quick(compile_rules(rules).board)
 
 
 def method_for(
@@ -97,9 +97,9 @@ class Ready(NamedTuple):
 
 def prepare(player: Bot, method: MatchSettings, keep_table: bool = True) -> Ready:
     exact = method.exact and player.is_exact
-    if not (exact or keep_table or method.insists):
+    if not (exact or keep_table or method.require_exact):
         return Ready(None, None)
-    if method.insists:
+    if method.require_exact:
         table: MoveTable | None = exact_table(player, method.rules)
     else:
         table = table_of(player, method.rules, with_outcomes=exact)
@@ -124,10 +124,10 @@ def _sampled_here(pairing: Pairing, method: MatchSettings) -> Match:
 def play_match(players: Sequence[Bot], a: Ready, b: Ready, method: MatchSettings) -> Match:
     if a.outcomes is None or b.outcomes is None:
         return _sampled_here(Pairing(method.rules, players, [a.table, b.table]), method)
-    tables = tables_for(method.rules)
-    i, j = (tables.number[standing] for standing in method.terms.start)
+    compiled = compile_rules(method.rules)
+    i, j = (compiled.number[standing] for standing in method.terms.start)
     with progress("Playing") as report:
-        first, second = evaluate.match(tables.board, a.outcomes, b.outcomes, report, (i, j))
+        first, second = evaluate.match(compiled.board, a.outcomes, b.outcomes, report, (i, j))
     names = name_of(players[0]), name_of(players[1])
     return Match(names=names, first=first, second=second, overall=(first + second) / 2)
 
@@ -158,7 +158,7 @@ def check_room(players: list[Bot], rules: Rules, at_once: int = 2, exact: bool =
     """Refuse a field that cannot play these rules, or whose tables would not fit in memory."""
     for player in players:
         player.check(rules)
-    board = tables_for(rules).board
+    board = compile_rules(rules).board
     making, keeping = zip(*(table_bytes(player, rules) for player in players), strict=True)
     size = sum(sorted(making)[-at_once:])
     if exact:

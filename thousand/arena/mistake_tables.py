@@ -8,11 +8,11 @@ import numpy as np
 from solvers.game import visits
 from solvers.game.regret import Mistake, Regret, regret
 from solvers.policy.moves import decode
+from thousand.core.compiled import CompiledRules, compile_rules
 from thousand.core.moves import Move, as_move
 from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
 from thousand.core.standings import Standing, has_folk_rules
-from thousand.core.tables import Tables, tables_for
 from thousand.solving.coach import KINDS, kind_of
 from thousand.solving.solution import solve, values_of
 from thousand.strategies.move_table import MoveTable
@@ -28,8 +28,8 @@ _COLUMNS = ["turn", "roll", "played", "better", "per_game", "cost", "loss", "me"
 
 def weigh(own: MoveTable, best: MoveTable, rules: Rules) -> Regret:
     """With each seat half the time."""
-    tables = tables_for(rules)
-    board, effects = tables.board, tables.classes("effects")
+    compiled = compile_rules(rules)
+    board, effects = compiled.board, compiled.classes("effects")
     begin = np.zeros((2, len(board.score), len(board.score) + 1))
     begin[:, board.start, board.start] = 0.5
     merged = np.array([effects.number[roll] for roll in own.classes.rolls])
@@ -40,8 +40,8 @@ def weigh(own: MoveTable, best: MoveTable, rules: Rules) -> Regret:
         return regret(own.policy, merged, valuation, turns, report)
 
 
-def _moves(tables: Tables, mistake: Mistake) -> list[Move]:
-    offers = tables.offers[tables.classes("effects").rolls[mistake.roll]]
+def _moves(compiled: CompiledRules, mistake: Mistake) -> list[Move]:
+    offers = compiled.offers[compiled.classes("effects").rolls[mistake.roll]]
     decoded = map(decode, (mistake.played, mistake.better))
     return [as_move(offers[place], bank) for place, bank in decoded]
 
@@ -49,31 +49,31 @@ def _moves(tables: Tables, mistake: Mistake) -> list[Move]:
 def by_move(found: Regret, rules: Rules) -> "pd.DataFrame":
     import pandas as pd
 
-    tables, rows = tables_for(rules), []
+    compiled, rows = compile_rules(rules), []
     for mistake in found.mistakes:
-        roll = write_dice(tables.classes("effects").rolls[mistake.roll])
+        roll = write_dice(compiled.classes("effects").rolls[mistake.roll])
         figures = mistake.times, mistake.loss / mistake.times, mistake.loss
-        standings = (tables.standings[number] for number in (mistake.mover, mistake.other))
+        standings = (compiled.standings[number] for number in (mistake.mover, mistake.other))
         scores = (str(each) if has_folk_rules(rules) else each.score for each in standings)
-        moves = map(str, _moves(tables, mistake))
+        moves = map(str, _moves(compiled, mistake))
         rows.append([mistake.turn * rules.step, roll, *moves, *figures, *scores])
     return pd.DataFrame(rows, columns=_COLUMNS)
 
 
 def by_kind(found: Regret, rules: Rules) -> "pd.DataFrame":
-    kinds = (kind_of(*_moves(tables_for(rules), mistake)) for mistake in found.mistakes)
+    kinds = (kind_of(*_moves(compile_rules(rules), mistake)) for mistake in found.mistakes)
     figures = [(mistake.times, mistake.loss) for mistake in found.mistakes]
     return _summed("kind", KINDS, kinds, figures)
 
 
 def by_phase(found: Regret, rules: Rules) -> "pd.DataFrame":
-    tables = tables_for(rules)
-    phases = (_phase(tables, standing) for standing in tables.standings)
+    compiled = compile_rules(rules)
+    phases = (_phase(compiled, standing) for standing in compiled.standings)
     return _summed("phase", PHASES, phases, zip(found.times, found.loss, strict=True))
 
 
-def _phase(tables: Tables, standing: Standing) -> str:
-    rules, limits = tables.rules, tables.limits(standing)
+def _phase(compiled: CompiledRules, standing: Standing) -> str:
+    rules, limits = compiled.rules, compiled.limits(standing)
     if not standing.opened:
         return "Start"
     if any(low <= standing.score <= high for low, high in rules.traps):

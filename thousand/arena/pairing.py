@@ -9,16 +9,16 @@ import numpy as np
 from solvers.game import matchup, simulator
 from solvers.model import Ints, Progress
 from thousand.arena.python_games import memory_of, play_game, row_of
+from thousand.core.compiled import compile_rules
 from thousand.core.game import Game
 from thousand.core.positions import Position, checked
 from thousand.core.rules import Rules
 from thousand.core.standings import Score, Standings
-from thousand.core.tables import tables_for
-from thousand.errors import InvalidInputError, shown, warn
+from thousand.errors import InvalidInputError, short_repr, warn
 from thousand.strategies.base import Bot, name_of
 from thousand.strategies.chance import Generators
 from thousand.strategies.move_table import MoveTable
-from thousand.strategies.seat import apart
+from thousand.strategies.seat import separate_copies
 from thousand.strategies.tabulating import table_bytes, table_entries, table_of
 from thousand.system import memory, work
 
@@ -33,7 +33,7 @@ def read_start(rules: Rules, start: Sequence[Score] | None) -> Standings:
     """A's and B's standings as a game begins."""
     if start is not None and (isinstance(start, str) or not hasattr(start, "__len__")):
         raise InvalidInputError(
-            f"start is A's and B's scores, as in (340, 500), not {shown(start)}"
+            f"start is A's and B's scores, as in (340, 500), not {short_repr(start)}"
         )
     return checked(rules, Position(scores=(0, 0) if start is None else start)).standings
 
@@ -77,12 +77,12 @@ class Pairing:
     def __init__(
         self, rules: Rules, players: Sequence[Bot], tables: Sequence[MoveTable | None]
     ) -> None:
-        self.rules, self.players, self.matchup = rules, apart(players), None
+        self.rules, self.players, self.matchup = rules, separate_copies(players), None
         self._latest = collections.deque[tuple[int, Game]](maxlen=_REPLAYS)
         if len(both := [table for table in tables if table]) == 2:
             policies = [table.policy for table in both]
             rolls = [table.classes.ordered_rolls() for table in both]
-            self.matchup = matchup.lay_out(tables_for(rules).model, policies, rolls)
+            self.matchup = matchup.lay_out(compile_rules(rules).model, policies, rolls)
 
     @classmethod
     def of(cls, rules: Rules, players: Sequence[Bot], games: int | None = None) -> "Pairing":
@@ -99,7 +99,7 @@ class Pairing:
         rows = np.zeros((len(games) if terms.per_game else 0, 6), np.int64)
         if self.matchup is None:
             return Played(self._in_python(terms, games, rows, progress, follow), rows)
-        a, b = (tables_for(self.rules).number[standing] for standing in terms.start)
+        a, b = (compile_rules(self.rules).number[standing] for standing in terms.start)
         tally = simulator.play(
             self.matchup, terms.seed, games, terms.max_turns, (a, b), rows, progress, follow
         )

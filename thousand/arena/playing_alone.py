@@ -9,10 +9,10 @@ from solvers.game import alone
 from solvers.turn.forward import one_turn
 from thousand.arena.analysis import Examination
 from thousand.arena.pairing import MAX_TURNS
+from thousand.core.compiled import compile_rules
 from thousand.core.positions import Position, checked
 from thousand.core.rules import Rules, as_rules
 from thousand.core.standings import Score
-from thousand.core.tables import tables_for
 from thousand.roster.loading import StrategyLike
 from thousand.system import memory
 
@@ -42,11 +42,11 @@ def facts(
     import pandas as pd
 
     rules = as_rules(rules)
-    tables, now = tables_for(rules), checked(rules, Position(scores=(me, opponent)))
-    mover, other = (tables.number[standing] for standing in now.standings)
-    table, board = Examination(player, rules).table, tables.board
+    compiled, now = compile_rules(rules), checked(rules, Position(scores=(me, opponent)))
+    mover, other = (compiled.number[standing] for standing in now.standings)
+    table, board = Examination(player, rules).table, compiled.board
     memory.require(16 * len(board.score) ** 2, "the facts of these rules")
-    banked = np.zeros(board.longest + int(tables.model.points.max()))
+    banked = np.zeros(board.longest + int(compiled.model.points.max()))
     one_turn(table.policy, mover, other, np.zeros((board.longest, rules.dice + 1)), banked)
     means = alone.mean_turns(board, table.outcomes, other)
     finished, left = alone.turns_alone(board, table.outcomes, mover, other, MAX_TURNS)

@@ -10,7 +10,7 @@ from thousand.core.rules import Rules
 from thousand.core.standings import Standings
 from thousand.errors import StrategyError
 from thousand.strategies.base import Bot, strategy_rng
-from thousand.strategies.seat import Seat, apart
+from thousand.strategies.seat import Seat, separate_copies
 from thousand.system import work
 
 
@@ -24,7 +24,7 @@ def play_game(
 ) -> Game:
     """The game of this number, from the standings `start` by seat."""
     game = numbered_game(rules, seed, number, Position(standings=start, to_move=number % 2))
-    seats = [Seat(player, game) for player in apart(players)]
+    seats = [Seat(player, game) for player in separate_copies(players)]
     rngs = [strategy_rng(seed, number, seat) for seat in range(2)]
     turns = 0
     while turns < max_turns and not game.over:

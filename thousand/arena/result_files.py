@@ -13,7 +13,7 @@ import numpy as np
 from solvers.model import Floats
 from thousand.arena.simulation import MAX_GAMES
 from thousand.core import records
-from thousand.errors import InvalidInputError, shown, whole_number
+from thousand.errors import InvalidInputError, short_repr, whole_number
 from thousand.storage import files
 from thousand.system.text import read_name
 
@@ -85,7 +85,7 @@ def escaped(words: str) -> str:
 
 def _chance(value: Any, name: str) -> float:
     if type(value) not in (int, float) or not 0 <= value <= 1:
-        raise InvalidInputError(f"{name} holds {shown(value)}, which is no chance from 0 to 1")
+        raise InvalidInputError(f"{name} holds {short_repr(value)}, which is no chance from 0 to 1")
     return float(value)
 
 

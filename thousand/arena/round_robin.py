@@ -25,8 +25,8 @@ from thousand.arena.pairing import Pairing
 from thousand.arena.result_files import Sample
 from thousand.arena.results import Tournament
 from thousand.arena.simulation import PYTHON_GAMES, summed_up, warn_if_unfinished
+from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
-from thousand.core.tables import tables_for
 from thousand.errors import InvalidInputError, switch
 from thousand.roster.entrants import Field, entrants_of
 from thousand.strategies.base import Bot
@@ -111,7 +111,7 @@ def _play(
     field: LoadedField, method: MatchSettings, executor: Executor | None, workers: int
 ) -> tuple[Floats, Floats, list[Sample]]:
     """The chances overall and going first, by place in the field."""
-    left, board = field.left(), tables_for(method.rules).board
+    left, board = field.left(), compile_rules(method.rules).board
     check_room([field.players[place] for place in left], method.rules, workers, method.exact)
     ready = _prepare_all(field.players, method, executor, workers)
     places = range(len(field.names))

@@ -17,7 +17,7 @@ from thousand.arena.matches import (
     prepare,
 )
 from thousand.core.rules import Rules
-from thousand.errors import InvalidInputError, LimitError, shown
+from thousand.errors import InvalidInputError, LimitError, short_repr
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.strategies.base import Bot
 from thousand.system import work
@@ -113,14 +113,16 @@ def sweep(
 
 def _points(grid: Mapping[str, Iterable[Any]]) -> list[Point]:
     if not isinstance(grid, Mapping) or not grid:
-        raise InvalidInputError(f"a grid is like {{'limit': range(20, 50, 5)}}, not {shown(grid)}")
+        raise InvalidInputError(
+            f"a grid is like {{'limit': range(20, 50, 5)}}, not {short_repr(grid)}"
+        )
     axes = {}
     for name, values in grid.items():
         check_parameter(name)
         listed = isinstance(values, Iterable) and not isinstance(values, str)
         axes[name] = list(itertools.islice(values, MAX_GRID + 1)) if listed else []
         if not axes[name]:
-            raise InvalidInputError(f"the grid needs a list of values for {shown(name)}")
+            raise InvalidInputError(f"the grid needs a list of values for {short_repr(name)}")
     if math.prod(map(len, axes.values())) > MAX_GRID:
         raise LimitError(f"the grid has more points than the limit of {MAX_GRID:,}")
     return [dict(zip(axes, point, strict=True)) for point in itertools.product(*axes.values())]

@@ -18,7 +18,7 @@ from solvers.model import Progress
 from thousand.arena.matches import method_for
 from thousand.arena.sweeps import Family, Point, check_parameter
 from thousand.core.rules import Rules
-from thousand.errors import InvalidInputError, LimitError, shown, warn
+from thousand.errors import InvalidInputError, LimitError, short_repr, warn
 from thousand.roster.loading import StrategyLike
 from thousand.strategies.base import Strategy
 from thousand.system.progress import progress
@@ -56,8 +56,8 @@ class _Axis:
         ends = list(bounds) if isinstance(bounds, tuple | list | np.ndarray) else []
         if len(ends) != 2 or not all(_is_finite(end) for end in ends) or ends[0] > ends[1]:
             raise InvalidInputError(
-                f"the bounds of {shown(name)} are the lowest and the highest value, as in "
-                f"(10, 40), not {shown(bounds)}"
+                f"the bounds of {short_repr(name)} are the lowest and the highest value, as in "
+                f"(10, 40), not {short_repr(bounds)}"
             )
         self.is_whole = all(isinstance(end, numbers.Integral) for end in ends)
         self.low, self.high = map(int if self.is_whole else float, ends)
@@ -161,12 +161,12 @@ def tune(
 
     method = method_for(rules, games, 0 if seed is None else seed)
     if not isinstance(bounds, Mapping) or not bounds:
-        raise InvalidInputError(f"bounds are like {{'limit': (20, 50)}}, not {shown(bounds)}")
+        raise InvalidInputError(f"bounds are like {{'limit': (20, 50)}}, not {short_repr(bounds)}")
     if len(bounds) > MAX_PARAMETERS:
         raise LimitError(f"there are more parameters than the limit of {MAX_PARAMETERS}")
     for name in fixed or ():
         if name in bounds:
-            raise InvalidInputError(f"{shown(name)} has bounds, and is fixed too")
+            raise InvalidInputError(f"{short_repr(name)} has bounds, and is fixed too")
     axes = {name: _Axis(name, ends, method.rules.step) for name, ends in bounds.items()}
     listed = isinstance(against, Iterable) and not isinstance(against, str)
     opponents: list[Any] = list(against) if listed else [against]  # type: ignore[arg-type]

@@ -10,15 +10,15 @@ import numpy as np
 import pandas as pd
 
 from solvers.game import simulator, visits
-from solvers.model import Board, Flags, Floats, Ints
+from solvers.model import Flags, Floats, Ints, Scoreboard
 from solvers.turn.forward import Outcomes
 from thousand.arena.matches import MatchSettings, check_room, method_for, prepare
 from thousand.arena.pairing import MAX_TURNS, Pairing
 from thousand.arena.simulation import PYTHON_GAMES, count_of, warn_if_unfinished
+from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
 from thousand.core.standings import Score
-from thousand.core.tables import tables_for
-from thousand.errors import InvalidInputError, shown
+from thousand.errors import InvalidInputError, short_repr
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.strategies.base import name_of
 from thousand.system import memory
@@ -66,7 +66,9 @@ class GameFacts(abc.ABC):
                 f"the test is given arrays, so write (a >= 500) & (a <= 600): {error}"
             ) from error
         if answer.dtype != np.bool_:
-            raise InvalidInputError(f"the test must give True or False, not {shown(answer[0, 0])}")
+            raise InvalidInputError(
+                f"the test must give True or False, not {short_repr(answer[0, 0])}"
+            )
         return self._chance_of(answer)
 
     @abc.abstractmethod
@@ -90,10 +92,10 @@ class _Exact(GameFacts):
     def __init__(
         self, method: MatchSettings, names: Sequence[str], a: Outcomes, b: Outcomes
     ) -> None:
-        tables = tables_for(method.rules)
-        board, size = tables.board, len(tables.bare_numbers)
-        self._game: tuple[Board, Outcomes, Outcomes] = board, a, b
-        self._start = tables.number[method.terms.start[0]], tables.number[method.terms.start[1]]
+        compiled = compile_rules(method.rules)
+        board, size = compiled.board, len(compiled.bare_numbers)
+        self._game: tuple[Scoreboard, Outcomes, Outcomes] = board, a, b
+        self._start = compiled.number[method.terms.start[0]], compiled.number[method.terms.start[1]]
         found, begun = self._visits(), np.zeros((size, size))
         np.add.at(begun, np.ix_(board.score, board.score), found[0, :, :-1] + found[1, :, :-1].T)
         losers = np.bincount(board.score, found[:, :, -1].sum(axis=0)).astype(np.float64)
@@ -121,7 +123,7 @@ class _Sampled(GameFacts):
     games: int
 
     def __init__(self, method: MatchSettings, names: Sequence[str], pairing: Pairing) -> None:
-        rules, size = method.rules, len(tables_for(method.rules).bare_numbers)
+        rules, size = method.rules, len(compile_rules(method.rules).bare_numbers)
         self.games = method.games or (SAMPLED_GAMES if pairing.matchup else PYTHON_GAMES)
         self.seed, self._turns = method.terms.seed, list[Ints]()
 

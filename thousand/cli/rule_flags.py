@@ -9,7 +9,7 @@ from typer import Option
 
 from thousand.core.presets import PRESETS
 from thousand.core.rules import START, TRAP, Rules
-from thousand.errors import InvalidInputError, shown
+from thousand.errors import InvalidInputError, short_repr
 from thousand.language.message import Message
 from thousand.storage import files, toml
 
@@ -65,17 +65,17 @@ class RuleFlags:
         if name == "extra_scoring" and isinstance(known, dict) and isinstance(value, dict):
             self.changes[name] = known | value
         elif known != value:
-            raise InvalidInputError(Message("rules.set_twice", name=shown(name)))
+            raise InvalidInputError(Message("rules.set_twice", name=short_repr(name)))
 
     def over(self, default: Rules) -> Rules:
         """The rules of `--rules`, or else `default`, with the other flags on top."""
-        from thousand.core.tables import tables_for
+        from thousand.core.compiled import compile_rules
 
         if self.source is None:
             rules = default.replace(**self.changes)
         else:
             rules = Rules.load(self.source, **self.changes)
-        return tables_for(rules).rules  # refuses a target out of reach
+        return compile_rules(rules).rules  # refuses a target out of reach
 
     def allow(self, rules: Rules) -> bool:
         """Whether a saved game's rules are all that the flags ask for."""
@@ -95,7 +95,7 @@ class RuleFlags:
 
 def _read_zone(text: str) -> tuple[int, int]:
     if not (found := re.fullmatch(_ZONE, text)):
-        raise InvalidInputError(Message("rules.bad_zone", value=shown(text)))
+        raise InvalidInputError(Message("rules.bad_zone", value=short_repr(text)))
     return int(found[1]), int(found[2])
 
 
@@ -113,7 +113,7 @@ def _read_setting(text: str) -> tuple[str, Any]:
     except ValueError:
         equals = ""
     if not (name and equals):
-        raise InvalidInputError(Message("rules.bad_set", value=shown(text)))
+        raise InvalidInputError(Message("rules.bad_set", value=short_repr(text)))
     if name == "traps" and parsed is False:
         return name, []
     return name, {group.strip("\"'"): parsed} if dot else parsed

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 from solvers.legality import LEGAL, judge_bank
+from thousand.core.compiled import compile_rules
 from thousand.core.dice import FairDice, GivenDice, seed_or_new, unrelated_seed
 from thousand.core.moves import Move, explain, find_move, legal_moves, refusal, wins
 from thousand.core.positions import Position, checked, scores_of, sides
 from thousand.core.rules import MAX_POINTS, Rules, as_rules
 from thousand.core.scoring import Dice, Faces, read_dice, write_dice
 from thousand.core.standings import Effect, end_turn
-from thousand.core.tables import tables_for
-from thousand.errors import InvalidInputError, shown, whole_number
+from thousand.errors import InvalidInputError, short_repr, whole_number
 from thousand.language.message import Message
 
 Outcome = Literal["scored", "bust", "overshoot", "kept", "hot dice", "banked", "won"]
@@ -82,10 +82,10 @@ class Game:
     ) -> None:
         self.rules = as_rules(rules)
         self.seed = seed_or_new(seed)
-        self._tables = tables_for(self.rules)
+        self._compiled = compile_rules(self.rules)
         self._fair = FairDice(self.seed)
         if isinstance(dice, str):
-            raise InvalidInputError(f"dice is a list of rolls, such as [{shown(dice)}]")
+            raise InvalidInputError(f"dice is a list of rolls, such as [{short_repr(dice)}]")
         self._given = None if dice is None else GivenDice(dice)
         self._past: _Past | None = None
         self._listed: tuple[_Past | None, tuple[Event, ...]] = None, ()
@@ -119,9 +119,9 @@ class Game:
     @property
     def draw(self) -> bool:
         """Whether neither player can reach the target any more."""
-        if not self._tables.has_dead_ends or self.winner is not None:
+        if not self._compiled.has_dead_ends or self.winner is not None:
             return False
-        return self._tables.is_stalemate(*sides(self._position))
+        return self._compiled.is_stalemate(*sides(self._position))
 
     @property
     def over(self) -> bool:
@@ -130,7 +130,7 @@ class Game:
     def legal_moves(self) -> tuple[Move, ...]:
         """The moves that the dice on the table offer; none if it is time to roll."""
         now = self._position
-        return legal_moves(self._tables, sides(now)[0], now.turn, now.roll) if now.roll else ()
+        return legal_moves(self._compiled, sides(now)[0], now.turn, now.roll) if now.roll else ()
 
     def roll(self, faces: Dice | None = None) -> Event:
         """Roll the dice, or lay these `faces` on the table. A lost turn passes at once."""
@@ -144,7 +144,7 @@ class Game:
             roll = self._fair.roll(rolls, now.dice_left)
         if len(roll) != now.dice_left:
             raise refusal("wrong_count", needed=now.dice_left, given=len(roll))
-        if legal_moves(self._tables, sides(now)[0], now.turn, roll):
+        if legal_moves(self._compiled, sides(now)[0], now.turn, roll):
             after = Position(
                 scores=now.scores,
                 to_move=now.to_move,
@@ -154,7 +154,7 @@ class Game:
             )
             event = Event(now, roll, None, "scored", after)
         else:
-            lost: Outcome = "overshoot" if self._tables.offers[tuple(sorted(roll))] else "bust"
+            lost: Outcome = "overshoot" if self._compiled.offers[tuple(sorted(roll))] else "bust"
             event = Event(now, roll, None, lost, *turn_end(self.rules, now, 0))
         self._past, self._position = _Past(event, self._past, rolls + 1, given), event.after
         return event
@@ -165,7 +165,7 @@ class Game:
         turn = now.turn + move.points
         outcome: Outcome
         if move.bank:
-            outcome = "won" if wins(self._tables, now, move) else "banked"
+            outcome = "won" if wins(self._compiled, now, move) else "banked"
             return self._note(Event(now, now.roll, move, outcome, *turn_end(self.rules, now, turn)))
         after = Position(
             scores=now.scores, to_move=now.to_move, turn=turn, dice_left=move.dice_left
@@ -177,10 +177,10 @@ class Game:
         """The legal move that `move` names, without making it; or the error that `play` raises."""
         wanted = Move.parse(move) if isinstance(move, str) else move
         if not isinstance(wanted, Move):
-            raise InvalidInputError(f"{shown(move)} is no move")
+            raise InvalidInputError(f"{short_repr(move)} is no move")
         if not self._position.roll:
             raise refusal("over" if self.over else "roll_first")
-        return find_move(self._tables, self._position, wanted)
+        return find_move(self._compiled, self._position, wanted)
 
     def undo(self) -> Event:
         """Take back the last roll or move. The dice then fall as they did before."""
@@ -217,10 +217,10 @@ class Game:
         while past:
             links.append(past._replace(earlier=None))
             past = past.earlier
-        return vars(self) | {"_past": links, "_listed": (None, ()), "_tables": None}
+        return vars(self) | {"_past": links, "_listed": (None, ()), "_compiled": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _past=None, _tables=tables_for(state["rules"]))
+        vars(self).update(state, _past=None, _compiled=compile_rules(state["rules"]))
         for link in reversed(state["_past"]):
             self._past = link._replace(earlier=self._past)
 
@@ -255,20 +255,20 @@ def catch_up(copy: Game, game: Game) -> None:
 
 def enter_turn(game: Game, points: int) -> Event:
     """End a turn whose rolls are not known: with a bank of so many `points`, or 0 for a bust."""
-    now, tables = game._ready_to_roll(), game._tables
+    now, compiled = game._ready_to_roll(), game._compiled
     points = whole_number(points, Message("position.turn"), 0, MAX_POINTS)
     if not points:
         return game._note(Event(now, (), None, "bust", *turn_end(game.rules, now, 0)))
     if now.turn:
         raise refusal("turn_begun")
     standing, move = sides(now)[0], Move(bank=True, points=points)
-    limits = tables.limits(standing)
-    if points % tables.step or (
-        points < limits.need and not tables.banks_at[points // tables.step]
+    limits = compiled.limits(standing)
+    if points % compiled.step or (
+        points < limits.need and not compiled.banks_at[points // compiled.step]
     ):
         raise refusal("no_such_turn", have=points)
     verdict = judge_bank(points, limits.need, limits.exact, limits.least, True, True)
     if verdict != LEGAL:
         raise explain(verdict, standing, limits, points)
-    outcome: Outcome = "won" if wins(tables, now, move) else "banked"
+    outcome: Outcome = "won" if wins(compiled, now, move) else "banked"
     return game._note(Event(now, (), move, outcome, *turn_end(game.rules, now, points)))

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator, Mapping
 
-from thousand.errors import InvalidInputError, shown, whole_number
+from thousand.errors import InvalidInputError, short_repr, whole_number
 from thousand.language.message import Message
 
 MAX_POINTS = 10**9
@@ -51,16 +51,16 @@ def extended(table: object, extra: object) -> ScoringTable:
 def _read(table: object) -> tuple[dict[str, int], dict[str, int]]:
     """The groups that patterns stand for, and those given by their faces."""
     if not isinstance(table, Mapping):
-        raise InvalidInputError(Message("groups.not_a_table", value=shown(table)))
+        raise InvalidInputError(Message("groups.not_a_table", value=short_repr(table)))
     given: dict[str, int] = {}
     for key, points in table.items():
-        written = key if isinstance(key, str) else shown(key)
+        written = key if isinstance(key, str) else short_repr(key)
         group = "".join(sorted(re.sub(r"[\s,_\-–—]", "", written.lower())))
         # With more letters, a word such as "pairs" would pass for a pattern.
         if not re.fullmatch(r"[1-6a-fx-z]{1,20}", group) or len(set(group)) > len(_FACES):
-            raise InvalidInputError(Message("groups.bad", group=shown(key)))
+            raise InvalidInputError(Message("groups.bad", group=short_repr(key)))
         if re.fullmatch(r"\s*[1-6]\s*[-–—]\s*[1-6]\s*", written) and _is_wide(group):
-            raise InvalidInputError(Message("groups.range", group=shown(key), pair=group))
+            raise InvalidInputError(Message("groups.range", group=short_repr(key), pair=group))
         if group in given:
             raise InvalidInputError(Message("groups.twice", group=group))
         given[group] = whole_number(points, Message("groups.points", group=group), 0, MAX_POINTS)

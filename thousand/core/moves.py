@@ -6,11 +6,11 @@ import re
 
 from solvers import legality
 from solvers.legality import LEGAL, judge_bank, judge_roll
+from thousand.core.compiled import CompiledRules, Offer
 from thousand.core.positions import Position, has_dice, sides
 from thousand.core.scoring import Faces, contains, keeps, read_dice, write_dice
 from thousand.core.standings import Limits, Standing
-from thousand.core.tables import Offer, Tables
-from thousand.errors import IllegalMoveError, InvalidInputError, shown
+from thousand.errors import IllegalMoveError, InvalidInputError, short_repr
 from thousand.language.message import Message
 
 
@@ -49,7 +49,7 @@ class Move:
         """The move that `str` wrote. `1 5` is short for `keep 1 5`."""
         found = re.fullmatch(r"(bank|keep)?([^a-z]*)", text.strip().lower())
         if not found:
-            raise InvalidInputError(Message("position.no_move", text=shown(text)))
+            raise InvalidInputError(Message("position.no_move", text=short_repr(text)))
         bank, faces = found[1] == "bank", found[2]
         return Move(keep=read_dice(faces) if faces or not bank else (), bank=bank)
 
@@ -68,42 +68,46 @@ def _judge(limits: Limits, turn: int, offer: Offer, bank: bool) -> int:
     return judge_roll(points, limits.need, limits.exact)
 
 
-def legal_moves(tables: Tables, standing: Standing, turn: int, roll: Faces) -> tuple[Move, ...]:
+def legal_moves(
+    compiled: CompiledRules, standing: Standing, turn: int, roll: Faces
+) -> tuple[Move, ...]:
     """The moves that a roll offers: banks first, then more points, then fewer dice."""
-    return _legal_moves(tables, tuple(sorted(roll)), tables.limits(standing), turn)
+    return _legal_moves(compiled, tuple(sorted(roll)), compiled.limits(standing), turn)
 
 
 @functools.lru_cache(maxsize=64)  # a game asks about the same roll several times running
-def _legal_moves(tables: Tables, roll: Faces, limits: Limits, turn: int) -> tuple[Move, ...]:
+def _legal_moves(
+    compiled: CompiledRules, roll: Faces, limits: Limits, turn: int
+) -> tuple[Move, ...]:
     return tuple(
         as_move(offer, bank)
         for bank in (True, False)
-        for offer in tables.offers[roll]
+        for offer in compiled.offers[roll]
         if _judge(limits, turn, offer, bank) == LEGAL
     )
 
 
-def reaches_goal(tables: Tables, position: Position, move: Move) -> bool:
+def reaches_goal(compiled: CompiledRules, position: Position, move: Move) -> bool:
     """Whether a legal move ends the turn at its goal: the target, or the barrel from below."""
-    return position.turn + move.points >= tables.limits(sides(position)[0]).need
+    return position.turn + move.points >= compiled.limits(sides(position)[0]).need
 
 
-def wins(tables: Tables, position: Position, move: Move) -> bool:
-    return tables.limits(sides(position)[0]).wins and reaches_goal(tables, position, move)
+def wins(compiled: CompiledRules, position: Position, move: Move) -> bool:
+    return compiled.limits(sides(position)[0]).wins and reaches_goal(compiled, position, move)
 
 
-def find_move(tables: Tables, position: Position, wanted: Move) -> Move:
+def find_move(compiled: CompiledRules, position: Position, wanted: Move) -> Move:
     """The legal move that `wanted` names. Raises `IllegalMoveError` with the reason if none."""
     standing, roll = sides(position)[0], tuple(sorted(position.roll))
-    offers, limits = tables.offers[roll], tables.limits(standing)
-    for move in _legal_moves(tables, roll, limits, position.turn):
+    offers, limits = compiled.offers[roll], compiled.limits(standing)
+    for move in _legal_moves(compiled, roll, limits, position.turn):
         if move is wanted or move == wanted or (move.bank and wanted.bank and not wanted.keep):
             return move
 
     faces, full = wanted.keep or offers[0].faces, write_dice(offers[0].faces)
     if not contains(roll, faces):
         raise refusal("not_rolled", roll=write_dice(position.roll), keep=write_dice(faces))
-    if faces not in (keep.faces for keep in keeps(tables.rules.scoring, roll)):
+    if faces not in (keep.faces for keep in keeps(compiled.rules.scoring, roll)):
         raise refusal("no_score", keep=write_dice(faces))
     offer = next((offer for offer in offers if offer.faces == faces), None)
     if offer is None:

@@ -28,18 +28,18 @@ class _Scores(tuple[int, ...]):
     unless it is given other scores."""
 
     standings: Standings
-    say_it_all: bool  # whether the scores alone stand for the same, under the game's rules
+    is_plain: bool  # whether the scores alone stand for the same, under the game's rules
 
     def __new__(cls, scores: Iterable[int]) -> Any:
         return tuple(scores)  # a tuple that is built anew, as by `asdict`, is only scores
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _carrying, (self.standings, self.say_it_all)
+        return _carrying, (self.standings, self.is_plain)
 
 
-def _carrying(standings: Standings, say_it_all: bool) -> _Scores:
+def _carrying(standings: Standings, is_plain: bool) -> _Scores:
     scores = tuple.__new__(_Scores, [standing.score for standing in standings])
-    scores.standings, scores.say_it_all = standings, say_it_all
+    scores.standings, scores.is_plain = standings, is_plain
     return scores
 
 
@@ -111,8 +111,8 @@ class Position:
         return self.scores[1 - self.to_move]
 
     @property
-    def _scores_say_it_all(self) -> bool:
-        return not isinstance(self.scores, _Scores) or self.scores.say_it_all
+    def _is_plain(self) -> bool:
+        return not isinstance(self.scores, _Scores) or self.scores.is_plain
 
     def _fields(self) -> tuple[object, ...]:
         return self.scores, self.to_move, self.turn, self.dice_left, self.roll
@@ -120,14 +120,14 @@ class Position:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Position) or self._fields() != other._fields():
             return False
-        both_plain = self._scores_say_it_all and other._scores_say_it_all
+        both_plain = self._is_plain and other._is_plain
         return both_plain or self.standings == other.standings
 
     def __hash__(self) -> int:
         return hash(self._fields())
 
     def __repr__(self) -> str:
-        scores = self.scores if self._scores_say_it_all else tuple(map(str, self.standings))
+        scores = self.scores if self._is_plain else tuple(map(str, self.standings))
         return (
             f"Position(scores={scores!r}, to_move={self.to_move!r}, turn={self.turn!r}, "
             f"dice_left={self.dice_left!r}, roll={self.roll!r})"
@@ -166,7 +166,7 @@ def checked(rules: Rules, position: Position) -> Position:
     if len(position.scores) != 2:
         raise InvalidInputError(Message("position.two_scores", count=len(position.scores)))
     to_move = whole_number(position.to_move, _NAMES["to_move"], 0, 1)
-    given: Iterable[Score] = position.scores if position._scores_say_it_all else position.standings
+    given: Iterable[Score] = position.scores if position._is_plain else position.standings
     standings = tuple(
         read_standing(rules, score, _NAMES["score" if seat == to_move else "opponent"])
         for seat, score in enumerate(given)

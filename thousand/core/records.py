@@ -18,7 +18,7 @@ from thousand.errors import (
     IllegalMoveError,
     InvalidInputError,
     LimitError,
-    shown,
+    short_repr,
     switch,
     whole_number,
 )
@@ -115,7 +115,9 @@ class Record:
                     game.roll(entry)
             except (InvalidInputError, IllegalMoveError) as error:
                 raise InvalidInputError(
-                    Message("record.event", n=number, event=shown(event), error=message_of(error))
+                    Message(
+                        "record.event", n=number, event=short_repr(event), error=message_of(error)
+                    )
                 ) from None
         return game
 

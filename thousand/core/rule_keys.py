@@ -7,7 +7,7 @@ from typing import Any
 from thousand.core.groups import ScoringTable, extended
 from thousand.core.presets import PRESETS
 from thousand.core.switches import SWITCHES
-from thousand.errors import InvalidInputError, shown, unknown
+from thousand.errors import InvalidInputError, short_repr, unknown
 from thousand.language.message import Message
 from thousand.storage import files
 
@@ -57,7 +57,7 @@ def with_changes(fields: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[
 def read_keys(table: object) -> dict[str, Any]:
     """The fields of `Rules` that a file's keys come to."""
     if not isinstance(table, Mapping):
-        raise InvalidInputError(Message("file.not_a_table", value=shown(table)))
+        raise InvalidInputError(Message("file.not_a_table", value=short_repr(table)))
     keys = files.fold_keys(table.items())
     files.check_version(keys.pop("version", NEWEST_VERSION), NEWEST_VERSION)
     base = keys.pop("base", "thousand")
@@ -70,10 +70,10 @@ def _guess(key: str) -> InvalidInputError | None:
     for pattern, rule in _NOT_MODELLED.items():
         if re.search(pattern, key):
             what = Message(f"not_modelled.{rule}")
-            return InvalidInputError(Message("rules.not_modelled", key=shown(key), rule=what))
+            return InvalidInputError(Message("rules.not_modelled", key=short_repr(key), rule=what))
     for pattern, line in _GUESSES.items():
         if re.search(pattern, key):
-            return InvalidInputError(Message("rules.guessed", key=shown(key), line=line))
+            return InvalidInputError(Message("rules.guessed", key=short_repr(key), line=line))
     return None
 
 

@@ -16,7 +16,7 @@ from thousand.core.switches import MAX_DICE as MAX_DICE
 from thousand.core.switches import START as START
 from thousand.core.switches import SWITCHES, Switches, changed
 from thousand.core.switches import TRAP as TRAP
-from thousand.errors import InvalidInputError, shown, unknown, warn
+from thousand.errors import InvalidInputError, short_repr, unknown, warn
 from thousand.storage import files, toml
 
 MAX_FILE_BYTES = files.MEGABYTE
@@ -111,4 +111,4 @@ def as_rules(rules: Rules | files.FilePath | None) -> Rules:
         return rules
     if isinstance(rules, str | Path):
         return Rules.load(rules)
-    raise InvalidInputError(f"rules must be Rules, a preset or a file, not {shown(rules)}")
+    raise InvalidInputError(f"rules must be Rules, a preset or a file, not {short_repr(rules)}")

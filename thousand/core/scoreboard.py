@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from solvers.model import Board, Flags, Ints
+from solvers.model import Flags, Ints, Scoreboard
 from thousand.core.rules import Rules
 from thousand.core.standings import (
     Standing,
@@ -33,9 +33,9 @@ def all_standings(rules: Rules) -> list[Standing]:
     return found
 
 
-def compile_board(
+def compile_scoreboard(
     rules: Rules, number: dict[Standing, int], banks_at: Flags, finishes_at: Flags
-) -> Board:
+) -> Scoreboard:
     """`number` has each standing's place. A lucky turn can bank the steps of `banks_at` short of
     its goal, and those of `finishes_at` at the goal or past it."""
     step, nobody, standings = rules.step, Standing(0, True), list(number)
@@ -73,7 +73,7 @@ def compile_board(
     )
     joined = np.array([after_rival_banks(standing, standing.score) for standing in standings])
     places = np.arange(len(standings))
-    board = Board(
+    board = Scoreboard(
         start=number[bare(rules, 0)],
         longest=int(need.max()),
         rising=len(standings) == top
@@ -84,7 +84,7 @@ def compile_board(
         exact=exact,
         base=base,
         landing=landing,
-        slips=np.flatnonzero(landing != np.arange(top)),
+        redirected_totals=np.flatnonzero(landing != np.arange(top)),
         at_goal=at_goal,
         lost=lost,
         overtaken=overtaken,
@@ -103,7 +103,7 @@ def _progress(standing: Standing) -> tuple[int, ...]:
     return standing.score, standing.opened, standing.tries, standing.bolts, standing.falls
 
 
-def _own_outcomes(board: Board, standing: int) -> Ints:
+def _own_outcomes(board: Scoreboard, standing: int) -> Ints:
     """Every standing that one turn can lead to; a win is the one after the last."""
     turns = np.arange(max(board.least[standing], 1), board.need[standing])
     totals = board.score[standing] + turns[board.banks_at[turns]]
@@ -112,7 +112,7 @@ def _own_outcomes(board: Board, standing: int) -> Ints:
     return np.array([*banked.tolist(), *goal, board.lost[standing]])
 
 
-def _with_dead_ends(board: Board) -> Board:
+def _with_dead_ends(board: Scoreboard) -> Scoreboard:
     """Find the standings that cannot finish alone, and the pairs of them that never will."""
     size = len(board.score)
     alive = np.append(board.reaches_goal & (board.at_goal == size), True)

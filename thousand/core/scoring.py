@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from thousand.core.rules import MAX_DICE, Rules, as_rules
-from thousand.errors import InvalidInputError, LimitError, shown
+from thousand.errors import InvalidInputError, LimitError, short_repr
 from thousand.language.message import Message
 
 Faces = tuple[int, ...]
@@ -40,10 +40,10 @@ def read_dice(dice: Dice, most: int = MAX_DICE) -> Faces:
     elif isinstance(dice, Iterable):
         given = list(itertools.islice(dice, 1000))
     else:
-        given = list(shown(dice))
+        given = list(short_repr(dice))
     for face in given:
         if str(face) not in _DIGITS:
-            raise InvalidInputError(Message("dice.no_face", face=shown(face)))
+            raise InvalidInputError(Message("dice.no_face", face=short_repr(face)))
     if not given:
         raise InvalidInputError(Message("dice.none"))
     if len(given) > most:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple, Self
 
 from thousand.core.rules import MAX_POINTS, Rules
-from thousand.errors import InvalidInputError, shown, whole_number
+from thousand.errors import InvalidInputError, short_repr, whole_number
 from thousand.language.message import Message
 
 BOLTS = 3  # so many bolts make a fine
@@ -52,7 +52,7 @@ class Standing(_Fields):
             elif name in COUNTERS and re.fullmatch(r"[0-9]{1,12}", value):
                 fields[name] = int(value)
         if len(fields) < len(parts) or not re.fullmatch(r"[-+]?[0-9]{1,12}", score):
-            raise InvalidInputError(Message("position.not_a_standing", text=shown(text)))
+            raise InvalidInputError(Message("position.not_a_standing", text=short_repr(text)))
         return cls(int(score), **fields)
 
     def __str__(self) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from thousand.core.groups import MAX_POINTS, ScoringTable, alike
-from thousand.errors import InvalidInputError, LimitError, is_bool, shown, switch, whole_number
+from thousand.errors import InvalidInputError, LimitError, is_bool, short_repr, switch, whole_number
 from thousand.language.message import Message
 
 MAX_DICE = 6
@@ -78,7 +78,7 @@ def _read_traps(traps: Any, name: str) -> tuple[tuple[int, int], ...]:
         if isinstance(zone, str) and (typed := re.fullmatch(r"(\d{1,12}) ?[-–] ?(\d{1,12})", zone)):
             zone = int(typed[1]), int(typed[2])
         if not is_list(zone) or len(ends := list(zone)) != 2:
-            raise InvalidInputError(Message("rules.bad_traps", value=shown(traps)))
+            raise InvalidInputError(Message("rules.bad_traps", value=short_repr(traps)))
         low, high = (whole_number(end, "an end of a trap", 0, MAX_POINTS) for end in ends)
         if low > high:
             raise InvalidInputError(Message("rules.reversed_trap", low=low, high=high))

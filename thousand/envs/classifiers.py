@@ -6,7 +6,7 @@ import numpy as np
 
 from solvers.model import Flags, Floats
 from thousand.envs.encoding import Encoding, Observations
-from thousand.errors import InvalidInputError, is_whole, shown
+from thousand.errors import InvalidInputError, is_whole, short_repr
 
 
 def is_classifier(model: object) -> bool:
@@ -37,13 +37,13 @@ class Ratings:
             action = int(label) if is_whole(label) else by_text.get(label, -1)
             if not 0 <= action < len(encoding.moves):
                 raise InvalidInputError(
-                    f"the classifier has the class {shown(label)}, which is no action here"
+                    f"the classifier has the class {short_repr(label)}, which is no action here"
                 )
             self._actions.append(action)
         self._names = list(getattr(model, "feature_names_in_", ()))
         if strangers := [name for name in self._names if name not in self._columns]:
             raise InvalidInputError(
-                f"the classifier was fitted on the column {shown(strangers[0])}; fit it on "
+                f"the classifier was fitted on the column {short_repr(strangers[0])}; fit it on "
                 f"observations, or on some of the columns {', '.join(self._columns)}"
             )
 

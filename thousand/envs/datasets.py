@@ -14,7 +14,7 @@ from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.envs.encoding import Observations, encoding_for
 from thousand.envs.learnt import Learnt
-from thousand.errors import InvalidInputError, shown, whole_number
+from thousand.errors import InvalidInputError, short_repr, whole_number
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.solving.coach import advice_at
 from thousand.solving.solution import Advice, Solution
@@ -105,7 +105,7 @@ class Dataset:
 def dataset(solution: Solution, n: int, *, seed: int | None = None) -> Dataset:
     """`n` positions in the order of play, from games of best play with one move in five by lot."""
     if not isinstance(solution, Solution):
-        raise InvalidInputError(f"{shown(solution)} is no solution; get one from solve()")
+        raise InvalidInputError(f"{short_repr(solution)} is no solution; get one from solve()")
     n, seed = whole_number(n, "the number of positions", 1, MAX_POSITIONS), seed_or_new(seed)
     rules, encoding = solution.rules, encoding_for(solution.rules)
     memory.require(

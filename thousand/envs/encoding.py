@@ -14,13 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solvers.model import Flags
+from thousand.core.compiled import compile_rules
 from thousand.core.moves import Move
 from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.core.scoring import FACES, Faces
 from thousand.core.standings import COUNTERS, Standing, counter_ranges, has_folk_rules
-from thousand.core.tables import tables_for
-from thousand.errors import InvalidInputError, shown
+from thousand.errors import InvalidInputError, short_repr
 from thousand.strategies.positions import Positions
 
 VERSION = 0
@@ -34,7 +34,7 @@ class Encoding:
     """`moves[action]` is an action's move. Action 0 banks the full keep, whatever that is."""
 
     def __init__(self, rules: Rules) -> None:
-        self._rules, self._offers = rules, tables_for(rules).offers
+        self._rules, self._offers = rules, compile_rules(rules).offers
         keeps = {offer.faces for offers in self._offers.values() for offer in offers}
         # Only `partial_bank`, or a tie for the full keep, gives a choice of banks.
         banks = {o.faces for offers in self._offers.values() for o in offers[1:] if o.may_finish}
@@ -100,7 +100,8 @@ class Encoding:
         number = np.asarray(action)
         if number.shape or number.dtype.kind not in "iu" or not 0 <= number < len(self.moves):
             raise InvalidInputError(
-                f"an action is a whole number from 0 to {len(self.moves) - 1}, not {shown(action)}"
+                f"an action is a whole number from 0 to {len(self.moves) - 1}, "
+                f"not {short_repr(action)}"
             )
         return self.moves[int(number)]
 

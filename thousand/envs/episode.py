@@ -16,7 +16,7 @@ from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
 from thousand.core.standings import has_folk_rules
 from thousand.envs.encoding import encoding_for
-from thousand.errors import IllegalMoveError, InvalidInputError, shown, unknown, warn
+from thousand.errors import IllegalMoveError, InvalidInputError, short_repr, unknown, warn
 
 RENDER_MODES = ["ansi", "human"]
 ON_ILLEGAL = ["raise", "lose"]
@@ -57,12 +57,12 @@ def read_position(options: Mapping[str, Any] | None) -> Position | None:
     if not isinstance(options, Mapping):
         return None
     for key in options.keys() - {"position"}:  # no error: wrappers pass their own options on
-        warn(f"reset() ignores the option {shown(key)}; it takes only 'position'")
+        warn(f"reset() ignores the option {short_repr(key)}; it takes only 'position'")
     position = options.get("position")
     if position is not None and not isinstance(position, Position):
         raise InvalidInputError(
             f"the option position takes a Position, as in Position(scores=(340, 500)), "
-            f"not {shown(position)}"
+            f"not {short_repr(position)}"
         )
     return position
 

@@ -11,7 +11,7 @@ from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.envs import classifiers
 from thousand.envs.encoding import Observations, encoding_for, repeated
-from thousand.errors import InvalidInputError, shown, switch
+from thousand.errors import InvalidInputError, short_repr, switch
 from thousand.strategies.base import Strategy, fault
 from thousand.strategies.full import Full, Moves
 from thousand.strategies.move_table import MoveTable
@@ -120,7 +120,8 @@ def from_policy(
     if not callable(function):
         if not classifiers.is_classifier(function):
             raise InvalidInputError(
-                f"{shown(function)} is no function of observations and masks, and no classifier"
+                f"{short_repr(function)} is no function of observations and masks, "
+                "and no classifier"
             )
         classifiers.check_classifier(function)
     return Learnt(function, read_name(name), switch(exact, "exact"))

@@ -9,7 +9,7 @@ from thousand.core.game import Event, enter_turn
 from thousand.core.moves import Move
 from thousand.core.records import MAX_PLAYER_NAME, Player, Record, write_record
 from thousand.core.scoring import Dice
-from thousand.errors import InvalidInputError, ThousandError, shown
+from thousand.errors import InvalidInputError, ThousandError, short_repr
 from thousand.language.message import Message, message_of
 from thousand.play import saves
 from thousand.play.settings import Settings, is_built_in
@@ -17,7 +17,7 @@ from thousand.roster.loading import StrategyLike, strategy
 from thousand.solving.coach import advice_at
 from thousand.solving.solution import Advice, solve
 from thousand.strategies.base import Bot, name_of, strategy_rng
-from thousand.strategies.seat import Seat, apart
+from thousand.strategies.seat import Seat, separate_copies
 from thousand.text.advice import why
 from thousand.text.words import Words
 
@@ -32,7 +32,9 @@ class Session:
         self._wanted, self._stamp = path, saves.stamp(path)
         for bot in filter(None, bots):
             bot.check(record.rules)
-        self._seats = [None if bot is None else Seat(bot, self.game) for bot in apart(bots)]
+        self._seats = [
+            None if bot is None else Seat(bot, self.game) for bot in separate_copies(bots)
+        ]
 
     @classmethod
     def new(cls, settings: Settings, say: Words, seed: int, path: Path | None) -> "Session":
@@ -67,7 +69,7 @@ class Session:
             if seat not in sources and not is_built_in(name):
                 if record.replay().over:
                     continue
-                raise InvalidInputError(Message("play.own_bot", path=path, bot=shown(name)))
+                raise InvalidInputError(Message("play.own_bot", path=path, bot=short_repr(name)))
             source = sources.get(seat, str(name))
             bots[seat] = bot = strategy(source)
             label = _label(source, bot)

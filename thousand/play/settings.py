@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from thousand.core.compiled import compile_rules
 from thousand.core.presets import PRESETS
 from thousand.core.records import MAX_PLAYER_NAME
 from thousand.core.rules import Rules
 from thousand.core.standings import Score
 from thousand.core.switches import SWITCHES
-from thousand.core.tables import tables_for
 from thousand.errors import InvalidInputError, switch, unknown, whole_number
 from thousand.language.message import LANGUAGES, Message, named, say
 from thousand.roster.loading import StrategyLike
@@ -68,7 +68,7 @@ class Settings:
 
     def choose_rules(self, source: str) -> None:
         """Take a preset, or a file's rules as they are now."""
-        self.rules = tables_for(Rules.load(source)).rules  # refuses a target out of reach
+        self.rules = compile_rules(Rules.load(source)).rules  # refuses a target out of reach
         is_preset = source.strip().lower() in PRESETS
         self.rules_file = None if is_preset else str(Path(source).expanduser().absolute())
         self._last_on.clear()
@@ -85,7 +85,7 @@ class Settings:
             self._last_on[name], value = value, declared.type()
         # Unlike `replace`, this does not warn of the switches that a rule leaves idle.
         keys = {key: getattr(self.rules, key) for key in SWITCHES} | {name: value}
-        self.rules = tables_for(Rules.from_dict(keys)).rules
+        self.rules = compile_rules(Rules.from_dict(keys)).rules
 
     def rename(self, seat: int, name: str) -> None:
         self.names[seat] = read_name(name, MAX_PLAYER_NAME) if name != "" else ""
@@ -132,7 +132,7 @@ class Settings:
             else:
                 files.check_keys(data, (*_KEYS, "rules"), ["rules_file"])
                 with files.error_context("rules"):
-                    settings.rules = tables_for(Rules.from_dict(data["rules"])).rules
+                    settings.rules = compile_rules(Rules.from_dict(data["rules"])).rules
                 if data.get("rules_file") is not None:
                     settings.rules_file = read_name(data["rules_file"], 5000)
             for seat, name in enumerate(_pair(data["names"], "names")):

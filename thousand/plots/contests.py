@@ -10,7 +10,7 @@ from thousand.arena import analysis
 from thousand.arena.results import Tournament
 from thousand.arena.sweeps import sweep
 from thousand.core.rules import Rules, as_rules
-from thousand.errors import InvalidInputError, shown, unknown
+from thousand.errors import InvalidInputError, short_repr, unknown
 from thousand.plots import style
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.strategies.base import name_of
@@ -124,7 +124,7 @@ def _room_for(names: list[str]) -> float:
 
 def _order(result: Tournament) -> list[str]:
     if not isinstance(result, Tournament):
-        raise InvalidInputError(f"{shown(result)} is no result of a tournament")
+        raise InvalidInputError(f"{short_repr(result)} is no result of a tournament")
     return result.ranking.index.tolist()
 
 

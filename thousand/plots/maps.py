@@ -12,9 +12,9 @@ from matplotlib.ticker import MaxNLocator
 
 from solvers.model import Floats
 from solvers.policy.table import least_banks
+from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules, as_rules
 from thousand.core.standings import counter_ranges
-from thousand.core.tables import tables_for
 from thousand.errors import InvalidInputError, whole_number
 from thousand.plots import style
 from thousand.roster.loading import StrategyLike, strategy
@@ -99,12 +99,12 @@ def _note(rules: Rules) -> str:
 
 def _counts(rules: Rules, dice_left: int | None) -> list[int]:
     if dice_left is None:
-        return [n for n in range(1, rules.dice + 1) if tables_for(rules).may_bank_with(n)] or [1]
+        return [n for n in range(1, rules.dice + 1) if compile_rules(rules).may_bank_with(n)] or [1]
     return [whole_number(dice_left, "dice left", 1, rules.dice)]
 
 
 def _limits(player: Bot, rules: Rules) -> Floats:
-    standings = np.array(tables_for(rules).bare_numbers)
+    standings = np.array(compile_rules(rules).bare_numbers)
     return least_banks(exact_table(player, rules).policy, standings) * rules.step
 
 

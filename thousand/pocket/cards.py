@@ -9,12 +9,12 @@ from solvers.model import Flags, StepLimits
 from solvers.policy import card as meaning
 from solvers.policy.card import Numbers
 from solvers.policy.groups import View
+from thousand.core.compiled import CompiledRules, compile_rules
 from thousand.core.game import Game
 from thousand.core.moves import Move, as_move
 from thousand.core.positions import sides
 from thousand.core.rules import Rules
 from thousand.core.standings import BOLTS
-from thousand.core.tables import Tables, tables_for
 from thousand.errors import InvalidInputError
 from thousand.pocket import text
 from thousand.strategies.base import Bot
@@ -30,14 +30,14 @@ class SearchResult(NamedTuple):
     games: int
 
 
-def _wary(tables: Tables) -> Flags:
-    return np.array([standing.bolts == BOLTS - 1 for standing in tables.standings])
+def _wary(compiled: CompiledRules) -> Flags:
+    return np.array([standing.bolts == BOLTS - 1 for standing in compiled.standings])
 
 
 def table_for(rules: Rules, card: Numbers) -> MoveTable:
-    tables = tables_for(rules)
-    policy = meaning.policy_of(tables.model, tables.board, card, _wary(tables))
-    return MoveTable(policy, tables.classes("effects"))
+    compiled = compile_rules(rules)
+    policy = meaning.policy_of(compiled.model, compiled.board, card, _wary(compiled))
+    return MoveTable(policy, compiled.classes("effects"))
 
 
 def count_numbers(words: str) -> int:
@@ -75,19 +75,19 @@ class Card(Bot):
 
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
         self.check(game.rules)
-        tables, now = tables_for(game.rules), game.position
-        (mine, theirs), board, faces = sides(now), tables.board, tuple(sorted(now.roll))
-        mover, roll = tables.number[mine], tables.classes("effects").number[faces]
+        compiled, now = compile_rules(game.rules), game.position
+        (mine, theirs), board, faces = sides(now), compiled.board, tuple(sorted(now.roll))
+        mover, roll = compiled.number[mine], compiled.classes("effects").number[faces]
         situation = meaning.situation_of(
-            board, self._numbers, mover, tables.number[theirs], mine.bolts == BOLTS - 1
+            board, self._numbers, mover, compiled.number[theirs], mine.bolts == BOLTS - 1
         )
         limits = StepLimits(
             int(board.need[mover]), int(board.least[mover]), board.exact[mover], True
         )
         keep, bank = meaning.choose(
-            tables.model, limits, self._numbers, situation, now.turn // tables.step, roll
+            compiled.model, limits, self._numbers, situation, now.turn // compiled.step, roll
         )
-        return as_move(tables.offers[faces][keep - int(tables.model.first_keep[roll])], bank)
+        return as_move(compiled.offers[faces][keep - int(compiled.model.first_keep[roll])], bank)
 
     def view(self, rules: Rules) -> View:
         return View("standing", "score")

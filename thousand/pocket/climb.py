@@ -10,8 +10,8 @@ from solvers.game import bundles, evaluate, matchup, simulator
 from solvers.model import Floats, Progress
 from solvers.native.vectors import LANES
 from solvers.policy.card import Numbers
+from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
-from thousand.core.tables import tables_for
 from thousand.language.message import Message
 from thousand.pocket.cards import table_for
 from thousand.solving.compute import turns_to_finish
@@ -39,7 +39,7 @@ class Judge:
     """
 
     def __init__(self, rules: Rules) -> None:
-        self.rules, self.board = rules, tables_for(rules).board
+        self.rules, self.board = rules, compile_rules(rules).board
         self.optimal, self.workers = Solved("optimal", solved.optimal), min(worker_count(None), 4)
         making, keeping = table_bytes(self.optimal, rules)
         size = 2 * making + (10 * keeping if self.board.rising else 0)

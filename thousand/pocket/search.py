@@ -8,10 +8,10 @@ import numpy as np
 
 from solvers.policy.card import Numbers
 from solvers.policy.groups import View
+from thousand.core.compiled import compile_rules
 from thousand.core.game import Game
 from thousand.core.moves import Move
 from thousand.core.rules import Rules, as_rules
-from thousand.core.tables import tables_for
 from thousand.errors import whole_number
 from thousand.language.message import Message
 from thousand.pocket import rated, worded
@@ -54,7 +54,7 @@ def card(rules: Rules | None = None, *, lang: str = "en", numbers: int | None = 
     if numbers is not None:
         most = min(whole_number(numbers, Message("card.numbers"), 1, 10**9), most)
     # A card with ratings has three rows of numbers, and some more.
-    if tables_for(rules).board.rising and most > 3 * rules.dice + 7:
+    if compile_rules(rules).board.rising and most > 3 * rules.dice + 7:
         strongest = Card(rules, _find(rules, rated.MAX_NUMBERS, False), lang)
         if strongest.numbers <= most:
             return strongest

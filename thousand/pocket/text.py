@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Iterable, Sequence
 
 from solvers.policy.card import Numbers
+from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
-from thousand.core.tables import tables_for
 from thousand.language.message import say
 from thousand.system.text import columns
 
@@ -19,7 +19,7 @@ def has_choice_of_keeps(rules: Rules) -> bool:
 
 def limit_runs(card: Numbers, rules: Rules) -> list[tuple[int, ...]]:
     """The places in `bank_from` that can come up, in runs of the same limit."""
-    places = [n for n in range(rules.dice) if tables_for(rules).may_bank_with(n + 1)] or [0]
+    places = [n for n in range(rules.dice) if compile_rules(rules).may_bank_with(n + 1)] or [0]
     return [tuple(run) for _, run in itertools.groupby(places, card.bank_from.__getitem__)]
 
 
@@ -100,7 +100,7 @@ def _finish_lines(card: Numbers) -> list[tuple[str, int]]:
 
 def _worded(page: _Page, card: Numbers) -> None:
     """It speaks of scores and not of needs, which spares a subtraction."""
-    rules, goal = page.rules, len(tables_for(page.rules).board.landing)
+    rules, goal = page.rules, len(compile_rules(page.rules).board.landing)
     page.paragraph("begin")
     page.paragraph("win")
     if rules.barrel:
@@ -129,7 +129,7 @@ def _worded(page: _Page, card: Numbers) -> None:
 
 def _example(page: _Page, card: Numbers) -> None:
     """A first roll that is worth little, and offers a choice if any does."""
-    rules, offers = page.rules, tables_for(page.rules).offers
+    rules, offers = page.rules, compile_rules(page.rules).offers
     rolls = (roll for roll, keeps in offers.items() if len(roll) == rules.dice and keeps)
     roll = min(rolls, key=lambda roll: (len(offers[roll]) < 2, offers[roll][0].points))
     full = offers[roll][0]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from thousand.core.rules import Rules, as_rules
-from thousand.errors import InvalidInputError, ThousandError, shown, switch
+from thousand.errors import InvalidInputError, ThousandError, short_repr, switch
 from thousand.roster import names, strategy_files
 from thousand.roster.strategy_files import InFile
 from thousand.solving.solution import Solution, values_of
@@ -93,7 +93,9 @@ def _make(source: object, name: str | None, parameters: Mapping[str, Any]) -> Bo
             return _from_function(Function.made_by(functools.partial(source, **parameters), name))
         return _from_function(Function(source, name, parameters))
     if parameters:
-        raise InvalidInputError(f"{shown(source)} takes no parameter {next(iter(parameters))!r}")
+        raise InvalidInputError(
+            f"{short_repr(source)} takes no parameter {next(iter(parameters))!r}"
+        )
     if isinstance(source, Strategy):
         return source if isinstance(source, Bot) else UserClass(source)
     if isinstance(source, str):
@@ -101,7 +103,7 @@ def _make(source: object, name: str | None, parameters: Mapping[str, Any]) -> Bo
     if isinstance(source, Solution):
         return Solved("optimal", optimal, values_of(source, for_play=True))
     raise InvalidInputError(
-        f"{shown(source)} is no strategy; give a name, a function or a Strategy"
+        f"{short_repr(source)} is no strategy; give a name, a function or a Strategy"
     )
 
 
@@ -109,7 +111,7 @@ def name_for(function: Callable[..., Any], parameters: Mapping[str, Any]) -> str
     if isinstance(function, functools.partial):
         return name_for(function.func, {**function.keywords, **parameters})
     name = getattr(function, "__name__", type(function).__name__).strip("<>")
-    values = ", ".join(f"{key}={shown(value)}" for key, value in parameters.items())
+    values = ", ".join(f"{key}={short_repr(value)}" for key, value in parameters.items())
     return printable(f"{name}({values})" if values else name)[: MAX_NAME - 10]
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from thousand.core.rules import MAX_POINTS, Rules
-from thousand.errors import InvalidInputError, LimitError, shown, unknown, whole_number
+from thousand.errors import InvalidInputError, LimitError, short_repr, unknown, whole_number
 from thousand.pocket.search import BestCard
 from thousand.strategies import solved
 from thousand.strategies.base import Bot
@@ -55,7 +55,7 @@ FAMILIES = {
 
 def _points(text: str, name: str) -> int:
     if not re.fullmatch(r"[0-9]{1,12}", text):
-        raise InvalidInputError(f"{shown(name)} needs whole numbers, as in threshold:30")
+        raise InvalidInputError(f"{short_repr(name)} needs whole numbers, as in threshold:30")
     return whole_number(int(text), "a threshold", 0, MAX_POINTS)
 
 
@@ -68,7 +68,9 @@ def built_in(name: str) -> Bot:
     family, colon, numbers = _plain(name).partition(":")
     if family == "threshold":
         if ".." in numbers:
-            raise InvalidInputError(f"{shown(name)} is a whole family, and one strategy is needed")
+            raise InvalidInputError(
+                f"{short_repr(name)} is a whole family, and one strategy is needed"
+            )
         return Threshold(_points(numbers, name))
     if family == "by-dice" and colon:
         points = [_points(number, name) for number in numbers.split(",")]
@@ -85,7 +87,7 @@ def family(name: str, rules: Rules) -> list[str]:
         return [name]
     low, high = (_points(end, name) for end in found.groups())
     if low > high:
-        raise InvalidInputError(f"{shown(name)} is reversed; write threshold:{high}..{low}")
+        raise InvalidInputError(f"{short_repr(name)} is reversed; write threshold:{high}..{low}")
     thresholds = range(low, high + 1, rules.step)
     check_count(len(thresholds))
     return [f"threshold:{points}" for points in thresholds]

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from thousand.errors import InvalidInputError, StrategyError, shown, unknown
+from thousand.errors import InvalidInputError, StrategyError, short_repr, unknown
 from thousand.strategies.base import Origin, Strategy
 from thousand.strategies.functions import FULL, Function, is_callable_class
 from thousand.system.neighbours import Neighbours, described
@@ -92,7 +92,7 @@ def _only_strategy(module: ModuleType, file: str, sure: bool) -> str:
         return found[0]
     if found:
         raise NoStrategyError(
-            f"{file} has several strategies, {shown(found)}; say which you mean, as in "
+            f"{file} has several strategies, {short_repr(found)}; say which you mean, as in "
             f"{file}:{found[0]}, or call it {USUAL_NAME}"
         )
     raise NoStrategyError(f"no strategy was found in {file}; call it {USUAL_NAME}")

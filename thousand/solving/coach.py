@@ -17,7 +17,7 @@ from thousand.core.game import Event, Game
 from thousand.core.moves import Move
 from thousand.core.positions import Position, sides
 from thousand.core.records import Record
-from thousand.errors import InvalidInputError, shown
+from thousand.errors import InvalidInputError, short_repr
 from thousand.language.message import Message
 from thousand.solving.solution import Advice, Solution, solve
 from thousand.storage.files import FilePath
@@ -142,7 +142,7 @@ def review(record: Record | Game | FilePath) -> Review:
     if isinstance(record, str | os.PathLike):
         record = Record.load(record)
     if not isinstance(record, Record | Game):
-        raise InvalidInputError(f"{shown(record)} is no record, file or game")
+        raise InvalidInputError(f"{short_repr(record)} is no record, file or game")
     game = record.replay() if isinstance(record, Record) else record
     players = record.players if isinstance(record, Record) else Record(rules=game.rules).players
     solution, history = solve(game.rules), game.history

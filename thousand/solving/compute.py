@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.model import Floats
+from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
 from thousand.core.standings import has_folk_rules
-from thousand.core.tables import tables_for
 from thousand.language.message import Message
 from thousand.storage import cache
 from thousand.system import memory
@@ -37,7 +37,7 @@ def stored(rules: Rules) -> Chances | None:
     found = cache.load("solution", cache_key(rules))
     if found is None or found.keys() != set(Chances._fields):
         return None
-    size, win = len(tables_for(rules).standings), found["win"]
+    size, win = len(compile_rules(rules).standings), found["win"]
     if win.shape != (size, size) or win.dtype != np.float64 or not 0 <= win.min() <= win.max() <= 1:
         return None
     return Chances(win, float(found["residual"]))
@@ -48,17 +48,17 @@ def store(rules: Rules, chances: Chances) -> None:
 
 
 def solve_afresh(rules: Rules, workers: int) -> Chances:
-    tables = tables_for(rules)
-    size = len(tables.standings)
+    compiled = compile_rules(rules)
+    size = len(compiled.standings)
     from solvers.game import equilibrium, iteration
 
     iterated = iteration.memory(size**2) if has_folk_rules(rules) else 0
     memory.require(iterated + 24 * size**2, Message("work.solution"))
-    if size > _LARGE and not tables.board.rising:
+    if size > _LARGE and not compiled.board.rising:
         notice(Message("work.solving_once"))
     begun = time.monotonic()
     with progress(Message("work.solving")) as report:
-        win, residual, _ = equilibrium.solve(tables.model, tables.board, workers, report)
+        win, residual, _ = equilibrium.solve(compiled.model, compiled.board, workers, report)
     if time.monotonic() - begun > LONG and size > 100:  # a small game was only being compiled
         store(rules, Chances(win, residual))
     return Chances(win, residual)
@@ -68,14 +68,14 @@ def solve_afresh(rules: Rules, workers: int) -> Chances:
 def turns_to_finish(rules: Rules) -> Floats:
     from solvers.game import solitaire
 
-    tables = tables_for(rules)
-    memory.require(solitaire.memory(tables.board), Message("work.solution"))
+    compiled = compile_rules(rules)
+    memory.require(solitaire.memory(compiled.board), Message("work.solution"))
     with progress(Message("work.turns")) as report:
-        return solitaire.fewest_turns(tables.model, tables.board, report)
+        return solitaire.fewest_turns(compiled.model, compiled.board, report)
 
 
 def best_turn_points(rules: Rules) -> float:
     from solvers.turn import open_turn
 
     with progress(Message("work.best_turn")) as report:
-        return open_turn.best_turn(tables_for(rules).model, report) * rules.step
+        return open_turn.best_turn(compile_rules(rules).model, report) * rules.step

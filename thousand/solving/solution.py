@@ -12,12 +12,12 @@ import numpy as np
 
 from solvers.legality import LEGAL, judge_bank
 from solvers.model import TIE, Floats
+from thousand.core.compiled import compile_rules
 from thousand.core.moves import Move, legal_moves
 from thousand.core.positions import Position, checked, read_dice_left, sides
 from thousand.core.rules import Rules, as_rules
 from thousand.core.scoring import Dice, read_dice
 from thousand.core.standings import Score
-from thousand.core.tables import tables_for
 from thousand.solving import compute
 from thousand.solving.values import Values, best_of
 from thousand.system.threads import holding, worker_count
@@ -64,7 +64,7 @@ class Solution:
     def __init__(self, rules: Rules, win: Floats, residual: float) -> None:
         self.rules, self.residual = rules, residual
         self._win = win
-        self._tables = tables_for(rules)
+        self._compiled = compile_rules(rules)
         after = np.hstack([1.0 - win, np.ones((len(win), 1))])
         self._values = Values(rules, after)
         self._for_play = self._values.for_play()
@@ -76,7 +76,7 @@ class Solution:
     @functools.cached_property
     def fewest_turns(self) -> float:
         """The lowest mean number of turns in which a player can finish alone."""
-        turns = float(compute.turns_to_finish(self.rules)[self._tables.board.start])
+        turns = float(compute.turns_to_finish(self.rules)[self._compiled.board.start])
         return turns if turns < 1e279 else math.inf
 
     @functools.cached_property
@@ -91,14 +91,14 @@ class Solution:
         Under folk rules it is the slice with no bolts, tries or falls, up to the barrel. Nobody
         stays on the truck's score, whose row and column are only there to keep the indices.
         """
-        table = self._win[np.ix_(self._tables.bare_numbers, self._tables.bare_numbers)]
+        table = self._win[np.ix_(self._compiled.bare_numbers, self._compiled.bare_numbers)]
         table.flags.writeable = False
         return table
 
     def win_probability(self, me: Score = 0, opponent: Score = 0) -> float:
         """My chance to win at the start of my turn."""
         mine, theirs = checked(self.rules, Position(scores=(me, opponent))).standings
-        return float(self._win[self._tables.number[mine], self._tables.number[theirs]])
+        return float(self._win[self._compiled.number[mine], self._compiled.number[theirs]])
 
     def advise(
         self, me: Score = 0, opponent: Score = 0, turn: int = 0, *, roll: Dice
@@ -109,7 +109,7 @@ class Solution:
         """
         faces = read_dice(roll, self.rules.dice)
         now = checked(self.rules, Position(scores=(me, opponent), turn=turn, roll=faces))
-        moves = list(legal_moves(self._tables, sides(now)[0], now.turn, faces))
+        moves = list(legal_moves(self._compiled, sides(now)[0], now.turn, faces))
         chances = [self._chance(now, gain) for gain in self._values.gains(now, moves)]
         advice: list[Advice] = []
         while moves:
@@ -134,15 +134,15 @@ class Solution:
         """Both chances, with `turn` points in hand and `dice_left` to roll (all, on hot dice)."""
         dice = read_dice_left(self.rules, dice_left)
         now = checked(self.rules, Position(scores=(me, opponent), turn=turn, dice_left=dice))
-        model, (mine, _) = self._tables.model, sides(now)
-        limits, may_bank = self._tables.limits(mine), self._tables.may_bank_with(dice)
+        model, (mine, _) = self._compiled.model, sides(now)
+        limits, may_bank = self._compiled.limits(mine), self._compiled.may_bank_with(dice)
         verdict = judge_bank(now.turn, limits.need, limits.exact, limits.least, True, may_bank)
         allowed = now.turn and verdict == LEGAL
-        rolls = self._tables.classes("effects").rolls
+        rolls = self._compiled.classes("effects").rolls
         overshoot = sum(
             model.chance[roll]
             for roll in range(model.first_class[dice], model.first_class[dice + 1])
-            if not legal_moves(self._tables, mine, now.turn, rolls[roll])
+            if not legal_moves(self._compiled, mine, now.turn, rolls[roll])
         )
         (worths, gain), steps = self._values.turn(now), now.turn // self.rules.step
         return StopOrRoll(
@@ -173,7 +173,7 @@ class Solution:
         """One row for each position: `me`, `opponent`, any counters of both, and `win`."""
         from thousand.solving import frames
 
-        return frames.chances(self._tables, self._win)
+        return frames.chances(self._compiled, self._win)
 
     def stop_table(self) -> "pd.DataFrame":
         """The whole stop decision: `me`, `opponent`, any counters, `dice_left`, `low` and `high`.

@@ -173,7 +173,7 @@ def _performances(saved: SavedGame, values: Values) -> tuple[Performance, ...]:
         now = event.before
         if not (event.move and event.roll):
             continue
-        moves = legal_moves(values.tables, sides(now)[0], now.turn, now.roll)
+        moves = legal_moves(values.compiled, sides(now)[0], now.turn, now.roll)
         if len(moves) > 1:
             decisions[event.player] += 1
             gains = values.gains(now, moves)

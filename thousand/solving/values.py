@@ -8,11 +8,11 @@ import numpy as np
 
 from solvers.model import TIE, Floats, Ints, Model
 from solvers.turn import backward
+from thousand.core.compiled import compile_rules
 from thousand.core.moves import Move
 from thousand.core.positions import Position, sides
 from thousand.core.rules import Rules
 from thousand.core.standings import Standing, bare, counter_ranges, has_folk_rules
-from thousand.core.tables import tables_for
 
 
 class Turn(NamedTuple):
@@ -31,27 +31,32 @@ class Values:
     _swept = False
 
     def __init__(
-        self, rules: Rules, after: Floats, *, by_points: bool = False, presses_on: bool = False
+        self,
+        rules: Rules,
+        after: Floats,
+        *,
+        by_points: bool = False,
+        prefers_progress: bool = False,
     ) -> None:
-        self.rules, self.tables = rules, tables_for(rules)
-        model, board = self.tables.model, self.tables.board
-        self.valuation = backward.Valuation(model, board, after, by_points, presses_on)
+        self.rules, self.compiled = rules, compile_rules(rules)
+        model, board = self.compiled.model, self.compiled.board
+        self.valuation = backward.Valuation(model, board, after, by_points, prefers_progress)
         self._recent: dict[tuple[int, int], Turn] = {}
 
     def for_play(self) -> "Values":
         """The same chances to win, for choosing moves and not for reporting them."""
-        return Values(self.rules, self.valuation.after, presses_on=True)
+        return Values(self.rules, self.valuation.after, prefers_progress=True)
 
     def place(self, standing: Standing) -> int:
         """A standing's number. One from other rules loses the counters that these lack."""
-        if (found := self.tables.number.get(standing)) is not None:
+        if (found := self.compiled.number.get(standing)) is not None:
             return found
         rules, nearest = self.rules, bare(self.rules, standing.score)
         if has_folk_rules(rules) and standing.opened:
             most = {name: values[-1] for name, values in counter_ranges(rules).items()}
             counters = (min(getattr(standing, name), most[name]) for name in most)
             nearest = Standing(standing.score, True, *counters)
-        return self.tables.number[nearest]
+        return self.compiled.number[nearest]
 
     def places(self, standings: Sequence[Standing]) -> Ints:
         return np.array([self.place(standing) for standing in standings])
@@ -74,9 +79,9 @@ class Values:
         """One sweep in plain Python takes less time than importing numba; two do not."""
         valuation = self.valuation
         if Values._swept or "numba" in sys.modules:
-            from solvers.turn import compiled
+            from solvers.turn.compiled import value_turn
 
-            compiled.value_turn(valuation, *arguments)
+            value_turn(valuation, *arguments)
         else:
             lists = Model(*(np.asarray(field).tolist() for field in valuation.model))
             backward.value_turn(valuation._replace(model=lists), *arguments)
@@ -86,7 +91,7 @@ class Values:
         """What each move gains over a lost turn."""
         (worths, gain), found = self.turn(position), []
         for move in moves:
-            steps = (position.turn + move.points) // self.tables.step
+            steps = (position.turn + move.points) // self.compiled.step
             if not move.bank:
                 found.append(float(gain[steps, move.dice_left]))
             elif self.valuation.by_points:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from thousand.errors import InvalidInputError, LimitError, shown, unknown, whole_number
+from thousand.errors import InvalidInputError, LimitError, short_repr, unknown, whole_number
 from thousand.language.message import Message, cause_of, message_of, named
 from thousand.storage import drafts
 
@@ -128,7 +128,7 @@ def fold_keys(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     for key, value in pairs:
         folded = str(key).strip().lower().replace("-", "_").replace(" ", "_")
         if folded in table:
-            raise InvalidInputError(Message("file.key_twice", name=shown(key)))
+            raise InvalidInputError(Message("file.key_twice", name=short_repr(key)))
         table[folded] = value
     return table
 
@@ -172,21 +172,21 @@ def read_json(path: FilePath, limit: int, kind: str, newest: int) -> dict[str, A
     found = data.get("format") if isinstance(data, dict) else None
     if not isinstance(found, str) or found.strip().lower() != kind:
         key = "file.no_format" if found is None else "file.other_format"
-        raise InvalidInputError(Message(key, kind=kind, found=shown(found)))
+        raise InvalidInputError(Message(key, kind=kind, found=short_repr(found)))
     check_version(data.get("version"), newest)
     return dict(data)
 
 
 def check_keys(table: object, required: Iterable[str], optional: Iterable[str] = ()) -> None:
     if not isinstance(table, Mapping):
-        raise InvalidInputError(Message("file.not_a_table", value=shown(table)))
+        raise InvalidInputError(Message("file.not_a_table", value=short_repr(table)))
     known = [*required, *optional]
     for key in table:
         if key not in known:
             raise unknown("key", key, known)
     for key in required:
         if key not in table:
-            raise InvalidInputError(Message("file.key_missing", name=shown(key)))
+            raise InvalidInputError(Message("file.key_missing", name=short_repr(key)))
 
 
 def dump_json(data: Mapping[str, object]) -> str:
@@ -205,5 +205,7 @@ def dump_json(data: Mapping[str, object]) -> str:
 
 def as_list(value: object, name: str) -> list[Any]:
     if not isinstance(value, list):
-        raise InvalidInputError(Message("file.not_a_list", name=named(name), value=shown(value)))
+        raise InvalidInputError(
+            Message("file.not_a_list", name=named(name), value=short_repr(value))
+        )
     return value

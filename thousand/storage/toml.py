@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Mapping
 from typing import Any
 
-from thousand.errors import InvalidInputError, shown
+from thousand.errors import InvalidInputError, short_repr
 from thousand.language.message import Message
 from thousand.storage import files
 
@@ -23,7 +23,11 @@ def parse(text: str) -> dict[str, Any]:
     except ValueError as error:
         place, lines = re.search(r"at line (\d+)", str(error)), text.rstrip().split("\n")
         number = min(int(place[1]), len(lines)) if place else len(lines)
-        facts = {"detail": str(error), "number": number, "line": shown(lines[number - 1].strip())}
+        facts = {
+            "detail": str(error),
+            "number": number,
+            "line": short_repr(lines[number - 1].strip()),
+        }
         raise InvalidInputError(Message("file.bad_toml", **facts)) from None
     files.check_nesting(table)
     return table

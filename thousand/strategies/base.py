@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from solvers.policy.groups import View
+from thousand.core.compiled import compile_rules
 from thousand.core.game import Game
 from thousand.core.moves import Move, find_move
 from thousand.core.positions import Position, sides
 from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
-from thousand.core.tables import tables_for
-from thousand.errors import StrategyError, ThousandError, shown
+from thousand.errors import StrategyError, ThousandError, short_repr
 from thousand.strategies.functions import Function
 from thousand.system.neighbours import in_short, raised_at
 from thousand.system.pickling import Portable
@@ -138,9 +138,9 @@ def ask(strategy: Strategy, game: Game, rng: np.random.Generator) -> Move:
 
 def vetted(strategy: Strategy, rules: Rules, position: Position, answer: object) -> Move:
     if not isinstance(answer, Move):
-        raise fault(strategy, position, f"returned {shown(answer)}, which is not a Move")
+        raise fault(strategy, position, f"returned {short_repr(answer)}, which is not a Move")
     try:
-        return find_move(tables_for(rules), position, answer)
+        return find_move(compile_rules(rules), position, answer)
     except ThousandError as error:
         raise fault(strategy, position, f"chose the illegal '{answer}': {error}") from None
 

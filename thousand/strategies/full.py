@@ -12,10 +12,10 @@ from solvers.model import Counts, Flags, Ints, Progress
 from solvers.policy.groups import groups_for
 from solvers.policy.moves import encode
 from solvers.policy.table import Builder
+from thousand.core.compiled import Detail, compile_rules
 from thousand.core.game import Game
 from thousand.core.moves import Move, legal_moves
 from thousand.core.rules import Rules
-from thousand.core.tables import Detail, tables_for
 from thousand.language.message import Message
 from thousand.strategies.base import Bot, fault
 from thousand.strategies.chance import CHANGED_ITS_MIND
@@ -50,7 +50,7 @@ class Full(Bot):
             raise fault(self, positions[0], self.changed_its_mind)
 
     def is_slow(self, rules: Rules) -> bool:
-        board = tables_for(rules).board
+        board = compile_rules(rules).board
         groups = groups_for(board, self.view(rules))
         return not board.rising and len(groups.movers) * len(groups.others) > QUICK_POSITIONS
 
@@ -70,20 +70,20 @@ class _Asking:
     """Follows a strategy's turns from every pair of standings, in waves of equal points."""
 
     def __init__(self, strategy: Full, rules: Rules) -> None:
-        self.strategy, self.rules, self.tables = strategy, rules, tables_for(rules)
-        self.classes, self.board = self.tables.classes(strategy.detail), self.tables.board
+        self.strategy, self.rules, self.compiled = strategy, rules, compile_rules(rules)
+        self.classes, self.board = self.compiled.classes(strategy.detail), self.compiled.board
         groups = groups_for(self.board, strategy.view(rules))
         self.builder = Builder(self.classes.model, self.board, groups)
-        self.every = StandingArrays.of(self.tables.standings)
+        self.every = StandingArrays.of(self.compiled.standings)
         self.samples: list[tuple[Ints, Ints, int, tuple[int, ...], Moves, int]] = []
         self.done = 0
 
     def follow_turns(self, movers: Ints, row_of: Counts, report: Progress) -> None:
-        groups, step, longest = self.builder.groups, self.tables.step, row_of.shape[2]
+        groups, step, longest = self.builder.groups, self.compiled.step, row_of.shape[2]
         mover_of = np.repeat(movers, len(groups.others))
         other_of = np.tile(groups.others, len(movers))
         reached = np.zeros((longest, self.rules.dice + 1, len(mover_of)), np.bool_)
-        reached[0, -1] = self.tables.real[mover_of]
+        reached[0, -1] = self.compiled.real[mover_of]
         for turn in range(longest):
             pairs = np.flatnonzero(reached[turn].any(axis=0))
             wave = np.zeros((len(self.classes.rolls), len(pairs)), np.uint8)
@@ -94,7 +94,7 @@ class _Asking:
                 picked = np.zeros(len(here), np.int64)
                 if len(moves) > 1:
                     picked = self._ask(mover_of[here], other_of[here], turn, faces, moves)
-                keeps = [offer.faces for offer in self.tables.offers[faces]]
+                keeps = [offer.faces for offer in self.compiled.offers[faces]]
                 codes = [encode(keeps.index(move.keep), move.bank) for move in moves]
                 wave[roll, places] = np.array(codes, np.uint8)[picked]
                 for place in np.flatnonzero(np.bincount(picked)).tolist():
@@ -109,7 +109,7 @@ class _Asking:
     def _ask(
         self, movers: Ints, others: Ints, turn: int, faces: tuple[int, ...], moves: Moves
     ) -> Ints:
-        sides, points = (self.every.at(movers), self.every.at(others)), turn * self.tables.step
+        sides, points = (self.every.at(movers), self.every.at(others)), turn * self.compiled.step
         picked = self.strategy.pick(self.rules, positions_of(*sides, points, faces), moves)
         if len(self.samples) < 20_000:
             self.samples.append((movers[[-1]], others[[-1]], points, faces, moves, int(picked[-1])))
@@ -119,7 +119,7 @@ class _Asking:
         self, turn: int, movers: Ints, reached: Flags
     ) -> Iterator[tuple[int, Ints, Moves]]:
         """A class, the places in a wave that have the same moves with it, and those moves."""
-        model, board, standings = self.classes.model, self.board, self.tables.standings
+        model, board, standings = self.classes.model, self.board, self.compiled.standings
         for dice in range(1, model.dice + 1):
             places = np.flatnonzero(reached[dice])
             if not len(places):
@@ -133,5 +133,7 @@ class _Asking:
                 cuts = (np.flatnonzero(changes[:, keeps].any(axis=1)) + 1).tolist()
                 for first, last in itertools.pairwise([0, *cuts, len(distinct)]):
                     standing, faces = standings[distinct[first]], self.classes.rolls[roll]
-                    if moves := legal_moves(self.tables, standing, turn * self.tables.step, faces):
+                    if moves := legal_moves(
+                        self.compiled, standing, turn * self.compiled.step, faces
+                    ):
                         yield roll, places[bounds[first] : bounds[last]], moves

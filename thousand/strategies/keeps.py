@@ -12,12 +12,12 @@ import numpy as np
 
 from solvers.model import Floats, Ints, Policy
 from solvers.policy import keeps
-from solvers.scoreboard import slips
+from solvers.scoreboard import is_redirected
+from thousand.core.compiled import compile_rules
 from thousand.core.moves import Move
 from thousand.core.positions import Position
 from thousand.core.rules import Rules
-from thousand.core.tables import tables_for
-from thousand.errors import InvalidInputError, StrategyError, shown, unknown
+from thousand.errors import InvalidInputError, StrategyError, short_repr, unknown
 from thousand.strategies.solved import fewest_turns, greedy_table
 from thousand.system.neighbours import described
 
@@ -41,7 +41,7 @@ class Keeps:
 
 @functools.lru_cache(maxsize=4)
 def _most_points(rules: Rules) -> Policy:
-    return keeps.most_points(tables_for(rules).model, tables_for(rules).board)
+    return keeps.most_points(compile_rules(rules).model, compile_rules(rules).board)
 
 
 class FewestTurnsKeeps(Keeps):
@@ -83,7 +83,9 @@ class RatedKeeps(Keeps):
             raise StrategyError(f"the keeps function, at {given}, {what}") from error
         is_number = type(rating) in (int, float) or isinstance(rating, numbers.Real | np.bool_)
         if not is_number or math.isnan(rating):
-            raise StrategyError(f"the keeps function, at {given}, rated a keep {shown(rating)}")
+            raise StrategyError(
+                f"the keeps function, at {given}, rated a keep {short_repr(rating)}"
+            )
         return float(rating)
 
     def _ratings(self, questions: Ints) -> Floats:
@@ -104,7 +106,7 @@ class RatedKeeps(Keeps):
         )
 
     def policy(self, rules: Rules) -> Policy:
-        model, board, step = tables_for(rules).model, tables_for(rules).board, rules.step
+        model, board, step = compile_rules(rules).model, compile_rules(rules).board, rules.step
         offered = np.array([model.points, model.dice_left], np.int64)
         pairs, pair_of = np.unique(offered, axis=1, return_inverse=True)
 
@@ -128,7 +130,7 @@ class RatedKeeps(Keeps):
 
         def own(mover: int) -> Floats:
             score, need = int(board.score[mover]), int(board.need[mover])
-            return ratings(0 if slips(board, score) else score, need)
+            return ratings(0 if is_redirected(board, score) else score, need)
 
         return keeps.by_rating(model, board, own)
 

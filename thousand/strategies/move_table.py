@@ -2,7 +2,7 @@
 
 from solvers.model import Policy
 from solvers.turn.forward import Outcomes, outcomes_of
-from thousand.core.tables import Classes
+from thousand.core.compiled import Classes
 from thousand.language.message import Message
 from thousand.system.progress import progress
 

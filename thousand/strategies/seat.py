@@ -43,7 +43,7 @@ class Seat:
             catch_up(self._game, game)
 
 
-def apart(players: Sequence[Player]) -> list[Player]:
+def separate_copies(players: Sequence[Player]) -> list[Player]:
     """The players, with a twin wherever a user's object would sit in a second seat."""
     seated: set[int] = set()
     separate = list(players)

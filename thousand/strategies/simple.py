@@ -9,10 +9,10 @@ from solvers.model import Flags
 from solvers.policy import table
 from solvers.policy.groups import View
 from solvers.turn import open_turn
+from thousand.core.compiled import compile_rules
 from thousand.core.game import Game
 from thousand.core.moves import Move
 from thousand.core.rules import Rules
-from thousand.core.tables import tables_for
 from thousand.errors import InvalidInputError
 from thousand.strategies.base import Bot
 from thousand.strategies.move_table import MoveTable
@@ -22,8 +22,10 @@ from thousand.strategies.stop_rules import Questions, StopRule
 @functools.lru_cache(maxsize=8)
 def break_even(rules: Rules) -> tuple[int, ...]:
     """For 1 die left, 2 and so on: the points from which another roll no longer pays."""
-    tables = tables_for(rules)
-    return tuple(steps * rules.step for steps in open_turn.break_even(tables.model, tables.steps))
+    compiled = compile_rules(rules)
+    return tuple(
+        steps * rules.step for steps in open_turn.break_even(compiled.model, compiled.steps)
+    )
 
 
 class Threshold(StopRule):
@@ -77,7 +79,7 @@ class ByDice(StopRule):
         usual = np.array(self._points or break_even(rules))[dice_left - 1]
         behind = np.maximum(opponent - me, 0) / (rules.target - opponent)
         rise = np.floor(usual * self._chase * behind / rules.step) * rules.step
-        greed = self._greed if tables_for(rules).board.rising else self._folk_greed
+        greed = self._greed if compile_rules(rules).board.rising else self._folk_greed
         stops: Flags = turn >= usual * greed + rise
         return stops
 
@@ -92,5 +94,5 @@ class Random(Bot):
         return moves[rng.integers(len(moves))]
 
     def tabulate(self, rules: Rules) -> MoveTable:
-        classes = tables_for(rules).classes("effects")
-        return MoveTable(table.by_lot(classes.model, tables_for(rules).board), classes)
+        classes = compile_rules(rules).classes("effects")
+        return MoveTable(table.at_random(classes.model, compile_rules(rules).board), classes)

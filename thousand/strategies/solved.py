@@ -7,10 +7,10 @@ import numpy as np
 
 from solvers.policy import greedy
 from solvers.policy.groups import View
+from thousand.core.compiled import compile_rules
 from thousand.core.game import Game
 from thousand.core.moves import Move, wins
 from thousand.core.rules import Rules
-from thousand.core.tables import tables_for
 from thousand.errors import InvalidInputError
 from thousand.language.message import Message
 from thousand.solving.compute import turns_to_finish
@@ -32,7 +32,7 @@ def fewest_turns(rules: Rules) -> Values:
 
 @functools.lru_cache(maxsize=8)
 def max_points(rules: Rules) -> Values:
-    return Values(rules, np.zeros((1, len(tables_for(rules).standings) + 1)), by_points=True)
+    return Values(rules, np.zeros((1, len(compile_rules(rules).standings) + 1)), by_points=True)
 
 
 class Solved(Bot):
@@ -73,7 +73,7 @@ class Solved(Bot):
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
         self.check(game.rules)
         now, moves = game.position, game.legal_moves()
-        if len(moves) == 1 or wins(tables_for(game.rules), now, moves[0]):
+        if len(moves) == 1 or wins(compile_rules(game.rules), now, moves[0]):
             return moves[0]
         return self._values(game.rules).best_move(now, moves)
 
@@ -95,10 +95,10 @@ def tied_to(player: Solved, rules: Rules) -> Solved:
 
 @functools.lru_cache(maxsize=3)
 def greedy_table(values: Values, rules: Rules, as_keeps: bool) -> MoveTable:
-    tables, scale = tables_for(rules), rules.step // values.rules.step
-    game, own = (tables.model, tables.board), values.places(tables.standings)
+    compiled, scale = compile_rules(rules), rules.step // values.rules.step
+    game, own = (compiled.model, compiled.board), values.places(compiled.standings)
     with progress(Message("work.moves")) as report:
         policy = greedy.tabulate(
             *game, values.valuation, own, scale, as_keeps=as_keeps, progress=report
         )
-    return MoveTable(policy, tables.classes("effects"))
+    return MoveTable(policy, compiled.classes("effects"))

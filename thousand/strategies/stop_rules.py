@@ -8,12 +8,12 @@ import numpy as np
 from solvers.model import Flags, Ints
 from solvers.policy import stopping
 from solvers.policy.groups import View, groups_for
-from solvers.scoreboard import slips
+from solvers.scoreboard import is_redirected
+from thousand.core.compiled import compile_rules
 from thousand.core.game import Game
 from thousand.core.moves import Move, reaches_goal
 from thousand.core.positions import sides
 from thousand.core.rules import Rules
-from thousand.core.tables import tables_for
 from thousand.language.message import Message
 from thousand.strategies.base import Bot
 from thousand.strategies.keeps import Keeps, read_keeps
@@ -59,20 +59,20 @@ class StopRule(Bot):
         return bool(self.stops(game.rules, Questions(*np.array(question)[:, None]))[0])
 
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
-        now, moves, tables = game.position, game.legal_moves(), tables_for(game.rules)
-        if reaches_goal(tables, now, moves[0]):
+        now, moves, compiled = game.position, game.legal_moves(), compile_rules(game.rules)
+        if reaches_goal(compiled, now, moves[0]):
             return moves[0]
         keep = self.keeps.pick(game.rules, now, moves).keep
         *bank, roll_on = (move for move in moves if move.keep == keep)
         turn = now.turn + roll_on.points
-        if not bank or slips(tables.board, (now.me + turn) // tables.step):
+        if not bank or is_redirected(compiled.board, (now.me + turn) // compiled.step):
             return roll_on
         question = [now.me, now.opponent, turn, roll_on.dice_left, *sides(now)[0][2:]]
         return bank[0] if self.stops_here(game, rng, question) else roll_on
 
     def tabulate(self, rules: Rules) -> MoveTable | None:
-        tables, view = tables_for(rules), self.view(rules)
-        score, _, *counters = np.array(tables.standings).T.copy()
+        compiled, view = compile_rules(rules), self.view(rules)
+        score, _, *counters = np.array(compiled.standings).T.copy()
 
         def ask(movers: Ints, others: Ints, turn: int, dice: Ints) -> Flags:
             turns = np.full(len(movers), turn * rules.step)
@@ -81,7 +81,7 @@ class StopRule(Bot):
                 own = [column[movers] for column in counters]
             return self.stops(rules, Questions(score[movers], score[others], turns, dice, *own))
 
-        groups, keeps = groups_for(tables.board, view), self.keeps.policy(rules)
+        groups, keeps = groups_for(compiled.board, view), self.keeps.policy(rules)
         with progress(Message("work.asking", name=self.name)) as report:
             policy = stopping.tabulate(keeps, ask, groups, report)
-        return MoveTable(policy, tables.classes("effects"))
+        return MoveTable(policy, compiled.classes("effects"))

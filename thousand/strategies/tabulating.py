@@ -1,8 +1,8 @@
 """Getting a strategy's table, if it has one and it fits in memory."""
 
 from solvers.policy.groups import groups_for
+from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
-from thousand.core.tables import tables_for
 from thousand.errors import InvalidInputError
 from thousand.strategies.base import Bot, name_of
 from thousand.strategies.chance import without_chance
@@ -14,7 +14,7 @@ _SCRATCH_ENTRIES = 1 << 24
 
 def table_entries(strategy: Bot, rules: Rules) -> int:
     """The size of its table, if no two positions shared a plan."""
-    board = tables_for(rules).board
+    board = compile_rules(rules).board
     return groups_for(board, strategy.view(rules)).entries(board)
 
 

@@ -9,13 +9,13 @@ import numpy as np
 
 from solvers.model import Ints
 from solvers.policy.groups import View, groups_for
+from thousand.core.compiled import Detail, compile_rules
 from thousand.core.game import Game
 from thousand.core.moves import Move
 from thousand.core.positions import Position, scores_of, sides
 from thousand.core.rules import Rules
 from thousand.core.standings import COUNTERS
-from thousand.core.tables import Detail, tables_for
-from thousand.errors import shown
+from thousand.errors import short_repr
 from thousand.strategies.base import Bot, fault, vetted
 from thousand.strategies.full import Full, Moves
 from thousand.strategies.functions import Function
@@ -50,7 +50,7 @@ class OnArrays(Full):
         if isinstance(answer, Move):
             places = np.array(place_of(self, rules, positions[0], moves, answer))
         if places.dtype.kind not in "iu" or places.shape not in ((), (len(positions),)):
-            what = f"returned {shown(answer)}; it must return {len(positions)} places in moves"
+            what = f"returned {short_repr(answer)}; it must return {len(positions)} places in moves"
             raise fault(self, positions[0], what)
         places = np.broadcast_to(places, len(positions)).astype(np.int64)
         for wrong in np.flatnonzero((places < 0) | (places >= len(moves))):
@@ -77,10 +77,10 @@ class OneByOne(Full):
         self.name, self.function = name, function
 
     def view(self, rules: Rules) -> View:
-        tables = tables_for(rules)
-        turns = len(tables.standings) ** 2 * tables.board.longest // 2
+        compiled = compile_rules(rules)
+        turns = len(compiled.standings) ** 2 * compiled.board.longest // 2
         return View(
-            "standing", "standing" if turns * len(tables.offers) <= SMALL_GAME else "nothing"
+            "standing", "standing" if turns * len(compiled.offers) <= SMALL_GAME else "nothing"
         )
 
     def _call(self, position: Position, moves: Moves, **others: object) -> Any:
@@ -141,9 +141,9 @@ class _Blind(Full):
     def __init__(self, player: OneByOne, detail: Detail, rules: Rules) -> None:
         self.name, self.detail, self.asked = player.name, detail, set[str]()
         self._player, self._slow_after = player, time.monotonic() + _SLOW
-        tables, self._lots = tables_for(rules), random.Random(0)
-        others = groups_for(tables.board, View("score", "standing")).others
-        self._others = [tables.standings[number] for number in others]
+        compiled, self._lots = compile_rules(rules), random.Random(0)
+        others = groups_for(compiled.board, View("score", "standing")).others
+        self._others = [compiled.standings[number] for number in others]
 
     def view(self, rules: Rules) -> View:
         return View("standing", "nothing")

@@ -16,7 +16,7 @@ from thousand.core.game import Game
 from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.core.standings import COUNTERS, Standing
-from thousand.errors import shown
+from thousand.errors import short_repr
 from thousand.language.message import Message
 from thousand.strategies.base import fault
 from thousand.strategies.chance import CHANGED_ITS_MIND
@@ -85,7 +85,7 @@ class UserStopRule(StopRule):
         except (Exception, SystemExit) as error:
             raise fault(self, _position(questions, 0), error) from error
         if answers.dtype != np.bool_ or answers.shape not in ((), questions.me.shape):
-            what = f"returned {shown(answer)}; it must return True or False for each position"
+            what = f"returned {short_repr(answer)}; it must return True or False for each position"
             raise fault(self, _position(questions, 0), what)
         return np.broadcast_to(answers, questions.me.shape).copy()
 
@@ -113,7 +113,7 @@ class UserStopRule(StopRule):
                     return packed.view(np.bool_)
         if not set(map(type, answers)) <= {bool, np.bool_}:
             place = next(n for n, a in enumerate(answers) if not isinstance(a, bool | np.bool_))
-            what = f"returned {shown(answers[place])}; a stop rule returns True or False"
+            what = f"returned {short_repr(answers[place])}; a stop rule returns True or False"
             raise fault(self, _position(questions, place), what)
         return np.array(answers, np.bool_)
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from thousand.errors import InvalidInputError, LimitError, shown
+from thousand.errors import InvalidInputError, LimitError, short_repr
 from thousand.language.message import Message
 
 _GIGABYTE = 1e9
@@ -47,7 +47,7 @@ def _read_size(text: str) -> int:
     """Bytes from `16G`, `500 MB` or `1.5GiB`. The unit is needed: `16` could mean anything."""
     found = re.fullmatch(r"(\d{1,15}(?:\.\d+)?) *(?:([kmgt])(i?)b?|b)", text.lower())
     if not found:
-        raise InvalidInputError(Message("memory.bad_setting", value=shown(text)))
+        raise InvalidInputError(Message("memory.bad_setting", value=short_repr(text)))
     power = "kmgt".index(found[2]) + 1 if found[2] else 0
     return int(float(found[1]) * (1024 if found[3] else 1000) ** power)
 

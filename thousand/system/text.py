@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextvars import ContextVar
 from typing import TextIO
 
-from thousand.errors import InvalidInputError, LimitError, shown, unknown
+from thousand.errors import InvalidInputError, LimitError, short_repr, unknown
 from thousand.language.message import LANGUAGES, Message, translated
 
 MAX_NAME = 200
@@ -66,9 +66,9 @@ def _is_harmful(char: str) -> bool:
 def read_name(name: object, limit: int = MAX_NAME) -> str:
     """A player's or a strategy's name, fit for any screen or file."""
     if not isinstance(name, str) or not name.strip():
-        raise InvalidInputError(Message("error.no_name", value=shown(name)))
+        raise InvalidInputError(Message("error.no_name", value=short_repr(name)))
     if len(clean := printable(name.strip()[: limit + 1])) > limit:
-        raise LimitError(Message("error.long_name", value=shown(name), limit=limit))
+        raise LimitError(Message("error.long_name", value=short_repr(name), limit=limit))
     return clean
 
 

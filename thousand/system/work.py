@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from thousand.errors import InvalidInputError, shown
+from thousand.errors import InvalidInputError, short_repr
 from thousand.system.cluster import Cluster
 from thousand.system.pickling import serialize as serialize
 from thousand.system.threads import holding, result_of
@@ -30,7 +30,7 @@ def as_executor(executor: Any) -> Executor | None:
     if hasattr(executor, "get_executor"):
         executor = executor.get_executor()
     if executor is not None and not hasattr(executor, "submit"):
-        raise InvalidInputError(f"{shown(executor)} is no concurrent.futures.Executor")
+        raise InvalidInputError(f"{short_repr(executor)} is no concurrent.futures.Executor")
     found: Executor | None = executor
     return found
 

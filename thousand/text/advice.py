@@ -3,10 +3,10 @@
 import dataclasses
 from collections.abc import Sequence
 
+from thousand.core.compiled import compile_rules
 from thousand.core.game import turn_end
 from thousand.core.moves import Move, wins
 from thousand.core.positions import Position, sides
-from thousand.core.tables import tables_for
 from thousand.solving.coach import advice_at
 from thousand.solving.solution import Advice, Solution, StopOrRoll
 from thousand.system.text import columns
@@ -60,7 +60,7 @@ def why(say: Words, solution: Solution, position: Position, played: Move | None 
 
 def _reasons(say: Words, solution: Solution, now: Position, played: Move | None) -> list[str]:
     rules, (best, *others) = solution.rules, advice_at(solution, now)
-    if wins(tables_for(rules), now, best):
+    if wins(compile_rules(rules), now, best):
         return [say("why.wins")]
     hurdles = []
     if not any(move.bank for move in (best, *others)):
@@ -81,7 +81,7 @@ def _reasons(say: Words, solution: Solution, now: Position, played: Move | None)
         if say.bank_effects(rules, now, turn):
             return [say.offer(rules, now, move)]
         found = [say("why.bank" if move is best else "why.bank.little", turn=turn)]
-        theirs, mine = map(tables_for(rules).limits, sides(turn_end(rules, now, turn)[0]))
+        theirs, mine = map(compile_rules(rules).limits, sides(turn_end(rules, now, turn)[0]))
         if mine.exact and mine.need <= _NEAR * rules.step:
             found.append(say("why.finish", more=mine.need))
         if move is not best and theirs.wins and theirs.need < min(mine.need, _NEAR * rules.step):

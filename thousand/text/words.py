@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from thousand.core.compiled import compile_rules
 from thousand.core.game import Event, Game, turn_end
 from thousand.core.moves import Move, wins
 from thousand.core.positions import Position, sides
 from thousand.core.records import Player, Record
 from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
-from thousand.core.tables import tables_for
 from thousand.errors import IllegalMoveError
 from thousand.language.catalogue import TEXTS
 from thousand.language.message import say, translated
@@ -61,7 +61,7 @@ class Words:
         turn = position.turn + move.points
         if not move.bank:
             return self("offer.keep", move=self.move(move), turn=turn)
-        if wins(tables_for(rules), position, move):
+        if wins(compile_rules(rules), position, move):
             return self("offer.win", turn=turn)
         after, changes = turn_end(rules, position, turn)
         told, total = self.bank_effects(rules, position, turn), after.scores[position.to_move]
@@ -98,7 +98,7 @@ class Words:
 
     def needs(self, rules: Rules, position: Position) -> list[str]:
         """What the player to move still needs in order to bank, and last for the goal."""
-        limits, turn = tables_for(rules).limits(sides(position)[0]), position.turn
+        limits, turn = compile_rules(rules).limits(sides(position)[0]), position.turn
         goal = "barrel" if not limits.wins else "exact" if limits.exact else "open"
         found = [self(f"needs.{goal}", more=limits.need - turn)]
         if limits.hurdle == "barrel":

@@ -5,8 +5,8 @@ import threading
 import time
 from collections.abc import Callable
 
+from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
-from thousand.core.tables import tables_for
 from thousand.errors import ThousandError
 from thousand.language.message import Message, message_of
 from thousand.solving.compute import stored
@@ -19,7 +19,7 @@ _GLANCE, _PATIENCE = 1.0, 120.0  # seconds
 
 
 def is_slow(rules: Rules) -> bool:
-    return len(tables_for(rules).standings) > _LARGE and not is_ready(rules)
+    return len(compile_rules(rules).standings) > _LARGE and not is_ready(rules)
 
 
 class Background:

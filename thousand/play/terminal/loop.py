@@ -13,8 +13,8 @@ from thousand.play import opening, saves
 from thousand.play.session import Session, own_bots
 from thousand.play.settings import Settings
 from thousand.play.terminal import commands, menus, shell
+from thousand.play.terminal.display import GameDisplay
 from thousand.play.terminal.screen import Leave, Screen
-from thousand.play.terminal.view import View
 from thousand.solving.coach import review
 from thousand.system.text import locale_language, printable
 from thousand.text import reviews
@@ -81,7 +81,7 @@ class Terminal:
     def _play(self) -> bool:
         """Play the game on the table, and say whether the person wants another."""
         session, screen = self.session, self.screen
-        self.view = view = View(screen, session, self._advice)
+        self.view = view = GameDisplay(screen, session, self._advice)
         view.introduce()
         while True:
             while not session.game.over:

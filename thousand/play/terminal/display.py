@@ -12,7 +12,7 @@ from thousand.text.rules import rules_table
 _STYLES = {"bust": "red", "overshoot": "red", "banked": "green"}
 
 
-class View:
+class GameDisplay:
     """One game on the screen. With `advice`, each roll of real dice gets its best move."""
 
     def __init__(self, screen: Screen, session: Session, advice: bool) -> None:

@@ -12,11 +12,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from solvers.model import Board, Flags, Model
+from solvers.model import Flags, Model, Scoreboard
 from solvers.scoreboard import is_stalemate
 from thousand.core.dice import nth_roll
 from thousand.core.rules import Rules
-from thousand.core.scoreboard import all_standings, compile_board
+from thousand.core.scoreboard import all_standings, compile_scoreboard
 from thousand.core.scoring import FACES, Faces, allowed_keeps
 from thousand.core.standings import Limits, Standing, bare, limits_of
 from thousand.errors import InvalidInputError
@@ -56,8 +56,8 @@ def _sorted_rolls(size: int) -> list[Faces]:
     return [tuple(sorted(nth_roll(n, size))) for n in range(len(FACES) ** size)]
 
 
-class Tables:
-    """Everything that follows from one set of rules. Get it from `tables_for`."""
+class CompiledRules:
+    """Everything that follows from one set of rules. Get it from `compile_rules`."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -86,8 +86,10 @@ class Tables:
         return {standing: place for place, standing in enumerate(self.standings)}
 
     @functools.cached_property
-    def board(self) -> Board:
-        return compile_board(self.rules, self.number, np.array(self.banks_at), self._finishes_at)
+    def board(self) -> Scoreboard:
+        return compile_scoreboard(
+            self.rules, self.number, np.array(self.banks_at), self._finishes_at
+        )
 
     @functools.cached_property
     def bare_numbers(self) -> list[int]:
@@ -102,7 +104,7 @@ class Tables:
     @functools.cached_property
     def real(self) -> Flags:
         """By number, whether a standing can come up: nobody stays on the truck."""
-        return ~np.isin(self.board.score, self.board.slips)
+        return ~np.isin(self.board.score, self.board.redirected_totals)
 
     def limits(self, standing: Standing) -> Limits:
         if standing not in self._limits:
@@ -199,5 +201,5 @@ class Tables:
 
 
 @functools.lru_cache(maxsize=32)
-def tables_for(rules: Rules) -> Tables:
-    return Tables(rules)
+def compile_rules(rules: Rules) -> CompiledRules:
+    return CompiledRules(rules)
