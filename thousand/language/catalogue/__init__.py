@@ -4,6 +4,8 @@ A field such as {turn:points} is a number with its noun in the right form.
 """
 
 from thousand.language.catalogue import (
+    advice,
+    board,
     card,
     effects,
     errors,
@@ -13,11 +15,27 @@ from thousand.language.catalogue import (
     rules,
     screens,
     solving,
+    statistics,
     switches,
     usage,
 )
 
-TOPICS = (card, effects, errors, moves, play, reviews, rules, screens, solving, switches, usage)
+TOPICS = (
+    advice,
+    board,
+    card,
+    effects,
+    errors,
+    moves,
+    play,
+    reviews,
+    rules,
+    screens,
+    solving,
+    statistics,
+    switches,
+    usage,
+)
 TEXTS: dict[str, tuple[str, str]] = {
     key: texts for topic in TOPICS for key, texts in topic.TEXTS.items()
 }

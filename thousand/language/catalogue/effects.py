@@ -1,4 +1,4 @@
-"""What the end of a turn does, afterwards and beforehand, and why a move is best."""
+"""What the end of a turn did, and what it would do."""
 
 TEXTS = {
     "effect.bolt": (
@@ -72,21 +72,4 @@ TEXTS = {
     "mark.pit": ("pits {where}", "ямы {where}"),
     "mark.truck": ("truck {where}", "самосвал {where}"),
     "mark.barrel": ("barrel {where}", "бочка {where}"),
-    "why": ("Why: {reasons}.", "Почему: {reasons}."),
-    "why.wins": ("it wins the game", "это победа"),
-    "why.forced": ("no other move is legal", "других ходов нет"),
-    "why.roll": (
-        "rolling {left:dice} risks {turn:points}, lost {risk:.0%} of the time",
-        "бросить {left:dice} — риск {risk:.0%} потерять {turn:points}",
-    ),
-    "why.bank": ("a bank makes {turn} safe", "запись сохранит {turn:points}"),
-    "why.bank.little": ("a bank would add only {turn}", "запись дала бы всего {turn}"),
-    "why.keeps": (
-        "it holds {turn} with {left:dice} left and a risk of {risk:.0%}, "
-        "against {other_turn} with {other_left:dice} and {other_risk:.0%}",
-        "набрано {turn}, бросать {left:dice}, риск {risk:.0%}; "
-        "иначе — {other_turn}, {other_left:dice} и {other_risk:.0%}",
-    ),
-    "why.finish": ("it leaves exactly {more} to win", "до победы останется ровно {more}"),
-    "why.behind": ("the opponent needs only {more}", "сопернику осталось всего {more}"),
 }

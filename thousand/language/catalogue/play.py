@@ -11,46 +11,6 @@ NOUNS = {
 TEXTS = {
     "move.keep": ("keep {keep}, roll {left:dice}", "отложить {keep}, бросить {left:dice}"),
     "move.bank": ("bank {keep}", "отложить {keep} и записать"),
-    "advice.scores": (
-        "You have {me}, the opponent {opponent}.",
-        "У вас {me}, у соперника {opponent}.",
-    ),
-    "advice.roll": (
-        "Set aside: {turn:points}. Roll: {roll}.",
-        "Отложено: {turn:points}. Бросок: {roll}.",
-    ),
-    "advice.in_hand": (
-        "In hand: {turn:points}, with {left:dice} to roll.",
-        "Набрано: {turn:points}, бросать {left:dice}.",
-    ),
-    "advice.few": (
-        "Is something missing? With nothing set aside, a roll has {dice:dice}",
-        "Ничего не пропущено? Если ничего не отложено, в броске {dice:dice}",
-    ),
-    "advice.bust": ("Nothing scores: a bust.", "Ничего не выпало: очки сгорают."),
-    "advice.overshoot": (
-        "No move is legal: the turn is lost as an overshoot.",
-        "Перебор: ходов нет, очки сгорают.",
-    ),
-    "advice.bank": ("Bank", "Записать"),
-    "advice.roll_on": ("Roll on", "Бросать"),
-    "advice.no_bank": ("not allowed", "нельзя"),
-    "advice.risk": (
-        "The roll loses the turn {risk:.1%} of the time.",
-        "Риск потерять очки хода: {risk:.1%}.",
-    ),
-    "best": ("best", "лучший"),
-    "column.move": ("Move", "Ход"),
-    "column.turn": ("Turn's points", "Очки хода"),
-    "column.win": ("Win", "Шанс"),
-    "column.loss": ("Loses", "Потеря"),
-    "column.player": ("Player", "Игрок"),
-    "column.decisions": ("Decisions", "Решений"),
-    "column.error": ("Error", "Ошибки"),
-    "column.luck": ("Luck", "Удача"),
-    "column.scores": ("Scores", "Счёт"),
-    "column.held": ("Held", "Очки"),
-    "column.roll": ("Roll", "Бросок"),
     "player": ("Player", "Игрок"),
     "event.bust": (
         "Bust: nothing scores, and {name} loses {turn:points}.",
