@@ -1,10 +1,7 @@
 """A tournament's files: what can be checked in one that is read, and the ones for people."""
 
-import csv
 import html
-import io
 import math
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -43,39 +40,6 @@ def check_destination(path: files.FilePath) -> str:
             f"{path}: results are saved as .json or .csv, as .xlsx for Excel, or as a page, .html"
         )
     return suffix
-
-
-def as_csv(names: Sequence[str], win: Floats) -> str:
-    # A spreadsheet takes a cell that begins with one of these for a formula.
-    names = [f"'{name}" if name[0] in "=+-@" else name for name in names]
-    text = io.StringIO()
-    table = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    table.writerow(["strategy", *names])
-    for name, chances in zip(names, win.tolist(), strict=True):
-        table.writerow([name, *(chance if math.isfinite(chance) else "" for chance in chances)])
-    whole = text.getvalue()
-    return whole if whole.isascii() else f"\ufeff{whole}"  # Excel needs the mark
-
-
-def as_workbook(names: Sequence[str], win: Floats, notes: Sequence[str]) -> bytes:
-    """The table of the CSV, in a form that depends on no list separator or decimal mark."""
-    import xlsxwriter
-
-    file = io.BytesIO()
-    with xlsxwriter.Workbook(file, {"constant_memory": True}) as workbook:
-        sheet, percent = workbook.add_worksheet("win"), workbook.add_format({"num_format": "0.00%"})
-        sheet.set_column(0, len(names), min(max(12, *map(len, names)) + 2, 40))
-        sheet.freeze_panes(1, 1)
-        for column, name in enumerate(["strategy", *names]):
-            sheet.write_string(0, column, name)
-        for row, (name, chances) in enumerate(zip(names, win, strict=True), 1):
-            sheet.write_string(row, 0, name)
-            for column in np.flatnonzero(np.isfinite(chances)).tolist():
-                sheet.write_number(row, column + 1, chances[column], percent)
-        about = workbook.add_worksheet("notes")
-        for row, note in enumerate(notes):
-            about.write_string(row, 0, note)
-    return file.getvalue()
 
 
 def escaped(words: str) -> str:

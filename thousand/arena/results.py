@@ -16,7 +16,7 @@ from thousand.core.dice import MAX_SEED
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, whole_number
 from thousand.roster.names import check_count
-from thousand.storage import files
+from thousand.storage import files, spreadsheets
 from thousand.system.text import columns, read_name
 
 if TYPE_CHECKING:
@@ -197,6 +197,10 @@ class Tournament:
         sampled = self._cells()[0][cells] > 0
         return page(self._about(), rows, names, self._win[cells], sampled, self.dropped)
 
+    def _win_rows(self) -> list[list[Any]]:
+        rows = zip(self.names, self._win.tolist(), strict=True)
+        return [["strategy", *self.names], *([name, *chances] for name, chances in rows)]
+
     def _about(self) -> list[str]:
         return [f"Played under {self.rules!r}, by Thousand {self.made_by}.", *self._notes()]
 
@@ -232,10 +236,11 @@ class Tournament:
         content: str | bytes
         match result_files.check_destination(path):
             case ".csv":
-                content = result_files.as_csv(self.names, self._win)
+                content = spreadsheets.as_csv(self._win_rows())
             case ".xlsx":
-                notes = [*self._about(), *self._dropped_lines()]
-                content = result_files.as_workbook(self.names, self._win, notes)
+                notes = [[note] for note in (*self._about(), *self._dropped_lines())]
+                sheets = {"win": self._win_rows(), "notes": notes}
+                content = spreadsheets.as_workbook(sheets, float_format="0.00%")
             case ".html":
                 content = self._to_page()
             case _:
