@@ -73,6 +73,11 @@ TEXTS = {
     ),
     "file.unreadable": ("cannot read it: {cause}", "не удаётся прочитать: {cause}"),
     "file.unwritable": ("cannot write {path}: {cause}", "не удаётся записать {path}: {cause}"),
+    "file.kept_elsewhere": (
+        "cannot replace {path}, which may be open in another program; the result is in {other}",
+        "не удаётся заменить {path}: возможно, файл открыт в другой программе; "
+        "результат записан в {other}",
+    ),
     "file.too_large": (
         "the file is larger than the limit of {limit} MB",
         "файл больше предела в {limit} МБ",
