@@ -69,6 +69,7 @@ class Scoreboard(NamedTuple):
     start: int  # the standing in which a game begins
     longest: int  # N
     rising: bool  # whether a standing is its score, and only one's own banks change it
+    from_level: bool  # whether a bank from the other player's score overtakes them
     score: Ints  # (S,)
     need: Ints  # (S,) the turn's points that reach the goal
     least: Ints  # (S,) the least that may be banked short of it
@@ -77,6 +78,7 @@ class Scoreboard(NamedTuple):
     landing: Ints  # by total: the score that it comes to
     redirected_totals: Ints  # the few totals that come to another score
     at_goal: Ints  # (S,) the standing after reaching the goal; S for a win
+    at_barrel: Ints  # (S,) after banking a total past the end of `landing`, but short of the goal
     lost: Ints  # (S,) after a lost turn
     overtaken: Ints  # (S,) after the other player's bank has passed this score
     joined: Ints  # (S,) after it has landed on this score

@@ -35,16 +35,24 @@ def is_stalemate(board: Scoreboard, mover: int, other: int) -> bool:
 
 
 @compilable
+def can_overtake(board: Scoreboard, score: int, theirs: int) -> bool:
+    """Whether a bank from `score` that passes `theirs` is an overtake."""
+    return score < theirs or (board.from_level and score == theirs)
+
+
+@compilable
 def after_bank(board: Scoreboard, mover: int, other: int, steps: int) -> tuple[int, int]:
     """Both standings after the mover banks so many steps; the mover's is S for a win."""
     old, theirs = board.score[mover], board.score[other]
-    if steps < board.need[mover]:
-        mine = board.base[mover] + board.landing[old + steps]
-    else:
+    if steps >= board.need[mover]:
         mine = board.at_goal[mover]
         if mine == len(board.score):
             return mine, other
-    if old < theirs < board.score[mine]:
+    elif old + steps < len(board.landing):
+        mine = board.base[mover] + board.landing[old + steps]
+    else:
+        mine = board.at_barrel[mover]
+    if can_overtake(board, old, theirs) and theirs < board.score[mine]:
         return mine, board.overtaken[other]
     return mine, board.joined[other] if theirs == board.score[mine] else other
 
@@ -68,12 +76,13 @@ def fill_worths(
     """Fill in a lost turn, the goal, and the banks from `first` steps up.
 
     This is `after_bank` for each, but quicker: all but a few lie in two runs, short of the other's
-    score and past it.
+    score and past it. Where the barrel may be jumped, a third run lands on it.
     """
     score, need, alone = board.score[mover], board.need[mover], len(after) == 1
     row, passed_row = (0, 0) if alone else (other, board.overtaken[other])
     level, end = board.score[other] - score, max(min(need, len(board.landing) - score), first)
-    passing = min(max(level + 1, first), end) if level > 0 else end
+    overtakes = can_overtake(board, score, board.score[other])
+    passing = min(max(level + 1, first), end) if overtakes else end
     here = board.base[mover] + score
     _copy(after[row, here + first :], worths[first:passing])
     _copy(after[passed_row, here + passing :], worths[passing:end])
@@ -82,6 +91,10 @@ def fill_worths(
             worths[total - score] = _worth_of_bank(board, after, mover, other, total - score)
     if first <= level < end:
         worths[level] = _worth_of_bank(board, after, mover, other, level)
+    if end < need and score < len(board.landing):
+        on_barrel = _worth_of_bank(board, after, mover, other, end)
+        for steps in range(end, need):
+            worths[steps] = on_barrel
     worths[need] = _worth_of_bank(board, after, mover, other, need)
     worths[0] = after[row, board.lost[mover]]
 

@@ -86,7 +86,7 @@ def test_written_rules_read_back_equal(tmp_path_factory, rules):
         ('target = 7\n[scoring]\n"1" = 3\n"2" = 5', "never be hit exactly"),
         ("target = 10005", "2,000 scoring steps"),
         ("dice = 7", "at most 6"),
-        ("version = 3\nnew_key = 1", "newer release"),
+        ("version = 99\nnew_key = 1", "newer release"),
         ("болты = true", "write bolt_fine = 100"),
         ("bolts = 3", "write bolt_fine = 100"),
         ("бочка = 880", "write barrel = 880"),
@@ -106,7 +106,12 @@ def test_written_rules_read_back_equal(tmp_path_factory, rules):
         ('[extra_scoring]\n"1-5" = 125', "two dice or a straight"),
         ('[extra_scoring]\n"aab" = 5\n"abb" = 10', "two patterns"),
         ('[extra_scoring]\n"12345" = 125\nbolts = true', "write bolt_fine"),
-        ("players = 3", "not modelled"),
+        ("players = 3", "--seats"),
+        ("barrel = [300, 600, 880]", "only one barrel is modelled"),
+        ("dump_truck = [555, 777]", "only one dump truck is modelled"),
+        ("jump = true", "write barrel_jump = true"),
+        ("overtake_from_equal = true", "write overtake_from_level = true"),
+        ("level_fine = 50", "landing level is not modelled"),
         ("start = true", "opening = 50"),
         ("target = 500\nTarget = 600", "twice"),
         pytest.param("traps = " + "[" * 5000, "nested", id="deep"),
@@ -188,3 +193,10 @@ def test_set_changes_any_switch(cli):
 def test_a_base_with_no_quotes_and_a_trap_as_on_the_command_line(tmp_path):
     typed = load(tmp_path, 'base = folk\ntraps = ["100-150"]')
     assert typed == th.Rules.load("folk", traps=[(100, 150)])
+
+
+def test_only_the_two_variants_need_version_3():
+    folk = th.Rules.load("folk")
+    sample = th.Rules.load(SAMPLE.with_name("rules-v3.toml"))
+    assert sample == folk.replace(barrel_jump=True, overtake_from_level=True)
+    assert [rules.to_dict()["version"] for rules in (folk, sample)] == [2, 3]

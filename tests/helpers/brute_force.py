@@ -56,6 +56,8 @@ def _folk_switches(draw, rules):
         "bolts_in_a_row": draw(st.booleans()),
         "bolts_when_stuck": draw(st.booleans()),
         "overtake_fine": steps(3),
+        "barrel_jump": draw(st.booleans()),
+        "overtake_from_level": draw(st.booleans()),
         "dump_truck": steps(((barrel or rules.target) - 1) // rules.step),
     }
 

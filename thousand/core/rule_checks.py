@@ -27,7 +27,12 @@ def checked_step(rules: Switches) -> int:
             Message("rules.large_group", points=max(values), limit=MAX_GROUP_STEPS, step=step)
         )
     _check_folk_rules(rules, step)
-    if rules.exact_finish and not _adds_up(values, target - rules.barrel, step):
+    # A player who may jump the barrel can make the last turn from any score.
+    if rules.barrel and rules.barrel_jump:
+        can_finish = target % step == 0
+    else:
+        can_finish = _adds_up(values, target - rules.barrel, step)
+    if rules.exact_finish and not can_finish:
         key = "rules.target_off_step" if target % step else "rules.target_no_sum"
         raise InvalidInputError(Message(key, target=target, step=step))
     return step

@@ -22,18 +22,19 @@ _GUESSES = {
     r"^(falls?$|паден)": "barrel_falls = 3",
     r"^(barrels|bochka|бочк[аи])$": "barrel = 880",
     r"^(bolts?|bolty|болты?|bolts?_(penalty|fines))$": "bolt_fine = 100",
+    r"jump|перепрыг|прыж": "barrel_jump = true",
+    r"from_(level|equal|tie)|с_равн": "overtake_from_level = true",
     r"overtak|obgon|обгон": "overtake_fine = 50",
     r"dump|truck|samosval|самосвал|^555$": "dump_truck = 555",
     r"^(цель|goal)$": "target = 1000",
     r"^(straights?|стриты?)$": 'extra_scoring = {"12345" = 125, "23456" = 250}',
 }
 _NOT_MODELLED = {
-    r"player|игрок": "players",
+    r"second_place|втор\w+_мест": "second_place",
     r"(last|final)_(round|turn)|последн": "last_round",
     r"first_roll|перв\w+_брос": "first_roll",
     r"negativ|below_(0|zero)|минус|отрицат": "negative",
-    r"level|equal|^tie|равн": "level",
-    r"jump|перепрыг": "jump",
+    r"(?<!from_)(level|equal)|^tie|(?<!с_)равн": "level",
     r"five_(ones|1s)|instant|пять_ед": "five_ones",
 }
 
@@ -67,6 +68,8 @@ def read_keys(table: object) -> dict[str, Any]:
 
 
 def _guess(key: str) -> InvalidInputError | None:
+    if re.search(r"player|seats|игрок", key):
+        return InvalidInputError(Message("rules.seats", key=short_repr(key)))
     for pattern, rule in _NOT_MODELLED.items():
         if re.search(pattern, key):
             what = Message(f"not_modelled.{rule}")

@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 
 from solvers.model import Flags, Ints, Scoreboard
+from solvers.scoreboard import after_bank
 from thousand.core.rules import Rules
 from thousand.core.standings import (
     Standing,
@@ -66,6 +67,9 @@ def compile_scoreboard(
             for standing, limit in zip(standings, limits, strict=True)
         ]
     )
+    at_barrel = np.array(
+        [number[own(s, rules.barrel - s.score) if s.score < rules.barrel else s] for s in standings]
+    )
     lost = np.array([number[own(standing, 0)] for standing in standings])
     highest = rules.barrel or int(landing.max()) * step  # the score that overtakes all others
     overtaken = np.array(
@@ -78,6 +82,7 @@ def compile_scoreboard(
         longest=int(need.max()),
         rising=len(standings) == top
         and all(np.array_equal(a, places) for a in (score, landing, lost, overtaken, joined)),
+        from_level=rules.overtake_from_level,
         score=score,
         need=need,
         least=np.array([-(-limit.least // step) for limit in limits]),
@@ -86,6 +91,7 @@ def compile_scoreboard(
         landing=landing,
         redirected_totals=np.flatnonzero(landing != np.arange(top)),
         at_goal=at_goal,
+        at_barrel=at_barrel,
         lost=lost,
         overtaken=overtaken,
         joined=joined,
@@ -108,8 +114,10 @@ def _own_outcomes(board: Scoreboard, standing: int) -> Ints:
     turns = np.arange(max(board.least[standing], 1), board.need[standing])
     totals = board.score[standing] + turns[board.banks_at[turns]]
     goal = [board.at_goal[standing]] if board.reaches_goal[standing] else []
-    banked = board.base[standing] + board.landing[totals]
-    return np.array([*banked.tolist(), *goal, board.lost[standing]])
+    below_barrel = totals < len(board.landing)
+    banked = board.base[standing] + board.landing[totals[below_barrel]]
+    barrel = [] if below_barrel.all() else [board.at_barrel[standing]]
+    return np.array([*banked.tolist(), *barrel, *goal, board.lost[standing]])
 
 
 def _with_dead_ends(board: Scoreboard) -> Scoreboard:
@@ -133,9 +141,34 @@ def _with_dead_ends(board: Scoreboard) -> Scoreboard:
             *banks, lost = _own_outcomes(board, mover)
             row = stalemate[dead_end[mover]]
             row &= stalemate[:, dead_end[lost]]
+            mine = board.score[mover]
+            ahead = mine <= theirs if board.from_level else mine < theirs
             for end in banks:
-                passed = (board.score[mover] < theirs) & (theirs < board.score[end])
+                passed = ahead & (theirs < board.score[end])
                 other = np.where(theirs == board.score[end], board.joined[dead], dead)
                 other = dead_end[np.where(passed, board.overtaken[dead], other)]
                 row &= (other >= 0) & stalemate[other, dead_end[end]]
     return board._replace(dead_end=dead_end, stalemate=stalemate)
+
+
+def can_be_freed(board: Scoreboard, standings: tuple[int, ...]) -> bool:
+    """Whether players who are all at dead ends can knock one of them out of theirs.
+
+    The standings are in the order of play. `Scoreboard.stalemate` holds the answer for two players;
+    more can free each other in ways that no pair can, so this searches the positions that follow.
+    """
+    seen, waiting = {standings}, [standings]
+    while waiting:
+        mover, *others = waiting.pop()
+        following = [(*others, int(board.lost[mover]))]
+        for steps in range(max(board.least[mover], 1), board.need[mover] + 1):
+            at_goal = steps == board.need[mover]
+            if board.reaches_goal[mover] if at_goal else board.banks_at[steps]:
+                pairs = [after_bank(board, mover, other, steps) for other in others]
+                following.append((*(int(theirs) for _, theirs in pairs), int(pairs[0][0])))
+        for position in set(following) - seen:
+            if any(board.dead_end[standing] < 0 for standing in position):
+                return True
+            seen.add(position)
+            waiting.append(position)
+    return False

@@ -63,7 +63,7 @@ class Standing(_Fields):
 
 Score = int | str | Standing
 Standings = tuple[Standing, ...]
-EffectKind = Literal["bolt", "fine", "truck", "overtake", "sit", "fall"]
+EffectKind = Literal["bolt", "fine", "truck", "overtake", "sit", "fall", "set"]
 
 
 class Effect(NamedTuple):
@@ -84,7 +84,7 @@ class Effect(NamedTuple):
 class Limits(NamedTuple):
     """What the rules ask of a turn from one standing, in the turn's points."""
 
-    need: int  # to reach the goal: the barrel from below it, and else the target
+    need: int  # to reach the goal: the target, or the barrel if it must be reached first
     wins: bool  # whether the goal is the target
     exact: bool  # whether passing the goal loses the turn
     least: int  # to bank short of the goal
@@ -100,6 +100,17 @@ def on_barrel(rules: Rules, standing: Standing) -> bool:
     return bool(rules.barrel) and standing.score == rules.barrel
 
 
+def _may_win(rules: Rules, standing: Standing) -> bool:
+    """Whether a turn from this standing aims at the target, and not at the barrel."""
+    return not rules.barrel or rules.barrel_jump or on_barrel(rules, standing)
+
+
+def _overtakes(rules: Rules, old: int, new: int, theirs: int) -> bool:
+    """Whether a bank from `old` to `new` passes a player on `theirs`. Nobody is passed on 0."""
+    was_behind = old <= theirs if rules.overtake_from_level else old < theirs
+    return was_behind and 0 < theirs < new
+
+
 def limits_of(rules: Rules, standing: Standing) -> Limits:
     score, step = standing.score, rules.step
     if on_barrel(rules, standing):
@@ -108,7 +119,8 @@ def limits_of(rules: Rules, standing: Standing) -> Limits:
     hurdles = [(high + 1 - score, "trap") for low, high in rules.traps if low <= score <= high]
     hurdles += [(0 if standing.opened else rules.opening, "start"), (rules.min_bank, "min_bank")]
     least, hurdle = max(((-(-n // step) * step, name) for n, name in hurdles), key=lambda h: h[0])
-    need, wins = (rules.barrel or rules.target) - score, not rules.barrel
+    wins = _may_win(rules, standing)
+    need = (rules.target if wins else rules.barrel) - score
     return Limits(need, wins, wins and rules.exact_finish, min(least, need), hurdle)
 
 
@@ -143,7 +155,7 @@ def end_turn(
 
     old = standings[mover]
     total, sitting = old.score + banked, on_barrel(rules, old)
-    if banked and total >= rules.target and (sitting or not rules.barrel):
+    if banked and total >= rules.target and _may_win(rules, old):
         now[mover] = old._replace(score=total)
     elif banked:
         now[mover] = old._replace(score=total, bolts=0 if rules.bolts_in_a_row else old.bolts)
@@ -155,7 +167,9 @@ def end_turn(
                 continue
             if rules.barrel_push and on_barrel(rules, now[mover]) and on_barrel(rules, other):
                 fall(seat)
-            elif rules.overtake_fine and old.score < other.score < now[mover].score:
+            elif rules.overtake_fine and _overtakes(
+                rules, old.score, now[mover].score, other.score
+            ):
                 note("overtake", mover)
                 fine(seat, rules.overtake_fine)
     elif sitting:

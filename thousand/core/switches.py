@@ -59,6 +59,8 @@ def _number(default: int, low: int = 0, high: int = MAX_POINTS, **more: Any) -> 
         if is_bool(value) and "usual" in more:
             line = f"{name} = {more['usual'] if value else 0}"
             raise InvalidInputError(Message("rules.is_a_number", name=name, line=line))
+        if name in ("barrel", "dump_truck") and isinstance(value, list | tuple) and len(value) > 1:
+            raise InvalidInputError(Message(f"rules.only_one.{name}"))
         return whole_number(value, name, low, high)
 
     return _declare(int, default, check, **more)
@@ -119,6 +121,8 @@ class Switches:
     bolts_when_stuck: bool = _flag(False, version=2, needs="bolt_fine")
     overtake_fine: int = _number(0, usual=50, version=2, in_steps=True)
     dump_truck: int = _number(0, usual=555, version=2, in_steps=True)
+    barrel_jump: bool = _flag(False, version=3, needs="barrel")
+    overtake_from_level: bool = _flag(False, version=3, needs="overtake_fine")
 
 
 SWITCHES: dict[str, Switch] = {

@@ -17,12 +17,23 @@ TEXTS = {
         "{key}: {rule} is not modelled",
         "{key}: {rule} здесь не поддерживается",
     ),
-    "not_modelled.players": ("a choice of how many play", "выбор числа игроков"),
+    "rules.seats": (
+        "{key}: the number of players is not a rule; choose it with --seats when you play",
+        "{key}: число игроков не входит в правила; задайте его в игре через --seats",
+    ),
+    "rules.only_one.barrel": (
+        "only one barrel is modelled; give one score, as in barrel = 880",
+        "поддерживается только одна бочка; укажите одно число, например barrel = 880",
+    ),
+    "rules.only_one.dump_truck": (
+        "only one dump truck is modelled; give one score, as in dump_truck = 555",
+        "поддерживается только один самосвал; укажите одно число, например dump_truck = 555",
+    ),
+    "not_modelled.second_place": ("playing on for second place", "игра за второе место"),
     "not_modelled.last_round": ("a last round", "последний круг"),
     "not_modelled.first_roll": ("a bolt only on the first roll", "болт только за первый бросок"),
     "not_modelled.negative": ("a score below 0", "счёт ниже нуля"),
     "not_modelled.level": ("a fine for landing level", "штраф за равный счёт"),
-    "not_modelled.jump": ("jumping the barrel", "прыжок через бочку"),
     "not_modelled.five_ones": ("an outright win by five 1s", "победа пятью единицами"),
     "rules.misplaced": (
         "{key} stands under [{table}]; move it above that line",

@@ -91,6 +91,22 @@ _SWITCHES = {
         ("Bolts count before Start and in a trap too", "Болты считают и до старта, и в яме"),
         ("bolts count when stuck", "болты считают и в яме"),
     ),
+    "barrel_jump": (
+        ("Jump the barrel", "Прыжок через бочку"),
+        (
+            "A turn from below the barrel may go on to the target, and win",
+            "Можно дойти до цели за один ход, не садясь на бочку",
+        ),
+        ("the barrel may be jumped", "бочку можно перепрыгнуть"),
+    ),
+    "overtake_from_level": (
+        ("Overtake from level", "Обгон с равного счёта"),
+        (
+            "A bank from a level score overtakes too",
+            "Запись при равном счёте тоже считается обгоном",
+        ),
+        ("overtakes count from level", "обгон и с равного счёта"),
+    ),
     "overtake_fine": (
         ("Fine when overtaken", "Штраф за обгон"),
         ("What a player loses when the other passes", "Сколько теряет тот, кого обогнали"),
