@@ -47,7 +47,10 @@ def test_a_record_reads_the_same_however_it_is_saved(tmp_path, save):
         (lambda text: text[:-20].encode(), r"damaged JSON at line \d+"),
         (lambda text: b"", "empty"),
         (lambda text: text.encode("cp1251"), "save the file as UTF-8"),
-        (lambda text: text.replace('"version": 1,\n', '"version": 3,\n').encode(), "newer release"),
+        (
+            lambda text: text.replace('"version": 1,\n', '"version": 99,\n').encode(),
+            "newer release",
+        ),
         (lambda text: text.replace("keep 1", "bank 1 5").encode(), "event 2, 'bank 1 5': Start"),
         (lambda text: text.replace("roll 1", "roll 7").encode(), "event 1, .*no such face"),
         (lambda text: text.replace('"first": 0', '"first": 2').encode(), "first must be at most 1"),

@@ -40,6 +40,14 @@ def game_at(*scores, rules=FOLK, **more):
         ({"barrel_push": False}, "860 880", 20, "880 880", "sit"),
         ({"barrel_tries": 0}, "880 0", 0, "880 0", ""),
         ({"barrel_falls": 0}, "880,tries=2 0", 0, "780 0", "fall fine"),
+        ({"barrel_jump": True}, "860 880", 250, "1110 880", ""),
+        ({"barrel_jump": True}, "860 880", 135, "880 780,falls=1", "sit fall fine"),
+        ({"overtake_from_level": True}, "400 400", 10, "410 350", "overtake fine"),
+        ({"overtake_from_level": True}, "500 500", 55, "0,opened 500", "truck"),
+        ({"overtake_from_level": True}, "0 0", 50, "50 0", ""),
+        ({}, "480 490 500 520", 40, "520 440 450 520", "overtake fine overtake fine"),
+        ({}, "590 605 600 100", 30, "620 0,opened 550 100", "overtake fine truck overtake fine"),
+        ({}, "860 880 870 605", 20, "880 780,falls=1 820 605", "sit fall fine overtake fine"),
     ],
 )
 def test_the_end_of_a_turn(changes, before, banked, after, effects):

@@ -5,7 +5,6 @@
 
 import functools
 import itertools
-import math
 from collections import Counter
 from collections.abc import Hashable
 from typing import Literal, NamedTuple
@@ -14,9 +13,9 @@ import numpy as np
 
 from solvers.model import Flags, Model, Scoreboard
 from solvers.scoreboard import is_stalemate
-from thousand.core.dice import nth_roll
+from thousand.core.dice import nth_roll, orders_of
 from thousand.core.rules import Rules
-from thousand.core.scoreboard import all_standings, compile_scoreboard
+from thousand.core.scoreboard import all_standings, can_be_freed, compile_scoreboard
 from thousand.core.scoring import FACES, Faces, allowed_keeps
 from thousand.core.standings import Limits, Standing, bare, limits_of
 from thousand.errors import InvalidInputError
@@ -111,11 +110,15 @@ class CompiledRules:
             self._limits[standing] = limits_of(self.rules, standing)
         return self._limits[standing]
 
-    def is_stalemate(self, mover: Standing, other: Standing) -> bool:
-        """Whether neither player can reach the target any more."""
+    def is_stalemate(self, *standings: Standing) -> bool:
+        """Whether nobody can reach the target any more. The player to move comes first."""
         if not self.has_dead_ends:
             return False
-        return is_stalemate(self.board, self.number[mover], self.number[other])
+        numbers = tuple(self.number[standing] for standing in standings)
+        if len(numbers) == 2:
+            return is_stalemate(self.board, *numbers)
+        all_stuck = all(self.board.dead_end[number] >= 0 for number in numbers)
+        return all_stuck and (self.board.rising or not can_be_freed(self.board, numbers))
 
     @functools.cached_property
     def has_dead_ends(self) -> bool:
@@ -169,9 +172,7 @@ class CompiledRules:
         ways: Counter[int] = Counter()
         busts = np.zeros(self.rules.dice + 1)
         for roll, offers in self.offers.items():
-            orders = math.factorial(len(roll)) // math.prod(
-                map(math.factorial, Counter(roll).values())
-            )
+            orders = orders_of(roll)
             if not offers:
                 busts[len(roll)] += orders
                 continue

@@ -5,8 +5,12 @@ game resumes with the rolls it would have had, and games can be shared among wor
 The compiled simulator draws the very same rolls.
 """
 
+import functools
 import hashlib
+import itertools
+import math
 import secrets
+from collections import Counter
 from collections.abc import Iterable
 
 from solvers.splitmix import DRAW_BITS, MASK, STRIDE, mix
@@ -39,6 +43,18 @@ def nth_roll(index: int, size: int) -> Faces:
         index, digit = divmod(index, len(FACES))
         faces.append(digit + 1)
     return tuple(faces)
+
+
+def orders_of(roll: Faces) -> int:
+    """The number of ordered rolls that show these faces."""
+    return math.factorial(len(roll)) // math.prod(map(math.factorial, Counter(roll).values()))
+
+
+@functools.cache
+def distinct_rolls(size: int) -> tuple[tuple[Faces, float], ...]:
+    """Every sorted roll of so many dice, with its chance."""
+    rolls = itertools.combinations_with_replacement(FACES, size)
+    return tuple((roll, orders_of(roll) / len(FACES) ** size) for roll in rolls)
 
 
 def unrelated_seed(*numbers: int) -> int:

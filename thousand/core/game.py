@@ -6,16 +6,16 @@ from typing import Any, Literal, NamedTuple
 
 from solvers.legality import LEGAL, judge_bank
 from thousand.core.compiled import compile_rules
-from thousand.core.dice import FairDice, GivenDice, seed_or_new, unrelated_seed
+from thousand.core.dice import FairDice, GivenDice, distinct_rolls, seed_or_new, unrelated_seed
 from thousand.core.moves import Move, explain, find_move, legal_moves, refusal, wins
-from thousand.core.positions import Position, checked, scores_of, sides
+from thousand.core.positions import Position, checked, read_seats, scores_of, sides
 from thousand.core.rules import MAX_POINTS, Rules, as_rules
 from thousand.core.scoring import Dice, Faces, read_dice, write_dice
-from thousand.core.standings import Effect, end_turn
-from thousand.errors import InvalidInputError, short_repr, whole_number
+from thousand.core.standings import Effect, Score, end_turn, read_standing
+from thousand.errors import InvalidInputError, short_repr, warn, whole_number
 from thousand.language.message import Message
 
-Outcome = Literal["scored", "bust", "overshoot", "kept", "hot dice", "banked", "won"]
+Outcome = Literal["scored", "bust", "overshoot", "kept", "hot dice", "banked", "won", "set"]
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -24,6 +24,7 @@ class Event:
 
     `effects` are what the end of a turn did besides: a bolt, a fine, the truck, an overtake,
     sitting on the barrel or a fall. A whole turn that was given by its total has no `roll`.
+    Nor has a standing that was set by hand, whose one effect names the player and the standing.
     """
 
     before: Position
@@ -39,6 +40,8 @@ class Event:
         return self.before.to_move
 
     def __str__(self) -> str:
+        if self.outcome == "set":
+            return f"set {self.effects[0].player} {self.effects[0].standing}"
         if not self.roll:
             return f"+{self.move.points}" if self.move else "bust"
         return str(self.move) if self.move else f"roll {write_dice(self.roll)}"
@@ -61,11 +64,28 @@ def turn_end(rules: Rules, position: Position, banked: int) -> tuple[Position, t
     return Position(scores=scores, to_move=to_move, dice_left=rules.dice), effects
 
 
+class _Default(int):
+    """A default argument that can be told from the same number when a caller gives it."""
+
+
+def _start(first: int, seats: int | None, position: Position | None) -> Position:
+    """The position that the arguments of `Game` ask for."""
+    count = 2 if seats is None else read_seats(seats)
+    if position is None:
+        return Position(scores=(0,) * count, to_move=first)
+    if seats is not None and count != len(position.scores):
+        given = len(position.scores)
+        raise InvalidInputError(Message("position.seats_differ", seats=count, count=given))
+    if not isinstance(first, _Default) and first != position.to_move:
+        warn(f"first={short_repr(first)} is ignored: the position has to_move={position.to_move}")
+    return position
+
+
 class Game:
-    """A game between players 0 and 1. Call `roll`, then `play` if the roll left a move.
+    """A game between players 0, 1 and so on. Call `roll`, then `play` if the roll left a move.
 
     The dice are fair and follow from `seed`, unless `dice` gives the rolls to come. A game starts
-    from nothing, with `first` to move, or else from `position`.
+    from `position`, or else from nothing, with `first` to move and two to eight `seats`.
     """
 
     rules: Rules
@@ -77,8 +97,9 @@ class Game:
         *,
         seed: int | None = None,
         dice: Iterable[Dice] | None = None,
-        first: int = 0,
+        first: int = _Default(0),
         position: Position | None = None,
+        seats: int | None = None,
     ) -> None:
         self.rules = as_rules(rules)
         self.seed = seed_or_new(seed)
@@ -90,7 +111,7 @@ class Game:
         self._past: _Past | None = None
         self._listed: tuple[_Past | None, tuple[Event, ...]] = None, ()
         self._copies = 0
-        start = checked(self.rules, position or Position(to_move=first))
+        start = checked(self.rules, _start(first, seats, position))
         self._position = dataclasses.replace(start, roll=())
         if start.roll:
             self.roll(start.roll)
@@ -118,10 +139,11 @@ class Game:
 
     @property
     def draw(self) -> bool:
-        """Whether neither player can reach the target any more."""
+        """Whether nobody can reach the target any more."""
         if not self._compiled.has_dead_ends or self.winner is not None:
             return False
-        return self._compiled.is_stalemate(*sides(self._position))
+        now = self._position
+        return self._compiled.is_stalemate(now.standings[now.to_move], *now.others)
 
     @property
     def over(self) -> bool:
@@ -131,6 +153,14 @@ class Game:
         """The moves that the dice on the table offer; none if it is time to roll."""
         now = self._position
         return legal_moves(self._compiled, sides(now)[0], now.turn, now.roll) if now.roll else ()
+
+    def chance_outcomes(self) -> tuple[tuple[Faces, float], ...]:
+        """The distinct rolls that can come, each with its chance; none unless it is time to roll.
+
+        The faces of each are sorted, and `roll` takes them.
+        """
+        now = self._position
+        return () if now.roll or self.over else distinct_rolls(now.dice_left)
 
     def roll(self, faces: Dice | None = None) -> Event:
         """Roll the dice, or lay these `faces` on the table. A lost turn passes at once."""
@@ -272,3 +302,17 @@ def enter_turn(game: Game, points: int) -> Event:
         raise explain(verdict, standing, limits, points)
     outcome: Outcome = "won" if wins(compiled, now, move) else "banked"
     return game._note(Event(now, (), move, outcome, *turn_end(game.rules, now, points)))
+
+
+def set_standing(game: Game, seat: int, standing: Score) -> Event:
+    """Put a player on a standing by hand, as a house rule that is not modelled may ask."""
+    if game.over:
+        raise refusal("over")
+    now = game.position
+    seat = whole_number(seat, Message("position.to_move"), 0, len(now.scores) - 1)
+    standings = list(now.standings)
+    standings[seat] = read_standing(game.rules, standing, Message("position.score"))
+    after = checked(game.rules, dataclasses.replace(now, scores=scores_of(tuple(standings))))
+    if now.roll and not legal_moves(game._compiled, sides(after)[0], now.turn, now.roll):
+        raise refusal("set_mid_turn")
+    return game._note(Event(now, (), None, "set", after, (Effect("set", seat, standings[seat]),)))

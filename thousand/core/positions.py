@@ -16,8 +16,10 @@ from thousand.core.standings import (
     read_points,
     read_standing,
 )
-from thousand.errors import InvalidInputError, whole_number
+from thousand.errors import InvalidInputError, LimitError, is_whole, short_repr, whole_number
 from thousand.language.message import Message
+
+MAX_SEATS = 8
 
 _NAMES = {name: Message(f"position.{name}") for name in ("score", "opponent", "turn", "to_move")}
 _DICE_LEFT = Message("position.dice_left")
@@ -56,9 +58,9 @@ def scores_of(standings: Standings, rules: Rules | None = None) -> tuple[int, ..
 class Position:
     """Where a game stands. `roll` is the dice on the table, and is empty before a roll.
 
-    `turn` is the points set aside before that roll. `dice_left` is the size of that roll, or of
-    the next; if it is left out, a `Game` takes the roll's size, or else all the dice. A score may
-    be given as a `Standing` or its text.
+    There is a score for each of two to eight seats, and it may be given as a `Standing` or its
+    text. `turn` is the points set aside before the roll. `dice_left` is the size of that roll, or
+    of the next; if it is left out, a `Game` takes the roll's size, or else all the dice.
     """
 
     scores: tuple[int, ...]
@@ -107,8 +109,14 @@ class Position:
 
     @property
     def opponent(self) -> int:
-        """The score of the other player."""
-        return self.scores[1 - self.to_move]
+        """The score of the other player, or of the leader among several."""
+        return max(self.scores[: self.to_move] + self.scores[self.to_move + 1 :])
+
+    @property
+    def others(self) -> Standings:
+        """The standings of the other players, in the order in which they will move."""
+        standings = self.standings
+        return standings[self.to_move + 1 :] + standings[: self.to_move]
 
     @property
     def _is_plain(self) -> bool:
@@ -146,9 +154,28 @@ def _as_standing(score: Score) -> Standing:
 
 
 def sides(position: Position) -> tuple[Standing, Standing]:
-    """The standings of the player to move, and of the other."""
-    first, second = position.standings
-    return (second, first) if position.to_move else (first, second)
+    """The standings of the player to move, and of the leader among the others.
+
+    Of players with equal scores, the one who moves soonest leads.
+    """
+    standings, mover = position.standings, position.to_move
+    if len(standings) == 2:
+        return standings[mover], standings[1 - mover]
+    return standings[mover], max(position.others, key=lambda standing: standing.score)
+
+
+def other_seats(position: Position) -> list[int]:
+    """The seats of `Position.others`."""
+    seats = len(position.scores)
+    return [(position.to_move + later) % seats for later in range(1, seats)]
+
+
+def read_seats(seats: object) -> int:
+    """A number of seats, if a game can have so many."""
+    if is_whole(seats) and seats not in range(2, MAX_SEATS + 1):
+        error = LimitError if int(seats) > MAX_SEATS else InvalidInputError  # type: ignore[call-overload]
+        raise error(Message("position.seats", most=MAX_SEATS, count=short_repr(seats)))
+    return whole_number(seats, Message("position.seat_count"), 2, MAX_SEATS)
 
 
 def has_dice(dice: object) -> bool:
@@ -163,9 +190,8 @@ def read_dice_left(rules: Rules, dice_left: object) -> int:
 
 def checked(rules: Rules, position: Position) -> Position:
     """The position with plain ints and its `dice_left`, if it can stand under these rules."""
-    if len(position.scores) != 2:
-        raise InvalidInputError(Message("position.two_scores", count=len(position.scores)))
-    to_move = whole_number(position.to_move, _NAMES["to_move"], 0, 1)
+    seats = read_seats(len(position.scores))
+    to_move = whole_number(position.to_move, _NAMES["to_move"], 0, seats - 1)
     given: Iterable[Score] = position.scores if position._is_plain else position.standings
     standings = tuple(
         read_standing(rules, score, _NAMES["score" if seat == to_move else "opponent"])

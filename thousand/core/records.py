@@ -5,12 +5,12 @@ import functools
 import json
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from thousand.core.dice import MAX_SEED
-from thousand.core.game import Game, enter_turn
+from thousand.core.game import Game, enter_turn, set_standing
 from thousand.core.moves import Move
-from thousand.core.positions import Position, checked
+from thousand.core.positions import Position, checked, read_seats
 from thousand.core.rules import Rules, as_rules
 from thousand.core.scoring import Faces, read_dice
 from thousand.core.standings import Score, bare
@@ -26,13 +26,22 @@ from thousand.language.message import Message, message_of
 from thousand.storage import files
 from thousand.system.text import read_name
 
-FORMAT, FORMAT_VERSION = "thousand-game", 2
+FORMAT, FORMAT_VERSION = "thousand-game", 3
 MAX_FILE_BYTES = 10 * files.MEGABYTE
 MAX_EVENTS = 100_000
 MAX_PLAYER_NAME = 40
 
 _KEYS = ("format", "version", "rules", "players", "first", "seed", "real_dice", "events")
 _WHOLE_TURN = re.compile(r"bust|\+\s*([0-9]{1,12})")
+_SET = re.compile(r"set\s+([0-9])\s+(.+)")
+_USUAL_NAMES = ("Player 1", "Player 2")
+
+
+class _Setting(NamedTuple):
+    """A standing that was set by hand."""
+
+    seat: int
+    standing: str
 
 
 @dataclasses.dataclass(frozen=True)
@@ -52,8 +61,9 @@ class Player:
 class Record:
     """A game, finished or not. `events` are like `roll 1 5 2 3 3`, `keep 1 5` and `bank 5`.
 
-    A whole turn whose rolls are not known is `+45` or `bust`. `seed` fixes the rolls to come.
-    With `real_dice`, people type theirs. `scores` are the scores or standings at the start.
+    A whole turn whose rolls are not known is `+45` or `bust`, and `set 0 910` puts the player
+    in seat 0 on that standing. `seed` fixes the rolls to come. With `real_dice`, people type
+    theirs. `scores` are the scores or standings at the start; by default everyone is on 0.
     """
 
     rules: Rules
@@ -65,16 +75,20 @@ class Record:
     scores: Sequence[Score] = (0, 0)
 
     def __post_init__(self) -> None:
-        if len(self.players) != 2:
-            raise InvalidInputError(Message("record.two_players", count=len(self.players)))
+        seats, scores = read_seats(len(self.players)), self.scores
+        if scores is Record.scores:
+            scores = (0,) * seats
+        if len(scores) != seats:
+            facts = {"seats": seats, "count": len(scores)}
+            raise InvalidInputError(Message("position.seats_differ", **facts))
         if len(self.events) > MAX_EVENTS:
             raise LimitError(Message("record.too_long", limit=MAX_EVENTS))
         rules = as_rules(self.rules)
-        start = checked(rules, Position(scores=self.scores)).standings
+        start = checked(rules, Position(scores=scores)).standings
         fields = {
             "rules": rules,
             "players": tuple(p if isinstance(p, Player) else Player(p) for p in self.players),
-            "first": whole_number(self.first, "first", 0, 1),
+            "first": whole_number(self.first, "first", 0, seats - 1),
             "seed": whole_number(self.seed, "the seed", 0, MAX_SEED),
             "real_dice": switch(self.real_dice, "real_dice"),
             "events": tuple(self.events),
@@ -84,11 +98,13 @@ class Record:
             object.__setattr__(self, name, value)
 
     @classmethod
-    def of(cls, game: Game, names: Sequence[str] = ("Player 1", "Player 2")) -> "Record":
+    def of(cls, game: Game, names: Sequence[str] = _USUAL_NAMES) -> "Record":
         """The record of a game that began at the start of a turn."""
         start = game.history[0].before if game.history else game.position
         if start.turn or start.dice_left != game.rules.dice:
             raise InvalidInputError("only a game that began at the start of a turn can be recorded")
+        if names is _USUAL_NAMES:
+            names = [f"Player {seat + 1}" for seat in range(len(start.scores))]
         return cls(
             rules=game.rules,
             players=[Player(name) for name in names],
@@ -109,6 +125,8 @@ class Record:
                 entry = _read_event(event, self.rules.dice)
                 if isinstance(entry, Move):
                     game.play(entry)
+                elif isinstance(entry, _Setting):
+                    set_standing(game, *entry)
                 elif isinstance(entry, int):
                     enter_turn(game, entry)
                 else:
@@ -132,20 +150,26 @@ class Record:
         return read_record(path)[0]
 
 
+def _oldest_version(record: Record) -> int:
+    kinds = {type(_read_event(event, record.rules.dice)) for event in record.events}
+    rules_version = record.rules.to_dict()["version"]
+    if rules_version >= 3 or len(record.players) > 2 or _Setting in kinds:
+        return 3
+    return 2 if rules_version == 2 or record.scores != (0, 0) or int in kinds else 1
+
+
 def write_record(record: Record, path: files.FilePath) -> None:
     """Write a record that is known to be legal, in the oldest version that can hold it."""
     data = {
         "format": FORMAT,
-        "version": 1,
-        "rules": (rules := record.rules.to_dict()),
+        "version": (version := _oldest_version(record)),
+        "rules": record.rules.to_dict(),
         "players": [{"name": player.name, "bot": player.bot} for player in record.players],
         "first": record.first,
         "seed": record.seed,
         "real_dice": record.real_dice,
     }
-    whole_turns = any(isinstance(_read_event(e, record.rules.dice), int) for e in record.events)
-    if rules["version"] > 1 or record.scores != (0, 0) or whole_turns:
-        data["version"] = 2
+    if version > 1:
         data["scores"] = [s if isinstance(s, int) else str(s) for s in record.scores]
     files.write_atomically(path, files.dump_json(data | {"events": list(record.events)}))
 
@@ -166,7 +190,7 @@ def read_record(path: files.FilePath) -> tuple[Record, Game]:
             seed=data["seed"],
             real_dice=data["real_dice"],
             events=files.as_list(data["events"], "events"),
-            scores=files.as_list(data.get("scores", [0, 0]), "scores"),
+            scores=files.as_list(data.get("scores", [0] * len(players)), "scores"),
         )
         game = record.replay()
         return dataclasses.replace(record, events=[str(event) for event in game.history]), game
@@ -179,11 +203,13 @@ def _read_rules(text: str) -> Rules:
 
 
 @functools.lru_cache(maxsize=1 << 14)
-def _read_event(event: str, dice: int) -> Faces | Move | int:
-    """A roll, a move, or the points of a whole turn."""
+def _read_event(event: str, dice: int) -> Faces | Move | int | _Setting:
+    """A roll, a move, the points of a whole turn, or a standing that is set."""
     words = event.strip().lower()
     if words.startswith("roll"):
         return read_dice(words.removeprefix("roll"), dice)
+    if setting := _SET.fullmatch(words):
+        return _Setting(int(setting[1]), setting[2])
     total = _WHOLE_TURN.fullmatch(words)
     return int(total[1] or 0) if total else Move.parse(words)
 

@@ -75,12 +75,20 @@ def plural(count: int, forms: tuple[str, ...]) -> str:
     return f"{count} {forms[0 if last == 1 else 1 if 2 <= last <= 4 else 2]}"
 
 
+def _ordinal(number: int, side: int) -> str:
+    """A number from 1 to 20 as a place in order. The Russian form is neuter, as a fall is."""
+    words = (("first", "second", "third"), ("первое", "второе", "третье"))[side]
+    return words[number - 1] if number <= len(words) else f"{number}{('th', '-е')[side]}"
+
+
 class _Count(int):
     """A number that `format` can give its noun."""
 
     side = 0
 
     def __format__(self, spec: str) -> str:
+        if spec == "ordinal":
+            return _ordinal(int(self), self.side)
         if spec in NOUNS:
             return plural(int(self), NOUNS[spec][self.side])
         # In Russian a comma would begin a fraction.

@@ -6,7 +6,10 @@ that a move makes is its error. So for either player the books balance:
     result = starting chance + own luck - opponent's luck - own error + opponent's error
 
 A turn that was given by its total alone cannot be split so. The review passes over it, and the
-change that it made is one more term.
+change that it made is one more term. So is a standing that was set by hand.
+
+At a larger table, luck and error are changes in the mover's estimated chance within a turn. The
+estimate also moves between turns, so there the books do not balance.
 """
 
 import dataclasses
@@ -15,11 +18,11 @@ from typing import TYPE_CHECKING
 
 from thousand.core.game import Event, Game
 from thousand.core.moves import Move
-from thousand.core.positions import Position, sides
+from thousand.core.positions import Position
 from thousand.core.records import Record
 from thousand.errors import InvalidInputError, short_repr
 from thousand.language.message import Message
-from thousand.solving.solution import Advice, Solution, solve
+from thousand.solving.solution import Advice, Solution, seat_chance, solve, values_of
 from thousand.storage.files import FilePath
 from thousand.system.progress import progress
 from thousand.system.text import columns
@@ -57,8 +60,8 @@ class Account:
 class Review:
     """`start` and `result` are player 0's chance before the first roll and at the end.
 
-    `passed_over` counts the turns given by their totals, and `passed_over_change` is what they
-    did to that chance. It is neither luck nor error.
+    `passed_over` counts the turns given by their totals and the standings set by hand, and
+    `passed_over_change` is what they did to that chance. It is neither luck nor error.
     """
 
     players: tuple[Account, ...]
@@ -67,6 +70,11 @@ class Review:
     steps: tuple[Step, ...]
     passed_over: int = 0
     passed_over_change: float = 0.0
+
+    @property
+    def estimated(self) -> bool:
+        """Whether the figures are estimates, as they are with more than two players."""
+        return len(self.players) > 2
 
     def worst(self, count: int = 5) -> list[Step]:
         """The costliest mistakes of both players."""
@@ -83,9 +91,10 @@ class Review:
             [p.name, str(p.decisions), f"{p.error:.2%}", f"{p.luck:+.2%}"] for p in self.players
         ]
         table = columns([["Player", "Decisions", "Error", "Luck"], *rows], "<>>>")
+        notes = [Message("review.estimated")] if self.estimated else []
         if self.passed_over:
-            return f"{table}\n{Message('review.passed_over', count=self.passed_over)}"
-        return table
+            notes.append(Message("review.passed_over", count=self.passed_over))
+        return "\n".join([table, *notes])
 
 
 def rows_of(review: Review) -> list[dict[str, object]]:
@@ -116,25 +125,41 @@ def kind_of(played: Move, better: Move) -> str:
 
 
 def advice_at(solution: Solution, position: Position) -> list[Advice]:
-    return solution.advise(*sides(position), position.turn, roll=position.roll)
+    mine = position.standings[position.to_move]
+    return solution.advise(mine, position.others, position.turn, roll=position.roll)
 
 
-def chance_at(solution: Solution, position: Position) -> float:
-    """Player 0's chance with best play from here, in a game that nobody has won."""
+def mover_value(solution: Solution, position: Position) -> float:
+    """The chance of the player to move, who makes the best moves for the rest of this turn."""
     if position.roll:
-        chance = advice_at(solution, position)[0].win
-    else:
-        chance = solution.stop_or_roll(
-            *sides(position), position.turn, dice_left=position.dice_left
-        ).roll
-    return 1 - chance if position.to_move else chance
+        return advice_at(solution, position)[0].win
+    worths, gain = values_of(solution).turn(position)
+    value = worths[0] + gain[position.turn // solution.rules.step, position.dice_left]
+    return min(max(float(value), 0.0), 1.0)
 
 
-def chance_in(game: Game) -> float:
-    """Player 0's chance as the game stands."""
+def chance_at(solution: Solution, position: Position, seat: int = 0) -> float:
+    """A seat's chance with best play from here, in a game that nobody has won."""
+    if len(position.scores) == 2:
+        value = mover_value(solution, position)
+        return value if seat == position.to_move else 1 - value
+    if seat == position.to_move and (position.roll or position.turn):
+        return mover_value(solution, position)
+    return seat_chance(solution, position, seat)
+
+
+def chance_in(game: Game, seat: int = 0) -> float:
+    """A seat's chance as the game stands."""
     if game.winner is not None:
-        return float(game.winner == 0)
-    return chance_at(solve(game.rules), game.position)
+        return float(game.winner == seat)
+    return chance_at(solve(game.rules), game.position, seat)
+
+
+def chances_in(game: Game) -> list[float]:
+    """Every seat's chance as the game stands. Estimates are scaled to add up to 1."""
+    chances = [chance_in(game, seat) for seat in range(len(game.position.scores))]
+    total = sum(chances)
+    return [chance / total if total else 1 / len(chances) for chance in chances]
 
 
 def review(record: Record | Game | FilePath) -> Review:
@@ -144,14 +169,17 @@ def review(record: Record | Game | FilePath) -> Review:
     if not isinstance(record, Record | Game):
         raise InvalidInputError(f"{short_repr(record)} is no record, file or game")
     game = record.replay() if isinstance(record, Record) else record
-    players = record.players if isinstance(record, Record) else Record(rules=game.rules).players
+    if isinstance(record, Record):
+        names = [player.name for player in record.players]
+    else:
+        names = [f"Player {seat + 1}" for seat in range(len(game.position.scores))]
     solution, history = solve(game.rules), game.history
     chances = [chance_at(solution, history[0].before) if history else chance_in(game)]
     steps = []
     with progress(Message("work.reviewing")) as report:
         for event in history:
             after = chance_in(game) if event is history[-1] else chance_at(solution, event.after)
-            steps.append(_weigh(solution, event, chances[-1], after))
+            steps.append(_weigh(solution, event, after))
             chances.append(after)
             report(len(steps) / len(history))
     unseen = [chances[n + 1] - chances[n] for n, event in enumerate(history) if not event.roll]
@@ -159,14 +187,14 @@ def review(record: Record | Game | FilePath) -> Review:
     def account(seat: int) -> Account:
         own = [step for step in steps if step.event.player == seat]
         return Account(
-            name=players[seat].name,
+            name=names[seat],
             decisions=sum(step.decision for step in own),
             error=sum((step.error for step in own), 0.0),
             luck=sum((step.luck for step in own), 0.0),
         )
 
     return Review(
-        players=(account(0), account(1)),
+        players=tuple(map(account, range(len(names)))),
         start=chances[0],
         result=chances[-1],
         steps=tuple(steps),
@@ -175,13 +203,15 @@ def review(record: Record | Game | FilePath) -> Review:
     )
 
 
-def _weigh(solution: Solution, event: Event, before: float, after: float) -> Step:
+def _weigh(solution: Solution, event: Event, after: float) -> Step:
     if not event.roll:
         return Step(event=event, chance=after)
     if event.move is None:
-        return Step(
-            event=event, chance=after, luck=before - after if event.player else after - before
-        )
+        if event.outcome == "scored":
+            value = mover_value(solution, event.after)
+        else:
+            value = float(values_of(solution).turn(event.before).worths[0])
+        return Step(event=event, chance=after, luck=value - mover_value(solution, event.before))
     advice = advice_at(solution, event.before)
     error = next(move.loss for move in advice if move == event.move)
     better = advice[0] if error else None

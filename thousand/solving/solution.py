@@ -6,24 +6,33 @@ import math
 import sys
 import threading
 import weakref
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from solvers.estimate import odds_against
 from solvers.legality import LEGAL, judge_bank
 from solvers.model import TIE, Floats
 from thousand.core.compiled import compile_rules
 from thousand.core.moves import Move, legal_moves
-from thousand.core.positions import Position, checked, read_dice_left, sides
+from thousand.core.positions import Position, checked, other_seats, read_dice_left
 from thousand.core.rules import Rules, as_rules
 from thousand.core.scoring import Dice, read_dice
-from thousand.core.standings import Score
+from thousand.core.standings import Score, Standing
 from thousand.solving import compute
 from thousand.solving.values import Values, best_of
 from thousand.system.threads import holding, worker_count
 
 if TYPE_CHECKING:
     import pandas as pd
+
+Opponents = Score | Iterable[Score]
+
+
+def _scores(me: Score, opponent: Opponents) -> tuple[Score, ...]:
+    is_one = isinstance(opponent, str | Standing) or not np.iterable(opponent)
+    return (me, opponent) if is_one else (me, *opponent)  # type: ignore[misc, return-value]
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, slots=True, eq=False)
@@ -55,7 +64,8 @@ class Solution:
     """Best play under one set of rules. Get it from `solve`. It can stand for a strategy, too.
 
     `residual` bounds the Bellman error over all positions. Wherever a score is wanted, a
-    `Standing` or its text will do.
+    `Standing` or its text will do. `opponent` may be a list of the other players in the order of
+    play; with more than one of them, every chance is an estimate.
     """
 
     rules: Rules
@@ -95,21 +105,20 @@ class Solution:
         table.flags.writeable = False
         return table
 
-    def win_probability(self, me: Score = 0, opponent: Score = 0) -> float:
+    def win_probability(self, me: Score = 0, opponent: Opponents = 0) -> float:
         """My chance to win at the start of my turn."""
-        mine, theirs = checked(self.rules, Position(scores=(me, opponent))).standings
-        return float(self._win[self._compiled.number[mine], self._compiled.number[theirs]])
+        return seat_chance(self, checked(self.rules, Position(scores=_scores(me, opponent))), 0)
 
     def advise(
-        self, me: Score = 0, opponent: Score = 0, turn: int = 0, *, roll: Dice
+        self, me: Score = 0, opponent: Opponents = 0, turn: int = 0, *, roll: Dice
     ) -> list[Advice]:
         """The legal moves, best first; none if the roll loses the turn.
 
         `turn` is the points set aside before this roll.
         """
         faces = read_dice(roll, self.rules.dice)
-        now = checked(self.rules, Position(scores=(me, opponent), turn=turn, roll=faces))
-        moves = list(legal_moves(self._compiled, sides(now)[0], now.turn, faces))
+        now = checked(self.rules, Position(scores=_scores(me, opponent), turn=turn, roll=faces))
+        moves = list(legal_moves(self._compiled, now.standings[0], now.turn, faces))
         chances = [self._chance(now, gain) for gain in self._values.gains(now, moves)]
         advice: list[Advice] = []
         while moves:
@@ -129,12 +138,12 @@ class Solution:
         return advice
 
     def stop_or_roll(
-        self, me: Score = 0, opponent: Score = 0, turn: int = 0, *, dice_left: int
+        self, me: Score = 0, opponent: Opponents = 0, turn: int = 0, *, dice_left: int
     ) -> StopOrRoll:
         """Both chances, with `turn` points in hand and `dice_left` to roll (all, on hot dice)."""
         dice = read_dice_left(self.rules, dice_left)
-        now = checked(self.rules, Position(scores=(me, opponent), turn=turn, dice_left=dice))
-        model, (mine, _) = self._compiled.model, sides(now)
+        now = checked(self.rules, Position(scores=_scores(me, opponent), turn=turn, dice_left=dice))
+        model, mine = self._compiled.model, now.standings[0]
         limits, may_bank = self._compiled.limits(mine), self._compiled.may_bank_with(dice)
         verdict = judge_bank(now.turn, limits.need, limits.exact, limits.least, True, may_bank)
         allowed = now.turn and verdict == LEGAL
@@ -186,6 +195,16 @@ class Solution:
 
     def __repr__(self) -> str:
         return f"<Solution of {self.rules!r}: the first player wins {self.first_player_wins:.2%}>"
+
+
+def seat_chance(solution: Solution, position: Position, seat: int) -> float:
+    """A seat's chance at the start of a position's turn: exact for two seats, else estimated."""
+    numbers = [solution._compiled.number[standing] for standing in position.standings]
+    order = [position.to_move, *other_seats(position)]
+    win, mine, place = solution._win, numbers[seat], order.index(seat)
+    chances = [1 - float(win[numbers[sooner], mine]) for sooner in order[:place]]
+    chances += [float(win[mine, numbers[later]]) for later in order[place + 1 :]]
+    return chances[0] if len(chances) == 1 else 1 / (1 + sum(map(odds_against, chances)))
 
 
 def figures_of(solution: Solution) -> dict[str, float]:

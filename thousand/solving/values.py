@@ -1,18 +1,29 @@
 """The one seam above the solvers: the worth of each end of a turn, and so of each move."""
 
+import functools
 import sys
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from solvers import estimate
 from solvers.model import TIE, Floats, Ints, Model
 from solvers.turn import backward
 from thousand.core.compiled import compile_rules
 from thousand.core.moves import Move
-from thousand.core.positions import Position, sides
+from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.core.standings import Standing, bare, counter_ranges, has_folk_rules
+
+_REMEMBERED_ROWS = 50_000  # The turns that are kept for reuse take a few megabytes.
+
+
+@functools.cache
+def _compiled_sweep() -> Callable[..., float]:
+    from solvers.native.jit import kernel
+
+    return kernel(estimate.value_turn)
 
 
 class Turn(NamedTuple):
@@ -41,7 +52,7 @@ class Values:
         self.rules, self.compiled = rules, compile_rules(rules)
         model, board = self.compiled.model, self.compiled.board
         self.valuation = backward.Valuation(model, board, after, by_points, prefers_progress)
-        self._recent: dict[tuple[int, int], Turn] = {}
+        self._recent: dict[tuple[int, tuple[int, ...]], Turn] = {}
 
     def for_play(self) -> "Values":
         """The same chances to win, for choosing moves and not for reporting them."""
@@ -63,29 +74,30 @@ class Values:
 
     def turn(self, position: Position) -> Turn:
         """The values of a position's turn. A game asks about one turn many times running."""
-        mine, theirs = sides(position)
-        key = self.place(mine), self.place(theirs) if len(self.valuation.after) > 1 else 0
-        found = self._recent.get(key)
+        mover = self.place(position.standings[position.to_move])
+        plays_alone = len(self.valuation.after) == 1
+        others = (0,) if plays_alone else tuple(map(self.place, position.others))
+        found = self._recent.get((mover, others))
         if found is None:
-            need = self.valuation.board.need[key[0]]
-            found = Turn(np.zeros(need + 1), np.zeros((need, self.rules.dice + 1)))
-            self._sweep(*key, *found)
-            if len(self._recent) * self.valuation.board.longest > 50_000:
+            found = self._sweep(mover, np.array(others))
+            if len(self._recent) * self.valuation.board.longest > _REMEMBERED_ROWS:
                 self._recent.clear()
-            self._recent[key] = found
+            self._recent[mover, others] = found
         return found
 
-    def _sweep(self, *arguments: Any) -> None:
-        """One sweep in plain Python takes less time than importing numba; two do not."""
-        valuation = self.valuation
+    def _sweep(self, mover: int, others: Ints) -> Turn:
+        """The first sweep of a process runs in plain Python, which beats importing numba."""
+        valuation, need = self.valuation, self.valuation.board.need[mover]
+        turn = Turn(np.zeros(need + 1), np.zeros((need, self.rules.dice + 1)))
         if Values._swept or "numba" in sys.modules:
-            from solvers.turn.compiled import value_turn
-
-            value_turn(valuation, *arguments)
+            value_turn = _compiled_sweep()
         else:
+            value_turn = estimate.value_turn
             lists = Model(*(np.asarray(field).tolist() for field in valuation.model))
-            backward.value_turn(valuation._replace(model=lists), *arguments)
+            valuation = valuation._replace(model=lists)
+        value_turn(valuation, mover, others, turn.worths, np.zeros(need + 1), turn.gain)
         Values._swept = True
+        return turn
 
     def gains(self, position: Position, moves: Sequence[Move]) -> list[float]:
         """What each move gains over a lost turn."""

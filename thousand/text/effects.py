@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from thousand.core.game import Event, turn_end
-from thousand.core.positions import Position, sides
+from thousand.core.positions import Position, other_seats
 from thousand.core.rules import Rules
 from thousand.core.standings import BOLTS, Standing, has_folk_rules, on_barrel
 from thousand.language.message import Message
@@ -20,10 +20,12 @@ def trap_at(rules: Rules, score: int) -> tuple[int, int] | None:
 
 def happened(rules: Rules, event: Event, names: Sequence[str]) -> list[Message]:
     """A sentence for each effect of an event."""
+    if event.outcome == "set":
+        return []
     told, scores = [], list(event.before.scores)
     if event.move and event.move.bank:
         scores[event.player] += event.before.turn + event.move.points
-    for kind, seat, standing in event.effects:
+    for place, (kind, seat, standing) in enumerate(event.effects):
         facts = {"name": names[seat], "old": scores[seat], "score": standing.score}
         if kind == "bolt":
             key = "effect.bolt" if standing.bolts else "effect.bolt.last"
@@ -31,7 +33,11 @@ def happened(rules: Rules, event: Event, names: Sequence[str]) -> list[Message]:
         elif kind == "fall":
             told.append(Message("effect.fall" if seat == event.player else "effect.push", **facts))
             if standing.score != scores[seat]:
-                told.append(Message("effect.fall.last", **facts))
+                told.append(Message("effect.fall.last", count=rules.barrel_falls, **facts))
+        elif kind == "overtake":
+            passed = event.effects[place + 1].player  # The fine that follows names the other.
+            key = "effect.overtake" if len(scores) == 2 else "effect.overtake.several"
+            told.append(Message(key, other=names[passed], **facts))
         elif kind == "fine" and not scores[seat]:
             told.append(Message("effect.fine.nothing", **facts))
         else:
@@ -47,15 +53,18 @@ def happened(rules: Rules, event: Event, names: Sequence[str]) -> list[Message]:
 def of_bank(rules: Rules, position: Position, banked: int) -> list[Message]:
     """What a bank of so many points would do, besides adding them."""
     after, effects = turn_end(rules, position, banked)
-    theirs, mine = sides(after)
-    own = {effect.kind for effect in effects if effect.player == position.to_move}
+    mover, mine = position.to_move, after.standings[position.to_move]
     told = [
-        Message(f"would.{kind}", score=mine.score, theirs=theirs.score, truck=rules.dump_truck)
-        for kind in ("sit", "truck", "overtake")
-        if kind in own
+        Message(f"would.{kind}", score=mine.score, truck=rules.dump_truck)
+        for kind, seat, _ in effects
+        if seat == mover and kind in ("sit", "truck")
     ]
-    if any(effect.kind == "fall" for effect in effects):
-        told.append(Message("would.push", theirs=theirs.score))
+    # An opponent is named by score, which tells several apart without their names.
+    form = "" if len(position.scores) == 2 else ".several"
+    for seat in other_seats(position):
+        if kinds := {effect.kind for effect in effects if effect.player == seat}:
+            key = "would.push" if "fall" in kinds else "would.overtake"
+            told.append(Message(key + form, old=position.scores[seat], theirs=after.scores[seat]))
     trap = trap_at(rules, mine.score)
     if trap and mine.score < rules.target and not on_barrel(rules, mine):
         key = f"would.{trap_word(rules)}"

@@ -17,7 +17,7 @@ TEXTS = {
         "Is something missing? With nothing set aside, a roll has {dice:dice}",
         "Ничего не пропущено? Если ничего не отложено, в броске {dice:dice}",
     ),
-    "advice.bust": ("Nothing scores: a bust.", "Ничего не выпало: очки сгорают."),
+    "advice.bust": ("Nothing scores: a bust.", "Нет очков: набранное за ход сгорает."),
     "advice.overshoot": (
         "No move is legal: the turn is lost as an overshoot.",
         "Перебор: ходов нет, очки сгорают.",

@@ -19,6 +19,10 @@ TEXTS = {
         "Самосвал! {name} опускается с {old} до {score}.",
     ),
     "effect.overtake": ("{name} overtakes.", "Обгон: {name} выходит вперёд."),
+    "effect.overtake.several": (
+        "{name} overtakes {other}.",
+        "Обгон: {name} теперь выше, чем {other}.",
+    ),
     "effect.sit": (
         "{name} sits on the barrel, at {score}.",
         "{name} садится на бочку, счёт {score}.",
@@ -29,8 +33,8 @@ TEXTS = {
         "Двоим места нет: {name} слетает с бочки.",
     ),
     "effect.fall.last": (
-        "That is the last fall: {name} drops to {score}.",
-        "Это последнее падение: {name} опускается до {score}.",
+        "That is the {count:ordinal} fall: {name} drops to {score}.",
+        "Это {count:ordinal} падение: {name} опускается до {score}.",
     ),
     "effect.try": (
         "{name} has used {tries} of {most} tries on the barrel.",
@@ -49,6 +53,14 @@ TEXTS = {
         "the opponent falls off it, to {theirs}",
         "соперник слетает с неё до {theirs}",
     ),
+    "would.overtake.several": (
+        "overtakes: the player on {old} drops to {theirs}",
+        "обгон: у соперника было {old}, станет {theirs}",
+    ),
+    "would.push.several": (
+        "the player on it falls off, to {theirs}",
+        "тот, кто на ней сидит, слетает до {theirs}",
+    ),
     "would.trap": (
         "that is {score}, in the Trap {low}-{high}",
         "это {score}, Ловушка {low}-{high}",
@@ -56,11 +68,11 @@ TEXTS = {
     "would.pit": ("that is {score}, in the pit {low}-{high}", "это {score}, яма {low}-{high}"),
     "would.fine": (
         "a lost turn is a third bolt, fined down to {score}",
-        "потерянный ход даст третий болт и штраф, до {score}",
+        "при неудаче будет третий болт, и счёт упадёт до {score}",
     ),
     "would.fall": (
         "a lost turn is a fall, down to {score}",
-        "потерянный ход сбросит с бочки, до {score}",
+        "при неудаче вы слетите с бочки, и счёт упадёт до {score}",
     ),
     "count.bolts": ("bolts {count}/{most}", "болты {count}/{most}"),
     "count.tries": ("tries {count}/{most}", "попытки {count}/{most}"),

@@ -8,6 +8,10 @@ TEXTS = {
         "This turn has begun, so go on roll by roll",
         "Этот ход уже начат: вводите броски по одному",
     ),
+    "refused.set_mid_turn": (
+        "With that score the dice on the table allow no move, so finish this turn first",
+        "При таком счёте с этим броском нет ходов: сначала закончите ход",
+    ),
     "refused.wrong_count": (
         "This roll takes {needed} dice, not {given}",
         "В этом броске {needed:dice}, а не {given}",
@@ -114,7 +118,15 @@ TEXTS = {
         "{text} is no score or standing; write 480, or 480,bolts=2 or 880,tries=1,falls=2",
         "{text} — это не счёт; напишите 480, или 480,болты=2, или 880,попытки=1,падения=2",
     ),
-    "position.two_scores": ("a game has two scores, not {count}", "в игре два счёта, а не {count}"),
+    "position.seat_count": ("the number of seats", "число игроков"),
+    "position.seats": (
+        "a game seats 2 to {most} players, not {count}",
+        "играть могут от 2 до {most} игроков, а не {count}",
+    ),
+    "position.seats_differ": (
+        "there are {seats} seats and {count} scores; give a score for each seat",
+        "игроков {seats}, а значений счёта {count}; укажите счёт каждого игрока",
+    ),
     "position.turn_wins": (
         "the score and the turn's points make {total}, and must be below the target, {goal}; "
         "a bank of that wins",

@@ -18,6 +18,10 @@ TEXTS = {
         "The review passes over {count:turns} typed as a total, whose rolls are not known.",
         "Разбор пропускает ходы, введённые суммой, без бросков: {count:turns}.",
     ),
+    "review.estimated": (
+        "With more than two players these figures are estimates, and add up to no result.",
+        "Игроков больше двух, поэтому все числа — оценки; в итог партии они не складываются.",
+    ),
     "review.chart": ("The chance of {name}, move by move:", "{name}: шанс на победу, ход за ходом"),
     "review.whose": (
         "Win is always the chance of {name}. The scores, luck and loss are the mover's.",

@@ -1,0 +1,54 @@
+"""One turn at a table of any size, valued from the two-player solution.
+
+Let p(j) be the mover's chance in a game of two against seat j. The mover's *estimated chance* is
+
+    1 / (1 + the sum over the other seats j of (1 - p(j)) / p(j))
+
+A bank acts on each other player separately, and all of them move before the mover does again. So
+each end of a turn is worth this formula of what it is worth against each of them alone.
+"""
+
+import math
+
+from solvers.model import Floats, Ints
+from solvers.native.plain import compilable
+from solvers.scoreboard import fill_worths, limits_at
+from solvers.turn import backward
+from solvers.turn.backward import Valuation
+
+
+@compilable
+def odds_against(chance: float) -> float:
+    return (1.0 - chance) / chance if chance > 0.0 else math.inf
+
+
+@compilable
+def value_ends(
+    valuation: Valuation, mover: int, others: Ints, worths: Floats, spare: Floats
+) -> None:
+    """Fill a turn's `worths`. `spare` is working space of the same length."""
+    board, after = valuation.board, valuation.after
+    if len(others) == 1 or len(after) == 1:
+        backward.value_ends(valuation, mover, others[0], worths)
+        return
+    ends = board.need[mover] + 1
+    for steps in range(ends):
+        worths[steps], spare[steps] = 1.0, 0.0
+    for other in others:
+        fill_worths(board, after, mover, other, 1, spare)
+        for steps in range(ends):
+            worths[steps] += odds_against(spare[steps])
+    for steps in range(ends):
+        worths[steps] = 1.0 / worths[steps]
+    if valuation.prefers_progress:
+        backward._press_on(board, mover, worths)
+
+
+@compilable
+def value_turn(
+    valuation: Valuation, mover: int, others: Ints, worths: Floats, spare: Floats, gain: Floats
+) -> float:
+    """Fill a turn's `worths` and `gain`, and return the gain of the whole turn."""
+    value_ends(valuation, mover, others, worths, spare)
+    limits, by_points = limits_at(valuation.board, mover), valuation.by_points
+    return backward.fill_gains(valuation.model, limits, worths, by_points, 0, limits.need, gain)
