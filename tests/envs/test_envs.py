@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from gymnasium.utils.env_checker import check_env
 from hypothesis import given, settings
+from hypothesis import strategies as st
 from pettingzoo.test import api_test, render_test, seed_test
 from sklearn.linear_model import RidgeClassifier
 from sklearn.tree import DecisionTreeClassifier
@@ -21,7 +22,7 @@ RULES = [
     SHORT.replace(partial_bank=True, must_roll_hot_dice=True),
     th.Rules.load("pig", exact_finish=True),
     th.Rules.load("farkle", target=1000),
-    SMALL_FOLK,
+    SMALL_FOLK.replace(barrel_jump=True, overtake_from_level=True),
 ]
 BANK = 0
 
@@ -31,21 +32,23 @@ def timid(observations, masks):
     return np.where(masks[:, BANK], BANK, masks.shape[1] - 1 - masks[:, ::-1].argmax(axis=1))
 
 
-@pytest.mark.parametrize("rules", RULES, ids=range(len(RULES)))
-def test_the_libraries_own_checks(rules):
+@pytest.mark.parametrize(
+    ("rules", "seats"), [*((rules, 2) for rules in RULES), (SHORT, 8), (SMALL_FOLK, 4)]
+)
+def test_the_libraries_own_checks(rules, seats):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        check_env(th.gymnasium_env("random", rules))
+        check_env(th.gymnasium_env(["random"] * (seats - 1), rules))
         warnings.simplefilter("ignore")  # it advises against masks in all but its own games
-        api_test(th.pettingzoo_env(rules), num_cycles=300)
-        seed_test(lambda: th.pettingzoo_env(rules))
-        render_test(lambda **options: th.pettingzoo_env(rules, **options))
+        api_test(th.pettingzoo_env(rules, seats=seats), num_cycles=300)
+        seed_test(lambda: th.pettingzoo_env(rules, seats=seats))
+        render_test(lambda **options: th.pettingzoo_env(rules, seats=seats, **options))
 
 
 @settings(max_examples=30)
-@given(small_rules() | small_rules(folk=True))
-def test_the_mask_holds_the_legal_moves_and_any_other_action_raises(rules):
-    env = th.pettingzoo_env(rules, max_turns=30)
+@given(small_rules() | small_rules(folk=True), st.integers(2, 4))
+def test_the_mask_holds_the_legal_moves_and_any_other_action_raises(rules, seats):
+    env = th.pettingzoo_env(rules, seats=seats, max_turns=30)
     env.reset(seed=1)
     for agent in env.agent_iter():
         seen, _, over, cut_off, _ = env.last()
@@ -56,6 +59,9 @@ def test_the_mask_holds_the_legal_moves_and_any_other_action_raises(rules):
         game, mask = env._episode.game, seen["action_mask"]
         allowed = [game.check(env.moves[action]) for action in np.flatnonzero(mask)]
         assert sorted(map(str, allowed)) == sorted(map(str, game.legal_moves()))
+        for listed, real in zip(np.take(env.moves, np.flatnonzero(mask)), allowed, strict=True):
+            assert listed.points == (real.points if listed.keep else 0)
+            assert listed.dice_left == (real.dice_left if len(listed.keep) == rules.dice else 0)
         before = game.position
         for action in np.flatnonzero(mask == 0):
             with pytest.raises(th.IllegalMoveError):
@@ -178,6 +184,39 @@ def test_folk_rules_add_both_players_counters():
     mine, theirs = (env.observe(agent)["observation"].tolist() for agent in env.agents)
     assert mine == [0, 130, 0, 5, 1, 0, 0, 0, 0, 0, 1, 2, 0, 0, 1, 0, 2, 1]
     assert (theirs[:2], theirs[10:]) == ([130, 0], [1, 0, 2, 1, 1, 2, 0, 0])
+
+
+def test_a_larger_table_shows_the_leader_and_then_the_others_in_the_order_of_play():
+    env = th.pettingzoo_env(SMALL_FOLK, seats=3)
+    position = th.Position(scores=(30, "60,bolts=1", "100,bolts=2"), roll=(1, 2, 3, 3, 4))
+    env.reset(options={"position": position})
+    seen = env.observe("player_1")["observation"].tolist()
+    assert (seen[:2], seen[10:18]) == ([60, 100], [1, 1, 0, 0, 1, 2, 0, 0])
+    assert seen[18:] == [100, 1, 2, 0, 0, 30, 1, 0, 0, 0]
+    with pytest.raises(th.InvalidInputError, match="3 seats"):
+        env.reset(options={"position": th.Position()})
+    with pytest.raises(th.InvalidInputError, match="8"):
+        th.gymnasium_env(["easy"] * 8)
+
+
+def test_listed_opponents_sit_in_order_and_only_the_winner_is_paid():
+    asked = []
+
+    def seated(name):
+        def player(game, moves):
+            asked.append((name, game.position.to_move))
+            return moves[0]
+
+        return player
+
+    env, rewards = th.gymnasium_env([seated("a"), seated("b")], th.Rules(target=60)), set()
+    for episode in range(12):
+        (seen, _), over = env.reset(seed=episode), False
+        while not over:
+            seen, reward, over, _, _ = env.step(timid(seen[None], env.action_masks()[None])[0])
+        assert reward == (1 if seen[0] == 60 else -1)
+        rewards.add(reward)
+    assert (set(asked), rewards) == ({("a", 1), ("b", 2)}, {1, -1})
 
 
 def test_a_folk_dataset_s_observations_fix_its_values():

@@ -35,15 +35,17 @@ class Counter(th.Strategy):
         return game.legal_moves()[0]
 
 
-@pytest.mark.parametrize("imports", ["gymnasium", "thousand, gymnasium"])
-def test_make_in_a_new_process(imports):
-    code = f"import {imports}; gymnasium.make('{ID}', opponent='easy').reset()"
+@pytest.mark.parametrize(
+    "first", ["pass", "import thousand, pkgutil; assert pkgutil.get_data('gymnasium', 'core.py')"]
+)
+def test_make_in_a_new_process(first):
+    code = f"{first}; import gymnasium; gymnasium.make('{ID}', opponent='easy').reset()"
     subprocess.run([sys.executable, "-W", "error::UserWarning", "-c", code], check=True)
 
 
 @pytest.mark.parametrize("make", [th.gymnasium_env, lambda **options: gym.make(ID, **options)])
 def test_the_spec_goes_through_json(make):
-    env = make(opponent="easy", rules=SHORT, max_turns=50)
+    env = make(opponent=["easy", "by-dice"], rules=SHORT, max_turns=50)
     again = gym.make(EnvSpec.from_json(env.spec.to_json()))
     for each in (env, again):
         each.reset(seed=np.int64(3))

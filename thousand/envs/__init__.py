@@ -1,1 +1,1 @@
-"""For learners: environments, data to learn from, and exact grades for what was learnt."""
+"""Reinforcement learning: environments, data to learn from, and exact grades for a policy."""

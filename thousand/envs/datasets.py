@@ -12,7 +12,7 @@ from thousand.core.game import Game
 from thousand.core.moves import Move
 from thousand.core.positions import Position
 from thousand.core.rules import Rules
-from thousand.envs.encoding import Observations, encoding_for
+from thousand.envs.encoding import SEEDS, Observations, encoding_for
 from thousand.envs.learnt import Learnt
 from thousand.errors import InvalidInputError, short_repr, whole_number
 from thousand.roster.loading import StrategyLike, strategy
@@ -28,13 +28,16 @@ if TYPE_CHECKING:
 
 MAX_POSITIONS = 10**8
 
-# The share of moves that are drawn by lot, so that the data covers what a learner's errors lead to.
+# This share of moves is random, so that the data covers the positions that errors lead to.
 _EXPLORE = 0.2
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Grade:
-    """Over so many `decisions`: the mean chance to win given up, and the share of `best` moves."""
+    """A strategy's grade on some `decisions`.
+
+    `loss` is the mean chance to win that a decision gives up, and `best` the share of best moves.
+    """
 
     loss: float
     best: float
@@ -43,8 +46,11 @@ class Grade:
 
 @dataclasses.dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Dataset:
-    """Rows of `observations` and `masks` as in the environments, and of `values`: the chance to
-    win after each action, NaN if it is illegal. `moves` has the move of each action."""
+    """Positions as rows of `observations` and `masks`, in the form that the environments use.
+
+    `values` has the chance to win after each action, or NaN if the action is illegal. `moves` has
+    the move of each action.
+    """
 
     rules: Rules
     seed: int
@@ -61,7 +67,7 @@ class Dataset:
         return f"<Dataset of {len(self):,} positions under {self.rules!r}, with seed {self.seed}>"
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each legal move: its `position`'s number and observation, `move` and `win`."""
+        """Return a row for each legal move, with its position's observation and its `win`."""
         import pandas as pd
 
         rows, actions = np.nonzero(self.masks)
@@ -73,7 +79,7 @@ class Dataset:
         return frame.assign(action=actions, move=names[actions], win=self.values[rows, actions])
 
     def grade(self, player: StrategyLike) -> Grade:
-        """How a strategy does on those of these positions that leave a choice."""
+        """Grade a strategy on those of these positions that leave a choice."""
         player, rows = strategy(player), np.flatnonzero(self.masks.sum(axis=1) > 1)
         if not len(rows):
             raise InvalidInputError("no position in this dataset leaves a choice")
@@ -103,24 +109,21 @@ class Dataset:
 
 
 def dataset(solution: Solution, n: int, *, seed: int | None = None) -> Dataset:
-    """`n` positions in the order of play, from games of best play with one move in five by lot."""
+    """Draw `n` positions in the order of play, from best play with one move in five random."""
     if not isinstance(solution, Solution):
         raise InvalidInputError(f"{short_repr(solution)} is no solution; get one from solve()")
     n, seed = whole_number(n, "the number of positions", 1, MAX_POSITIONS), seed_or_new(seed)
     rules, encoding = solution.rules, encoding_for(solution.rules)
-    memory.require(
-        n * (9 * len(encoding.moves) + 4 * len(encoding.columns) + 24),
-        f"a dataset of {n:,} positions",
-    )
+    # An action takes a float64 and a flag, and each column and each die an int32.
+    row_bytes = (8 + 1) * len(encoding.moves) + 4 * (len(encoding.columns) + rules.dice)
+    memory.require(n * row_bytes, f"a dataset of {n:,} positions")
     observations = np.zeros((n, len(encoding.columns)), np.int32)
     rolls = np.zeros((n, rules.dice), np.int32)
     values = np.full((n, len(encoding.moves)), np.nan)
     with progress("Drawing positions") as report:
         for row, (now, advice) in zip(range(n), _positions(solution, seed), strict=False):
-            observations[row], rolls[row, : len(now.roll)] = (
-                encoding.observe(now, now.to_move),
-                now.roll,
-            )
+            observations[row] = encoding.observe(now, now.to_move)
+            rolls[row, : len(now.roll)] = now.roll
             values[row, encoding.actions(now.roll, advice)] = [move.win for move in advice]
             report(row / n)
     return Dataset(
@@ -137,7 +140,7 @@ def dataset(solution: Solution, n: int, *, seed: int | None = None) -> Dataset:
 def _positions(solution: Solution, seed: int) -> Iterator[tuple[Position, list[Advice]]]:
     rng = strategy_rng(seed)
     while True:
-        game = Game(solution.rules, seed=int(rng.integers(2**63)))
+        game = Game(solution.rules, seed=int(rng.integers(SEEDS)))
         while not game.over:
             if game.roll().outcome == "scored":
                 advice = advice_at(solution, game.position)

@@ -1,4 +1,4 @@
-"""One game as both environments play it."""
+"""What both environments share: their options, and the game that is under way."""
 
 import copy
 from collections.abc import Mapping
@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from thousand.arena.simulation import turn_limit
 from thousand.core.game import Game
 from thousand.core.moves import Move, refusal
-from thousand.core.positions import Position
+from thousand.core.positions import Position, read_seats
 from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
 from thousand.core.standings import has_folk_rules
-from thousand.envs.encoding import encoding_for
+from thousand.envs.encoding import SEEDS, Encoding, encoding_for
 from thousand.errors import IllegalMoveError, InvalidInputError, short_repr, unknown, warn
 
 RENDER_MODES = ["ansi", "human"]
@@ -27,18 +27,29 @@ _USE_MASKS = (
 )
 
 
-class Terms(NamedTuple):
-    """How an environment's games are played."""
+class Options(NamedTuple):
+    """The options by which an environment's games are played."""
 
     rules: Rules
+    seats: int
     max_turns: int
     on_illegal: str
 
     @classmethod
-    def read(cls, rules: Rules, max_turns: int, on_illegal: str) -> "Terms":
+    def read(cls, rules: Rules, seats: int, max_turns: int, on_illegal: str) -> "Options":
         if on_illegal not in ON_ILLEGAL:
             raise unknown("value of on_illegal", str(on_illegal), ON_ILLEGAL)
-        return cls(rules, turn_limit(max_turns), on_illegal)
+        return cls(rules, read_seats(seats), turn_limit(max_turns), on_illegal)
+
+    @property
+    def encoding(self) -> Encoding:
+        return encoding_for(self.rules, self.seats)
+
+    def observation_box(self) -> spaces.Box:
+        return spaces.Box(0, self.encoding.highest, dtype=np.int32)
+
+    def new_position(self, first: int = 0) -> Position:
+        return Position(scores=(0,) * self.seats, to_move=first)
 
 
 def read_render_mode(mode: str | None) -> str | None:
@@ -48,15 +59,16 @@ def read_render_mode(mode: str | None) -> str | None:
 
 
 def read_seed(seed: Any) -> Any:
-    """Gymnasium takes only Python's own integers."""
+    """Convert a numpy integer, since Gymnasium takes only Python's own."""
     return int(seed) if isinstance(seed, np.integer) else seed
 
 
 def read_position(options: Mapping[str, Any] | None) -> Position | None:
-    """The position that the options of `reset` ask for."""
+    """Return the position that the options of `reset` ask for."""
     if not isinstance(options, Mapping):
         return None
-    for key in options.keys() - {"position"}:  # no error: wrappers pass their own options on
+    # An unknown option is no error, because wrappers pass their own options on.
+    for key in options.keys() - {"position"}:
         warn(f"reset() ignores the option {short_repr(key)}; it takes only 'position'")
     position = options.get("position")
     if position is not None and not isinstance(position, Position):
@@ -67,21 +79,22 @@ def read_position(options: Mapping[str, Any] | None) -> Position | None:
     return position
 
 
-def observation_box(rules: Rules) -> spaces.Box:
-    return spaces.Box(0, encoding_for(rules).highest, dtype=np.int32)
-
-
 class Episode:
-    """A game that rolls by itself, and is cut off after `max_turns`."""
+    """A game that rolls its own dice, and is cut off after `max_turns`."""
 
-    def __init__(self, terms: Terms, rng: np.random.Generator, start: Position) -> None:
-        self.game = Game(terms.rules, seed=int(rng.integers(2**63)), position=start)
-        self.encoding = encoding_for(terms.rules)
-        self._turns_left, self._on_illegal = terms.max_turns, terms.on_illegal
+    def __init__(self, options: Options, rng: np.random.Generator, start: Position) -> None:
+        if len(start.scores) != options.seats:
+            raise InvalidInputError(
+                f"this environment has {options.seats} seats, "
+                f"and the position has {len(start.scores)} scores"
+            )
+        self.game = Game(options.rules, seed=int(rng.integers(SEEDS)), position=start)
+        self.encoding = options.encoding
+        self._turns_left, self._on_illegal = options.max_turns, options.on_illegal
         self._forfeited_by: int | None = None
 
     def change_dice(self, rng: np.random.Generator) -> None:
-        self.game = self.game.copy(seed=int(rng.integers(2**63)))
+        self.game = self.game.copy(seed=int(rng.integers(SEEDS)))
 
     @property
     def terminated(self) -> bool:
@@ -98,10 +111,12 @@ class Episode:
     def roll(self) -> None:
         """Roll until somebody has a move to make, or the episode ends."""
         while self.running and not self.game.position.roll:
-            self._turns_left -= self.game.roll().outcome != "scored"
+            if self.game.roll().outcome != "scored":
+                self._turns_left -= 1
 
     def play(self, move: Move) -> None:
-        self._turns_left -= self.game.play(move).outcome == "banked"
+        if self.game.play(move).outcome == "banked":
+            self._turns_left -= 1
         self.roll()
 
     def act(self, action: Any) -> None:
@@ -131,19 +146,22 @@ class Episode:
         return self.encoding.mask(self.game.position.roll, moves).astype(np.int8)
 
     def reward(self, seat: int) -> float:
+        """Return 1 for a win and -1 for a loss. The others share the win that a forfeit gives."""
         if self._forfeited_by is not None:
-            return -1.0 if self._forfeited_by == seat else 1.0
-        return 0.0 if self.game.winner is None else 1.0 if self.game.winner == seat else -1.0
+            return -1.0 if self._forfeited_by == seat else 1 / (len(self.game.position.scores) - 1)
+        if self.game.winner is None:
+            return 0.0
+        return 1.0 if self.game.winner == seat else -1.0
 
     def __str__(self) -> str:
         now = self.game.position
-        first, second = now.standings if has_folk_rules(self.game.rules) else now.scores
+        scores = now.standings if has_folk_rules(self.game.rules) else now.scores
         state = f"player {now.to_move} holds {now.turn}, roll {write_dice(now.roll) or '-'}"
-        return f"{first} : {second}, {state if self.running else 'over'}"
+        return f"{' : '.join(map(str, scores))}, {state if self.running else 'over'}"
 
 
 class Environment:
-    """What the two environments share."""
+    """The base of both environments, which shows, copies and renders the current episode."""
 
     render_mode: str | None
     _current: Episode | None = None
@@ -156,7 +174,7 @@ class Environment:
 
     @property
     def position(self) -> Position:
-        """Where the game stands, with all the dice of the roll."""
+        """The position of the game, with all the dice of the roll."""
         return self._episode.game.position
 
     def _use(self, rng: np.random.Generator) -> None:
@@ -164,7 +182,7 @@ class Environment:
         raise NotImplementedError
 
     def copy(self, *, seed: int | None = None) -> Self:
-        """This environment with other dice to come, for looking ahead. They follow from `seed`."""
+        """Return a copy for looking ahead, whose dice to come follow from `seed`."""
         twin = copy.deepcopy(self)
         twin._use(np.random.default_rng(seed))
         return twin

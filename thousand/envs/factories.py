@@ -1,6 +1,6 @@
-"""Making environments. Their libraries are an extra, and are imported only here."""
+"""Making environments. Their libraries are an optional extra, so they are imported on demand."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from thousand.arena.pairing import MAX_TURNS
@@ -12,35 +12,38 @@ from thousand.roster.loading import StrategyLike
 def pettingzoo_env(
     rules: Rules | None = None,
     *,
+    seats: int = 2,
     max_turns: int = MAX_TURNS,
     render_mode: str | None = None,
     on_illegal: str = "raise",
 ) -> Any:
-    """A PettingZoo AEC environment for two learners. The winner gets 1 and the loser -1.
+    """Make a PettingZoo AEC environment with a learner in each of 2 to 8 `seats`.
 
-    An illegal action raises, or with `on_illegal="lose"` loses the game at once.
+    The winner gets 1, and everyone else -1. An illegal action raises, or with `on_illegal="lose"`
+    loses the game at once.
     """
     require_extra("rl", "The PettingZoo environment", "pettingzoo")
-    from thousand.envs.two_learners import TwoLearners
+    from thousand.envs.several_learners import SeveralLearners
 
-    return TwoLearners(as_rules(rules), max_turns, render_mode, on_illegal)
+    return SeveralLearners(as_rules(rules), seats, max_turns, render_mode, on_illegal)
 
 
 def gymnasium_env(
-    opponent: StrategyLike = "optimal",
+    opponent: StrategyLike | Sequence[StrategyLike] = "optimal",
     rules: Rules | None = None,
     *,
     max_turns: int = MAX_TURNS,
     render_mode: str | None = None,
     on_illegal: str = "raise",
 ) -> Any:
-    """A Gymnasium environment for one learner against a strategy. A win gets 1 and a loss -1.
+    """Make a Gymnasium environment for one learner against a strategy, or a list of up to seven.
 
-    An illegal action raises, or with `on_illegal="lose"` loses the game at once.
+    The opponents follow the learner in the order given. A win gets 1 and a loss -1. An illegal
+    action raises, or with `on_illegal="lose"` loses the game at once.
     """
     require_extra("rl", "The Gymnasium environment", "gymnasium")
     from thousand.envs.one_learner import OneLearner
 
-    if isinstance(rules, Mapping):  # as the environment's spec holds them
+    if isinstance(rules, Mapping):  # The environment's spec holds the rules as a dict.
         rules = Rules.from_dict(rules)
     return OneLearner(opponent, as_rules(rules), max_turns, render_mode, on_illegal)

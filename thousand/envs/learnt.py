@@ -1,17 +1,16 @@
-"""A learnt policy as a strategy."""
+"""A learnt policy, which is a function or a scikit-learn classifier, as a strategy."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from solvers.model import Flags, Ints
+from solvers.model import Flags, Floats, Ints
 from solvers.policy.groups import View
 from thousand.core.positions import Position
 from thousand.core.rules import Rules
-from thousand.envs import classifiers
-from thousand.envs.encoding import Observations, encoding_for, repeated
-from thousand.errors import InvalidInputError, short_repr, switch
+from thousand.envs.encoding import Encoding, Observations, encoding_for, repeated
+from thousand.errors import InvalidInputError, is_whole, short_repr, switch
 from thousand.strategies.base import Strategy, fault
 from thousand.strategies.full import Full, Moves
 from thousand.strategies.move_table import MoveTable
@@ -20,12 +19,14 @@ from thousand.system.text import read_name
 
 PolicyFunction = Callable[[Observations, Flags], Any]
 
-_BATCH = 8192  # a network's activations for so many still fit the processor's cache
+_BATCH = 8192  # A network's activations for this many rows still fit the processor's cache.
 
 
 class Learnt(Full):
+    """A strategy that asks a policy about batches of observations."""
+
     detail = "keeps"
-    changed_its_mind = "answered the same question differently twice; a policy must not sample"
+    likely_cause = "a policy must not sample, and must treat each row by itself"
 
     def __init__(self, function: Any, name: str, exact: bool) -> None:
         self.name, self._function, self.is_exact = name, function, exact
@@ -35,7 +36,7 @@ class Learnt(Full):
 
     def _policy(self, rules: Rules) -> PolicyFunction:
         own: PolicyFunction = self._function
-        return own if callable(own) else classifiers.Ratings(own, encoding_for(rules))
+        return own if callable(own) else _ClassifierPolicy(own, encoding_for(rules))
 
     def view(self, rules: Rules) -> View:
         return View("standing", "standing")
@@ -54,14 +55,15 @@ class Learnt(Full):
     def act(
         self, rules: Rules, observations: Observations, masks: Flags, at: Callable[[int], Position]
     ) -> Ints:
-        """A legal action for each row. `at` gives a row's position, for an error to name."""
-        # Few actions are ever legal in one batch, and the others' ratings need no look.
-        used = np.flatnonzero(masks.any(axis=0) if masks.strides[0] else masks[0])
+        """Return a legal action for each row. `at` gives a row's position, for error messages."""
+        # Few actions are ever legal in one batch, so only their ratings are compared.
+        used = np.flatnonzero(masks[0] if _is_shared(masks) else masks.any(axis=0))
         policy, actions = self._policy(rules), np.empty(len(masks), np.int64)
         for first in range(0, len(masks), _BATCH):
             rows = slice(first, first + _BATCH)
-            own = masks[rows].copy() if masks.strides[0] else repeated(masks[0], len(masks[rows]))
-            try:  # with copies, which the function may write to
+            # The policy gets copies, since it may write to its arguments.
+            own = repeated(masks[0], len(masks[rows])) if _is_shared(masks) else masks[rows].copy()
+            try:
                 answer = np.asarray(policy(observations[rows].copy(), own))
             except (Exception, SystemExit) as error:
                 raise fault(self, at(first), error) from error
@@ -73,7 +75,12 @@ class Learnt(Full):
 
 
 class _BadAnswerError(Exception):
-    """Its arguments are a row, and what is wrong there."""
+    """A policy's answer is unusable. The arguments are a row, and what is wrong there."""
+
+
+def _is_shared(masks: Flags) -> bool:
+    """Say whether all rows are views of one mask, which allows quicker code."""
+    return masks.strides[0] == 0
 
 
 def _read_answer(answer: Any, masks: Flags, used: Ints) -> Any:
@@ -85,7 +92,7 @@ def _read_answer(answer: Any, masks: Flags, used: Ints) -> Any:
     known = (answer >= 0) & (answer < masks.shape[1])
     actions = np.where(known, answer, 0)
     legal = known & (
-        masks[np.arange(len(masks)), actions] if masks.strides[0] else masks[0][actions]
+        masks[0][actions] if _is_shared(masks) else masks[np.arange(len(masks)), actions]
     )
     if not legal.all():
         raise _BadAnswerError(int(legal.argmin()), f"chose the illegal action {answer[~legal][0]}")
@@ -93,35 +100,89 @@ def _read_answer(answer: Any, masks: Flags, used: Ints) -> Any:
 
 
 def _best_rated(ratings: Any, masks: Flags, used: Ints) -> Any:
-    """The first of the best legal actions, found by columns: `argmax` is slow along short rows."""
+    """Return each row's first legal action with the best rating.
+
+    The work goes column by column, because `argmax` is slow along short rows.
+    """
     columns = ratings.T[used]
-    if masks.strides[0]:  # or else all rows have one mask, and all that is used is legal
+    if not _is_shared(masks):  # With a shared mask, every action in `used` is legal.
         columns = np.where(masks.T[used], np.maximum(columns, np.finfo(np.float32).min), -np.inf)
     best = columns.max(axis=0)
     if (is_nan := np.isnan(best)).any():
         raise _BadAnswerError(int(is_nan.argmax()), "rated a legal move NaN")
-    places, is_short = np.zeros(len(best), np.int16), np.ones(len(best), np.bool_)
+    places, still_looking = np.zeros(len(best), np.int16), np.ones(len(best), np.bool_)
     for column in columns[:-1]:
-        is_short &= column != best
-        places += is_short
+        still_looking &= column != best
+        places += still_looking
     return used.take(places)
+
+
+def _check_classifier(model: Any) -> None:
+    """Raise unless the model can rank actions. scikit-learn itself is never imported."""
+    if not (hasattr(model, "fit") and hasattr(model, "predict")):
+        raise InvalidInputError(
+            f"{short_repr(model)} is no function of observations and masks, and no classifier"
+        )
+    name = type(model).__name__
+    if np.ndim(getattr(model, "classes_", 0)) != 1:
+        raise InvalidInputError(f"this {name} is no classifier that has been fitted to actions")
+    if hasattr(model, "predict_proba"):
+        return
+    if not hasattr(model, "decision_function"):
+        raise InvalidInputError(f"this {name} cannot rank moves: it has no predict_proba")
+    steps = [step for _, step in getattr(model, "steps", [("", model)])]
+    if getattr(steps[-1], "decision_function_shape", "ovr") != "ovr":
+        raise InvalidInputError(f'this {name} ranks pairs; use decision_function_shape="ovr"')
+
+
+class _ClassifierPolicy:
+    """Rates each action by a classifier's likelihood. An action that it never saw comes last."""
+
+    def __init__(self, model: Any, encoding: Encoding) -> None:
+        self._model, self._columns = model, list(encoding.columns)
+        by_text = {str(move): action for action, move in enumerate(encoding.moves)}
+        self._actions = []
+        for label in np.asarray(model.classes_).tolist():
+            action = int(label) if is_whole(label) else by_text.get(label, -1)
+            if not 0 <= action < len(encoding.moves):
+                raise InvalidInputError(
+                    f"the classifier has the class {short_repr(label)}, which is no action here"
+                )
+            self._actions.append(action)
+        self._names = list(getattr(model, "feature_names_in_", ()))
+        if unknown := [name for name in self._names if name not in self._columns]:
+            raise InvalidInputError(
+                f"the classifier was fitted on the column {short_repr(unknown[0])}; fit it on "
+                f"observations, or on some of the columns {', '.join(self._columns)}"
+            )
+
+    def __call__(self, observations: Observations, masks: Flags) -> Floats:
+        given: Any = observations
+        if self._names:
+            import pandas as pd
+
+            given = pd.DataFrame(observations, columns=self._columns)[self._names]
+        if hasattr(self._model, "predict_proba"):
+            known, unseen = self._model.predict_proba(given), 0.0
+        else:
+            known, unseen = self._model.decision_function(given), -np.inf
+            if known.ndim == 1:  # With two classes, only the second one's margin is given.
+                known = np.stack([-known, known], axis=1)
+        ratings = np.full(masks.shape, unseen)
+        ratings[:, self._actions] = known
+        return ratings
 
 
 def from_policy(
     function: PolicyFunction | Any, *, name: str = "policy", exact: bool = True
 ) -> Strategy:
-    """A strategy from `function(observations, masks)`, which is called in batches, or from a
-    fitted scikit-learn classifier of actions, whose likeliest legal move is played.
+    """Make a strategy from `function(observations, masks)`, or from a fitted classifier of actions.
 
-    A function returns an action for each row, or a rating for every action, of which the best legal
-    one is played. An exact result asks about every position that it can reach. For a slow model,
-    use `Dataset.grade`, or `exact=False` to have its matches sampled.
+    A function is called in batches. It returns an action for each row, or a rating for every
+    action, of which the best legal one is played. A scikit-learn classifier plays its likeliest
+    legal move. An exact result asks about every position that the policy can reach. For a slow
+    model, use `Dataset.grade`, or `exact=False` to have its matches sampled.
     """
     if not callable(function):
-        if not classifiers.is_classifier(function):
-            raise InvalidInputError(
-                f"{short_repr(function)} is no function of observations and masks, "
-                "and no classifier"
-            )
-        classifiers.check_classifier(function)
+        _check_classifier(function)
     return Learnt(function, read_name(name), switch(exact, "exact"))

@@ -2,6 +2,7 @@
 
 import dataclasses
 import weakref
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium
@@ -10,25 +11,23 @@ from gymnasium import spaces
 from gymnasium.envs.registration import EnvSpec
 
 from solvers.model import Flags
-from thousand.core.positions import Position
 from thousand.core.rules import Rules
-from thousand.envs.encoding import Observations, encoding_for
+from thousand.envs.encoding import Observations
 from thousand.envs.episode import (
     RENDER_MODES,
     Environment,
     Episode,
-    Terms,
-    observation_box,
+    Options,
     read_position,
     read_render_mode,
     read_seed,
 )
 from thousand.envs.registration import ENTRY_POINT, NAME
 from thousand.roster.loading import StrategyLike, strategy
-from thousand.strategies.seat import Seat
-from thousand.strategies.user_class import UserClass
+from thousand.strategies.base import Bot
+from thousand.strategies.seat import Seat, separate_copies
 
-# Which environment a user's own object plays in, by the object's id. Any other gets a copy of it.
+# This maps the id of a user's object to the environment in which it plays. Others get copies of it.
 _hosts: "weakref.WeakValueDictionary[int, OneLearner]" = weakref.WeakValueDictionary()
 
 
@@ -50,11 +49,11 @@ class _Actions(spaces.Discrete):
 
     def __setstate__(self, state: Any) -> None:
         super().__setstate__(state)
-        self.legal = None  # a copy follows no game
+        self.legal = None  # A copy belongs to no game, so it knows no legal actions.
 
 
 class OneLearner(Environment, gymnasium.Env[Any, Any]):
-    """The learner has seat 0, and who begins is drawn by lot.
+    """The learner has seat 0, and the first player is chosen at random.
 
     The first action of an episode, whichever it is, rolls the dice. `reset` cannot: the opponent
     may win before the learner has a move, and only `step` can end an episode.
@@ -64,20 +63,23 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
 
     def __init__(
         self,
-        opponent: StrategyLike,
+        opponent: StrategyLike | Sequence[StrategyLike],
         rules: Rules,
         max_turns: int,
         render_mode: str | None = None,
         on_illegal: str = "raise",
     ) -> None:
-        self._terms, self._opponent = Terms.read(rules, max_turns, on_illegal), strategy(opponent)
-        self._opponent.check(rules)
-        self.rules, self.moves = rules, encoding_for(rules).moves
+        given: Any = opponent if isinstance(opponent, list | tuple) else [opponent]
+        self._options = Options.read(rules, 1 + len(given), max_turns, on_illegal)
+        self._opponents = separate_copies([strategy(each) for each in given])
+        for bot in self._opponents:
+            bot.check(rules)
+        self.rules, self.moves = rules, self._options.encoding.moves
         self.render_mode = read_render_mode(render_mode)
-        self.observation_space = observation_box(rules)
+        self.observation_space = self._options.observation_box()
         self.action_space = self._actions = _Actions(len(self.moves))
         self._arguments: dict[str, Any] = {"opponent": opponent, "rules": rules.to_dict()}
-        self._arguments |= {"max_turns": self._terms.max_turns, "on_illegal": on_illegal}
+        self._arguments |= {"max_turns": self._options.max_turns, "on_illegal": on_illegal}
         self.spec = EnvSpec(NAME, ENTRY_POINT)
         self._rolled = False
 
@@ -87,7 +89,7 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
 
     @spec.setter
     def spec(self, spec: EnvSpec | None) -> None:
-        """`make` sets the arguments as they were given, and JSON cannot hold `Rules`."""
+        """Put our own arguments in the spec, since JSON cannot hold the `Rules` given to `make`."""
         self._spec = spec and dataclasses.replace(spec, kwargs=spec.kwargs | self._arguments)
 
     def _use(self, rng: np.random.Generator) -> None:
@@ -95,7 +97,7 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
         if self._current and self._current.running:
             self._current.change_dice(rng)
 
-    # Setting it is Gymnasium's own way to give a copy new dice.
+    # Setting `np_random` is Gymnasium's own way to give a copy new dice.
     np_random = property(gymnasium.Env.np_random.fget, _use)  # type: ignore[attr-defined]
 
     def reset(
@@ -103,43 +105,47 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
     ) -> tuple[Observations, dict[str, Any]]:
         position = read_position(options)
         super().reset(seed=read_seed(seed))
-        first = int(self.np_random.integers(2))
-        self._current = Episode(self._terms, self.np_random, position or Position(to_move=first))
+        first = int(self.np_random.integers(self._options.seats))
+        start = position or self._options.new_position(first)
+        self._current = Episode(self._options, self.np_random, start)
         self._rolled = bool(self.position.roll) and self.position.to_move == 0
-        opponent = self._opponent
-        if (
-            isinstance(opponent, UserClass)
-            and _hosts.setdefault(id(opponent.own), self) is not self
-        ):
-            self._opponent = opponent.twin()
-        self._seat = Seat(self._opponent, self._current.game)
-        return self._look()
+        self._opponents = [self._unshared(bot) for bot in self._opponents]
+        self._seats = [Seat(bot, self._current.game) for bot in self._opponents]
+        return self._observe()
+
+    def _unshared(self, bot: Bot) -> Bot:
+        """Return the opponent, or a copy if its object already plays in another environment."""
+        if bot.memory is not None and _hosts.setdefault(id(bot.memory), self) is not self:
+            return bot.twin()
+        return bot
 
     def step(self, action: int) -> tuple[Observations, float, bool, bool, dict[str, Any]]:
         episode = self._episode
         if self._rolled:
             episode.act(action)
         else:
-            episode.encoding.move(action)
+            episode.encoding.move(action)  # This only checks that the action exists.
             episode.roll()
             self._rolled = True
         while episode.running and self.position.to_move:
-            episode.play(self._seat.ask(episode.game, self.np_random))
+            seat = self._seats[self.position.to_move - 1]
+            episode.play(seat.ask(episode.game, self.np_random))
         if not episode.running:
-            self._seat.show(episode.game)
-        observation, info = self._look()
+            for seat in self._seats:
+                seat.show(episode.game)
+        observation, info = self._observe()
         return observation, episode.reward(0), episode.terminated, episode.truncated, info
 
     def action_masks(self) -> Flags:
-        """Which actions are legal now.
+        """Return which actions are legal now.
 
-        After the end it is action 0, since a vector environment asks for one and ignores it.
+        After the end that is action 0 alone, since a vector environment sends one more action.
         """
         mask = self._episode.mask(0).astype(np.bool_) | (not self._rolled)
         mask[0] |= not self._episode.running
         return mask
 
-    def _look(self) -> tuple[Observations, dict[str, Any]]:
+    def _observe(self) -> tuple[Observations, dict[str, Any]]:
         mask = self.action_masks().astype(np.int8)
         self._actions.legal = mask.copy()
         self._show()

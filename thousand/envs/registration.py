@@ -1,23 +1,25 @@
 """Making `gymnasium.make("thousand:Thousand-v0")` work, whichever of the two is imported first.
 
-Gymnasium counts on the import of `thousand` to register the name. It is slow to import and may be
-missing, so we wait until someone else imports it.
+Gymnasium counts on the import of `thousand` to register the name. Gymnasium is slow to import and
+may be missing, so the registration waits until the program imports it.
 """
 
-import importlib.util
+import copy
 import sys
 from importlib.machinery import ModuleSpec
 from typing import Any
 
 NAME = "Thousand-v0"
+# Saved specs hold this path, so the function can be neither moved nor renamed.
 ENTRY_POINT = "thousand.envs.factories:gymnasium_env"
 
 
 def register_with_gymnasium() -> None:
+    """Register the name now if Gymnasium has been imported, or else as soon as it is."""
     if gymnasium := sys.modules.get("gymnasium"):
         _register(gymnasium)
     else:
-        sys.meta_path.insert(0, _AfterGymnasium())
+        sys.meta_path.insert(0, _GymnasiumFinder())
 
 
 def _register(gymnasium: Any) -> None:
@@ -25,28 +27,29 @@ def _register(gymnasium: Any) -> None:
         gymnasium.register(NAME, ENTRY_POINT)
 
 
-class _AfterGymnasium:
-    """An import hook that lets Gymnasium load as usual, registers the name, and then goes away."""
+class _GymnasiumFinder:
+    """An import hook that finds Gymnasium as usual, and registers the name once it has loaded.
 
-    _is_asking = False
+    The loader stays of its own class, since tools such as `pkgutil` use its other methods.
+    """
 
-    def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
-        if name != "gymnasium" or self._is_asking:
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if name != "gymnasium":
             return None
-        self._is_asking = True
-        try:
-            spec = importlib.util.find_spec(name)
-        finally:
-            self._is_asking = False
-        if spec and spec.loader:
-            self._loader, spec.loader = spec.loader, self  # type: ignore[assignment]
-        return spec
-
-    def create_module(self, spec: ModuleSpec) -> None:
+        for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
+            spec = finder.find_spec(name, path, target) if hasattr(finder, "find_spec") else None
+            if spec is not None:
+                spec.loader = spec.loader and self._registering(spec.loader)
+                return spec
         return None
 
-    def exec_module(self, module: Any) -> None:
-        module.__loader__ = module.__spec__.loader = self._loader
-        self._loader.exec_module(module)
-        sys.meta_path.remove(self)
-        _register(module)
+    def _registering(self, loader: Any) -> Any:
+        """Return a copy of the loader, which other modules may share, that registers the name."""
+
+        def exec_module(module: Any) -> None:
+            loader.exec_module(module)
+            _register(module)
+
+        twin = copy.copy(loader)
+        twin.exec_module = exec_module
+        return twin

@@ -7,21 +7,19 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from thousand.core.moves import refusal
-from thousand.core.positions import Position
 from thousand.core.rules import Rules
-from thousand.envs.encoding import VERSION, encoding_for
+from thousand.envs.encoding import VERSION
 from thousand.envs.episode import (
     RENDER_MODES,
     Environment,
     Episode,
-    Terms,
-    observation_box,
+    Options,
     read_position,
     read_render_mode,
 )
 
 
-class TwoLearners(Environment, AECEnv):  # type: ignore[misc]
+class SeveralLearners(Environment, AECEnv):  # type: ignore[misc]
     """`player_0` begins. An agent is selected whenever its roll leaves a move."""
 
     metadata: ClassVar = {
@@ -31,17 +29,17 @@ class TwoLearners(Environment, AECEnv):  # type: ignore[misc]
     }
 
     def __init__(
-        self, rules: Rules, max_turns: int, render_mode: str | None, on_illegal: str = "raise"
+        self, rules: Rules, seats: int, max_turns: int, render_mode: str | None, on_illegal: str
     ) -> None:
         super().__init__()
-        self._terms = Terms.read(rules, max_turns, on_illegal)
-        self.rules, self.moves = rules, encoding_for(rules).moves
+        self._options = Options.read(rules, seats, max_turns, on_illegal)
+        self.rules, self.moves = rules, self._options.encoding.moves
         self.render_mode = read_render_mode(render_mode)
-        self.possible_agents = ["player_0", "player_1"]
+        self.possible_agents = [f"player_{seat}" for seat in range(self._options.seats)]
         self.action_spaces = {a: spaces.Discrete(len(self.moves)) for a in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=observation_box(rules),
+                observation=self._options.observation_box(),
                 action_mask=spaces.Box(0, 1, (len(self.moves),), np.int8),
             )
             for agent in self.possible_agents
@@ -60,10 +58,10 @@ class TwoLearners(Environment, AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Any = None) -> None:
-        position = read_position(options) or Position()
+        position = read_position(options) or self._options.new_position()
         if seed is not None:
             self._rng = np.random.default_rng(seed)
-        self._current = Episode(self._terms, self._rng, position)
+        self._current = Episode(self._options, self._rng, position)
         self._current.roll()
         self.agents = list(self.possible_agents)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -87,6 +85,7 @@ class TwoLearners(Environment, AECEnv):  # type: ignore[misc]
             raise refusal("over")
 
     def _publish(self) -> None:
+        """Copy the episode's state into the attributes that PettingZoo reads."""
         episode = self._episode
         self.agent_selection = self.possible_agents[episode.game.position.to_move]
         self.rewards = {agent: episode.reward(seat) for seat, agent in enumerate(self.agents)}
