@@ -4,13 +4,13 @@ from .arena.analysis import best_response as best_response
 from .arena.analysis import mistakes as mistakes
 from .arena.house_rules import compare_rules as compare_rules
 from .arena.matches import Match as Match
+from .arena.matches import Simulation as Simulation
 from .arena.matches import match as match
+from .arena.matches import simulate as simulate
 from .arena.playing_alone import Facts as Facts
 from .arena.playing_alone import facts as facts
 from .arena.results import Tournament as Tournament
 from .arena.round_robin import tournament as tournament
-from .arena.simulation import Simulation as Simulation
-from .arena.simulation import simulate as simulate
 from .arena.sweeps import sweep as sweep
 from .arena.tuning import tune as tune
 from .arena.whole_games import game_facts as game_facts

@@ -7,7 +7,7 @@ at once, and each step is three loops over them with no branch: roll, look the m
 The first and the last are vectorised, and the look-ups of different games overlap.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -34,9 +34,10 @@ from solvers.scoreboard import after_bank, is_stalemate, limits_at
 from solvers.splitmix import DRAW_BITS, MIXERS, STRIDE, mix
 
 # How a game can end. Player 0 begins the even games.
-WON_BY_0, WON_BY_1, DRAW, UNFINISHED = range(4)
+WON_BY_0, WON_BY_1, DRAW, UNFINISHED = 0, 1, -2, -1
 # The columns of a row for one game.
 OUTCOME, TURNS, SCORE_0, SCORE_1, BUSTS_0, BUSTS_1 = range(6)
+SCORES = SCORE_0
 
 _BATCH = 64  # one for each bit of a word
 _STEPS = 50_000  # for one kernel call
@@ -67,7 +68,7 @@ def play(
     seed: int,
     games: range,
     max_turns: int,
-    start: tuple[int, int],
+    start: Sequence[int],
     rows: Ints,
     progress: Progress = silent,
     follow: Callable[[Ints], None] | None = None,

@@ -61,11 +61,12 @@ def test_the_scheduler_s_versions_are_checked(client, monkeypatch, change, cause
 
 
 def test_with_no_workers_it_says_so_and_waits():
+    local = th.simulate("easy", "hard", S, games=64, seed=1)  # This compiles before the wait.
     with cluster_of(0) as client:
         threading.Timer(3, client.cluster.scale, [1]).start()
         with pytest.warns(UserWarning, match="has no workers"):
             found = th.simulate("easy", "hard", S, games=64, seed=1, executor=client)
-    assert found == th.simulate("easy", "hard", S, games=64, seed=1)
+    assert found == local
 
 
 @pytest.mark.slow

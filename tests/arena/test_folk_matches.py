@@ -8,7 +8,7 @@ import thousand as th
 from solvers.game import evaluate
 from tests.helpers.brute_force import small_rules
 from tests.helpers.games import SMALL_FOLK, asked_and_compiled, close
-from thousand.arena import matches
+from thousand.arena import lineups
 from thousand.roster.names import BUILT_IN
 from thousand.strategies import full
 
@@ -69,7 +69,7 @@ def test_a_start_is_the_solution_s_position():
 
 def test_a_large_game_is_sampled_unless_exact_is_asked_for(monkeypatch):
     monkeypatch.setattr(evaluate, "QUICK_POSITIONS", 1000)
-    monkeypatch.setattr(matches, "GAMES_IN_PLACE_OF_EXACT", 20_000)
+    monkeypatch.setattr(lineups, "GAMES_IN_PLACE_OF_EXACT", 20_000)
     pair = "threshold:20", "threshold:40"
     sampled, exact = (th.match(*pair, SMALL_FOLK, seed=1, exact=asked) for asked in (False, True))
     assert (sampled.exact, sampled.games, exact.exact) == (False, 20_000, True)

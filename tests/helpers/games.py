@@ -4,7 +4,8 @@ import math
 from pathlib import Path
 
 import thousand as th
-from thousand.arena.pairing import GameSettings, Pairing, read_start
+from thousand.arena import runner
+from thousand.arena.lineups import Lineup, line_up, read_settings
 from thousand.strategies.base import strategy_rng
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "game-v1.json"
@@ -28,13 +29,12 @@ def close(sampled, exact, games):
 
 def asked_and_compiled(rules, players, games, start=None, turns=1000):
     """A row for each game, when it is played through `Game` and when it is played from tables."""
-    players, terms = (
-        list(map(th.strategy, players)),
-        GameSettings(7, read_start(rules, start), turns, True),
-    )
-    compiled = Pairing.of(rules, players)
-    assert compiled.matchup
-    return [each.play(terms, range(games)).rows for each in (Pairing(rules, players, []), compiled)]
+    players = [th.strategy(player) for player in players]
+    settings = read_settings(rules, None, 7, start, always_sample=True)
+    settings = settings._replace(max_turns=turns, per_game=True)
+    compiled = line_up(players, settings)
+    assert compiled.is_compiled
+    return [runner.play(each, range(games)).rows for each in (Lineup(players, settings), compiled)]
 
 
 SMALL_FOLK = th.Rules.load(

@@ -6,7 +6,8 @@ import numbers
 from collections.abc import Callable
 
 from thousand.arena.guarded import RemoteBot, load_isolated, play_isolated
-from thousand.arena.matches import Match, MatchSettings
+from thousand.arena.lineups import MatchSettings
+from thousand.arena.runner import Played
 from thousand.errors import InvalidInputError, StrategyError, ThousandError, short_repr
 from thousand.roster.entrants import Entrant, distinct
 from thousand.strategies.base import Bot, name_of
@@ -37,11 +38,11 @@ class LoadedField:
     def __init__(
         self,
         entrants: list[Entrant],
-        method: MatchSettings,
+        settings: MatchSettings,
         process: Isolated | None,
         keep_going: bool,
     ) -> None:
-        self._method, self._process, self._keep_going = method, process, keep_going
+        self._settings, self._process, self._keep_going = settings, process, keep_going
         self.players: dict[int, Bot] = {}
         self.dropped: dict[int, str] = {}
         self.sources: list[str] = []
@@ -66,9 +67,9 @@ class LoadedField:
 
     def _load(self, entrant: Entrant, waiting: Callable[[], None]) -> Bot | None:
         if self._process and not entrant.is_built_in:
-            return load_isolated(self._process, entrant, self._method, waiting)
+            return load_isolated(self._process, entrant, self._settings, waiting)
         if player := entrant.load():
-            player.check(self._method.rules)
+            player.check(self._settings.rules)
         return player
 
     def _drop(self, place: int, reason: str) -> None:
@@ -88,13 +89,13 @@ class LoadedField:
     def are_isolated(self, *places: int) -> bool:
         return any(isinstance(self.players[place], RemoteBot) for place in places)
 
-    def play_isolated(self, a: int, b: int, waiting: Callable[[], None]) -> Match | None:
+    def play_isolated(self, a: int, b: int, waiting: Callable[[], None]) -> Played | None:
         """A match in the other process. None if one of the two is dropped, before it or in it."""
         if self._process is None or a in self.dropped or b in self.dropped:
             return None
         pair = self.players[a], self.players[b]
         try:
-            return play_isolated(self._process, pair, self._method, waiting)
+            return play_isolated(self._process, pair, self._settings, waiting)
         except PartyError as error:
             place = (a, b)[error.party - 1]
             self._drop(place, _reason(error, self.names[place], self.sources[place]))

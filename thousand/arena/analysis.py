@@ -6,7 +6,7 @@ import numpy as np
 
 from solvers.game import evaluate, iteration, response
 from thousand.arena import mistake_tables
-from thousand.arena.matches import check_room
+from thousand.arena.lineups import check_room
 from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules, as_rules
 from thousand.errors import LimitError, unknown, whole_number

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from solvers.policy.groups import View
-from thousand.arena.matches import Match, MatchSettings, prepare, sampled_match
-from thousand.arena.pairing import Pairing
+from thousand.arena.lineups import Lineup, MatchSettings, table_for
+from thousand.arena.runner import Played, sample
 from thousand.core.game import Game
 from thousand.core.moves import Move
 from thousand.core.rules import Rules
@@ -23,10 +23,10 @@ from thousand.system.pickling import serialize
 class RemoteBot(Bot):
     """What is known here of a strategy that was loaded and asked elsewhere."""
 
-    def __init__(self, sent: bytes, player: Bot, method: MatchSettings) -> None:
+    def __init__(self, sent: bytes, player: Bot, settings: MatchSettings) -> None:
         self.sent, self.name, self.origin = sent, name_of(player), player.origin
-        self.is_exact, self._view = player.is_exact, View(*player.view(method.rules))
-        self._table = prepare(player, method._replace(exact=False)).table
+        self.is_exact, self._view = player.is_exact, View(*player.view(settings.rules))
+        self._table = table_for(player, settings)
 
     def needs_carrying(self) -> bool:
         return False
@@ -66,31 +66,31 @@ class _Timed(Bot):
 
 
 def load_isolated(
-    process: Isolated, entrant: Entrant, method: MatchSettings, waiting: Callable[[], None]
+    process: Isolated, entrant: Entrant, settings: MatchSettings, waiting: Callable[[], None]
 ) -> Bot | None:
     """`entrant.load()`, with its table made."""
-    return process.run(functools.partial(_load, serialize(entrant), method), waiting)
+    return process.run(functools.partial(_load, serialize(entrant), settings), waiting)
 
 
-def _load(sent: bytes, method: MatchSettings) -> RemoteBot | None:
+def _load(sent: bytes, settings: MatchSettings) -> RemoteBot | None:
     with running(1):
         player = pickle.loads(sent).load()
-        return player and RemoteBot(sent, player, method)
+        return player and RemoteBot(sent, player, settings)
 
 
 def play_isolated(
-    process: Isolated, players: Sequence[Bot], method: MatchSettings, waiting: Callable[[], None]
-) -> Match:
+    process: Isolated, players: Sequence[Bot], settings: MatchSettings, waiting: Callable[[], None]
+) -> Played:
     """A match in Python. The party of a `PartyError` is a place in `players`, from 1."""
     sent = [player.sent if isinstance(player, RemoteBot) else player for player in players]
-    return process.run(functools.partial(_play, sent, method), waiting)
+    return process.run(functools.partial(_play, sent, settings), waiting)
 
 
-def _play(sent: list[bytes | Bot], method: MatchSettings) -> Match:
+def _play(sent: list[bytes | Bot], settings: MatchSettings) -> Played:
     players: list[Bot] = []
     for party, player in enumerate(sent, 1):
         if isinstance(player, bytes):
             with running(party):
                 player = _Timed(pickle.loads(player).load(), party)
         players.append(player)
-    return sampled_match(Pairing(method.rules, players, []), method, 1)
+    return sample(Lineup(players, settings))

@@ -1,29 +1,32 @@
-"""One strategy against another, from both seats."""
+"""One strategy against another, from both seats: `match` and `simulate`."""
 
 import dataclasses
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from concurrent.futures import Executor
+from typing import TYPE_CHECKING, Any
 
-from solvers.game import bundles, evaluate
-from solvers.turn.forward import Outcomes
-from thousand.arena.pairing import GameSettings, Pairing, read_start
-from thousand.arena.simulation import Simulation, count_of, game_count, sample, warn_if_unfinished
+import numpy as np
+
+from solvers.game import evaluate
+from solvers.game.simulator import DRAW, OUTCOME
+from solvers.model import Ints
+from thousand.arena.lineups import MAX_TURNS, Lineup, line_up, read_settings, turn_limit
+from thousand.arena.lineups import is_small as is_small
+from thousand.arena.runner import Played, count_of, sample, warn_if_unfinished
 from thousand.core.compiled import compile_rules
-from thousand.core.dice import seed_or_new
-from thousand.core.rules import Rules, as_rules
+from thousand.core.rules import Rules
 from thousand.core.standings import Score
-from thousand.errors import switch
 from thousand.roster.loading import StrategyLike, strategy
-from thousand.strategies.base import Bot, name_of
-from thousand.strategies.move_table import MoveTable
-from thousand.strategies.tabulating import exact_table, table_bytes, table_of
-from thousand.system import memory
+from thousand.strategies.base import name_of
+from thousand.system import memory, work
 from thousand.system.progress import progress
 from thousand.system.threads import worker_count
 
-GAMES_IN_PLACE_OF_EXACT = 1_000_000
-_PAIRING_BYTES = 1_500  # for the result of one that is sampled, and for its place in a file
+if TYPE_CHECKING:
+    import pandas as pd
+
+_ROW_BYTES = 200  # One game's row takes this much on its way into a DataFrame.
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -57,79 +60,35 @@ class Match:
         return f"{heading}\n{', '.join(known)}".rstrip()
 
 
-class MatchSettings(NamedTuple):
-    """How the pairings of one piece of work are to be measured."""
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Simulation:
+    """What the first-named strategy made of some games. It began the even ones.
 
-    rules: Rules
-    terms: GameSettings
-    games: int | None
-    exact: bool  # whether to try for exact results
-    require_exact: bool  # whether a strategy that can only be sampled is an error
+    `win_rate` counts a draw as half and leaves `unfinished` games out; `ci95` allows for them to
+    have gone either way. `first` and `second` are the win rates in each seat.
+    """
 
-    def games_for(self, pairing: Pairing) -> int | None:
-        too_large = pairing.matchup is not None and not is_small(self.rules)
-        return self.games or (GAMES_IN_PLACE_OF_EXACT if too_large else None)
+    names: tuple[str, str]
+    games: int
+    wins: int
+    losses: int
+    draws: int
+    unfinished: int
+    win_rate: float
+    ci95: tuple[float, float]
+    first: float
+    second: float
+    seed: int
+    per_game: "pd.DataFrame | None" = dataclasses.field(default=None, compare=False, repr=False)
 
-
-def is_small(rules: Rules) -> bool:
-    """Whether matches are exact by default."""
-    return evaluate.is_quick(compile_rules(rules).board)
-
-
-def method_for(
-    rules: Rules | None,
-    games: int | None,
-    seed: int | None,
-    exact: bool = False,
-    start: Sequence[Score] | None = None,
-) -> MatchSettings:
-    rules, games, exact = as_rules(rules), game_count(games), switch(exact, "exact")
-    terms = GameSettings(seed_or_new(seed), read_start(rules, start))
-    return MatchSettings(rules, terms, games, exact or is_small(rules), exact)
-
-
-class Ready(NamedTuple):
-    """A strategy made ready: `outcomes` if it is to be evaluated exactly, `table` if it has one."""
-
-    outcomes: Outcomes | None
-    table: MoveTable | None
-
-
-def prepare(player: Bot, method: MatchSettings, keep_table: bool = True) -> Ready:
-    exact = method.exact and player.is_exact
-    if not (exact or keep_table or method.require_exact):
-        return Ready(None, None)
-    if method.require_exact:
-        table: MoveTable | None = exact_table(player, method.rules)
-    else:
-        table = table_of(player, method.rules, with_outcomes=exact)
-    return Ready(table.outcomes if table and exact else None, table if keep_table else None)
-
-
-def as_match(found: Simulation) -> Match:
-    same = ("names", "first", "second", "ci95", "games", "unfinished", "seed")
-    return Match(overall=found.win_rate, exact=False, **{key: getattr(found, key) for key in same})
-
-
-def sampled_match(pairing: Pairing, method: MatchSettings, workers: int) -> Match:
-    return as_match(sample(pairing, method.terms, method.games_for(pairing), workers))
-
-
-def _sampled_here(pairing: Pairing, method: MatchSettings) -> Match:
-    found = sampled_match(pairing, method, worker_count(None))
-    warn_if_unfinished(found.unfinished)
-    return found
-
-
-def play_match(players: Sequence[Bot], a: Ready, b: Ready, method: MatchSettings) -> Match:
-    if a.outcomes is None or b.outcomes is None:
-        return _sampled_here(Pairing(method.rules, players, [a.table, b.table]), method)
-    compiled = compile_rules(method.rules)
-    i, j = (compiled.number[standing] for standing in method.terms.start)
-    with progress("Playing") as report:
-        first, second = evaluate.match(compiled.board, a.outcomes, b.outcomes, report, (i, j))
-    names = name_of(players[0]), name_of(players[1])
-    return Match(names=names, first=first, second=second, overall=(first + second) / 2)
+    def __str__(self) -> str:
+        rate = f"{self.win_rate:.2%}" if self.unfinished < self.games else "no game finished"
+        return (
+            f"{self.names[0]} against {self.names[1]}: {rate} "
+            f"(sampled; 95% interval {self.ci95[0]:.2%} to {self.ci95[1]:.2%})\n"
+            f"{count_of(self.games)} with seed {self.seed}: {self.wins:,} won, "
+            f"{self.losses:,} lost, {self.draws:,} drawn, {self.unfinished:,} unfinished"
+        )
 
 
 def match(
@@ -147,25 +106,82 @@ def match(
     A large game in which scores can fall is sampled too, unless `exact` is True. `start` is A's
     and B's scores as the game begins.
     """
-    method, players = method_for(rules, games, seed, exact, start), [strategy(a), strategy(b)]
-    if not method.exact:
-        return _sampled_here(Pairing.of(method.rules, players, method.games), method)
-    check_room(players, method.rules)
-    return play_match(players, prepare(players[0], method), prepare(players[1], method), method)
+    settings = read_settings(rules, games, seed, start, exact=exact)
+    return play_match(line_up([strategy(a), strategy(b)], settings))
 
 
-def check_room(players: list[Bot], rules: Rules, at_once: int = 2, exact: bool = True) -> None:
-    """Refuse a field that cannot play these rules, or whose tables would not fit in memory."""
-    for player in players:
-        player.check(rules)
-    board = compile_rules(rules).board
-    making, keeping = zip(*(table_bytes(player, rules) for player in players), strict=True)
-    size = sum(sorted(making)[-at_once:])
-    if exact:
-        size += sum(keeping) + evaluate.memory(board) * (at_once if len(players) > 2 else 1)
-    if len(players) > 2 and board.rising:
-        size += at_once * bundles.memory(board.longest)
-    if not (exact and all(player.is_exact for player in players)):
-        size += sum(keeping)  # the tables are kept too, with their rows
-    size += _PAIRING_BYTES * len(players) ** 2 // 2
-    memory.require(size, "this work" if len(players) < 3 else f"a field of {len(players):,}")
+def play_match(lineup: Lineup) -> Match:
+    """`match`, for two players who have been lined up."""
+    names = name_of(lineup.players[0]), name_of(lineup.players[1])
+    if not lineup.is_exact:
+        played = sample(lineup, worker_count(None))
+        warn_if_unfinished(played.unfinished)
+        return Match(names=names, overall=played.share(0), exact=False, **_figures(lineup, played))
+    compiled = compile_rules(lineup.settings.rules)
+    a, b = (table.outcomes for table in lineup.tables)
+    i, j = (compiled.number[standing] for standing in lineup.settings.start)
+    with progress("Playing") as report:
+        first, second = evaluate.match(compiled.board, a, b, report, (i, j))
+    return Match(names=names, first=first, second=second, overall=(first + second) / 2)
+
+
+def simulate(
+    a: StrategyLike,
+    b: StrategyLike,
+    rules: Rules | None = None,
+    *,
+    games: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    per_game: bool = False,
+    max_turns: int = MAX_TURNS,
+    start: Sequence[Score] | None = None,
+) -> Simulation:
+    """Play games with fair dice. A seed gives the same result on any workers or executor.
+
+    `games` defaults to 100,000, or 1,000 if they must be played in Python. `per_game` adds a
+    DataFrame with a row for each. A game is cut off after `max_turns`, both players' together.
+    `start` is A's and B's scores as each game begins.
+    """
+    settings = read_settings(rules, games, seed, start, always_sample=True)
+    settings = settings._replace(max_turns=turn_limit(max_turns), per_game=bool(per_game))
+    workers, executor = worker_count(workers), work.as_executor(executor)
+    if per_game and settings.games:
+        memory.require(settings.games * _ROW_BYTES, f"a row for each of {settings.games:,} games")
+    lineup = line_up([strategy(a), strategy(b)], settings)
+    played = sample(lineup, workers, executor)
+    warn_if_unfinished(played.unfinished, settings.max_turns)
+    outcomes = played.tally.sum(axis=0).tolist()
+    return Simulation(
+        names=(name_of(lineup.players[0]), name_of(lineup.players[1])),
+        wins=outcomes[0],
+        losses=outcomes[1],
+        draws=outcomes[DRAW],
+        win_rate=played.share(0),
+        per_game=_frame(played.rows) if per_game else None,
+        **_figures(lineup, played),
+    )
+
+
+def _figures(lineup: Lineup, played: Played) -> dict[str, Any]:
+    """The fields that a sampled `Match` and a `Simulation` share."""
+    return {
+        "first": played.share(0, began=0),
+        "second": played.share(0, began=1),
+        "ci95": played.interval(0),
+        "games": played.games,
+        "unfinished": played.unfinished,
+        "seed": lineup.settings.seed,
+    }
+
+
+def _frame(rows: Ints) -> "pd.DataFrame":
+    import pandas as pd
+
+    columns = ["winner", "turns", "score_a", "score_b", "busts_a", "busts_b"]
+    frame = pd.DataFrame(rows, columns=columns).rename_axis("game")
+    outcomes = pd.Index(["a", "b", "draw", "unfinished"])  # The last two have negative codes.
+    frame["winner"] = pd.Categorical.from_codes(rows[:, OUTCOME] % len(outcomes), outcomes)
+    frame["began"] = pd.Categorical.from_codes(np.arange(len(rows)) % 2, outcomes[:2])
+    return frame[["winner", "began", *columns[1:]]]

@@ -8,7 +8,7 @@ import numpy as np
 from solvers.game import alone
 from solvers.turn.forward import one_turn
 from thousand.arena.analysis import Examination
-from thousand.arena.pairing import MAX_TURNS
+from thousand.arena.lineups import MAX_TURNS
 from thousand.core.compiled import compile_rules
 from thousand.core.positions import Position, checked
 from thousand.core.rules import Rules, as_rules

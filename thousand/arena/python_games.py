@@ -1,33 +1,73 @@
-"""Games played through `Game`, for strategies that have no table."""
+"""Games that are played through `Game`, because a strategy in them has no table."""
 
+import collections
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from solvers.game.simulator import DRAW, UNFINISHED
+import numpy as np
+
+from solvers.game.simulator import DRAW, OUTCOME, UNFINISHED
+from solvers.model import Ints, Progress
+from thousand.arena.lineups import Lineup, MatchSettings
 from thousand.core.game import Game, numbered_game
 from thousand.core.positions import Position
-from thousand.core.rules import Rules
-from thousand.core.standings import Standings
 from thousand.errors import StrategyError
-from thousand.strategies.base import Bot, strategy_rng
+from thousand.strategies.base import Bot, name_of, strategy_rng
+from thousand.strategies.chance import Generators
 from thousand.strategies.seat import Seat, separate_copies
 from thousand.system import work
 
+_REPLAYS = 100  # At most this many games are played again to confirm a suspicion.
 
-def play_game(
-    rules: Rules,
-    players: Sequence[Bot],
-    seed: int,
-    number: int,
-    max_turns: int,
-    start: Standings | None = None,
-) -> Game:
-    """The game of this number, from the standings `start` by seat."""
-    game = numbered_game(rules, seed, number, Position(standings=start, to_move=number % 2))
+
+def play(
+    lineup: Lineup,
+    games: range,
+    tally: Ints,
+    rows: Ints,
+    progress: Progress,
+    follow: Callable[[Ints], None] | None,
+) -> list[str]:
+    """Fill `tally` and `rows` as the simulator would, but with the scores in points.
+
+    Return a warning for each thing, other than the seed, that decided the games.
+    """
+    players, settings, generators = lineup.players, lineup.settings, Generators()
+    fresh, before = [player.twin() for player in players], generators.states()
+    latest = collections.deque[tuple[int, Game]](maxlen=_REPLAYS)
+    for place, number in enumerate(games):
+        game = play_game(players, settings, number)
+        rows[place : place + 1] = row = _row_of(game)
+        tally[number % len(players), row[OUTCOME]] += 1
+        latest.append((number, game))
+        if follow:
+            begun = (e.before for e in game.history if e.move is None and not e.before.turn)
+            turns = [[number, *(s // game.rules.step for s in at.scores)] for at in begun]
+            follow(np.array(turns, np.int64).reshape(-1, 1 + len(players)))
+        progress((place + 1) / len(games))
+
+    warnings = []
+    if name := _who_remembers(players, fresh, settings, latest):
+        warnings.append(
+            f"the play of {name!r} depends on its earlier games, so the interval may mislead; "
+            "reset its memory in new_game(), or give the class in place of an instance"
+        )
+    if not generators.are_at(before) and _draws_again(players, settings, games[:_REPLAYS]):
+        warnings.append(
+            "a strategy draws from the global generator of random or numpy, so the seed "
+            "does not fix this result; it should take the argument rng"
+        )
+    return warnings
+
+
+def play_game(players: Sequence[Bot], settings: MatchSettings, number: int) -> Game:
+    """Play the game with this number, which also says who begins it."""
+    start = Position(standings=settings.start, to_move=number % len(players))
+    game = numbered_game(settings.rules, settings.seed, number, start)
     seats = [Seat(player, game) for player in separate_copies(players)]
-    rngs = [strategy_rng(seed, number, seat) for seat in range(2)]
+    rngs = [strategy_rng(settings.seed, number, seat) for seat in range(len(seats))]
     turns = 0
-    while turns < max_turns and not game.over:
+    while turns < settings.max_turns and not game.over:
         mover = game.position.to_move
         if game.roll().outcome == "scored":
             game.play(seats[mover].ask(game, rngs[mover]))
@@ -37,14 +77,41 @@ def play_game(
     return game
 
 
-def row_of(game: Game) -> list[int]:
-    """What the simulator would write down of a game, with the scores in points."""
-    turns, busts = 0, [0, 0]
+def _row_of(game: Game) -> list[int]:
+    turns, busts = 0, [0] * len(game.position.scores)
     for event in game.history:
         turns += event.after.to_move != event.player
         busts[event.player] += event.outcome in ("bust", "overshoot")
     outcome = game.winner if game.winner is not None else DRAW if game.draw else UNFINISHED
     return [outcome, turns, *game.position.scores, *busts]
+
+
+def _who_remembers(
+    players: Sequence[Bot],
+    fresh: Sequence[Bot],
+    settings: MatchSettings,
+    latest: Iterable[tuple[int, Game]],
+) -> str | None:
+    """Name a player who moves otherwise in the latest games than a fresh copy of it does."""
+    pairs = zip(players, fresh, strict=True)
+    if any(own.memory is not None and memory_of(own) != memory_of(new) for own, new in pairs):
+        for number, game in latest:
+            again = play_game([player.twin() for player in fresh], settings, number)
+            for event, replayed in zip(game.history, again.history, strict=False):
+                if event != replayed:
+                    return name_of(players[event.player])
+    return None
+
+
+def _draws_again(players: Sequence[Bot], settings: MatchSettings, games: range) -> bool:
+    """Replay the games, to confirm that a strategy and not another thread used the generators."""
+    generators = Generators()
+    before = generators.states()
+    for number in games:
+        play_game([player.twin() for player in players], settings, number)
+        if not generators.are_at(before):
+            return True
+    return False
 
 
 def memory_of(player: Bot) -> object:
@@ -53,4 +120,4 @@ def memory_of(player: Bot) -> object:
         return None
     with contextlib.suppress(StrategyError):
         return work.serialize(player if player.memory is None else player.twin().for_game())
-    return object()  # unknown, and so equal to nothing
+    return object()  # A memory that cannot be read is equal to no other.

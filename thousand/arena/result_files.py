@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from solvers.model import Floats
-from thousand.arena.simulation import MAX_GAMES
+from thousand.arena.lineups import MAX_GAMES
 from thousand.core import records
 from thousand.errors import InvalidInputError, short_repr, whole_number
 from thousand.storage import files

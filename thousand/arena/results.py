@@ -11,7 +11,7 @@ from thousand._version import __version__
 from thousand.arena import result_files
 from thousand.arena.result_files import SAMPLE_KEYS, Sample, escaped
 from thousand.arena.result_page import page, percent
-from thousand.arena.simulation import count_of
+from thousand.arena.runner import count_of
 from thousand.core.dice import MAX_SEED
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, whole_number

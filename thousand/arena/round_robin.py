@@ -3,33 +3,32 @@
 import contextlib
 import functools
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Executor
 
 import numpy as np
 
 from solvers.model import Floats
+from solvers.turn.forward import Outcomes
 from thousand.arena.admission import LoadedField, read_timeout
 from thousand.arena.exact_pairings import exact_pairings
-from thousand.arena.matches import (
-    Match,
+from thousand.arena.lineups import (
+    Lineup,
     MatchSettings,
-    Ready,
-    as_match,
     check_room,
-    method_for,
-    prepare,
-    sampled_match,
+    line_up,
+    read_settings,
+    table_for,
 )
-from thousand.arena.pairing import Pairing
 from thousand.arena.result_files import Sample
 from thousand.arena.results import Tournament
-from thousand.arena.simulation import PYTHON_GAMES, summed_up, warn_if_unfinished
+from thousand.arena.runner import Played, play_on_worker, sample, warn_if_unfinished
 from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, switch
 from thousand.roster.entrants import Field, entrants_of
 from thousand.strategies.base import Bot
+from thousand.strategies.move_table import MoveTable
 from thousand.strategies.simple import break_even
 from thousand.system import work
 from thousand.system.isolation import Isolated
@@ -66,7 +65,7 @@ def tournament(
     give its moves, and as many in each pairing that is played in Python. With either, users' code
     runs in another process.
     """
-    method, workers = method_for(rules, games, seed, exact), worker_count(workers)
+    settings, workers = read_settings(rules, games, seed, exact=exact), worker_count(workers)
     keep_going, timeout = switch(keep_going, "keep_going"), read_timeout(timeout)
     is_guarded = keep_going or timeout is not None
     if is_guarded and executor is not None:
@@ -74,11 +73,11 @@ def tournament(
             "keeping going and timeouts need a process of our own, so they go with no executor "
             "or scheduler"
         )
-    rules, executor = method.rules, work.as_executor(executor)
+    rules, executor = settings.rules, work.as_executor(executor)
     entrants = entrants_of(default_field(rules) if strategies is None else strategies, rules)
     with Isolated(timeout) if is_guarded else contextlib.nullcontext() as process:
-        field = LoadedField(entrants, method, process, keep_going)
-        win, first, samples = _play(field, method, executor, workers)
+        field = LoadedField(entrants, settings, process, keep_going)
+        win, first, samples = _play(field, settings, executor, workers)
 
     left = field.left()
     if field.dropped:
@@ -86,7 +85,7 @@ def tournament(
         win, first = win[cells], first[cells]
         kept = (s for s in samples if s.row in new and s.column in new)
         samples = [s._replace(row=new[s.row], column=new[s.column]) for s in kept]
-    warn_if_unfinished(sum(sample.unfinished for sample in samples))
+    warn_if_unfinished(sum(each.unfinished for each in samples))
     is_plain = not (
         is_guarded
         or rules.to_dict()["version"] > 1
@@ -99,7 +98,7 @@ def tournament(
         win,
         first,
         samples,
-        method.terms.seed if samples else None,
+        settings.seed if samples else None,
         sources={} if is_plain else {field.names[place]: field.sources[place] for place in left},
         dropped=[
             {"name": field.names[n], "reason": field.dropped[n]} for n in sorted(field.dropped)
@@ -108,16 +107,13 @@ def tournament(
 
 
 def _play(
-    field: LoadedField, method: MatchSettings, executor: Executor | None, workers: int
+    field: LoadedField, settings: MatchSettings, executor: Executor | None, workers: int
 ) -> tuple[Floats, Floats, list[Sample]]:
-    """The chances overall and going first, by place in the field."""
-    left, board = field.left(), compile_rules(method.rules).board
-    check_room([field.players[place] for place in left], method.rules, workers, method.exact)
-    ready = _prepare_all(field.players, method, executor, workers)
-    places = range(len(field.names))
-    first = exact_pairings(
-        board, [ready[n].outcomes if n in ready else None for n in places], workers
-    )
+    """The chances overall and going first, by place in the field; and the sampled pairings."""
+    left, players, rules = field.left(), field.players, settings.rules
+    check_room([players[place] for place in left], rules, workers, settings.try_exact)
+    outcomes, tables = _ask_all(field, settings, executor, workers)
+    first = exact_pairings(compile_rules(rules).board, outcomes, workers)
     win = (first + 1 - first.T) / 2
     np.fill_diagonal(win, 0.5)
 
@@ -128,67 +124,56 @@ def _play(
         def waiting() -> None:
             report(len(samples) / len(pairs))
 
-        found = _sample_all(field, ready, pairs, method, executor, workers, waiting)
-        for (a, b), played in zip(pairs, found, strict=True):
+        from_workers: Iterator[Played | None] = itertools.repeat(None)
+        if executor:
+            sent = ([field.players[a], field.players[b]] for a, b in pairs)
+            lineups = (functools.partial(line_up, pair, settings) for pair in sent)
+            tasks = (functools.partial(play_on_worker, lineup) for lineup in lineups)
+            from_workers = work.results(tasks, executor, 1, waiting)
+            players = {place: player.twin() for place, player in players.items()}
+        for (a, b), played in zip(pairs, from_workers, strict=False):
+            lineup = Lineup([players[a], players[b]], settings, [tables[a], tables[b]])
+            if not lineup.is_compiled and field.are_isolated(a, b):
+                played = field.play_isolated(a, b, waiting)
+            elif played is None:
+                played = sample(lineup, workers)
             if played:
-                win[a, b], win[b, a] = played.overall, 1 - played.overall
-                first[a, b], first[b, a] = played.first, 1 - played.second
-                low, high = played.ci95 or (0.0, 1.0)
-                samples.append(Sample(a, b, played.games or 0, played.unfinished, low, high))
+                win[a, b], win[b, a] = played.share(0), 1 - played.share(0)
+                first[a, b], first[b, a] = played.share(0, began=0), 1 - played.share(0, began=1)
+                samples.append(Sample(a, b, played.games, played.unfinished, *played.interval(0)))
             waiting()
     return win, first, samples
 
 
-def _prepare_all(
-    players: dict[int, Bot], method: MatchSettings, executor: Executor | None, workers: int
-) -> dict[int, Ready]:
-    all_exact = method.exact and all(player.is_exact for player in players.values())
-    keep_tables, ready = executor is None and not all_exact, dict[int, Ready]()
+def _ask_all(
+    field: LoadedField, settings: MatchSettings, executor: Executor | None, workers: int
+) -> tuple[list[Outcomes | None], list[MoveTable | None]]:
+    """By place: the outcomes for exact pairings, and the tables for games that are played here."""
+    players, done = field.players, 0
+    all_exact = settings.try_exact and all(player.is_exact for player in players.values())
+    outcomes: list[Outcomes | None] = [None] * len(field.names)
+    tables: list[MoveTable | None] = [None] * len(field.names)
+    ask = functools.partial(_ask, settings=settings, keep_table=not (executor or all_exact))
     with progress("Asking the strategies") as report:
 
         def waiting() -> None:
-            report(len(ready) / len(players))
+            report(done / len(players))
 
         # Users' code stays on this thread: it holds the GIL, and may not be safe on others.
         for built_in, threads in ((False, 1), (True, workers)):
             places = [n for n, player in players.items() if player.is_built_in == built_in]
-            tasks = (functools.partial(prepare, players[n], method, keep_tables) for n in places)
-            found = work.results(tasks, executor, threads, waiting)
-            for place, each in zip(places, found, strict=True):
-                ready[place] = each
+            tasks = (functools.partial(ask, players[place]) for place in places)
+            answers = work.results(tasks, executor, threads, waiting)
+            for place, answer in zip(places, answers, strict=True):
+                outcomes[place], tables[place] = answer
+                done += 1
                 waiting()
-    return ready
+    return outcomes, tables
 
 
-def _sample_all(
-    field: LoadedField,
-    ready: dict[int, Ready],
-    pairs: list[tuple[int, int]],
-    method: MatchSettings,
-    executor: Executor | None,
-    workers: int,
-    waiting: Callable[[], None],
-) -> Iterator[Match | None]:
-    """None for a pairing with an entrant that has been dropped."""
-    players = field.players
-    elsewhere: Iterator[Match | None] = itertools.repeat(None)
-    if executor:
-        sent = ([field.players[a], field.players[b]] for a, b in pairs)
-        tasks = (functools.partial(sample_afresh, pair, method) for pair in sent)
-        elsewhere = work.results(tasks, executor, 1, waiting)
-        players = {place: player.twin() for place, player in players.items()}
-    for (a, b), found in zip(pairs, elsewhere, strict=False):
-        pair, tables = [players[a], players[b]], [ready[a].table, ready[b].table]
-        if not all(tables) and field.are_isolated(a, b):
-            yield field.play_isolated(a, b, waiting)
-        else:
-            yield found or sampled_match(Pairing(method.rules, pair, tables), method, workers)
-
-
-def sample_afresh(players: list[Bot], method: MatchSettings) -> Match | None:
-    """A match on a worker. None if a strategy carries something on, to pairings that come later."""
-    pairing = Pairing.of(method.rules, players)
-    if pairing.matchup:
-        return sampled_match(pairing, method, 1)
-    played = pairing.play_if_stateless(method.terms, range(method.games or PYTHON_GAMES))
-    return played and as_match(summed_up(pairing, method.terms, [played]))
+def _ask(
+    player: Bot, settings: MatchSettings, keep_table: bool
+) -> tuple[Outcomes | None, MoveTable | None]:
+    is_exact = settings.try_exact and player.is_exact
+    table = table_for(player, settings) if settings.try_exact or keep_table else None
+    return table.outcomes if table and is_exact else None, table if keep_table else None

@@ -7,19 +7,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any
 
-from thousand.arena.matches import (
-    Match,
-    MatchSettings,
-    Ready,
-    check_room,
-    method_for,
-    play_match,
-    prepare,
-)
+from thousand.arena.lineups import Lineup, MatchSettings, check_room, read_settings, table_for
+from thousand.arena.matches import Match, play_match
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, LimitError, short_repr
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.strategies.base import Bot
+from thousand.strategies.move_table import MoveTable
 from thousand.system import work
 from thousand.system.progress import progress
 
@@ -30,52 +24,47 @@ MAX_GRID = 100_000
 _EXACT_COLUMNS = ("first", "second", "overall", "exact")
 
 Point = dict[str, Any]
+Opponents = list[tuple[Bot, MoveTable | None]]
 
 
 class Family:
-    """Plays the function, at any points, against the same opponents."""
+    """A function that can be played, with any parameters, against the same opponents."""
 
     def __init__(
         self,
         function: StrategyLike,
         shared: Point,
         against: Sequence[StrategyLike],
-        method: MatchSettings,
+        settings: MatchSettings,
         executor: Executor | None,
     ) -> None:
-        self._function, self._shared, self._executor = function, shared, work.as_executor(executor)
-        self._opponents = _Opponents([strategy(source) for source in against], method)
-        self._elsewhere = executor and work.once_per_worker(self._opponents.ready)
+        self._function, self._shared, self._settings = function, shared, settings
+        self._against = [strategy(source) for source in against]
+        self._executor = work.as_executor(executor)
+        once = work.once_per_worker if executor else functools.cache
+        self._opponents = once(functools.partial(_with_tables, self._against, settings))
 
     def at(self, point: Point) -> Bot:
         return strategy(self._function, **self._shared | point)
 
     def matches(self, points: Sequence[Point]) -> Iterator[list[Match]]:
         """For each point, a match against each opponent."""
-        players, method = [self.at(point) for point in points], self._opponents.method
-        check_room([*players[:1], *self._opponents.players], method.rules, exact=method.exact)
-        if not self._elsewhere:
-            return map(self._opponents.meet, players)
-        tasks = (functools.partial(_meet, self._elsewhere, player) for player in players)
+        players, settings = [self.at(point) for point in points], self._settings
+        check_room([*players[:1], *self._against], settings.rules, exact=settings.try_exact)
+        tasks = (functools.partial(_meet, player, self._opponents, settings) for player in players)
         return work.results(tasks, self._executor, 1)
 
 
-class _Opponents:
-    def __init__(self, players: list[Bot], method: MatchSettings) -> None:
-        self.players, self.method, self._ready = players, method, list[Ready]()
-
-    def ready(self) -> "_Opponents":
-        self._ready = self._ready or [prepare(player, self.method) for player in self.players]
-        return self
-
-    def meet(self, player: Bot) -> list[Match]:
-        self.ready()
-        own, others = prepare(player, self.method), zip(self.players, self._ready, strict=True)
-        return [play_match([player, o.twin()], own, ready, self.method) for o, ready in others]
+def _with_tables(players: list[Bot], settings: MatchSettings) -> Opponents:
+    return [(player, table_for(player, settings)) for player in players]
 
 
-def _meet(opponents: work.Task[_Opponents], player: Bot) -> list[Match]:
-    return opponents().meet(player)
+def _meet(player: Bot, opponents: work.Task[Opponents], settings: MatchSettings) -> list[Match]:
+    others, own = opponents(), table_for(player, settings)
+    return [
+        play_match(Lineup([player, other.twin()], settings, [own, table]))
+        for other, table in others
+    ]
 
 
 def check_parameter(name: str) -> None:
@@ -101,8 +90,8 @@ def sweep(
     """
     import pandas as pd
 
-    method, points, rows = method_for(rules, games, seed), _points(grid), []
-    family = Family(function, {"keeps": keeps, **(fixed or {})}, [against], method, executor)
+    settings, points, rows = read_settings(rules, games, seed), _points(grid), []
+    family = Family(function, {"keeps": keeps, **(fixed or {})}, [against], settings, executor)
     with progress("Sweeping") as report:
         for (found,) in family.matches(points):
             row = {key: getattr(found, key) for key in _EXACT_COLUMNS}

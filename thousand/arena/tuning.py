@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from solvers.model import Progress
-from thousand.arena.matches import method_for
+from thousand.arena.lineups import read_settings
 from thousand.arena.sweeps import Family, Point, check_parameter
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, LimitError, short_repr, warn
@@ -159,7 +159,7 @@ def tune(
     """
     import pandas as pd
 
-    method = method_for(rules, games, 0 if seed is None else seed)
+    settings = read_settings(rules, games, 0 if seed is None else seed)
     if not isinstance(bounds, Mapping) or not bounds:
         raise InvalidInputError(f"bounds are like {{'limit': (20, 50)}}, not {short_repr(bounds)}")
     if len(bounds) > MAX_PARAMETERS:
@@ -167,16 +167,16 @@ def tune(
     for name in fixed or ():
         if name in bounds:
             raise InvalidInputError(f"{short_repr(name)} has bounds, and is fixed too")
-    axes = {name: _Axis(name, ends, method.rules.step) for name, ends in bounds.items()}
+    axes = {name: _Axis(name, ends, settings.rules.step) for name, ends in bounds.items()}
     listed = isinstance(against, Iterable) and not isinstance(against, str)
     opponents: list[Any] = list(against) if listed else [against]  # type: ignore[arg-type]
     if not opponents:
         raise InvalidInputError("against needs at least one strategy")
-    family = Family(function, {"keeps": keeps, **(fixed or {})}, opponents, method, executor)
+    family = Family(function, {"keeps": keeps, **(fixed or {})}, opponents, settings, executor)
     with progress("Tuning") as report:
         search = _Search(family, axes, report)
         try:
-            search.run(np.random.default_rng(method.terms.seed))
+            search.run(np.random.default_rng(settings.seed))
         except KeyboardInterrupt:
             if not search.best:
                 raise

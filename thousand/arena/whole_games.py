@@ -12,13 +12,13 @@ import pandas as pd
 from solvers.game import simulator, visits
 from solvers.model import Flags, Floats, Ints, Scoreboard
 from solvers.turn.forward import Outcomes
-from thousand.arena.matches import MatchSettings, check_room, method_for, prepare
-from thousand.arena.pairing import MAX_TURNS, Pairing
-from thousand.arena.simulation import PYTHON_GAMES, count_of, warn_if_unfinished
+from thousand.arena import runner
+from thousand.arena.lineups import MAX_TURNS, Lineup, MatchSettings, line_up, read_settings
+from thousand.arena.runner import count_of
 from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
 from thousand.core.standings import Score
-from thousand.errors import InvalidInputError, short_repr
+from thousand.errors import InvalidInputError, short_repr, warn
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.strategies.base import name_of
 from thousand.system import memory
@@ -90,16 +90,16 @@ class _Exact(GameFacts):
     exact = True
 
     def __init__(
-        self, method: MatchSettings, names: Sequence[str], a: Outcomes, b: Outcomes
+        self, settings: MatchSettings, names: Sequence[str], a: Outcomes, b: Outcomes
     ) -> None:
-        compiled = compile_rules(method.rules)
+        compiled = compile_rules(settings.rules)
         board, size = compiled.board, len(compiled.bare_numbers)
         self._game: tuple[Scoreboard, Outcomes, Outcomes] = board, a, b
-        self._start = compiled.number[method.terms.start[0]], compiled.number[method.terms.start[1]]
+        self._start = compiled.number[settings.start[0]], compiled.number[settings.start[1]]
         found, begun = self._visits(), np.zeros((size, size))
         np.add.at(begun, np.ix_(board.score, board.score), found[0, :, :-1] + found[1, :, :-1].T)
         losers = np.bincount(board.score, found[:, :, -1].sum(axis=0)).astype(np.float64)
-        super().__init__(method.rules, names, losers, begun)
+        super().__init__(settings.rules, names, losers, begun)
 
     def _visits(self, stops: Flags | None = None) -> Floats:
         size = len(self._game[0].score)
@@ -122,10 +122,10 @@ class _Sampled(GameFacts):
     exact = False
     games: int
 
-    def __init__(self, method: MatchSettings, names: Sequence[str], pairing: Pairing) -> None:
-        rules, size = method.rules, len(compile_rules(method.rules).bare_numbers)
-        self.games = method.games or (SAMPLED_GAMES if pairing.matchup else PYTHON_GAMES)
-        self.seed, self._turns = method.terms.seed, list[Ints]()
+    def __init__(self, lineup: Lineup, names: Sequence[str]) -> None:
+        rules = lineup.settings.rules
+        size = len(compile_rules(rules).bare_numbers)
+        self.games, self.seed, self._turns = lineup.games, lineup.settings.seed, list[Ints]()
 
         def note(turns: Ints) -> None:
             self._turns.append(
@@ -139,13 +139,12 @@ class _Sampled(GameFacts):
         memory.require(2_000 * self.games, f"following {count_of(self.games)}")
         with progress("Playing") as report:
             even = range(0, 2 * self.games, 2)  # the games that A begins
-            rows = pairing.play_and_warn(
-                method.terms._replace(per_game=True), even, report, note
-            ).rows
-        outcome = rows[:, simulator.OUTCOME]
-        warn_if_unfinished(int((outcome == simulator.UNFINISHED).sum()))
-        self._won = rows[outcome <= simulator.WON_BY_1]
-        lower = self._won[:, [simulator.SCORE_0, simulator.SCORE_1]].min(axis=1) // rules.step
+            played = runner.play(lineup, even, report, note)
+        for warning in played.warnings:
+            warn(warning)
+        runner.warn_if_unfinished(played.unfinished)
+        self._won = played.rows[played.rows[:, simulator.OUTCOME] >= 0]
+        lower = self._won[:, simulator.SCORES : simulator.SCORES + 2].min(axis=1) // rules.step
         begun = np.zeros(size * size)
         for _, pairs in self._turns:
             begun += np.bincount(pairs, minlength=len(begun))
@@ -173,12 +172,10 @@ def game_facts(
     exact: bool = False,
 ) -> GameFacts:
     """The length and the course of games that A begins. They are exact where `match` is."""
-    method, players = method_for(rules, games, seed, exact, start), [strategy(a), strategy(b)]
-    names = [name_of(player) for player in players]
-    if not method.exact:
-        return _Sampled(method, names, Pairing.of(method.rules, players, method.games))
-    check_room(players, method.rules)
-    first, second = (prepare(player, method) for player in players)
-    if first.outcomes and second.outcomes:
-        return _Exact(method, names, first.outcomes, second.outcomes)
-    return _Sampled(method, names, Pairing(method.rules, players, [first.table, second.table]))
+    settings = read_settings(rules, games, seed, start, exact=exact)
+    settings = settings._replace(compiled_games=SAMPLED_GAMES, per_game=True)
+    lineup = line_up([strategy(a), strategy(b)], settings)
+    names = [name_of(player) for player in lineup.players]
+    if lineup.is_exact:
+        return _Exact(settings, names, *(table.outcomes for table in lineup.tables))
+    return _Sampled(lineup, names)

@@ -9,10 +9,11 @@ import warnings
 from typing import Any, NoReturn
 
 from thousand.cli import streams
+from thousand.errors import ThousandError
 from thousand.language.message import Message, message_of
 from thousand.system.text import for_stderr, speaking
 
-INTERRUPTED = 130
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 def main() -> NoReturn:
@@ -57,14 +58,45 @@ def _run() -> int:
             status = app(words, prog_name="thousand", standalone_mode=False)
             sys.stdout.flush()
         except BrokenPipeError:
-            _leave(1)
+            _leave(FAILED)
         except Exception as error:
-            from thousand.cli.failures import explain
-
-            if (failure := explain(error)) is None:
+            if (failure := _explain(error)) is None:
                 raise
             return _fail(*failure)
     return status if isinstance(status, int) else 0
+
+
+def _explain(error: Exception) -> tuple[str, int] | None:
+    """An error's one line and exit status, or None for a fault of ours that needs its traceback."""
+    from solvers.model import ConvergenceError, TooSlowError
+
+    if isinstance(error, ThousandError | OSError):
+        return message_of(error), BAD_INPUT
+    if isinstance(error, TooSlowError):
+        return Message("work.too_slow", turns=error.args[0]), FAILED
+    if isinstance(error, ConvergenceError):
+        return Message("work.not_converged", residual=error.args[0]), FAILED
+    if isinstance(error, MemoryError):
+        return Message("memory.out"), FAILED
+    if isinstance(error, ArithmeticError):
+        return message_of(error), FAILED
+    # The usage errors' classes have had several homes in typer's releases; their members stay.
+    if hasattr(error, "format_message"):
+        return _usage(error), BAD_INPUT
+    return None
+
+
+def _usage(error: Any) -> Message:
+    text = error.format_message()
+    if near := getattr(error, "possibilities", None):
+        return Message("usage.no_option_near", text=text, name=error.option_name, near=near[0])
+    if hasattr(error, "option_name"):
+        key = "usage.no_option" if hasattr(error, "possibilities") else "usage.values"
+        return Message(key, text=text, name=error.option_name)
+    if parameter := getattr(error, "param", None):
+        key = "usage.missing" if hasattr(error, "param_type") else "usage.bad_value"
+        return Message(key, text=text, name=parameter.opts[0])
+    return Message("usage.other", text=text)
 
 
 def _format_warning(message: Warning | str, *_: object, **__: object) -> str:

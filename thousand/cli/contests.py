@@ -101,10 +101,10 @@ def simulate(
     scores: Scores = None,
 ) -> Report:
     """Play games between A and B with fair dice."""
-    from thousand.arena import simulation
+    from thousand.arena import matches
 
     with _cluster(scheduler) as executor:
-        result = simulation.simulate(
+        result = matches.simulate(
             a,
             b,
             rules,

@@ -1,0 +1,164 @@
+"""The one place that decides how strategies meet: exactly, in compiled games, or in Python.
+
+Strategies that all have a table of moves are evaluated exactly, if the settings allow it, and
+otherwise play compiled games. If one of them has no table, they all play through `Game`.
+"""
+
+import functools
+from collections.abc import Sequence, Sized
+from typing import NamedTuple
+
+from solvers.game import bundles, evaluate, matchup
+from thousand.core.compiled import compile_rules
+from thousand.core.dice import seed_or_new
+from thousand.core.positions import Position, checked
+from thousand.core.rules import Rules, as_rules
+from thousand.core.standings import Score, Standings
+from thousand.errors import InvalidInputError, short_repr, switch, whole_number
+from thousand.strategies.base import Bot
+from thousand.strategies.move_table import MoveTable
+from thousand.strategies.seat import separate_copies
+from thousand.strategies.tabulating import exact_table, table_bytes, table_entries, table_of
+from thousand.system import memory
+
+MAX_GAMES = 10**12
+MAX_TURNS = 10_000
+
+# These are the numbers of games that are sampled by default.
+PYTHON_GAMES = 1_000
+COMPILED_GAMES = 100_000
+GAMES_IN_PLACE_OF_EXACT = 1_000_000
+
+# Making this many entries of a table takes about as long as one game in Python. A table that costs
+# no more than `_CHEAP_GAMES` such games is always made, since making it also checks the strategy.
+_ENTRIES_PER_GAME = 100_000
+_CHEAP_GAMES = 500
+_PAIRING_BYTES = 1_500  # A sampled pairing's result and its place in a file take this much.
+
+
+class MatchSettings(NamedTuple):
+    """How the games of one piece of work are measured. `start` has a standing for each player."""
+
+    rules: Rules
+    seed: int
+    start: Standings
+    games: int | None = None
+    compiled_games: int = COMPILED_GAMES  # This is the default for `games` in compiled play.
+    try_exact: bool = False
+    require_exact: bool = False
+    max_turns: int = MAX_TURNS
+    per_game: bool = False
+
+
+def is_small(rules: Rules) -> bool:
+    """Whether matches under these rules are exact by default."""
+    return evaluate.is_quick(compile_rules(rules).board)
+
+
+def turn_limit(max_turns: int) -> int:
+    return whole_number(max_turns, "max_turns", 1, 10**9)
+
+
+def read_settings(
+    rules: Rules | None,
+    games: int | None,
+    seed: int | None,
+    start: Sequence[Score] | None = None,
+    *,
+    exact: bool = False,
+    always_sample: bool = False,
+    seats: int = 2,
+) -> MatchSettings:
+    """Check a user's arguments. The first five are those of `match`."""
+    rules = as_rules(rules)
+    games = None if games is None else whole_number(games, "games", 1, MAX_GAMES)
+    start = (0,) * seats if start is None else start
+    if isinstance(start, str) or not isinstance(start, Sized) or len(start) != seats:
+        raise InvalidInputError(
+            f"start has a score for each of the {seats} strategies, not {short_repr(start)}"
+        )
+    position = checked(rules, Position(scores=start))
+    settings = MatchSettings(rules, seed_or_new(seed), position.standings, games)
+    if always_sample:
+        return settings
+    if switch(exact, "exact") or is_small(rules):
+        return settings._replace(try_exact=True, require_exact=bool(exact))
+    return settings._replace(compiled_games=GAMES_IN_PLACE_OF_EXACT)
+
+
+class Lineup:
+    """The players of some games, in their order round the table, and the way in which they play.
+
+    Without a table for every player, the games are played in Python.
+    """
+
+    def __init__(
+        self,
+        players: Sequence[Bot],
+        settings: MatchSettings,
+        tables: Sequence[MoveTable | None] = (),
+    ) -> None:
+        self.players, self.settings = separate_copies(players), settings
+        self.tables = [table for table in tables if table]
+        self.is_compiled = len(self.tables) == len(players)
+        allows_exact = settings.try_exact and all(player.is_exact for player in players)
+        self.is_exact = self.is_compiled and allows_exact
+        usual_games = settings.compiled_games if self.is_compiled else PYTHON_GAMES
+        self.games = settings.games or usual_games
+
+    @functools.cached_property
+    def matchup(self) -> matchup.Matchup:
+        """The tables in the form that the simulator reads."""
+        policies = [table.policy for table in self.tables]
+        rolls = [table.classes.ordered_rolls() for table in self.tables]
+        return matchup.lay_out(compile_rules(self.settings.rules).model, policies, rolls)
+
+
+def line_up(players: Sequence[Bot], settings: MatchSettings) -> Lineup:
+    """Make the tables that are worth making, and so decide how these players meet."""
+    for player in players:
+        player.check(settings.rules)
+    if settings.try_exact:
+        check_room(players, settings.rules)
+    elif not _tables_pay(players, settings):
+        return Lineup(players, settings)
+    # Users' strategies come first: if one of them has no table, the others are of no use.
+    tables: dict[int, MoveTable | None] = {}
+    for seat in sorted(range(len(players)), key=lambda seat: players[seat].is_built_in):
+        if all(tables.values()) or not players[seat].is_built_in:
+            tables[seat] = table_for(players[seat], settings)
+    return Lineup(players, settings, [tables[seat] for seat in sorted(tables)])
+
+
+def table_for(player: Bot, settings: MatchSettings) -> MoveTable | None:
+    """A player's table, or None if it must be asked move by move."""
+    if settings.require_exact:
+        return exact_table(player, settings.rules)
+    return table_of(player, settings.rules, with_outcomes=settings.try_exact and player.is_exact)
+
+
+def _tables_pay(players: Sequence[Bot], settings: MatchSettings) -> bool:
+    """Whether the tables fit in memory, and are quicker to make than the games are in Python."""
+    rules, games = settings.rules, settings.games or MAX_GAMES
+    if not memory.fits(sum(2 * table_bytes(player, rules)[0] for player in players)):
+        return False
+    entries = max(table_entries(player, rules) for player in players)
+    # `random` draws other moves in Python, so the number of games must not decide where it plays.
+    plays_at_random = not all(player.is_exact for player in players)
+    return plays_at_random or entries <= _ENTRIES_PER_GAME * max(games, _CHEAP_GAMES)
+
+
+def check_room(players: Sequence[Bot], rules: Rules, at_once: int = 2, exact: bool = True) -> None:
+    """Refuse players who cannot play these rules, or whose tables would not fit in memory."""
+    for player in players:
+        player.check(rules)
+    board, is_field = compile_rules(rules).board, len(players) > 2
+    making, keeping = zip(*(table_bytes(player, rules) for player in players), strict=True)
+    size = sum(sorted(making)[-at_once:]) + _PAIRING_BYTES * len(players) ** 2 // 2
+    if exact:
+        size += sum(keeping) + evaluate.memory(board) * (at_once if is_field else 1)
+    if is_field and board.rising:
+        size += at_once * bundles.memory(board.longest)
+    if not (exact and all(player.is_exact for player in players)):
+        size += sum(keeping)  # Sampled games need the tables themselves to be kept.
+    memory.require(size, f"a field of {len(players):,}" if is_field else "this work")
