@@ -1,5 +1,6 @@
 """`thousand advise`."""
 
+import textwrap
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -14,32 +15,38 @@ if TYPE_CHECKING:
     from thousand.text.words import Words
 
 
-_STANDING = "or a standing such as 480,bolts=2."
-
-
 def advise(
     rules: Rules,
     dice: Annotated[
         list[str] | None, Argument(help="The roll: 1 5 2 3 3, 15233 or 1-5-2-3-3.")
     ] = None,
-    me: Annotated[str, Option(help=f"Your score, {_STANDING}", metavar="SCORE")] = "0",
-    opponent: Annotated[str, Option(help=f"Their score, {_STANDING}", metavar="SCORE")] = "0",
+    me: Annotated[
+        str, Option(help="Your score, or a standing such as 480,bolts=2.", metavar="SCORE")
+    ] = "0",
+    opponent: Annotated[
+        list[str] | None,
+        Option(help="Their score or standing; repeat it in the order of play.", metavar="SCORE"),
+    ] = None,
     turn: Annotated[int, Option(help="The points set aside before this roll.")] = 0,
     dice_left: Annotated[int | None, Option(help="In place of a roll: stop, or roll on?")] = None,
+    why: Annotated[bool, Option("--why", help="Say what decides.")] = False,
     lang: Lang = None,
 ) -> Report:
     """Say what to do with a roll, or whether to stop."""
     from thousand.core.positions import Position, checked, read_dice_left
     from thousand.core.scoring import read_dice, score, write_dice
     from thousand.solving.solution import keep_on_disk, solve
-    from thousand.text.advice import advice_table, stop_or_roll_table
+    from thousand.text import advice as text
 
     say = words(lang)
     if bool(dice) == (dice_left is not None):
         raise InvalidInputError(Message("advice.roll_or_dice"))
     roll = read_dice(" ".join(dice), rules.dice) if dice else ()
     left = len(roll) or read_dice_left(rules, dice_left)
-    now = checked(rules, Position(scores=(me, opponent), turn=turn, roll=roll))  # before the solve
+    # The position is checked first, because a solve may take long.
+    scores = me, *(opponent or ["0"])
+    now = checked(rules, Position(scores=scores, turn=turn, roll=roll, dice_left=left))
+    estimated = text.is_estimate(now)
     solution = solve(rules)
     keep_on_disk(solution)
     notes = say.needs(rules, now)[:-1]
@@ -48,35 +55,47 @@ def advise(
 
     data: dict[str, Any]
     if roll:
-        advice = solution.advise(me, opponent, turn, roll=roll)
+        advice = solution.advise(me, now.others, turn, roll=roll)
         heading = say("advice.roll", turn=turn, roll=write_dice(roll))
         lost = say("advice.overshoot" if score(roll, rules) else "advice.bust")
-        table = advice_table(say, turn, advice) if advice else lost
+        table = text.advice_table(say, turn, advice, estimated) if advice else lost
         banks = sorted({turn + move.points for move in advice if move.bank}, reverse=True)
         keys = ("keep", "points", "bank", "win", "loss")
         data = {"moves": [{key: getattr(move, key) for key in keys} for move in advice]}
     else:
-        answer = solution.stop_or_roll(me, opponent, turn, dice_left=left)
-        heading, table = (
-            say("advice.in_hand", turn=turn, left=left),
-            stop_or_roll_table(say, answer),
-        )
+        answer = solution.stop_or_roll(me, now.others, turn, dice_left=left)
+        heading = say("advice.in_hand", turn=turn, left=left)
+        table = text.stop_or_roll_table(say, answer, estimated)
         banks = [] if answer.bank is None else [turn]
         data = {"bank": answer.bank, "roll": answer.roll, "risk": answer.risk}
     for points in banks:
         if effects := say.bank_effects(rules, now, points):
             notes.append(say("advice.bank_does", turn=points, effects=effects))
-    mine, theirs = (_in_words(say, rules, standing) for standing in now.standings)
-    note = "".join(f"\n{text}." for text in notes)
-    return Report(
-        data, f"{say('advice.scores', me=mine, opponent=theirs)} {heading}{note}\n\n{table}"
-    )
+    mine, *theirs = (_in_words(say, rules, standing) for standing in now.standings)
+    key = "advice.scores.several" if estimated else "advice.scores"
+    where = say(key, me=mine, opponent=", ".join(theirs))
+    fits_one_line = len(f"{where} {heading}") <= text.PAGE_WIDTH
+    name = say("rule_set.folk") if rules == Rules.load("folk") else say.rules(rules)
+    lines = [
+        textwrap.fill(say("advice.rules", rules=name), text.PAGE_WIDTH),
+        f"{where} {heading}" if fits_one_line else f"{where}\n{heading}",
+        *(f"{note}." for note in notes),
+        "",
+        table,
+    ]
+    data["estimated"] = estimated
+    if why and data.get("moves") == []:
+        data["why"] = table
+    elif why:
+        data["why"] = text.capital(text.reason_in_words(say, solution, now))
+        lines += ["", textwrap.fill(text.why(say, solution, now), text.PAGE_WIDTH)]
+    return Report(data, "\n".join(lines))
 
 
 def _in_words(say: "Words", rules: Rules, standing: "Standing") -> str:
     from thousand.text.effects import counters
 
-    if not any(standing[2:]):
+    if not (standing.bolts or standing.tries or standing.falls):
         return str(standing.score)
     return f"{standing.score} ({', '.join(say.each(counters(rules, standing)))})"
 

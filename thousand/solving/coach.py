@@ -20,6 +20,7 @@ from thousand.core.game import Event, Game
 from thousand.core.moves import Move
 from thousand.core.positions import Position
 from thousand.core.records import Record
+from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, short_repr
 from thousand.language.message import Message
 from thousand.solving.solution import Advice, Solution, seat_chance, solve, values_of
@@ -70,6 +71,7 @@ class Review:
     steps: tuple[Step, ...]
     passed_over: int = 0
     passed_over_change: float = 0.0
+    rules: Rules = dataclasses.field(default_factory=Rules)
 
     @property
     def estimated(self) -> bool:
@@ -198,6 +200,7 @@ def review(record: Record | Game | FilePath) -> Review:
         start=chances[0],
         result=chances[-1],
         steps=tuple(steps),
+        rules=game.rules,
         passed_over=len(unseen),
         passed_over_change=sum(unseen, 0.0),
     )

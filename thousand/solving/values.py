@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers import estimate
-from solvers.model import TIE, Floats, Ints, Model
+from solvers.model import TIE, Floats, Ints, Model, StepLimits
 from solvers.turn import backward
 from thousand.core.compiled import compile_rules
 from thousand.core.moves import Move
@@ -20,10 +20,10 @@ _REMEMBERED_ROWS = 50_000  # The turns that are kept for reuse take a few megaby
 
 
 @functools.cache
-def _compiled_sweep() -> Callable[..., float]:
+def _compiled(function: Callable[..., float]) -> Callable[..., float]:
     from solvers.native.jit import kernel
 
-    return kernel(estimate.value_turn)
+    return kernel(function)
 
 
 class Turn(NamedTuple):
@@ -90,7 +90,7 @@ class Values:
         valuation, need = self.valuation, self.valuation.board.need[mover]
         turn = Turn(np.zeros(need + 1), np.zeros((need, self.rules.dice + 1)))
         if Values._swept or "numba" in sys.modules:
-            value_turn = _compiled_sweep()
+            value_turn = _compiled(estimate.value_turn)
         else:
             value_turn = estimate.value_turn
             lists = Model(*(np.asarray(field).tolist() for field in valuation.model))
@@ -99,22 +99,37 @@ class Values:
         Values._swept = True
         return turn
 
+    def turn_for(self, limits: StepLimits, worths: Floats) -> Turn:
+        """The values of a turn whose ends have other worths than the real ones."""
+        gain = np.zeros((limits.need, self.rules.dice + 1))
+        fill_gains = _compiled(backward.fill_gains)
+        fill_gains(self.valuation.model, limits, worths, False, 0, limits.need, gain)
+        return Turn(worths, gain)
+
     def gains(self, position: Position, moves: Sequence[Move]) -> list[float]:
         """What each move gains over a lost turn."""
-        (worths, gain), found = self.turn(position), []
-        for move in moves:
-            steps = (position.turn + move.points) // self.compiled.step
-            if not move.bank:
-                found.append(float(gain[steps, move.dice_left]))
-            elif self.valuation.by_points:
-                found.append(float(steps))
-            else:
-                found.append(float(worths[min(steps, len(gain))] - worths[0]))
-        return found
+        turn, by_points = self.turn(position), self.valuation.by_points
+        return gains_in(turn, position.turn, moves, self.rules.step, by_points)
 
     def best_move(self, position: Position, moves: Sequence[Move]) -> Move:
         tie = backward.tie_for(self.turn(position).gain[0, self.rules.dice])
         return moves[best_of(self.gains(position, moves), tie)]
+
+
+def gains_in(
+    turn: Turn, held: int, moves: Sequence[Move], step: int, by_points: bool = False
+) -> list[float]:
+    """What each move gains over a lost turn, with `held` points set aside before it."""
+    found = []
+    for move in moves:
+        steps = (held + move.points) // step
+        if not move.bank:
+            found.append(float(turn.gain[steps, move.dice_left]))
+        elif by_points:
+            found.append(float(steps))
+        else:
+            found.append(float(turn.worths[min(steps, len(turn.gain))] - turn.worths[0]))
+    return found
 
 
 def best_of(values: Sequence[float], tie: float = TIE) -> int:

@@ -2,44 +2,57 @@
 
 import dataclasses
 from collections.abc import Sequence
+from typing import Any
 
-from thousand.core.compiled import compile_rules
-from thousand.core.game import turn_end
-from thousand.core.moves import Move, wins
-from thousand.core.positions import Position, sides
+from thousand.core.moves import Move
+from thousand.core.positions import Position
+from thousand.core.rules import Rules
 from thousand.solving.coach import advice_at
+from thousand.solving.reasons import reason_for
 from thousand.solving.solution import Advice, Solution, StopOrRoll
 from thousand.system.text import columns
 from thousand.text import effects
 from thousand.text.words import Words
 
-_NEAR = 20  # scoring steps: so close to the target, the finish shapes every choice
+PAGE_WIDTH = 79
 
 
-def advice_rows(say: Words, turn: int, advice: Sequence[Advice]) -> list[list[str]]:
+def is_estimate(position: Position) -> bool:
+    return len(position.scores) > 2
+
+
+def chance(win: float, estimated: bool) -> str:
+    """A chance to win. An estimate deserves only whole percents."""
+    return f"{win:.0%}" if estimated else f"{win:.2%}"
+
+
+def advice_rows(
+    say: Words, turn: int, advice: Sequence[Advice], estimated: bool = False
+) -> list[list[str]]:
     """A heading, and for each move its sum, its chance to win and its loss against the best."""
     return [[say(f"column.{name}") for name in ("move", "turn", "win", "loss")]] + [
         [
             say.move(move),
             f"{turn} + {move.points} = {turn + move.points}",
-            f"{move.win:.2%}",
+            chance(move.win, estimated),
             f"{move.loss:.2%}" if move.loss else say("best"),
         ]
         for move in advice
     ]
 
 
-def advice_table(say: Words, turn: int, advice: Sequence[Advice]) -> str:
-    return columns(advice_rows(say, turn, advice), "<>>>")
+def advice_table(say: Words, turn: int, advice: Sequence[Advice], estimated: bool = False) -> str:
+    table = columns(advice_rows(say, turn, advice, estimated), "<>>>")
+    return f"{table}\n{say('advice.estimated')}" if estimated else table
 
 
-def stop_or_roll_table(say: Words, answer: StopOrRoll) -> str:
+def stop_or_roll_table(say: Words, answer: StopOrRoll, estimated: bool = False) -> str:
     best = max(answer.bank or 0.0, answer.roll)
 
     def row(key: str, win: float | None, is_best: bool) -> list[str]:
         if win is None:
             return [say(key), "-", say("advice.no_bank")]
-        return [say(key), f"{win:.2%}", say("best") if is_best else f"{best - win:.2%}"]
+        return [say(key), chance(win, estimated), say("best") if is_best else f"{best - win:.2%}"]
 
     rows = [
         row("advice.bank", answer.bank, answer.stop),
@@ -47,51 +60,68 @@ def stop_or_roll_table(say: Words, answer: StopOrRoll) -> str:
     ]
     heading = [say(f"column.{name}") for name in ("move", "win", "loss")]
     table = columns([heading, *(rows if answer.stop else reversed(rows))], "<>>")
+    if estimated:
+        table += f"\n{say('advice.estimated')}"
     return f"{table}\n\n{say('advice.risk', risk=answer.risk)}"
 
 
 def why(say: Words, solution: Solution, position: Position, played: Move | None = None) -> str:
-    """One line of the figures that set the best move apart from the one `played`, or the next best.
+    """What sets the best move apart from the one `played`, or from the next best.
 
-    The roll in `position` must leave a legal move.
+    If there is a roll in `position`, it must leave a legal move.
     """
-    return say("why", reasons="; ".join(_reasons(say, solution, position, played)))
+    return say("why", reasons=reason_in_words(say, solution, position, played))
 
 
-def _reasons(say: Words, solution: Solution, now: Position, played: Move | None) -> list[str]:
-    rules, (best, *others) = solution.rules, advice_at(solution, now)
-    if wins(compile_rules(rules), now, best):
-        return [say("why.wins")]
-    hurdles = []
-    if not any(move.bank for move in (best, *others)):
-        hurdles = say.needs(rules, dataclasses.replace(now, turn=now.turn + best.points))[:-1]
-    # A keep that leaves as many dice as the best one is seldom what the player had in mind.
-    others.sort(key=lambda m: (m != played, (m.bank, m.dice_left) == (best.bank, best.dice_left)))
-    rival = others[0] if others else None
+def reason_in_words(
+    say: Words, solution: Solution, position: Position, played: Move | None = None
+) -> str:
+    """The text of `why`, without its first word."""
+    cause, best, _, facts = reason_for(solution, position, played)
+    sentences = [say(f"why.{cause}", **facts)]
+    if cause == "forced" and not best.bank:
+        after = dataclasses.replace(position, turn=position.turn + best.points)
+        sentences += [f"{capital(need)}." for need in say.needs(solution.rules, after)[:-1]]
+    elif cause == "threat" and facts["against"] is not None:
+        sentences.append(say("why.threat.against", **facts))
+    elif cause.startswith("landing"):
+        worse = facts["score" if cause == "landing.bad" else "other"]
+        sentences += _drawback(say, solution.rules, worse)
+        sentences += _comparison(say, facts, is_estimate(position))
+    elif "low" in facts:
+        moves = advice_at(solution, position) if position.roll else []
+        one_keep = len({move.keep for move in moves}) <= 1
+        sentences.append(say(_range_key(facts["low"], facts["high"], one_keep), **facts))
+    return " ".join(sentences)
 
-    def figures(move: Move) -> dict[str, float]:
-        turn, left = now.turn + move.points, move.dice_left
-        risk = solution.stop_or_roll(*sides(now), turn, dice_left=left).risk
-        return {"turn": turn, "left": left, "risk": risk}
 
-    def about(move: Move) -> list[str]:
-        if not move.bank:
-            return [say("why.roll", **figures(move)), *say.each(effects.of_lost_turn(rules, now))]
-        turn = now.turn + move.points
-        if say.bank_effects(rules, now, turn):
-            return [say.offer(rules, now, move)]
-        found = [say("why.bank" if move is best else "why.bank.little", turn=turn)]
-        theirs, mine = map(compile_rules(rules).limits, sides(turn_end(rules, now, turn)[0]))
-        if mine.exact and mine.need <= _NEAR * rules.step:
-            found.append(say("why.finish", more=mine.need))
-        if move is not best and theirs.wins and theirs.need < min(mine.need, _NEAR * rules.step):
-            found.append(say("why.behind", more=theirs.need))
-        return found
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
-    if rival is None:
-        return [say("why.forced"), *hurdles, *about(best)]
-    if best.bank or rival.bank:
-        return [*about(best), *about(rival)]
-    against = {f"other_{name}": value for name, value in figures(rival).items()}
-    stakes = say.each(effects.of_lost_turn(rules, now))
-    return [say("why.keeps", **figures(best), **against), *hurdles, *stakes]
+
+def _drawback(say: Words, rules: Rules, score: int) -> list[str]:
+    """What the rules hold against a score, if anything."""
+    if rules.dump_truck and score == rules.dump_truck + rules.overtake_fine:
+        return [say("why.landing.truck", score=score)]
+    in_trap = effects.trap_at(rules, score)
+    return [say(f"why.landing.{effects.trap_word(rules)}", score=score)] if in_trap else []
+
+
+def _comparison(say: Words, facts: dict[str, Any], estimated: bool) -> list[str]:
+    """Two scores side by side, unless their rounded chances would look the same."""
+    if "turns" in facts:
+        return [say("why.landing.turns", **facts)]
+    digits = 0 if estimated else 1
+    win, other_win = (f"{facts[key]:.{digits}%}" for key in ("win", "other_win"))
+    sentence = say("why.landing.chances", **facts | {"win": win, "other_win": other_win})
+    return [sentence] if win != other_win else []
+
+
+def _range_key(low: int | None, high: int | None, one_keep: bool) -> str:
+    """If a roll has only one keep, the totals to bank hold for any roll that leaves its dice."""
+    if low is None:
+        return "why.bank_never"
+    if low == high:
+        return "why.bank_at"
+    key = "why.bank_from" if high is None else "why.bank_between"
+    return key if one_keep else f"{key}.roll"

@@ -9,11 +9,23 @@ from rich.cells import cell_len, set_cell_size
 from thousand.core.records import Record
 from thousand.core.scoring import write_dice
 from thousand.solving.coach import Review, Step
+from thousand.solving.solution import solve
 from thousand.system.text import columns
+from thousand.text.advice import PAGE_WIDTH, why
 from thousand.text.words import Words
 
 _CHART_WIDTH, _CHART_HEIGHT = 70, 9
 _NAME_WIDTH = 8
+_COLUMNS = {
+    "player": "<",
+    "scores": ">",
+    "held": ">",
+    "roll": "<",
+    "luck": ">",
+    "move": "<",
+    "loss": ">",
+    "win": ">",
+}
 
 
 def renamed(say: Words, review: Review, record: Record) -> Review:
@@ -30,7 +42,12 @@ def account_rows(say: Words, review: Review) -> list[list[str]]:
 
 
 def books(say: Words, review: Review) -> str:
-    """How player 0's starting chance became the result."""
+    """How player 0's starting chance became the result. No such sum holds at a larger table."""
+    sentences = []
+    if review.passed_over:
+        sentences.append(say("review.passed_over", count=review.passed_over))
+    if review.estimated:
+        return " ".join([*sentences, say("review.estimated")])
     own, other = review.players
     told = say(
         "review.books.totals" if review.passed_over else "review.books",
@@ -41,9 +58,7 @@ def books(say: Words, review: Review) -> str:
         totals=review.passed_over_change,
         result=review.result,
     )
-    if review.passed_over:
-        return f"{say('review.passed_over', count=review.passed_over)} {told}"
-    return told
+    return " ".join([*sentences, told])
 
 
 def verdict(say: Words, review: Review) -> str:
@@ -55,20 +70,20 @@ def verdict(say: Words, review: Review) -> str:
 
 
 def mistake(say: Words, review: Review, step: Step) -> tuple[str, str]:
-    """Where a mistake was made, and what was better."""
+    """Where a mistake was made; and what was better, and why."""
     before, played, better = step.event.before, step.event.move, step.better
     where = say(
         "review.mistake",
         loss=step.error,
         name=review.players[before.to_move].name,
         me=before.me,
-        opponent=before.opponent,
+        opponent=", ".join(str(other.score) for other in before.others),
         turn=before.turn,
         roll=write_dice(before.roll),
     )
-    return where, say(
-        "review.better", played=played and say.move(played), better=better and say.move(better)
-    )
+    moves = {"played": played and say.move(played), "better": better and say.move(better)}
+    reason = why(say, solve(review.rules), before, played)
+    return where, f"{say('review.better', **moves)} {reason}"
 
 
 def summary(say: Words, review: Review) -> str:
@@ -86,7 +101,7 @@ def summary(say: Words, review: Review) -> str:
 
 
 def _fill(text: str, indent: int) -> str:
-    return textwrap.indent(textwrap.fill(text, 79 - indent), " " * indent)
+    return textwrap.indent(textwrap.fill(text, PAGE_WIDTH - indent), " " * indent)
 
 
 def _chart(review: Review) -> str:
@@ -102,24 +117,40 @@ def _chart(review: Review) -> str:
 
 
 def every_move(say: Words, review: Review) -> str:
-    """A line for each roll: its luck, the move made with it, and player 0's chance after that."""
+    """A line for each roll: the scores by seat, its luck, and the move made with it.
+
+    With two players, the line ends with player 0's chance after that move.
+    """
     names = [set_cell_size(p.name, min(cell_len(p.name), _NAME_WIDTH)) for p in review.players]
-    keys = ("player", "scores", "held", "roll", "luck", "move", "loss")
-    rows = [[*(say(f"column.{key}") for key in keys), say("column.win")]]
+    digits = len(str(review.rules.target - 1))
+    lines: list[dict[str, str]] = []
     for step in review.steps:
-        before, move = step.event.before, step.event.move
-        where = [names[before.to_move], f"{before.me}:{before.opponent}", str(before.turn)]
-        if not step.event.roll:
+        event, before, move = step.event, step.event.before, step.event.move
+        if not (event.roll and move):  # A move goes on the line of its roll.
+            scores = ":".join(f"{score:{digits}}" for score in before.scores)
+            lines.append(
+                {"player": names[event.player], "scores": scores, "held": str(before.turn)}
+            )
+        line = lines[-1]
+        if event.outcome == "set":
+            _, seat, standing = event.effects[0]
+            told = say("review.set", score=standing.score)
+            line |= {"player": names[seat], "roll": "-", "move": told}
+        elif not event.roll:
             told = say("review.total", points=move.points) if move else say("review.bust")
-            rows.append([*where, "-", "", told, "", ""])
+            line |= {"roll": "-", "move": told}
         elif move is None:
-            roll = "".join(map(str, step.event.roll))
-            rows.append([*where, roll, f"{step.luck:+.1%}", "", "", ""])
+            line |= {"roll": "".join(map(str, event.roll)), "luck": f"{step.luck:+.1%}"}
         else:
             key = "review.bank" if move.bank else "review.keep"
-            rows[-1][5] = say(key, keep=write_dice(move.keep), points=before.turn + move.points)
-            rows[-1][6] = f"{step.error:.2%}" if step.error else ""
-        rows[-1][-1] = f"{step.chance:.1%}"
-    rows.insert(1, [*[""] * len(keys), f"({names[0]})"])
-    caption = _fill(say("review.whose", name=review.players[0].name), 0)
-    return f"{caption}\n\n{columns(rows, '<>><><>>')}"
+            line["move"] = say(key, keep=write_dice(move.keep), points=before.turn + move.points)
+            line["loss"] = f"{step.error:.2%}" if step.error else ""
+        line["win"] = f"{step.chance:.1%}"
+
+    aligns = {key: side for key, side in _COLUMNS.items() if key != "win" or not review.estimated}
+    rows = [[say(f"column.{key}") for key in aligns]]
+    rows += [[line.get(key, "") for key in aligns] for line in lines]
+    caption = say("review.whose", names=", ".join(player.name for player in review.players))
+    if not review.estimated:
+        caption += " " + say("review.whose.chance", name=review.players[0].name)
+    return f"{_fill(caption, 0)}\n\n{columns(rows, ''.join(aligns.values()))}"

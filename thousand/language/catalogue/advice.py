@@ -1,4 +1,4 @@
-"""Advice on a move, and the reason for it."""
+"""Advice on a move."""
 
 TEXTS = {
     "advice.scores": (
@@ -41,21 +41,13 @@ TEXTS = {
     "column.scores": ("Scores", "Счёт"),
     "column.held": ("Held", "Очки"),
     "column.roll": ("Roll", "Бросок"),
-    "why": ("Why: {reasons}.", "Почему: {reasons}."),
-    "why.wins": ("it wins the game", "это победа"),
-    "why.forced": ("no other move is legal", "других ходов нет"),
-    "why.roll": (
-        "rolling {left:dice} risks {turn:points}, lost {risk:.0%} of the time",
-        "бросить {left:dice} — риск {risk:.0%} потерять {turn:points}",
+    "advice.scores.several": (
+        "You have {me}; the others, in the order of play, have {opponent}.",
+        "У вас {me}; у соперников, по порядку хода: {opponent}.",
     ),
-    "why.bank": ("a bank makes {turn} safe", "запись сохранит {turn:points}"),
-    "why.bank.little": ("a bank would add only {turn}", "запись дала бы всего {turn}"),
-    "why.keeps": (
-        "it holds {turn} with {left:dice} left and a risk of {risk:.0%}, "
-        "against {other_turn} with {other_left:dice} and {other_risk:.0%}",
-        "набрано {turn}, бросать {left:dice}, риск {risk:.0%}; "
-        "иначе — {other_turn}, {other_left:dice} и {other_risk:.0%}",
+    "advice.rules": ("Rules: {rules}.", "Правила: {rules}."),
+    "advice.estimated": (
+        "With more than two players, the chances are estimates.",
+        "Игроков больше двух, поэтому шансы указаны приблизительно.",
     ),
-    "why.finish": ("it leaves exactly {more} to win", "до победы останется ровно {more}"),
-    "why.behind": ("the opponent needs only {more}", "сопернику осталось всего {more}"),
 }

@@ -3,20 +3,21 @@
 TEXTS = {
     "work.reviewing": ("Reviewing", "Разбираю партию"),
     "review.books": (
-        "{name} began with {start:.1%}. Both players' luck made {luck:+.1%} and their errors "
-        "{error:+.1%}, which gives {result:.1%}.",
-        "{name}: {start:.1%} в начале. Удача обоих игроков дала {luck:+.1%}, их ошибки "
+        "{name} began with {start:.1%}. The difference in luck made {luck:+.1%} and the "
+        "difference in errors {error:+.1%}, which gives {result:.1%}.",
+        "{name}: {start:.1%} в начале. Разница в удаче дала {luck:+.1%}, разница в ошибках "
         "{error:+.1%}, итого {result:.1%}.",
     ),
     "review.books.totals": (
-        "{name} began with {start:.1%}. Those turns made {totals:+.1%}, both players' luck "
-        "{luck:+.1%} and their errors {error:+.1%}, which gives {result:.1%}.",
-        "{name}: {start:.1%} в начале. Эти ходы дали {totals:+.1%}, удача обоих игроков "
-        "{luck:+.1%}, их ошибки {error:+.1%}, итого {result:.1%}.",
+        "{name} began with {start:.1%}. Those turns made {totals:+.1%}, the difference in luck "
+        "{luck:+.1%} and the difference in errors {error:+.1%}, which gives {result:.1%}.",
+        "{name}: {start:.1%} в начале. Эти ходы дали {totals:+.1%}, разница в удаче "
+        "{luck:+.1%}, разница в ошибках {error:+.1%}, итого {result:.1%}.",
     ),
     "review.passed_over": (
-        "The review passes over {count:turns} typed as a total, whose rolls are not known.",
-        "Разбор пропускает ходы, введённые суммой, без бросков: {count:turns}.",
+        "The review passes over {count:turns} typed as a total or set by hand, whose rolls are "
+        "not known.",
+        "Разбор пропускает ходы без бросков (сумма или счёт введены вручную): {count:turns}.",
     ),
     "review.estimated": (
         "With more than two players these figures are estimates, and add up to no result.",
@@ -24,20 +25,25 @@ TEXTS = {
     ),
     "review.chart": ("The chance of {name}, move by move:", "{name}: шанс на победу, ход за ходом"),
     "review.whose": (
-        "Win is always the chance of {name}. The scores, luck and loss are the mover's.",
-        "В столбце «Шанс» всегда {name}. Счёт, удача и потеря относятся к тому, кто ходит.",
+        "The scores are in this order: {names}. Luck and loss are the mover's.",
+        "Счёт указан в таком порядке: {names}. Удача и потеря относятся к тому, кто ходит.",
+    ),
+    "review.whose.chance": (
+        "Win is always the chance of {name}.",
+        "В столбце «Шанс» всегда {name}.",
     ),
     "review.worst": ("The worst mistakes:", "Главные ошибки:"),
     "review.flawless": ("Nobody made a mistake.", "Ошибок не было."),
     "review.no_decisions": ("There was no decision to weigh.", "Решений для разбора не было."),
     "review.mistake": (
         "{loss:.2%}  {name}, on {me} against {opponent}, holding {turn}, rolled {roll}",
-        "{loss:.2%}  {name}, счёт {me}:{opponent}, набрано {turn}, бросок {roll}",
+        "{loss:.2%}  {name}, счёт {me} против {opponent}, набрано {turn}, бросок {roll}",
     ),
     "review.better": ("Played: {played}. Better: {better}.", "Сыграно: {played}. Лучше: {better}."),
     "review.keep": ("keep {keep}", "отложить {keep}"),
     "review.bank": ("bank +{points}", "запись +{points}"),
     "review.total": ("total +{points}", "сумма +{points}"),
+    "review.set": ("set to {score}", "поставлено {score}"),
     "review.bust": ("bust", "мимо"),
     "review.legend.chance": ("the chance of {name}", "шанс: {name}"),
     "review.legend.mistake": ("the worst mistakes", "главные ошибки"),
