@@ -10,7 +10,7 @@ import pytest
 import thousand as th
 from solvers.model import ConvergenceError
 from tests.helpers.games import SMALL_FOLK
-from thousand.cli.failures import explain
+from thousand.cli import explain
 from thousand.language.message import translated
 
 

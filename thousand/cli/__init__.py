@@ -60,13 +60,13 @@ def _run() -> int:
         except BrokenPipeError:
             _leave(FAILED)
         except Exception as error:
-            if (failure := _explain(error)) is None:
+            if (failure := explain(error)) is None:
                 raise
             return _fail(*failure)
     return status if isinstance(status, int) else 0
 
 
-def _explain(error: Exception) -> tuple[str, int] | None:
+def explain(error: Exception) -> tuple[str, int] | None:
     """An error's one line and exit status, or None for a fault of ours that needs its traceback."""
     from solvers.model import ConvergenceError, TooSlowError
 
