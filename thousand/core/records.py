@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from thousand.core.dice import MAX_SEED
-from thousand.core.game import Game, enter_turn, set_standing
+from thousand.core.game import Event, Game, enter_turn, set_standing
 from thousand.core.moves import Move
 from thousand.core.positions import Position, checked, read_seats
 from thousand.core.rules import Rules, as_rules
@@ -32,6 +32,9 @@ MAX_EVENTS = 100_000
 MAX_PLAYER_NAME = 40
 
 _KEYS = ("format", "version", "rules", "players", "first", "seed", "real_dice", "events")
+_HELP_KEYS = ("undos", "advice", "tutor")
+_MAX_UNDOS = 10**9
+_MAX_BOT_NAME = 5000  # it may be the path of a file
 _WHOLE_TURN = re.compile(r"bust|\+\s*([0-9]{1,12})")
 _SET = re.compile(r"set\s+([0-9])\s+(.+)")
 _USUAL_NAMES = ("Player 1", "Player 2")
@@ -54,7 +57,7 @@ class Player:
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", read_name(self.name, MAX_PLAYER_NAME))
         if self.bot is not None:
-            object.__setattr__(self, "bot", read_name(self.bot, 5000))
+            object.__setattr__(self, "bot", read_name(self.bot, _MAX_BOT_NAME))
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -64,6 +67,10 @@ class Record:
     A whole turn whose rolls are not known is `+45` or `bust`, and `set 0 910` puts the player
     in seat 0 on that standing. `seed` fixes the rolls to come. With `real_dice`, people type
     theirs. `scores` are the scores or standings at the start; by default everyone is on 0.
+
+    `undos` counts the moves that were taken back after the dice to come had been seen. `advice` is
+    whether each roll of real dice is shown with its best move, and `tutor` is the loss above which
+    a move is queried. A game that is resumed keeps both.
     """
 
     rules: Rules
@@ -73,6 +80,9 @@ class Record:
     real_dice: bool = False
     events: Sequence[str] = ()
     scores: Sequence[Score] = (0, 0)
+    undos: int = 0
+    advice: bool = True
+    tutor: float | None = None
 
     def __post_init__(self) -> None:
         seats, scores = read_seats(len(self.players)), self.scores
@@ -93,6 +103,9 @@ class Record:
             "real_dice": switch(self.real_dice, "real_dice"),
             "events": tuple(self.events),
             "scores": tuple(s.score if s == bare(rules, s.score) else s for s in start),
+            "undos": whole_number(self.undos, "undos", 0, _MAX_UNDOS),
+            "advice": switch(self.advice, "advice"),
+            "tutor": _read_tutor(self.tutor),
         }
         for name, value in fields.items():
             object.__setattr__(self, name, value)
@@ -122,15 +135,7 @@ class Record:
             try:
                 if not isinstance(event, str):
                     raise InvalidInputError(Message("record.no_text"))
-                entry = _read_event(event, self.rules.dice)
-                if isinstance(entry, Move):
-                    game.play(entry)
-                elif isinstance(entry, _Setting):
-                    set_standing(game, *entry)
-                elif isinstance(entry, int):
-                    enter_turn(game, entry)
-                else:
-                    game.roll(entry)
+                apply_event(game, event)
             except (InvalidInputError, IllegalMoveError) as error:
                 raise InvalidInputError(
                     Message(
@@ -150,10 +155,34 @@ class Record:
         return read_record(path)[0]
 
 
+def apply_event(game: Game, text: str) -> Event:
+    """Do in a game what one of a record's events says."""
+    entry = _read_event(text, game.rules.dice)
+    if isinstance(entry, Move):
+        return game.play(entry)
+    if isinstance(entry, _Setting):
+        return set_standing(game, *entry)
+    return enter_turn(game, entry) if isinstance(entry, int) else game.roll(entry)
+
+
+def _read_tutor(limit: object) -> float | None:
+    if limit is None:
+        return None
+    if isinstance(limit, bool) or not isinstance(limit, int | float) or not 0 <= limit <= 1:
+        raise InvalidInputError(Message("record.bad_tutor", value=short_repr(limit)))
+    return float(limit)
+
+
+def _help_used(record: Record) -> dict[str, object]:
+    """Those of the keys in `_HELP_KEYS` that are not at their defaults."""
+    values = {key: getattr(record, key) for key in _HELP_KEYS}
+    return {key: value for key, value in values.items() if value != getattr(Record, key)}
+
+
 def _oldest_version(record: Record) -> int:
     kinds = {type(_read_event(event, record.rules.dice)) for event in record.events}
     rules_version = record.rules.to_dict()["version"]
-    if rules_version >= 3 or len(record.players) > 2 or _Setting in kinds:
+    if rules_version >= 3 or len(record.players) > 2 or _Setting in kinds or _help_used(record):
         return 3
     return 2 if rules_version == 2 or record.scores != (0, 0) or int in kinds else 1
 
@@ -171,14 +200,15 @@ def write_record(record: Record, path: files.FilePath) -> None:
     }
     if version > 1:
         data["scores"] = [s if isinstance(s, int) else str(s) for s in record.scores]
-    files.write_atomically(path, files.dump_json(data | {"events": list(record.events)}))
+    data |= _help_used(record) | {"events": list(record.events)}
+    files.write_atomically(path, files.dump_json(data))
 
 
 def read_record(path: files.FilePath) -> tuple[Record, Game]:
-    """A record, and the game that checking it has played out."""
+    """Read a record. The game that was replayed to check it is returned too."""
     with files.error_context(path):
         data = files.read_json(path, MAX_FILE_BYTES, FORMAT, FORMAT_VERSION)
-        files.check_keys(data, _KEYS, ["scores"])
+        files.check_keys(data, _KEYS, ["scores", *_HELP_KEYS])
         with files.error_context("rules"):
             rules = _read_rules(json.dumps(data["rules"]))
         with files.error_context("players"):
@@ -191,12 +221,13 @@ def read_record(path: files.FilePath) -> tuple[Record, Game]:
             real_dice=data["real_dice"],
             events=files.as_list(data["events"], "events"),
             scores=files.as_list(data.get("scores", [0] * len(players)), "scores"),
+            **{key: data[key] for key in _HELP_KEYS if key in data},
         )
         game = record.replay()
         return dataclasses.replace(record, events=[str(event) for event in game.history]), game
 
 
-# A folder of games repeats the same few rules and events.
+# The games in a folder repeat the same few rules and events, so both are cached.
 @functools.lru_cache(maxsize=16)
 def _read_rules(text: str) -> Rules:
     return Rules.from_dict(json.loads(text))

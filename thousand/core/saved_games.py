@@ -28,7 +28,7 @@ def games_folder() -> Path:
 
 
 def newest_first(folder: Path | None = None) -> list[Path]:
-    """The records in a folder. An empty file is a game that is just being saved."""
+    """The records in a folder. An empty file is left out, as a game is just being saved in it."""
     folder = folder or games_folder()
     try:
         paths = [path for path in folder.iterdir() if path.suffix.lower() == ".json"]
@@ -41,7 +41,7 @@ def newest_first(folder: Path | None = None) -> list[Path]:
 
 
 def _status(path: Path) -> tuple[float, int | None]:
-    """When a file was written, and its size. Reading it will say why if that is not known."""
+    """When a file was written, and its size. If that fails, reading the file gives the error."""
     try:
         status = path.stat()
     except OSError:
@@ -49,18 +49,13 @@ def _status(path: Path) -> tuple[float, int | None]:
     return status.st_mtime, status.st_size
 
 
-def has_scored(game: Game) -> bool:
-    """Whether the game has ever been anywhere but at 0:0."""
-    return any(game.position.scores) or any(any(event.before.scores) for event in game.history)
-
-
 def has_begun(game: Game) -> bool:
-    """Whether there is more to it than a first roll, which the terminal makes unasked."""
+    """Whether a game holds more than its first roll, which the terminal makes unasked."""
     return any(event.outcome != "scored" for event in game.history)
 
 
 def last_played() -> SavedGame:
-    """The latest game that has begun; or else the latest."""
+    """The latest game that has begun, or the latest of all if none has."""
     paths = newest_first()
     if not paths:
         raise InvalidInputError(Message("play.no_games", folder=games_folder()))

@@ -1,6 +1,7 @@
-"""Text for people: the two languages, and users' words made harmless."""
+"""Text for people: the choice of language, names that are safe to print, and plain tables."""
 
 import contextlib
+import itertools
 import locale
 import os
 import sys
@@ -13,6 +14,7 @@ from thousand.errors import InvalidInputError, LimitError, short_repr, unknown
 from thousand.language.message import LANGUAGES, Message, translated
 
 MAX_NAME = 200
+WIDTH = 80  # of the narrowest terminal that our text must fit
 
 # Line breaks, escape codes, lone surrogates, and the marks that reverse the text after them.
 _UNPRINTABLE = {"Cc", "Cs", "Zl", "Zp"}
@@ -22,7 +24,7 @@ _spoken: ContextVar[str | None] = ContextVar("spoken", default=None)
 
 
 def language(wanted: str | None = None) -> str:
-    """`wanted`, or else the language that is being spoken, or else the locale's."""
+    """The language `wanted`, or else the one that `speaking` has set, or else the locale's."""
     wanted = _spoken.get() if wanted is None else wanted
     if wanted is not None:
         if str(wanted).strip().lower() not in LANGUAGES:
@@ -54,7 +56,7 @@ def for_stderr(text: str | BaseException) -> str:
 
 
 def printable(text: str) -> str:
-    """`text` with all that would steer a terminal or break an XML file written as an escape."""
+    """The text, with an escape for each character that would steer a terminal or break XML."""
     return "".join(ascii(char)[1:-1] if _is_harmful(char) else char for char in text)
 
 
@@ -64,7 +66,7 @@ def _is_harmful(char: str) -> bool:
 
 
 def read_name(name: object, limit: int = MAX_NAME) -> str:
-    """A player's or a strategy's name, fit for any screen or file."""
+    """Check the name of a player or a strategy, and make it safe for any screen or file."""
     if not isinstance(name, str) or not name.strip():
         raise InvalidInputError(Message("error.no_name", value=short_repr(name)))
     if len(clean := printable(name.strip()[: limit + 1])) > limit:
@@ -72,17 +74,55 @@ def read_name(name: object, limit: int = MAX_NAME) -> str:
     return clean
 
 
-def columns(rows: Sequence[Sequence[str]], align: str) -> str:
+def numbered(names: Sequence[str], limit: int) -> list[str]:
+    """The names, with a number after each that occurs twice. None grows longer than `limit`."""
+    folded = [name.casefold() for name in names]
+    taken, result = set(folded), []
+    for name in names:
+        if folded.count(name.casefold()) > 1:
+            candidates = (f"{name[: limit - 2].rstrip()} {n}" for n in itertools.count(1))
+            name = next(new for new in candidates if new.casefold() not in taken)
+            taken.add(name.casefold())
+        result.append(name)
+    return result
+
+
+def shortened(names: Sequence[str], width: int) -> list[str]:
+    """The names cut to a width. Those that would then look alike end in the number of the seat."""
+    from rich.cells import set_cell_size
+
+    cut = [set_cell_size(name, width).rstrip() for name in names]
+    for _ in names:  # a name with a number may equal another name, so the check is repeated
+        folded = [name.casefold() for name in cut]
+        for seat, name in enumerate(names):
+            if folded.count(folded[seat]) > 1:
+                cut[seat] = f"{set_cell_size(name, width - 2).rstrip()}~{seat + 1}"
+    return cut
+
+
+def grid(cells: Sequence[str], gap: int = 3) -> str:
+    """The cells in as many columns as fit the screen. They run down each column in turn."""
+    from rich.cells import cell_len
+
+    for height in range(1, len(cells)):
+        stacks = [cells[start : start + height] for start in range(0, len(cells), height)]
+        if sum(max(map(cell_len, stack)) + gap for stack in stacks) - gap < WIDTH:
+            rows = list(itertools.zip_longest(*stacks, fillvalue=""))
+            return columns(rows, "<" * len(stacks), gap)
+    return "\n".join(cells)
+
+
+def columns(rows: Sequence[Sequence[str]], align: str, gap: int = 2) -> str:
     """Rows as a plain table. `align` has `<` or `>` for each column."""
     from rich.cells import cell_len
 
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
 
     def padded(cell: str, side: str, width: int) -> str:
-        gap = " " * (width - cell_len(cell))
-        return cell + gap if side == "<" else gap + cell
+        spaces = " " * (width - cell_len(cell))
+        return cell + spaces if side == "<" else spaces + cell
 
-    return "\n".join("  ".join(map(padded, row, align, widths)).rstrip() for row in rows)
+    return "\n".join((" " * gap).join(map(padded, row, align, widths)).rstrip() for row in rows)
 
 
 def can_print(text: str, stream: TextIO | None = None) -> bool:

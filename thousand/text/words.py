@@ -7,13 +7,14 @@ from thousand.core.compiled import compile_rules
 from thousand.core.game import Event, Game, turn_end
 from thousand.core.moves import Move, wins
 from thousand.core.positions import Position, sides
-from thousand.core.records import Player, Record
+from thousand.core.records import MAX_PLAYER_NAME, Player, Record
 from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
+from thousand.core.standings import Standing
 from thousand.errors import IllegalMoveError
 from thousand.language.catalogue import TEXTS
 from thousand.language.message import say, translated
-from thousand.system.text import language
+from thousand.system.text import language, numbered
 from thousand.text import effects
 from thousand.text.rules import rules_line
 
@@ -30,6 +31,13 @@ class Words:
     def each(self, texts: Iterable[str]) -> list[str]:
         return [translated(text, self.lang) for text in texts]
 
+    def sentences(self, texts: Iterable[str]) -> str:
+        """The texts in this language, each with a capital letter and a full stop."""
+        return " ".join(
+            text[0].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+            for text in self.each(texts)
+        )
+
     def bot(self, name: str) -> str:
         """A built-in strategy's name in this language. Any other name stays as it is."""
         family, colon, numbers = name.partition(":")
@@ -37,12 +45,16 @@ class Words:
         return self(key, numbers=numbers) if key in TEXTS else name
 
     def name(self, player: Player) -> str:
-        """A player's name. One that nobody chose is said in this language."""
-        found = re.fullmatch(r"(.*?)( [12])?", player.name)
+        """A player's name. A default name, such as "Player 2", is put into this language."""
+        found = re.fullmatch(r"(.*?)( [1-8])?", player.name)
         name, seat = found.groups("") if found else (player.name, "")
         if player.bot:
             return player.name if player.bot.startswith("python:") else self.bot(name) + seat
         return self("player") + seat if name in TEXTS["player"] else player.name
+
+    def names(self, players: Sequence[Player]) -> list[str]:
+        """The players' names, with namesakes numbered."""
+        return numbered([self.name(player) for player in players], MAX_PLAYER_NAME)
 
     def refusal(self, rules: Rules, error: IllegalMoveError) -> str:
         reason = effects.trap_word(rules) if error.reason == "trap" else error.reason
@@ -52,8 +64,24 @@ class Words:
         key = "move.bank" if move.bank else "move.keep"
         return self(key, keep=write_dice(move.keep), left=move.dice_left)
 
+    def entry(self, rules: Rules, event: Event) -> str:
+        """What was typed for an event: a roll, a move, a whole turn or a standing."""
+        if event.outcome == "set":
+            return self("entry.set", standing=self.standing(rules, event.effects[0].standing))
+        if event.roll and event.move:
+            return self.move(event.move)
+        if event.roll:
+            return self("entry.roll", roll=write_dice(event.roll))
+        return f"+{event.move.points}" if event.move else self("entry.bust")
+
+    def standing(self, rules: Rules, standing: Standing) -> str:
+        """A score, followed by the bolts, tries and falls if there are any."""
+        if not (standing.bolts or standing.tries or standing.falls):
+            return str(standing.score)
+        return f"{standing.score} ({', '.join(self.each(effects.counters(rules, standing)))})"
+
     def bank_effects(self, rules: Rules, position: Position, banked_points: int) -> str:
-        """What a bank of the whole turn would do besides adding its points; often nothing."""
+        """What a bank would do besides adding its points. It is empty if that is all."""
         return "; ".join(self.each(effects.of_bank(rules, position, banked_points)))
 
     def offer(self, rules: Rules, position: Position, move: Move) -> str:
@@ -65,7 +93,8 @@ class Words:
             return self("offer.win", turn=turn)
         after, changes = turn_end(rules, position, turn)
         told, total = self.bank_effects(rules, position, turn), after.scores[position.to_move]
-        if told and (not changes or changes[0].kind != "overtake"):  # it names the new score
+        names_new_score = not changes or changes[0].kind in ("sit", "truck")
+        if told and names_new_score:
             return self("offer.effects", turn=turn, effects=told)
         plain = self("offer.bank", turn=turn, total=total)
         return f"{plain}; {told}" if told else plain
@@ -75,14 +104,17 @@ class Words:
         return rules_line(rules, self.lang)
 
     def event(self, rules: Rules, event: Event, names: Sequence[str]) -> list[str]:
-        """What came of a roll or a move, and each effect; nothing for a roll that waits."""
+        """A sentence for an event, and one for each effect. A roll that scores has none."""
         if event.outcome == "scored":
             return []
+        if event.outcome == "set":
+            _, seat, standing = event.effects[0]
+            return [self("event.set", name=names[seat], standing=self.standing(rules, standing))]
         before, move = event.before, event.move or Move(bank=True)
         turn, key = before.turn + move.points, f"event.{event.outcome}"
         if event.outcome in ("bust", "overshoot") and not turn:
             key += ".empty"
-        elif event.outcome == "hot dice" and move.dice_left == 1:  # no news, in Pig
+        elif event.outcome == "hot dice" and move.dice_left == 1:  # in Pig every keep is hot dice
             key = "event.kept"
         elif any(effect.kind in ("sit", "truck") for effect in event.effects[:1]):
             key = "event.banked.only"  # the effect names the new score
@@ -97,10 +129,13 @@ class Words:
         return [told, *self.each(effects.happened(rules, event, names))]
 
     def needs(self, rules: Rules, position: Position) -> list[str]:
-        """What the player to move still needs in order to bank, and last for the goal."""
+        """What the player to move still needs in order to bank. The last item is the goal."""
         limits, turn = compile_rules(rules).limits(sides(position)[0]), position.turn
         goal = "barrel" if not limits.wins else "exact" if limits.exact else "open"
         found = [self(f"needs.{goal}", more=limits.need - turn)]
+        to_barrel = rules.barrel - position.me - turn
+        if limits.wins and to_barrel > 0:  # the barrel may be jumped, so both goals matter
+            found = [f"{self('needs.barrel', more=to_barrel)}, {found[0]}"]
         if limits.hurdle == "barrel":
             return [self("needs.sitting"), *found]
         if turn < limits.least:
@@ -112,8 +147,12 @@ class Words:
         if game.winner is None:
             return self("end.draw")
         scores = game.position.scores
-        return self("end.won", name=names[game.winner], high=max(scores), low=min(scores))
+        if len(scores) == 2:
+            return self("end.won", name=names[game.winner], high=max(scores), low=min(scores))
+        others = sorted(set(range(len(scores))) - {game.winner}, key=lambda seat: -scores[seat])
+        told = ", ".join(f"{names[seat]}: {scores[seat]}" for seat in others)
+        return self("end.won.several", name=names[game.winner], high=max(scores), others=told)
 
     def scores(self, record: Record, game: Game) -> str:
-        pairs = zip(record.players, game.position.scores, strict=True)
-        return ", ".join(f"{self.name(player)}: {score}" for player, score in pairs)
+        pairs = zip(self.names(record.players), game.position.scores, strict=True)
+        return ", ".join(f"{name}: {score}" for name, score in pairs)

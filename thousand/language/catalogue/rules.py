@@ -1,11 +1,105 @@
-"""Rules that are refused or do nothing, and the table of the rules in force."""
+"""The rules in force in sentences, and rules that are refused or do nothing."""
 
 TEXTS = {
-    "rules.yes": ("yes", "да"),
-    "rules.no": ("no", "нет"),
-    "rules.off": ("off", "нет"),
-    "rules.exactly": ("exactly {target}", "ровно {target}"),
-    "rules.or_more": ("{target} or more", "{target} и выше"),
+    # `rule.<switch>` is said when a switch is on, and `rule.<switch>.off` when it is off.
+    "rule.dice": (
+        "A turn begins with {dice:dice}. After each roll, bank the turn's points, or keep dice "
+        "that score and roll the rest. A roll with no points loses the turn.",
+        "В начале хода бросают {dice:dice}. Затем очки записывают или откладывают кубики с очками "
+        "и бросают остальные. Если в броске нет очков, ход сгорает.",
+    ),
+    "rule.exact_finish": (
+        "The first to reach exactly {target} wins. A turn that would pass it is lost.",
+        "Побеждает тот, кто первым наберёт ровно {target}. Ход с перебором сгорает.",
+    ),
+    "rule.exact_finish.off": (
+        "The first to reach {target} or more wins.",
+        "Побеждает тот, кто первым наберёт {target} или больше.",
+    ),
+    "rule.opening": (
+        "Start: a player's first bank must be {opening} or more.",
+        "Старт: первая запись игрока — не меньше {opening}.",
+    ),
+    "rule.traps": (
+        "Trap {traps}: a player in it must get out in one turn.",
+        "Ловушка {traps}: выйти из неё нужно за один ход.",
+    ),
+    "rule.pits": (
+        "Pits {traps}: a player in a pit must get out in one turn.",
+        "Ямы {traps}: выбраться из ямы нужно за один ход.",
+    ),
+    "rule.partial_keep": (
+        "You may keep only some of the dice that score.",
+        "Отложить можно и часть кубиков с очками.",
+    ),
+    "rule.partial_keep.off": (
+        "You must keep all the dice that score.",
+        "Откладывать нужно все кубики с очками.",
+    ),
+    "rule.partial_bank": ("You may also bank only some.", "Записать тоже можно часть."),
+    "rule.partial_bank.off": ("A bank takes all that score.", "При записи берут все такие кубики."),
+    "rule.must_roll_hot_dice": (
+        "Hot dice: when all the dice have scored, you must roll them all again.",
+        "Если сыграли все кубики, их обязательно бросают снова.",
+    ),
+    "rule.must_roll_hot_dice.off": (
+        "Hot dice: when all the dice have scored, you may roll them all again.",
+        "Если сыграли все кубики, их можно бросить снова.",
+    ),
+    "rule.min_bank": ("The least bank is {min_bank}.", "Меньше {min_bank} за ход записать нельзя."),
+    "rule.barrel": (
+        "Barrel: a score stops at {barrel}. From there only a win can be banked, which takes "
+        "{to_win} in one turn.",
+        "Бочка: счёт замирает на {barrel}, и дальше записать можно только победу, {to_win} за ход.",
+    ),
+    "rule.barrel_tries": (
+        "After {barrel_tries:turns} without it, you fall off.",
+        "На это даётся {barrel_tries:turns}, потом игрок слетает.",
+    ),
+    "rule.barrel_fine": ("A fall costs {barrel_fine}.", "Падение стоит {barrel_fine:points}."),
+    "rule.barrel_falls": (
+        "The {barrel_falls:ordinal} fall is down to 0.",
+        "При этом {barrel_falls:ordinal} падение обнуляет счёт.",
+    ),
+    "rule.barrel_push": (
+        "A newcomer pushes the sitter off.",
+        "Кто сел на бочку, сталкивает сидевшего.",
+    ),
+    "rule.barrel_push.off": (
+        "Several can sit on it at once.",
+        "На бочке могут сидеть сразу несколько игроков.",
+    ),
+    "rule.barrel_jump": (
+        "A turn from below may go past it, and win.",
+        "Бочку можно перепрыгнуть, дойдя до цели за один ход.",
+    ),
+    "rule.bolt_fine": (
+        "Bolts: a lost turn is a bolt, and every third bolt costs {bolt_fine}.",
+        "Болты: сгоревший ход — это болт, за каждый третий болт штраф {bolt_fine}.",
+    ),
+    "rule.bolts_in_a_row": ("A bank clears the bolts.", "Запись снимает болты."),
+    "rule.bolts_when_stuck": ("There are no bolts on the barrel.", "На бочке болтов не дают."),
+    "rule.bolts_when_stuck.off": (
+        "There are no bolts before Start, in a pit or on the barrel.",
+        "До старта, в яме и на бочке болтов не дают.",
+    ),
+    "rule.overtake_fine": (
+        "Overtaking: a player whose score is passed by a bank loses {overtake_fine}.",
+        "Обгон: тот, кого обогнали, теряет {overtake_fine:points}.",
+    ),
+    "rule.overtake_from_level": (
+        "A bank from a level score overtakes too.",
+        "Запись при равном счёте — тоже обгон.",
+    ),
+    "rule.dump_truck": (
+        "Dump truck: a score of exactly {dump_truck} drops to 0.",
+        "Самосвал: кто оказался ровно на {dump_truck}, падает до нуля.",
+    ),
+    "rules.scoring": ("Points for the dice of one roll:", "Очки за кубики одного броска:"),
+    "rules.saved_differ": (
+        "Your settings have other rules; to use them, add --rules settings.",
+        "В настройках у вас другие правила; чтобы взять их, добавьте --rules settings.",
+    ),
     "rules.group": ("Group", "Сочетание"),
     "rules.points": ("Points", "Очки"),
     "rules.is_a_number": (

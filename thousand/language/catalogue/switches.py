@@ -1,4 +1,7 @@
-"""Each switch of the rules: its label, a line about it, and its `short` form for a summary."""
+"""Each switch of the rules: its label, a line about it, and its `short` form for a summary.
+
+The `pits` are the traps under the folk rules, and the `straights` are a part of the scoring.
+"""
 
 _SWITCHES = {
     "dice": (
@@ -9,22 +12,27 @@ _SWITCHES = {
     "target": (
         ("Target", "Цель"),
         ("The score that wins", "Счёт, который приносит победу"),
-        ("to {value} or more", "до {value} и выше"),
+        ("to {value} or more", "до {value} или больше"),
     ),
     "exact_finish": (
         ("Exact finish", "Точный финиш"),
-        ("A turn that would pass the target is lost", "Ход с перебором цели сгорает"),
+        ("A turn that would pass the target is lost", "Ход с перебором сгорает"),
         ("to exactly {value}", "ровно до {value}"),
     ),
     "opening": (
         ("Start", "Старт"),
-        ("The least that a first bank may be", "Наименьшая первая запись"),
+        ("The least that a first bank may be", "Первая запись должна быть не меньше этого числа"),
         ("Start {value}", "Старт {value}"),
     ),
     "traps": (
         ("Trap", "Ловушка"),
-        ("Scores that must be left in one turn", "Ямы: из них выходят за один ход"),
+        ("Scores that must be left in one turn", "Из Ловушки нужно выйти за один ход"),
         ("Trap {value}", "Ловушка {value}"),
+    ),
+    "pits": (
+        ("Pits", "Ямы"),
+        ("Scores that must be left in one turn", "Из ямы нужно выбраться за один ход"),
+        ("pits {value}", "ямы {value}"),
     ),
     "partial_keep": (
         ("May keep part of what scores", "Можно отложить часть"),
@@ -37,23 +45,31 @@ _SWITCHES = {
         ("any keep may be banked", "записать можно любую часть"),
     ),
     "must_roll_hot_dice": (
-        ("Must roll hot dice", "Сыграли все — бросай"),
-        ("When all the dice score, roll again", "Если сыграли все кубики, бросают снова"),
-        ("hot dice must be rolled", "сыгравшие кубики бросают снова"),
+        ("Must roll hot dice", "Бросать, если сыграли все"),
+        ("When all the dice score, roll again", "Если сыграли все кубики, их бросают снова"),
+        ("hot dice must be rolled", "если сыграли все кубики, бросают снова"),
     ),
     "scoring": (
         ("Scoring", "Очки"),
         ("A group of faces from one roll, and its points", "Сочетание в одном броске и его очки"),
         ("other scoring", "другая таблица очков"),
     ),
+    "straights": (
+        ("Straights", "Стриты"),
+        ("The points for 1-2-3-4-5 and for 2-3-4-5-6", "Очки за 1-2-3-4-5 и за 2-3-4-5-6"),
+        ("straights {low} and {high}", "стриты {low} и {high}"),
+    ),
     "min_bank": (
         ("Least bank", "Наименьшая запись"),
-        ("The least that any turn may bank", "Меньше этого записать нельзя"),
+        ("The least that any turn may bank", "Меньше этого числа за ход записать нельзя"),
         ("least bank {value}", "запись от {value}"),
     ),
     "barrel": (
         ("Barrel", "Бочка"),
-        ("The score stops here, and only a win leaves it", "Счёт замирает, дальше только победа"),
+        (
+            "The score stops here, and only a win leaves it",
+            "Здесь счёт замирает, и записать можно только победу",
+        ),
         ("barrel {value}", "бочка {value}"),
     ),
     "barrel_tries": (
@@ -67,18 +83,21 @@ _SWITCHES = {
         ("a fall costs {value}", "штраф за падение {value}"),
     ),
     "barrel_falls": (
-        ("Falls that end on 0", "Падений до нуля"),
+        ("The fall down to 0", "Какое падение обнуляет"),
         ("Which fall goes down to 0; 0 for none", "Какое падение обнуляет счёт; 0 — никакое"),
-        ("falls that end on 0: {value}", "падений до нуля: {value}"),
+        ("the fall down to 0: {value}", "падений до обнуления: {value}"),
     ),
     "barrel_push": (
         ("Push off the barrel", "Сталкивать с бочки"),
         ("A newcomer pushes the sitter off", "Кто сел на бочку, сталкивает сидевшего"),
-        ("the barrel is shared", "на бочке сидят вдвоём"),
+        ("the barrel is shared", "с бочки не сталкивают"),
     ),
     "bolt_fine": (
         ("Fine for three bolts", "Штраф за три болта"),
-        ("A lost turn is a bolt; every third is fined", "Пустой ход — болт; за третий штраф"),
+        (
+            "A lost turn is a bolt; every third is fined",
+            "Сгоревший ход — болт; за каждый третий штраф",
+        ),
         ("three bolts cost {value}", "штраф за три болта {value}"),
     ),
     "bolts_in_a_row": (
@@ -88,7 +107,7 @@ _SWITCHES = {
     ),
     "bolts_when_stuck": (
         ("Bolts when stuck", "Болты в яме"),
-        ("Bolts count before Start and in a trap too", "Болты считают и до старта, и в яме"),
+        ("Bolts count before Start and in a pit too", "Болты считают и до старта, и в яме"),
         ("bolts count when stuck", "болты считают и в яме"),
     ),
     "barrel_jump": (
@@ -109,7 +128,7 @@ _SWITCHES = {
     ),
     "overtake_fine": (
         ("Fine when overtaken", "Штраф за обгон"),
-        ("What a player loses when the other passes", "Сколько теряет тот, кого обогнали"),
+        ("What a player loses when another passes", "Сколько теряет тот, кого обогнали"),
         ("being overtaken costs {value}", "штраф за обгон {value}"),
     ),
     "dump_truck": (
