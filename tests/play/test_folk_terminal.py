@@ -131,10 +131,10 @@ def test_the_settings_are_written_in_the_oldest_version_that_holds_them(tmp_path
     path = tmp_path / "home" / "settings.json"
     for sample in (SAMPLE.with_name(f"settings-v{version}.json") for version in (1, 2)):
         shutil.copy(sample, path)
-        Settings().remember(lambda settings: None)
+        Settings().apply(lambda settings: None)
         assert json.loads(path.read_bytes()) == json.loads(sample.read_bytes())
     assert Settings.recall() == Settings(FOLK.replace(dump_truck=0), ["Маша", ""])
-    Settings().remember(lambda settings: settings.choose_rules("thousand"))
+    Settings().apply(lambda settings: settings.choose_rules("thousand"))
     assert json.loads(path.read_bytes())["version"] == 1
 
 

@@ -69,7 +69,7 @@ def test_a_killed_game_resumes_with_the_same_dice(cli):
     "typed",
     [
         "",
-        "7\n0\n-1\nbank 9\nkeep\x00\n\x1b[2J\n\udcff\nundo\n1 1 1 1 1 1 1\n",
+        "7\n0\n-1\nbank 9\nkeep\x00\n\x1b[2J\n\udcff\nredo\n1 1 1 1 1 1 1\n",
         "x" * 3_000_000,
         "?!\n" * 20_000,
     ],

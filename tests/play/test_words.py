@@ -7,7 +7,7 @@ import pytest
 import thousand as th
 from tests.helpers.games import SMALL_FOLK
 from thousand.core.game import enter_turn
-from thousand.play.terminal import shell
+from thousand.play.terminal import loop
 from thousand.text.advice import why
 from thousand.text.words import Words
 
@@ -35,7 +35,7 @@ FOLK, SAY = th.Rules.load("folk"), Words("en")
         (("60,bolts=2", 0), 0, "", "A gets a third bolt. A fine: A drops from 60 to 0."),
         ((60, 0), 0, "", "A gets a bolt: 1 of 3."),
         ((880, 0), 0, "", "A has used 1 of 3 tries on the barrel."),
-        (("880,tries=2,falls=2", 0), 0, "", "That is the last fall: A drops to 0."),
+        (("880,tries=2,falls=2", 0), 0, "", "That is the third fall: A drops to 0."),
     ],
 )
 def test_the_end_of_a_turn_is_told_before_and_after(scores, points, before, after):
@@ -65,7 +65,7 @@ def test_why(rules, scores, turn, roll, reason):
 def test_a_command_is_quoted_for_the_shell_in_use(monkeypatch):
     words = "play", "--resume", r"C:\My games\a&b.json"
     monkeypatch.setattr(sys, "platform", "linux")
-    assert shell.command(*words) == r"thousand play --resume 'C:\My games\a&b.json'"
+    assert loop._shell_command(*words) == r"thousand play --resume 'C:\My games\a&b.json'"
     monkeypatch.setattr(sys, "platform", "win32")
-    assert shell.command(*words) == r'thousand play --resume "C:\My games\a&b.json"'
-    assert shell.command("review", r"C:\games\a.json") == r"thousand review C:\games\a.json"
+    assert loop._shell_command(*words) == r'thousand play --resume "C:\My games\a&b.json"'
+    assert loop._shell_command("review", r"C:\games\a.json") == r"thousand review C:\games\a.json"

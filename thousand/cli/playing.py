@@ -1,39 +1,52 @@
 """`thousand play`, `review` and `stats`."""
 
+import dataclasses
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from thousand.cli.options import Lang, Report, RuleFlags, Seed, words
-from thousand.errors import InvalidInputError
+from thousand.errors import InvalidInputError, short_repr
 from thousand.language.message import Message
+from thousand.system.text import numbered, read_name
+
+if TYPE_CHECKING:
+    from thousand.core.records import Record
+
+
+_TUTOR_PERCENT = 1.0
 
 
 def play(
     flags: RuleFlags,
+    more_scores: Annotated[list[str] | None, Argument(hidden=True, metavar="")] = None,
     bot: Annotated[
         list[str] | None,
-        Option(
-            help="easy, medium, hard, optimal or any strategy; twice, to watch.", metavar="NAME"
-        ),
+        Option(help="easy, medium, hard, optimal or any strategy; repeatable.", metavar="NAME"),
     ] = None,
-    two_players: Annotated[bool, Option("--two-players", help="Two people, no bot.")] = False,
+    two_players: Annotated[bool, Option("--two-players", help="People only, no bot.")] = False,
     name: Annotated[
-        list[str] | None, Option("--name", help="A player's name; twice for both.", metavar="NAME")
+        list[str] | None, Option("--name", help="A player's name; repeatable.", metavar="NAME")
     ] = None,
-    first: Annotated[str | None, Option(help="Who begins.", metavar="me|bot|lot")] = None,
+    seats: Annotated[
+        int | None, Option(help="2 to 8; by default, enough for the names or bots.", metavar="N")
+    ] = None,
+    first: Annotated[str | None, Option(help="Who begins.", metavar="me|bot|lot|N")] = None,
     real_dice: Annotated[
         bool, Option("--real-dice", help="Type what you roll, or a turn as +45.")
     ] = False,
-    no_advice: Annotated[
-        bool, Option("--no-advice", help="With real dice, only keep the score.")
-    ] = False,
+    advice: Annotated[
+        bool | None,
+        Option(help="With real dice, show each roll's best move.", show_default=False),
+    ] = None,
     scores: Annotated[
         tuple[str, str] | None,
-        Option(help="Begin at these scores, such as 340 500,bolts=2.", metavar="A B"),
+        Option(help="Begin at a score for each seat: 340 500,bolts=2.", metavar="A B ..."),
     ] = None,
-    tutor: Annotated[bool, Option("--tutor", help="Warn before a costly move.")] = False,
+    tutor: Annotated[
+        bool | None, Option(help="Warn before a costly move.", show_default=False)
+    ] = None,
     tutor_limit: Annotated[
         float | None,
         Option(help="Warn above this loss, in percent; 1 with --tutor.", min=0, max=100),
@@ -44,49 +57,74 @@ def play(
     save: Annotated[Path | None, Option(help="Keep the game here.", metavar="FILE")] = None,
     resume: Annotated[Path | None, Option(help="Continue this game.", metavar="FILE")] = None,
 ) -> None:
-    """Play against a bot or a friend, or watch two bots."""
+    """Play with bots and friends, keep the score at a real table, or watch bots."""
     from thousand.core.dice import seed_or_new
     from thousand.core.records import Record
     from thousand.play import opening
     from thousand.play.settings import read_bot
-    from thousand.play.terminal.loop import Terminal
+    from thousand.play.terminal.loop import HelpFlags, Terminal
     from thousand.play.terminal.screen import Screen
 
     if bot and two_players:
         raise InvalidInputError(Message("play.no_seat"))
-    say, bots, session = words(lang), list(map(read_bot, bot or [])), None
+    if more_scores and not scores:  # an option takes a fixed number of values, hence the argument
+        raise InvalidInputError(Message("play.stray_word", word=short_repr(more_scores[0])))
+    say, bots, names = words(lang), list(map(read_bot, bot or [])), name or []
+    start = [*(scores or ()), *(more_scores or ())]
+    size = max(2, len(names), len(bots)) if seats is None and (two_players or start) else seats
     settings = opening.settings_with(
-        bots if bot or two_players or real_dice else None, name or [], first
+        bots if bots or two_players or real_dice else None, names, first, size
     )
     path = opening.save_path(save, resume)
 
     def fits(record: Record) -> bool:
         """Whether a saved game is all that the flags ask for, its bots aside."""
-        names = zip(name or (), settings.names, record.players, strict=False)
+        players = record.players
         return (
             flags.allow(record.rules)
             and record.real_dice >= real_dice
-            and (
-                scores is None or record.scores == Record(rules=record.rules, scores=scores).scores
-            )
-            and not (two_players and any(player.bot for player in record.players))
-            and all(wanted == player.name for _, wanted, player in names)
+            and seats in (None, len(players))
+            and (not start or _begins_at(record, start))
+            and not (two_players and any(player.bot for player in players))
+            and _has_names(record, names)
         )
 
     def fits_with_bots(record: Record) -> bool:
         return fits(record) and bots in ([], [p.bot for p in record.players if p.bot])
 
+    session = None
     if resume:
         if not fits(flags.load(Record, resume)):
             raise InvalidInputError(Message("play.other_flags", path=resume))
         session = opening.resumed(resume, path, bots, settings)
     else:
+        if start and len(start) != settings.seats:
+            raise InvalidInputError(Message("play.scores", count=len(start), seats=settings.seats))
         settings.play_by(flags.over(settings.rules))
-        settings.real_dice, settings.scores = real_dice, scores or (0, 0)
-    limit = tutor_limit / 100 if tutor_limit is not None else 0.01 if tutor else None
-    terminal = Terminal(Screen(say, pause), settings, seed_or_new(seed), path, limit, not no_advice)
+        settings.real_dice, settings.scores = real_dice, start
+    help_flags = HelpFlags() if advice is None else HelpFlags(advice=advice)
+    if tutor is False:
+        help_flags["tutor"] = None
+    elif tutor or tutor_limit is not None:
+        help_flags["tutor"] = (_TUTOR_PERCENT if tutor_limit is None else tutor_limit) / 100
+    terminal = Terminal(Screen(say, pause), settings, seed_or_new(seed), path, help_flags)
     # A seed or scores ask for one particular game, so no other is offered.
-    terminal.run(session, bots, fits_with_bots if seed is None and scores is None else None)
+    terminal.run(session, bots, fits_with_bots if seed is None and not start else None)
+
+
+def _begins_at(record: "Record", scores: list[str]) -> bool:
+    if len(scores) != len(record.players):
+        return False
+    return record.scores == dataclasses.replace(record, scores=scores).scores
+
+
+def _has_names(record: "Record", names: list[str]) -> bool:
+    """Whether these are the names of the first seats, as a new game would number them."""
+    from thousand.core.records import MAX_PLAYER_NAME
+
+    given = [read_name(name) for name in names]
+    seated = [player.name for player in record.players[: len(names)]]
+    return seated in (given, numbered(given, MAX_PLAYER_NAME))
 
 
 def review(

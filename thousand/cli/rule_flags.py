@@ -10,9 +10,10 @@ from typer import Option
 from thousand.core.presets import PRESETS
 from thousand.core.rules import START, TRAP, Rules
 from thousand.errors import InvalidInputError, short_repr
-from thousand.language.message import Message
+from thousand.language.message import Message, say
 from thousand.storage import files, toml
 
+_SAVED = "settings"
 _WORDS = dict.fromkeys(("on", "yes", "да"), "true") | dict.fromkeys(("off", "no", "нет"), "false")
 _ZONE = r"\s*(\d{1,12})\s*(?:[-–—,:]|\.\.)\s*(\d{1,12})\s*"
 
@@ -27,7 +28,11 @@ class RuleFlags:
     def __init__(
         self,
         rules: Annotated[
-            str | None, _flag(text=f"{', '.join(PRESETS)} or a file.", metavar="PRESET|FILE")
+            str | None,
+            _flag(
+                text=f"{', '.join(PRESETS)}, {_SAVED} (as chosen in play) or a file.",
+                metavar="PRESET|FILE",
+            ),
         ] = None,
         start: Annotated[
             bool | None, _flag("--start/--no-start", text=f"Start: a first bank needs {START}.")
@@ -73,9 +78,29 @@ class RuleFlags:
 
         if self.source is None:
             rules = default.replace(**self.changes)
+        elif self._asks_for_saved():
+            rules = _saved_rules().replace(**self.changes)
         else:
             rules = Rules.load(self.source, **self.changes)
         return compile_rules(rules).rules  # refuses a target out of reach
+
+    def _asks_for_saved(self) -> bool:
+        """Whether `--rules settings` was given. A rules file of that name comes first."""
+        source = self.source or ""
+        return source.strip().lower() in (_SAVED, "настройки") and not Path(source).is_file()
+
+    def saved_rules_note(self, rules: Rules, lang: str) -> str:
+        """A sentence that mentions `--rules settings`, if the player has chosen other rules there.
+
+        Otherwise it is empty, and so it is if the settings are damaged.
+        """
+        try:
+            saved = _saved_rules()
+        except InvalidInputError:
+            return ""
+        if saved in (rules, Rules()) or self._asks_for_saved():
+            return ""
+        return say(lang, "rules.saved_differ")
 
     def allow(self, rules: Rules) -> bool:
         """Whether a saved game's rules are all that the flags ask for."""
@@ -86,11 +111,18 @@ class RuleFlags:
             return False
 
     def load(self, kind: Any, path: str | Path) -> Any:
-        """`kind.load(path)`, for a file with its own rules. The flags must not ask for others."""
+        """Call `kind.load` on a file that has its own rules, unless the flags ask for others."""
         loaded = kind.load(path)
         if self.over(loaded.rules) != loaded.rules:
             raise InvalidInputError(Message("rules.own", path=str(path)))
         return loaded
+
+
+def _saved_rules() -> Rules:
+    from thousand.play import settings_file
+
+    stored = settings_file.read()
+    return stored.rules if stored else Rules()
 
 
 def _read_zone(text: str) -> tuple[int, int]:
@@ -100,7 +132,7 @@ def _read_zone(text: str) -> tuple[int, int]:
 
 
 def _read_setting(text: str) -> tuple[str, Any]:
-    """A key, and its value as in a file. A shell makes quotes awkward, so there are short forms."""
+    """Read KEY=VALUE as in a rules file, or in a short form that needs no quotes in a shell."""
     key, equals, value = (part.strip() for part in text.partition("="))
     key, dot, group = key.partition(".")
     (name,) = files.fold_keys([(key, None)])
@@ -108,6 +140,8 @@ def _read_setting(text: str) -> tuple[str, Any]:
         raise InvalidInputError(Message("rules.set_scoring"))
     if name == "traps" and re.fullmatch(r"\d+-\d+(, *\d+-\d+)*", value):
         return name, [_read_zone(zone) for zone in value.split(",")]
+    if name in ("barrel", "dump_truck") and re.fullmatch(r"\d{1,12}(, *\d{1,12})+", value):
+        return name, [int(score) for score in value.split(",")]  # `Rules` says why it takes one
     try:
         (parsed,) = toml.parse(f"value = {_WORDS.get(value.lower(), value)}").values()
     except ValueError:

@@ -1,40 +1,64 @@
-"""From a caller's choices to the first game on the table. Both screens start here."""
+"""From a caller's choices to the first game. The terminal and the board both start here."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
+from thousand.core.positions import read_seats
 from thousand.core.records import Record
 from thousand.errors import InvalidInputError, warn
 from thousand.language.message import Message, message_of
 from thousand.play.saves import is_free
 from thousand.play.session import Session
-from thousand.play.settings import Settings, is_built_in, read_first
+from thousand.play.settings import USUAL_BOT, Settings, is_built_in
 from thousand.roster.loading import StrategyLike
 from thousand.storage.files import FilePath, check_writable
 
 
-def settings_with(
-    bots: Sequence[StrategyLike] | None, names: Sequence[str], first: str | None
-) -> Settings:
-    """The remembered settings with these on top. The `bots` take the last seats; none, no bots."""
-    if len(bots or ()) > 2 or len(names) > 2:
-        raise InvalidInputError(Message("play.two_seats"))
+def remembered() -> Settings:
+    """The stored settings. If they are damaged, it warns and gives the usual ones."""
     try:
-        settings = Settings.recall()
+        return Settings.recall()
     except InvalidInputError as error:
         warn(Message("settings.damaged", error=message_of(error)))
-        settings = Settings()
+        return Settings()
+
+
+def settings_with(
+    bots: Sequence[StrategyLike] | None,
+    names: Sequence[str],
+    first: str | None,
+    seats: int | None = None,
+) -> Settings:
+    """The remembered settings with these choices on top.
+
+    The `names` fill the seats from the first, and the `bots` take the last ones. An empty list of
+    bots seats only people, and None leaves the choice to the settings.
+    """
+    settings, needed = remembered(), max(len(names), len(bots or ()))
+    if seats is None:
+        seats = max(needed, 2) if needed else settings.seats
+    seats = read_seats(seats)
+    is_new_size = seats != settings.seats
+    settings.set_seats(seats)
+    if needed > seats:
+        raise InvalidInputError(Message("play.few_seats", seats=seats, needed=needed))
     if bots is not None:
-        settings.bots = [None, None, *bots][-2:]
+        settings.bots = [None] * (seats - len(bots)) + list(bots)
+    elif is_new_size:
+        settings.bots = [None] + [USUAL_BOT] * (seats - 1)
+    if bots is None and seats > 2:  # whoever is named at a larger table is a person
+        settings.bots[: len(names)] = [None] * len(names)
     for seat, name in enumerate(names):
         settings.rename(seat, name)
+        if settings.bots[seat] is not None:
+            settings.bot_names[seat], settings.names[seat] = settings.names[seat], ""
     if first is not None:
-        settings.first = read_first(str(first))
+        settings.begin_with(settings.read_first(str(first)))
     return settings
 
 
 def save_path(save: FilePath | None, resume: FilePath | None) -> Path | None:
-    """Where new games go, once it is sure that no other game is lost by that."""
+    """The file for new games. It is refused if writing there would overwrite another game."""
     if save is None:
         return None
     real = check_writable(save)
@@ -46,7 +70,7 @@ def save_path(save: FilePath | None, resume: FilePath | None) -> Path | None:
 def resumed(
     path: FilePath, save: Path | None, bots: Sequence[StrategyLike], settings: Settings
 ) -> Session:
-    """The game in this file, to go on in `save` if that is given. Later games are like it."""
+    """Resume the game in this file, and make later games like it. It moves to `save`, if given."""
     session = Session.resume(Record.load(path), Path(path).expanduser(), bots)
     if save:
         session.move_to(save)
@@ -56,15 +80,16 @@ def resumed(
 
 def follow(settings: Settings, session: Session, bots: Sequence[StrategyLike]) -> None:
     """Make the next games like this one. `bots` are those that it was resumed with."""
-    settings.play_by(session.game.rules)
-    settings.real_dice, settings.scores = session.record.real_dice, (0, 0)
-    settings.names = ["" if player.bot else player.name for player in session.record.players]
-    given = iter(bots)
-    settings.bots = [
-        player.bot and next(given, _safe(player.bot)) for player in session.record.players
-    ]
+    record, given = session.record, iter(bots)
+    settings.play_by(record.rules)
+    settings.real_dice, settings.scores = record.real_dice, ()
+    settings.advice, settings.tutor = record.advice, record.tutor
+    settings.set_seats(len(record.players))
+    for seat, player in enumerate(record.players):
+        settings.rename(seat, "" if player.bot else player.name)
+        settings.seat(seat, player.bot and next(given, _safe(player.bot)))
 
 
 def _safe(bot: str) -> str:
-    """A record's word for its bot must never be taken for a file to run."""
-    return bot if is_built_in(bot) else "optimal"
+    """A record's name for its bot must never be taken for a file to run."""
+    return bot if is_built_in(bot) else USUAL_BOT

@@ -6,8 +6,11 @@ import itertools
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from thousand.core.saved_games import SavedGame, games_folder, has_scored, newest_first
+from thousand.core.game import Game
+from thousand.core.saved_games import SavedGame, games_folder, newest_first
 from thousand.errors import InvalidInputError
+
+OnDamage = Callable[[InvalidInputError], None]
 
 
 def is_free(path: Path) -> bool:
@@ -16,7 +19,7 @@ def is_free(path: Path) -> bool:
 
 
 def stamp(path: Path | None) -> tuple[int, ...] | None:
-    """Something that changes whenever the file is written."""
+    """A value that changes whenever the file is written."""
     try:
         found = path.stat() if path else None
     except OSError:
@@ -25,7 +28,7 @@ def stamp(path: Path | None) -> tuple[int, ...] | None:
 
 
 def claim(wanted: Path | None) -> Path:
-    """A file that no other game has: `wanted` or one numbered after it, or one of our own."""
+    """A file that no other game has: `wanted`, or a numbered copy of it, or one in our folder."""
     if wanted is None:
         games_folder().mkdir(parents=True, exist_ok=True)
         wanted = games_folder() / f"{datetime.datetime.now():%Y-%m-%d-%H%M%S}.json"
@@ -39,8 +42,11 @@ def claim(wanted: Path | None) -> Path:
     return path
 
 
-def worth_keeping(damaged: Callable[[InvalidInputError], None]) -> Iterator[SavedGame]:
-    """The games in our own folder that got past 0:0, the latest first."""
+def worth_keeping(damaged: OnDamage, after_a_roll: bool = False) -> Iterator[SavedGame]:
+    """The games in our own folder in which a person has moved or anyone has scored, latest first.
+
+    With `after_a_roll`, a person's roll counts too. The terminal makes that roll unasked.
+    """
     try:
         paths = newest_first()
     except InvalidInputError as error:
@@ -52,11 +58,23 @@ def worth_keeping(damaged: Callable[[InvalidInputError], None]) -> Iterator[Save
         except InvalidInputError as error:
             damaged(error)
             continue
-        if has_scored(saved.game):
+        if _has_scored(saved.game) or _person_has_played(saved, after_a_roll):
             yield saved
 
 
-def unfinished(damaged: Callable[[InvalidInputError], None]) -> SavedGame | None:
-    """The latest of those games, if it is not over."""
-    latest = next(worth_keeping(damaged), None)
+def unfinished(damaged: OnDamage, after_a_roll: bool = False) -> SavedGame | None:
+    """The latest game that is worth keeping, if it is not over."""
+    latest = next(worth_keeping(damaged, after_a_roll), None)
     return latest if latest and not latest.game.over else None
+
+
+def _has_scored(game: Game) -> bool:
+    return any(game.position.scores) or any(any(event.before.scores) for event in game.history)
+
+
+def _person_has_played(saved: SavedGame, rolls_count: bool) -> bool:
+    record = saved.record
+    own = [event for event in saved.game.history if not record.players[event.player].bot]
+    if rolls_count or record.real_dice:
+        return bool(own)
+    return bool(record.undos) or any(event.move for event in own)

@@ -1,63 +1,67 @@
 """The choices for a new game, and remembering them."""
 
 import dataclasses
-import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 from thousand.core.compiled import compile_rules
+from thousand.core.positions import read_seats
 from thousand.core.presets import PRESETS
 from thousand.core.records import MAX_PLAYER_NAME
 from thousand.core.rules import Rules
 from thousand.core.standings import Score
-from thousand.core.switches import SWITCHES
-from thousand.errors import InvalidInputError, switch, unknown, whole_number
-from thousand.language.message import LANGUAGES, Message, named, say
+from thousand.errors import InvalidInputError, ThousandError, unknown
+from thousand.language.message import LANGUAGES, Message, message_of, say
+from thousand.play import house_rules, settings_file
+from thousand.play.house_rules import TOGGLES as TOGGLES
+from thousand.play.settings_file import Stored
 from thousand.roster.loading import StrategyLike
 from thousand.roster.names import BUILT_IN, built_in
-from thousand.storage import files, folders
+from thousand.storage import files
 from thousand.system.text import read_name
 
-FORMAT, FORMAT_VERSION = "thousand-settings", 2
-
 RULE_SETS = ("thousand", "folk")
-# The rules that are on or off, the best known first. Only a file sets a number.
-TOGGLES = tuple(
-    dict.fromkeys(
-        [
-            *("opening", "traps", "barrel", "bolt_fine", "overtake_fine", "dump_truck"),
-            *(name for name, s in SWITCHES.items() if s.type is bool or s.usual != s.default),
-        ]
-    )
-)
+USUAL_BOT = "optimal"
 
-_KEYS = ("format", "version", "names", "bots", "first")
-_FIRST = {"1": 0, "me": 0, "я": 0, "2": 1, "bot": 1, "бот": 1, "other": 1}
-_BY_LOT = ("lot", "random", "3", "жребий")
+_BY_LOT = ("lot", "random", "0", "жребий")
+
+Change = Callable[["Settings"], None]
+_Seating = tuple[list[str], list[StrategyLike | None], int | None]
 
 
 @dataclasses.dataclass
 class Settings:
-    """Seat 0 is the person's, unless two bots play. An empty name stands for the usual one."""
+    """`names` and `bots` have an item for each seat; a seat with no bot is a person's.
+
+    The names are people's, and an empty one stands for the usual name. While a bot has a seat, the
+    seat's name is kept but not used, so that no bot plays under a friend's name.
+    """
 
     rules: Rules = dataclasses.field(default_factory=Rules)
     names: list[str] = dataclasses.field(default_factory=lambda: ["", ""])
-    bots: list[StrategyLike | None] = dataclasses.field(default_factory=lambda: [None, "optimal"])
-    first: int | None = 0  # None: by lot
+    bots: list[StrategyLike | None] = dataclasses.field(default_factory=lambda: [None, USUAL_BOT])
+    first: int | None = 0  # None means by lot
     rules_file: str | None = None  # where the rules were read from
+    # The fields from here on hold for one run, and are never stored.
+    bot_names: dict[int, str] = dataclasses.field(default_factory=dict)  # by seat
     real_dice: bool = False
-    scores: Sequence[Score] = (0, 0)  # for the next game only
+    advice: bool = True  # whether each roll of real dice is shown with its best move
+    tutor: float | None = None  # the loss above which a move is queried
+    scores: Sequence[Score] = ()  # for the next game only
     _last_on: dict[str, object] = dataclasses.field(default_factory=dict, compare=False)
 
     @property
+    def seats(self) -> int:
+        return len(self.bots)
+
+    @property
     def rule_set(self) -> str:
-        """`file`, one of `RULE_SETS` with any toggles, or `other`."""
+        """`file`, or the one of `RULE_SETS` that has this target and scoring, or else `other`."""
         if self.rules_file:
             return "file"
-        fixed = [name for name in SWITCHES if name not in TOGGLES]
         for preset in RULE_SETS:
             rules = Rules.load(preset)
+            fixed = ("dice", "target", "scoring")
             if all(getattr(rules, name) == getattr(self.rules, name) for name in fixed):
                 return preset
         return "other"
@@ -74,86 +78,113 @@ class Settings:
         self._last_on.clear()
 
     def toggle(self, name: str, on: bool) -> None:
-        """Turn a rule off, or on with the value that it had, or else the usual one."""
-        declared, value = SWITCHES[name], getattr(self.rules, name)
-        if on == bool(value):
-            return
-        if on:
-            in_preset = PRESETS.get(self.rule_set, {}).get(name)
-            value = self._last_on.get(name) or in_preset or declared.usual
-        else:
-            self._last_on[name], value = value, declared.type()
-        # Unlike `replace`, this does not warn of the switches that a rule leaves idle.
-        keys = {key: getattr(self.rules, key) for key in SWITCHES} | {name: value}
-        self.rules = compile_rules(Rules.from_dict(keys)).rules
+        """Turn a rule off, or turn it on with the value that it had last or else the usual one."""
+        if on and not house_rules.is_on(self.rules, name):
+            self._put(name, self._last_on.get(name) or house_rules.usual_value(self.rules, name))
+        elif not on:
+            self._put(name, house_rules.off_value(name))
+
+    def set_rule(self, name: str, text: str) -> None:
+        """Give a rule the value that a player has typed."""
+        self._put(name, house_rules.read_value(self.rules, name, text))
+
+    def _put(self, name: str, value: object) -> None:
+        old = house_rules.value_of(self.rules, name)
+        self.rules = house_rules.with_value(self.rules, name, value)
+        if old:
+            self._last_on[name] = old
 
     def rename(self, seat: int, name: str) -> None:
         self.names[seat] = read_name(name, MAX_PLAYER_NAME) if name != "" else ""
 
     def seat(self, seat: int, bot: StrategyLike | None) -> None:
         self.bots[seat] = bot
+        self.bot_names.pop(seat, None)
+
+    def set_seats(self, count: int) -> None:
+        """Add people after the last seat, or remove the last seats."""
+        count = read_seats(count)
+        while self.seats < count:
+            self.add_seat()
+        while self.seats > count:
+            self.remove_seat(self.seats - 1)
+
+    def add_seat(self) -> None:
+        read_seats(self.seats + 1)
+        self.names.append("")
+        self.bots.append(None)
+
+    def remove_seat(self, seat: int) -> None:
+        read_seats(self.seats - 1)
+        del self.names[seat], self.bots[seat]
+        self.bot_names.clear()
+        if self.first is not None and self.first >= seat:
+            self.first = 0 if self.first == seat else self.first - 1
 
     def begin_with(self, seat: int | None) -> None:
         self.first = seat
 
-    def remember(self, change: Callable[["Settings"], None]) -> None:
-        """Make a change to the stored settings too. So what a flag has set is never stored."""
+    def read_first(self, word: str) -> int | None:
+        """The seat that a word names to begin, or None for by lot."""
+        people = [seat for seat, bot in enumerate(self.bots) if bot is None]
+        first_bot = next((seat for seat in range(1, self.seats) if seat not in people), 1)
+        seats: dict[str, int | None] = {
+            self.names[seat].casefold(): seat for seat in reversed(people) if self.names[seat]
+        }
+        seats |= {"me": 0, "я": 0, "bot": first_bot, "бот": first_bot, "other": 1}
+        seats |= dict.fromkeys(_BY_LOT)
+        if self.seats == 2:
+            seats["3"] = None  # the question "Who begins?" has always numbered the lot so
+        numbers = {str(seat + 1): seat for seat in range(self.seats)}
+        seats |= numbers
+        if (word := word.strip().casefold()) not in seats:
+            raise unknown("choice of who begins", word, ("me", "bot", *numbers, "lot"))
+        return seats[word]
+
+    def apply(self, change: Change) -> str | None:
+        """Make a change, and remember it. If it could not be stored, the result says why."""
+        seating = self._seating()
+        change(self)
+        try:
+            self._remember(change, seating)
+        except (OSError, ThousandError) as error:
+            return Message("not_saved", cause=message_of(error))
+        return None
+
+    def _seating(self) -> _Seating:
+        return list(self.names), list(self.bots), self.first
+
+    def _remember(self, change: Change, before: _Seating) -> None:
+        """Repeat a change on the stored settings, so that what a flag has set is not stored."""
         try:
             kept = Settings.recall()
         except InvalidInputError:
             kept = Settings()
+        stored_seating, same_size = kept._seating(), kept.seats == len(before[0])
+        if not same_size:
+            kept.names, kept.bots, kept.first = list(before[0]), list(before[1]), before[2]
         try:
             change(kept)
-        except InvalidInputError:  # a rule that fits only the rules of this run
+        except InvalidInputError:  # the change fits only the rules of this run
             kept.rules, kept.rules_file = self.rules, self.rules_file
-        folders.home().mkdir(parents=True, exist_ok=True)
-        files.write_atomically(folders.home() / "settings.json", files.dump_json(kept._stored()))
-
-    def _stored(self) -> dict[str, Any]:
-        """In the oldest version that can hold them. A user's bot is code, and is left out."""
-        bots = [bot if bot is None or is_built_in(bot) else "optimal" for bot in self.bots]
-        data = dict(zip(_KEYS, (FORMAT, 1, self.names, bots, self.first), strict=True))
-        start, trap = bool(self.rules.opening), bool(self.rules.traps)
-        if self.rules == _plain(start, trap) and not self.rules_file:
-            return data | {"start": start, "trap": trap}
-        return data | {"version": 2, "rules": self.rules.to_dict(), "rules_file": self.rules_file}
+        if not same_size and kept._seating() == before:  # the change was not about the seats
+            kept.names, kept.bots, kept.first = stored_seating
+        # A user's own bot is code, and is not stored.
+        bots = [bot if bot is None or is_built_in(bot) else USUAL_BOT for bot in kept.bots]
+        settings_file.write(Stored(kept.rules, kept.names, bots, kept.first, kept.rules_file))
 
     @classmethod
     def recall(cls) -> "Settings":
         """The remembered settings, or the usual ones if there are none."""
-        path, settings = folders.home() / "settings.json", cls()
-        if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises in a folder that is closed)
-            return settings
-        with files.error_context(path):
-            data = files.read_json(path, files.MEGABYTE, FORMAT, FORMAT_VERSION)
-            if data["version"] == 1:
-                files.check_keys(data, (*_KEYS, "start", "trap"))
-                settings.rules = _plain(*(switch(data[key], key) for key in ("start", "trap")))
-            else:
-                files.check_keys(data, (*_KEYS, "rules"), ["rules_file"])
-                with files.error_context("rules"):
-                    settings.rules = compile_rules(Rules.from_dict(data["rules"])).rules
-                if data.get("rules_file") is not None:
-                    settings.rules_file = read_name(data["rules_file"], 5000)
-            for seat, name in enumerate(_pair(data["names"], "names")):
+        if (stored := settings_file.read()) is None:
+            return cls()
+        settings = cls(stored.rules, first=stored.first, rules_file=stored.rules_file)
+        settings.set_seats(len(stored.names))
+        with files.error_context(settings_file.path()):
+            for seat, (name, bot) in enumerate(zip(stored.names, stored.bots, strict=True)):
                 settings.rename(seat, name)
-            bots = _pair(data["bots"], "bots")
-            settings.bots = [None if bot is None else built_in(str(bot)).name for bot in bots]
-            settings.first = (
-                None if data["first"] is None else whole_number(data["first"], "first", 0, 1)
-            )
+                settings.seat(seat, None if bot is None else built_in(str(bot)).name)
         return settings
-
-
-def _plain(start: bool, trap: bool) -> Rules:
-    wanted = {"opening": start, "traps": trap}
-    return Rules(**{name: SWITCHES[name].usual for name, on in wanted.items() if on})
-
-
-def _pair(value: object, name: str) -> list[Any]:
-    if len(items := files.as_list(value, name)) != 2:
-        raise InvalidInputError(Message("settings.pair", name=named(name)))
-    return items
 
 
 def is_built_in(bot: object) -> bool:
@@ -164,17 +195,9 @@ def is_built_in(bot: object) -> bool:
 
 
 def read_bot(word: str) -> str:
-    """A strategy's own name, for one that the screens show in any language."""
+    """A strategy's own name, given the name that the screens show for it in either language."""
     family, colon, numbers = word.strip().lower().partition(":")
     for name in (*BUILT_IN, "threshold:", "by-dice:"):
         if family + colon in (say(lang, f"bot.{name}", numbers="").lower() for lang in LANGUAGES):
             return name + numbers
     return word
-
-
-def read_first(word: str) -> int | None:
-    """Who begins: a seat, or None for by lot."""
-    word = word.strip().lower()
-    if word not in _FIRST and word not in _BY_LOT:
-        raise unknown("choice of who begins", word, ("me", "bot", "1", "2", "lot"))
-    return _FIRST.get(word)

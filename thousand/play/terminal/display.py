@@ -1,102 +1,205 @@
 """What the terminal shows of a game."""
 
-from thousand.core.game import Event
-from thousand.core.scoring import keeps
+import contextlib
+import copy
+import itertools
+from collections.abc import Sequence
+
+from thousand.core.compiled import compile_rules
+from thousand.core.game import Event, Game, enter_turn
+from thousand.core.positions import sides
+from thousand.core.scoring import keeps, write_dice
+from thousand.errors import IllegalMoveError
 from thousand.language.message import Message
+from thousand.play import sheet
 from thousand.play.session import Session
 from thousand.play.terminal import commands, track
 from thousand.play.terminal.screen import Screen
+from thousand.system.text import columns
 from thousand.text.advice import advice_table
 from thousand.text.rules import rules_table
 
 _STYLES = {"bust": "red", "overshoot": "red", "banked": "green"}
+_EFFECT_STYLE = "bold magenta"
+_USUAL_TOTALS = (45, 50, 100)
+_HELP = (
+    *("number", "dice", "roll", "bank", "enter", "hint", "total", "bust", "undo", "redo"),
+    *("sheet", "fix", "set", "rules", "new", "settings", "quit"),
+)
+_REAL_TABLE_HELP = ("total", "bust", "fix")
+
+
+def show_roll(screen: Screen, game: Game) -> None:
+    """Show the dice that wait for a person's move, what the turn needs, and the legal moves."""
+    say, now = screen.say, game.position
+    screen.draw(now.roll, keeps(game.rules.scoring, tuple(sorted(now.roll)))[0].faces)
+    screen.show(say.sentences([say("held", turn=now.turn), *say.needs(game.rules, now)]))
+    menu = commands.menu(game)
+    for number, move in menu.items():
+        screen.show(f"{number:>3}) {say.offer(game.rules, now, move)}")
+    if len(menu) == 1:
+        screen.show(say("help.forced"), "dim")
+
+
+def example_total(game: Game) -> int | None:
+    """The points of a whole turn that could be entered now, if there are any."""
+    limits = compile_rules(game.rules).limits(sides(game.position)[0])
+    for points in filter(None, (*_USUAL_TOTALS, limits.least, limits.need)):
+        with contextlib.suppress(IllegalMoveError):
+            enter_turn(copy.copy(game), points)
+            return points
+    return None
 
 
 class GameDisplay:
-    """One game on the screen. With `advice`, each roll of real dice gets its best move."""
+    """One game on the screen."""
 
-    def __init__(self, screen: Screen, session: Session, advice: bool) -> None:
+    def __init__(self, screen: Screen, session: Session) -> None:
         self.screen, self.say, self.session = screen, screen.say, session
         self.game, self.names = session.game, session.names(screen.say)
-        self._advice = advice and session.record.real_dice
-        self._told: str | None = None
+        self._reported_trouble: str | None = None
 
     def introduce(self) -> None:
         screen, say, record = self.screen, self.say, self.session.record
         if not record.events:
             screen.show(say("new"), "bold")
         screen.show(say.rules(record.rules))
-        if legend := track.legend(say, record.rules):
+        if legend := track.legend(say, record.rules, len(self.names)):
             screen.show(legend, "dim")
         for name, player in zip(self.names, record.players, strict=True):
             if player.bot and not name.startswith(bot := say.bot(player.bot)):
                 screen.show(say("is_bot", name=name, bot=bot))
-        if not all(self.session.bots):
-            if record.real_dice:
-                screen.show(say("help.real"), "dim")
+        if record.real_dice and not all(self.session.bots):
+            total = example_total(self.game)
+            if total and self.game.position.dice_left == record.rules.dice:
+                screen.show(say("help.real", total=total), "dim")
+            screen.show(say("help.short.real"), "dim")
+        elif not all(self.session.bots):
             screen.show(say("help.short"), "dim")
-        if not self.game.over:
-            self.turn()
-            if self.game.position.roll:
-                self._roll(self.game.history[-1])
+        self._position()
 
     def event(self, event: Event) -> None:
-        session, screen = self.session, self.screen
-        screen.idle = 0
-        if session.trouble and session.trouble != self._told:
-            screen.warn(Message("not_saved", cause=session.trouble))
-        self._told = session.trouble
-        if event.roll and event.move is None:
-            self._roll(event)
+        """Show what a roll, a move or an entry did, and then whose turn it is if that changed."""
+        self.screen.idle_lines = 0
+        self._report_trouble()
+        by_bot = self.session.bots[event.player] and event.outcome != "set"
+        if by_bot and len(self.names) > 2:
+            self._bot_turn(event)
+        else:
+            self._step(event, bool(by_bot))
+        if event.outcome == "set":
+            self._position()
+        elif sheet.ends_turn(event) and not self.game.over and self._has_heading():
+            self._turn()
+
+    def _step(self, event: Event, by_bot: bool) -> None:
+        screen, is_roll = self.screen, event.roll and event.move is None
+        if is_roll and by_bot:
+            screen.show(" " + " ".join(f"[{face}]" for face in event.roll), "cyan")
+        elif event.outcome == "scored":
+            self.roll()
+        elif is_roll:
+            screen.draw(event.roll, ())
         for place, text in enumerate(self.say.event(self.game.rules, event, self.names)):
-            screen.show(text, "bold magenta" if place else _STYLES.get(event.outcome, ""))
-        passed = event.after.to_move != event.player
-        if session.bots[event.player] or (passed and event.roll and event.move is None):
+            screen.show(text, _EFFECT_STYLE if place else _STYLES.get(event.outcome, ""))
+        if by_bot or (is_roll and sheet.ends_turn(event)):
             screen.pause()
-        if passed and not self.game.over:
-            self.turn()
 
-    def turn(self) -> None:
-        game, say, names = self.game, self.say, self.names
-        now = game.position
-        scores = [f"{name}: {score}" for name, score in zip(names, now.scores, strict=True)]
-        self.screen.rule("  |  ".join([*scores, say("turn", name=names[now.to_move])]))
-        for seat, line in enumerate(track.tracks(say, game.rules, now, names)):
-            self.screen.show(line, "" if seat == now.to_move else "dim")
-        if self.session.record.real_dice and not self.session.bot and not now.roll:
-            needs = "; ".join(say.needs(game.rules, now))
-            self.screen.show(f"{needs[0].upper()}{needs[1:]}.")
-
-    def table(self) -> None:
-        """The dice that wait for a person's move, what is needed, and the moves."""
-        game, screen, say = self.game, self.screen, self.say
-        now = game.position
-        if not now.roll:
+    def _bot_turn(self, event: Event) -> None:
+        """At a larger table a bot's whole turn takes one line, so that a run of them is brisk."""
+        if not sheet.ends_turn(event):
             return
-        screen.draw(now.roll, keeps(game.rules.scoring, tuple(sorted(now.roll)))[0].faces)
-        screen.show("; ".join([say("held", turn=now.turn), *say.needs(game.rules, now)]) + ".")
-        menu = commands.menu(game)
-        for number, move in menu.items():
-            screen.show(f"{number:>3}) {say.offer(game.rules, now, move)}")
-        if len(menu) == 1:
-            screen.show(say("help.forced"), "dim")
-        if self._advice:
+        turn = itertools.takewhile(lambda e: e.player == event.player, reversed(self.game.history))
+        rolls = [f"[{write_dice(e.roll)}]" for e in turn if e.roll and e.move is None]
+        outcome, *effects = self.say.event(self.game.rules, event, self.names)
+        self.screen.show_with_note(outcome, _STYLES.get(event.outcome, ""), " ".join(rolls[::-1]))
+        if effects:
+            self.screen.show("  " + " ".join(effects), _EFFECT_STYLE)
+        self.screen.pause()
+
+    def _has_heading(self) -> bool:
+        """Whether the turn that now begins gets a heading. A run of bots' turns goes without."""
+        session = self.session
+        if len(self.names) == 2 or not session.bot:
+            return True
+        return all(session.bots) and self.game.position.to_move == session.record.first
+
+    def _report_trouble(self) -> None:
+        trouble = self.session.trouble
+        if trouble and trouble != self._reported_trouble:
+            self.screen.warn(Message("not_saved", cause=trouble))
+        self._reported_trouble = trouble
+
+    def _position(self) -> None:
+        if not self.game.over:
+            self._turn()
+            self.roll()
+
+    def _turn(self) -> None:
+        game, say, names, screen = self.game, self.say, self.names, self.screen
+        now = game.position
+        if len(names) == 2:
+            heading = [f"{name}: {score}" for name, score in zip(names, now.scores, strict=True)]
+        else:
+            turns = sum(map(sheet.ends_turn, game.history))
+            heading = [say("round", number=turns // len(names) + 1)]
+        screen.rule("  |  ".join([*heading, say("turn", name=names[now.to_move])]))
+        for line, is_movers in track.scoreboard(say, game.rules, now, names):
+            screen.show(line, "" if is_movers else "dim")
+        if self.session.record.real_dice and not self.session.bot and not now.roll:
+            held = [say("held", turn=now.turn)] if now.turn else []
+            screen.show(say.sentences([*held, *say.needs(game.rules, now)]))
+
+    def roll(self) -> None:
+        """Show the dice that wait for a person's move, if any do."""
+        record, say = self.session.record, self.say
+        if not self.game.position.roll or self.session.bot:
+            return
+        show_roll(self.screen, self.game)
+        if record.real_dice and record.advice:
             best = self.session.hint()[0]
-            screen.show(say("best_move", move=say.move(best), win=best.win), "cyan")
+            key = "best_move" if len(self.names) == 2 else "best_move.estimated"
+            self.screen.show(say(key, move=say.move(best), win=best.win), "cyan")
+
+    def changed(self, key: str, events: Sequence[Event]) -> None:
+        """Tell what an undo or a redo did. The first of its `events` is the one that was typed."""
+        self._report_trouble()
+        first, say = events[0], self.say
+        seat = first.effects[0].player if first.outcome == "set" else first.player
+        told = [say(key, name=self.names[seat], entry=say.entry(self.game.rules, first))]
+        if not key.endswith(".fix") and any(self.session.bots[e.player] for e in events[1:]):
+            told.append(say("undone.bots"))
+        self.screen.show(" ".join(told))
+        self._position()
+
+    def mended(self, number: int, seat: int, points: int) -> None:
+        self._report_trouble()
+        entry = f"+{points}" if points else self.say("entry.bust")
+        self.screen.show(self.say("fixed", round=number, name=self.names[seat], entry=entry))
+        self._position()
+
+    def ending(self) -> None:
+        self.screen.show()
+        if self.session.record.real_dice:
+            self.sheet()
+            self.screen.show()
+        self.screen.show(self.say.ending(self.game, self.names), "bold")
 
     def hint(self) -> None:
         self.screen.show(advice_table(self.say, self.game.position.turn, self.session.hint()))
         self.screen.show(self.session.why(self.say), "cyan")
 
-    def rules(self) -> None:
-        self.screen.show(rules_table(self.game.rules, self.say.lang))
-        if legend := track.legend(self.say, self.game.rules):
-            self.screen.show(f"\n{legend}")
+    def help(self) -> None:
+        at_real_table = self.session.record.real_dice
+        topics = [topic for topic in _HELP if at_real_table or topic not in _REAL_TABLE_HELP]
+        rows = [self.say(f"help.{topic}").split("|") for topic in topics]
+        self.screen.page(columns(rows, "<<").splitlines())
 
-    def _roll(self, event: Event) -> None:
-        if self.session.bots[event.player]:
-            self.screen.show(" " + " ".join(f"[{face}]" for face in event.roll), "cyan")
-        elif event.outcome == "scored":
-            self.table()
-        else:
-            self.screen.draw(event.roll, ())
+    def rules(self) -> None:
+        lines = rules_table(self.game.rules, self.say.lang).splitlines()
+        legend = track.legend(self.say, self.game.rules, len(self.names))
+        self.screen.page([*lines, legend] if legend else lines)
+
+    def sheet(self) -> None:
+        heading, lines = sheet.write_sheet(self.say, self.game, self.names)
+        self.screen.page(lines or [self.say("sheet.empty")], heading)

@@ -1,27 +1,44 @@
-"""The game in a terminal."""
+"""Playing one game after another in a terminal."""
 
 import contextlib
+import re
+import shlex
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NoReturn, TypedDict
 
 from thousand.core.dice import MAX_SEED
-from thousand.core.moves import Move
 from thousand.core.records import Record
-from thousand.errors import IllegalMoveError, InvalidInputError
+from thousand.errors import InvalidInputError
 from thousand.language.message import Message, message_of
 from thousand.play import opening, saves
 from thousand.play.session import Session, own_bots
 from thousand.play.settings import Settings
-from thousand.play.terminal import commands, menus, shell
+from thousand.play.terminal import menus
+from thousand.play.terminal.actions import Actions
 from thousand.play.terminal.display import GameDisplay
 from thousand.play.terminal.screen import Leave, Screen
 from thousand.solving.coach import review
 from thousand.system.text import locale_language, printable
 from thousand.text import reviews
 
+Fits = Callable[[Record], bool]
+
+
+class HelpFlags(TypedDict, total=False):
+    """What the flags say of `Record.advice` and `Record.tutor`. A resumed game keeps the rest."""
+
+    advice: bool
+    tutor: float | None
+
+
+class _NewGame(Exception):  # noqa: N818
+    """The person has left the game for a new one."""
+
 
 class Terminal:
-    """Plays games until the person leaves. `tutor` is the loss above which a move is queried."""
+    """Plays games until the person leaves."""
 
     def __init__(
         self,
@@ -29,21 +46,25 @@ class Terminal:
         settings: Settings,
         seed: int,
         save: Path | None,
-        tutor: float | None,
-        advice: bool,
+        help_flags: HelpFlags,
     ) -> None:
         self.screen, self.say, self.settings = screen, screen.say, settings
-        self._seed, self._save, self._tutor, self._advice = seed, save, tutor, advice
+        self._seed, self._save, self._help_flags = seed, save, help_flags
 
-    def run(
-        self, resumed: Session | None, bots: Sequence[str], fits: Callable[[Record], bool] | None
-    ) -> None:
-        """`fits` says if an unfinished game is like the one asked for; None only mentions it."""
+    def run(self, resumed: Session | None, bots: Sequence[str], fits: Fits | None) -> None:
+        """Play the `resumed` game, or else offer the unfinished one, or else begin a new one.
+
+        `fits` says whether the unfinished game is like the one that the flags ask for. If it is
+        None, that game is only mentioned.
+        """
         self.session = resumed or self._new()  # bad settings fail before any question
         try:
             with contextlib.suppress(Leave):
                 if not (resumed or self._save):
-                    self.session = self._unfinished(bots, fits) or self.session
+                    resumed = self._unfinished(bots, fits)
+                if resumed:
+                    self.session = resumed
+                    resumed.choose_help(*self._help(resumed.record))
                 while self._play():
                     self._say_where_saved()
                     self._seed = (self._seed + 1) & MAX_SEED
@@ -51,12 +72,16 @@ class Terminal:
         finally:
             self._say_where_saved()
 
+    def _help(self, source: Record | Settings) -> tuple[bool, float | None]:
+        """The advice and the tutor of a record or the settings, with the flags on top."""
+        flags = self._help_flags
+        return flags.get("advice", source.advice), flags.get("tutor", source.tutor)
+
     def _new(self) -> Session:
+        self.settings.advice, self.settings.tutor = self._help(self.settings)
         return Session.new(self.settings, self.say, self._seed, self._save)
 
-    def _unfinished(
-        self, bots: Sequence[str], fits: Callable[[Record], bool] | None
-    ) -> Session | None:
+    def _unfinished(self, bots: Sequence[str], fits: Fits | None) -> Session | None:
         screen, say = self.screen, self.say
         found = saves.unfinished(
             lambda error: screen.warn(Message("skipped", cause=message_of(error)))
@@ -65,7 +90,8 @@ class Terminal:
             return None
         record = found.record
         screen.show(say("unfinished", scores=say.scores(record, found.game)))
-        question = ("ask.resume", "yes") if fits and fits(record) else ("ask.resume.other", "no")
+        is_asked_for = bool(fits and fits(record))
+        question = ("ask.resume", "yes") if is_asked_for else ("ask.resume.other", "no")
         if fits and screen.confirm(*question):
             given = bots if own_bots(record) else ()
             try:
@@ -73,32 +99,31 @@ class Terminal:
             except InvalidInputError as error:
                 screen.warn(error)
             else:
-                opening.follow(self.settings, session, given)
+                if is_asked_for:  # otherwise the flags still hold for the next game
+                    opening.follow(self.settings, session, given)
                 return session
         self._say_how_to_resume(record, found.path)
         return None
 
     def _play(self) -> bool:
-        """Play the game on the table, and say whether the person wants another."""
-        session, screen = self.session, self.screen
-        self.view = view = GameDisplay(screen, session, self._advice)
-        view.introduce()
-        while True:
-            while not session.game.over:
-                if event := session.advance():
-                    view.event(event)
-                elif self._converse():
-                    return True
-            screen.show()
-            screen.show(self.say.ending(session.game, view.names), "bold")
-            if session.record.real_dice:
-                answer = screen.choose("ask.review.real", "no", "undo")
-            else:
-                answer = screen.choose("ask.review", "no")
-            if answer != "undo":
-                break
-            self._undo()
-        if answer == "yes":
+        """Play the session's game, and say whether the person wants another."""
+        screen, session = self.screen, self.session
+        display = GameDisplay(screen, session)
+        outer = {
+            "new": self._new_game,
+            "settings": lambda: self._edit_settings(display),
+            "quit": screen.leave,
+        }
+        actions = Actions(display, outer)
+        display.introduce()
+        try:
+            wants_review = None
+            while wants_review is None:
+                self._play_to_the_end(display, actions)
+                wants_review = self._ask_for_review(actions)
+        except _NewGame:
+            return True
+        if wants_review:
             found = reviews.renamed(self.say, review(session.game), session.record)
             screen.show(reviews.summary(self.say, found) + "\n")
         while (answer := screen.choose("ask.again", "no", "new", "settings")) == "settings":
@@ -107,75 +132,38 @@ class Terminal:
             menus.ask_who_begins(screen, self.settings)
         return answer != "no"
 
-    def _converse(self) -> bool:
-        """Read one line and act on it. True if the person wants a new game."""
-        game, screen, say, view = self.session.game, self.screen, self.say, self.view
-        now = game.position
-        prompt = "ask.move" if now.roll else "ask.roll"
-        line = screen.read(say(prompt, name=view.names[now.to_move], left=now.dice_left))
-        match commands.split(line):
-            case "new", "":
-                menus.ask_who_begins(screen, self.settings)
-                return True
-            case "settings", "":
-                if menus.edit_settings(screen, self.settings) and screen.confirm("ask.restart"):
-                    return True
-                view.table()
-            case "help", "":
-                screen.show(say("help.long"))
-            case "rules", "":
-                view.rules()
-            case "undo", "":
-                self._undo()
-            case "hint", "" if now.roll:
-                view.hint()
-            case ("hint", "") | ("bank", _) if not now.roll:
-                screen.warn(say("refused.roll_first") + ".")
-            case ("total", _) | ("bust", "") if not self.session.record.real_dice:
-                screen.warn(say("total.real"))
-            case "", "" if len(game.legal_moves()) == 1:
-                view.event(self.session.play(game.legal_moves()[0]))
-            case "", "":
-                view.table()
-            case command, rest:
-                self._act(command, rest)
-        return False
+    def _play_to_the_end(self, display: GameDisplay, actions: Actions) -> None:
+        game = self.session.game
+        while not game.over:
+            if event := self.session.advance():
+                display.event(event)
+            else:
+                now = game.position
+                facts = {"name": display.names[now.to_move], "left": now.dice_left}
+                prompt = self.say("ask.move" if now.roll else "ask.roll", **facts)
+                actions.respond(self.screen.read(prompt))
+        display.ending()
 
-    def _act(self, command: str, rest: str) -> None:
-        session, now = self.session, self.session.game.position
-        try:
-            if command == "total" or (command, rest) == ("bust", ""):
-                self.view.event(session.enter(int(rest or 0)))
-            elif not now.roll:
-                self.view.event(session.roll(rest if command in ("", "keep") else command))
-            elif self._approved(move := commands.read_move(session.game, command, rest)):
-                self.view.event(session.play(move))
-        except IllegalMoveError as error:
-            self.screen.warn(self.say.refusal(session.game.rules, error))
-        except InvalidInputError:
-            key = "puzzled" if now.roll else "puzzled.roll"
-            self.screen.warn(self.say(key, left=now.dice_left))
+    def _ask_for_review(self, actions: Actions) -> bool | None:
+        """Whether a review is wanted, or None if the person has changed the game instead."""
+        record = self.session.record
+        while self.session.record.events == record.events:
+            line = self.screen.read(
+                self.say("ask.review.real" if record.real_dice else "ask.review")
+            )
+            if answer := self.screen.answer_in(line, "no"):
+                return answer == "yes"
+            actions.respond(line)
+        return None
 
-    def _approved(self, move: Move) -> bool:
-        if self._tutor is None:
-            return True
-        advice = self.session.hint()
-        loss = next(other.loss for other in advice if other == move)
-        if loss <= self._tutor:
-            return True
-        self.screen.warn(self.say("tutor", loss=loss, better=self.say.move(advice[0])))
-        self.screen.warn(self.session.why(self.say, move))
-        return self.screen.confirm("ask.anyway")
+    def _new_game(self) -> NoReturn:
+        menus.ask_who_begins(self.screen, self.settings)
+        raise _NewGame
 
-    def _undo(self) -> None:
-        if not self.session.record.real_dice:
-            self.screen.warn(self.say("undo.real"))
-        elif self.session.undo():
-            self.screen.show(self.say("undone"))
-            self.view.turn()
-            self.view.table()
-        else:
-            self.screen.warn(self.say("undo.none"))
+    def _edit_settings(self, display: GameDisplay) -> None:
+        if menus.edit_settings(self.screen, self.settings) and self.screen.confirm("ask.restart"):
+            raise _NewGame
+        display.roll()
 
     def _say_where_saved(self) -> None:
         session = self.session
@@ -188,12 +176,22 @@ class Terminal:
 
     def _say_how_to_resume(self, record: Record, path: Path) -> None:
         flags = [word for bot in own_bots(record) for word in ("--bot", bot)]
-        if not self._advice:
-            flags.append("--no-advice")
         self._show_command("saved", "play", *flags, "--resume", path)
 
     def _show_command(self, heading: str, command: str, *words: object) -> None:
         if self.say.lang != locale_language():
             words = "--lang", self.say.lang, *words
         self.screen.show(self.say(heading))
-        self.screen.show(printable(f"  {shell.command(command, *words)}"), wrap=False)
+        self.screen.show(printable(f"  {_shell_command(command, *words)}"), wrap=False)
+
+
+def _shell_command(*words: object) -> str:
+    """A `thousand` command that a person can paste into their shell."""
+    return " ".join(["thousand", *(_quoted(str(word)) for word in words)])
+
+
+def _quoted(word: str) -> str:
+    if sys.platform != "win32":
+        return shlex.quote(word)
+    # To cmd.exe a single quote is an ordinary character. No Windows path holds a double one.
+    return word if re.fullmatch(r"[\w.:\\/-]+", word) else f'"{word}"'

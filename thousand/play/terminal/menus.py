@@ -1,25 +1,40 @@
 """The terminal's questions between games: the settings, and who begins."""
 
-from collections.abc import Callable
+import contextlib
+import re
+from pathlib import Path
 
-from thousand.core.switches import SWITCHES
+from rich.cells import cell_len, set_cell_size
+
+from thousand.core.positions import MAX_SEATS
 from thousand.errors import InvalidInputError, ThousandError
 from thousand.language.message import LANGUAGES, Message, message_of, translated
-from thousand.play.settings import RULE_SETS, TOGGLES, Settings, read_bot, read_first
+from thousand.play import house_rules
+from thousand.play.house_rules import NUMBERS, RULES, TOGGLES
+from thousand.play.settings import RULE_SETS, Change, Settings, read_bot
 from thousand.play.terminal import commands
 from thousand.play.terminal.screen import Screen
 from thousand.roster.loading import strategy
-from thousand.system.text import columns, printable
+from thousand.system.text import WIDTH, columns, printable
+from thousand.text.rules import about, label
+from thousand.text.words import Words
 
-# In the order of their numbers, which habit and scripts rely on: new rows go last.
-_ROWS = (*TOGGLES[:2], "first", "name 0", "name 1", "bot 0", "bot 1", "rule_set", *TOGGLES[2:])
+_CELL_WIDTH = (WIDTH - 3) // 2  # the rows stand in two columns
 
-Change = Callable[[Settings], None]
+
+def _rows(settings: Settings) -> list[str]:
+    """The rows in the order of their numbers. Players know the numbers, so new rows go last."""
+    first = [*RULES[:2], "first", "name 0", "name 1", "bot 0", "bot 1", "rule_set", *RULES[2:]]
+    later = [f"{row} {seat}" for seat in range(2, settings.seats) for row in ("name", "bot")]
+    return [*first, "seats", *later]
 
 
 def ask_who_begins(screen: Screen, settings: Settings) -> None:
-    if change := _who_begins(screen, settings):
-        _apply(screen, settings, change)
+    while True:
+        with contextlib.suppress(InvalidInputError):  # the question is then asked again
+            if change := _change(screen, settings, "first", ""):
+                _apply(screen, settings, change)
+            return
 
 
 def edit_settings(screen: Screen, settings: Settings) -> bool:
@@ -28,72 +43,127 @@ def edit_settings(screen: Screen, settings: Settings) -> bool:
     _show(screen, settings)
     while answer := screen.read(screen.say("ask.setting")):
         try:
-            if change := _ask(screen, settings, _row_named(answer.lower())):
+            row, value = _read_row(settings, answer)
+            if change := _change(screen, settings, row, value):
                 _apply(screen, settings, change)
                 changed = True
-                _show(screen, settings)
+                _show(screen, settings, row)
         except ThousandError as error:
-            screen.warn(error)
+            screen.warn(screen.say.sentences([message_of(error)]))
     return changed
 
 
-def _show(screen: Screen, settings: Settings) -> None:
-    screen.rule(screen.say("settings"))
-    rows = [[f"{n})", *_cells(screen, settings, row)] for n, row in enumerate(_ROWS, 1)]
-    screen.show(columns(rows, "><<<"))
-    screen.show(screen.say.rules(settings.rules), "dim")
+def _apply(screen: Screen, settings: Settings, change: Change) -> None:
+    if trouble := settings.apply(change):
+        screen.warn(trouble)
 
 
-def _cells(screen: Screen, settings: Settings, row: str) -> list[str]:
-    """A row's label, its value, and the line that explains it."""
-    say, first = screen.say, settings.first
+def _show(screen: Screen, settings: Settings, changed_row: str = "") -> None:
+    """Show every row, a line about the rule that was just changed, and how to change one."""
+    say, rows, rules = screen.say, _rows(settings), settings.rules
+    cells = []
+    for number, row in enumerate(rows, 1):
+        text = "{:>2}) {}: {}".format(number, *_describe(say, settings, row))
+        fits = cell_len(text) <= _CELL_WIDTH
+        cells.append(text if fits else set_cell_size(text, _CELL_WIDTH - 3) + "...")
+    half = (len(cells) + 1) // 2
+    screen.rule(say("settings"))
+    screen.show(columns(list(zip(cells[:half], [*cells[half:], ""], strict=False)), "<<"))
+    if changed_row in RULES:
+        screen.show(say.sentences([about(rules, changed_row)]), "dim")
+    screen.show(say("settings.how"), "dim")
+
+
+def _describe(say: Words, settings: Settings, row: str) -> tuple[str, str]:
+    """A row's label and its value."""
+    first, rules = settings.first, settings.rules
     match row.split():
         case ["first"]:
-            who = say("settings.lot") if first is None else say("settings.seat", seat=first + 1)
-            return [say("settings.first"), "", who]
+            who = say("settings.lot") if first is None else _player(say, settings, first)
+            return say("settings.first"), who
+        case ["seats"]:
+            return say("settings.seats"), str(settings.seats)
         case "name", seat:
-            return [say("settings.name", seat=int(seat) + 1), "", settings.names[int(seat)] or "-"]
+            name = "" if settings.bots[int(seat)] else settings.names[int(seat)]
+            return say("settings.name", seat=int(seat) + 1), name or "-"
         case "bot", seat:
             bot = settings.bots[int(seat)]
             who = printable(say.bot(str(bot))) if bot else say("settings.person")
-            return [say("settings.bot", seat=int(seat) + 1), "", who]
+            return say("settings.bot", seat=int(seat) + 1), who
         case ["rule_set"]:
             source = settings.rules_file or say(f"rule_set.{settings.rule_set}")
-            return [say("settings.rule_set"), "", printable(source)]
-    label, about = say.each([SWITCHES[row].label, SWITCHES[row].about])
-    return [label, say("on" if getattr(settings.rules, row) else "off"), about]
+            return say("settings.rule_set"), printable(Path(source).name)
+    if not house_rules.applies(rules, row):
+        value = "-"
+    elif row in NUMBERS:
+        value = house_rules.as_text(rules, row) or say("off")
+    else:
+        value = say("on" if house_rules.is_on(rules, row) else "off")
+    return translated(label(rules, row), say.lang), value
 
 
-def _row_named(word: str) -> str:
-    """The row with this number, or the rule with this label in any language."""
-    rows = {str(number): row for number, row in enumerate(_ROWS, 1)}
-    for lang in LANGUAGES:
-        rows |= {translated(SWITCHES[name].label, lang).lower(): name for name in TOGGLES}
-    if word not in rows:
-        raise InvalidInputError(Message("settings.puzzled", last=len(_ROWS)))
-    return rows[word]
+def _player(say: Words, settings: Settings, seat: int) -> str:
+    name = settings.bot_names.get(seat) if settings.bots[seat] else settings.names[seat]
+    return name or say("settings.seat", seat=seat + 1)
 
 
-def _ask(screen: Screen, settings: Settings, row: str) -> Change | None:
+def _read_row(settings: Settings, answer: str) -> tuple[str, str]:
+    """The row that an answer names by its number or its label, and the value that follows."""
+    rows = _rows(settings)
+    names = {str(number): row for number, row in enumerate(rows, 1)}
+    for say in map(Words, LANGUAGES):
+        names |= {_describe(say, settings, row)[0].lower(): row for row in rows}
+        names |= {say(key).lower(): "traps" for key in ("switch.traps", "switch.pits")}
+    for name in sorted(names, key=len, reverse=True):
+        if found := re.fullmatch(rf"{re.escape(name)}(?:[\s:=)]+(.*))?", answer, re.IGNORECASE):
+            return names[name], found[1] or ""
+    raise InvalidInputError(Message("settings.puzzled", last=len(rows)))
+
+
+def _change(screen: Screen, settings: Settings, row: str, value: str) -> Change | None:
+    """The change to a row, with the `value` that was typed or else one that is asked for."""
     say = screen.say
     match row.split():
         case ["first"]:
-            return _who_begins(screen, settings)
+            if not (answer := value or screen.read(_who_begins(say, settings))):
+                return None
+            first = settings.read_first(answer)
+            return lambda some: some.begin_with(first)
+        case ["seats"]:
+            if not (answer := value or screen.read(say("ask.seats", most=MAX_SEATS))):
+                return None
+            if not re.fullmatch(r"[0-9]{1,9}", answer):
+                raise InvalidInputError(Message("settings.seats.number", most=MAX_SEATS))
+            return lambda some: some.set_seats(int(answer))
         case "name", seat:
-            name = screen.read(say("ask.name"))
+            name = value or screen.read(say("ask.name"))
+            if settings.bots[int(seat)]:
+                screen.warn(say("settings.name.bot"))
             return lambda some: some.rename(int(seat), name)
         case "bot", seat:
-            if not (answer := screen.read(say("ask.bot"))):
+            if not (answer := value or screen.read(say("ask.bot"))):
                 return None
             bot = None if commands.split(answer) == ("person", "") else read_bot(answer)
             if bot:
                 strategy(bot).check(settings.rules)
             return lambda some: some.seat(int(seat), bot)
         case ["rule_set"]:
-            source = _read_rule_set(screen.read(say("ask.rule_set")))
+            source = _read_rule_set(value or screen.read(say("ask.rule_set")))
             return (lambda some: some.choose_rules(source)) if source else None
-    on = not getattr(settings.rules, row)
-    return lambda some: some.toggle(row, on)
+    return _rule_change(screen, settings, row, value)
+
+
+def _rule_change(screen: Screen, settings: Settings, name: str, value: str) -> Change | None:
+    rules = settings.rules
+    house_rules.check_applies(rules, name)
+    if name in TOGGLES and not value:
+        on = not house_rules.is_on(rules, name)
+        return lambda some: some.toggle(name, on)
+    if not value:
+        screen.show(screen.say.sentences([about(rules, name)]), "dim")
+        now = house_rules.as_text(rules, name)
+        value = screen.read(screen.say("ask.value", name=label(rules, name), now=now))
+    return (lambda some: some.set_rule(name, value)) if value else None
 
 
 def _read_rule_set(answer: str) -> str:
@@ -104,22 +174,9 @@ def _read_rule_set(answer: str) -> str:
     return answer.strip("\"'")  # a file that is dragged into a terminal comes in quotes
 
 
-def _who_begins(screen: Screen, settings: Settings) -> Change | None:
-    say = screen.say
-    a, b = (settings.names[seat] or say("settings.seat", seat=seat + 1) for seat in range(2))
-    now = 3 if settings.first is None else settings.first + 1
-    while answer := screen.read(say("ask.first", a=a, b=b, now=now)):
-        try:
-            first = read_first(answer)
-        except InvalidInputError:
-            continue
-        return lambda some: some.begin_with(first)
-    return None
-
-
-def _apply(screen: Screen, settings: Settings, change: Change) -> None:
-    change(settings)
-    try:
-        settings.remember(change)
-    except (OSError, ThousandError) as error:
-        screen.warn(Message("not_saved", cause=message_of(error)))
+def _who_begins(say: Words, settings: Settings) -> str:
+    """The question, with a number for each player and one for the lot."""
+    lot = 3 if settings.seats == 2 else 0
+    options = [f"{seat + 1} {_player(say, settings, seat)}" for seat in range(settings.seats)]
+    now = lot if settings.first is None else settings.first + 1
+    return say("ask.first", players=", ".join(options), lot=lot, now=now)

@@ -3,8 +3,10 @@
 import locale
 import sys
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from typing import NoReturn
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
@@ -12,11 +14,11 @@ from thousand.core.scoring import Faces
 from thousand.language.message import translated
 from thousand.play.pips import PIPS
 from thousand.play.terminal import commands
-from thousand.system.text import can_print, printable
+from thousand.system.text import WIDTH, can_print, printable
 from thousand.text.words import Words
 
 MAX_LINE = 1_000
-MAX_IDLE_LINES = 10_000  # in a row with no move made: only a runaway pipe gets there
+MAX_IDLE_LINES = 10_000  # in a row with no move made; only a runaway pipe sends so many
 
 
 class Leave(Exception):  # noqa: N818
@@ -25,16 +27,40 @@ class Leave(Exception):  # noqa: N818
 
 class Screen:
     def __init__(self, say: Words, pause: float) -> None:
-        self.say, self.idle = say, 0
+        self.say, self.idle_lines = say, 0
+        self._typed_ahead: str | None = None  # a line that was typed at the pager's prompt
         self._console = Console(markup=False, highlight=False, emoji=False)
         self._pause = pause if pause > 0 and sys.stdout.isatty() else 0.0
         # In the C locale Python writes UTF-8, whatever the terminal can show.
         plain = locale.getencoding().lower() in ("ansi_x3.4-1968", "us-ascii", "ascii")
         self._strokes = "╭╮╰╯─│●" if can_print("╭●") and not plain else "++++-|o"
-        self._marks = {} if can_print("«—»") else str.maketrans("«»—", '""-')  # as in cp866
+        # The Russian console of Windows, cp866, has no such quotation marks or dash.
+        self._marks = {} if can_print("«—»") else str.maketrans("«»—", '""-')
 
     def show(self, text: str = "", style: str = "", *, wrap: bool = True) -> None:
         self._console.print(Text(text.translate(self._marks), style), soft_wrap=not wrap)
+
+    def show_with_note(self, text: str, style: str, note: str) -> None:
+        """Show a text, and after it as much of the note as fits on the line."""
+        room = self._console.width - cell_len(text) - len("  ...") - 1
+        if len(note) > room:
+            note = "..." + note[len(note) - room :] if room > 0 else ""
+        line = Text.assemble((text.translate(self._marks), style), (f"  {note}", "dim"))
+        self._console.print(line)
+
+    def page(self, lines: Sequence[str], heading: str | None = None) -> None:
+        """Show lines a screen at a time, each screen under the `heading`. A pipe gets them all."""
+        height = max(self._console.height - (2 if heading else 1), 1)
+        if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+            height = len(lines)
+        for start in range(0, len(lines), height):
+            if start and (line := self._read_line(self.say("ask.more"))):
+                # Quitting here leaves only the pager. Any other line is meant for the game.
+                self._typed_ahead = None if self._is_quit(line) else line
+                return
+            if heading:
+                self.show(heading, "bold")
+            self.show("\n".join(lines[start : start + height]))
 
     def warn(self, text: str | BaseException) -> None:
         told = printable(translated(text, self.say.lang))
@@ -44,14 +70,14 @@ class Screen:
     def rule(self, title: str) -> None:
         self.show()
         line = Text(f"{self._strokes[4] * 2} {title} ", "bold")
-        line.append(self._strokes[4] * (min(self._console.width, 80) - line.cell_len - 1))
+        line.append(self._strokes[4] * (min(self._console.width, WIDTH) - line.cell_len - 1))
         self._console.print(line)
 
     def pause(self) -> None:
         time.sleep(self._pause)
 
     def draw(self, roll: Faces, scoring: Collection[int]) -> None:
-        """Large dice, with the faces that score in colour."""
+        """Draw large dice, with the faces that score in colour."""
         top_left, top_right, bottom_left, bottom_right, across, side, pip = list(self._strokes)
         lines = [Text() for _ in range(5)]
         for face in roll:
@@ -66,20 +92,32 @@ class Screen:
         self._console.print(Text("\n").join(lines), no_wrap=True, crop=True)
 
     def read(self, prompt: str) -> str:
-        """The next line. Raises `Leave` at `quit` and at the end of the input."""
-        self._console.print(Text(prompt, "bold"), end="", soft_wrap=True)
+        """The next line. It raises `Leave` at `quit` and at the end of the input."""
+        line, self._typed_ahead = self._typed_ahead or self._read_line(prompt), None
+        if self._is_quit(line):
+            self.leave()
+        return line
+
+    def leave(self) -> NoReturn:
+        raise Leave
+
+    def _is_quit(self, line: str) -> bool:
+        return commands.split(line) == ("quit", "")
+
+    def _read_line(self, prompt: str) -> str:
+        self._console.print(Text(prompt.translate(self._marks), "bold"), end="", soft_wrap=True)
         line = piece = self._piece()
         while len(piece) == MAX_LINE and not piece.endswith("\n"):
             piece, line = self._piece(), "..."  # too long to mean anything
         if not (line.endswith("\n") and sys.stdin.isatty() and sys.stdout.isatty()):
             self.show()  # no Enter was echoed
-        if not line or commands.split(line) == ("quit", ""):
+        if not line:
             raise Leave
         return line.strip()
 
     def _piece(self) -> str:
-        self.idle += 1
-        if self.idle > MAX_IDLE_LINES:
+        self.idle_lines += 1
+        if self.idle_lines > MAX_IDLE_LINES:
             self.show(self.say("flood"), "yellow")
             raise Leave
         try:
@@ -89,11 +127,16 @@ class Screen:
 
     def choose(self, key: str, usual: str, *others: str) -> str:
         """Ask until the answer is yes, no or one of the `others`. Enter means the `usual` one."""
-        while True:
-            command, rest = commands.split(self.read(self.say(key)))
-            if not rest and command in ("", "yes", "no", *others):
-                return command or usual
+        while not (answer := self.answer_in(self.read(self.say(key)), usual, *others)):
             self.show(self.say("yes_or_no"), "yellow")
+        return answer
+
+    def answer_in(self, line: str, usual: str, *others: str) -> str | None:
+        """The answer that a line gives to a question of yes or no, or None if it gives none."""
+        command, rest = commands.split(line, self.say.lang)
+        if self.say.lang == "ru" and line.lower() == "y":
+            return None  # the key of «н», which is no, types y in the English layout
+        return None if rest or command not in ("", "yes", "no", *others) else command or usual
 
     def confirm(self, key: str, usual: str = "no") -> bool:
         return self.choose(key, usual) == "yes"

@@ -1,0 +1,80 @@
+"""The file of the settings. Reading it loads no strategy, so any command can afford to."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from thousand.core.compiled import compile_rules
+from thousand.core.positions import read_seats
+from thousand.core.rules import Rules
+from thousand.core.switches import SWITCHES
+from thousand.errors import InvalidInputError, switch, whole_number
+from thousand.language.message import Message, named
+from thousand.storage import files, folders
+from thousand.system.text import read_name
+
+FORMAT, FORMAT_VERSION = "thousand-settings", 3
+
+_KEYS = ("format", "version", "names", "bots", "first")
+_MAX_PATH = 5000
+
+
+class Stored(NamedTuple):
+    """What the file holds. `Settings` explains the fields, and checks the names and the bots."""
+
+    rules: Rules
+    names: Sequence[Any]
+    bots: Sequence[Any]
+    first: int | None
+    rules_file: str | None
+
+
+def path() -> Path:
+    return folders.home() / "settings.json"
+
+
+def read() -> Stored | None:
+    """The stored settings, or None if none have been stored."""
+    if not os.path.isfile(path()):  # noqa: PTH113 (Path.is_file raises in a folder that is closed)
+        return None
+    with files.error_context(path()):
+        data = files.read_json(path(), files.MEGABYTE, FORMAT, FORMAT_VERSION)
+        if data["version"] == 1:
+            files.check_keys(data, (*_KEYS, "start", "trap"))
+            rules = _plain(*(switch(data[key], key) for key in ("start", "trap")))
+        else:
+            files.check_keys(data, (*_KEYS, "rules"), ["rules_file"])
+            with files.error_context("rules"):
+                rules = compile_rules(Rules.from_dict(data["rules"])).rules
+        names, bots = (files.as_list(data[key], key) for key in ("names", "bots"))
+        if len(bots) != read_seats(len(names)):
+            raise InvalidInputError(Message("settings.each_seat", name=named("bots")))
+        first, source = data["first"], data.get("rules_file")
+        return Stored(
+            rules,
+            names,
+            bots,
+            None if first is None else whole_number(first, "first", 0, len(names) - 1),
+            None if source is None else read_name(source, _MAX_PATH),
+        )
+
+
+def write(stored: Stored) -> None:
+    """Store the settings, in the oldest version that can hold them."""
+    values = FORMAT, 1, stored.names, stored.bots, stored.first
+    data: dict[str, object] = dict(zip(_KEYS, values, strict=True))
+    start, trap, seats = bool(stored.rules.opening), bool(stored.rules.traps), len(stored.names)
+    if seats == 2 and stored.rules == _plain(start, trap) and not stored.rules_file:
+        data |= {"start": start, "trap": trap}
+    else:
+        rules = stored.rules.to_dict()
+        version = 3 if seats > 2 else max(rules["version"], 2)
+        data |= {"version": version, "rules": rules, "rules_file": stored.rules_file}
+    folders.home().mkdir(parents=True, exist_ok=True)
+    files.write_atomically(path(), files.dump_json(data))
+
+
+def _plain(start: bool, trap: bool) -> Rules:
+    wanted = {"opening": start, "traps": trap}
+    return Rules(**{name: SWITCHES[name].usual for name, on in wanted.items() if on})
