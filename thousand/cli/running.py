@@ -18,17 +18,19 @@ from thousand.language.message import Message
 from thousand.system.progress import notice, on_terminal
 from thousand.system.text import can_print, speaking
 
+_INTERACTIVE = ("play", "practice")  # These commands keep standard output for their own screens.
 _Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 
 def with_rules(command: Callable[..., Report | None]) -> Callable[..., None]:
     """Give a command the rule flags, and `--json` if it returns a report.
 
-    Its first parameter takes the `Rules`, or the `RuleFlags` if it has its own default rules.
-    It speaks English, unless it has the parameter `lang`.
+    Its first parameter takes the `Rules`, or the `RuleFlags` if it has its own default rules. It
+    speaks English, unless it has the parameter `lang`. If it has the parameter `write`, that takes
+    a function that prints a line ahead of the report, or None under `--json`.
     """
     signature = inspect.signature(command)
-    first, *own = signature.parameters.values()
+    first, *own = (p for p in signature.parameters.values() if p.name != "write")
     shared = inspect.signature(RuleFlags).parameters
     if signature.return_annotation is Report:
         own.append(inspect.Parameter("json", first.kind, default=False, annotation=_Json))
@@ -39,13 +41,16 @@ def with_rules(command: Callable[..., Report | None]) -> Callable[..., None]:
             flags = RuleFlags(**{name: given.pop(name) for name in shared})
             _announce_compiling()
             rules = flags if first.annotation is RuleFlags else flags.over(Rules())
-            if command.__name__ == "play":
+            if command.__name__ in _INTERACTIVE:
                 command(rules, **given)
                 return
             if "lang" in given and not can_print("я"):
                 given["lang"] = "en"
             with streams.reserved_stdout() as write:
-                if report := command(rules, **given):
+                if "write" in signature.parameters:
+                    given["write"] = None if json else write
+                report = command(rules, **given)
+                if report and (json or report.text):
                     write(_as_json(report.data) if json else report.text)
             if report and report.error:
                 raise report.error
