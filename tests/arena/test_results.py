@@ -60,6 +60,19 @@ def test_a_failed_write_leaves_the_old_file_whole(result, tmp_path, monkeypatch,
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
+def test_a_result_is_kept_beside_a_file_that_is_open_in_excel(result, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(errno.EACCES, "Access is denied")
+
+    for name in ("x.json", "x (2).json"):
+        (tmp_path / name).write_text("old")
+    monkeypatch.setattr(os, "replace", refuse)
+    with pytest.raises(PermissionError, match=r"another program; the result is in .*x \(3\).json"):
+        result.save(tmp_path / "x.json")
+    assert th.Tournament.load(tmp_path / "x (3).json") == result
+    assert [file.read_text() for file in tmp_path.iterdir()].count("old") == 2
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [

@@ -245,7 +245,7 @@ class Tournament:
                 content = self._to_page()
             case _:
                 content = files.dump_json(self._to_dict())
-        files.write_atomically(path, content)
+        files.write_atomically(path, content, keep_if_locked=True)
 
     @classmethod
     def load(cls, path: files.FilePath) -> "Tournament":

@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import itertools
 import os
 import platform
 import re
@@ -13,13 +14,26 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from thousand.language.message import Message
+
 STALE_SECONDS = 3600
 _NAME = re.compile(r"\.thousand-[0-9a-f]{8}(?:-(?P<machine>[0-9a-f]{8})-(?P<pid>\d{1,9}))?\.tmp")
 
 
+class KeptElsewhereError(PermissionError):
+    """A file could not be replaced, and its new content was written to another."""
+
+    def __init__(self, path: Path, other: Path) -> None:
+        super().__init__(Message("file.kept_elsewhere", path=str(path), other=str(other)))
+
+
 @contextlib.contextmanager
-def draft_of(path: Path) -> Iterator[BinaryIO]:
-    """An open file that takes the place of `path` if the block ends well."""
+def draft_of(path: Path, *, keep_if_locked: bool = False) -> Iterator[BinaryIO]:
+    """An open file that takes the place of `path` if the block ends well.
+
+    Windows refuses to replace a file that is open in another program. With `keep_if_locked`, the
+    draft then gets a free name beside it, which a `KeptElsewhereError` tells.
+    """
     _clear_abandoned(path.parent)
     mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else None
 
@@ -34,10 +48,20 @@ def draft_of(path: Path) -> Iterator[BinaryIO]:
         if mode is not None:
             with contextlib.suppress(OSError):  # network and WSL drives may refuse
                 draft.chmod(mode)
-        draft.replace(path)
+        try:
+            draft.replace(path)
+        except OSError as error:
+            if keep_if_locked and error.errno in (errno.EACCES, errno.EPERM, errno.EBUSY):
+                raise KeptElsewhereError(path, draft.rename(_free_name(path))) from None
+            raise
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def _free_name(path: Path) -> Path:
+    names = (path.with_stem(f"{path.stem} ({number})") for number in itertools.count(2))
+    return next(name for name in names if not os.path.lexists(name))
 
 
 def try_beside(path: Path) -> None:

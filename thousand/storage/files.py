@@ -104,17 +104,22 @@ def _unwritable(path: FilePath, cause: Message) -> InvalidInputError:
 
 
 @contextlib.contextmanager
-def replacing(path: FilePath) -> Iterator[BinaryIO]:
-    """A file that replaces `path` in one step: whatever goes wrong, the old one stays whole."""
+def replacing(path: FilePath, *, keep_if_locked: bool = False) -> Iterator[BinaryIO]:
+    """A file that replaces `path` in one step: whatever goes wrong, the old one stays whole.
+
+    Results that took work pass `keep_if_locked`, which `drafts.draft_of` explains.
+    """
     try:
-        with drafts.draft_of(_destination(path)) as file:
+        with drafts.draft_of(_destination(path), keep_if_locked=keep_if_locked) as file:
             yield file
+    except drafts.KeptElsewhereError:
+        raise
     except OSError as error:
         raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from None
 
 
-def write_atomically(path: FilePath, content: str | bytes) -> None:
-    with replacing(path) as file:
+def write_atomically(path: FilePath, content: str | bytes, *, keep_if_locked: bool = False) -> None:
+    with replacing(path, keep_if_locked=keep_if_locked) as file:
         file.write(content.encode() if isinstance(content, str) else content)
 
 
