@@ -2,6 +2,8 @@ from . import plots as plots
 from .arena.analysis import BestResponse as BestResponse
 from .arena.analysis import best_response as best_response
 from .arena.analysis import mistakes as mistakes
+from .arena.group_matches import GroupMatch as GroupMatch
+from .arena.group_matches import group_match as group_match
 from .arena.house_rules import compare_rules as compare_rules
 from .arena.matches import Match as Match
 from .arena.matches import Simulation as Simulation

@@ -1,4 +1,4 @@
-"""Two policies and their rolls, in the flat arrays that the simulator reads for both seats."""
+"""The policies of all seats and their rolls, in the flat arrays that the simulator reads."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,31 +11,99 @@ from solvers.policy.moves import encode
 
 Words = NDArray[np.uint64]
 
-# For each number of dice from 1 up: the class of every ordered roll, with C for a bust.
+# For each number of dice from 1 up, this has the class of every ordered roll, with C for a bust.
 Rolls = Sequence[Sequence[int]]
 
-# The bits of a move's effect: its points; where the next roll's classes start, and how many
-# ordered rolls it has; whether the turn ends; whether it is lost.
+# A move's effect is one word. From the lowest bit up, it holds the move's points, where the classes
+# of the next roll start, how many ordered rolls that has, whether the turn ends, and if it is lost.
 ROLLS_AT, WAYS_AT, ENDS_AT, LOST_AT = 20, 40, 60, 61
 FIELD = (1 << 20) - 1
 MOVES = ANY_MOVE + 1
 
-_SMALL = 1 << 20  # row numbers
-
-# The columns of `Matchup.seats`.
-FIRST_PLACE, MOVER_STRIDE, OTHER_STRIDE, FIRST_CLASS, FULL_ROLL = range(5)
+# Policies with at most this many row numbers in all are written out for every position, which
+# spares each move a look-up.
+_MOST_UNSHARED = 1 << 20
 
 
 class Matchup(NamedTuple):
-    model: Model  # with the classes that a player by lot has
+    """Each array holds the parts of all seats, end to end. The last five say where those are."""
+
+    model: Model  # with the classes of the policies that have `ANY_MOVE`
     board: Scoreboard
-    at_random: bool  # whether either player has `ANY_MOVE`
+    has_open_moves: bool  # whether any policy has `ANY_MOVE`
+    reads_leader: bool  # whether any policy depends on the opponent
     class_of: NDArray[np.uint16]  # by seat, number of dice and ordered roll
     plan_at: Counts  # where a plan starts in `row_at`; empty if plans are not shared
     row_at: Counts  # where a row starts in `moves`, less its seat's first class
     moves: Bytes
     effects: Words  # by class and move
-    seats: Words  # (2, 5)
+    first_roll: Words  # by seat, the effect of a move that hands it the dice
+    first_class: Counts
+    first_place: Counts  # in `plan_at`, or in `row_at` if that is empty
+    mover_stride: Counts  # how far the place moves for each standing of the mover
+    leader_stride: Counts
+
+
+def lay_out(model: Model, policies: Sequence[Policy], rolls: Sequence[Rolls]) -> Matchup:
+    """Join the policies of the seats, in the order of play. Each comes with its own `rolls`."""
+    seats, board = len(policies), policies[0].board
+    ways = np.array([len(classes) for classes in rolls[0]] * seats)
+    next_roll = (_starts(ways) << ROLLS_AT | ways << WAYS_AT).reshape(seats, -1).tolist()
+    first_roll = [by_dice[-1] for by_dice in next_roll]
+    effects = [
+        _effects(policy.model, next_roll[seat], first_roll[(seat + 1) % seats])
+        for seat, policy in enumerate(policies)
+    ]
+    first_class = _starts([len(by_class) for by_class in effects])
+    class_of = [np.concatenate(own) + first for own, first in zip(rolls, first_class, strict=True)]
+
+    positions = np.array([policy.plan_at.size for policy in policies])
+    is_shared = positions.sum() * board.longest > _MOST_UNSHARED
+    plans = [policy.plans if is_shared else _unshared(policy) for policy in policies]
+    first_plan = _starts([len(own) for own in plans])
+    first_move = _starts([policy.rows.size for policy in policies])
+    row_at, plan_at = np.concatenate(plans), [np.zeros(0, np.uint32)]
+    for seat, policy in enumerate(policies):
+        rows = row_at[first_plan[seat] :][: len(plans[seat])]
+        rows *= np.uint32(policy.rows.shape[1])
+        rows += np.uint32(first_move[seat] - first_class[seat])
+        if is_shared:
+            plan_at.append(policy.plan_at.ravel() + np.uint32(first_plan[seat]))
+    stride = 1 if is_shared else board.longest
+    leaders = np.array([policy.plan_at.shape[1] for policy in policies])
+    return Matchup(
+        model,
+        board,
+        has_open_moves=any(policy.rows[-1, 0] == ANY_MOVE for policy in policies),
+        reads_leader=bool(leaders.max() > 1),
+        class_of=np.concatenate(class_of).astype(np.uint16),
+        plan_at=np.concatenate(plan_at),
+        row_at=row_at,
+        moves=np.concatenate([policy.rows.ravel() for policy in policies]),
+        effects=np.concatenate(effects).ravel(),
+        first_roll=np.array(first_roll, np.uint64),
+        first_class=first_class.astype(np.uint32),
+        first_place=(_starts(positions) * stride).astype(np.uint32),
+        mover_stride=(leaders * stride).astype(np.uint32),
+        leader_stride=((leaders > 1) * stride).astype(np.uint32),
+    )
+
+
+def _starts(lengths: Sequence[int] | NDArray[np.int64]) -> NDArray[np.int64]:
+    """Where parts of these lengths start, when they lie end to end."""
+    return np.cumsum([0, *lengths[:-1]], dtype=np.int64)
+
+
+def _effects(model: Model, next_roll: list[int], next_turn: int) -> Words:
+    """One seat's effects, by class and move. The last class is a bust."""
+    ends_turn = next_turn | 1 << ENDS_AT
+    effects = np.full((len(model.chance) + 1, MOVES), ends_turn | 1 << LOST_AT, np.uint64)
+    for roll in range(len(model.chance)):
+        for place, keep in enumerate(range(model.first_keep[roll], model.first_keep[roll + 1])):
+            points = int(model.points[keep])
+            effects[roll, encode(place, False)] = points | next_roll[model.dice_left[keep] - 1]
+            effects[roll, encode(place, True)] = points | ends_turn
+    return effects
 
 
 def _unshared(policy: Policy) -> Counts:
@@ -43,60 +111,3 @@ def _unshared(policy: Policy) -> Counts:
     length = policy.board.longest
     padded = np.concatenate([policy.plans, np.zeros(length, np.uint32)])
     return np.lib.stride_tricks.sliding_window_view(padded, length)[policy.plan_at].ravel()
-
-
-def lay_out(model: Model, policies: Sequence[Policy], rolls: Sequence[Rolls]) -> Matchup:
-    ways = [len(classes) for classes in rolls[0]]
-    starts = np.cumsum([0, *ways, *ways])[:-1].reshape(2, -1)
-
-    def next_roll(seat: int, size: int) -> int:
-        return int(starts[seat, size - 1]) << ROLLS_AT | ways[size - 1] << WAYS_AT
-
-    class_of, plan_at, effects, seats = [], [], [], []
-    # Small tables are written out in full, which spares each move a look-up.
-    length = policies[0].board.longest
-    in_full = sum(policy.plan_at.size for policy in policies) * length <= _SMALL
-    plans = [_unshared(policy) if in_full else policy.plans for policy in policies]
-    row_at, stride = np.empty(sum(map(len, plans)), np.uint32), length if in_full else 1
-    first_class = first_place = first_plan = first_move = 0
-    for seat, policy in enumerate(policies):
-        own, bust = policy.model, len(policy.model.chance)
-        class_of.append(np.concatenate(rolls[seat]) + first_class)
-        passes = next_roll(1 - seat, model.dice) | 1 << ENDS_AT
-        effect = np.full((bust + 1, MOVES), passes | 1 << LOST_AT, np.uint64)
-        for roll in range(bust):
-            for place, keep in enumerate(range(own.first_keep[roll], own.first_keep[roll + 1])):
-                points = int(own.points[keep])
-                effect[roll, encode(place, False)] = points | next_roll(seat, own.dice_left[keep])
-                effect[roll, encode(place, True)] = points | passes
-        effects.append(effect.ravel())
-
-        rows = row_at[first_plan : first_plan + len(plans[seat])]
-        np.multiply(plans[seat], policy.rows.shape[1], out=rows)
-        rows += first_move - first_class
-        plan_at.append(policy.plan_at.ravel()[: 0 if in_full else None] + np.uint32(first_plan))
-        others = policy.plan_at.shape[1]
-        seats.append(
-            [
-                first_place,
-                others * stride,
-                stride if others > 1 else 0,
-                first_class,
-                starts[seat, -1],
-            ]
-        )
-        first_class += bust + 1
-        first_place += policy.plan_at.size * stride
-        first_plan += len(plans[seat])
-        first_move += policy.rows.size
-    return Matchup(
-        model,
-        policies[0].board,
-        any(policy.rows[-1, 0] == ANY_MOVE for policy in policies),
-        np.concatenate(class_of).astype(np.uint16),
-        np.concatenate(plan_at),
-        row_at,
-        np.concatenate([policy.rows.ravel() for policy in policies]),
-        np.concatenate(effects),
-        np.array(seats, np.uint64),
-    )

@@ -1,23 +1,24 @@
-"""Compiled games, roll by roll, with the dice that `Game` draws.
+"""Compiled games at a table of any size, roll by roll, with the dice that `Game` draws.
 
-It reads policies and never their outcomes, so it can check the exact results.
+The simulator reads policies and never their outcomes, so it can check the exact results.
 
 One game is a chain of dependent look-ups and unpredictable branches. So `_BATCH` games are played
-at once, and each step is three loops over them with no branch: roll, look the move up, apply it.
-The first and the last are vectorised, and the look-ups of different games overlap.
+at once, and each step is a few loops over them with no branch: roll, look the move up, apply it.
+Most of these loops are vectorised, and the look-ups of different games overlap.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy import uint32 as u32
 from numpy import uint64 as u64
 
+from solvers.game import estimator as by_estimate
+from solvers.game.estimator import Estimator
 from solvers.game.matchup import (
     ENDS_AT,
     FIELD,
-    FIRST_CLASS,
-    FULL_ROLL,
     LOST_AT,
     MOVES,
     ROLLS_AT,
@@ -26,37 +27,52 @@ from solvers.game.matchup import (
     Words,
 )
 from solvers.legality import may_bank, may_roll
-from solvers.model import ANY_MOVE, NO_MOVE, Ints, Model, Progress, Scoreboard, StepLimits, silent
+from solvers.model import (
+    ANY_MOVE,
+    NO_MOVE,
+    Counts,
+    Ints,
+    Model,
+    Progress,
+    Scoreboard,
+    StepLimits,
+    silent,
+)
 from solvers.native.jit import helper, kernel
-from solvers.native.vectors import lowest_bit
+from solvers.native.vectors import LANES, lowest_bit
 from solvers.policy.table import move_of
 from solvers.scoreboard import after_bank, is_stalemate, limits_at
 from solvers.splitmix import DRAW_BITS, MIXERS, STRIDE, mix
+from solvers.turn.backward import Valuation
 
-# How a game can end. Player 0 begins the even games.
-WON_BY_0, WON_BY_1, DRAW, UNFINISHED = 0, 1, -2, -1
-# The columns of a row for one game.
-OUTCOME, TURNS, SCORE_0, SCORE_1, BUSTS_0, BUSTS_1 = range(6)
-SCORES = SCORE_0
+# A game's outcome is the winner's seat, or one of these.
+DRAW, UNFINISHED = -2, -1
+WON_BY_0, WON_BY_1 = 0, 1
+# A game's row has these columns. The scores of all seats are followed by their lost turns.
+OUTCOME, TURNS, SCORES = range(3)
 
-_BATCH = 64  # one for each bit of a word
-_STEPS = 50_000  # for one kernel call
+_BATCH = 64  # Each game has one bit in a word.
+_STEPS = 50_000  # One kernel call makes this many steps, which take under 0.1 s.
+_SWEPT_ROWS = 100_000  # With an estimator, it sweeps turns of about this many rows in all.
+_TRAIL = 1 << 16  # This many turns are handed to `follow` at most at a time.
 
-# The state of the games: each field is a run of _BATCH words in one array, at a constant offset,
-# from which the compiler can tell that no two overlap.
-_STREAM, _SEAT, _ME, _OTHER, _TURN, _ROLLS, _WAYS = range(0, 7 * _BATCH, _BATCH)
-_TURNS, _BUSTS, _GAME, _LIVE, _ROLL, _PLACE, _EFFECT, _ENDED, _FIELDS = range(
-    7 * _BATCH, 16 * _BATCH, _BATCH
-)
+# The games' state lies in two arrays, of 64 and 32 bits. Each field is a run of `_BATCH` numbers at
+# a constant offset, from which the compiler can tell that no two overlap.
+_STREAM, _EFFECT, _GAME, _WORDS = range(0, 4 * _BATCH, _BATCH)
+_LIVE, _SEAT, _TURNS, _TURN, _ROLL, _PLACE = range(0, 6 * _BATCH, _BATCH)
+_ENDS, _BANKED, _MOVED, _LEADER, _MOVER = range(6 * _BATCH, 11 * _BATCH, _BATCH)
+# `_MOVED` is the mover's standing after the turn. The other players' standings follow `_MOVER` in
+# the order of play. A winner's standing is S plus the final score.
 
 
 class _Job(NamedTuple):
     key: u64
-    first: int  # game
+    first: int  # the first game's number
     stride: int  # between the games' numbers
     games: int
     max_turns: int
-    start: Ints  # (2,) the standings, by seat
+    steps: int  # for one kernel call
+    start: Ints  # the standings, by seat
     counts: Ints  # (2,) the games that are dealt, and the rows of `trail` that are filled
     tally: Ints
     rows: Ints
@@ -72,27 +88,36 @@ def play(
     rows: Ints,
     progress: Progress = silent,
     follow: Callable[[Ints], None] | None = None,
+    estimating: Mapping[int, Valuation] | None = None,
 ) -> Ints:
-    """Count the outcomes of these games by who began, (2, 4). Fill `rows` if it is not empty.
+    """Play these games, of which game g is begun by seat g mod n, from the standings `start`.
 
-    `follow` is given the turns, some at a time: the game, and the seats' scores as it began.
+    Return their tally, by the seat that began and by outcome. If `rows` is not empty, it comes as
+    zeros and gets a row for each game. `follow` is given the turns, some at a time, as the game's
+    number and the seats' scores. The seats in `estimating`, which must all have the same valuation,
+    make their open moves by the estimate.
     """
+    seats = len(start)
+    estimator = by_estimate.estimator_for(estimating, seats, _BATCH) if estimating else None
+    steps = _SWEPT_ROWS // matchup.board.longest + 1 if estimator else _STEPS
     job = _Job(
         u64(mix(seed + STRIDE)),
         games.start,
         games.step,
         len(games),
         max_turns,
+        min(steps, _TRAIL // _BATCH if follow else _STEPS),
         np.array(start),
         np.zeros(2, np.int64),
-        np.zeros((2, 4), np.int64),
+        np.zeros((seats, seats + 2), np.int64),
         rows,
-        np.zeros((1 << 16 if follow else 0, 3), np.int64),
+        np.zeros((_TRAIL if follow else 0, 1 + seats), np.int64),
     )
-    state, unfinished = np.zeros(_FIELDS, np.uint64), True
+    words, state = np.zeros(_WORDS, u64), np.zeros(_MOVER + seats * _BATCH, u32)
+    unfinished = True
     while unfinished:
-        with np.errstate(over="ignore"):  # for NUMBA_DISABLE_JIT: the mixer is meant to wrap
-            unfinished = _play_on(matchup, job, state)
+        with np.errstate(over="ignore"):  # The mixer is meant to wrap, also without numba.
+            unfinished = _play_on(matchup, job, words, state, estimator)
         if follow:
             follow(job.trail[: job.counts[1]].copy())
             job.counts[1] = 0
@@ -113,8 +138,54 @@ def _signed(word: u64) -> int:
 
 
 @helper
+def _at(later: int, n: int) -> u64:
+    """Where game n keeps the standing of the player who moves so many turns after the mover."""
+    return u64(_MOVER + later * _BATCH + n)  # An unsigned index needs no check for negatives.
+
+
+@helper
+def _roll(words: Words, state: Counts) -> None:
+    for n in range(_BATCH):
+        words[_STREAM + n] += u64(STRIDE)
+        draw, last = _mix(words[_STREAM + n]) >> u64(64 - DRAW_BITS), words[_EFFECT + n]
+        first, ways = last >> u64(ROLLS_AT) & u64(FIELD), last >> u64(WAYS_AT) & u64(FIELD)
+        state[_ROLL + n] = first + (draw * ways >> u64(DRAW_BITS))
+
+
+@helper
+def _find_leaders(board: Scoreboard, state: Counts, seats: int) -> None:
+    for n in range(_BATCH):
+        state[_LEADER + n] = state[_MOVER + _BATCH + n]
+    for later in range(2, seats):
+        for n in range(_BATCH):
+            other, leader = state[_at(later, n)], state[_LEADER + n]
+            state[_LEADER + n] = other if board.score[other] > board.score[leader] else leader
+
+
+@helper
+def _move_at(matchup: Matchup, state: Counts, n: int, roll: u64) -> u64:
+    return u64(matchup.moves[matchup.row_at[state[_PLACE + n]] + roll])
+
+
+@helper
+def _look_up(matchup: Matchup, words: Words, state: Counts) -> None:
+    for seat in range(len(matchup.first_place)):
+        first = matchup.first_place[seat]
+        by_mover, by_leader = matchup.mover_stride[seat], matchup.leader_stride[seat]
+        for n in range(_BATCH):
+            place = first + by_mover * state[_MOVER + n] + by_leader * state[_LEADER + n]
+            is_here = state[_SEAT + n] == u32(seat)
+            state[_PLACE + n] = u32(place + state[_TURN + n]) if is_here else state[_PLACE + n]
+    for n in range(_BATCH if len(matchup.plan_at) else 0):
+        state[_PLACE + n] = matchup.plan_at[state[_PLACE + n] - state[_TURN + n]] + state[_TURN + n]
+    for n in range(_BATCH):
+        roll = u64(matchup.class_of[state[_ROLL + n]])
+        words[_EFFECT + n] = matchup.effects[roll * u64(MOVES) + _move_at(matchup, state, n, roll)]
+
+
+@helper
 def _any_move(model: Model, limits: StepLimits, roll: int, turn: int, draw: u64) -> int:
-    """A legal move by lot: the n-th found replaces the choice one time in n."""
+    """A legal move at random: the n-th that is found replaces the choice one time in n."""
     move, found = NO_MOVE, 0
     for keep in range(model.first_keep[roll], model.first_keep[roll + 1]):
         points = turn + model.points[keep]
@@ -128,169 +199,206 @@ def _any_move(model: Model, limits: StepLimits, roll: int, turn: int, draw: u64)
 
 
 @helper
-def _roll(matchup: Matchup, state: Words) -> None:
-    start_0, mine_0, other_0 = matchup.seats[0, 0], matchup.seats[0, 1], matchup.seats[0, 2]
-    start_1, mine_1, other_1 = matchup.seats[1, 0], matchup.seats[1, 1], matchup.seats[1, 2]
-    for n in range(_BATCH):
-        state[_STREAM + n] += u64(STRIDE)
-        draw = _mix(state[_STREAM + n]) >> u64(64 - DRAW_BITS)
-        state[_ROLL + n] = state[_ROLLS + n] + (draw * state[_WAYS + n] >> u64(DRAW_BITS))
-        second = state[_SEAT + n] != 0
-        state[_PLACE + n] = (
-            (start_1 if second else start_0)
-            + (mine_1 if second else mine_0) * state[_ME + n]
-            + (other_1 if second else other_0) * state[_OTHER + n]
-            + state[_TURN + n]
-        )
-
-
-@helper
-def _move_at(matchup: Matchup, state: Words, n: int, roll: u64) -> u64:
-    return u64(matchup.moves[matchup.row_at[state[_PLACE + n]] + roll])
-
-
-@helper
-def _look_up(matchup: Matchup, state: Words) -> None:
-    for n in range(_BATCH if len(matchup.plan_at) else 0):
-        state[_PLACE + n] = matchup.plan_at[state[_PLACE + n] - state[_TURN + n]] + state[_TURN + n]
-    for n in range(_BATCH):
-        roll = u64(matchup.class_of[state[_ROLL + n]])
-        state[_EFFECT + n] = matchup.effects[roll * u64(MOVES) + _move_at(matchup, state, n, roll)]
-
-
-@helper
-def _draw_lots(matchup: Matchup, state: Words) -> None:
+def _choose_open_moves(
+    matchup: Matchup, words: Words, state: Counts, estimator: Estimator | None
+) -> None:
+    """Where a policy says `ANY_MOVE`, choose by the estimate or else at random."""
     for n in range(_BATCH):
         roll = u64(matchup.class_of[state[_ROLL + n]])
         if _move_at(matchup, state, n, roll) == ANY_MOVE:
-            own = _signed(roll - matchup.seats[state[_SEAT + n], FIRST_CLASS])
-            limits, turn = limits_at(matchup.board, _signed(state[_ME + n])), state[_TURN + n]
-            move = _any_move(matchup.model, limits, own, _signed(turn), ~state[_STREAM + n])
-            state[_EFFECT + n] = matchup.effects[roll * u64(MOVES) + u64(move)]
+            seat, turn = state[_SEAT + n], _signed(state[_TURN + n])
+            own = _signed(roll - matchup.first_class[seat])
+            limits = limits_at(matchup.board, _signed(state[_MOVER + n]))
+            if estimator is not None and estimator.seats[seat]:
+                move = by_estimate.best_move(estimator, n, limits, own, turn)
+            else:
+                move = _any_move(matchup.model, limits, own, turn, ~words[_STREAM + n])
+            words[_EFFECT + n] = matchup.effects[roll * u64(MOVES) + u64(move)]
 
 
 @helper
-def _note_turns(board: Scoreboard, job: _Job, state: Words) -> None:
+def _value_new_turns(estimator: Estimator, state: Counts) -> None:
+    lane = 0
+    for n in range(_BATCH):
+        if state[_TURN + n] == 0 and estimator.seats[state[_SEAT + n]]:
+            for later in range(1, len(estimator.seats)):
+                estimator.others[later - 1] = state[_at(later, n)]
+            by_estimate.set_turn(estimator, lane, n, _signed(state[_MOVER + n]))
+            lane += 1
+        if lane == LANES or (lane and n == _BATCH - 1):
+            by_estimate.sweep_turns(estimator, lane)
+            lane = 0
+
+
+@helper
+def _apply(words: Words, state: Counts) -> None:
+    """Make the moves. Where scores only rise, `_MOVED` is then right for the turns that end."""
+    for n in range(_BATCH):
+        effect = words[_EFFECT + n]
+        ends, lost = u32(effect >> u64(ENDS_AT) & u64(1)), u32(effect >> u64(LOST_AT))
+        turn = u32(0) if lost else u32(state[_TURN + n] + (effect & u64(FIELD)))
+        state[_ENDS + n], state[_BANKED + n] = ends, turn
+        state[_MOVED + n] = state[_MOVER + n] + turn
+        state[_TURN + n] = u32(0) if ends else turn
+
+
+@helper
+def _games_with(words: Words, flag: int) -> u64:
+    """A bit for each game whose move has this flag in its effect."""
+    found = u64(0)
+    for n in range(_BATCH):
+        found |= (words[_EFFECT + n] >> u64(flag) & u64(1)) << u64(n)
+    return found
+
+
+@helper
+def _apply_scoreboard(board: Scoreboard, words: Words, state: Counts, seats: int) -> None:
+    """Where scores can fall, set everybody's standing after the turns that end."""
+    lost = _games_with(words, LOST_AT)
+    banked = _games_with(words, ENDS_AT) & ~lost
+    while lost:
+        n, lost = lowest_bit(lost), lost & lost - u64(1)
+        state[u64(_MOVED + n)] = board.lost[state[_at(0, n)]]
+    while banked:
+        n, banked = lowest_bit(banked), banked & banked - u64(1)
+        mover, steps = state[_at(0, n)], _signed(state[u64(_BANKED + n)])
+        for later in range(1, seats):
+            mine, state[_at(later, n)] = after_bank(board, mover, state[_at(later, n)], steps)
+            has_won = mine == len(board.score)
+            state[u64(_MOVED + n)] = mine + board.score[mover] + steps if has_won else mine
+
+
+@helper
+def _pass_dice(state: Counts, seats: int, won: u32, max_turns: u32) -> u64:
+    """Move the ended turns on to the next seat. Return a bit for each game that is over."""
+    for later in range(seats):
+        source = _at(later + 1, 0) if later + 1 < seats else u64(_MOVED)
+        for n in range(_BATCH):
+            stays, comes = state[_at(later, n)], state[source + u64(n)]
+            state[_at(later, n)] = comes if state[_ENDS + n] else stays
+    over = u64(0)
+    for n in range(_BATCH):
+        ends = state[_ENDS + n]
+        seat, turns = u32(state[_SEAT + n] + ends), u32(state[_TURNS + n] + ends)
+        state[_SEAT + n], state[_TURNS + n] = u32(0) if seat == u32(seats) else seat, turns
+        over |= u64((u32(state[_MOVED + n] * ends) >= won) | (turns >= max_turns)) << u64(n)
+    return over
+
+
+@helper
+def _is_draw(board: Scoreboard, state: Counts, n: int, seats: int) -> bool:
+    """With more than two seats, this holds only where scores cannot fall."""
+    for later in range(2, seats):
+        if board.dead_end[state[_at(later, n)]] < 0:
+            return False
+    return is_stalemate(board, state[_at(0, n)], state[_at(1, n)])
+
+
+@helper
+def _write_scores(board: Scoreboard, state: Counts, n: int, scores: Ints) -> None:
+    size = len(board.score)
+    for later in range(len(scores)):
+        standing, seat = _signed(state[_at(later, n)]), _signed(state[_SEAT + n]) + later
+        if not board.rising:
+            standing = board.score[standing] if standing < size else standing - size
+        scores[seat % len(scores)] = standing
+
+
+@helper
+def _note_turns(board: Scoreboard, job: _Job, words: Words, state: Counts) -> None:
     for n in range(_BATCH):
         if state[_LIVE + n] and not state[_TURN + n]:
-            row, seat = job.trail[job.counts[1]], _signed(state[_SEAT + n])
-            row[0], row[1 + seat] = state[_GAME + n], board.score[state[_ME + n]]
-            row[2 - seat] = board.score[state[_OTHER + n]]
+            job.trail[job.counts[1], 0] = words[_GAME + n]
+            _write_scores(board, state, n, job.trail[job.counts[1], 1:])
             job.counts[1] += 1
 
 
 @helper
-def _end_turns(board: Scoreboard, state: Words) -> None:
-    """Where scores can fall: set the standings of the turns that end, for `_apply` to swap.
-
-    It will add the turn's points to the mover's, so they are taken off here. A winner's becomes
-    S plus the score.
-    """
-    count = 0
-    for n in range(_BATCH):
-        state[_ENDED + count] = n
-        count += _signed(state[_EFFECT + n] >> u64(ENDS_AT) & u64(1))
-    for ended in range(count):
-        n = _signed(state[_ENDED + ended]) & _BATCH - 1
-        effect, me, other = state[_EFFECT + n], state[_ME + n], state[_OTHER + n]
-        turn, lost = state[_TURN + n] + (effect & u64(FIELD)), effect >> u64(LOST_AT)
-        steps = board.longest if lost else _signed(turn)  # any bank will do; it spares a branch
-        mine, theirs = after_bank(board, _signed(me), _signed(other), steps)
-        banked = u64(mine + board.score[me]) if mine == len(board.score) else u64(mine) - turn
-        state[_ME + n] = u64(board.lost[me]) if lost else banked
-        state[_OTHER + n] = other if lost else u64(theirs)
+def _row_number(job: _Job, words: Words, n: int) -> int:
+    return (_signed(words[_GAME + n]) - job.first) // job.stride
 
 
 @helper
-def _apply(state: Words, won: u64, max_turns: u64) -> u64:
-    """Make the moves. Return a bit for each game that is won or has run out of turns."""
-    alert = u64(0)
-    for n in range(_BATCH):
-        effect, seat = state[_EFFECT + n], state[_SEAT + n]
-        ends, lost = effect >> u64(ENDS_AT) & u64(1), effect >> u64(LOST_AT)
-        turn = u64(0) if lost else state[_TURN + n] + (effect & u64(FIELD))
-        me, other = state[_ME + n], state[_OTHER + n]
-        state[_ME + n] = other if ends else me
-        state[_OTHER + n] = other = me + turn if ends else other
-        state[_TURN + n] = u64(0) if ends else turn
-        state[_BUSTS + n] += lost << seat * u64(32)
-        state[_SEAT + n] = seat ^ ends
-        state[_TURNS + n] = turns = state[_TURNS + n] + ends
-        state[_ROLLS + n] = effect >> u64(ROLLS_AT) & u64(FIELD)
-        state[_WAYS + n] = effect >> u64(WAYS_AT) & u64(FIELD)
-        alert |= (u64(other >= won) | u64(turns >= max_turns)) << u64(n)
-    return alert
+def _note_lost_turns(job: _Job, words: Words, state: Counts) -> None:
+    lost = _games_with(words, LOST_AT)
+    while lost:
+        n, lost = lowest_bit(lost), lost & lost - u64(1)
+        if state[_LIVE + n]:
+            column = SCORES + len(job.start) + _signed(state[_SEAT + n])
+            job.rows[_row_number(job, words, n), column] += 1
 
 
 @helper
-def _score(board: Scoreboard, standing: int) -> int:
-    if board.rising:
-        return standing
-    return board.score[standing] if standing < len(board.score) else standing - len(board.score)
-
-
-@helper
-def _record(board: Scoreboard, job: _Job, state: Words, n: int, outcome: int) -> None:
-    game, seat = _signed(state[_GAME + n]), _signed(state[_SEAT + n])
-    job.tally[game & 1, outcome] += 1
+def _record(
+    board: Scoreboard, job: _Job, words: Words, state: Counts, n: int, outcome: int
+) -> None:
+    seats = len(job.start)
+    job.tally[_signed(words[_GAME + n]) % seats, outcome] += 1
     if len(job.rows):
-        row, busts = job.rows[(game - job.first) // job.stride], state[_BUSTS + n]
+        row = job.rows[_row_number(job, words, n)]
         row[OUTCOME], row[TURNS] = outcome, state[_TURNS + n]
-        row[SCORE_0 + seat] = _score(board, _signed(state[_ME + n]))
-        row[SCORE_1 - seat] = _score(board, _signed(state[_OTHER + n]))
-        row[BUSTS_0], row[BUSTS_1] = busts & u64(2**32 - 1), busts >> u64(32)
+        _write_scores(board, state, n, row[SCORES : SCORES + seats])
 
 
 @helper
-def _deal(matchup: Matchup, job: _Job, state: Words, n: int) -> None:
+def _deal(matchup: Matchup, job: _Job, words: Words, state: Counts, n: int) -> None:
     """Start the next game in this place. With none left, one is played that does not count."""
-    game = job.first + job.stride * job.counts[0]
+    game, seats = job.first + job.stride * job.counts[0], len(job.start)
     state[_LIVE + n] = live = job.counts[0] < job.games
     job.counts[0] += live
-    state[_GAME + n], state[_SEAT + n] = game, game & 1
-    state[_STREAM + n] = _mix(job.key + u64(game) * u64(STRIDE))
-    state[_ME + n], state[_OTHER + n] = job.start[game & 1], job.start[~game & 1]
-    state[_TURN + n] = state[_TURNS + n] = state[_BUSTS + n] = 0
-    state[_ROLLS + n] = matchup.seats[game & 1, FULL_ROLL]
-    state[_WAYS + n] = matchup.effects[0] >> u64(WAYS_AT) & u64(FIELD)
+    state[_SEAT + n] = seat = game % seats
+    words[_GAME + n], words[_EFFECT + n] = game, matchup.first_roll[seat]
+    words[_STREAM + n] = _mix(job.key + u64(game) * u64(STRIDE))
+    state[_TURN + n] = state[_TURNS + n] = 0
+    for later in range(seats):
+        state[_at(later, n)] = job.start[(seat + later) % seats]
 
 
 @kernel
-def _play_on(matchup: Matchup, job: _Job, state: Words) -> bool:
+def _play_on(
+    matchup: Matchup, job: _Job, words: Words, state: Counts, estimator: Estimator | None
+) -> bool:
     """Play on for a while, and say whether games remain."""
-    board, won = matchup.board, u64(len(matchup.board.score))
-    dead_ends, left = len(board.stalemate) > 0, job.games
+    board, seats, left = matchup.board, len(job.start), job.games
+    won, has_dead_ends = u32(len(board.score)), len(board.stalemate) > 0
     if job.counts[0] == 0:
         for n in range(_BATCH):
-            _deal(matchup, job, state, n)
+            _deal(matchup, job, words, state, n)
     for count in job.tally.flat:
         left -= int(count)
 
-    for _ in range(min(_STEPS, len(job.trail) // _BATCH) or _STEPS):
+    for _ in range(job.steps):
         if len(job.trail):
-            _note_turns(board, job, state)
-        _roll(matchup, state)
-        _look_up(matchup, state)
-        if matchup.at_random:
-            _draw_lots(matchup, state)
+            _note_turns(board, job, words, state)
+        _roll(words, state)
+        if matchup.reads_leader:
+            _find_leaders(board, state, seats)
+        _look_up(matchup, words, state)
+        if estimator is not None:
+            _value_new_turns(estimator, state)
+        if matchup.has_open_moves:
+            _choose_open_moves(matchup, words, state, estimator)
+        _apply(words, state)
+        if len(job.rows):
+            _note_lost_turns(job, words, state)
         if not board.rising:
-            _end_turns(board, state)
-        alert = _apply(state, won, u64(job.max_turns)) | (~u64(0) if dead_ends else u64(0))
-        while alert:
-            n, alert = lowest_bit(alert), alert & alert - u64(1)
-            me, other = _signed(state[_ME + n]), _signed(state[_OTHER + n])
-            if state[_OTHER + n] >= won:
-                outcome = WON_BY_0 if state[_SEAT + n] else WON_BY_1
-            elif dead_ends and is_stalemate(board, me, other):
+            _apply_scoreboard(board, words, state, seats)
+        over = _pass_dice(state, seats, won, u32(job.max_turns))
+        over = ~u64(0) if has_dead_ends else over  # Any game may then have become a draw.
+        while over:
+            n, over = lowest_bit(over), over & over - u64(1)
+            if state[_at(seats - 1, n)] >= won:
+                outcome = (_signed(state[_SEAT + n]) + seats - 1) % seats
+            elif has_dead_ends and _is_draw(board, state, n, seats):
                 outcome = DRAW
-            elif state[_TURNS + n] >= u64(job.max_turns):
+            elif state[_TURNS + n] >= job.max_turns:
                 outcome = UNFINISHED
             else:
                 continue
             if state[_LIVE + n]:
-                _record(board, job, state, n, outcome)
+                _record(board, job, words, state, n, outcome)
                 left -= 1
-            _deal(matchup, job, state, n)
+            _deal(matchup, job, words, state, n)
         if left == 0:
             return False
     return True

@@ -30,7 +30,7 @@ def close(sampled, exact, games):
 def asked_and_compiled(rules, players, games, start=None, turns=1000):
     """A row for each game, when it is played through `Game` and when it is played from tables."""
     players = [th.strategy(player) for player in players]
-    settings = read_settings(rules, None, 7, start, always_sample=True)
+    settings = read_settings(rules, None, 7, start, always_sample=True, seats=len(players))
     settings = settings._replace(max_turns=turns, per_game=True)
     compiled = line_up(players, settings)
     assert compiled.is_compiled

@@ -1,12 +1,15 @@
 """The one place that decides how strategies meet: exactly, in compiled games, or in Python.
 
 Strategies that all have a table of moves are evaluated exactly, if the settings allow it, and
-otherwise play compiled games. If one of them has no table, they all play through `Game`.
+otherwise play compiled games. If one of them has no table, they all play through `Game`. Among
+three or more, `optimal` has no table, but the simulator can work its moves out turn by turn.
 """
 
 import functools
-from collections.abc import Sequence, Sized
+from collections.abc import Mapping, Sequence, Sized
 from typing import NamedTuple
+
+import numpy as np
 
 from solvers.game import bundles, evaluate, matchup
 from thousand.core.compiled import compile_rules
@@ -15,9 +18,12 @@ from thousand.core.positions import Position, checked
 from thousand.core.rules import Rules, as_rules
 from thousand.core.standings import Score, Standings
 from thousand.errors import InvalidInputError, short_repr, switch, whole_number
+from thousand.solving.values import Values
 from thousand.strategies.base import Bot
 from thousand.strategies.move_table import MoveTable
 from thousand.strategies.seat import separate_copies
+from thousand.strategies.simple import Random
+from thousand.strategies.solved import Solved
 from thousand.strategies.tabulating import exact_table, table_bytes, table_entries, table_of
 from thousand.system import memory
 
@@ -89,7 +95,8 @@ def read_settings(
 class Lineup:
     """The players of some games, in their order round the table, and the way in which they play.
 
-    Without a table for every player, the games are played in Python.
+    Without a table for every player, the games are played in Python. The seats in `estimating`
+    play by those values, and their tables leave every move open.
     """
 
     def __init__(
@@ -97,14 +104,24 @@ class Lineup:
         players: Sequence[Bot],
         settings: MatchSettings,
         tables: Sequence[MoveTable | None] = (),
+        estimating: Mapping[int, Values] | None = None,
     ) -> None:
         self.players, self.settings = separate_copies(players), settings
-        self.tables = [table for table in tables if table]
+        self.tables, self.estimating = [table for table in tables if table], estimating or {}
         self.is_compiled = len(self.tables) == len(players)
         allows_exact = settings.try_exact and all(player.is_exact for player in players)
         self.is_exact = self.is_compiled and allows_exact
         usual_games = settings.compiled_games if self.is_compiled else PYTHON_GAMES
         self.games = settings.games or usual_games
+
+    @property
+    def is_race(self) -> bool:
+        """Whether no score can fall and nobody looks at the others, so that each plays alone."""
+        if not (self.is_compiled and compile_rules(self.settings.rules).board.rising):
+            return False
+        plans = (table.policy.plan_at for table in self.tables)  # A column is for one opponent.
+        are_fixed = all(player.is_exact for player in self.players) and not self.estimating
+        return are_fixed and all((own == own[:, :1]).all() for own in plans)
 
     @functools.cached_property
     def matchup(self) -> matchup.Matchup:
@@ -118,16 +135,18 @@ def line_up(players: Sequence[Bot], settings: MatchSettings) -> Lineup:
     """Make the tables that are worth making, and so decide how these players meet."""
     for player in players:
         player.check(settings.rules)
+    estimating = _estimating(players, settings.rules)
+    tabled = [Random() if seat in estimating else player for seat, player in enumerate(players)]
     if settings.try_exact:
         check_room(players, settings.rules)
-    elif not _tables_pay(players, settings):
+    elif not (_tables_pay(tabled, settings) and _can_compile(settings, estimating)):
         return Lineup(players, settings)
     # Users' strategies come first: if one of them has no table, the others are of no use.
     tables: dict[int, MoveTable | None] = {}
     for seat in sorted(range(len(players)), key=lambda seat: players[seat].is_built_in):
         if all(tables.values()) or not players[seat].is_built_in:
-            tables[seat] = table_for(players[seat], settings)
-    return Lineup(players, settings, [tables[seat] for seat in sorted(tables)])
+            tables[seat] = table_for(tabled[seat], settings)
+    return Lineup(players, settings, [tables[seat] for seat in sorted(tables)], estimating)
 
 
 def table_for(player: Bot, settings: MatchSettings) -> MoveTable | None:
@@ -135,6 +154,33 @@ def table_for(player: Bot, settings: MatchSettings) -> MoveTable | None:
     if settings.require_exact:
         return exact_table(player, settings.rules)
     return table_of(player, settings.rules, with_outcomes=settings.try_exact and player.is_exact)
+
+
+def _estimating(players: Sequence[Bot], rules: Rules) -> dict[int, Values]:
+    """By seat, the values of the solved players who weigh two or more opponents."""
+    return {
+        seat: player._values(rules)
+        for seat, player in enumerate(players)
+        if len(players) > 2
+        and isinstance(player, Solved)
+        and player.view(rules).opponent != "nothing"
+    }
+
+
+def _can_compile(settings: MatchSettings, estimating: Mapping[int, Values]) -> bool:
+    """Whether the simulator can play these games.
+
+    It estimates from one table of chances, made for these rules. Where scores can fall, it cannot
+    tell a draw among three or more.
+    """
+    compiled, values = compile_rules(settings.rules), list(estimating.values())
+    if len(settings.start) > 2 and compiled.has_dead_ends and not compiled.board.rising:
+        return False
+    return all(
+        own.rules == settings.rules
+        and np.array_equal(own.valuation.after, values[0].valuation.after)
+        for own in values
+    )
 
 
 def _tables_pay(players: Sequence[Bot], settings: MatchSettings) -> bool:

@@ -115,9 +115,11 @@ def play(
     if not lineup.is_compiled:
         return Played(tally, rows, python_games.play(lineup, games, tally, rows, progress, follow))
     start = [compile_rules(settings.rules).number[standing] for standing in settings.start]
+    valuations = {seat: values.valuation for seat, values in lineup.estimating.items()}
     tally = simulator.play(
-        lineup.matchup, settings.seed, games, settings.max_turns, start, rows, progress, follow
-    )
+        lineup.matchup, settings.seed, games, settings.max_turns, start, rows, progress, follow,
+        valuations,
+    )  # fmt: skip
     rows[:, SCORES : SCORES + seats] *= settings.rules.step
     return Played(tally, rows, [])
 

@@ -1,6 +1,7 @@
-"""`thousand strategies`, `match`, `exploit`, `simulate` and `tournament`."""
+"""The commands that list strategies, and that play them against each other."""
 
 import contextlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -56,8 +57,32 @@ def _fields(result: object, *keys: str) -> dict[str, Any]:
     return {key: getattr(result, key) for key in keys}
 
 
-def _from(scores: tuple[str, str] | None, text: str) -> str:
-    return f"From {printable(scores[0])} against {printable(scores[1])}\n{text}" if scores else text
+def _from(scores: Sequence[str] | None, text: str) -> str:
+    return f"From {' against '.join(map(printable, scores))}\n{text}" if scores else text
+
+
+def group_match(
+    rules: Rules,
+    names: Annotated[
+        list[str], Argument(help=f"2 to 8 strategies, in their order of play. {_STRATEGY}")
+    ],
+    games: Games = None,
+    seed: Seed = None,
+    scores: Annotated[
+        list[str] | None,
+        Option(help="A score at the start; give one for each strategy.", metavar="SCORE"),
+    ] = None,
+    scheduler: Scheduler = None,
+) -> Report:
+    """Each strategy's share of the wins at one table, from every seat."""
+    from thousand.arena import group_matches
+
+    with _cluster(scheduler) as executor:
+        result = group_matches.group_match(
+            names, rules, games=games, seed=seed, start=scores or None, executor=executor
+        )
+    keys = ("names", "overall", "by_seat", "exact", "ci95", "games", "unfinished", "seed")
+    return Report(_fields(result, *keys), _from(scores, str(result)))
 
 
 def exploit(
@@ -171,4 +196,4 @@ def _cluster(address: str | None) -> contextlib.AbstractContextManager[Any]:
     return contextlib.nullcontext() if address is None else connected(address)
 
 
-COMMANDS = (strategies, match, exploit, simulate, tournament)
+COMMANDS = (strategies, match, group_match, exploit, simulate, tournament)
