@@ -18,23 +18,84 @@ from tests.helpers.games import SMALL_FOLK
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parent.parent.parent
+PATIENCE = 120_000  # In milliseconds. A busy machine that compiles the solver needs this long.
 CLIPPED = """board => [...board.querySelectorAll(
-    'button, select, input, label, td, .th-name, .th-score, .th-counters, .th-prompt, .th-odds'
+    'button, select, input, label, td, .th-line, .th-counters, .th-prompt, .th-caption'
 )].filter(part => {
     const own = part.getBoundingClientRect(), all = board.getBoundingClientRect();
     const outside = own.left < all.left - 1 || own.right > Math.min(all.right, innerWidth) + 1;
-    const cut = part.tagName != 'INPUT' && part.scrollWidth > part.clientWidth + 1;
+    const cut = !part.matches('input, select') && part.scrollWidth > part.clientWidth + 1;
     return own.width && (outside || cut);
 }).map(part => part.outerHTML)"""
+CELLS = """() => [...jupyterapp.shell.currentWidget.content.model.cells].map(
+    cell => [cell.type, cell.sharedModel.getSource()]
+)"""
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    """The folder that is served, laid out as the project is, and the address with its token."""
-    root, private = tmp_path_factory.mktemp("root"), tmp_path_factory.mktemp("jupyter")
-    for folder in ("notebooks", "docs"):
-        shutil.copytree(ROOT / folder, root / folder)
-    shutil.copy(ROOT / "README.md", root)
+class Notebook:
+    """An open notebook of two cells. The first makes a board, and the second is empty."""
+
+    def __init__(self, page, address, token):
+        self.page, self.address, self.token = page, address, token
+        self.board = page.locator(".th-board")
+
+    def open(self, path):
+        self.page.goto(f"{self.address}lab/tree/{path}?reset&token={self.token}")
+        self.page.locator(".jp-Cell").first.wait_for()
+
+    def run(self, call, width=1100):
+        self.home = Path(os.environ["THOUSAND_HOME"])
+        source = f"import os; os.environ['THOUSAND_HOME'] = {str(self.home)!r}\n"
+        source += f"import thousand as th; from thousand import Rules\n{call}"
+        self.page.set_viewport_size({"width": width, "height": 1400})
+        self.page.evaluate(
+            """async source => {
+                const panel = jupyterapp.shell.currentWidget, cells = panel.content.model.cells;
+                await panel.sessionContext.ready;
+                jupyterapp.shell.collapseLeft();
+                cells.get(0).sharedModel.setSource(source);
+                cells.get(1).sharedModel.setSource('');
+                panel.content.widgets[0].inputHidden = true;
+                panel.content.activeCellIndex = 0;
+                await jupyterapp.commands.execute('notebook:run-cell');
+            }""",
+            source,
+        )
+        self.find(".th-seat").first.wait_for()
+
+    def find(self, selector):
+        return self.board.locator(selector)
+
+    def button(self, action):
+        return self.find(f"button[data-action={action}]").first
+
+    def game(self):
+        """The latest game, as it is saved."""
+        files = [file for file in self.home.glob("games/*.json") if file.stat().st_size]
+        return th.Record.load(max(files, key=lambda file: file.stat().st_mtime_ns)).replay()
+
+    def take_a_step(self, press):
+        """Roll, or make the first legal move, with `press`. Return False once the game is over."""
+        self.find(".th-banner, [data-action=hint]").wait_for()
+        if self.find(".th-banner").count():
+            return False
+        move = None
+        if self.find(".th-die:enabled").count():
+            game = self.game()
+            move = game.legal_moves()[0]
+            wanted = [] if move.bank or self.find("[aria-pressed=true]").count() else [*move.keep]
+            for place, face in enumerate(game.position.roll):
+                if face in wanted:
+                    wanted.remove(face)
+                    press(self.find("button.th-die").nth(place))
+        prompt = self.find(".th-prompt").element_handle()
+        press(self.button("bank" if move and move.bank else "roll"))
+        prompt.wait_for_element_state("hidden")  # Each step of a person makes the prompt anew.
+        return True
+
+
+def start_jupyter(root, private):
+    """Start JupyterLab as `make lab` does, with no look at the network."""
     names = ("JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTERLAB_WORKSPACES_DIR", "IPYTHONDIR")
     (as_make_does,) = re.findall(r"jupyter lab (.*)", (ROOT / "Makefile").read_text())
     flags = [
@@ -45,14 +106,46 @@ def server(tmp_path_factory):
         "--LabApp.extension_manager=readonly",
     ]
     env = os.environ | {name: str(private / name) for name in names} | {"LC_ALL": "C.UTF-8"}
-    with subprocess.Popen([sys.executable, "-m", "jupyterlab", *flags], cwd=root, env=env) as lab:
+    return subprocess.Popen([sys.executable, "-m", "jupyterlab", *flags], cwd=root, env=env)
+
+
+def wait_for_server(private):
+    deadline = time.monotonic() + PATIENCE / 1000
+    # Jupyter writes the page that opens it last, after the file that holds its address.
+    while not list(private.glob("JUPYTER_RUNTIME_DIR/jpserver-*-open.html")):
+        assert time.monotonic() < deadline, "JupyterLab did not start"
+        time.sleep(0.1)
+    return json.loads(next(private.glob("JUPYTER_RUNTIME_DIR/jpserver-*.json")).read_text())
+
+
+def lay_out_project(root):
+    for folder in ("notebooks", "docs"):
+        shutil.copytree(ROOT / folder, root / folder)
+    shutil.copy(ROOT / "README.md", root)
+    cell = {"cell_type": "code", "source": "", "metadata": {}, "outputs": []}
+    notebook = {
+        "cells": [cell | {"id": name, "execution_count": None} for name in "ab"],
+        "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3"}},
+    }
+    (root / "board.ipynb").write_text(json.dumps(notebook | {"nbformat": 4, "nbformat_minor": 5}))
+
+
+@pytest.fixture(scope="module")
+def notebook(tmp_path_factory):
+    """One page and one kernel serve all the tests. The page can reach only our own server."""
+    from playwright.sync_api import sync_playwright
+
+    root, private = tmp_path_factory.mktemp("root"), tmp_path_factory.mktemp("jupyter")
+    lay_out_project(root)
+    with start_jupyter(root, private) as lab, sync_playwright() as playwright:
         try:
-            for _ in range(600):
-                if files := list(private.glob("JUPYTER_RUNTIME_DIR/jpserver-*.json")):
-                    break
-                time.sleep(0.1)
-            time.sleep(1)
-            yield root, json.loads(files[0].read_text())
+            server = wait_for_server(private)
+            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+            page.set_default_timeout(PATIENCE)
+            page.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda route: route.abort())
+            notebook = Notebook(page, server["url"], server["token"])
+            notebook.open("board.ipynb")
+            yield notebook
         finally:
             lab.terminate()
 
@@ -61,190 +154,140 @@ def server(tmp_path_factory):
 def expect():
     from playwright.sync_api import expect
 
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=PATIENCE)
     return expect
-
-
-class Tab:
-    def __init__(self, page, server, home, expect):
-        self.page, (self.root, self.info), self.home, self.expect = page, server, home, expect
-        self.board = page.locator(".th-board")
-        page.set_default_timeout(60_000)
-
-    def visit(self, path):
-        workspace = f"lab/workspaces/{secrets.token_hex(4)}"
-        self.page.goto(f"{self.info['url']}{workspace}/tree/{path}?token={self.info['token']}")
-        self.page.locator(".jp-Cell").first.wait_for()
-
-    def run(self, call, width=1100):
-        """Open a notebook whose one cell is this call."""
-        source = f"import os; os.environ['THOUSAND_HOME'] = {str(self.home)!r}\n"
-        source += f"import thousand as th; from thousand import Rules\n{call}"
-        cell = {"cell_type": "code", "source": source, "metadata": {}, "outputs": [], "id": "a"}
-        notebook = {
-            "cells": [cell | {"execution_count": None}],
-            "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3"}},
-        }
-        name = f"{secrets.token_hex(4)}.ipynb"
-        (self.root / name).write_text(json.dumps(notebook | {"nbformat": 4, "nbformat_minor": 5}))
-        self.visit(name)
-        self.expect(self.page.locator("#jp-main-statusbar")).to_contain_text("Idle")
-        self.page.evaluate("jupyterapp.shell.collapseLeft()")
-        self.page.set_viewport_size({"width": width, "height": 1100})
-        self.page.locator(".jp-Cell .cm-content").first.click()
-        self.page.keyboard.press("Control+Enter")
-        self.board.locator(".th-seat").first.wait_for()
-
-    def button(self, name):
-        return self.board.get_by_role("button", name=name, exact=True)
-
-    def game(self):
-        """The latest game, as it is saved."""
-        files = [file for file in self.home.glob("games/*.json") if file.stat().st_size]
-        if not files:
-            return th.Game()
-        return th.Record.load(max(files, key=lambda file: file.stat().st_mtime_ns)).replay()
-
-    def step(self, press, roll="Roll", bank="Bank"):
-        """Make the first legal move, or roll, with `press`. Then wait for the next choice."""
-        game = self.game()
-        move = next(iter(game.legal_moves()), None)
-        left = list(move.keep) if move and not move.bank else []
-        for place, face in enumerate(game.position.roll):
-            if face in left:
-                left.remove(face)
-                press(self.board.locator(".th-die").nth(place))
-        press(self.button(bank if move and move.bank else roll))
-        for _ in range(1200):
-            now = self.game()
-            if len(now.history) > len(game.history) and (now.over or not now.position.to_move):
-                break
-            self.page.wait_for_timeout(50)
-        self.page.wait_for_timeout(300)
-        return now
-
-
-@pytest.fixture
-def tab(server, tmp_path, expect):
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1100, "height": 1100})
-        yield Tab(page, server, tmp_path / "home", expect)
-        if page.locator(".th-board").count():
-            page.screenshot(path=tmp_path / "last.png")
-        page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
-        browser.close()
 
 
 def click(part):
     part.click()
 
 
-@pytest.mark.parametrize(
-    ("width", "lang", "roll", "bank", "settings", "wins"),
-    [
-        (390, "en", "Roll", "Bank", "Settings", "wins"),
-        (360, "ru", "Бросить", "Записать", "Настройки", "побеждает"),
-    ],
-    ids=["390", "360"],
-)
-def test_a_game_on_a_phone(tab, expect, width, lang, roll, bank, settings, wins):
-    tab.run(f"th.board({SMALL_FOLK!r}, seed=4, pause=0, lang={lang!r})", width)
-    places = set()
-    while not tab.step(click, roll, bank).over:
-        assert tab.board.evaluate(CLIPPED) == []
-        places.add(round(tab.button(roll).bounding_box()["y"] - tab.board.bounding_box()["y"]))
-    assert len(places) == 1
-    expect(tab.board.locator(".th-prompt")).to_contain_text(wins)
-    expect(tab.board.locator(".th-chart")).to_contain_text("100%")
-    tab.button(settings).click()
-    expect(tab.board.locator(".th-settings")).to_be_visible()
-    assert tab.board.evaluate(CLIPPED) == []
-    for field in tab.board.locator("select:visible").all():
-        assert field.bounding_box()["width"] > 150
+def test_the_end_of_a_bot_s_turn_leaves_the_keyboard_in_the_next_cell(notebook, expect, tmp_path):
+    """The bot thinks until the test lets it go, so its turn surely ends in mid-line."""
+    gate = tmp_path / "gate"
+    notebook.run(
+        "import time\n"
+        "def slow(game, moves):\n"
+        f"    while not os.path.exists({str(gate)!r}): time.sleep(0.05)\n"
+        "    return moves[0]\n"
+        "th.board(Rules(target=200), bot=slow, seed=12, pause=0.05)"
+    )
+    notebook.button("roll").click()
+    notebook.button("bank").click()
+    expect(notebook.find(".th-prompt")).to_contain_text("slow's turn")
+    notebook.page.locator(".jp-Cell .cm-content").last.click()
+    notebook.page.keyboard.type("total = ")
+    gate.touch()
+    expect(notebook.find(".th-prompt")).to_contain_text("Player's turn")
+    notebook.page.keyboard.type("rmbx")
+    first, second = notebook.page.evaluate(CELLS)
+    assert (first[0], second) == ("code", ["code", "total = rmbx"])
 
 
-def test_a_game_by_keyboard_alone(tab, expect):
-    tab.run("th.board(Rules(target=100), seed=4, pause=0.05)")
+def test_keys_on_the_board_do_not_act_on_the_notebook(notebook, expect):
+    notebook.run("th.board(Rules(target=200), bot='easy', seed=12)")
+    cells = notebook.page.evaluate(CELLS)
+    notebook.button("roll").click()
+    notebook.find(".th-die:enabled").first.click()
+    notebook.page.keyboard.type("rmbxdd")
+    notebook.find(".th-caption").click()
+    notebook.page.keyboard.type("rmbxdd")
+    notebook.board.get_by_role("button", name="Settings").click()
+    notebook.board.get_by_label("Player 2 is").focus()
+    notebook.page.keyboard.type("mbx")
+    expect(notebook.board.get_by_label("Player 2 is")).to_be_focused()
+    assert notebook.page.evaluate(CELLS) == cells
+
+
+def test_a_game_by_keyboard_alone_and_a_rematch(notebook, expect):
+    notebook.run("th.board(Rules(target=200), names=['<b>Ann'], seed=4, pause=0.05)")
+    notebook.button("new").focus()
 
     def by_keys(part):
         expect(part).to_be_enabled()
-        for _ in range(12):
-            if part.evaluate("part => part == document.activeElement"):
-                return tab.page.keyboard.press("Enter")
-            tab.page.keyboard.press("Tab")
-        pytest.fail("Tab does not get there")
+        while not part.evaluate("part => part == document.activeElement"):
+            is_ahead = part.evaluate("p => p.compareDocumentPosition(document.activeElement) & 2")
+            notebook.page.keyboard.press("Tab" if is_ahead else "Shift+Tab")
+            assert notebook.find(":focus").count() == 1
+        notebook.page.keyboard.press("Enter")
 
-    while not (game := tab.step(by_keys)).over:
-        waiting = tab.board.locator(".th-die:enabled").first
-        expect(waiting if game.position.roll else tab.button("Roll")).to_be_focused()
-        assert tab.page.evaluate("getComputedStyle(document.activeElement).outlineWidth") == "3px"
-    expect(tab.board.locator(".th-prompt")).to_contain_text("wins, 100 to")
-    by_keys(tab.button("Settings"))
-    expect(tab.board.locator(".th-settings")).to_be_visible()
-    tab.page.keyboard.press("Tab")
-    expect(tab.board.get_by_label("Name 1")).to_be_focused()
+    while notebook.take_a_step(by_keys):
+        expect(notebook.find("[data-focus]").first).to_be_focused()
+    expect(notebook.find(".th-banner")).to_contain_text(re.compile("wins.* <b>Ann: [01], optimal"))
+    expect(notebook.find(".th-chart")).to_be_visible()
+    by_keys(notebook.button("rematch"))
+    expect(notebook.find(".th-banner")).to_have_count(0)
 
 
-def test_the_question_before_a_new_game(tab, expect):
-    (tab.home / "games").mkdir(parents=True)
-    record = th.Record(rules=th.Rules(target=200), events=["roll 1 1 1 2 3", "bank"])
-    record.save(tab.home / "games" / "left.json")
-    tab.run("th.board(seed=4, pause=0)")
-    score, prompt = tab.board.locator(".th-seat-0 .th-score span"), tab.board.locator(".th-prompt")
-    expect(tab.board.locator(".th-main")).to_have_text("Continue")
-    place = tab.button("Roll").bounding_box()
-    tab.button("Roll").click()
-    expect(prompt).to_contain_text("start a new one?")
-    tab.button("No").click()
-    tab.button("Continue").click()
-    expect(score).to_have_text("100")
-    tab.button("New game").dblclick()
-    expect(tab.button("No")).to_be_focused()
-    expect(score).to_have_text("100")
-    assert tab.button("Roll").bounding_box() == place
-    tab.button("Yes").click()
-    expect(score).to_have_text("0")
-    expect(prompt).to_contain_text("exactly 200 to win")
-    tab.button("Open").click()
-    expect(score).to_have_text("100")
+def test_a_folk_game_of_four_on_a_phone(notebook, expect):
+    bots = ["easy", "medium", "optimal"]
+    notebook.run(f"th.board({SMALL_FOLK!r}, bot={bots}, seats=4, seed=4, pause=0, lang='ru')", 360)
+    heights = set()
+    while notebook.take_a_step(click):
+        assert notebook.board.evaluate(CLIPPED) == []
+        heights.add(notebook.board.evaluate("board => board.querySelector('.th-dice').offsetTop"))
+    expect(notebook.find(".th-banner")).to_contain_text("побеждает")
+    expect(notebook.find(".th-chart")).to_be_visible()
+    assert notebook.board.evaluate(CLIPPED) == []
+    assert len(heights) <= 2  # Only the banner moves the dice.
 
 
-def test_a_bolt_s_fine_and_a_fall_are_shown(tab, expect, tmp_path):
-    def busts_twice(seed):
-        game = th.Game("folk", seed=seed)
-        return game.roll().outcome == "bust" == game.roll().outcome
-
-    scores, seed = ("480,bolts=2", "880,tries=2"), next(filter(busts_twice, range(10_000)))
-    th.Record(rules="folk", players=["Ann", "Ben"], scores=scores, seed=seed).save(tmp_path / "g")
-    tab.run(f"th.board(resume={str(tmp_path / 'g')!r})")
-    ann, ben, status = map(tab.board.locator, (".th-seat-0", ".th-seat-1", ".th-status"))
-    expect(ann).to_contain_text("bolts 2/3")
-    expect(ben).to_contain_text("tries 2/3")
-    for mark, count in ((".th-trap", 2), (".th-truck", 1), (".th-barrel", 1)):
-        expect(ann.locator(mark)).to_have_count(count)
-    tab.button("Roll").dblclick(delay=60)
-    expect(status).to_contain_text("Ann gets a third bolt. A fine: Ann drops from 480 to 380.")
-    expect(tab.button("Roll")).to_be_enabled()
-    assert len(th.Record.load(tmp_path / "g").events) == 1
-    tab.button("Roll").click()
-    expect(status).to_contain_text("Ben falls off the barrel. A fine: Ben drops from 880 to 780.")
-    expect(ben).to_contain_text("falls 1/3")
+def test_the_settings_seat_eight_and_take_numbers_on_a_phone(notebook, expect):
+    notebook.run("th.board('folk', bot='easy', seed=4)", 360)
+    notebook.board.get_by_role("button", name="Settings").click()
+    for seats in range(3, 9):
+        notebook.button("add_seat").click()
+        expect(notebook.find(".th-seat")).to_have_count(seats)
+    notebook.board.get_by_label("Name 1").fill("Alexandra the Very Great")
+    barrel = notebook.find("[type=text][data-item=barrel]")
+    barrel.fill("1200")
+    barrel.press("Enter")
+    expect(notebook.find(".th-settings .th-problem:not(:empty)")).to_contain_text("1000")
+    expect(barrel).to_have_value("1200")
+    barrel.fill("900")
+    barrel.press("Enter")
+    expect(notebook.find(".th-legend")).to_contain_text("barrel 900")
+    expect(notebook.find(".th-name").first).to_have_text("Alexandra the Very Great")
+    assert notebook.board.evaluate(CLIPPED) == []
 
 
-def test_every_notebook_s_links_are_alive(tab):
+def test_a_second_click_or_enter_does_not_roll_for_the_next_person(notebook, expect):
+    notebook.run("th.board(Rules(target=200), two_players=True, names=['Ann', 'Ben'], seed=12)")
+    notebook.button("roll").dblclick(delay=100)
+    expect(notebook.button("bank")).to_be_enabled()
+    notebook.button("bank").press("Enter")
+    expect(notebook.find(".th-prompt")).to_contain_text("Ben's turn")
+    notebook.page.keyboard.press("Enter")
+    notebook.button("language").click()  # Its answer shows that all before it has been handled.
+    expect(notebook.find(".th-prompt")).to_contain_text("Ходит Ben")
+    assert [event.outcome for event in notebook.game().history] == ["scored", "banked"]
+
+
+def test_the_dice_roll_unless_motion_is_unwanted(notebook, expect):
+    notebook.run("th.board(Rules(target=200), seed=12)")
+    notebook.button("roll").click()
+    die = notebook.find("button.th-die").first
+    expect(die).to_have_css("animation-name", "th-roll")
+    notebook.page.emulate_media(reduced_motion="reduce")
+    expect(die).to_have_css("animation-name", "none")
+
+
+def test_every_notebook_s_links_are_alive(notebook, expect):
     links = [
         f"notebooks/{link}"
-        for notebook in (ROOT / "notebooks").glob("*.ipynb")
-        for cell in json.loads(notebook.read_bytes())["cells"]
+        for path in (ROOT / "notebooks").glob("*.ipynb")
+        for cell in json.loads(path.read_bytes())["cells"]
         if cell["cell_type"] == "markdown"
         for link in re.findall(r"\]\((?!http)([^)#]+)", "".join(cell["source"]))
     ]
-    tab.visit("notebooks/1-start-here.ipynb")
+    page = notebook.page
     for link in links:
-        assert tab.page.request.get(f"{tab.info['url']}api/contents/{link}?content=0").ok, link
+        assert page.request.get(f"{notebook.address}api/contents/{link}?content=0").ok, link
     assert "notebooks/../docs/rules.md" in links
-    tab.page.locator(".jp-MarkdownCell a[href*='rules.md']").first.click()
-    tab.expect(tab.page.locator(".lm-TabBar-tabLabel", has_text="rules.md")).to_be_visible()
+    page.set_viewport_size({"width": 1100, "height": 1400})
+    page.evaluate(
+        "path => { jupyterapp.commands.execute('docmanager:open', {path}) }",
+        "notebooks/1-start-here.ipynb",
+    )
+    page.locator(".jp-MarkdownCell a[href*='rules.md']").first.click()
+    expect(page.locator(".lm-TabBar-tabLabel", has_text="rules.md")).to_be_visible()

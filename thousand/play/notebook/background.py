@@ -1,9 +1,13 @@
-"""Work that must not hold up the board: bots' turns, solving, and reading old games."""
+"""Work that must not hold up the board: solving, a bot's thinking, and reading saved games.
 
-import sys
+These threads never draw, because Colab drops what a thread sends to a widget. The browser asks
+for a new page for as long as any of them is busy.
+"""
+
 import threading
-import time
 from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, TypeVar
 
 from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
@@ -12,81 +16,66 @@ from thousand.language.message import Message, message_of
 from thousand.solving.compute import stored
 from thousand.solving.solution import is_ready, solve
 from thousand.system.progress import reporting_to
-from thousand.system.text import speaking
 
-_LARGE = 500  # standings; a game with more takes a while to solve
-_GLANCE, _PATIENCE = 1.0, 120.0  # seconds
+T = TypeVar("T")
+
+# These failures are told on the board. Any other is a bug, and is raised.
+FAILURES = (ThousandError, ArithmeticError, MemoryError)
+_QUICK_STANDINGS = 500  # Rules with more standings than this take a while to solve.
 
 
-def is_slow(rules: Rules) -> bool:
-    return len(compile_rules(rules).standings) > _LARGE and not is_ready(rules)
+def explain(error: BaseException) -> str:
+    return Message("memory.out") if isinstance(error, MemoryError) else message_of(error)
+
+
+def is_quick_to_solve(rules: Rules) -> bool:
+    is_small = len(compile_rules(rules).standings) <= _QUICK_STANDINGS
+    return is_small or is_ready(rules) or bool(stored(rules))
 
 
 class Background:
-    """Runs each job in a thread, and then calls `done` with what went wrong, or "".
+    """The jobs of one board."""
 
-    `done` is also called as a solve gets on, with its share and the time left in `progress`.
-    """
+    def __init__(self) -> None:
+        self.solving: Rules | None = None
+        self.progress = 0.0, ""  # The share of the solve that is done, and the time left.
+        self.unsolvable: dict[Rules, str] = {}  # Why each solve failed.
+        self._jobs: list[Future[Any]] = []
 
-    def __init__(self, lang: str, done: Callable[[str], None]) -> None:
-        self._lang, self._done = lang, done
-        self.progress, self._drawn = (0.0, ""), 0.0
-        self._awaited: list[threading.Thread] = []
-        self._solving: set[Rules] = set()
-        self._refused: set[Rules] = set()
+    def start(self, work: Callable[[], T]) -> Future[T]:
+        """Do the work in a daemon thread. An executor's thread would delay the kernel's exit."""
+        job = Future[T]()
 
-    def start(self, job: Callable[[], None], *, awaited: bool = True) -> None:
         def run() -> None:
-            problem = ""
             try:
-                with speaking(self._lang), reporting_to(self._report):
-                    job()
-            except MemoryError:
-                problem = Message("memory.out")
-            except (ThousandError, ArithmeticError) as error:
-                problem = message_of(error)
-            finally:
-                self._done(problem)
+                with reporting_to(self._note_progress):
+                    job.set_result(work())
+            except BaseException as error:
+                job.set_exception(error)
 
-        thread = threading.Thread(target=run, daemon=True)
-        thread.start()
-        if awaited:
-            self._awaited.append(thread)
+        self._jobs.append(job)
+        threading.Thread(target=run, daemon=True).start()
+        return job
 
-    def _report(self, label: str, done: float, left: str) -> None:
-        if label == Message("work.solving") and time.monotonic() > self._drawn + _GLANCE:
-            self.progress, self._drawn = (done, left), time.monotonic()
-            self._done("")
-
-    def is_solving(self, rules: Rules) -> bool:
-        return rules in self._solving
+    def is_busy(self) -> bool:
+        self._jobs = [job for job in self._jobs if not job.done()]
+        return bool(self._jobs)
 
     def solve(self, rules: Rules) -> None:
-        """Have the solution found, unless it is there, on its way, or beyond us."""
-        if is_ready(rules) or rules in self._solving | self._refused:
-            return
+        """Begin to solve these rules if need be. Only one solve runs at a time, to spare memory."""
 
-        def job() -> None:
+        def work() -> None:
             try:
                 solve(rules)
-            except BaseException:
-                self._refused.add(rules)
-                raise
+            except Exception as error:
+                self.unsolvable[rules] = explain(error)
             finally:
-                self._solving.discard(rules)
+                self.solving = None
 
-        self._solving.add(rules)
-        self.progress = 0.0, ""
-        self.start(job)
+        if not (self.solving or is_ready(rules) or rules in self.unsolvable):
+            self.solving, self.progress = rules, (0.0, "")
+            self.start(work)
 
-    def solve_if_quick(self, rules: Rules) -> None:
-        if not is_slow(rules) or stored(rules):
-            self.solve(rules)
-
-    def settle(self, rules: Rules) -> None:
-        """Outside a notebook, a program presses the buttons, and expects their work to be done."""
-        shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
-        wait = 0.0 if hasattr(shell, "kernel") else _GLANCE if is_slow(rules) else _PATIENCE
-        deadline = time.monotonic() + wait
-        while self._awaited:
-            self._awaited.pop().join(max(deadline - time.monotonic(), 0))
+    def _note_progress(self, label: str, done: float, left: str) -> None:
+        if label == Message("work.solving"):
+            self.progress = done, left

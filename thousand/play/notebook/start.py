@@ -8,16 +8,19 @@ from thousand.core.rules import Rules, as_rules
 from thousand.errors import InvalidInputError, require_extra, switch
 from thousand.language.message import Message
 from thousand.play import opening
+from thousand.play.notebook.controller import Controller
 from thousand.play.session import Session
 from thousand.roster.loading import StrategyLike
 from thousand.storage.files import FilePath
 from thousand.text.words import Words
 
+_LONGEST_PAUSE = 60
+
 
 def board(
     rules: Rules | None = None,
     *,
-    bot: StrategyLike | None = None,
+    bot: StrategyLike | Sequence[StrategyLike] | None = None,
     names: Sequence[str] = (),
     first: str | None = None,
     seed: int | None = None,
@@ -26,30 +29,36 @@ def board(
     resume: FilePath | None = None,
     pause: float = 0.8,
     two_players: bool = False,
+    seats: int | None = None,
 ) -> Any:
     """A board to play at, as an ipywidgets widget. Its `record` is the game on it.
 
-    What is left out comes from the remembered settings. `first` is "me", "bot" or "lot", and
-    `pause` is the seconds between a bot's steps. `two_players` seats two people and no bot.
+    What is left out comes from the remembered settings. `names` fill the `seats` from the first,
+    and `bot`, which may be a list, takes the last. `two_players` seats people and no bot. `first`
+    is "me", "bot", "lot" or a seat's number, and `pause` is the seconds between a bot's steps.
     """
-    require_extra("notebooks", "The board", "ipywidgets")
-    from thousand.play.notebook.board_widget import Board
+    for module in ("ipywidgets", "anywidget", "jinja2"):
+        require_extra("notebooks", "The board", module)
+    from thousand.play.notebook.widget import Board
 
-    if not isinstance(pause, int | float) or not 0 <= pause <= 60:
-        raise InvalidInputError(Message("board.bad_pause"))
+    if not isinstance(pause, int | float) or not 0 <= pause <= _LONGEST_PAUSE:
+        raise InvalidInputError(Message("board.bad_pause", most=_LONGEST_PAUSE))
     if switch(two_players, "two_players") and bot is not None:
         raise InvalidInputError(Message("play.no_seat"))
-    say, bots = Words(lang), [] if bot is None else [bot]
-    settings = opening.settings_with(
-        bots if bots or two_players else None, [names] if isinstance(names, str) else names, first
-    )
+    say, names = Words(lang), [names] if isinstance(names, str) else names
+    bots: list[Any] = list(bot) if isinstance(bot, list | tuple) else [] if bot is None else [bot]
+    if two_players and seats is None:
+        seats = max(2, len(names))
+    seats_bots = bot is not None or two_players
+    settings = opening.settings_with(bots if seats_bots else None, names, first, seats)
     path = opening.save_path(save, resume)
     if resume is not None:
         session = opening.resumed(resume, path, bots, settings)
         other_rules = rules is not None and as_rules(rules) != settings.rules
-        if session.record.real_dice or other_rules or (two_players and any(session.bots)):
+        other_seats = seats not in (None, len(session.bots)) or (two_players and any(session.bots))
+        if session.record.real_dice or other_rules or other_seats:
             raise InvalidInputError(Message("board.other_game", path=resume))
     else:
         settings.play_by(settings.rules if rules is None else as_rules(rules))
         session = Session.new(settings, say, seed_or_new(seed), path)
-    return Board(say, settings, session, bots, path, pause)
+    return Board(Controller(say, settings, session, bots, path, pause))

@@ -1,0 +1,202 @@
+"""What each press on the board does. Every call comes from the browser, so no lock is needed."""
+
+import dataclasses
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from thousand.core.dice import MAX_SEED
+from thousand.core.moves import Move
+from thousand.core.records import Record
+from thousand.core.rules import Rules
+from thousand.core.saved_games import SavedGame
+from thousand.language.message import LANGUAGES, Message
+from thousand.play import saves
+from thousand.play.notebook.background import FAILURES, Background, explain, is_quick_to_solve
+from thousand.play.notebook.game_list import GameList, can_continue
+from thousand.play.notebook.game_state import GameState
+from thousand.play.notebook.settings_form import SettingsForm
+from thousand.play.session import Session, own_bots
+from thousand.play.settings import Settings
+from thousand.roster.loading import StrategyLike
+from thousand.solving import coach
+from thousand.solving.solution import is_ready
+from thousand.text.words import Words
+
+QUICK_RULES = Rules(target=300)
+_PATIENCE = 0.25  # The seconds for which one message from the browser may wait for a bot.
+_PATIENCE_AT_START = 120.0
+_POLL = 0.5  # The seconds between two looks at work in the background.
+# These actions are dropped if the game has moved on since the page that they were made on.
+_TIMELY = ("roll", "bank", "die", "undo", "tick", "rematch")
+
+
+class Controller:
+    """All that one board knows. `bots` are those that the caller gave."""
+
+    def __init__(
+        self,
+        say: Words,
+        settings: Settings,
+        session: Session,
+        bots: Sequence[StrategyLike],
+        save: Path | None,
+        pause: float,
+    ) -> None:
+        self.say, self.settings, self.state = say, settings, GameState(session, pause)
+        self.background, self.settings_form = Background(), SettingsForm(settings)
+        self.step = 0  # This grows whenever the game changes.
+        self.open_panel = ""  # This is "rules", "settings" or empty.
+        self.problem = ""
+        self.offered: SavedGame | None = None  # An unfinished game that Continue would open.
+        self.on_yes: Callable[[], None] | None = None  # This is set while a question is open.
+        self._bots, self._save, self._seed = bots, save, session.game.seed
+        self._files: set[Path] = set()  # The file of every game that has been on this board.
+        self._read_saved_games()
+        if not (save or session.path):
+            self._offer_last_game()
+        if not pause and is_quick_to_solve(session.game.rules):
+            # With no pause there is nothing to watch, so the bots do not wait for a browser.
+            self.handle("tick", "", None, self.step, _PATIENCE_AT_START)
+
+    def handle(
+        self, action: str, item: str, value: Any, step: int, patience: float = _PATIENCE
+    ) -> None:
+        """Act on a message. `item` says which die, seat, rule or file, and `value` is a field's."""
+        if action in _TIMELY and step != self.step:
+            return
+        state, record, on_yes = self.state, self.state.session.record, self.on_yes
+        if action != "tick":
+            self.problem, self.on_yes = "", None
+        actions: dict[str, Callable[[], object]] = {
+            "tick": lambda: on_yes or state.play_bots(self.background, patience),
+            "roll": self._roll,
+            "bank": self._bank,
+            "die": lambda: state.toggle_die(int(item)),
+            "hint": state.ask_for_hint,
+            "undo": lambda: state.can_undo() and state.session.undo(),
+            "pause": state.pause_bots,
+            "skip": state.skip_bots,
+            "new": lambda: self._ask_before(self._new_game),
+            "quick": lambda: self._ask_before(lambda: self._new_game(QUICK_RULES)),
+            "rematch": lambda: state.game.over and self._rematch(),
+            "open": lambda: self._open(Path(item)),
+            "yes": lambda: on_yes and on_yes(),
+            "no": lambda: None,
+            "panel": lambda: self._toggle_panel(item),
+            "language": self._switch_language,
+        }
+        try:
+            actions.get(action, lambda: self._change_setting(action, item, value))()
+        except FAILURES as error:
+            self.problem, state.paused = explain(error), bool(state.session.bot)
+        if self.state is not state or state.session.record is not record:
+            self.step += 1
+            self.state.begin_choice()
+            self._files.update(filter(None, [state.session.path]))
+            if self.state is not state or state.game.over:
+                self._read_saved_games()
+
+    def next_tick(self) -> float | None:
+        """The seconds after which the browser should ask for a new page, if it should at all."""
+        if self.state.bots_playing and not self.on_yes:
+            return self.state.bot_delay()
+        return _POLL if self.background.is_busy() else None
+
+    def _roll(self) -> None:
+        state = self.state
+        if self.offered:
+            self.on_yes = self._decline_and_roll
+        elif state.paused and state.session.bot:
+            state.paused = False
+        elif state.can_roll():
+            if state.game.position.roll and isinstance(move := state.choice(bank=False), Move):
+                state.session.play(move)
+            state.session.roll()
+
+    def _decline_and_roll(self) -> None:
+        self.offered = None
+        self._roll()
+
+    def _bank(self) -> None:
+        if self.state.can_bank() and isinstance(move := self.state.choice(bank=True), Move):
+            self.state.session.play(move)
+
+    def _ask_before(self, leave: Callable[[], None]) -> None:
+        if self.state.last_person_event >= 0 and not self.state.game.over:
+            self.on_yes = leave
+        else:
+            leave()
+
+    def _new_game(self, rules: Rules | None = None) -> None:
+        self._seed = (self._seed + 1) & MAX_SEED
+        self._show(self._new_session(rules or self.settings.rules))
+
+    def _new_session(self, rules: Rules) -> Session:
+        settings = dataclasses.replace(self.settings, rules=rules)
+        return Session.new(settings, self.say, self._seed, self._save)
+
+    def _rematch(self) -> None:
+        """Start a game of the same players and rules, which the next seat begins."""
+        last, self._seed = self.state.session.record, (self._seed + 1) & MAX_SEED
+        first = (last.first + 1) % len(last.players)
+        scores = [0 for _ in last.players]
+        record = Record(
+            rules=last.rules, players=last.players, scores=scores, first=first, seed=self._seed
+        )
+        bots = self.state.session.bots
+        self._show(Session(record, bots, self._save))
+
+    def _open(self, path: Path) -> None:
+        record = Record.load(path)
+        self._show(Session.resume(record, path, self._bots if own_bots(record) else ()))
+
+    def _show(self, session: Session) -> None:
+        """Put another game on the board."""
+        self.state = GameState(session, self.state.pause)
+        self.offered, self.open_panel = None, ""
+
+    @property
+    def other_language(self) -> Words:
+        return next(Words(lang) for lang in LANGUAGES if lang != self.say.lang)
+
+    def _switch_language(self) -> None:
+        self.say = self.other_language
+
+    def _toggle_panel(self, panel: str) -> None:
+        if self.open_panel == "settings" and not self.offered:
+            self.state.paused = False
+        self.open_panel = "" if panel == self.open_panel else panel
+
+    def _change_setting(self, action: str, item: str, value: Any) -> None:
+        """Change a setting. It applies at once if no person has rolled yet."""
+        old_rules = self.settings.rules
+        if self.settings_form.change(action, item, value) and self.state.last_person_event < 0:
+            # A quick game stays one, unless it was the rules that changed.
+            is_same = self.settings.rules == old_rules and action != "rule_set"
+            session = self._new_session(self.state.game.rules if is_same else self.settings.rules)
+            self.state = GameState(session, self.state.pause)
+            self.state.paused = bool(session.bot)  # A bot begins once the settings are closed.
+
+    def _offer_last_game(self) -> None:
+        last = saves.unfinished(lambda error: None, after_a_roll=True)
+        if last and can_continue(last, self._bots):
+            self.offered, self.state.paused = last, bool(self.state.session.bot)
+        elif last and not last.record.real_dice:
+            bots = ", ".join(bot.removeprefix("python:") for bot in own_bots(last.record))
+            self.problem = Message("board.needs_bot", bot=bots)
+
+    def _read_saved_games(self) -> None:
+        files = list(self._files)
+        self.game_list = self.background.start(lambda: GameList(self._bots, files))
+
+    def start_jobs(self) -> None:
+        """Solve the rules if that is quick or needed, and review a game that is over."""
+        state, rules = self.state, self.state.game.rules
+        has_optimal = any(b and b.is_built_in and b.name == "optimal" for b in state.session.bots)
+        is_wanted = has_optimal or is_quick_to_solve(rules)
+        # While the settings are open, the rules may change again at any moment.
+        if state.wants_hint or state.game.over or (is_wanted and self.open_panel != "settings"):
+            self.background.solve(rules)
+        if state.game.over and is_ready(rules) and not state.review:
+            state.review = self.background.start(lambda: coach.review(state.session.record))

@@ -1,0 +1,136 @@
+"""The game on the board, with what the person has chosen and what the bots are doing."""
+
+import time
+from concurrent.futures import Future, wait
+
+from thousand.core.moves import Move
+from thousand.core.scoring import Faces, keeps
+from thousand.errors import IllegalMoveError
+from thousand.play.notebook.background import Background
+from thousand.play.session import Session
+from thousand.solving.coach import Review
+
+# These multiply the pause between a bot's steps.
+_AFTER_AN_EFFECT = 2.0  # A fine or a fall takes longer to read.
+_WITHIN_A_RUN = 0.6  # Several bots in a row hurry through the middle of their turns.
+
+
+def places_of(keep: Faces, roll: Faces) -> set[int]:
+    """Where the kept dice lie in the roll. Of equal dice, the first are taken."""
+    return {n for n, face in enumerate(roll) if roll[:n].count(face) < keep.count(face)}
+
+
+class GameState:
+    """A session, and all that the board must forget when another game takes its place."""
+
+    def __init__(self, session: Session, pause: float) -> None:
+        self.session, self.game, self.pause = session, session.game, pause
+        self.paused = False  # The bots wait until Roll is pressed.
+        self.skipping = False  # The bots play on without a pause until a person must act.
+        self.thinking: Future[Move | None] | None = None
+        self.review: Future[Review] | None = None
+        self.begin_choice()
+
+    def begin_choice(self) -> None:
+        """Forget the last choice and its hint. If only one keep is legal, select it."""
+        legal = {move.keep for move in self.game.legal_moves()}
+        self.is_forced = len(legal) == 1 and self.person_to_move
+        self.selected = places_of(legal.pop(), self.game.position.roll) if self.is_forced else set()
+        self.wants_hint = False
+        self.paused = self.paused and bool(self.session.bot)
+
+    @property
+    def person_to_move(self) -> bool:
+        return not self.session.bot and not self.game.over
+
+    @property
+    def bots_playing(self) -> bool:
+        return bool(self.session.bot) and not self.game.over and not self.paused
+
+    @property
+    def last_person_event(self) -> int:
+        """The place in the history of a person's latest roll or move, or -1 if there is none."""
+        players, events = self.session.record.players, enumerate(self.game.history)
+        return max((n for n, event in events if not players[event.player].bot), default=-1)
+
+    def choice(self, *, bank: bool) -> Move | IllegalMoveError | None:
+        """The move that Bank or Roll would make, or why it is illegal; None if dice are needed."""
+        roll, legal = self.game.position.roll, self.game.legal_moves()
+        keep = tuple(sorted(roll[place] for place in self.selected))
+        if bank and not self.game.rules.partial_bank:
+            keep = ()  # The bank then takes all that scores, whatever is selected.
+        elif not bank and not keep:
+            if not all(move.bank for move in legal):
+                return None
+            keep = legal[0].keep  # No selection would help, and the refusal of this one says why.
+        try:
+            return self.game.check(Move(keep=keep, bank=bank))
+        except IllegalMoveError as error:
+            return error
+
+    def can_roll(self) -> bool:
+        if not self.person_to_move:
+            return self.paused and not self.game.over
+        return not self.game.position.roll or isinstance(self.choice(bank=False), Move)
+
+    def can_bank(self) -> bool:
+        return self.can_hint() and isinstance(self.choice(bank=True), Move)
+
+    def can_hint(self) -> bool:
+        return self.person_to_move and bool(self.game.position.roll)
+
+    def can_undo(self) -> bool:
+        return self.session.can_undo and not self.thinking
+
+    def toggle_die(self, place: int) -> None:
+        if self.person_to_move and not self.is_forced and place in self.scoring_places():
+            self.selected ^= {place}
+
+    def scoring_places(self) -> set[int]:
+        """Where the dice lie that score, in a roll that waits for a move."""
+        roll = self.game.position.roll
+        found = keeps(self.game.rules.scoring, tuple(sorted(roll))) if roll else ()
+        return {n for n, face in enumerate(roll) if any(face in keep.faces for keep in found)}
+
+    def ask_for_hint(self) -> None:
+        self.wants_hint = self.can_hint()
+
+    def pause_bots(self) -> None:
+        self.paused, self.skipping = bool(self.session.bot), False
+
+    def skip_bots(self) -> None:
+        self.skipping = self.bots_playing
+
+    def play_bots(self, background: Background, patience: float) -> None:
+        """Make the bots' next visible step, and give up after `patience` seconds of thinking.
+
+        Where several bots play, a roll and the move that is made with it are one step.
+        """
+        deadline = time.monotonic() + patience
+        while self.bots_playing and time.monotonic() < deadline:
+            if self.game.position.roll:
+                self.thinking = self.thinking or background.start(self.session.think)
+                if not wait([self.thinking], deadline - time.monotonic()).done:
+                    return
+                answer, self.thinking = self.thinking, None
+                if move := answer.result():
+                    self.session.play(move)
+            elif self.session.roll().outcome == "scored" and self._has_several_bots():
+                continue
+            if self.pause and not self.skipping:
+                return
+        self.skipping = self.skipping and self.bots_playing
+
+    def bot_delay(self) -> float:
+        """The seconds for which the page is shown before the bots' next step."""
+        last = self.game.history[-1] if self.game.history else None
+        if self.skipping or self.thinking:
+            return 0.0
+        if last and any(effect.kind != "bolt" for effect in last.effects):
+            return self.pause * _AFTER_AN_EFFECT
+        if self.game.position.turn and self._has_several_bots():
+            return self.pause * _WITHIN_A_RUN
+        return self.pause
+
+    def _has_several_bots(self) -> bool:
+        return sum(bot is not None for bot in self.session.bots) > 1
