@@ -70,27 +70,34 @@ def _copy(source: Floats, destination: Floats) -> None:
 
 
 @compilable
+def runs_of(board: Scoreboard, mover: int, other: int, first: int) -> tuple[int, int]:
+    """Cut the banks from `first` steps up into runs, and return where the first two end.
+
+    The first run stays short of overtaking, and the second overtakes. Each leads to standings
+    that lie side by side, but for redirected totals. Any further banks short of the goal land on
+    the barrel.
+    """
+    score, theirs = board.score[mover], board.score[other]
+    end = max(min(board.need[mover], len(board.landing) - score), first)
+    if not can_overtake(board, score, theirs):
+        return end, end
+    return min(max(theirs - score + 1, first), end), end
+
+
+@compilable
 def fill_worths(
     board: Scoreboard, after: Floats, mover: int, other: int, first: int, worths: Floats
 ) -> None:
-    """Fill in a lost turn, the goal, and the banks from `first` steps up.
-
-    This is `after_bank` for each, but quicker: all but a few lie in two runs, short of the other's
-    score and past it. Where the barrel may be jumped, a third run lands on it.
-    """
+    """Fill in a lost turn, the goal, and the banks from `first` steps up, run by run."""
     score, need, alone = board.score[mover], board.need[mover], len(after) == 1
     row, passed_row = (0, 0) if alone else (other, board.overtaken[other])
-    level, end = board.score[other] - score, max(min(need, len(board.landing) - score), first)
-    overtakes = can_overtake(board, score, board.score[other])
-    passing = min(max(level + 1, first), end) if overtakes else end
+    passing, end = runs_of(board, mover, other, first)
     here = board.base[mover] + score
     _copy(after[row, here + first :], worths[first:passing])
     _copy(after[passed_row, here + passing :], worths[passing:end])
     for total in board.redirected_totals:
         if first <= total - score < end:
             worths[total - score] = _worth_of_bank(board, after, mover, other, total - score)
-    if first <= level < end:
-        worths[level] = _worth_of_bank(board, after, mover, other, level)
     if end < need and score < len(board.landing):
         on_barrel = _worth_of_bank(board, after, mover, other, end)
         for steps in range(end, need):

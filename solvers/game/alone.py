@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from solvers.model import Floats, Scoreboard
-from solvers.native.jit import kernel, kernel_with
-from solvers.turn.forward import Outcomes, outcomes_at, pass_on, slices
+from solvers.native.jit import helper, kernel, kernel_with
+from solvers.turn.ends import pass_on, side_of
+from solvers.turn.forward import Outcomes, plan_start, slices
 
 NEGLIGIBLE = 1e-17
 
@@ -21,8 +22,18 @@ def turns_alone(
     for first, last in slices(limit, len(board.score) * board.longest // 8 + 1):
         if left[first] >= NEGLIGIBLE:
             turns = slice(first + 1, last + 1)
-            _play(board, outcomes, other, where[0], where[1:], finished[turns], left[turns])
+            _play(board, outcomes, other, where[0], where[1], finished[turns], left[turns])
     return finished, left
+
+
+@helper
+def _take_turn(
+    board: Scoreboard, outcomes: Outcomes, mover: int, other: int, weight: float, onward: Floats
+) -> None:
+    plan = plan_start(outcomes, mover, other)
+    sides = side_of(board, mover), side_of(board, other)
+    pass_on(outcomes.chances, plan, weight, onward, onward, sides[0], sides[1])
+    onward[board.lost[mover]] += weight * (1.0 - outcomes.chances[plan])
 
 
 @kernel_with(reorder=True)
@@ -40,14 +51,12 @@ def _play(
     for turn in range(len(finished)):
         for mover in range(size):
             if where[mover] > NEGLIGIBLE**2:
-                chances = outcomes_at(board, outcomes, mover, other)
-                pass_on(board, chances, mover, other, where[mover], onward)
-                onward[0, board.lost[mover]] += where[mover] * (1.0 - chances[0])
+                _take_turn(board, outcomes, mover, other, where[mover], onward)
         rest = 0.0
         for mover in range(size):
-            where[mover], onward[0, mover] = onward[0, mover], 0.0
+            where[mover], onward[mover] = onward[mover], 0.0
             rest += where[mover]
-        finished[turn], left[turn], onward[0, size] = onward[0, size], rest, 0.0
+        finished[turn], left[turn], onward[size] = onward[size], rest, 0.0
         if rest < NEGLIGIBLE:
             break
 
@@ -74,9 +83,7 @@ def mean_turns(
 @kernel
 def _fill_steps(board: Scoreboard, outcomes: Outcomes, other: int, steps: Floats) -> None:
     for mover in range(len(steps)):
-        chances = outcomes_at(board, outcomes, mover, other)
-        pass_on(board, chances, mover, other, 1.0, steps[mover : mover + 1])
-        steps[mover, board.lost[mover]] += 1.0 - chances[0]
+        _take_turn(board, outcomes, mover, other, 1.0, steps[mover])
 
 
 @kernel_with(reorder=True)

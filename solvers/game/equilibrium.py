@@ -18,7 +18,7 @@ import numpy as np
 from solvers.game import iteration, roots, solitaire
 from solvers.game.pairs import advance, first_guess, is_circle, pin_if_stuck, write_pair
 from solvers.model import Floats, Model, Progress, Scoreboard, silent
-from solvers.native import wavefront
+from solvers.native import threads, wavefront
 from solvers.native.jit import helper, kernel
 from solvers.native.vectors import LANES
 from solvers.scoreboard import stays
@@ -41,13 +41,15 @@ def solve(
     searches = roots.searches(size, may_be_flat=not _is_brisk_race(layout, board))
     residuals = np.zeros(size)
 
-    def settler() -> wavefront.Settle:
+    tiles = wavefront.tiles(board, LANES, 16, 4)
+
+    def settler() -> threads.Call:
         both = lanes_for(layout), lanes_for(layout)
         return functools.partial(_settle, board, layout, *both, after, searches, residuals)
 
     def one_pass(progress: Progress) -> None:
         residuals[:] = 0.0
-        wavefront.run(board, settler, workers, progress)
+        threads.run(tiles, settler, workers, progress)
 
     if board.rising:
         one_pass(progress)
@@ -56,7 +58,11 @@ def solve(
         turns = solitaire.fewest_turns(model, board)[board.start]
         # With dead ends the equation can have many solutions, and only plain passes find ours.
         change, passes = iteration.converge(
-            after, one_pass, turns, progress, accelerate=not board.stalemate.size
+            iteration.Mixer(after, workers),
+            one_pass,
+            turns,
+            progress,
+            accelerate=not board.stalemate.size,
         )
     return Equilibrium(1.0 - after[:, :size], roots.accept(residuals + change), passes)
 
@@ -94,12 +100,13 @@ def _settle(
     searches: Floats,
     residuals: Floats,
     start: int,
+    stop: int,
     top: int,
     bottom: int,
 ) -> None:
     """Settle a strip's pairs on some diagonals."""
     for diagonal in range(top, bottom - 1, -1):
-        first, end = wavefront.lanes_on(len(after), start, diagonal)
+        first, end = wavefront.lanes_on(start, stop, diagonal)
         for lane in range(first, end):
             (a, b), search = _pair(board, start + lane, diagonal), searches[start + lane]
             set_turn(a_turns, lane, board, after, a, b)

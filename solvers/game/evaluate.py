@@ -1,21 +1,26 @@
-"""Two fixed policies against each other, exactly.
+"""Passes over the pairs of standings with every turn fixed, and exact matches by such passes.
 
-`chances[seat][mover, other]` is A's chance with that seat to move: 0 for A, and 1 for B. Its last
-column is where the other has won. A pass goes over the pairs from the top down, by the equations of
-`pairs`. Where scores only rise one pass is enough, and otherwise passes are repeated.
+The table of a match, `chances[seat][mover, other]`, is A's chance with that seat to move: 0 for A,
+and 1 for B. Its last column is where the other has won. A pass goes over the pairs from the top
+down, by the equations of `pairs`. Where scores only rise one pass is enough, and otherwise passes
+are repeated.
 """
+
+import functools
 
 import numpy as np
 
 from solvers.game import iteration
 from solvers.game.alone import mean_turns, turns_alone
-from solvers.game.pairs import fixed_chance, is_circle
+from solvers.game.pairs import fixed_chance
 from solvers.model import Flags, Floats, Progress, Scoreboard, silent
-from solvers.native.jit import kernel_with
-from solvers.scoreboard import stays
-from solvers.turn.forward import Outcomes, expected, outcomes_at, slices
+from solvers.native import threads, wavefront
+from solvers.native.jit import helper, kernel
+from solvers.turn.ends import Side, expected, side_of
+from solvers.turn.forward import Outcomes, plan_start
 
 QUICK_POSITIONS = 250_000
+PASSES_TO_A_BLEND = 4  # Blending after every pass would take longer, and spare no passes.
 
 
 def is_quick(board: Scoreboard) -> bool:
@@ -33,60 +38,113 @@ def length_of(board: Scoreboard, *players: Outcomes) -> float:
     return min(float(mean_turns(board, player, board.start)[board.start]) for player in players)
 
 
+def tiles_of(board: Scoreboard) -> threads.Schedule:
+    """Tiles for fixed turns, which are so quick that a tile must hold thousands of pairs."""
+    return wavefront.tiles(board, width=72, parts=10, shortest=144)
+
+
+def even_chances(board: Scoreboard) -> Floats:
+    """The table of a match, with a half at every position."""
+    size = len(board.score)
+    chances = np.full((2, size, size + 1), 0.5)
+    chances[0, :, size], chances[1, :, size] = 0.0, 1.0
+    return chances
+
+
+def fixed_pass(
+    board: Scoreboard,
+    a: Outcomes,
+    b: Outcomes,
+    chances: Floats,
+    workers: int,
+    corrections: Floats | None = None,
+) -> iteration.Pass:
+    """A pass over the table of a match. `corrections` (S, S) are added to the values of A's turns.
+
+    If A plays itself, `chances` may be B's seat alone, from which A's follows.
+    """
+    added = np.zeros((0, 0)) if corrections is None else corrections
+    settle = functools.partial(_settle, board, a, b, added, chances)
+    return functools.partial(threads.run, tiles_of(board), lambda: settle, workers)
+
+
+def mixer_for(board: Scoreboard, chances: Floats, workers: int) -> iteration.Mixer:
+    """A mixer for `fixed_pass`, which reads old values only where a turn sets a player back."""
+    rank = np.argsort(board.order)
+    fined = board.lost[rank[board.lost] < rank]
+    pushed = np.flatnonzero(board.joined != np.arange(len(rank)))
+    columns = np.unique(np.concatenate([fined, pushed, board.base]))
+    return iteration.Mixer(chances, workers, columns, every=PASSES_TO_A_BLEND)
+
+
 def match(
     board: Scoreboard,
     a: Outcomes,
     b: Outcomes,
     progress: Progress = silent,
     start: tuple[int, int] | None = None,
+    workers: int = 1,
 ) -> tuple[float, float]:
     """A's chance going first, and going second, from A's and B's standings at the `start`."""
-    size, scratch = len(board.score), np.zeros(board.longest + 1)
-    chances = np.full((2, size, size + 1), 0.5)
-    chances[0, :, size], chances[1, :, size] = 0.0, 1.0
-
-    def one_pass(progress: Progress) -> None:
-        for first, last in reversed(list(slices(size, size * board.longest // 2 + 1))):
-            _settle(board, a, b, first, last, chances[0], chances[1], scratch)
-            progress(1 - first / size)
-
+    chances = even_chances(board)
+    one_pass = fixed_pass(board, a, b, chances, workers)
     if board.rising:
         one_pass(progress)
     else:
-        iteration.converge(chances, one_pass, length_of(board, a, b), progress)
+        mixer = mixer_for(board, chances, workers)
+        iteration.converge(mixer, one_pass, length_of(board, a, b), progress)
     i, j = start or (board.start, board.start)
     going_first, going_second = np.clip([chances[0, i, j], chances[1, j, i]], 0.0, 1.0).tolist()
     return going_first, going_second
 
 
-@kernel_with(reorder=True)
+@kernel
 def _settle(
     board: Scoreboard,
     a: Outcomes,
     b: Outcomes,
-    first: int,
-    last: int,
-    a_moves: Floats,
-    b_moves: Floats,
-    scratch: Floats,
+    corrections: Floats,
+    chances: Floats,
+    start: int,
+    stop: int,
+    top: int,
+    bottom: int,
 ) -> None:
-    """The pairs whose higher rank is in this range, with A as the higher and as the lower."""
-    for high in range(last - 1, first - 1, -1):
-        for seating in range(2 * high, -1, -1):
-            i, j = board.order[high], board.order[seating // 2]
-            if seating & 1:
-                i, j = j, i
-            mine, theirs = outcomes_at(board, a, i, j), outcomes_at(board, b, j, i)
-            p = expected(board, mine, b_moves, i, j, scratch)
-            q = expected(board, theirs, a_moves, j, i, scratch)
-            if is_circle(board, i, j):
-                a_moves[i, j] = fixed_chance(p, mine[0], q, theirs[0])
-            elif stays(board, i):
-                lost = q + (1.0 - theirs[0]) * a_moves[i, board.lost[j]]
-                a_moves[i, j] = p + (1.0 - mine[0]) * lost
-            else:
-                a_moves[i, j] = p + (1.0 - mine[0]) * b_moves[j, board.lost[i]]
-            b_moves[j, i] = q + (1.0 - theirs[0]) * a_moves[i, board.lost[j]]
+    """Settle a tile's pairs, with A on the higher standing and on the lower."""
+    for high in range(stop - 1, start - 1, -1):
+        higher = side_of(board, board.order[high])
+        first, end = wavefront.lows_in(top, bottom, high)
+        for low in range(end - 1, first - 1, -1):
+            lower = side_of(board, board.order[low])
+            _settle_pair(a, b, corrections, chances, higher, lower)
+            if len(chances) == 2 and low < high:
+                _settle_pair(a, b, corrections, chances, lower, higher)
+
+
+@helper
+def _settle_pair(
+    a: Outcomes, b: Outcomes, corrections: Floats, chances: Floats, a_side: Side, b_side: Side
+) -> None:
+    """The names are those of the equations in `pairs`."""
+    a_moves, b_moves, i, j = chances[0], chances[len(chances) - 1], a_side.standing, b_side.standing
+    mine, theirs = plan_start(a, i, j), plan_start(b, j, i)
+    a_counts, b_counts = a.chances[mine], b.chances[theirs]
+    p = expected(a.chances, mine, b_moves, a_side, b_side)
+    q = expected(b.chances, theirs, a_moves, b_side, a_side)
+    b_lost = a_moves[i, b_side.lost]
+    if len(corrections):
+        p += corrections[i, j]
+    if len(chances) == 1:  # What was read for B's turn is B's own chance.
+        q = b_counts - q - (corrections[j, i] if len(corrections) else 0.0)
+        b_lost = 1.0 - b_lost
+    if a_side.lost != i:
+        x = p + (1.0 - a_counts) * b_moves[j, a_side.lost]
+    elif b_side.lost != j:
+        x = p + (1.0 - a_counts) * (q + (1.0 - b_counts) * b_lost)
+    else:
+        x = fixed_chance(p, a_counts, q, b_counts)
+    a_moves[i, j] = 1.0 - x if len(chances) == 1 else x
+    b_moves[j, i] = q + (1.0 - b_counts) * (x if b_side.lost == j else b_lost)
 
 
 def race(board: Scoreboard, outcomes: Outcomes) -> Floats:

@@ -1,143 +1,183 @@
 """Repeating a pass until it changes nothing, with Anderson mixing to hasten that.
 
-With g(x) a pass over the table x and f = g(x) - x its change, the next table is the blend of the
-last few g whose f, blended alike, is least.
+Let g(x) be a pass over the table x, and f = g(x) - x its change. Mixing replaces the table by the
+blend of the last few g whose f, blended alike, is least.
 """
 
+import functools
 import math
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.model import ConvergenceError, Floats, Progress, TooSlowError
-from solvers.native.jit import kernel_with
+from solvers.model import ConvergenceError, Floats, Ints, Progress, TooSlowError
+from solvers.native import threads
+from solvers.native.jit import kernel, kernel_with
 
 Singles = NDArray[np.float32]
+Pass = Callable[[Progress], None]
 
 ENOUGH = 5e-13  # the largest change in a last pass, which bounds the Bellman error
 MAX_TURNS = 1e6
-DEPTH = 12
 
-_BLOCK = 2048  # entries at a time, which stay in the processor's nearest cache
-_PATIENCE = 3 * DEPTH
+_DEPTH = 12  # passes that are blended, for each time that the whole table would fit in their room
+_DEEPEST = 36
+_PATIENCE = 48  # passes without a gain, after which mixing is given a rest
+_RIDGE = 1e-12  # keeps the blend modest where passes are nearly alike
+_SAMPLE = 8_000  # entries from which the blend is chosen
+_SHARE = 200_000  # entries for one kernel call
 
 
 def memory(entries: int) -> int:
-    """The bytes that `converge` takes, the table included."""
-    return entries * (4 * 8 + 2 * 4 * DEPTH)
+    """The bytes that `converge` takes at most, the table included."""
+    return entries * (3 * 8 + 4 * _DEPTH)
+
+
+def tolerance_for(turns: float) -> float:
+    """The change at which to stop. An error can add up over the `turns` that a game lasts."""
+    if MAX_TURNS < turns < 1e200:  # A greater number stands for a player who may never finish.
+        raise TooSlowError(turns)
+    return min(ENOUGH, 1e-10 / min(turns, MAX_TURNS))
 
 
 def converge(
-    table: Floats,
-    one_pass: Callable[[Progress], None],
-    turns: float,
-    progress: Progress,
-    *,
-    accelerate: bool = True,
-    most: float = 1.0,
+    mixer: "Mixer", one_pass: Pass, turns: float, progress: Progress, *, accelerate: bool = True
 ) -> tuple[float, int]:
-    """Bring a table of values from 0 to `most` to rest. Return its last change, and the passes.
-
-    An error can add up over the `turns` that a game lasts, so long games are taken further.
-    """
-    if MAX_TURNS < turns < 1e200:  # more stands for a player who may never finish
-        raise TooSlowError(turns)
-    aim = min(ENOUGH, 1e-10 / min(turns, MAX_TURNS))
-    mixer, meter = _Mixer(table.reshape(-1), most), _Meter(progress)
-    best, improved, plain_until = math.inf, 0, 0
+    """Bring the mixer's table to rest. Return its last change, and the number of passes."""
+    aim, meter, table = tolerance_for(turns), _Meter(progress), mixer.table
+    best, improved, plain_until, change = math.inf, 0, 0, math.inf
     for passes in range(1, min(max(10**9 // table.size, 2_000), 100_000)):
+        # The mixer sees only a sample, so a pass that may be the last is measured in full.
+        before = table.copy() if change <= 10 * ENOUGH or table.size <= _SAMPLE else None
         one_pass(meter.within_pass)
         change = mixer.note()
+        if before is not None:
+            change = float(np.abs(np.subtract(before, table, out=before), out=before).max())
         meter.note(change)
         if change < best:
             best, improved = change, passes
         stalled = passes - improved > _PATIENCE
-        if change <= aim or (stalled and change <= ENOUGH):
+        if before is not None and (change <= aim or (stalled and change <= ENOUGH)):
             return change, passes
         if not change < math.inf:
             break
-        if stalled:  # where the best moves keep changing, mixing can go round in circles
+        if stalled:  # Where the best moves keep changing, mixing can go round in circles.
             best, improved, plain_until = change, passes, 2 * passes
-        mixer.prepare(mix=accelerate and passes > plain_until)
+        if accelerate and passes > plain_until:
+            mixer.mix()
     raise ConvergenceError(change)
 
 
-class _Mixer:
-    """The differences between passes only give directions, so single precision will do."""
+class Mixer:
+    """Anderson mixing of a table of values from 0 to `most`, after every so many passes.
 
-    def __init__(self, table: Floats, most: float) -> None:
-        self.table, self.most, self.passes = table, most, 0
-        self.before, self.last_table, self.last_change = (table.copy() for _ in range(3))
-        self.table_steps, self.change_steps = np.zeros((2, DEPTH, len(table)), np.float32)
-        self.gram, self.products = np.zeros((DEPTH, DEPTH)), np.zeros((2, DEPTH))
+    Only the `columns` are mixed that a pass reads before it writes them, if those are known; the
+    memory that this saves goes to a longer history. The blend is chosen from a sample of them. The
+    differences between passes only give directions, so single precision will do for them.
+    """
+
+    def __init__(
+        self,
+        table: Floats,
+        workers: int,
+        columns: Ints | None = None,
+        every: int = 1,
+        most: float = 1.0,
+    ) -> None:
+        width = table.shape[-1]
+        self.table, self.workers, self.every, self.most = (
+            table.reshape(-1, width),
+            workers,
+            every,
+            most,
+        )
+        self._columns = np.arange(width) if columns is None else columns
+        rows, mixed = len(self.table), len(self._columns)
+        depth = min(_DEPTH * width // mixed, _DEEPEST)
+        self._last = np.zeros((rows, mixed))  # the last g
+        self._steps = np.zeros((depth, rows, mixed), np.float32)  # the differences between the g
+        stride = rows * mixed // _SAMPLE + 1
+        while math.gcd(stride, mixed) > 1:  # A common factor would favour some columns.
+            stride += 1
+        row, column = np.divmod(np.arange(0, rows * mixed, stride), mixed)
+        self._sample = row * width + self._columns[column]
+        self._before, self._change = self.table.take(self._sample), np.zeros(len(row))
+        self._change_steps, self._gram = np.zeros((depth, len(row))), np.zeros((depth, depth))
+        self._count, self._is_new = 0, True
+        share = _SHARE // mixed + 1
+        self._shares = threads.Schedule.independent(
+            (first, min(first + share, rows)) for first in range(0, rows, share)
+        )
+
+    def new_operator(self) -> None:
+        """Keep the history, but take no difference between the last pass and the next."""
+        self._is_new = True
 
     def note(self) -> float:
-        """Take in the pass that was just made, and return its largest change."""
-        slot, used = (self.passes - 1) % DEPTH, min(self.passes, DEPTH)
-        self.products[:] = 0.0
-        steps = self.table_steps[slot], self.change_steps[slot], self.change_steps[:used]
-        change = _note(
-            self.table, self.before, self.last_table, self.last_change, *steps, self.products
-        )
-        self.gram[slot] = self.gram[:, slot] = self.products[0]
-        self.passes += 1
-        return change if np.isfinite(self.products).all() else math.nan
+        """Take in the pass that was just made, and return its largest change on the sample."""
+        slot, sample = self._count % len(self._steps), self.table.take(self._sample)
+        note = functools.partial(_note, self.table, self._columns, self._last, self._steps[slot])
+        threads.run(self._shares, lambda: note, self.workers)
+        change = sample - self._before
+        self._change_steps[slot] = 0.0 if self._is_new else change - self._change
+        self._gram[slot] = self._gram[:, slot] = self._products(self._change_steps[slot])
+        self._count += not self._is_new
+        self._before, self._change, self._is_new = sample, change, False
+        return float(np.abs(change).max())
 
-    def prepare(self, mix: bool) -> None:
+    def mix(self) -> None:
         """Set the table for the next pass."""
-        used = min(self.passes - 1, DEPTH) if mix else 0
-        scale = 1 / np.sqrt(np.maximum(np.diag(self.gram)[:used], 1e-200))
-        gram = self.gram[:used, :used] * np.outer(scale, scale) + 1e-10 * np.eye(used)
-        weights = np.linalg.solve(gram, self.products[1, :used] * scale) * scale
-        _blend(self.table, self.table_steps, weights, self.most, self.before)
+        if self._count % self.every:
+            return
+        used = np.flatnonzero(np.diag(self._gram) > 1e-200)
+        scale = np.diag(self._gram)[used] ** -0.5
+        gram = self._gram[np.ix_(used, used)] * np.outer(scale, scale) + _RIDGE * np.eye(len(used))
+        weights = np.zeros(len(self._steps))
+        weights[used] = np.linalg.solve(gram, self._products(self._change)[used] * scale) * scale
+        given = self.table, self._columns, self._steps, weights, self.most
+
+        def equip() -> threads.Call:
+            return functools.partial(_blend, *given, np.empty(len(self._columns)))
+
+        threads.run(self._shares, equip, self.workers)
+        self._before = self.table.take(self._sample)
+
+    def _products(self, change: Floats) -> Floats:
+        # A matrix product would wake the threads of BLAS, which then spin beside ours.
+        products: Floats = np.einsum("ij,j", self._change_steps, change)
+        return products
+
+
+@kernel
+def _note(table: Floats, columns: Ints, last: Floats, step: Singles, first: int, end: int) -> None:
+    for row in range(first, end):
+        values, old, moved = table[row], last[row], step[row]
+        for place in range(len(columns)):
+            value = values[np.uint64(columns[place])]
+            moved[place], old[place] = value - old[place], value
 
 
 @kernel_with(reorder=True)
-def _note(
+def _blend(
     table: Floats,
-    before: Floats,
-    last_table: Floats,
-    last_change: Floats,
-    table_step: Singles,
-    change_step: Singles,
-    change_steps: Singles,
-    products: Floats,
-) -> float:
-    """Store the newest differences, and the products of all with the newest and with the change."""
-    largest = 0.0
-    for first in range(0, len(table), _BLOCK):
-        block = slice(first, first + _BLOCK)
-        new, old, last, changes = table[block], before[block], last_table[block], last_change[block]
-        moved, newest = table_step[block], change_step[block]
-        for n in range(len(new)):
-            change = new[n] - old[n]
-            moved[n], newest[n] = new[n] - last[n], change - changes[n]
-            last[n], changes[n] = new[n], change
-            largest = max(largest, abs(change))
-        for slot in range(len(change_steps)):
-            steps, with_newest, with_change = change_steps[slot, block], 0.0, 0.0
-            for n in range(len(steps)):
-                with_newest += np.float64(steps[n]) * np.float64(newest[n])
-                with_change += np.float64(steps[n]) * changes[n]
-            products[0, slot] += with_newest
-            products[1, slot] += with_change
-    return largest
-
-
-@kernel_with(reorder=True)
-def _blend(table: Floats, steps: Singles, weights: Floats, most: float, copy: Floats) -> None:
-    for first in range(0, len(table), _BLOCK):
-        block = slice(first, first + _BLOCK)
-        values, shift = table[block], copy[block]
-        for n in range(len(shift)):
-            shift[n] = 0.0
-        for slot in range(len(weights)):
-            step, weight = steps[slot, block], weights[slot]
-            for n in range(len(step)):
-                shift[n] += weight * step[n]
-        for n in range(len(shift)):
-            values[n] = shift[n] = min(max(values[n] - shift[n], 0.0), most)
+    columns: Ints,
+    steps: Singles,
+    weights: Floats,
+    most: float,
+    shift: Floats,
+    first: int,
+    end: int,
+) -> None:
+    for row in range(first, end):
+        for place in range(len(shift)):
+            shift[place] = 0.0
+        for slot, weight in enumerate(weights):
+            step = steps[slot, row]
+            for place in range(len(shift) if weight else 0):
+                shift[place] += weight * step[place]
+        for place, column in enumerate(columns):
+            table[row, column] = min(max(table[row, column] - shift[place], 0.0), most)
 
 
 class _Meter:
@@ -152,6 +192,6 @@ class _Meter:
 
     def note(self, change: float) -> None:
         self.changes.append(max(change, ENOUGH))
-        if len(self.changes) > 2 * DEPTH and self.changes[-1] < self.changes[-DEPTH - 1]:
-            pace = math.log(self.changes[-DEPTH - 1] / self.changes[-1]) / DEPTH
+        if len(self.changes) > 2 * _DEPTH and self.changes[-1] < self.changes[-_DEPTH - 1]:
+            pace = math.log(self.changes[-_DEPTH - 1] / self.changes[-1]) / _DEPTH
             self.expected = len(self.changes) + 1 + math.log(self.changes[-1] / ENOUGH) / pace

@@ -12,11 +12,12 @@ import numpy as np
 from solvers.game import iteration, roots, solitaire
 from solvers.game.pairs import first_guess, is_circle
 from solvers.model import Floats, Model, Progress, Scoreboard, silent
-from solvers.native import wavefront
+from solvers.native import threads, wavefront
 from solvers.native.jit import helper, kernel
 from solvers.native.vectors import LANES
 from solvers.scoreboard import best_end, limits_at, stays
-from solvers.turn.forward import Outcomes, expected, outcomes_at
+from solvers.turn.ends import expected, side_of
+from solvers.turn.forward import Outcomes, plan_start
 from solvers.turn.lanes import Lanes, Layout, lanes_for, layout_for, set_turn, sweep, turn_gain
 
 
@@ -29,21 +30,24 @@ def solve(
     win[:, size], after[:, size] = 0.0, 1.0
     searches, residuals = roots.searches(2, size), np.zeros(size)
 
-    def settler() -> wavefront.Settle:
-        room = lanes_for(layout), np.zeros((LANES, 2)), np.zeros(board.longest + 1)
+    tiles = wavefront.tiles(board, LANES, 16, 4)
+
+    def settler() -> threads.Call:
+        room = lanes_for(layout), np.zeros((LANES, 2))
         return functools.partial(
             _settle, board, layout, other, *room, win, after, searches, residuals
         )
 
     def one_pass(progress: Progress) -> None:
         residuals[:] = 0.0
-        wavefront.run(board, settler, workers, progress)
+        threads.run(tiles, settler, workers, progress)
 
     if board.rising:
         one_pass(progress)
     else:
         turns = solitaire.fewest_turns(model, board)[board.start]
-        iteration.converge(both, one_pass, turns, progress, accelerate=not board.stalemate.size)
+        mixer = iteration.Mixer(both, workers)
+        iteration.converge(mixer, one_pass, turns, progress, accelerate=not board.stalemate.size)
     roots.accept(residuals)
     return win, after
 
@@ -61,30 +65,33 @@ def _settle(
     other: Outcomes,
     lanes: Lanes,
     moved: Floats,
-    scratch: Floats,
     win: Floats,
     after: Floats,
     searches: Floats,
     residuals: Floats,
     start: int,
+    stop: int,
     top: int,
     bottom: int,
 ) -> None:
     """Settle a strip's pairs on some diagonals. `moved` holds each lane's q and b."""
     for seating in range(2 * top + 1, 2 * bottom - 1, -1):
         diagonal, side = seating // 2, seating & 1
-        first, end = wavefront.lanes_on(len(win), start, diagonal)
+        first, end = wavefront.lanes_on(start, stop, diagonal)
         for lane in range(first, end):
             (i, j), search = (
                 _pair(board, start + lane, diagonal, side),
                 searches[side, start + lane],
             )
-            theirs = outcomes_at(board, other, j, i)
-            moved[lane, 0], moved[lane, 1] = expected(board, theirs, win, j, i, scratch), theirs[0]
+            plan = plan_start(other, j, i)
+            moved[lane, 0] = expected(
+                other.chances, plan, win, side_of(board, j), side_of(board, i)
+            )
+            moved[lane, 1] = other.chances[plan]
             set_turn(lanes, lane, board, after, i, j)
             if not is_circle(board, i, j):  # nothing to search for
                 roots.pin(search, win[i, board.lost[j]])
-            elif theirs[0] == 0.0 and limits_at(board, i).wins:
+            elif moved[lane, 1] == 0.0 and limits_at(board, i).wins:
                 # With all the time in the world: the best turn, or a draw.
                 best = best_end(board, i, lanes.worths[lanes.begin[lane] :, lane])
                 roots.pin(search, max(0.5, best))

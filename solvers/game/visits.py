@@ -4,17 +4,22 @@ Tables are indexed as in `evaluate`: by the seat to move, its standing and the o
 column is where the other has won.
 """
 
+import functools
+
 import numpy as np
 
 from solvers.game import iteration
-from solvers.game.evaluate import length_of
-from solvers.game.pairs import either_counts, is_circle
+from solvers.game.evaluate import PASSES_TO_A_BLEND, length_of, tiles_of
+from solvers.game.pairs import either_counts
 from solvers.model import Flags, Floats, Progress, Scoreboard, silent
-from solvers.native.jit import inlined, kernel, kernel_with
-from solvers.scoreboard import is_stalemate, stays
-from solvers.turn.forward import Outcomes, outcomes_at, pass_on, slices
+from solvers.native import threads, wavefront
+from solvers.native.jit import helper, kernel
+from solvers.scoreboard import is_stalemate
+from solvers.turn.ends import Side, pass_on, side_of
+from solvers.turn.forward import Outcomes, plan_start, slices
 
-_NEGLIGIBLE = 1e-14
+_NEGLIGIBLE = 1e-14  # a chance that a game is still going on
+_UNREACHED = 1e-24  # a chance to be at one position
 
 
 def visits(
@@ -24,41 +29,63 @@ def visits(
     begin: Floats,
     progress: Progress = silent,
     stops: Flags | None = None,
+    workers: int = 1,
 ) -> Floats:
     """The mean number of turns begun at each position, in games that `begin` with these chances.
 
     The last column has the chances to end so. Games are followed no further than a pair in
     `stops`, by A's standing and B's, nor into a draw or a circle that nobody can leave.
     """
-    size = len(board.score)
-    stops = np.zeros((size, size), np.bool_) if stops is None else stops
-    found, pending = np.zeros_like(begin), np.zeros_like(begin)
+    size, starts, tiles = len(board.score), np.nonzero(begin), tiles_of(board).backwards()
+    stops = np.zeros((0, 0), np.bool_) if stops is None else stops
+    found, pending, knocks = (np.zeros(begin.shape) for _ in range(3))
+    push = functools.partial(_push, board, a, b, stops, pending, knocks, found)
+
+    def deliver(seat: int) -> None:
+        _deliver(board, knocks[seat], pending[seat])
 
     def one_pass(progress: Progress) -> None:
         """Move all that is pending forwards. What falls back is left for the next pass."""
-        np.add(pending, begin, out=pending)
-        for first, last in slices(size, size * board.longest * 4):
-            _push(board, a, b, stops, first, last, pending, found)
-            progress(last / size)
+        pending[starts] += begin[starts]
+        threads.run(tiles, lambda: push, workers, progress)
+        threads.run(threads.Schedule.independent([(0,), (1,)]), lambda: deliver, workers)
         found[:, :, size], pending[:, :, size] = pending[:, :, size], 0.0
 
     if board.rising:
         one_pass(progress)
     else:
-        iteration.converge(pending, one_pass, length_of(board, a, b), progress, most=np.inf)
+        mixer = iteration.Mixer(pending, workers, every=PASSES_TO_A_BLEND, most=np.inf)
+        iteration.converge(mixer, one_pass, length_of(board, a, b), progress)
     return found
 
 
-@inlined
+@helper
 def _play(
-    board: Scoreboard, chances: Floats, mover: int, other: int, here: Floats, onward: Floats
+    outcomes: Outcomes, mover: Side, other: Side, here: Floats, onward: Floats, knocks: Floats
 ) -> float:
-    """Play the turns that are pending `here`, and return how many they are."""
-    weight, here[mover, other] = here[mover, other], 0.0
+    """Play the turns that are pending `here`, and return how many they are.
+
+    Only the other's row of `onward` and `knocks` is written, so threads never share a row.
+    """
+    i, j = mover.standing, other.standing
+    weight, here[i, j] = here[i, j], 0.0
     if weight > 0.0:
-        pass_on(board, chances, mover, other, weight, onward)
-        onward[other, board.lost[mover]] += weight * (1.0 - chances[0])
+        plan = plan_start(outcomes, i, j)
+        pass_on(outcomes.chances, plan, weight, onward[j], knocks[j], mover, other)
+        onward[j, mover.lost] += weight * (1.0 - outcomes.chances[plan])
     return float(weight)
+
+
+@kernel
+def _deliver(board: Scoreboard, knocks: Floats, onward: Floats) -> None:
+    """Move the banks that knocked a player back to the row of the standing that this left."""
+    for other, knocked in enumerate(knocks):
+        for mine in range(len(board.score)):
+            if knocked[mine] != 0.0:
+                is_level = board.score[mine] == board.score[other]
+                theirs = board.joined[other] if is_level else board.overtaken[other]
+                onward[theirs, mine] += knocked[mine]
+                knocked[mine] = 0.0
 
 
 @kernel
@@ -67,35 +94,50 @@ def _push(
     a: Outcomes,
     b: Outcomes,
     stops: Flags,
-    first: int,
-    last: int,
     pending: Floats,
+    knocks: Floats,
     found: Floats,
+    start: int,
+    stop: int,
+    top: int,
+    bottom: int,
 ) -> None:
+    """The transpose of a pass of `evaluate` over one tile, with A on i and B on j."""
     a_moves, b_moves = pending[0], pending[1]
-    for high in range(first, last):
-        for seating in range(2 * high + 1):
-            i, j = board.order[high], board.order[seating // 2]
-            if seating & 1:
-                i, j = j, i
-            mine, theirs = outcomes_at(board, a, i, j), outcomes_at(board, b, j, i)
-            circle, either = is_circle(board, i, j), either_counts(mine[0], theirs[0])
-            drawn = is_stalemate(board, i, j) and is_stalemate(board, j, i)
-            if stops[i, j] or drawn or (circle and either == 0.0):
-                found[0, i, j] = a_moves[i, j] if stops[i, j] else 0.0
-                found[1, j, i] = b_moves[j, i] if stops[i, j] else 0.0
-                a_moves[i, j] = b_moves[j, i] = 0.0
-                continue
-            if circle:
-                a_moves[i, j] = (a_moves[i, j] + b_moves[j, i] * (1.0 - theirs[0])) / either
-            # Whoever's lost turn stays in the pair goes first.
-            if stays(board, i):
-                found[0, i, j] = _play(board, mine, i, j, a_moves, b_moves)
-            found[1, j, i] = _play(board, theirs, j, i, b_moves, a_moves)
-            if not stays(board, i):
-                found[0, i, j] = _play(board, mine, i, j, a_moves, b_moves)
-            if circle:
-                a_moves[i, j] = 0.0  # its returns have been counted
+    for high in range(start, stop):
+        higher = side_of(board, board.order[high])
+        first, end = wavefront.lows_in(top, bottom, high)
+        for low in range(first, end):
+            lower = side_of(board, board.order[low])
+            for seat in range(2 if low < high else 1):
+                mine, theirs = (lower, higher) if seat else (higher, lower)
+                i, j = mine.standing, theirs.standing
+                stopped = len(stops) > 0 and stops[i, j]
+                ended = (
+                    len(board.stalemate) > 0
+                    and is_stalemate(board, i, j)
+                    and is_stalemate(board, j, i)
+                )
+                circle = mine.lost == i and theirs.lost == j
+                if circle and not stopped:
+                    b_counts = b.chances[plan_start(b, j, i)]
+                    either = either_counts(a.chances[plan_start(a, i, j)], b_counts)
+                    ended |= either == 0.0
+                    if not ended:
+                        a_moves[i, j] = (a_moves[i, j] + b_moves[j, i] * (1.0 - b_counts)) / either
+                if stopped or ended:
+                    found[0, i, j] = a_moves[i, j] if stopped else 0.0
+                    found[1, j, i] = b_moves[j, i] if stopped else 0.0
+                    a_moves[i, j] = b_moves[j, i] = 0.0
+                    continue
+                # Whoever's lost turn stays in the pair goes first.
+                if mine.lost == i:
+                    found[0, i, j] = _play(a, mine, theirs, a_moves, b_moves, knocks[1])
+                found[1, j, i] = _play(b, theirs, mine, b_moves, a_moves, knocks[0])
+                if mine.lost != i:
+                    found[0, i, j] = _play(a, mine, theirs, a_moves, b_moves, knocks[1])
+                if circle:
+                    a_moves[i, j] = 0.0  # The returns to this position have been counted.
 
 
 def lengths(
@@ -106,31 +148,48 @@ def lengths(
     j: int,
     limit: int,
     progress: Progress = silent,
+    workers: int = 1,
 ) -> Floats:
     """The chance that a game which A begins on i against j is won on turn n, up to `limit`."""
     size = len(board.score)
-    here, onward = np.zeros((2, size, size + 1))
-    here[i, j], won = 1.0, [0.0]
+    here, onward, knocks = np.zeros((3, size, size + 1))
+    here[i, j], won, played = 1.0, [0.0], np.zeros(size)
+    shares = threads.Schedule.independent(slices(size, size * board.longest))
+
+    def play(first: int, end: int) -> None:
+        _one_turn(board, a if len(won) % 2 else b, here, onward, knocks, played, first, end)
+
     while len(won) <= limit:
-        left = _one_turn(board, a if len(won) % 2 else b, here, onward)
+        threads.run(shares, lambda: play, workers)
+        if not board.rising:
+            _deliver(board, knocks, onward)
         won.append(float(onward[:, size].sum()))
         onward[:, size] = 0.0
-        here, onward = onward, here
+        here, onward, left = onward, here, played.sum()
         if left < _NEGLIGIBLE:
             break
         progress(max(len(won) / limit, np.log(min(left, 1.0)) / np.log(_NEGLIGIBLE)))
     return np.array(won)
 
 
-@kernel_with(reorder=True)
-def _one_turn(board: Scoreboard, outcomes: Outcomes, here: Floats, onward: Floats) -> float:
-    """Move every game on by a turn, and return the chance that there was one to play."""
-    played = 0.0
-    for other in range(len(here)):
+@kernel
+def _one_turn(
+    board: Scoreboard,
+    outcomes: Outcomes,
+    here: Floats,
+    onward: Floats,
+    knocks: Floats,
+    played: Floats,
+    first: int,
+    end: int,
+) -> None:
+    """Play one turn against a range of others. `played` gets the chance that there was one."""
+    for other in range(first, end):
+        played[other], waiting = 0.0, side_of(board, other)
         for mover in range(len(here)):
-            if here[mover, other] < 1e-24 or is_stalemate(board, mover, other):
+            if here[mover, other] < _UNREACHED or is_stalemate(board, mover, other):
                 here[mover, other] = 0.0
             else:
-                chances = outcomes_at(board, outcomes, mover, other)
-                played += _play(board, chances, mover, other, here, onward)
-    return played
+                played[other] += _play(
+                    outcomes, side_of(board, mover), waiting, here, onward, knocks
+                )

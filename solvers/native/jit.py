@@ -91,10 +91,12 @@ class _Cache(FunctionCache):  # type: ignore[misc]
         self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        try:
-            return super().load_overload(sig, target_context)
-        except Exception:
-            return None
+        with contextlib.suppress(Exception):
+            if (found := super().load_overload(sig, target_context)) is not None:
+                return found
+        for listener in plain.BEFORE_COMPILING:
+            listener()
+        return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with contextlib.suppress(Exception):

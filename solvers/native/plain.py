@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 UNREGISTERED: list[Callable[..., Any]] = []
+# Each of these is called when a kernel is not in the cache, just before it is compiled.
+BEFORE_COMPILING: list[Callable[[], None]] = []
 
 
 def compilable(function: Function) -> Function:

@@ -4,7 +4,8 @@ Left to itself, the auto-vectoriser keeps running maxima in memory. As an LLVM v
 registers, and LLVM splits the vector to fit whatever the processor has.
 """
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numba
@@ -67,6 +68,12 @@ def emit_multiply_add(builder: Any, a: Any, b: Any, c: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), [a, b, c])
 
 
+def _emit_splat(builder: Any, number: Any) -> Any:
+    blank, index = ir.Constant(ir.VectorType(number.type, LANES), ir.Undefined), ir.IntType(32)
+    first = builder.insert_element(blank, number, index(0))
+    return builder.shuffle_vector(first, blank, ir.Constant(ir.VectorType(index, LANES), None))
+
+
 def _address(context: Any, builder: Any, array_type: Any, array: Any, offset: Any) -> Any:
     return address(builder, context.make_array(array_type)(context, builder, array).data, offset)
 
@@ -94,9 +101,7 @@ def splat(typing: Any, number: Any) -> Any:
     """The same number in every lane."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        blank, index = ir.Constant(VECTOR, ir.Undefined), ir.IntType(32)
-        first = builder.insert_element(blank, args[0], index(0))
-        return builder.shuffle_vector(first, blank, ir.Constant(ir.VectorType(index, LANES), None))
+        return _emit_splat(builder, args[0])
 
     return _vector(types.float64), emit
 
@@ -117,6 +122,20 @@ def multiply_add(typing: Any, a: Any, b: Any, c: Any) -> Any:
         return emit_multiply_add(builder, *args)
 
     return _vector(_vector, _vector, _vector), emit
+
+
+@operation(np.sum)
+def total(typing: Any, a: Any) -> Any:
+    """The sum of the lanes."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        (sums,), index = args, ir.IntType(32)
+        while (half := sums.type.count // 2) > 0:
+            places = (ir.VectorType(index, half)(list(range(n, n + half))) for n in (0, half))
+            sums = builder.fadd(*(builder.shuffle_vector(sums, sums, each) for each in places))
+        return builder.extract_element(sums, index(0))
+
+    return types.float64(_vector), emit
 
 
 @operation(np.divide)
@@ -145,3 +164,115 @@ def lowest_bit(typing: Any, bits: Any) -> Any:
         return builder.cttz(args[0], ir.IntType(1)(1))
 
     return types.int64(types.uint64), emit
+
+
+# Runs of floats of any length. Left to itself, LLVM unrolls their loops, and adds scalar loops for
+# the remainders. Most runs are short, so that more than doubles their time.
+
+
+def _add_products_in_numpy(
+    sums: Floats, these: Floats, here: int, those: Floats, there: int, first: int, end: int
+) -> Floats:
+    places = np.arange(first, end)
+    return sums + np.eye(LANES)[0] * (these.flat[here + places] @ those.flat[there + places])
+
+
+@operation(_add_products_in_numpy)
+def add_products(
+    typing: Any, sums: Any, these: Any, here: Any, those: Any, there: Any, first: Any, end: Any
+) -> Any:
+    """Add `these[here + n] * those[there + n]`, for n in `range(first, end)`, to any lanes."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        run, held = (
+            _Run(context, builder, signature, args),
+            cgutils.alloca_once_value(builder, args[0]),
+        )
+
+        def add(a: Any, b: Any) -> None:
+            builder.store(emit_multiply_add(builder, a, b, builder.load(held)), held)
+
+        add(*map(run.load_rest, run.addresses(run.whole)))
+        with run.whole_vectors() as addresses:
+            add(*(builder.load(address, align=8) for address in addresses))
+        return builder.load(held)
+
+    return _vector(_vector, these, types.intp, those, types.intp, types.intp, types.intp), emit
+
+
+def _add_multiple_in_numpy(
+    weight: float, these: Floats, here: int, sums: Floats, there: int, first: int, end: int
+) -> None:
+    sums[there + first : there + end] += weight * these[here + first : here + end]
+
+
+@operation(_add_multiple_in_numpy)
+def add_multiple(
+    typing: Any, weight: Any, these: Any, here: Any, sums: Any, there: Any, first: Any, end: Any
+) -> Any:
+    """Add `weight * these[here + n]` to `sums[there + n]`, for n in `range(first, end)`."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        run, weights = _Run(context, builder, signature, args), _emit_splat(builder, args[0])
+        # A store of part of a vector is slow on some processors, so the rest goes one by one.
+        with _countdown(builder, run.count, run.whole, 1) as place:
+            source, target = (builder.gep(start, [place]) for start in run.starts)
+            added = builder.fmul(args[0], builder.load(source))
+            builder.store(builder.fadd(added, builder.load(target)), target)
+        with run.whole_vectors() as (source, target):
+            a, b = builder.load(source, align=8), builder.load(target, align=8)
+            builder.store(emit_multiply_add(builder, weights, a, b), target, align=8)
+
+    return types.void(types.float64, these, types.intp, sums, *[types.intp] * 3), emit
+
+
+class _Run:
+    """Writes the code that goes along two arrays: whole vectors, and a rest at the far end."""
+
+    def __init__(self, context: Any, builder: Any, signature: Any, args: Any) -> None:
+        self.builder, (first, end) = builder, args[5:]
+        arrays = (context.make_array(signature.args[n])(context, builder, args[n]) for n in (1, 3))
+        offsets = (builder.add(args[n], first) for n in (2, 4))
+        self.starts = [builder.gep(a.data, [at]) for a, at in zip(arrays, offsets, strict=True)]
+        self.count = builder.sub(end, first)
+        self.whole = builder.and_(self.count, first.type(-LANES))
+
+    def addresses(self, place: Any) -> list[Any]:
+        return [address(self.builder, start, place) for start in self.starts]
+
+    def load_rest(self, pointer: Any) -> Any:
+        """The floats after the last whole vector, and then zeros. No memory past them is read."""
+        builder, rest = self.builder, self.builder.sub(self.count, self.whole)
+        lanes = ir.VectorType(rest.type, LANES)(list(range(LANES)))
+        mask = builder.icmp_signed("<", lanes, _emit_splat(builder, rest))
+        given = pointer, ir.IntType(32)(8), mask, VECTOR(None)
+        kind = ir.FunctionType(VECTOR, [value.type for value in given])
+        name = f"llvm.masked.load.v{LANES}f64.p0"
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), given)
+
+    @contextlib.contextmanager
+    def whole_vectors(self) -> Iterator[list[Any]]:
+        with _countdown(self.builder, self.whole, self.whole.type(0), LANES) as place:
+            yield self.addresses(place)
+
+
+@contextlib.contextmanager
+def _countdown(builder: Any, end: Any, first: Any, step: int) -> Iterator[Any]:
+    """A loop from `end - step` down to `first`, which LLVM is told to leave as it is."""
+    module, before = builder.module, builder.block
+    body, after = builder.append_basic_block(), builder.append_basic_block()
+    builder.cbranch(builder.icmp_signed(">", end, first), body, after)
+    builder.position_at_end(body)
+    left = builder.phi(end.type)
+    place = builder.sub(left, end.type(step))
+    yield place
+    left.add_incoming(end, before)
+    left.add_incoming(place, builder.block)
+    hints = [["llvm.loop.unroll.disable"], ["llvm.loop.isvectorized", ir.IntType(32)(1)]]
+    nodes = [module.add_metadata(hint) for hint in hints]
+    loop = ir.MDValue(module, nodes, name=str(len(module.metadata)))
+    loop.operands = (loop, *loop.operands)  # LLVM knows a loop's hints by this self-reference.
+    builder.cbranch(builder.icmp_signed(">", place, first), body, after).set_metadata(
+        "llvm.loop", loop
+    )
+    builder.position_at_end(after)

@@ -24,7 +24,7 @@ class Valuation(NamedTuple):
     board: Scoreboard
     after: Floats  # see `scoreboard`
     by_points: bool = False  # whether an end is worth the steps banked, whatever `after` says
-    prefers_progress: bool = False  # see `_press_on`; for choosing moves by chances to win
+    prefers_progress: bool = False  # see `prefer_progress`; for choosing moves by chances to win
 
 
 @compilable
@@ -69,11 +69,11 @@ def value_ends(valuation: Valuation, mover: int, other: int, worths: Floats) -> 
     """Fill a turn's `worths`, those of forbidden banks too: other rules may allow them."""
     fill_worths(valuation.board, valuation.after, mover, other, 1, worths)
     if valuation.prefers_progress:
-        _press_on(valuation.board, mover, worths)
+        prefer_progress(valuation.board, mover, worths)
 
 
 @compilable
-def _press_on(board: Scoreboard, mover: int, worths: Floats) -> None:
+def prefer_progress(board: Scoreboard, mover: int, worths: Floats) -> None:
     """Change the worths so that the best moves never wait for ever.
 
     A chance to win is known only to within rounding. If a lost turn seemed a hair better than it
@@ -106,3 +106,6 @@ def tie_for(turn_gain: float) -> float:
     Where turns seldom count, all gains are tiny, and the same choice is made in countless turns.
     """
     return min(TIE, 1e-9 * abs(turn_gain))
+
+
+_press_on = prefer_progress

@@ -8,7 +8,6 @@ import numpy as np
 from solvers.model import NO_MOVE, Counts, Floats, Policy, Progress, Scoreboard, silent
 from solvers.native.jit import helper, inlined, kernel, kernel_with
 from solvers.policy.table import keep_of, plan_of
-from solvers.scoreboard import after_bank, fill_worths
 
 _SLICE = 20_000_000  # table entries for one kernel call: Ctrl-C waits for the call to return
 
@@ -34,9 +33,15 @@ def slices(count: int, cost: int) -> Iterator[tuple[int, int]]:
     return ((first, min(first + length, count)) for first in range(0, count, length))
 
 
+@helper
+def plan_start(outcomes: Outcomes, mover: int, other: int) -> int:
+    """Where the chances of a position's turn begin."""
+    return int(np.int64(outcomes.plan_at[mover, other if outcomes.plan_at.shape[1] > 1 else 0]))
+
+
 @inlined
 def outcomes_at(board: Scoreboard, outcomes: Outcomes, mover: int, other: int) -> Floats:
-    start = np.int64(outcomes.plan_at[mover, other if outcomes.plan_at.shape[1] > 1 else 0])
+    start = plan_start(outcomes, mover, other)
     return outcomes.chances[start : start + board.need[mover] + 1]
 
 
@@ -99,35 +104,3 @@ def outcomes_of(policy: Policy, progress: Progress = silent) -> Outcomes:
         _fill_outcomes(policy, first, last, reach, chances)
         progress(last / count)
     return Outcomes(policy.plan_at, chances)
-
-
-@inlined
-def expected(
-    board: Scoreboard, chances: Floats, after: Floats, mover: int, other: int, scratch: Floats
-) -> float:
-    """The sum of chance times worth over the turns that count. `scratch` is (N + 1,) and finite."""
-    worths = scratch
-    if board.rising:
-        worths = after[other, mover:]
-    else:
-        fill_worths(board, after, mover, other, max(board.least[mover], 1), scratch)
-    total = 0.0
-    for steps in range(1, len(chances)):
-        total += chances[steps] * worths[steps]
-    return total
-
-
-@inlined
-def pass_on(
-    board: Scoreboard, chances: Floats, mover: int, other: int, weight: float, arrivals: Floats
-) -> None:
-    """The reverse of `expected`: add a weight to `arrivals`, wherever the turns that count lead."""
-    if board.rising:
-        onward = arrivals[other if len(arrivals) > 1 else 0, mover:]
-        for steps in range(1, len(chances)):
-            onward[steps] += weight * chances[steps]
-    else:
-        for steps in range(1, len(chances)):
-            if chances[steps] > 0.0:
-                mine, theirs = after_bank(board, mover, other, steps)
-                arrivals[theirs if len(arrivals) > 1 else 0, mine] += weight * chances[steps]

@@ -71,7 +71,7 @@ class Examination:
     def _check_claim(self, reply: BestResponse) -> None:
         """In a game of countless turns, differences too small to see can add up. So play it."""
         own, board = exact_table(reply, self.rules).outcomes, compile_rules(self.rules).board
-        played = evaluate.match(board, own, self.table.outcomes)
+        played = evaluate.match(board, own, self.table.outcomes, workers=worker_count(None))
         if not np.allclose(played, (reply.first, reply.second), rtol=0, atol=_AS_CLAIMED):
             raise LimitError(
                 f"the {reply.name} cannot be found exactly: these games last so long "

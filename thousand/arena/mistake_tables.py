@@ -17,6 +17,7 @@ from thousand.solving.coach import KINDS, kind_of
 from thousand.solving.solution import solve, values_of
 from thousand.strategies.move_table import MoveTable
 from thousand.system.progress import progress
+from thousand.system.threads import worker_count
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,7 +36,7 @@ def weigh(own: MoveTable, best: MoveTable, rules: Rules) -> Regret:
     merged = np.array([effects.number[roll] for roll in own.classes.rolls])
     outcomes, valuation = (own.outcomes, best.outcomes), values_of(solve(rules)).valuation
     with progress("Following games") as report:
-        turns = visits.visits(board, *outcomes, begin, report)[0]
+        turns = visits.visits(board, *outcomes, begin, report, workers=worker_count(None))[0]
     with progress("Weighing mistakes") as report:
         return regret(own.policy, merged, valuation, turns, report)
 

@@ -23,6 +23,7 @@ from thousand.roster.loading import StrategyLike, strategy
 from thousand.strategies.base import name_of
 from thousand.system import memory
 from thousand.system.progress import progress
+from thousand.system.threads import worker_count
 
 SAMPLED_GAMES = 50_000
 _SURE = 1 - 1e-9
@@ -106,11 +107,11 @@ class _Exact(GameFacts):
         begin = np.zeros((2, size, size + 1))
         begin[0][self._start] = 1.0
         with progress("Following games") as report:
-            return visits.visits(*self._game, begin, report, stops)
+            return visits.visits(*self._game, begin, report, stops, worker_count(None))
 
     def _lengths(self) -> Floats:
         with progress("Counting turns") as report:
-            return visits.lengths(*self._game, *self._start, MAX_TURNS, report)
+            return visits.lengths(*self._game, *self._start, MAX_TURNS, report, worker_count(None))
 
     def _chance_of(self, where: Flags) -> float:
         stops = where[np.ix_(self._game[0].score, self._game[0].score)]

@@ -39,13 +39,14 @@ class Solved(Bot):
     """Plays by values: those for the rules in use, or `fixed` ones, which may be of other rules."""
 
     is_built_in = True
+    sees_every_seat = True
 
     def __init__(
         self, name: str, source: Callable[[Rules], Values] | None, fixed: Values | None = None
     ) -> None:
         self.name, self._source, self._fixed = name, source, fixed
 
-    def _values(self, rules: Rules) -> Values:
+    def values(self, rules: Rules) -> Values:
         return self._fixed or self._made_for(rules)
 
     def _made_for(self, rules: Rules) -> Values:
@@ -69,13 +70,18 @@ class Solved(Bot):
             raise InvalidInputError(
                 f"{self.name!r} was solved with the barrel at {own.barrel}, and needs it there"
             )
+        if own.barrel and own.barrel_jump != rules.barrel_jump:
+            state = "on" if own.barrel_jump else "off"
+            raise InvalidInputError(
+                f"{self.name!r} was solved with barrel_jump {state}, and needs it so"
+            )
 
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
         self.check(game.rules)
         now, moves = game.position, game.legal_moves()
         if len(moves) == 1 or wins(compile_rules(game.rules), now, moves[0]):
             return moves[0]
-        return self._values(game.rules).best_move(now, moves)
+        return self.values(game.rules).best_move(now, moves)
 
     def view(self, rules: Rules) -> View:
         if self._fixed:
@@ -83,7 +89,7 @@ class Solved(Bot):
         return View("standing", "standing" if self._source is optimal else "nothing")
 
     def tabulate(self, rules: Rules) -> MoveTable:
-        return greedy_table(self._values(rules), rules, False)
+        return greedy_table(self.values(rules), rules, False)
 
 
 def tied_to(player: Solved, rules: Rules) -> Solved:

@@ -1,0 +1,103 @@
+"""Running kernel calls on several threads, with no barriers.
+
+A thread takes the first call whose prerequisites are done, so a thread that shares its core with
+another program holds nobody up for long.
+"""
+
+import heapq
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, Self
+
+from solvers.model import Progress, silent
+
+Call = Callable[..., object]
+
+
+class Schedule(NamedTuple):
+    """Calls to make, listed in an order in which one thread could make them."""
+
+    arguments: Sequence[tuple[int, ...]]
+    waits_for: Sequence[Sequence[int]]  # the places of the calls that must be done before each
+    costs: Sequence[float]  # in any unit, for the progress bar
+
+    @classmethod
+    def independent(cls, arguments: Iterable[tuple[int, ...]]) -> Self:
+        listed = list(arguments)
+        return cls(listed, [()] * len(listed), [1.0] * len(listed))
+
+    def followers(self) -> list[list[int]]:
+        """For each call, the places of the calls that wait for it."""
+        followers: list[list[int]] = [[] for _ in self.arguments]
+        for place, earlier in enumerate(self.waits_for):
+            for other in earlier:
+                followers[other].append(place)
+        return followers
+
+    def backwards(self) -> "Schedule":
+        """The same calls in the opposite order."""
+        last = len(self.arguments) - 1
+        waits_for = [[last - place for place in places] for places in self.followers()]
+        return Schedule(self.arguments[::-1], waits_for[::-1], self.costs[::-1])
+
+
+def run(
+    schedule: Schedule, equip: Callable[[], Call], workers: int, progress: Progress = silent
+) -> None:
+    """Make every call. `equip` gives a thread its function, with any scratch space of its own."""
+    queue, call = _Queue(schedule), equip()
+    # The first call may have to compile, so it runs on this thread, where Ctrl-C is heard.
+    queue.serve(call, progress, most=1)
+    helpers = [
+        threading.Thread(target=queue.serve, args=(equip(), silent), daemon=True)
+        for _ in range(min(workers, queue.left) - 1)
+    ]
+    for thread in helpers:
+        thread.start()
+    queue.serve(call, progress)
+    for thread in helpers:
+        thread.join()
+    if queue.failure:
+        raise queue.failure
+
+
+class _Queue:
+    def __init__(self, schedule: Schedule) -> None:
+        self.schedule, self.followers = schedule, schedule.followers()
+        self.blockers = [len(earlier) for earlier in schedule.waits_for]
+        self.ready = [place for place, count in enumerate(self.blockers) if not count]
+        self.left, self.done, self.work = len(self.blockers), 0.0, sum(schedule.costs)
+        self.failure: BaseException | None = None
+        self.changed = threading.Condition()
+
+    def serve(self, call: Call, progress: Progress, most: int | None = None) -> None:
+        """Make calls until none is left, or `most` are made. A failure stops every thread."""
+        try:
+            for _ in range(most or self.left):
+                if (place := self._take()) is None:
+                    return
+                call(*self.schedule.arguments[place])
+                self._finish(place)
+                progress(self.done / self.work)
+        except BaseException as error:
+            with self.changed:
+                self.failure = self.failure or error
+                self.changed.notify_all()
+
+    def _take(self) -> int | None:
+        with self.changed:
+            while self.left and not self.failure:
+                if self.ready:
+                    return heapq.heappop(self.ready)
+                self.changed.wait(0.1)  # On Windows, Ctrl-C cannot break into a wait.
+        return None
+
+    def _finish(self, place: int) -> None:
+        with self.changed:
+            self.left -= 1
+            self.done += self.schedule.costs[place]
+            for follower in self.followers[place]:
+                self.blockers[follower] -= 1
+                if not self.blockers[follower]:
+                    heapq.heappush(self.ready, follower)
+            self.changed.notify_all()

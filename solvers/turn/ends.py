@@ -1,0 +1,131 @@
+"""The operator for fixed turns, at one position: `expected`, and its transpose `pass_on`.
+
+A fixed turn is the chance of each of its ends, so its value is a dot product with their worths.
+Most of those worths lie side by side in the table, and are read in place. This is
+`scoreboard.after_bank` again, tuned for passes that spend a few nanoseconds on each position.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.model import Floats, Scoreboard
+from solvers.native.jit import helper
+from solvers.native.vectors import add_multiple, add_products, splat, total
+
+
+class Side(NamedTuple):
+    """All that the operator needs to know of one standing. Banks are counted in steps."""
+
+    standing: int
+    score: int
+    overtakes_from: int  # the lowest score that a bank of this player's can overtake
+    first: int  # the least bank
+    end: int  # the banks from here up to the goal land on the barrel
+    need: int
+    column: int  # a bank short of `end` leads to this standing plus its steps
+    truck: int  # the bank that lands on the truck and leads to `base` instead, or 0
+    base: int
+    at_barrel: int
+    at_goal: int
+    lost: int
+    overtaken: int
+    pushed: int
+
+
+@helper
+def _index(number: int) -> int:
+    """Tell the compiler that a number is not negative, which spares a check wherever it indexes."""
+    return int(np.int64(np.uint32(number)))
+
+
+@helper
+def side_of(board: Scoreboard, standing: int) -> Side:
+    at = _index(standing)
+    score, need, base = _index(board.score[at]), _index(board.need[at]), _index(board.base[at])
+    first = max(_index(board.least[at]), 1)
+    end = max(min(need, len(board.landing) - score), first)
+    truck = board.redirected_totals[0] - score if len(board.redirected_totals) else 0
+    return Side(
+        at,
+        score,
+        score if board.from_level else score + 1,
+        first,
+        end,
+        need,
+        base + score,
+        _index(truck if first <= truck < end else 0),
+        base,
+        _index(board.at_barrel[at]),
+        _index(board.at_goal[at]),
+        _index(board.lost[at]),
+        _index(board.overtaken[at]),
+        _index(board.joined[at]),
+    )
+
+
+@helper
+def _passing(mover: Side, other: Side) -> tuple[int, int]:
+    """The least bank that knocks the other back, and the other's standing after the barrel."""
+    if other.score < mover.overtakes_from or other.overtaken == other.standing:
+        return mover.end, other.pushed
+    return min(max(other.score - mover.score + 1, mover.first), mover.end), other.overtaken
+
+
+@helper
+def _sum(chances: Floats, first: int, end: int) -> float:
+    found = 0.0
+    for chance in chances[first:end]:
+        found += chance
+    return found
+
+
+@helper
+def expected(chances: Floats, plan: int, after: Floats, mover: Side, other: Side) -> float:
+    """The sum of chance times worth over the turn's banks. Its `chances` begin at `plan`."""
+    (passing, knocked), width = _passing(mover, other), after.shape[1]
+    # The nearest banks come last, because a pass has only just written their worths.
+    sums, short = splat(0.0), other.standing * width + mover.column
+    if passing < mover.end:
+        past = knocked * width + mover.column
+        sums = add_products(sums, chances, plan, after, past, passing, mover.end)
+    sums = add_products(sums, chances, plan, after, short, mover.first, passing)
+    found = chances[plan + mover.need] * after[knocked, mover.at_goal]
+    if mover.truck:  # The runs took it for a bank like any other.
+        counted = after[
+            other.standing if mover.truck < passing else knocked, mover.column + mover.truck
+        ]
+        found += chances[plan + mover.truck] * (after[other.standing, mover.base] - counted)
+    if mover.end < mover.need:
+        found += (
+            _sum(chances, plan + mover.end, plan + mover.need) * after[knocked, mover.at_barrel]
+        )
+    return float(found + total(sums))
+
+
+@helper
+def pass_on(
+    chances: Floats,
+    plan: int,
+    weight: float,
+    arrivals: Floats,
+    knocks: Floats,
+    mover: Side,
+    other: Side,
+) -> None:
+    """Add `weight` times the chance of each bank to `arrivals`, by the mover's new standing.
+
+    Banks that knock the other player back are added to `knocks` instead. Both are rows of S + 1.
+    """
+    passing, knocked = _passing(mover, other)
+    add_multiple(weight, chances, plan, arrivals, mover.column, mover.first, passing)
+    if passing < mover.end:
+        add_multiple(weight, chances, plan, knocks, mover.column, passing, mover.end)
+    if mover.truck:  # Nobody stays on its score.
+        arrivals[mover.column + mover.truck] = knocks[mover.column + mover.truck] = 0.0
+        arrivals[mover.base] += weight * chances[plan + mover.truck]
+    barrel = arrivals if knocked == other.standing else knocks
+    if mover.end < mover.need:
+        barrel[mover.at_barrel] += weight * _sum(chances, plan + mover.end, plan + mover.need)
+    goal = arrivals if mover.at_goal == len(arrivals) - 1 else barrel
+    goal[mover.at_goal] += weight * chances[plan + mover.need]
