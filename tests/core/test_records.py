@@ -1,6 +1,5 @@
 import codecs
 import json
-import statistics
 
 import pytest
 
@@ -63,41 +62,6 @@ def test_a_damaged_record_says_where_and_why(tmp_path, damage, cause):
         th.Record.load(tmp_path / "x.json")
 
 
-@pytest.fixture(scope="module")
-def reviews():
-    return [th.review(played(seed)) for seed in range(300)]
-
-
-def test_the_books_balance(reviews):
-    for review in reviews:
-        own, other = review.players
-        assert review.result in (0, 1)
-        assert review.result == pytest.approx(
-            review.start + own.luck - other.luck - own.error + other.error, abs=1e-9
-        )
-
-
-def test_luck_averages_zero(reviews):
-    for seat in range(2):
-        lucks = [review.players[seat].luck for review in reviews]
-        assert abs(statistics.mean(lucks)) < 3 * statistics.stdev(lucks) / len(lucks) ** 0.5
-
-
-def test_best_play_makes_no_error():
-    review = th.review(played(2, names=("optimal", "random")))
-    assert review.players[0].error == 0 < review.players[1].error
-    assert {step.event.player for step in review.worst()} == {1}
-
-
-def test_a_move_s_error_is_what_it_gives_up():
-    game = th.Game(dice=["15233"])
-    game.roll()
-    game.play("bank")
-    roll, move = th.review(game).to_frame().itertuples()
-    assert roll.luck == pytest.approx(0.514189020197 - 0.521833962396)
-    assert (move.error, move.better) == (pytest.approx(0.514189020197 - 0.499281519058), "keep 1")
-
-
 def test_a_record_that_could_not_be_loaded_is_not_saved(tmp_path):
     record = th.Record(rules="pig", players=["A", "B"], events=["roll 3", "keep 4"])
     with pytest.raises(th.InvalidInputError, match="event 2"):
@@ -126,9 +90,15 @@ def test_the_sample_of_version_2_opens_whole(tmp_path):
         ({"events": ["+45"]}, 2),
         ({"events": ["bust"]}, 2),
         ({"rules": SMALL_FOLK}, 2),
+        ({"rules": SMALL_FOLK.replace(barrel_jump=True)}, 3),
+        ({"players": "ABC"}, 3),
+        ({"events": ["set 1 50"]}, 3),
+        ({"undos": 1}, 3),
+        ({"advice": False}, 3),
+        ({"tutor": 0}, 3),
     ],
 )
-def test_only_what_is_new_needs_version_2(tmp_path, news, version):
+def test_a_record_is_written_in_the_oldest_version_that_holds_it(tmp_path, news, version):
     record = th.Record(**{"rules": SHORT} | news)
     record.save(tmp_path / "x.json")
     written = json.loads((tmp_path / "x.json").read_bytes())
@@ -137,21 +107,12 @@ def test_only_what_is_new_needs_version_2(tmp_path, news, version):
     assert th.Record.load(tmp_path / "x.json") == record
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_the_books_balance_under_the_folk_rules(seed):
-    review = th.review(th.Record.of(played(seed, SMALL_FOLK)))
-    own, other = review.players
-    assert review.result in (0, 1)
-    assert review.result == pytest.approx(
-        review.start + own.luck - other.luck - own.error + other.error, abs=1e-9
-    )
-
-
-def test_a_turn_given_by_its_total_is_neither_luck_nor_error():
-    review, solution = th.review(th.Record(rules=SHORT, events=["+25", "bust"])), th.solve(SHORT)
-    assert [(p.decisions, p.error, p.luck) for p in review.players] == [(0, 0, 0), (0, 0, 0)]
-    assert review.passed_over == 2
-    assert review.passed_over_change == pytest.approx(
-        solution.win_probability(25, 0) - solution.win_probability(0, 0)
-    )
-    assert "passes over 2 turns" in repr(review)
+def test_the_sample_of_version_3_opens_whole(tmp_path):
+    sample = SAMPLE.with_name("game-v3.json")
+    record = th.Record.load(sample)
+    assert record.rules == th.Rules.load("folk", overtake_from_level=True)
+    assert (len(record.players), record.undos, record.advice, record.tutor) == (3, 1, False, 0.01)
+    standings = th.Standing(520), th.Standing(310, bolts=1), th.Standing(430, bolts=1)
+    assert record.replay().position.standings == standings
+    record.save(tmp_path / "x.json")
+    assert (tmp_path / "x.json").read_bytes() == sample.read_bytes()

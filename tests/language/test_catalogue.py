@@ -7,6 +7,7 @@ import pytest
 import thousand
 from thousand.core.switches import SWITCHES
 from thousand.language import catalogue
+from thousand.language.message import plural
 
 # Facts that are given in English, and that the Russian text does without.
 ENGLISH_ONLY = {"detail", "number", "standing", "counter"}
@@ -40,3 +41,9 @@ def test_every_key_that_the_source_names_is_there():
 @pytest.mark.parametrize("part", ["", ".about", ".short"])
 def test_each_switch_has_its_words(part):
     assert {f"switch.{name}{part}" for name in SWITCHES} <= catalogue.TEXTS.keys()
+
+
+def test_russian_plurals():
+    forms = "очко", "очка", "очков"
+    found = [plural(n, forms).split()[1] for n in (1, 2, 5, 11, 12, 21, 24, 111, 0)]
+    assert found == ["очко", "очка", "очков", "очков", "очков", "очко", "очка", "очков", "очков"]

@@ -1,6 +1,7 @@
 """`thousand play`, `review` and `stats`."""
 
 import dataclasses
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -145,7 +146,7 @@ def review(
     parts = [] if brief else [reviews.every_move(say, shown)]
     data = {
         "players": [_pick(player, "name decisions error luck") for player in found.players],
-        **_pick(found, "start result passed_over passed_over_change"),
+        **_pick(found, "start result passed_over passed_over_change estimated"),
         "steps": coach.rows_of(found),
     }
     return Report(data, "\n\n".join([*parts, reviews.summary(say, shown)]))
@@ -153,26 +154,37 @@ def review(
 
 def stats(
     flags: RuleFlags,
+    write: Callable[[str], None] | None,
     folder: Annotated[Path | None, Argument(help="Saved games; by default, your own.")] = None,
     last: Annotated[int, Option(help="List so many games.", min=1, metavar="N")] = 20,
+    errors: Annotated[bool, Option(help="Weigh the decisions, which needs a solve.")] = True,
+    out: Annotated[Path | None, Option(help="Also write .csv or .xlsx.", metavar="FILE")] = None,
     lang: Lang = None,
 ) -> Report:
-    """List your games, your record against each bot, and your errors."""
-    from thousand.solving.statistics import gather, row_of
-    from thousand.text.statistics import report
+    """List your games, your record against people and bots, and your errors."""
+    from thousand.solving.performances import read_games, weighed
+    from thousand.solving.statistics import row_of, totals
+    from thousand.text import statistics as text
 
-    say, found = words(lang), gather(folder, flags.allow)
+    say = words(lang)
+    if out:
+        text.check_spreadsheet(out)
+    games, skipped = read_games(folder, flags.allow)
+    if write:  # the wins are printed before any solve begins
+        write(text.Tables(say, totals(games, skipped)).results(last))
+    found = totals(weighed(games) if errors else games, skipped)
+    if out:
+        text.write_spreadsheet(found, out)
+    lists = ("against", "against_people", "mistakes")
     players = [
-        _pick(player, "name bot games wins losses decisions error")
-        | {
-            "against": [_pick(versus, "bot games wins losses") for versus in player.against],
-            "mistakes": [_pick(habit, "kind times loss") for habit in player.mistakes],
-        }
+        {key: getattr(player, key) for key in text.PLAYER_COLUMNS}
+        | {key: [item._asdict() for item in getattr(player, key)] for key in lists}
         for player in found.players
     ]
     history = [row_of(part) for game in found.history for part in game]
-    data = {"games": found.games, "players": players, "history": history, "skipped": found.skipped}
-    return Report(data, report(say, found, last))
+    data = {"games": found.games, "players": players, "history": history}
+    told = text.Tables(say, found).errors()
+    return Report(data | _pick(found, "skipped estimated"), told and f"\n{told}")
 
 
 def _pick(source: object, keys: str) -> dict[str, object]:

@@ -1,59 +1,45 @@
 """Many games together: who won, how well each player chose, and what went wrong most."""
 
 import dataclasses
-import datetime
 import math
+import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from solvers.model import TIE
-from thousand.core.game import Game
-from thousand.core.moves import legal_moves
-from thousand.core.positions import sides
 from thousand.core.records import Player
 from thousand.core.rules import Rules
-from thousand.core.saved_games import SavedGame, has_begun, newest_first
-from thousand.errors import InvalidInputError, warn
+from thousand.errors import switch
 from thousand.language.catalogue import TEXTS
-from thousand.language.message import Message, message_of
-from thousand.solving.coach import kind_of
-from thousand.solving.solution import solve, values_of
-from thousand.solving.values import Values, best_of
-from thousand.storage.files import FilePath, error_context
-from thousand.system.progress import progress
+from thousand.solving.performances import COUNTS, GameSummary, Performance, read_games, weighed
+from thousand.solving.performances import mean_error as mean_error
+from thousand.storage.files import FilePath
 from thousand.system.text import columns
 
 if TYPE_CHECKING:
     import pandas as pd
 
-
-class Performance(NamedTuple):
-    """What one player did in one game. `mistakes` are each one's kind and loss."""
-
-    time: datetime.datetime
-    path: Path
-    player: Player
-    opponent: Player
-    score: int
-    result: str  # won, lost, draw or unfinished
-    decisions: int
-    mistakes: tuple[tuple[str, float], ...]
-
-    @property
-    def loss(self) -> float:
-        return sum(loss for _, loss in self.mistakes)
-
-
-def mean_error(games: Sequence[Performance]) -> float:
-    """The chance to win that a decision gave up, on average."""
-    decisions = sum(game.decisions for game in games)
-    return sum(game.loss for game in games) / decisions if decisions else math.nan
+TURN_FIGURES = ("best_turn", *COUNTS, "undos")
+COLUMNS = (
+    *("time", "file", "name", "opponent", "score", "result", "decisions", "error"),
+    *TURN_FIGURES,
+)
 
 
 class Versus(NamedTuple):
+    """The `games` at one table with a bot, the player's `wins` in them, and the bot's."""
+
     bot: str
+    games: int
+    wins: int
+    losses: int
+
+
+class Rivalry(NamedTuple):
+    """The `games` at one table with another person, the player's `wins` in them, and theirs."""
+
+    name: str
     games: int
     wins: int
     losses: int
@@ -69,7 +55,11 @@ class Habit(NamedTuple):
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class PlayerStats:
-    """One player's totals. `error` is the mean for a decision, and NaN if there was none."""
+    """One player's totals. `error` is the mean for a decision, and NaN if there was none.
+
+    `best_turn` is the most points banked in one turn, and `undos` counts the moves that were taken
+    back in the player's games.
+    """
 
     name: str
     bot: str | None
@@ -79,152 +69,134 @@ class PlayerStats:
     decisions: int
     error: float
     against: tuple[Versus, ...]  # each bot
+    against_people: tuple[Rivalry, ...]
     mistakes: tuple[Habit, ...]  # the commonest first
+    best_turn: int
+    bolts: int
+    trucks: int
+    overtakes: int
+    falls: int
+    undos: int
     history: tuple[Performance, ...] = dataclasses.field(repr=False)  # the oldest first
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
 class Stats:
-    """How many `games` there are, finished or not; their `players`, people first; the `history`,
-    which has both players' part in each game; and why any file was `skipped`."""
+    """The statistics of a number of `games`, finished or not.
+
+    In `players`, people come first. `history` has every player's part in each game, and `skipped`
+    says why any file was left out.
+    """
 
     games: int
     players: tuple[PlayerStats, ...]
     history: tuple[tuple[Performance, ...], ...]
     skipped: tuple[str, ...]
 
+    @property
+    def estimated(self) -> bool:
+        """Whether any error is an estimate, as it is in a game of more than two players."""
+        return any(len(game) > 2 and part.decisions for game in self.history for part in game)
+
     def to_frame(self) -> "pd.DataFrame":
         """A row for each player in each game, the oldest first."""
         import pandas as pd
 
         rows = [row_of(part) for game in self.history for part in game]
-        return pd.DataFrame(rows, columns=_COLUMNS).astype({"time": "datetime64[ns]"})
+        return pd.DataFrame(rows, columns=COLUMNS).astype({"time": "datetime64[ns]"})
 
     def __repr__(self) -> str:
         rows = [[p.name, str(p.games), str(p.wins), percent(p.error)] for p in self.players]
-        return columns([["Player", "Games", "Wins", "Error"], *rows], "<>>>")
+        error = "Estimated error" if self.estimated else "Error"
+        return columns([["Player", "Games", "Wins", error], *rows], "<>>>")
 
 
-_COLUMNS = ("time", "file", "name", "opponent", "score", "result", "decisions", "error")
-
-
-def row_of(part: Performance) -> dict[str, object]:
+def row_of(part: Performance) -> dict[str, Any]:
     where = part.time.isoformat(timespec="seconds"), str(part.path)
     names = part.player.name, part.opponent.name
     figures = part.score, part.result, part.decisions, mean_error([part])
-    return dict(zip(_COLUMNS, (*where, *names, *figures), strict=True))
+    turns = (getattr(part, name) for name in TURN_FIGURES)
+    return dict(zip(COLUMNS, (*where, *names, *figures, *turns), strict=True))
 
 
 def percent(error: float) -> str:
     return "-" if math.isnan(error) else f"{error:.2%}"
 
 
-def stats(folder: FilePath | None = None) -> Stats:
+def stats(folder: FilePath | None = None, *, errors: bool = True) -> Stats:
     """The statistics of your saved games, or of those in another `folder`.
 
-    A record that cannot be read is skipped, with a warning that names it.
+    A record that cannot be read is skipped, with a warning that names it. Without `errors`, no
+    decision is weighed, and so no game is solved.
     """
-    return gather(folder, lambda rules: True)
+    return gather(folder, lambda rules: True, switch(errors, "errors"))
 
 
-def gather(folder: FilePath | None, wanted: Callable[[Rules], bool]) -> Stats:
+def gather(folder: FilePath | None, wanted: Callable[[Rules], bool], errors: bool = True) -> Stats:
     """The statistics of the games whose rules are `wanted`."""
-    place = None if folder is None else Path(folder).expanduser()
-    if place and not place.exists():
-        raise InvalidInputError(Message("error.in", where=place, error=Message("os.ENOENT")))
-    paths, skipped = newest_first(place)[::-1], []
-    history, values = [], dict[Rules, Values]()
-    with progress(Message("work.reading")) as report:
-        for done, path in enumerate(paths):
-            try:
-                saved = SavedGame.load(path)
-                if has_begun(saved.game) and wanted(rules := saved.game.rules):
-                    if rules not in values:
-                        with error_context(path):
-                            values[rules] = values_of(solve(rules))
-                    history.append(_performances(saved, values[rules]))
-            except InvalidInputError as error:
-                skipped.append(message_of(error))
-            report(done / len(paths))
-    for cause in skipped:
-        warn(Message("skipped", cause=cause))
+    games, skipped = read_games(folder, wanted)
+    return totals(weighed(games) if errors else games, skipped)
+
+
+def totals(games: Sequence[GameSummary], skipped: Sequence[str]) -> Stats:
+    history = tuple(game.performances for game in games)
     by_player = defaultdict(list)
     for game in history:
         for part in game:
-            by_player[_identity(part.player)].append(part)
-    players = sorted(map(_totals, by_player.values()), key=lambda p: (bool(p.bot), -p.games))
-    return Stats(
-        games=len(history), players=tuple(players), history=tuple(history), skipped=tuple(skipped)
-    )
+            by_player[identity(part.player)].append(part)
+    players = sorted(map(_player_totals, by_player.values()), key=lambda p: (bool(p.bot), -p.games))
+    return Stats(games=len(games), players=tuple(players), history=history, skipped=tuple(skipped))
 
 
-def _identity(player: Player) -> tuple[str, bool]:
-    """Whoever gave no name is the same person in either language."""
-    english, russian = TEXTS["player"]
-    usual = player.name in (russian, f"{russian} 1", f"{russian} 2")
-    return player.name.replace(russian, english) if usual else player.name, bool(player.bot)
+def identity(player: Player) -> tuple[str, bool]:
+    """What tells players apart. Letter case does not, nor does the language of a default name."""
+    english, russian = (name.casefold() for name in TEXTS["player"])
+    name = unicodedata.normalize("NFC", player.name).casefold()
+    return re.sub(rf"^{russian}(?=( [1-8])?$)", english, name), bool(player.bot)
 
 
-def _performances(saved: SavedGame, values: Values) -> tuple[Performance, ...]:
-    game, players = saved.game, saved.record.players
-    decisions, mistakes = [0 for _ in players], [list[tuple[str, float]]() for _ in players]
-    # The errors of `review`, without its luck, which takes most of its time.
-    for event in game.history:
-        now = event.before
-        if not (event.move and event.roll):
-            continue
-        moves = legal_moves(values.compiled, sides(now)[0], now.turn, now.roll)
-        if len(moves) > 1:
-            decisions[event.player] += 1
-            gains = values.gains(now, moves)
-            best = best_of(gains)
-            if (loss := gains[best] - gains[moves.index(event.move)]) > TIE:
-                mistakes[event.player].append((kind_of(event.move, moves[best]), loss))
-    return tuple(
-        Performance(
-            saved.time,
-            saved.path,
-            player,
-            opponent,
-            game.position.scores[seat],
-            _result(game, seat),
-            decisions[seat],
-            tuple(mistakes[seat]),
-        )
-        for seat, (player, opponent) in enumerate(zip(players, reversed(players), strict=True))
-    )
+_identity = identity
 
 
-def _result(game: Game, seat: int) -> str:
-    if game.winner is None:
-        return "draw" if game.draw else "unfinished"
-    return "won" if game.winner == seat else "lost"
+def _records(games: Sequence[Performance], bots: bool) -> list[tuple[Player, int, int, int]]:
+    """For each bot, or for each other person: the player, the games, the wins and the losses."""
 
+    def who(player: Player) -> Hashable:
+        return player.bot or identity(player)
 
-def _count(games: Iterable[Performance], result: str) -> int:
-    return sum(game.result == result for game in games)
-
-
-def _totals(games: Sequence[Performance]) -> PlayerStats:
-    by_bot, by_kind = defaultdict(list), defaultdict(list)
+    shared, latest = defaultdict(list), {}
     for game in games:
-        if game.opponent.bot:
-            by_bot[game.opponent.bot].append(game)
+        others = {who(other): other for other in game.others if bool(other.bot) == bots}
+        latest |= others
+        for key in others:
+            shared[key].append(game)
+    records = []
+    for key, some in shared.items():
+        wins = sum(game.result == "won" for game in some)
+        losses = sum(game.result == "lost" and who(game.opponent) == key for game in some)
+        records.append((latest[key], len(some), wins, losses))
+    return sorted(records, key=lambda record: -record[1])
+
+
+def _player_totals(games: Sequence[Performance]) -> PlayerStats:
+    by_kind = defaultdict(list)
+    for game in games:
         for kind, loss in game.mistakes:
             by_kind[kind].append(loss)
-    against = (
-        Versus(bot, len(g), _count(g, "won"), _count(g, "lost")) for bot, g in by_bot.items()
-    )
     habits = (Habit(kind, len(each), sum(each) / len(each)) for kind, each in by_kind.items())
+    bots, people = _records(games, bots=True), _records(games, bots=False)
     return PlayerStats(
         name=games[-1].player.name,
         bot=games[-1].player.bot,
         games=len(games),
-        wins=_count(games, "won"),
-        losses=_count(games, "lost"),
+        wins=sum(game.result == "won" for game in games),
+        losses=sum(game.result == "lost" for game in games),
         decisions=sum(game.decisions for game in games),
         error=mean_error(games),
-        against=tuple(sorted(against, key=lambda versus: -versus.games)),
+        against=tuple(Versus(str(other.bot), *counts) for other, *counts in bots),
+        against_people=tuple(Rivalry(other.name, *counts) for other, *counts in people),
         mistakes=tuple(sorted(habits, key=lambda habit: -habit.times)),
+        best_turn=max(game.best_turn for game in games),
         history=tuple(games),
+        **{name: sum(getattr(game, name) for game in games) for name in (*COUNTS, "undos")},
     )

@@ -13,6 +13,7 @@ from thousand.language.message import LANGUAGES, Message, message_of
 from thousand.play import sheet
 from thousand.play.terminal import commands
 from thousand.play.terminal.display import GameDisplay, example_total
+from thousand.text.advice import is_estimate
 
 Action = Callable[[], object]
 
@@ -123,7 +124,7 @@ class Actions:
         loss = next(other.loss for other in advice if other == move)
         if loss <= limit:
             return True
-        key = "tutor" if len(self.session.bots) == 2 else "tutor.estimated"
+        key = "tutor.estimated" if is_estimate(self.game.position) else "tutor"
         self.screen.warn(self.say(key, loss=loss, better=self.say.move(advice[0])))
         self.screen.warn(self.session.why(self.say, move))
         return self.screen.confirm("ask.anyway")

@@ -33,6 +33,7 @@ _SPELLINGS = {
     "person": "person human человек",
 }
 _COMMANDS = {word: name for name, words in _SPELLINGS.items() for word in words.split()}
+_NEAR = 0.66  # the likeness of a three-letter word to itself with two letters swapped
 _FIRST_WORD = re.compile(r"[^\W\d_]+|\?")
 
 # The same keys of a keyboard, in the English layout and in the Russian one.
@@ -83,7 +84,7 @@ def near_misses(line: str) -> Iterator[str]:
     words = [word for word in _COMMANDS if len(word) > 1]
     for typed in (text, *(retyped(text, layout) for layout in LANGUAGES)):
         if first := _FIRST_WORD.match(typed):
-            for word in difflib.get_close_matches(first[0], words, cutoff=0.7):
+            for word in difflib.get_close_matches(first[0], words, cutoff=_NEAR):
                 yield word + typed[first.end() :]
     yield text
 
@@ -147,11 +148,11 @@ def _words(text: str) -> str:
 
 def _printed_moves(game: Game) -> dict[tuple[str, str], Move]:
     """The legal moves, by the words with which the list and the hint print them."""
-    found = {}
+    found: dict[tuple[str, str], Move] = {}
     for say, move in itertools.product(map(Words, LANGUAGES), game.legal_moves()):
         for text in (say.move(move), say.offer(game.rules, game.position, move)):
             command, rest = split(text)
-            found[command, _words(rest)] = move
+            found.setdefault((command, _words(rest)), move)
     return found
 
 

@@ -16,7 +16,7 @@ from thousand.play.session import Session
 from thousand.play.terminal import commands, track
 from thousand.play.terminal.screen import Screen
 from thousand.system.text import columns
-from thousand.text.advice import advice_table
+from thousand.text.advice import advice_table, is_estimate
 from thousand.text.rules import rules_table
 
 _STYLES = {"bust": "red", "overshoot": "red", "banked": "green"}
@@ -158,7 +158,7 @@ class GameDisplay:
         show_roll(self.screen, self.game)
         if record.real_dice and record.advice:
             best = self.session.hint()[0]
-            key = "best_move" if len(self.names) == 2 else "best_move.estimated"
+            key = "best_move.estimated" if is_estimate(self.game.position) else "best_move"
             self.screen.show(say(key, move=say.move(best), win=best.win), "cyan")
 
     def changed(self, key: str, events: Sequence[Event]) -> None:
@@ -186,7 +186,8 @@ class GameDisplay:
         self.screen.show(self.say.ending(self.game, self.names), "bold")
 
     def hint(self) -> None:
-        self.screen.show(advice_table(self.say, self.game.position.turn, self.session.hint()))
+        now = self.game.position
+        self.screen.show(advice_table(self.say, now.turn, self.session.hint(), is_estimate(now)))
         self.screen.show(self.session.why(self.say), "cyan")
 
     def help(self) -> None:

@@ -182,10 +182,10 @@ class Terminal:
         if self.say.lang != locale_language():
             words = "--lang", self.say.lang, *words
         self.screen.show(self.say(heading))
-        self.screen.show(printable(f"  {_shell_command(command, *words)}"), wrap=False)
+        self.screen.show(printable(f"  {shell_command(command, *words)}"), wrap=False)
 
 
-def _shell_command(*words: object) -> str:
+def shell_command(*words: object) -> str:
     """A `thousand` command that a person can paste into their shell."""
     return " ".join(["thousand", *(_quoted(str(word)) for word in words)])
 

@@ -1,0 +1,177 @@
+"""What each player did in each saved game. Only weighing their decisions needs a solve."""
+
+import datetime
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from solvers.model import TIE
+from thousand.core.compiled import compile_rules
+from thousand.core.game import Event, Game
+from thousand.core.moves import Move, legal_moves
+from thousand.core.positions import sides
+from thousand.core.records import MAX_PLAYER_NAME, Player
+from thousand.core.rules import Rules
+from thousand.core.saved_games import SavedGame, has_begun, newest_first
+from thousand.errors import InvalidInputError, LimitError, warn
+from thousand.language.message import Message, message_of
+from thousand.solving.coach import kind_of
+from thousand.solving.solution import solve, values_of
+from thousand.solving.values import Values, best_of
+from thousand.storage.files import FilePath
+from thousand.system.progress import progress
+from thousand.system.text import numbered
+
+COUNTS = ("bolts", "trucks", "overtakes", "falls")
+_EFFECTS = ("bolt", "truck", "overtake", "fall")  # what each of `COUNTS` counts
+
+
+class Performance(NamedTuple):
+    """What one player did in one game.
+
+    `opponent` is the best placed of the `others`. `mistakes` has the kind and the loss of each
+    one. `undos` is the number of moves that were taken back in the game, and 0 for a bot.
+    """
+
+    time: datetime.datetime
+    path: Path
+    player: Player
+    opponent: Player
+    score: int
+    result: str  # won, lost, draw or unfinished
+    decisions: int  # 0 until they have been weighed
+    mistakes: tuple[tuple[str, float], ...]
+    others: tuple[Player, ...]
+    best_turn: int
+    bolts: int
+    trucks: int
+    overtakes: int
+    falls: int
+    undos: int
+
+    @property
+    def loss(self) -> float:
+        return sum(loss for _, loss in self.mistakes)
+
+
+class Decision(NamedTuple):
+    """A move, with the legal moves that it was chosen from."""
+
+    event: Event
+    moves: tuple[Move, ...]
+
+
+class GameSummary(NamedTuple):
+    rules: Rules
+    performances: tuple[Performance, ...]  # by seat
+    unweighed: tuple[Decision, ...]
+
+
+def mean_error(games: Sequence[Performance]) -> float:
+    """The chance to win that a decision gave up, on average."""
+    decisions = sum(game.decisions for game in games)
+    return sum(game.loss for game in games) / decisions if decisions else math.nan
+
+
+def read_games(
+    folder: FilePath | None, wanted: Callable[[Rules], bool]
+) -> tuple[list[GameSummary], list[str]]:
+    """The games whose rules are `wanted`, the oldest first, and why any file was skipped."""
+    place = None if folder is None else Path(folder).expanduser()
+    if place and not place.exists():
+        raise InvalidInputError(Message("error.in", where=place, error=Message("os.ENOENT")))
+    paths, games, skipped = newest_first(place)[::-1], [], []
+    with progress(Message("work.reading")) as report:
+        for done, path in enumerate(paths):
+            try:
+                saved = SavedGame.load(path)
+                if has_begun(saved.game) and wanted(saved.game.rules):
+                    games.append(_summary(saved))
+            except InvalidInputError as error:
+                skipped.append(message_of(error))
+            report(done / len(paths))
+    for cause in skipped:
+        warn(Message("skipped", cause=cause))
+    return games, skipped
+
+
+def _summary(saved: SavedGame) -> GameSummary:
+    game, record, scores = saved.game, saved.record, saved.game.position.scores
+    # An older record may hold namesakes, who must not be taken for one person.
+    names = numbered([player.name for player in record.players], MAX_PLAYER_NAME)
+    players = [Player(name, player.bot) for name, player in zip(names, record.players, strict=True)]
+    effects = Counter((kind, seat) for event in game.history for kind, seat, _ in event.effects)
+    best_turns = [0] * len(players)
+    for event in game.history:
+        if event.move and event.move.bank:
+            banked = event.before.turn + event.move.points
+            best_turns[event.player] = max(best_turns[event.player], banked)
+
+    def performance(seat: int) -> Performance:
+        others = [other for other in range(len(players)) if other != seat]
+        counts = (effects[kind, seat] for kind in _EFFECTS)
+        return Performance(
+            time=saved.time,
+            path=saved.path,
+            player=players[seat],
+            opponent=players[max(others, key=scores.__getitem__)],
+            score=scores[seat],
+            result=_result(game, seat),
+            decisions=0,
+            mistakes=(),
+            others=tuple(players[other] for other in others),
+            best_turn=best_turns[seat],
+            undos=0 if players[seat].bot else record.undos,
+            **dict(zip(COUNTS, counts, strict=True)),
+        )
+
+    return GameSummary(game.rules, tuple(map(performance, range(len(players)))), _decisions(game))
+
+
+def _result(game: Game, seat: int) -> str:
+    if game.winner is None:
+        return "draw" if game.draw else "unfinished"
+    return "won" if game.winner == seat else "lost"
+
+
+def _decisions(game: Game) -> tuple[Decision, ...]:
+    compiled, found = compile_rules(game.rules), []
+    for event in game.history:
+        if event.move and event.roll:
+            now = event.before
+            if len(moves := legal_moves(compiled, sides(now)[0], now.turn, now.roll)) > 1:
+                found.append(Decision(event, moves))
+    return tuple(found)
+
+
+def weighed(games: Sequence[GameSummary]) -> list[GameSummary]:
+    """The games with their decisions and mistakes. Rules are solved only if a decision needs it."""
+    result = list(games)
+    for rules in dict.fromkeys(game.rules for game in games if game.unweighed):
+        try:
+            values = values_of(solve(rules))
+        except LimitError as error:  # the wins of these games still count
+            warn(Message("stats.unweighed", cause=message_of(error)))
+            continue
+        with progress(Message("work.weighing")) as report:
+            for place, game in enumerate(games):
+                if game.rules == rules:
+                    result[place] = _weigh(game, values)
+                report(place / len(games))
+    return result
+
+
+def _weigh(game: GameSummary, values: Values) -> GameSummary:
+    """Find the errors that `review` finds, without its luck, which takes most of its time."""
+    performances = list(game.performances)
+    for event, moves in game.unweighed:
+        own, gains = performances[event.player], values.gains(event.before, moves)
+        played, best = moves.index(event.move), best_of(gains)
+        loss = gains[best] - gains[played]
+        mistakes = ((kind_of(moves[played], moves[best]), loss),) if loss > TIE else ()
+        performances[event.player] = own._replace(
+            decisions=own.decisions + 1, mistakes=own.mistakes + mistakes
+        )
+    return GameSummary(game.rules, tuple(performances), ())
