@@ -42,8 +42,9 @@ class Session:
         self.path: Path | None = None  # where the game has been saved
         self.trouble: str | None = None  # why the last save failed
         self._wanted, self._stamp = path, saves.stamp(path)
-        self._undone: list[Events] = []  # the record's events as they were before each undo
-        self._fixes: list[_Fix] = []
+        self._fixes: tuple[_Fix, ...] = ()
+        # The events and the fixes as they were before each undo, for `redo` to restore.
+        self._undone: list[tuple[Events, tuple[_Fix, ...]]] = []
         for bot in filter(None, bots):
             bot.check(record.rules)
         self._seats = [
@@ -131,14 +132,14 @@ class Session:
     def fix(self, events: Sequence[str]) -> None:
         """Replace the events with those of `sheet.mended`. The next undo takes that back."""
         if tuple(events) != self.record.events:
-            self._fixes.append(_Fix(tuple(self.record.events), tuple(events)))
+            self._fixes += (_Fix(tuple(self.record.events), tuple(events)),)
             self._undone.clear()
             self._replay(events)
 
     @property
     def ends_with_fix(self) -> bool:
         """Whether the last thing that a person did was to mend an earlier turn."""
-        return self._before_fix() is not None
+        return bool(self._fixes) and self._fixes[-1].after == self.record.events
 
     @property
     def can_undo(self) -> bool:
@@ -154,14 +155,16 @@ class Session:
         With our own dice that is a move, never a roll. The same dice then come again, which is a
         look into the future, so the record counts it.
         """
-        events, history = tuple(self.record.events), self.game.history
-        if (earlier := self._before_fix()) is None:
-            if (place := self._last_entry()) is None:
-                return []
+        events, fixes, history = tuple(self.record.events), self._fixes, self.game.history
+        if self.ends_with_fix:
+            earlier, self._fixes = fixes[-1].before, fixes[:-1]
+        elif (place := self._last_entry()) is not None:
             earlier = events[:place]
-        if not self.record.real_dice and history[len(earlier)].move:
-            self.record = dataclasses.replace(self.record, undos=self.record.undos + 1)
-        self._undone.append(events)
+            if history[place].move and not self.record.real_dice:
+                self.record = dataclasses.replace(self.record, undos=self.record.undos + 1)
+        else:
+            return []
+        self._undone.append((events, fixes))
         self._replay(earlier)
         return list(history[_shared_length(earlier, events) :])
 
@@ -170,12 +173,9 @@ class Session:
         if not self._undone:
             return []
         earlier = self.record.events
-        self._replay(self._undone.pop())
-        return list(self.game.history[_shared_length(earlier, self.record.events) :])
-
-    def _before_fix(self) -> Events | None:
-        fixes = (fix.before for fix in self._fixes[::-1] if fix.after == self.record.events)
-        return next(fixes, None)
+        events, self._fixes = self._undone.pop()
+        self._replay(events)
+        return list(self.game.history[_shared_length(earlier, events) :])
 
     def _last_entry(self) -> int | None:
         """The place in the history of the last event that a person chose or typed."""

@@ -90,6 +90,11 @@ def test_an_early_turn_is_mended_and_the_rest_is_replayed(play):
     assert saved().replay().position.scores == (70, 20, 15)
 
 
+def test_undo_passes_back_through_fixes_that_cancel_each_other(play):
+    play(*FAMILY, typed=["+50", "fix 1 ann +60", "fix 1 ann +50", "undo", "undo", "undo"])
+    assert saved().events == ()
+
+
 @pytest.mark.parametrize(
     ("line", "answer"),
     [

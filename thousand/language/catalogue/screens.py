@@ -136,8 +136,8 @@ TEXTS = {
         "Ещё можно ввести: таблица, правила, помощь.",
     ),
     "help.real": (
-        "Type each roll, as 1 5 2 3 3; or a whole turn, as +{total} or bust.",
-        "Вводите каждый бросок (1 5 2 3 3) или весь ход сразу: +{total} или «мимо».",
+        "Type each roll, as {roll}; or a whole turn, as +{total} or bust.",
+        "Вводите каждый бросок ({roll}) или весь ход сразу: +{total} или «мимо».",
     ),
     "help.forced": ("Enter makes this move.", "Чтобы сделать этот ход, просто нажмите ввод."),
     "help.number": ("A number|make that move from the list", "Номер|сделать этот ход из списка"),
@@ -158,6 +158,7 @@ TEXTS = {
         "hint, h|see every legal move, with its chance to win",
         "подсказка, п|показать все ходы и их шансы на победу",
     ),
+    "help.faces": ("The faces|enter a roll", "Выпавшие грани|ввести бросок"),
     "help.total": (
         "+POINTS|enter a whole turn that banked so many",
         "+ОЧКИ|записать весь ход сразу, без бросков",

@@ -11,7 +11,7 @@ from thousand.core.standings import Standing, has_folk_rules, on_barrel
 from thousand.errors import IllegalMoveError, InvalidInputError, ThousandError, short_repr
 from thousand.language.message import LANGUAGES, Message, message_of
 from thousand.play import sheet
-from thousand.play.terminal import commands
+from thousand.play.terminal import commands, track
 from thousand.play.terminal.display import GameDisplay, example_total
 from thousand.text.advice import is_estimate
 
@@ -168,18 +168,15 @@ class Actions:
         return lambda: self.display.event(self.session.set_standing(seat, standing))
 
     def _read_seat(self, typed: str) -> int:
-        """The seat of a player who is named in full, as on the sheet, by number or by a prefix."""
+        """The seat that is given by its number, a name as it is shown, or a part of the name."""
         names = self.display.names
-        labels = [
-            (_folded(name), _folded(heading), str(seat + 1))
-            for seat, (name, heading) in enumerate(
-                zip(names, sheet.column_names(names), strict=True)
-            )
-        ]
+        numbers = [str(seat + 1) for seat in range(len(names))]
+        forms = zip(names, sheet.column_names(names), track.row_names(names), numbers, strict=True)
+        labels = [[_folded(form) for form in each] for each in forms]
         for text in (typed, *(commands.retyped(typed, layout) for layout in LANGUAGES)):
             word = _folded(text)
             whole = [seat for seat, known in enumerate(labels) if word in known]
-            begun = [seat for seat, known in enumerate(labels) if known[0].startswith(word)]
+            begun = [seat for seat, known in enumerate(labels) if f" {word}" in f" {known[0]}"]
             if len(seats := whole or begun) == 1:
                 return seats[0]
         raise InvalidInputError(

@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import itertools
+import textwrap
 from collections.abc import Sequence
 
 from thousand.core.compiled import compile_rules
@@ -15,18 +16,19 @@ from thousand.play import sheet
 from thousand.play.session import Session
 from thousand.play.terminal import commands, track
 from thousand.play.terminal.screen import Screen
-from thousand.system.text import columns
+from thousand.system.text import WIDTH, columns
 from thousand.text.advice import advice_table, is_estimate
 from thousand.text.rules import rules_table
 
 _STYLES = {"bust": "red", "overshoot": "red", "banked": "green"}
 _EFFECT_STYLE = "bold magenta"
+_EXAMPLE_ROLL = (1, 5, 2, 3, 3, 4)
 _USUAL_TOTALS = (45, 50, 100)
 _HELP = (
-    *("number", "dice", "roll", "bank", "enter", "hint", "total", "bust", "undo", "redo"),
-    *("sheet", "fix", "set", "rules", "new", "settings", "quit"),
+    *("faces", "total", "bust", "number", "dice", "roll", "bank", "enter", "hint", "undo"),
+    *("redo", "sheet", "fix", "set", "rules", "new", "settings", "quit"),
 )
-_REAL_TABLE_HELP = ("total", "bust", "fix")
+_REAL_TABLE_HELP = ("faces", "total", "bust", "fix")
 
 
 def show_roll(screen: Screen, game: Game) -> None:
@@ -36,9 +38,14 @@ def show_roll(screen: Screen, game: Game) -> None:
     screen.show(say.sentences([say("held", turn=now.turn), *say.needs(game.rules, now)]))
     menu = commands.menu(game)
     for number, move in menu.items():
-        screen.show(f"{number:>3}) {say.offer(game.rules, now, move)}")
+        screen.show(_indented(say.offer(game.rules, now, move), f"{number:>3}) "))
     if len(menu) == 1:
         screen.show(say("help.forced"), "dim")
+
+
+def _indented(text: str, start: str) -> str:
+    """The text after `start`, wrapped so that its later lines stand under its first."""
+    return textwrap.fill(text, WIDTH - 1, initial_indent=start, subsequent_indent=" " * len(start))
 
 
 def example_total(game: Game) -> int | None:
@@ -70,9 +77,9 @@ class GameDisplay:
             if player.bot and not name.startswith(bot := say.bot(player.bot)):
                 screen.show(say("is_bot", name=name, bot=bot))
         if record.real_dice and not all(self.session.bots):
-            total = example_total(self.game)
-            if total and self.game.position.dice_left == record.rules.dice:
-                screen.show(say("help.real", total=total), "dim")
+            if total := example_total(self.game):
+                roll = write_dice(_EXAMPLE_ROLL[: record.rules.dice])
+                screen.show(say("help.real", roll=roll, total=total), "dim")
             screen.show(say("help.short.real"), "dim")
         elif not all(self.session.bots):
             screen.show(say("help.short"), "dim")
@@ -112,9 +119,9 @@ class GameDisplay:
         turn = itertools.takewhile(lambda e: e.player == event.player, reversed(self.game.history))
         rolls = [f"[{write_dice(e.roll)}]" for e in turn if e.roll and e.move is None]
         outcome, *effects = self.say.event(self.game.rules, event, self.names)
-        self.screen.show_with_note(outcome, _STYLES.get(event.outcome, ""), " ".join(rolls[::-1]))
+        self.screen.show_with_notes(outcome, _STYLES.get(event.outcome, ""), rolls[::-1])
         if effects:
-            self.screen.show("  " + " ".join(effects), _EFFECT_STYLE)
+            self.screen.show(_indented(" ".join(effects), "  "), _EFFECT_STYLE)
         self.screen.pause()
 
     def _has_heading(self) -> bool:

@@ -40,13 +40,14 @@ class Screen:
     def show(self, text: str = "", style: str = "", *, wrap: bool = True) -> None:
         self._console.print(Text(text.translate(self._marks), style), soft_wrap=not wrap)
 
-    def show_with_note(self, text: str, style: str, note: str) -> None:
-        """Show a text, and after it as much of the note as fits on the line."""
-        room = self._console.width - cell_len(text) - len("  ...") - 1
-        if len(note) > room:
-            note = "..." + note[len(note) - room :] if room > 0 else ""
-        line = Text.assemble((text.translate(self._marks), style), (f"  {note}", "dim"))
-        self._console.print(line)
+    def show_with_notes(self, text: str, style: str, notes: Sequence[str]) -> None:
+        """Show a text, and after it as many of the last notes as fit on the line."""
+        tails = (" ".join(["...", *notes[start:]]) for start in range(1, len(notes)))
+        room = self._console.width - cell_len(text) - len("  ")
+        tail = next((tail for tail in (" ".join(notes), *tails) if len(tail) < room), "")
+        self._console.print(
+            Text.assemble((text.translate(self._marks), style), (f"  {tail}", "dim"))
+        )
 
     def page(self, lines: Sequence[str], heading: str | None = None) -> None:
         """Show lines a screen at a time, each screen under the `heading`. A pipe gets them all."""

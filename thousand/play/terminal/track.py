@@ -24,13 +24,17 @@ def legend(say: Words, rules: Rules, seats: int) -> str:
     return "   ".join(f"{_MARKS[mark]} {text}" for mark, text in zip(marks, told, strict=True))
 
 
+def row_names(names: Sequence[str]) -> list[str]:
+    return shortened(names, _NAME_WIDTH)
+
+
 def scoreboard(
     say: Words, rules: Rules, position: Position, names: Sequence[str]
 ) -> list[tuple[str, bool]]:
     """The lines that show every standing, each with whether it holds the player to move."""
     rows = [
         [name, str(standing.score), ", ".join(say.each(effects.counters(rules, standing)))]
-        for name, standing in zip(shortened(names, _NAME_WIDTH), position.standings, strict=True)
+        for name, standing in zip(row_names(names), position.standings, strict=True)
     ]
     if _has_tracks(rules, len(names)):
         tracks = (draw(rules, score) for score in position.scores)
