@@ -18,7 +18,6 @@ Rolls = Sequence[Sequence[int]]
 # of the next roll start, how many ordered rolls that has, whether the turn ends, and if it is lost.
 ROLLS_AT, WAYS_AT, ENDS_AT, LOST_AT = 20, 40, 60, 61
 FIELD = (1 << 20) - 1
-MOVES = ANY_MOVE + 1
 
 # Policies with at most this many row numbers in all are written out for every position, which
 # spares each move a look-up.
@@ -36,7 +35,7 @@ class Matchup(NamedTuple):
     plan_at: Counts  # where a plan starts in `row_at`; empty if plans are not shared
     row_at: Counts  # where a row starts in `moves`, less its seat's first class
     moves: Bytes
-    effects: Words  # by class and move
+    effects: Words  # by move and class, so that the few common moves lie together
     first_roll: Words  # by seat, the effect of a move that hands it the dice
     first_class: Counts
     first_place: Counts  # in `plan_at`, or in `row_at` if that is empty
@@ -80,7 +79,7 @@ def lay_out(model: Model, policies: Sequence[Policy], rolls: Sequence[Rolls]) ->
         plan_at=np.concatenate(plan_at),
         row_at=row_at,
         moves=np.concatenate([policy.rows.ravel() for policy in policies]),
-        effects=np.concatenate(effects).ravel(),
+        effects=np.concatenate(effects).T.copy(),
         first_roll=np.array(first_roll, np.uint64),
         first_class=first_class.astype(np.uint32),
         first_place=(_starts(positions) * stride).astype(np.uint32),
@@ -97,7 +96,7 @@ def _starts(lengths: Sequence[int] | NDArray[np.int64]) -> NDArray[np.int64]:
 def _effects(model: Model, next_roll: list[int], next_turn: int) -> Words:
     """One seat's effects, by class and move. The last class is a bust."""
     ends_turn = next_turn | 1 << ENDS_AT
-    effects = np.full((len(model.chance) + 1, MOVES), ends_turn | 1 << LOST_AT, np.uint64)
+    effects = np.full((len(model.chance) + 1, ANY_MOVE + 1), ends_turn | 1 << LOST_AT, np.uint64)
     for roll in range(len(model.chance)):
         for place, keep in enumerate(range(model.first_keep[roll], model.first_keep[roll + 1])):
             points = int(model.points[keep])

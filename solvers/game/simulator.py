@@ -20,7 +20,6 @@ from solvers.game.matchup import (
     ENDS_AT,
     FIELD,
     LOST_AT,
-    MOVES,
     ROLLS_AT,
     WAYS_AT,
     Matchup,
@@ -39,6 +38,7 @@ from solvers.model import (
     silent,
 )
 from solvers.native.jit import helper, kernel
+from solvers.native.masks import BITS, bits_of
 from solvers.native.vectors import LANES, lowest_bit
 from solvers.policy.table import move_of
 from solvers.scoreboard import after_bank, is_stalemate, limits_at
@@ -51,7 +51,7 @@ WON_BY_0, WON_BY_1 = 0, 1
 # A game's row has these columns. The scores of all seats are followed by their lost turns.
 OUTCOME, TURNS, SCORES = range(3)
 
-_BATCH = 64  # Each game has one bit in a word.
+_BATCH = BITS  # Each game has one bit in a word.
 _STEPS = 50_000  # One kernel call makes this many steps, which take under 0.1 s.
 _SWEPT_ROWS = 100_000  # With an estimator, it sweeps turns of about this many rows in all.
 _TRAIL = 1 << 16  # This many turns are handed to `follow` at most at a time.
@@ -60,9 +60,9 @@ _TRAIL = 1 << 16  # This many turns are handed to `follow` at most at a time.
 # a constant offset, from which the compiler can tell that no two overlap.
 _STREAM, _EFFECT, _GAME, _WORDS = range(0, 4 * _BATCH, _BATCH)
 _LIVE, _SEAT, _TURNS, _TURN, _ROLL, _PLACE = range(0, 6 * _BATCH, _BATCH)
-_ENDS, _BANKED, _MOVED, _LEADER, _MOVER = range(6 * _BATCH, 11 * _BATCH, _BATCH)
-# `_MOVED` is the mover's standing after the turn. The other players' standings follow `_MOVER` in
-# the order of play. A winner's standing is S plus the final score.
+_ENDS, _LOST, _OVER, _BANKED, _MOVED, _LEADER, _MOVER = range(6 * _BATCH, 13 * _BATCH, _BATCH)
+# `_ENDS`, `_LOST` and `_OVER` are masks. `_MOVED` is the mover's standing after the turn. The other
+# players' standings follow `_MOVER` in the order of play. A winner's is S plus the final score.
 
 
 class _Job(NamedTuple):
@@ -144,12 +144,19 @@ def _at(later: int, n: int) -> u64:
 
 
 @helper
+def _mask(condition: bool) -> u32:
+    """All ones or all zeros. Choosing by a mask keeps a vectorised loop free of masked stores."""
+    return u32(u32(0) - u32(condition))
+
+
+@helper
 def _roll(words: Words, state: Counts) -> None:
     for n in range(_BATCH):
         words[_STREAM + n] += u64(STRIDE)
         draw, last = _mix(words[_STREAM + n]) >> u64(64 - DRAW_BITS), words[_EFFECT + n]
         first, ways = last >> u64(ROLLS_AT) & u64(FIELD), last >> u64(WAYS_AT) & u64(FIELD)
         state[_ROLL + n] = first + (draw * ways >> u64(DRAW_BITS))
+        state[_PLACE + n] = state[_TURN + n]
 
 
 @helper
@@ -164,7 +171,7 @@ def _find_leaders(board: Scoreboard, state: Counts, seats: int) -> None:
 
 @helper
 def _move_at(matchup: Matchup, state: Counts, n: int, roll: u64) -> u64:
-    return u64(matchup.moves[matchup.row_at[state[_PLACE + n]] + roll])
+    return u64(matchup.moves[state[_PLACE + n] + roll])
 
 
 @helper
@@ -174,13 +181,14 @@ def _look_up(matchup: Matchup, words: Words, state: Counts) -> None:
         by_mover, by_leader = matchup.mover_stride[seat], matchup.leader_stride[seat]
         for n in range(_BATCH):
             place = first + by_mover * state[_MOVER + n] + by_leader * state[_LEADER + n]
-            is_here = state[_SEAT + n] == u32(seat)
-            state[_PLACE + n] = u32(place + state[_TURN + n]) if is_here else state[_PLACE + n]
+            state[_PLACE + n] += place & _mask(state[_SEAT + n] == u32(seat))
     for n in range(_BATCH if len(matchup.plan_at) else 0):
         state[_PLACE + n] = matchup.plan_at[state[_PLACE + n] - state[_TURN + n]] + state[_TURN + n]
+    for n in range(_BATCH):  # These reads miss the cache, and overlap best in a loop of their own.
+        state[_PLACE + n] = matchup.row_at[state[_PLACE + n]]
     for n in range(_BATCH):
         roll = u64(matchup.class_of[state[_ROLL + n]])
-        words[_EFFECT + n] = matchup.effects[roll * u64(MOVES) + _move_at(matchup, state, n, roll)]
+        words[_EFFECT + n] = matchup.effects[_move_at(matchup, state, n, roll), roll]
 
 
 @helper
@@ -213,7 +221,7 @@ def _choose_open_moves(
                 move = by_estimate.best_move(estimator, n, limits, own, turn)
             else:
                 move = _any_move(matchup.model, limits, own, turn, ~words[_STREAM + n])
-            words[_EFFECT + n] = matchup.effects[roll * u64(MOVES) + u64(move)]
+            words[_EFFECT + n] = matchup.effects[u64(move), roll]
 
 
 @helper
@@ -235,54 +243,52 @@ def _apply(words: Words, state: Counts) -> None:
     """Make the moves. Where scores only rise, `_MOVED` is then right for the turns that end."""
     for n in range(_BATCH):
         effect = words[_EFFECT + n]
-        ends, lost = u32(effect >> u64(ENDS_AT) & u64(1)), u32(effect >> u64(LOST_AT))
-        turn = u32(0) if lost else u32(state[_TURN + n] + (effect & u64(FIELD)))
-        state[_ENDS + n], state[_BANKED + n] = ends, turn
-        state[_MOVED + n] = state[_MOVER + n] + turn
-        state[_TURN + n] = u32(0) if ends else turn
+        ends, lost = _mask(effect >> u64(ENDS_AT) != 0), _mask(effect >> u64(LOST_AT) != 0)
+        turn = u32(state[_TURN + n] + (effect & u64(FIELD))) & ~lost
+        state[_ENDS + n], state[_LOST + n], state[_BANKED + n] = ends, lost, turn
+        state[_MOVED + n], state[_TURN + n] = state[_MOVER + n] + turn, turn & ~ends
 
 
 @helper
-def _games_with(words: Words, flag: int) -> u64:
-    """A bit for each game whose move has this flag in its effect."""
-    found = u64(0)
-    for n in range(_BATCH):
-        found |= (words[_EFFECT + n] >> u64(flag) & u64(1)) << u64(n)
-    return found
-
-
-@helper
-def _apply_scoreboard(board: Scoreboard, words: Words, state: Counts, seats: int) -> None:
+def _apply_scoreboard(board: Scoreboard, state: Counts, seats: int) -> None:
     """Where scores can fall, set everybody's standing after the turns that end."""
-    lost = _games_with(words, LOST_AT)
-    banked = _games_with(words, ENDS_AT) & ~lost
+    lost = bits_of(state, _LOST)
+    banked = bits_of(state, _ENDS) & ~lost
     while lost:
         n, lost = lowest_bit(lost), lost & lost - u64(1)
         state[u64(_MOVED + n)] = board.lost[state[_at(0, n)]]
     while banked:
         n, banked = lowest_bit(banked), banked & banked - u64(1)
         mover, steps = state[_at(0, n)], _signed(state[u64(_BANKED + n)])
+        old, mine = board.score[mover], after_bank(board, mover, mover, steps)[0]
+        state[u64(_MOVED + n)] = mine + old + steps if mine == len(board.score) else mine
         for later in range(1, seats):
-            mine, state[_at(later, n)] = after_bank(board, mover, state[_at(later, n)], steps)
-            has_won = mine == len(board.score)
-            state[u64(_MOVED + n)] = mine + board.score[mover] + steps if has_won else mine
+            other = state[_at(later, n)]
+            # A bank affects only the scores that it reaches. One test for that is seldom mistaken.
+            if u64(board.score[other] - old) <= u64(steps):
+                state[_at(later, n)] = after_bank(board, mover, other, steps)[1]
+
+
+@helper
+def _move_up(state: Counts, source: u64, destination: u64) -> None:
+    """Copy one field of standings to another, in the games whose turn ends."""
+    for n in range(_BATCH):
+        stays, comes = state[destination + u64(n)], state[source + u64(n)]
+        state[destination + u64(n)] = stays ^ (stays ^ comes) & state[_ENDS + n]
 
 
 @helper
 def _pass_dice(state: Counts, seats: int, won: u32, max_turns: u32) -> u64:
     """Move the ended turns on to the next seat. Return a bit for each game that is over."""
-    for later in range(seats):
-        source = _at(later + 1, 0) if later + 1 < seats else u64(_MOVED)
-        for n in range(_BATCH):
-            stays, comes = state[_at(later, n)], state[source + u64(n)]
-            state[_at(later, n)] = comes if state[_ENDS + n] else stays
-    over = u64(0)
+    for later in range(seats - 1):
+        _move_up(state, _at(later + 1, 0), _at(later, 0))
+    _move_up(state, u64(_MOVED), _at(seats - 1, 0))
     for n in range(_BATCH):
         ends = state[_ENDS + n]
-        seat, turns = u32(state[_SEAT + n] + ends), u32(state[_TURNS + n] + ends)
-        state[_SEAT + n], state[_TURNS + n] = u32(0) if seat == u32(seats) else seat, turns
-        over |= u64((u32(state[_MOVED + n] * ends) >= won) | (turns >= max_turns)) << u64(n)
-    return over
+        seat, turns = u32(state[_SEAT + n] + (ends & 1)), u32(state[_TURNS + n] + (ends & 1))
+        state[_SEAT + n], state[_TURNS + n] = seat & _mask(seat != u32(seats)), turns
+        state[_OVER + n] = ends & (_mask(state[_MOVED + n] >= won) | _mask(turns >= max_turns))
+    return bits_of(state, _OVER)
 
 
 @helper
@@ -320,7 +326,7 @@ def _row_number(job: _Job, words: Words, n: int) -> int:
 
 @helper
 def _note_lost_turns(job: _Job, words: Words, state: Counts) -> None:
-    lost = _games_with(words, LOST_AT)
+    lost = bits_of(state, _LOST)
     while lost:
         n, lost = lowest_bit(lost), lost & lost - u64(1)
         if state[_LIVE + n]:
@@ -382,7 +388,7 @@ def _play_on(
         if len(job.rows):
             _note_lost_turns(job, words, state)
         if not board.rising:
-            _apply_scoreboard(board, words, state, seats)
+            _apply_scoreboard(board, state, seats)
         over = _pass_dice(state, seats, won, u32(job.max_turns))
         over = ~u64(0) if has_dead_ends else over  # Any game may then have become a draw.
         while over:
