@@ -41,7 +41,7 @@ def value_ends(
     for steps in range(ends):
         worths[steps] = 1.0 / worths[steps]
     if valuation.prefers_progress:
-        backward._press_on(board, mover, worths)
+        backward.prefer_progress(board, mover, worths)
 
 
 @compilable

@@ -159,7 +159,7 @@ def table_for(player: Bot, settings: MatchSettings) -> MoveTable | None:
 def _estimating(players: Sequence[Bot], rules: Rules) -> dict[int, Values]:
     """By seat, the values of the solved players who weigh two or more opponents."""
     return {
-        seat: player._values(rules)
+        seat: player.values(rules)
         for seat, player in enumerate(players)
         if len(players) > 2
         and isinstance(player, Solved)

@@ -121,7 +121,7 @@ def play_match(lineup: Lineup) -> Match:
     a, b = (table.outcomes for table in lineup.tables)
     i, j = (compiled.number[standing] for standing in lineup.settings.start)
     with progress("Playing") as report:
-        first, second = evaluate.match(compiled.board, a, b, report, (i, j))
+        first, second = evaluate.match(compiled.board, a, b, report, (i, j), worker_count(None))
     return Match(names=names, first=first, second=second, overall=(first + second) / 2)
 
 
