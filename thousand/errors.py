@@ -72,7 +72,7 @@ def short_repr(value: object) -> str:
     """A user's value as it may stand in a message: short, and with no control characters."""
     try:
         return _SHORT.repr(value)
-    except ValueError:  # Python refuses to print an integer of thousands of digits
+    except ValueError:  # Python refuses to print an integer of thousands of digits.
         return Message("error.huge")
 
 
@@ -86,7 +86,7 @@ def is_whole(value: object) -> bool:
 
 
 def whole_number(value: Any, name: str, low: int, high: int) -> int:
-    """`value` as an int, if it is a whole number from `low` to `high`."""
+    """Check that `value` is a whole number from `low` to `high`, and return it as an int."""
     if type(value) is not int and not is_whole(value):
         raise InvalidInputError(
             Message("error.not_whole", name=named(name), value=short_repr(value))
@@ -104,12 +104,12 @@ def whole_number(value: Any, name: str, low: int, high: int) -> int:
 
 def is_bool(value: object) -> bool:
     """Whether `value` is Python's or numpy's true or false."""
-    numpy = sys.modules.get("numpy")  # if it is not loaded, the value cannot be its own
+    numpy = sys.modules.get("numpy")  # A numpy value can exist only once numpy is loaded.
     return isinstance(value, (bool, getattr(numpy, "bool_", bool)))
 
 
 def switch(value: object, name: str) -> bool:
-    """`value`, if it is true or false."""
+    """Check that `value` is true or false, and return it as a bool."""
     if not is_bool(value):
         raise InvalidInputError(
             Message("error.not_a_switch", name=named(name), value=short_repr(value))

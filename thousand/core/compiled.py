@@ -1,10 +1,11 @@
 """The rules, compiled: what each roll offers and what each score must reach.
 
-`Game` reads these tables as Python objects, and the kernels read the same ones as flat arrays.
+`Game` reads them as Python objects, and the kernels read the same facts as flat arrays.
 """
 
 import functools
 import itertools
+import math
 from collections import Counter
 from collections.abc import Hashable
 from typing import Literal, NamedTuple
@@ -21,8 +22,8 @@ from thousand.core.standings import Limits, Standing, bare, limits_of
 from thousand.errors import InvalidInputError
 from thousand.language.message import Message
 
-# What must be alike for two rolls to share a class: what their keeps do, which faces their keeps
-# have, or every face. A strategy needs classes as fine as the things that it looks at.
+# Rolls share a class if they are alike in one of three ways: in what their keeps do, in the faces
+# of their keeps, or in every face. A strategy needs classes as fine as the things that it looks at.
 Detail = Literal["effects", "keeps", "faces"]
 
 
@@ -45,7 +46,10 @@ class Classes(NamedTuple):
     detail: Detail
 
     def ordered_rolls(self) -> list[list[int]]:
-        """For each number of dice, the class of every roll that `nth_roll` gives; C for a bust."""
+        """For each number of dice, the class of every roll in the order of `nth_roll`.
+
+        A bust has the number after the last class.
+        """
         sizes, bust = range(1, self.model.dice + 1), len(self.rolls)
         return [[self.number.get(roll, bust) for roll in _sorted_rolls(size)] for size in sizes]
 
@@ -61,7 +65,7 @@ class CompiledRules:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.step = rules.step
-        self.steps = -(-rules.target // self.step)
+        self.steps = math.ceil(rules.target / self.step)
         self.offers = {
             roll: self._offers(roll)
             for size in range(1, rules.dice + 1)
@@ -102,7 +106,7 @@ class CompiledRules:
 
     @functools.cached_property
     def real(self) -> Flags:
-        """By number, whether a standing can come up: nobody stays on the truck."""
+        """Whether each standing can come up. Those with the truck's score cannot."""
         return ~np.isin(self.board.score, self.board.redirected_totals)
 
     def limits(self, standing: Standing) -> Limits:
@@ -134,14 +138,21 @@ class CompiledRules:
         return tuple(offers)
 
     def _trace_turns(self) -> None:
-        """Find the points that a lucky turn can bank: short of its goal, and at it."""
+        """Find the points that some turn can bank, both short of its goal and at it."""
         size = self.steps
         effects = {
-            (len(roll), offer.points // self.step, *offer[2:])
+            (
+                len(roll),
+                offer.points // self.step,
+                offer.dice_left,
+                offer.may_finish,
+                offer.may_bank,
+            )
             for roll, offers in self.offers.items()
             for offer in offers
         }
-        # Sets of turn points, as the bits of an integer.
+        # Bit k of `rolling[d]` says that a turn can hold k steps with d dice to roll. Shifting an
+        # integer adds a keep's points to all those amounts at once.
         rolling = dict.fromkeys(range(1, self.rules.dice + 1), 0) | {self.rules.dice: 1}
         below_target, before = (1 << size) - 1, None
         while rolling != before:
@@ -176,7 +187,8 @@ class CompiledRules:
             if not offers:
                 busts[len(roll)] += orders
                 continue
-            alike = {"effects": tuple(o[1:] for o in offers), "keeps": offers, "faces": roll}
+            without_faces = tuple(offer._replace(faces=()) for offer in offers)
+            alike = {"effects": without_faces, "keeps": offers, "faces": roll}
             number[roll] = seen.setdefault((len(roll), alike[detail]), len(seen))
             if number[roll] == len(rolls):
                 rolls.append(roll)

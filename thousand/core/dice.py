@@ -32,8 +32,9 @@ class FairDice:
 
     def roll(self, number: int, size: int) -> Faces:
         """The game's roll with this `number`, counted from 0, of `size` dice."""
-        draw = mix(self.key + (number + 1) * STRIDE) >> 64 - DRAW_BITS
-        return nth_roll(draw * len(FACES) ** size >> DRAW_BITS, size)
+        draw = mix(self.key + (number + 1) * STRIDE) >> (64 - DRAW_BITS)
+        # The draw is a fraction of 2**DRAW_BITS, which picks one of the ordered rolls.
+        return nth_roll((draw * len(FACES) ** size) >> DRAW_BITS, size)
 
 
 def nth_roll(index: int, size: int) -> Faces:

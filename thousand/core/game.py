@@ -52,8 +52,8 @@ class _Past(NamedTuple):
 
     event: Event
     earlier: "_Past | None"
-    rolls: int  # so far
-    given: int  # of those, the ones taken from the game's `dice`
+    rolls: int  # the number of rolls so far
+    given: int  # how many of those were taken from the game's `dice`
 
 
 def turn_end(rules: Rules, position: Position, banked: int) -> tuple[Position, tuple[Effect, ...]]:
@@ -123,13 +123,15 @@ class Game:
     @property
     def history(self) -> tuple[Event, ...]:
         """Every roll and move so far."""
+        # Only the events since the last call are walked, as a strategy may ask at every move.
         known, events = self._listed
         past, newer = self._past, []
         while past is not None and past is not known:
             newer.append(past.event)
             past = past.earlier
-        self._listed = self._past, (*(events if past else ()), *reversed(newer))
-        return self._listed[1]
+        events = (*(events if past else ()), *reversed(newer))
+        self._listed = self._past, events
+        return events
 
     @property
     def winner(self) -> int | None:
@@ -165,7 +167,7 @@ class Game:
     def roll(self, faces: Dice | None = None) -> Event:
         """Roll the dice, or lay these `faces` on the table. A lost turn passes at once."""
         now = self._ready_to_roll()
-        rolls, given = self._past[2:] if self._past else (0, 0)
+        rolls, given = self._roll_counts()
         if faces is not None:
             roll = read_dice(faces, self.rules.dice)
         elif self._given:
@@ -221,7 +223,7 @@ class Game:
         return event
 
     def copy(self, *, seed: int | None = None) -> "Game":
-        """This game with other dice to come, for looking ahead. It is cheap, however long the game.
+        """Copy this game for looking ahead, with other dice to come. Even a long game is cheap.
 
         The dice follow from `seed`. Without one, each copy gets new dice.
         """
@@ -230,7 +232,7 @@ class Game:
             seed = unrelated_seed(self._fair.key, self._copies)
         twin = self.__copy__()
         twin.seed, twin._given, twin._copies = seed_or_new(seed), None, 0
-        twin._fair = FairDice(twin.seed, -1)  # no real game has this number, whatever its seed
+        twin._fair = FairDice(twin.seed, -1)  # No real game has the number -1.
         return twin
 
     def __copy__(self) -> "Game":
@@ -239,10 +241,10 @@ class Game:
         return twin
 
     def __deepcopy__(self, memo: object) -> "Game":
-        return self.__copy__()  # nothing that the two share is ever changed
+        return self.__copy__()  # Nothing that the two share is ever changed.
 
     def __getstate__(self) -> dict[str, Any]:
-        """With the history as a list: pickle would follow the chain by recursion."""
+        """Store the history as a list, because pickle would follow the chain by recursion."""
         links, past = [], self._past
         while past:
             links.append(past._replace(earlier=None))
@@ -254,6 +256,9 @@ class Game:
         for link in reversed(state["_past"]):
             self._past = link._replace(earlier=self._past)
 
+    def _roll_counts(self) -> tuple[int, int]:
+        return (self._past.rolls, self._past.given) if self._past else (0, 0)
+
     def _ready_to_roll(self) -> Position:
         if self.over:
             raise refusal("over")
@@ -263,7 +268,7 @@ class Game:
 
     def _note(self, event: Event) -> Event:
         """Add an event that took no roll."""
-        rolls, given = self._past[2:] if self._past else (0, 0)
+        rolls, given = self._roll_counts()
         self._past, self._position = _Past(event, self._past, rolls, given), event.after
         return event
 

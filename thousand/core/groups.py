@@ -49,14 +49,14 @@ def extended(table: object, extra: object) -> ScoringTable:
 
 
 def _read(table: object) -> tuple[dict[str, int], dict[str, int]]:
-    """The groups that patterns stand for, and those given by their faces."""
+    """Split a table into the groups that its patterns stand for, and those given by their faces."""
     if not isinstance(table, Mapping):
         raise InvalidInputError(Message("groups.not_a_table", value=short_repr(table)))
     given: dict[str, int] = {}
     for key, points in table.items():
         written = key if isinstance(key, str) else short_repr(key)
         group = "".join(sorted(re.sub(r"[\s,_\-–—]", "", written.lower())))
-        # With more letters, a word such as "pairs" would pass for a pattern.
+        # Only a few letters are allowed, or a word such as "pairs" would pass for a pattern.
         if not re.fullmatch(r"[1-6a-fx-z]{1,20}", group) or len(set(group)) > len(_FACES):
             raise InvalidInputError(Message("groups.bad", group=short_repr(key)))
         if re.fullmatch(r"\s*[1-6]\s*[-–—]\s*[1-6]\s*", written) and _is_wide(group):
@@ -67,7 +67,7 @@ def _read(table: object) -> tuple[dict[str, int], dict[str, int]]:
     groups = {group: points for group, points in given.items() if group.isdigit()}
     patterns: dict[str, int] = {}
     for pattern in sorted(given.keys() - groups.keys()):
-        for group in _spelt_out(pattern):
+        for group in _groups_of(pattern):
             if patterns.setdefault(group, given[pattern]) != given[pattern] and group not in groups:
                 raise InvalidInputError(Message("groups.clash", group=group))
     return patterns, groups
@@ -78,12 +78,13 @@ def _is_wide(pair: str) -> bool:
     return int(pair[1]) - int(pair[0]) >= 4
 
 
-def _spelt_out(pattern: str) -> Iterator[str]:
+def _groups_of(pattern: str) -> Iterator[str]:
+    """Every group that a pattern such as `aabb` stands for. Its letters are different faces."""
     letters = "".join(sorted(set(pattern) - set(_FACES)))
     for faces in itertools.permutations(sorted(set(_FACES) - set(pattern)), len(letters)):
         yield "".join(sorted(pattern.translate(str.maketrans(letters, "".join(faces)))))
 
 
 def alike(count: int, points_per_pip: int) -> dict[str, int]:
-    """Sets of so many dice, in which a 1 counts as ten."""
+    """The groups of `count` equal faces, each worth its face times `points_per_pip`. A 1 is ten."""
     return {face * count: points_per_pip * (10 if face == "1" else int(face)) for face in _FACES}

@@ -75,7 +75,7 @@ def legal_moves(
     return _legal_moves(compiled, tuple(sorted(roll)), compiled.limits(standing), turn)
 
 
-@functools.lru_cache(maxsize=64)  # a game asks about the same roll several times running
+@functools.lru_cache(maxsize=64)  # A game asks about one roll several times running.
 def _legal_moves(
     compiled: CompiledRules, roll: Faces, limits: Limits, turn: int
 ) -> tuple[Move, ...]:

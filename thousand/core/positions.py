@@ -26,20 +26,23 @@ _DICE_LEFT = Message("position.dice_left")
 
 
 class _Scores(tuple[int, ...]):
-    """Scores that carry their standings. So `dataclasses.replace` keeps a position's standings,
-    unless it is given other scores."""
+    """A tuple of scores that also holds each player's whole standing.
+
+    `Position.scores` is a plain tuple to its users. Keeping the standings inside it lets
+    `dataclasses.replace` carry them over, and drop them when it is given other scores.
+    """
 
     standings: Standings
-    is_plain: bool  # whether the scores alone stand for the same, under the game's rules
+    is_plain: bool  # whether the standings say no more than the scores, under the game's rules
 
     def __new__(cls, scores: Iterable[int]) -> Any:
-        return tuple(scores)  # a tuple that is built anew, as by `asdict`, is only scores
+        return tuple(scores)  # `dataclasses.asdict` rebuilds it, and should get a plain tuple.
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _carrying, (self.standings, self.is_plain)
+        return _with_standings, (self.standings, self.is_plain)
 
 
-def _carrying(standings: Standings, is_plain: bool) -> _Scores:
+def _with_standings(standings: Standings, is_plain: bool) -> _Scores:
     scores = tuple.__new__(_Scores, [standing.score for standing in standings])
     scores.standings, scores.is_plain = standings, is_plain
     return scores
@@ -51,7 +54,7 @@ def scores_of(standings: Standings, rules: Rules | None = None) -> tuple[int, ..
     if standings == tuple(map(Standing, plain)):
         return plain
     is_bare = rules is not None and all(s == bare(rules, s.score) for s in standings)
-    return _carrying(standings, is_bare)
+    return _with_standings(standings, is_bare)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, slots=True, init=False, eq=False, repr=False)
@@ -142,7 +145,7 @@ class Position:
         )
 
 
-@functools.lru_cache(maxsize=256, typed=True)  # a game asks many times in each turn
+@functools.lru_cache(maxsize=256, typed=True)  # A game asks many times in each turn.
 def _bare_standings(*scores: int) -> Standings:
     return tuple(map(Standing, scores))
 
@@ -170,16 +173,16 @@ def other_seats(position: Position) -> list[int]:
     return [(position.to_move + later) % seats for later in range(1, seats)]
 
 
-def read_seats(seats: object) -> int:
+def read_seats(seats: Any) -> int:
     """A number of seats, if a game can have so many."""
-    if is_whole(seats) and seats not in range(2, MAX_SEATS + 1):
-        error = LimitError if int(seats) > MAX_SEATS else InvalidInputError  # type: ignore[call-overload]
+    if is_whole(seats) and not 2 <= seats <= MAX_SEATS:
+        error = LimitError if seats > MAX_SEATS else InvalidInputError
         raise error(Message("position.seats", most=MAX_SEATS, count=short_repr(seats)))
     return whole_number(seats, Message("position.seat_count"), 2, MAX_SEATS)
 
 
 def has_dice(dice: object) -> bool:
-    return bool(len(dice) if isinstance(dice, Sized) else dice)  # an array has no truth value
+    return bool(len(dice) if isinstance(dice, Sized) else dice)  # An array has no truth value.
 
 
 def read_dice_left(rules: Rules, dice_left: object) -> int:
@@ -189,7 +192,7 @@ def read_dice_left(rules: Rules, dice_left: object) -> int:
 
 
 def checked(rules: Rules, position: Position) -> Position:
-    """The position with plain ints and its `dice_left`, if it can stand under these rules."""
+    """Check that a position can occur under these rules, and fill in its `dice_left`."""
     seats = read_seats(len(position.scores))
     to_move = whole_number(position.to_move, _NAMES["to_move"], 0, seats - 1)
     given: Iterable[Score] = position.scores if position._is_plain else position.standings

@@ -1,4 +1,4 @@
-"""Whether switches that are each sound make a game together, and which of them do nothing."""
+"""Checks that the switches make a playable game together, and warnings for those that do nothing."""
 
 import math
 from collections.abc import Iterator
@@ -53,6 +53,7 @@ def _check_folk_rules(rules: Switches, step: int) -> None:
 
 
 def _adds_up(values: set[int], target: int, step: int) -> bool:
+    """Whether some of these values, each taken any number of times, add up to the target."""
     sums = {0}
     for total in range(step, target + 1, step):
         if any(total - value in sums for value in values):
@@ -64,7 +65,8 @@ def without_effect(rules: Switches, step: int) -> Iterator[Message]:
     """A warning for each rule that can never apply."""
     top = rules.barrel or rules.target
     for low, high in rules.traps:
-        if -(-low // step) * step > min(high, top - 1):
+        lowest_score = math.ceil(low / step) * step
+        if lowest_score > min(high, top - 1):
             yield Message("rules.idle_trap", low=low, high=high)
     for switch in changed(rules):
         if switch.needs and not getattr(rules, switch.needs):

@@ -1,4 +1,4 @@
-"""The keys of a rules file: what they come to, and what was meant by one that is unknown."""
+"""Reading the keys of a rules file, and suggesting the right key for one that is unknown."""
 
 import re
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ from thousand.storage import files
 
 NEWEST_VERSION = max(switch.version for switch in SWITCHES.values())
 
-# Keys as players would guess them, and the line to write. The first that fits counts.
+# Each pattern matches keys that players tend to try, and gives the line that the error suggests.
 _GUESSES = {
     r"^(start|старт|открыт|вход)": "opening = 50",
     r"^(pits?|holes?|yam[ay]|ямы?|яма)$": "traps = [[200, 295], [600, 695]]",
@@ -29,6 +29,7 @@ _GUESSES = {
     r"^(цель|goal)$": "target = 1000",
     r"^(straights?|стриты?)$": 'extra_scoring = {"12345" = 125, "23456" = 250}',
 }
+# These patterns match the names of variants that the toolkit does not play.
 _NOT_MODELLED = {
     r"second_place|втор\w+_мест": "second_place",
     r"(last|final)_(round|turn)|последн": "last_round",
@@ -81,7 +82,7 @@ def _guess(key: str) -> InvalidInputError | None:
 
 
 def _refuse_misplaced_keys(name: str, table: Mapping[Any, Any]) -> None:
-    """A line added at the end of a file lands in its last table, which is easy to miss."""
+    """Refuse a rule inside a scoring table, where a line added at the end of a file lands."""
     words = (key for key in table if re.search(r"[^\d\s,_\-a-fA-F]", str(key)))
     for word in files.fold_keys((key, None) for key in words):
         if word in SWITCHES or word == "base":

@@ -1,4 +1,4 @@
-"""One way to play: its switches, checked, and read from or written to a file."""
+"""`Rules`: a checked set of switches, which can be read from a file and written to one."""
 
 import dataclasses
 import functools
@@ -36,21 +36,21 @@ class Rules(Switches):
         fields = self._fields()
         if extra_scoring is not None:
             fields["scoring"] = extended(self.scoring, extra_scoring)
-        self._take(fields)
+        self._set_fields(fields)
         for message in without_effect(self, self.step):
             warn(message)
 
     def _fields(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in SWITCHES}
 
-    def _take(self, fields: Mapping[str, Any]) -> None:
+    def _set_fields(self, fields: Mapping[str, Any]) -> None:
         for name, switch in SWITCHES.items():
             object.__setattr__(self, name, switch.check(fields.get(name, switch.default), name))
         object.__setattr__(self, "_step", checked_step(self))
         object.__setattr__(self, "_hash", hash(tuple(self._fields().values())))
 
     def __hash__(self) -> int:
-        return int(self.__dict__["_hash"])  # every move looks the compiled tables up by it
+        return int(self.__dict__["_hash"])  # It is stored, because every move asks for it.
 
     @property
     def step(self) -> int:
@@ -78,7 +78,7 @@ class Rules(Switches):
     def from_dict(cls, table: Mapping[str, Any]) -> "Rules":
         """Rules from the keys of a rules file. It gives no warnings, as it reads stored games."""
         rules = object.__new__(cls)
-        rules._take(read_keys(table))
+        rules._set_fields(read_keys(table))
         return rules
 
     def to_dict(self) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """`end_turn`, compiled into arrays over one player's standings."""
 
 import itertools
+import math
 
 import numpy as np
 
@@ -18,9 +19,11 @@ from thousand.core.standings import (
 
 
 def all_standings(rules: Rules) -> list[Standing]:
-    """Runs of rising scores, one for each count of bolts and falls; then the few others.
+    """List every standing in the order of the arrays.
 
-    The truck's score has its place, though nobody stays on it, so that no run has a gap.
+    First comes a run of all scores below the barrel for each count of bolts and falls, then the
+    standings on the barrel and those that have not opened. Nobody stays on the truck's score, but
+    it is listed so that no run has a gap.
     """
     scores = range(0, rules.barrel or rules.target, rules.step)
     if not has_folk_rules(rules):
@@ -37,17 +40,21 @@ def all_standings(rules: Rules) -> list[Standing]:
 def compile_scoreboard(
     rules: Rules, number: dict[Standing, int], banks_at: Flags, finishes_at: Flags
 ) -> Scoreboard:
-    """`number` has each standing's place. A lucky turn can bank the steps of `banks_at` short of
-    its goal, and those of `finishes_at` at the goal or past it."""
+    """Fill the arrays by asking `end_turn` about each standing.
+
+    `number` gives each standing's place. `banks_at` marks the steps that some turn can bank short
+    of its goal, and `finishes_at` those that it can bank at the goal.
+    """
     step, nobody, standings = rules.step, Standing(0, True), list(number)
     limits = [limits_of(rules, standing) for standing in standings]
     top = len(range(0, rules.barrel or rules.target, step))
 
     def own(standing: Standing, banked: int) -> Standing:
+        """A player's standing after their own turn."""
         return end_turn(rules, (standing, nobody), 0, banked)[0][0]
 
     def after_rival_banks(standing: Standing, total: int) -> int:
-        """What is left of a standing once another player has gone from 0 to this total."""
+        """The place of a standing once another player has gone from 0 to this total."""
         return number[end_turn(rules, (nobody, standing), 0, total)[0][1]]
 
     def run_of(standing: Standing) -> int:
@@ -58,7 +65,7 @@ def compile_scoreboard(
 
     landing = np.array([0, *(own(nobody, total * step).score // step for total in range(1, top))])
     score = np.array([standing.score // step for standing in standings])
-    need = np.array([-(-limit.need // step) for limit in limits])
+    need = np.array([math.ceil(limit.need / step) for limit in limits])
     exact = np.array([limit.exact for limit in limits])
     base = np.array([run_of(standing) for standing in standings])
     at_goal = np.array(
@@ -85,7 +92,7 @@ def compile_scoreboard(
         from_level=rules.overtake_from_level,
         score=score,
         need=need,
-        least=np.array([-(-limit.least // step) for limit in limits]),
+        least=np.array([math.ceil(limit.least / step) for limit in limits]),
         exact=exact,
         base=base,
         landing=landing,
@@ -105,12 +112,12 @@ def compile_scoreboard(
 
 
 def _progress(standing: Standing) -> tuple[int, ...]:
-    """An order of standings in which a bank, a bolt and a try all lead on."""
+    """A sort key that rises with each bank, bolt and try."""
     return standing.score, standing.opened, standing.tries, standing.bolts, standing.falls
 
 
 def _own_outcomes(board: Scoreboard, standing: int) -> Ints:
-    """Every standing that one turn can lead to; a win is the one after the last."""
+    """Every standing that one turn can lead to. A win has the number after the last standing."""
     turns = np.arange(max(board.least[standing], 1), board.need[standing])
     totals = board.score[standing] + turns[board.banks_at[turns]]
     goal = [board.at_goal[standing]] if board.reaches_goal[standing] else []
@@ -121,34 +128,44 @@ def _own_outcomes(board: Scoreboard, standing: int) -> Ints:
 
 
 def _with_dead_ends(board: Scoreboard) -> Scoreboard:
-    """Find the standings that cannot finish alone, and the pairs of them that never will."""
+    """Mark the dead ends, which are the standings from which a player alone can never finish."""
     size = len(board.score)
     alive = np.append(board.reaches_goal & (board.at_goal == size), True)
-    count = 0
-    while count != (count := int(alive.sum())):
+    changed = True
+    while changed:
+        changed = False
         for standing in board.order[::-1]:
-            if not alive[standing]:
-                alive[standing] = alive[_own_outcomes(board, standing)].any()
+            if not alive[standing] and alive[_own_outcomes(board, standing)].any():
+                alive[standing] = changed = True
     dead = np.flatnonzero(~alive)
     dead_end = np.full(size, -1)
     dead_end[dead] = range(len(dead))
+    board = board._replace(dead_end=dead_end)
+    return board._replace(stalemate=_stalemates(board, dead))
 
-    # A player at a dead end can be knocked out of it, by one who overtakes or joins them.
-    stalemate, count = np.ones((len(dead), len(dead)), np.bool_), 0
-    theirs = board.score[dead]
-    while not board.rising and count != (count := int(stalemate.sum())):
+
+def _stalemates(board: Scoreboard, dead: Ints) -> Flags:
+    """For each pair of dead ends, whether neither player can knock the other out of theirs.
+
+    Every pair begins as a stalemate, and is struck out once a turn can lead to a pair that is none.
+    """
+    stalemate, place = np.ones((len(dead), len(dead)), np.bool_), board.dead_end
+    theirs, changed = board.score[dead], not board.rising
+    while changed:
+        before = stalemate.sum()
         for mover in dead[::-1]:
             *banks, lost = _own_outcomes(board, mover)
-            row = stalemate[dead_end[mover]]
-            row &= stalemate[:, dead_end[lost]]
+            row = stalemate[place[mover]]
+            row &= stalemate[:, place[lost]]
             mine = board.score[mover]
             ahead = mine <= theirs if board.from_level else mine < theirs
             for end in banks:
                 passed = ahead & (theirs < board.score[end])
                 other = np.where(theirs == board.score[end], board.joined[dead], dead)
-                other = dead_end[np.where(passed, board.overtaken[dead], other)]
-                row &= (other >= 0) & stalemate[other, dead_end[end]]
-    return board._replace(dead_end=dead_end, stalemate=stalemate)
+                other = place[np.where(passed, board.overtaken[dead], other)]
+                row &= (other >= 0) & stalemate[other, place[end]]
+        changed = stalemate.sum() != before
+    return stalemate
 
 
 def can_be_freed(board: Scoreboard, standings: tuple[int, ...]) -> bool:

@@ -16,6 +16,9 @@ Dice = str | int | Iterable[int]
 
 FACES = range(1, 7)
 _DIGITS = {str(face): face for face in FACES} | dict(zip("⚀⚁⚂⚃⚄⚅", FACES, strict=True))
+# A dash separates dice only if it stands between two of them, so "-1" is still refused.
+_SEPARATORS = re.compile(r"[\s,;()\[\]]|(?<=[^\s,])\s*[-–—](?=\s*\d)")
+_MOST_READ = 1000  # An endless iterator of dice is read no further than this.
 
 
 class Keep(NamedTuple):
@@ -28,7 +31,7 @@ class Keep(NamedTuple):
 
 def read_dice(dice: Dice, most: int = MAX_DICE) -> Faces:
     """Faces from `"1 5 2"`, `"152"`, `"1,5,2"`, `"1-5-2"`, `152` or `(1, 5, 2)`, as ordered."""
-    if (
+    if (  # A tuple that is already right needs no reading, which keeps games fast.
         type(dice) is tuple
         and 0 < len(dice) <= most
         and all(type(f) is int and f in FACES for f in dice)
@@ -36,9 +39,9 @@ def read_dice(dice: Dice, most: int = MAX_DICE) -> Faces:
         return dice
     given: list[object]
     if isinstance(dice, str):
-        given = list(re.sub(r"[\s,;()\[\]]|(?<=[^\s,])\s*[-–—](?=\s*\d)", "", dice))
+        given = list(_SEPARATORS.sub("", dice))
     elif isinstance(dice, Iterable):
-        given = list(itertools.islice(dice, 1000))
+        given = list(itertools.islice(dice, _MOST_READ))
     else:
         given = list(short_repr(dice))
     for face in given:

@@ -1,5 +1,6 @@
 """What a player carries from turn to turn, and all that happens between turns."""
 
+import math
 import re
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple, Self
@@ -8,7 +9,7 @@ from thousand.core.rules import MAX_POINTS, Rules
 from thousand.errors import InvalidInputError, short_repr, whole_number
 from thousand.language.message import Message
 
-BOLTS = 3  # so many bolts make a fine
+BOLTS = 3  # So many bolts make a fine.
 COUNTERS = ("bolts", "tries", "falls")
 _RUSSIAN = {"болты": "bolts", "попытки": "tries", "падения": "falls", "открыт": "opened"}
 
@@ -22,10 +23,11 @@ class _Fields(NamedTuple):
 
 
 class Standing(_Fields):
-    """A player's `score`; whether they have `opened`, by banking once; their `bolts`; the `tries`
-    used up in this sitting on the barrel; and their `falls` from it.
+    """All that a player carries from turn to turn.
 
-    A score above 0 has opened. As text it is `480,bolts=2`, `880,tries=1,falls=2` or `0,opened`.
+    It holds the `score`, whether the player has `opened` by banking once, their `bolts`, the
+    `tries` used up in this sitting on the barrel, and their `falls` from it. A player above 0 has
+    always opened. As text it is `480,bolts=2`, `880,tries=1,falls=2` or `0,opened`.
     """
 
     __slots__ = ()
@@ -92,7 +94,7 @@ class Limits(NamedTuple):
 
 
 def has_folk_rules(rules: Rules) -> bool:
-    """Whether a standing is more than a score that only a bank changes."""
+    """Whether any rule is on under which a score can fall."""
     return bool(rules.barrel or rules.bolt_fine or rules.overtake_fine or rules.dump_truck)
 
 
@@ -118,7 +120,8 @@ def limits_of(rules: Rules, standing: Standing) -> Limits:
         return Limits(need, True, rules.exact_finish, need, "barrel")
     hurdles = [(high + 1 - score, "trap") for low, high in rules.traps if low <= score <= high]
     hurdles += [(0 if standing.opened else rules.opening, "start"), (rules.min_bank, "min_bank")]
-    least, hurdle = max(((-(-n // step) * step, name) for n, name in hurdles), key=lambda h: h[0])
+    in_whole_steps = [(math.ceil(points / step) * step, name) for points, name in hurdles]
+    least, hurdle = max(in_whole_steps, key=lambda pair: pair[0])
     wins = _may_win(rules, standing)
     need = (rules.target if wins else rules.barrel) - score
     return Limits(need, wins, wins and rules.exact_finish, min(least, need), hurdle)
@@ -198,12 +201,12 @@ def counter_ranges(rules: Rules) -> dict[str, range]:
 
 
 def bare(rules: Rules, score: int) -> Standing:
-    """The standing that a score alone stands for."""
+    """The standing that is meant by a score alone: no bolts, tries or falls."""
     return Standing(score, opened=not rules.opening)
 
 
 def read_points(rules: Rules, value: object, name: str) -> int:
-    """A score or a turn's points that can stand in a game which is not over."""
+    """Check a score or a turn's points for a game that is not over."""
     points = whole_number(value, name, 0, MAX_POINTS)
     facts = {"name": name, "points": points}
     if points % rules.step:
@@ -214,7 +217,7 @@ def read_points(rules: Rules, value: object, name: str) -> int:
 
 
 def read_standing(rules: Rules, given: Score, name: str) -> Standing:
-    """A score, a standing or its text as a standing, if it can stand under these rules."""
+    """Read a score, a standing or its text, and check that it can occur under these rules."""
     found = Standing.parse(given) if isinstance(given, str) else given
     score = read_points(rules, found.score if isinstance(found, Standing) else found, name)
     facts = {"name": name, "points": score}

@@ -9,8 +9,11 @@ LANGUAGES = ("en", "ru")
 
 
 class Message(str):
-    """An entry of the catalogue with its facts. As a string it is English; `translated` says it
-    in another language, so an error can be raised where the reader's language is not known."""
+    """An entry of the catalogue, with the facts that fill it in.
+
+    As a string it is English, and `translated` says it in another language. So an error can be
+    raised where the reader's language is not known.
+    """
 
     key: str
     facts: dict[str, object]
@@ -71,8 +74,12 @@ def plural(count: int, forms: tuple[str, ...]) -> str:
     """A number with its noun, from two English forms or three Russian ones (for 1, 2 and 5)."""
     if len(forms) == 2:
         return f"{count} {forms[0] if count == 1 else forms[1]}"
-    last = 0 if 11 <= count % 100 <= 14 else count % 10
-    return f"{count} {forms[0 if last == 1 else 1 if 2 <= last <= 4 else 2]}"
+    one, few, many = forms
+    if 11 <= count % 100 <= 14:
+        return f"{count} {many}"
+    if count % 10 == 1:
+        return f"{count} {one}"
+    return f"{count} {few if 2 <= count % 10 <= 4 else many}"
 
 
 def _ordinal(number: int, side: int) -> str:
@@ -82,9 +89,9 @@ def _ordinal(number: int, side: int) -> str:
 
 
 class _Count(int):
-    """A number that `format` can give its noun."""
+    """A number that takes a noun as its format, so that `{turn:points}` gives "5 points"."""
 
-    side = 0
+    side = 0  # the language, as its place in `LANGUAGES`
 
     def __format__(self, spec: str) -> str:
         if spec == "ordinal":

@@ -27,6 +27,8 @@ from thousand.system.threads import holding, worker_count
 if TYPE_CHECKING:
     import pandas as pd
 
+_NEVER = 1e279  # The solver gives at least so many turns to a player who cannot finish.
+
 Opponents = Score | Iterable[Score]
 
 
@@ -87,7 +89,7 @@ class Solution:
     def fewest_turns(self) -> float:
         """The lowest mean number of turns in which a player can finish alone."""
         turns = float(compute.turns_to_finish(self.rules)[self._compiled.board.start])
-        return turns if turns < 1e279 else math.inf
+        return turns if turns < _NEVER else math.inf
 
     @functools.cached_property
     def best_turn_points(self) -> float:
@@ -223,7 +225,7 @@ def keep_on_disk(solution: Solution) -> None:
 
 
 class _Slot:
-    """Where one set of rules is solved: threads that ask together wait for the first."""
+    """The solution of one set of rules, with a lock so that only one thread works it out."""
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
@@ -234,7 +236,7 @@ _slots: "weakref.WeakValueDictionary[Any, _Slot]" = weakref.WeakValueDictionary(
 _slots_lock = threading.Lock()
 
 
-@functools.lru_cache(maxsize=8)  # keeps the latest slots alive
+@functools.lru_cache(maxsize=8)  # This keeps the latest slots alive.
 def _slot(rules: Rules) -> _Slot:
     with _slots_lock:
         return _slots.setdefault(rules, _Slot())

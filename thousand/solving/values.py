@@ -34,12 +34,12 @@ class Turn(NamedTuple):
 
 
 class Values:
-    """What any turn is worth to a player who values its ends by `after`.
+    """The values of any turn, for a player who gives each of its ends the worth in `after`.
 
-    See `solvers.scoreboard` for that table, and `solvers.turn.backward` for the options.
+    `solvers.scoreboard` describes that array, and `solvers.turn.backward` the options.
     """
 
-    _swept = False
+    _swept = False  # whether this process has valued a turn yet
 
     def __init__(
         self,
@@ -59,7 +59,7 @@ class Values:
         return Values(self.rules, self.valuation.after, prefers_progress=True)
 
     def place(self, standing: Standing) -> int:
-        """A standing's number. One from other rules loses the counters that these lack."""
+        """A standing's number. If it comes from other rules, its counters are cut to fit these."""
         if (found := self.compiled.number.get(standing)) is not None:
             return found
         rules, nearest = self.rules, bare(self.rules, standing.score)
