@@ -1,22 +1,18 @@
-"""`thousand advise`."""
+"""`thousand advise` and `practice`."""
 
 import textwrap
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from thousand.cli.options import Lang, Report, words
+from thousand.cli.options import Lang, Report, RuleFlags, words
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError
 from thousand.language.message import Message
 
-if TYPE_CHECKING:
-    from thousand.core.standings import Standing
-    from thousand.text.words import Words
-
 
 def advise(
-    rules: Rules,
+    flags: RuleFlags,
     dice: Annotated[
         list[str] | None, Argument(help="The roll: 1 5 2 3 3, 15233 or 1-5-2-3-3.")
     ] = None,
@@ -38,7 +34,7 @@ def advise(
     from thousand.solving.solution import keep_on_disk, solve
     from thousand.text import advice as text
 
-    say = words(lang)
+    say, rules = words(lang), flags.over(Rules())
     if bool(dice) == (dice_left is not None):
         raise InvalidInputError(Message("advice.roll_or_dice"))
     roll = read_dice(" ".join(dice), rules.dice) if dice else ()
@@ -71,13 +67,10 @@ def advise(
     for points in banks:
         if effects := say.bank_effects(rules, now, points):
             notes.append(say("advice.bank_does", turn=points, effects=effects))
-    mine, *theirs = (_in_words(say, rules, standing) for standing in now.standings)
-    key = "advice.scores.several" if estimated else "advice.scores"
-    where = say(key, me=mine, opponent=", ".join(theirs))
+    where = text.scores_sentence(say, rules, now)
     fits_one_line = len(f"{where} {heading}") <= text.PAGE_WIDTH
-    name = say("rule_set.folk") if rules == Rules.load("folk") else say.rules(rules)
     lines = [
-        textwrap.fill(say("advice.rules", rules=name), text.PAGE_WIDTH),
+        textwrap.fill(text.rules_sentence(say, rules), text.PAGE_WIDTH),
         f"{where} {heading}" if fits_one_line else f"{where}\n{heading}",
         *(f"{note}." for note in notes),
         "",
@@ -87,17 +80,36 @@ def advise(
     if why and data.get("moves") == []:
         data["why"] = table
     elif why:
-        data["why"] = text.capital(text.reason_in_words(say, solution, now))
+        data["why"] = say.sentences([text.reason_in_words(say, solution, now)])
         lines += ["", textwrap.fill(text.why(say, solution, now), text.PAGE_WIDTH)]
+    if note := flags.saved_rules_note(rules, say.lang):
+        lines += ["", textwrap.fill(note, text.PAGE_WIDTH)]
     return Report(data, "\n".join(lines))
 
 
-def _in_words(say: "Words", rules: Rules, standing: "Standing") -> str:
-    from thousand.text.effects import counters
+def practice(
+    flags: RuleFlags,
+    count: Annotated[int, Option(help="Set so many positions.", min=1, metavar="N")] = 10,
+    name: Annotated[
+        str | None, Option("--name", help="Use only this player's mistakes.", metavar="NAME")
+    ] = None,
+    lang: Lang = None,
+) -> None:
+    """Practise on the costliest mistakes from your saved games."""
+    from thousand.play.practice import Answers, instructive, own_mistakes
+    from thousand.play.terminal.practice import practise
+    from thousand.play.terminal.screen import Screen
 
-    if not (standing.bolts or standing.tries or standing.falls):
-        return str(standing.score)
-    return f"{standing.score} ({', '.join(say.each(counters(rules, standing)))})"
+    say, answers = words(lang), Answers.load()
+    own = answers.due(own_mistakes(flags.allow, name))
+    exercises = own or answers.due(instructive(flags.over(Rules())))
+    screen = Screen(say, pause=0)
+    screen.show(
+        say("practice.own" if own else "practice.instructive" if exercises else "practice.none")
+    )
+    if exercises:
+        screen.show(say("practice.help"), "dim")
+        practise(screen, exercises[:count], answers)
 
 
-COMMANDS = (advise,)
+COMMANDS = (advise, practice)

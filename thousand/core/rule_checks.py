@@ -1,4 +1,4 @@
-"""Checks that the switches make a playable game together, and warnings for those that do nothing."""
+"""Checks that the switches together make a playable game, and warnings for idle ones."""
 
 import math
 from collections.abc import Iterator

@@ -26,6 +26,20 @@ def chance(win: float, estimated: bool) -> str:
     return f"{win:.0%}" if estimated else f"{win:.2%}"
 
 
+def rules_sentence(say: Words, rules: Rules) -> str:
+    is_folk = rules == Rules.load("folk")
+    return say("advice.rules", rules=say("rule_set.folk") if is_folk else say.rules(rules))
+
+
+def scores_sentence(say: Words, rules: Rules, position: Position) -> str:
+    """The scores as the mover sees them, with the counters of those who have any."""
+    return say(
+        "advice.scores.several" if is_estimate(position) else "advice.scores",
+        me=say.standing(rules, position.standings[position.to_move]),
+        opponent=", ".join(say.standing(rules, other) for other in position.others),
+    )
+
+
 def advice_rows(
     say: Words, turn: int, advice: Sequence[Advice], estimated: bool = False
 ) -> list[list[str]]:
@@ -81,7 +95,7 @@ def reason_in_words(
     sentences = [say(f"why.{cause}", **facts)]
     if cause == "forced" and not best.bank:
         after = dataclasses.replace(position, turn=position.turn + best.points)
-        sentences += [f"{capital(need)}." for need in say.needs(solution.rules, after)[:-1]]
+        sentences += [say.sentences([need]) for need in say.needs(solution.rules, after)[:-1]]
     elif cause == "threat" and facts["against"] is not None:
         sentences.append(say("why.threat.against", **facts))
     elif cause.startswith("landing"):
@@ -93,10 +107,6 @@ def reason_in_words(
         one_keep = len({move.keep for move in moves}) <= 1
         sentences.append(say(_range_key(facts["low"], facts["high"], one_keep), **facts))
     return " ".join(sentences)
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def _drawback(say: Words, rules: Rules, score: int) -> list[str]:

@@ -4,13 +4,12 @@ import dataclasses
 import textwrap
 
 import numpy as np
-from rich.cells import cell_len, set_cell_size
 
 from thousand.core.records import Record
 from thousand.core.scoring import write_dice
 from thousand.solving.coach import Review, Step
 from thousand.solving.solution import solve
-from thousand.system.text import columns
+from thousand.system.text import columns, shortened
 from thousand.text.advice import PAGE_WIDTH, why
 from thousand.text.words import Words
 
@@ -30,8 +29,8 @@ _COLUMNS = {
 
 def renamed(say: Words, review: Review, record: Record) -> Review:
     """The review of a record, with its players named in the reader's language."""
-    pairs = zip(review.players, record.players, strict=True)
-    accounts = (dataclasses.replace(account, name=say.name(player)) for account, player in pairs)
+    pairs = zip(review.players, say.names(record.players), strict=True)
+    accounts = (dataclasses.replace(account, name=name) for account, name in pairs)
     return dataclasses.replace(review, players=tuple(accounts))
 
 
@@ -121,7 +120,7 @@ def every_move(say: Words, review: Review) -> str:
 
     With two players, the line ends with player 0's chance after that move.
     """
-    names = [set_cell_size(p.name, min(cell_len(p.name), _NAME_WIDTH)) for p in review.players]
+    names = shortened([player.name for player in review.players], _NAME_WIDTH)
     digits = len(str(review.rules.target - 1))
     lines: list[dict[str, str]] = []
     for step in review.steps:

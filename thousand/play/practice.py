@@ -1,0 +1,137 @@
+"""Positions to practise on, and the memory of which ones a person has answered."""
+
+import dataclasses
+import hashlib
+import itertools
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from thousand.core.game import Game
+from thousand.core.moves import Move
+from thousand.core.positions import Position
+from thousand.core.rules import Rules
+from thousand.core.saved_games import SavedGame, newest_first
+from thousand.errors import InvalidInputError, warn
+from thousand.language.message import Message, message_of
+from thousand.roster.names import built_in
+from thousand.solving.coach import advice_at
+from thousand.solving.reasons import reason_for
+from thousand.solving.solution import solve
+from thousand.storage import files, folders
+from thousand.strategies.base import strategy_rng
+from thousand.system.progress import progress
+
+FORMAT, FORMAT_VERSION = "thousand-practice", 1
+
+_LEAST_LOSS = 0.0005  # A smaller mistake is not worth an exercise.
+_EXAMPLE_GAMES, _EXAMPLE_ROLLS = 12, 1000  # So many games give the instructive positions.
+
+
+class Exercise(NamedTuple):
+    """A position in which the move `played` gave up `loss` of the chance to win."""
+
+    rules: Rules
+    position: Position
+    played: Move
+    loss: float
+
+    @property
+    def key(self) -> str:
+        """A short name that is the same wherever the position comes up."""
+        now = self.position
+        standings = map(str, (now.standings[now.to_move], *now.others))
+        text = json.dumps([self.rules.to_dict(), *standings, now.turn, sorted(now.roll)])
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _mistakes(game: Game, seats: list[int]) -> Iterator[Exercise]:
+    for event in game.history:
+        if event.move and event.roll and event.player in seats:
+            advice = advice_at(solve(game.rules), event.before)
+            loss = next(move.loss for move in advice if move == event.move)
+            if loss >= _LEAST_LOSS:
+                yield Exercise(game.rules, event.before, event.move, loss)
+
+
+def _costliest_first(exercises: list[Exercise]) -> list[Exercise]:
+    distinct = {exercise.key: exercise for exercise in sorted(exercises, key=lambda e: e.loss)}
+    return sorted(distinct.values(), key=lambda exercise: -exercise.loss)
+
+
+def own_mistakes(wanted: Callable[[Rules], bool], name: str | None) -> list[Exercise]:
+    """People's mistakes in the saved games with `wanted` rules; only those of `name`, if given."""
+    found, paths = list[Exercise](), newest_first()
+    with progress(Message("work.reading")) as report:
+        for done, path in enumerate(paths):
+            try:
+                saved = SavedGame.load(path)
+                seats = [
+                    seat
+                    for seat, player in enumerate(saved.record.players)
+                    if not player.bot
+                    and (name is None or player.name.casefold() == name.casefold())
+                ]
+                if wanted(saved.game.rules):
+                    found += _mistakes(saved.game, seats)
+            except InvalidInputError as error:
+                warn(Message("skipped", cause=message_of(error)))
+            report(done / len(paths))
+    return _costliest_first(found)
+
+
+def instructive(rules: Rules) -> list[Exercise]:
+    """The costliest mistakes of a sensible bot, with each kind of reason in turn."""
+    bot, found = built_in("by-dice"), list[Exercise]()
+    for seed in range(_EXAMPLE_GAMES):
+        game, rng = Game(rules, seed=seed), strategy_rng(seed)
+        for _ in range(_EXAMPLE_ROLLS):
+            if not game.over and game.roll().outcome == "scored":
+                game.play(bot.choose(game, rng))
+        found += _mistakes(game, [0, 1])
+    by_cause = defaultdict(list)
+    for exercise in _costliest_first(found):
+        by_cause[reason_for(solve(rules), exercise.position, exercise.played).cause].append(
+            exercise
+        )
+    rounds = itertools.zip_longest(*by_cause.values())
+    return [exercise for each in rounds for exercise in each if exercise]
+
+
+@dataclasses.dataclass
+class Answers:
+    """The keys of the exercises that were last answered rightly at once, and of those missed."""
+
+    learnt: set[str] = dataclasses.field(default_factory=set)
+    missed: set[str] = dataclasses.field(default_factory=set)
+
+    @staticmethod
+    def path() -> Path:
+        return folders.home() / "practice.json"
+
+    @classmethod
+    def load(cls) -> "Answers":
+        if not cls.path().exists():
+            return cls()
+        with files.error_context(cls.path()):
+            data = files.read_json(cls.path(), 10 * files.MEGABYTE, FORMAT, FORMAT_VERSION)
+            files.check_keys(data, ("format", "version", "learnt", "missed"))
+            return cls(
+                *({*map(str, files.as_list(data[key], key))} for key in ("learnt", "missed"))
+            )
+
+    def note(self, exercise: Exercise, right: bool) -> None:
+        """Remember a first answer, on disk too."""
+        (self.learnt if right else self.missed).add(exercise.key)
+        (self.missed if right else self.learnt).discard(exercise.key)
+        data = {"format": FORMAT, "version": FORMAT_VERSION}
+        data |= {"learnt": sorted(self.learnt), "missed": sorted(self.missed)}
+        folders.home().mkdir(parents=True, exist_ok=True)
+        files.write_atomically(self.path(), files.dump_json(data))
+
+    def due(self, exercises: list[Exercise]) -> list[Exercise]:
+        """The exercises that are not yet learnt, with those that were missed first."""
+        waiting = [exercise for exercise in exercises if exercise.key not in self.learnt]
+        return sorted(waiting, key=lambda exercise: exercise.key not in self.missed)

@@ -1,0 +1,70 @@
+"""Practice in a terminal: one position at a time, until each has been answered rightly."""
+
+import contextlib
+from collections import deque
+
+from thousand.core.game import Game
+from thousand.core.moves import Move
+from thousand.errors import IllegalMoveError, InvalidInputError
+from thousand.language.message import Message, message_of
+from thousand.play.practice import Answers, Exercise
+from thousand.play.terminal import commands
+from thousand.play.terminal.display import show_roll
+from thousand.play.terminal.screen import Leave, Screen
+from thousand.solving.coach import advice_at
+from thousand.solving.solution import solve
+from thousand.text import advice
+
+_CLOSE_ENOUGH = 0.00005  # A loss that prints as 0.00% counts as a right answer.
+
+
+def practise(screen: Screen, exercises: list[Exercise], answers: Answers) -> None:
+    """Set the exercises in order. One that is missed comes back after the others."""
+    say, waiting = screen.say, deque(enumerate(exercises, 1))
+    first_answers: dict[int, bool] = {}
+    with contextlib.suppress(Leave):
+        while waiting:
+            number, exercise = waiting.popleft()
+            title = "practice.again" if number in first_answers else "practice.number"
+            screen.rule(say(title, number=number, count=len(exercises)))
+            right = _set_exercise(screen, exercise)
+            if not right:
+                waiting.append((number, exercise))
+            if number not in first_answers:
+                first_answers[number] = right
+                try:
+                    answers.note(exercise, right)
+                except OSError as error:
+                    screen.warn(Message("practice.not_saved", cause=message_of(error)))
+    if first_answers:
+        right_count, count = sum(first_answers.values()), len(first_answers)
+        screen.show(f"\n{say('practice.result', right=right_count, count=count)}", "bold")
+
+
+def _set_exercise(screen: Screen, exercise: Exercise) -> bool:
+    """Ask for a move and grade it. The result is whether it was as good as the best."""
+    say, rules, now = screen.say, exercise.rules, exercise.position
+    game, solution = Game(rules, position=now), solve(rules)
+    screen.show(advice.rules_sentence(say, rules), "dim")
+    screen.show(advice.scores_sentence(say, rules, now))
+    show_roll(screen, game)
+    move, moves = _read_answer(screen, game), advice_at(solution, now)
+    loss = next(each.loss for each in moves if each == move)
+    if right := loss < _CLOSE_ENOUGH:
+        screen.show(say("practice.right"), "green")
+    else:
+        screen.show(say("practice.wrong", loss=loss, best=say.move(moves[0])), "yellow")
+    screen.show(advice.why(say, solution, now, exercise.played if right else move), "cyan")
+    return right
+
+
+def _read_answer(screen: Screen, game: Game) -> Move:
+    say = screen.say
+    while True:
+        line = screen.read(say("practice.ask"))
+        try:
+            return commands.read_move(game, *commands.split(line, say.lang))
+        except IllegalMoveError as error:
+            screen.warn(say.refusal(game.rules, error))
+        except InvalidInputError:
+            screen.warn(say("practice.help"))
