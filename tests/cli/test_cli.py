@@ -9,7 +9,7 @@ import pytest
 
 import thousand as th
 from solvers.model import ConvergenceError
-from tests.helpers.games import SMALL_FOLK
+from tests.helpers.games import SMALL_FOLK, write_files
 from thousand.cli import explain
 from thousand.language.message import translated
 
@@ -109,6 +109,18 @@ def test_nothing_that_a_strategy_prints_reaches_standard_output(cli):
     done = cli("match", "loud.py", "threshold:30", "--target", 100)
     assert done.stdout.startswith("loud against threshold:30: 50.00%")
     assert (done.stdout.count("noise"), done.stderr.count("noise")) == (0, 5)
+
+
+def test_wildcards_are_expanded_where_the_shell_leaves_them(cli):
+    write_files(cli.folder, {"class/a.py": "strategy = 'easy'", "class/b.py": "strategy = 'hard'"})
+    as_on_windows = (
+        "import os, types, typer.core, thousand.cli\n"
+        "typer.core.os = types.SimpleNamespace(**vars(os) | {'name': 'nt'})\n"
+        "thousand.cli.main()"
+    )
+    words = "tournament", "class/*.py", "--target", "50", "--json"
+    printed = subprocess.check_output([sys.executable, "-c", as_on_windows, *words])
+    assert json.loads(printed)["names"] == ["a", "b"]
 
 
 def test_scores_and_exact(cli):

@@ -52,10 +52,11 @@ def main() -> NoReturn:
 def _run() -> int:
     from thousand.cli.app import app, language_of
 
-    words = sys.argv[1:] or ["--help"]
-    with speaking(language_of(words)):
+    words = sys.argv[1:]
+    with speaking(language_of(words or ["--help"])):
         try:
-            status = app(words, prog_name="thousand", standalone_mode=False)
+            # On Windows, Typer expands wildcards only in arguments that it has read itself.
+            status = app(None if words else ["--help"], prog_name="thousand", standalone_mode=False)
             sys.stdout.flush()
         except BrokenPipeError:
             _leave(FAILED)

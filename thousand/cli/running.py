@@ -4,18 +4,18 @@ import functools
 import inspect
 import json
 import math
-import sys
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
 from typer import Option
 
+from solvers.native import plain
 from thousand.cli import streams
 from thousand.cli.options import Report
 from thousand.cli.rule_flags import RuleFlags
 from thousand.core.rules import Rules
 from thousand.language.message import Message
-from thousand.system.progress import notice, on_terminal
+from thousand.system.progress import notice
 from thousand.system.text import can_print, speaking
 
 _INTERACTIVE = ("play", "practice")  # These commands keep standard output for their own screens.
@@ -39,7 +39,7 @@ def with_rules(command: Callable[..., Report | None]) -> Callable[..., None]:
     def run(json: bool = False, **given: Any) -> None:
         with speaking(given.get("lang", "en")):
             flags = RuleFlags(**{name: given.pop(name) for name in shared})
-            _announce_compiling()
+            plain.BEFORE_COMPILING[:] = [_announce_compiling]
             rules = flags if first.annotation is RuleFlags else flags.over(Rules())
             if command.__name__ in _INTERACTIVE:
                 command(rules, **given)
@@ -62,35 +62,7 @@ def with_rules(command: Callable[..., Report | None]) -> Callable[..., None]:
 
 
 def _announce_compiling() -> None:
-    """Explain the wait, once, if numba finds nothing in its cache."""
-    if on_terminal():
-        if "numba" in sys.modules:
-            _listen_to_numba()
-        else:
-            sys.meta_path.insert(0, _FirstKernel())
-
-
-class _FirstKernel:
-    """An import hook that finds nothing. A command that runs no kernel is spared numba's import."""
-
-    def find_spec(self, name: str, *_: object, **__: object) -> None:
-        if name == "solvers.native.jit":
-            _listen_to_numba()
-
-
-def _listen_to_numba() -> None:
-    from numba.core import event
-
-    class Notice(event.Listener):  # type: ignore[misc]
-        def on_start(self, started: Any) -> None:
-            module = started.data["dispatcher"].py_func.__module__ or ""
-            if module.startswith(("solvers.", "thousand.")):
-                notice(Message("progress.compiling"))
-
-        def on_end(self, ended: Any) -> None:
-            pass
-
-    event.register("numba:compile", Notice())
+    notice(Message("progress.compiling"))
 
 
 def _as_json(data: Mapping[str, Any]) -> str:
