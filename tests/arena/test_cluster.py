@@ -1,5 +1,7 @@
 import contextlib
 import subprocess
+import sys
+import textwrap
 import threading
 import time
 from pathlib import Path
@@ -92,3 +94,63 @@ def test_a_lost_scheduler_is_one_line(cli, end):
                 getattr(scheduler, end)()
                 expected = 2, f"Error: the connection to the Dask scheduler at {address} was lost\n"
             assert (command.wait(60), command.stderr.read()) == expected
+
+
+ON_A_CLUSTER = """
+    import json, os, subprocess, sys
+    from pathlib import Path
+    from distributed import Client, LocalCluster, get_task_stream
+    from pandas.testing import assert_frame_equal
+    import thousand as th
+
+    def careful(turn, dice_left):
+        return turn >= 20 and dice_left <= 2
+
+    def fragile(turn, rng):
+        if "THE_CLIENT" in os.environ and os.environ["THE_CLIENT"] != str(os.getpid()):
+            if rng.random() < 0.01 and not Path("died").exists():
+                Path("died").touch()
+                os._exit(1)
+        else:
+            rng.random()
+        return turn >= 25
+
+    if __name__ == "__main__":
+        os.environ["THE_CLIENT"] = str(os.getpid())
+        rules = th.Rules(target=100)
+        field = [careful, fragile, "random", "threshold:20"]
+        options = dict(host="127.0.0.1", n_workers=2, threads_per_worker=1, dashboard_address=None)
+        with LocalCluster(**options) as cluster, Client(cluster) as client:
+            for work in (
+                lambda **how: th.simulate(fragile, careful, rules, games=400, seed=1, **how),
+                lambda **how: th.tournament(field, rules, games=100, seed=1, **how),
+            ):
+                Path("died").unlink(missing_ok=True)
+                assert work(executor=client.get_executor()) == work()
+                assert Path("died").exists()
+            folk = th.Rules(target=100, bolt_fine=10, overtake_fine=15)
+            names = [careful, "optimal", "catch-up"]
+            with get_task_stream(client) as tasks:
+                exact = th.tournament(names, folk, executor=client)
+            assert exact == th.tournament(names, folk) and exact.exact.all(axis=None)
+            assert len(tasks.data) == 3 + 6  # Each is asked once, and meets itself and the others.
+            assert len({task["worker"] for task in tasks.data}) == 2
+            rule_sets = {"plain": rules, "folk": folk}
+            table = th.compare_rules(rule_sets, executor=client)
+            assert_frame_equal(table, th.compare_rules(rule_sets), rtol=1e-12)
+            group = dict(strategies=names, rules=folk, games=3000, seed=1)
+            assert th.group_match(**group, executor=client) == th.group_match(**group)
+            words = "simulate easy random --target 100 --seed 1 --json --scheduler".split()
+            command = [sys.executable, "-m", "thousand", *words, cluster.scheduler_address]
+            wins = json.loads(subprocess.check_output(command))["wins"]
+            assert wins == th.simulate("easy", "random", rules, seed=1).wins
+"""
+
+
+@pytest.mark.slow
+def test_a_dask_cluster_gives_the_local_results_although_a_worker_dies(tmp_path):
+    (tmp_path / "study.py").write_text(textwrap.dedent(ON_A_CLUSTER))
+    done = subprocess.run(
+        [sys.executable, "study.py"], cwd=tmp_path, capture_output=True, text=True, timeout=400
+    )
+    assert done.returncode == 0, done.stderr

@@ -1,5 +1,7 @@
 """Matches in which scores can fall. The figures come from an independent solver."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -78,6 +80,21 @@ def test_a_large_game_is_sampled_unless_exact_is_asked_for(monkeypatch):
     assert th.tournament(pair, SMALL_FOLK, exact=True).win.iloc[0, 1] == pytest.approx(
         exact.overall
     )
+
+
+def test_exact_pairings_go_to_the_executor_only_where_scores_can_fall():
+    class Counting(ThreadPoolExecutor):
+        tasks = 0
+
+        def submit(self, *task):
+            self.tasks += 1
+            return super().submit(*task)
+
+    field, plain = ["threshold:10", "catch-up"], th.Rules(target=60)
+    for rules, pairings in ((plain, 0), (plain.replace(bolt_fine=10), 3)):
+        with Counting(1) as executor:
+            assert th.tournament(field, rules, executor=executor) == th.tournament(field, rules)
+        assert executor.tasks == len(field) + pairings
 
 
 def test_a_slow_table_is_made_only_when_exact_is_asked_for(monkeypatch):

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-import textwrap
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
@@ -90,50 +87,3 @@ def test_a_game_that_is_cut_off_is_no_draw():
     assert result.draws == 0
     assert 1900 < result.unfinished == 2000 - result.wins - result.losses
     assert result.ci95[0] < 0.05 < 0.95 < result.ci95[1]
-
-
-ON_A_CLUSTER = """
-    import json, os, subprocess, sys
-    from pathlib import Path
-    from distributed import Client, LocalCluster
-    import thousand as th
-
-    def careful(turn, dice_left):
-        return turn >= 20 and dice_left <= 2
-
-    def fragile(turn, rng):
-        if "THE_CLIENT" in os.environ and os.environ["THE_CLIENT"] != str(os.getpid()):
-            if rng.random() < 0.01 and not Path("died").exists():
-                Path("died").touch()
-                os._exit(1)
-        else:
-            rng.random()
-        return turn >= 25
-
-    if __name__ == "__main__":
-        os.environ["THE_CLIENT"] = str(os.getpid())
-        rules = th.Rules(target=100)
-        field = [careful, fragile, "random", "threshold:20"]
-        options = dict(host="127.0.0.1", n_workers=2, threads_per_worker=1, dashboard_address=None)
-        with LocalCluster(**options) as cluster, Client(cluster) as client:
-            for work in (
-                lambda **how: th.simulate(fragile, careful, rules, games=400, seed=1, **how),
-                lambda **how: th.tournament(field, rules, games=100, seed=1, **how),
-            ):
-                Path("died").unlink(missing_ok=True)
-                assert work(executor=client.get_executor()) == work()
-                assert Path("died").exists()
-            words = "simulate easy random --target 100 --seed 1 --json --scheduler".split()
-            command = [sys.executable, "-m", "thousand", *words, cluster.scheduler_address]
-            wins = json.loads(subprocess.check_output(command))["wins"]
-            assert wins == th.simulate("easy", "random", rules, seed=1).wins
-"""
-
-
-@pytest.mark.slow
-def test_a_dask_cluster_gives_the_local_results_although_a_worker_dies(tmp_path):
-    (tmp_path / "study.py").write_text(textwrap.dedent(ON_A_CLUSTER))
-    done = subprocess.run(
-        [sys.executable, "study.py"], cwd=tmp_path, capture_output=True, text=True, timeout=200
-    )
-    assert done.returncode == 0, done.stderr

@@ -1,11 +1,14 @@
 """Every exact pairing of a field, each by the quickest way that holds for it.
 
-This runs here even with an executor: a pairing takes less time than sending its tables.
+Where scores only rise, a pairing takes less time than sending it anywhere, so it is played here.
+Where they can fall, it goes to the executor, whose workers make the two tables for themselves.
 """
 
 import functools
 import hashlib
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Executor
 
 import numpy as np
 
@@ -13,6 +16,10 @@ from solvers.game import bundles, evaluate
 from solvers.model import Flags, Floats, Scoreboard
 from solvers.native.vectors import LANES
 from solvers.turn.forward import Outcomes
+from thousand.arena.lineups import MatchSettings
+from thousand.core.compiled import compile_rules
+from thousand.strategies.base import Bot
+from thousand.strategies.tabulating import exact_table
 from thousand.system import work
 from thousand.system.progress import progress
 
@@ -20,33 +27,36 @@ from thousand.system.progress import progress
 _RACERS = 8
 
 
-def exact_pairings(board: Scoreboard, field: list[Outcomes | None], workers: int) -> Floats:
-    """The row's chance going first; NaN where it must be sampled."""
-    places: dict[object, int] = {}  # players whose turns end alike are played once
+def exact_pairings(
+    settings: MatchSettings,
+    players: Mapping[int, Bot],
+    field: list[Outcomes | None],
+    executor: Executor | None,
+    workers: int,
+) -> Floats:
+    """The row's chance going first, or NaN where it must be sampled. All are by place."""
+    places: dict[object, int] = {}  # Players whose turns end alike are played only once.
     stand_ins = [
         places.setdefault(_digest(outcomes) if outcomes else place, place)
         for place, outcomes in enumerate(field)
     ]
-    distinct = [
-        outcomes if stand_ins[place] == place else None for place, outcomes in enumerate(field)
-    ]
-    return _play(board, distinct, workers)[np.ix_(stand_ins, stand_ins)]
-
-
-def _digest(outcomes: Outcomes) -> bytes:
-    return b"".join(hashlib.sha256(array.data).digest() for array in outcomes)
-
-
-def _play(board: Scoreboard, field: list[Outcomes | None], workers: int) -> Floats:
-    first = np.full((len(field), len(field)), np.nan)
-    exact = {place: outcomes for place, outcomes in enumerate(field) if outcomes}
-    racers = [place for place, outcomes in exact.items() if outcomes.ignore_opponent]
-    share = 0.0
+    exact = {place: outcomes for place in stand_ins if (outcomes := field[place])}
+    board, first = compile_rules(settings.rules).board, np.full((len(field), len(field)), np.nan)
+    executor, share = None if board.rising else executor, 0.0
     with progress("Playing") as report:
 
         def waiting() -> None:
             report(share)
 
+        def task(rows: list[int], b: int) -> work.Task[Floats]:
+            if executor:
+                return functools.partial(_on_worker, players[rows[0]], players[b], settings)
+            bundle = [exact[a] for a in rows]
+            return functools.partial(
+                bundles.matches, board, bundle, exact[b], work.unless_abandoned
+            )
+
+        racers = [place for place, outcomes in exact.items() if outcomes.ignore_opponent]
         if board.rising and len(racers) >= _RACERS:
             tasks = (functools.partial(evaluate.race, board, exact[place]) for place in racers)
             raced = []
@@ -56,25 +66,28 @@ def _play(board: Scoreboard, field: list[Outcomes | None], workers: int) -> Floa
             chances, sure = evaluate.races(np.array(raced))
             first[np.ix_(racers, racers)] = np.where(sure, chances, np.nan)
 
-        groups = list(_bundled(board, exact, np.isnan(first)))
-        matches = (
-            functools.partial(
-                bundles.matches, board, [exact[a] for a in rows], exact[b], work.unless_abandoned
-            )
-            for rows, b in groups
-        )
-        for done, chances in enumerate(work.results(matches, None, workers, waiting)):
-            rows, b = groups[done]
+        groups, begun = list(_bundled(board, exact, np.isnan(first))), share
+        results = work.results(itertools.starmap(task, groups), executor, workers, waiting)
+        for done, ((rows, b), chances) in enumerate(zip(groups, results, strict=True), 1):
             first[b, rows] = 1 - chances[:, 1]
             first[rows, b] = chances[:, 0]
-            share = (1 + done / len(groups)) / 2
-    return first
+            share = begun + (1 - begun) * done / len(groups)
+    return first[np.ix_(stand_ins, stand_ins)]
+
+
+def _on_worker(a: Bot, b: Bot, settings: MatchSettings) -> Floats:
+    own, other = (exact_table(player, settings.rules).outcomes for player in (a, b))
+    return bundles.matches(compile_rules(settings.rules).board, [own], other)
+
+
+def _digest(outcomes: Outcomes) -> bytes:
+    return b"".join(hashlib.sha256(array.data).digest() for array in outcomes)
 
 
 def _bundled(
     board: Scoreboard, exact: dict[int, Outcomes], unknown: Flags
 ) -> Iterator[tuple[list[int], int]]:
-    """Each unknown pairing once, with players who ignore the opponent in bundles against one."""
+    """List each unknown pairing once. Players who ignore the opponent are grouped against one."""
     order = sorted(exact, key=lambda place: not exact[place].ignore_opponent)
     for count, b in enumerate(order, 1):
         rows = [a for a in order[:count] if unknown[a, b]]

@@ -23,7 +23,6 @@ from thousand.arena.lineups import (
 from thousand.arena.result_files import Sample
 from thousand.arena.results import Tournament
 from thousand.arena.runner import Played, play_on_worker, sample, warn_if_unfinished
-from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, switch
 from thousand.roster.entrants import Field, entrants_of
@@ -113,7 +112,7 @@ def _play(
     left, players, rules = field.left(), field.players, settings.rules
     check_room([players[place] for place in left], rules, workers, settings.try_exact)
     outcomes, tables = _ask_all(field, settings, executor, workers)
-    first = exact_pairings(compile_rules(rules).board, outcomes, workers)
+    first = exact_pairings(settings, players, outcomes, executor, workers)
     win = (first + 1 - first.T) / 2
     np.fill_diagonal(win, 0.5)
 
