@@ -43,6 +43,38 @@ def test_tune_takes_ten_parameters_fractions_a_list_and_an_executor():
     assert chances[0] > 0.5
 
 
+def test_tune_begins_at_a_guess_and_stops_after_max_trials():
+    bounds = {"few": (10, 40), "many": (30.0, 130.0)}
+    found = th.tune(hold, bounds, SHORT, guess={"many": 61.7}, max_trials=4)
+    assert found.trials[["few", "many"]].iloc[0].tolist() == [25, 61.7]
+    assert (len(found.trials), found.overall) == (4, found.trials.overall.max())
+    assert len(th.tune(hold, bounds, SHORT, max_trials=2).trials) == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"guess": {"few": 45}}, "from 10 to 40, not 45"),
+        ({"guess": {"few": 12.5}}, "whole number"),
+        ({"guess": {"fwe": 20}}, "'few'"),
+        ({"guess": [20]}, "a guess is like"),
+        ({"max_trials": 0}, "at least 1"),
+    ],
+)
+def test_bad_guesses_and_limits(options, cause):
+    with pytest.raises(th.InvalidInputError, match=cause):
+        th.tune(hold, {"few": (10, 40)}, SHORT, fixed={"many": 50}, **options)
+
+
+def test_tune_and_sweep_call_a_vectorized_rule_on_arrays():
+    def on_arrays(turn, *, limit):
+        return turn.clip(0) >= limit  # A plain number has no `clip`.
+
+    best = th.tune(on_arrays, {"limit": (20, 20)}, SHORT, vectorized=True).overall
+    swept = th.sweep(on_arrays, {"limit": [20]}, SHORT, vectorized=True).overall[0]
+    assert best == swept == pytest.approx(th.match("threshold:20", "optimal", SHORT).overall)
+
+
 def test_tune_keeps_its_best_on_ctrl_c():
     seen = set()
 
@@ -115,7 +147,10 @@ def test_a_game_that_may_have_no_winner_has_no_mean_length():
 
 
 def test_compare_rules():
-    table = th.compare_rules({"plain": th.Rules(target=200), "folk": SMALL_FOLK})
+    with ThreadPoolExecutor(1) as thread:
+        table = th.compare_rules(
+            {"plain": th.Rules(target=200), "folk": SMALL_FOLK}, executor=thread
+        )
     assert table.first_player_wins.tolist() == pytest.approx([0.54313102529, 0.51790666418])
     assert table.skill["folk"] == th.match("optimal", "by-dice", SMALL_FOLK).overall
     solution, start = th.solve(th.Rules(target=200)), table.head_start["plain"]

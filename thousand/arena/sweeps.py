@@ -79,6 +79,7 @@ def sweep(
     *,
     against: StrategyLike = "optimal",
     keeps: str | Callable[..., Any] | None = None,
+    vectorized: bool | None = None,
     fixed: Mapping[str, Any] | None = None,
     games: int | None = None,
     seed: int | None = None,
@@ -86,12 +87,13 @@ def sweep(
 ) -> "pd.DataFrame":
     """A match for each point of a grid of the function's parameters: a row each, in grid order.
 
-    `fixed` has its other parameters, and `keeps` is as in `strategy`.
+    `fixed` has its other parameters, and `keeps` and `vectorized` are as in `strategy`.
     """
     import pandas as pd
 
     settings, points, rows = read_settings(rules, games, seed), _points(grid), []
-    family = Family(function, {"keeps": keeps, **(fixed or {})}, [against], settings, executor)
+    shared = {"keeps": keeps, "vectorized": vectorized, **(fixed or {})}
+    family = Family(function, shared, [against], settings, executor)
     with progress("Sweeping") as report:
         for (found,) in family.matches(points):
             row = {key: getattr(found, key) for key in _EXACT_COLUMNS}

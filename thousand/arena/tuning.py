@@ -18,7 +18,15 @@ from solvers.model import Progress
 from thousand.arena.lineups import read_settings
 from thousand.arena.sweeps import Family, Point, check_parameter
 from thousand.core.rules import Rules
-from thousand.errors import InvalidInputError, LimitError, short_repr, warn
+from thousand.errors import (
+    InvalidInputError,
+    LimitError,
+    is_whole,
+    short_repr,
+    unknown,
+    warn,
+    whole_number,
+)
 from thousand.roster.loading import StrategyLike
 from thousand.strategies.base import Strategy
 from thousand.system.progress import progress
@@ -27,10 +35,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_PARAMETERS = 50
-_TICKS = 128  # between the bounds of a parameter that is no whole number
+_TICKS = 128  # The range of a fractional parameter is cut into this many parts.
 _TIE = 1e-12
 
-Place = tuple[int, ...]  # each parameter's tick
+Place = tuple[int, ...]  # A place in the search has a tick for each parameter.
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -65,30 +73,68 @@ class _Axis:
         # Points come in scoring steps, so the values between them mostly play alike.
         in_steps = self.is_whole and self.low % step == self.high % step == 0
         self.grain = step if in_steps and self.last >= 3 * step else 1
+        self.middle = self.last // self.grain // 2 * self.grain
+        self._guessed: dict[int, float] = {}
 
     def value(self, tick: int) -> float:
-        return self.low + (tick if self.is_whole else (self.high - self.low) * tick / _TICKS)
+        above_low = tick if self.is_whole else (self.high - self.low) * tick / _TICKS
+        return self._guessed.get(tick, self.low + above_low)
+
+    def tick_for(self, name: str, guess: Any) -> int:
+        """The tick nearest to a guess, which stands for that very value from now on."""
+        is_inside = _is_finite(guess) and self.low <= guess <= self.high
+        if not is_inside or (self.is_whole and not is_whole(guess)):
+            raise InvalidInputError(
+                f"the guess for {short_repr(name)} must be a {'whole ' * self.is_whole}number from "
+                f"{self.low} to {self.high}, not {short_repr(guess)}"
+            )
+        if self.is_whole:
+            return int(guess - self.low)
+        tick: int = round((guess - self.low) / (self.high - self.low or 1) * _TICKS)
+        self._guessed[tick] = float(guess)
+        return tick
+
+
+def _place_of(guess: object, axes: dict[str, _Axis]) -> Place:
+    if not isinstance(guess, Mapping):
+        raise InvalidInputError(f"a guess is like {{'limit': 30}}, not {short_repr(guess)}")
+    for name in guess:
+        if name not in axes:
+            raise unknown("parameter in the guess", str(name), axes)
+    return tuple(
+        axis.tick_for(name, guess[name]) if name in guess else axis.middle
+        for name, axis in axes.items()
+    )
 
 
 def _is_finite(value: Any) -> bool:
     return isinstance(value, numbers.Real) and not isinstance(value, bool) and math.isfinite(value)
 
 
+class _OutOfTrialsError(Exception):
+    """The search needs more trials than it may make."""
+
+
 class _Search:
-    def __init__(self, family: Family, axes: dict[str, _Axis], report: Progress) -> None:
+    def __init__(
+        self, family: Family, axes: dict[str, _Axis], max_trials: float, report: Progress
+    ) -> None:
         self.family, self.names, self.axes = family, list(axes), list(axes.values())
         self.chances: dict[Place, float] = {}
         self.rows: list[Point] = []
         self.best: Place = ()
-        self._report = report
-        self._expected = sum(4 + 3 * math.log2(1 + a.last / a.grain) for a in self.axes)
+        self._report, self._max_trials = report, max_trials
+        # For the progress bar: a parameter takes about four trials, and three for each halving.
+        halvings = sum(math.log2(1 + axis.last / axis.grain) for axis in self.axes)
+        self._expected = min(4 * len(axes) + 3 * halvings, max_trials)
 
     def point(self, place: Place) -> Point:
         return dict(zip(self.names, map(_Axis.value, self.axes, place), strict=True))
 
     def attempt(self, places: Iterable[Place]) -> bool:
-        """Play those that are new, and say whether one is the best so far."""
-        new, before = [p for p in dict.fromkeys(places) if p not in self.chances], self.best
+        """Play the places that are new, and say whether one of them is the best so far."""
+        wanted, before = [p for p in dict.fromkeys(places) if p not in self.chances], self.best
+        new = wanted[: int(min(len(wanted), self._max_trials - len(self.rows)))]
         points = [self.point(place) for place in new]
         for place, point, matches in zip(new, points, self.family.matches(points), strict=True):
             overall = sum(match.overall for match in matches) / len(matches)
@@ -97,6 +143,8 @@ class _Search:
             if not self.best or self.chances[place] > self.chances[self.best] + _TIE:
                 self.best = place
             self._report(min(len(self.rows) / self._expected, 0.95))
+        if new != wanted:
+            raise _OutOfTrialsError
         return self.best != before
 
     def moved(self, number: int, ticks: int) -> Place:
@@ -104,20 +152,24 @@ class _Search:
         tick = min(max(self.best[number] + ticks, 0), self.axes[number].last)
         return (*self.best[:number], tick, *self.best[number + 1 :])
 
-    def run(self, rng: np.random.Generator) -> None:
-        grains = np.array([axis.grain for axis in self.axes])
-        counts = np.array([axis.last for axis in self.axes]) // grains
-        starts = [counts // 2, *rng.integers(counts + 1, size=(2 + len(counts), len(counts)))]
-        self.attempt(tuple((start * grains).tolist()) for start in starts)
-        self.descend(np.maximum(counts // 4, 1).tolist())
-        finer = [number for number in range(len(grains)) if self.tells_apart(number)]
+    def scattered(self, rng: np.random.Generator) -> list[Place]:
+        """The places to begin at if there is no guess: the middle, and a few random ones."""
+        grains, lasts = np.array([(axis.grain, axis.last) for axis in self.axes]).T
+        drawn = rng.integers(lasts // grains + 1, size=(2 + len(grains), len(grains))) * grains
+        return [tuple(axis.middle for axis in self.axes), *map(tuple, drawn.tolist())]
+
+    def run(self, starts: list[Place]) -> None:
+        """Search in whole scoring steps, and then in single points wherever those matter."""
+        self.attempt(starts)
+        self.descend([max(axis.last // axis.grain // 4, 1) for axis in self.axes])
+        finer = [number for number in range(len(self.axes)) if self.tells_apart(number)]
         for number in finer:
             self.axes[number].grain = 1
         if finer:
-            self.descend([2 if number in finer else 1 for number in range(len(grains))])
+            self.descend([2 if number in finer else 1 for number in range(len(self.axes))])
 
     def descend(self, strides: list[int]) -> None:
-        """Until a whole round at the least strides finds nothing better."""
+        """Search until a whole round at the smallest strides finds nothing better."""
         while True:
             before, finest = self.best, max(strides) == 1
             for number, axis in enumerate(self.axes):
@@ -129,7 +181,7 @@ class _Search:
                 return
 
     def tells_apart(self, number: int) -> bool:
-        """Whether a value between two scoring steps plays otherwise than both."""
+        """Whether a value between two scoring steps plays differently from both."""
         grain = self.axes[number].grain
         if grain == 1:
             return False
@@ -147,15 +199,19 @@ def tune(
     *,
     against: StrategyLike | Iterable[StrategyLike] = "optimal",
     keeps: str | Callable[..., Any] | None = None,
+    vectorized: bool | None = None,
     fixed: Mapping[str, Any] | None = None,
+    guess: Mapping[str, float] | None = None,
+    max_trials: int | None = None,
     games: int | None = None,
     seed: int | None = None,
     executor: Executor | None = None,
 ) -> Tuning:
     """Search for the parameters that win most against one strategy, or on average against a list.
 
-    Whole-number bounds give whole numbers. The result is a local best. Ctrl-C ends the search, and
-    gives the best so far. The other arguments are those of `sweep`.
+    Whole-number bounds give whole numbers. The result is a local best. The search begins at `guess`
+    if there is one, with any parameter that it leaves out in the middle of its bounds. After
+    `max_trials` or Ctrl-C, it gives the best so far. The other arguments are those of `sweep`.
     """
     import pandas as pd
 
@@ -168,15 +224,20 @@ def tune(
         if name in bounds:
             raise InvalidInputError(f"{short_repr(name)} has bounds, and is fixed too")
     axes = {name: _Axis(name, ends, settings.rules.step) for name, ends in bounds.items()}
+    start = None if guess is None else _place_of(guess, axes)
+    most = math.inf if max_trials is None else whole_number(max_trials, "max_trials", 1, 10**9)
     listed = isinstance(against, Iterable) and not isinstance(against, str)
     opponents: list[Any] = list(against) if listed else [against]  # type: ignore[arg-type]
     if not opponents:
         raise InvalidInputError("against needs at least one strategy")
-    family = Family(function, {"keeps": keeps, **(fixed or {})}, opponents, settings, executor)
+    shared = {"keeps": keeps, "vectorized": vectorized, **(fixed or {})}
+    family = Family(function, shared, opponents, settings, executor)
     with progress("Tuning") as report:
-        search = _Search(family, axes, report)
+        search = _Search(family, axes, most, report)
         try:
-            search.run(np.random.default_rng(settings.seed))
+            search.run([start] if start else search.scattered(np.random.default_rng(settings.seed)))
+        except _OutOfTrialsError:
+            pass
         except KeyboardInterrupt:
             if not search.best:
                 raise
