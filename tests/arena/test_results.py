@@ -8,7 +8,8 @@ import openpyxl
 import pytest
 
 import thousand as th
-from tests.helpers.games import SMALL_FOLK
+from tests.helpers.games import SMALL_FOLK, write_files
+from thousand.arena.result_page import without_folders
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "tournament-v1.json"
 
@@ -76,7 +77,7 @@ def test_a_result_is_kept_beside_a_file_that_is_open_in_excel(result, tmp_path, 
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 3}, "newer release"),
+        ({"version": 4}, "newer release"),
         ({"version": 2}, "'sources' is missing"),
         ({"version": 2, "sources": ["a"], "dropped": []}, "one for each name"),
         ({"version": 2, "sources": [], "dropped": [{"name": "a", "reason": 1}]}, "some text"),
@@ -114,6 +115,48 @@ def test_the_sample_of_version_2_opens_whole(tmp_path):
     assert [each["name"] for each in old.dropped] == ["bob"]
     old.save(tmp_path / "x.json")
     assert json.loads((tmp_path / "x.json").read_bytes()) == json.loads(sample.read_bytes())
+
+
+def test_rules_of_version_3_make_it_version_3_and_its_sample_opens_whole(tmp_path):
+    rules = SMALL_FOLK.replace(barrel_jump=True)
+    result = th.tournament(["threshold:20", "threshold:40"], rules)
+    result.save(tmp_path / "x.json")
+    assert json.loads((tmp_path / "x.json").read_bytes())["version"] == 3
+    old = th.Tournament.load(SAMPLE.with_name("tournament-v3.json"))
+    assert (old.rules, old.names, old.sources) == (rules, result.names, result.sources)
+    for each in (old, result):  # The figure comes from a separate solver.
+        assert each.first.iloc[0, 1] == pytest.approx(0.5431936595, abs=1e-9)
+
+
+def test_a_wholly_sampled_result_says_so_in_one_line():
+    result = th.tournament(["random"] * 4, th.Rules(target=50), games=100, seed=1)
+    table, notes = str(result).split("\n\n")
+    assert notes.startswith("Chances to win in percent, all sampled: 100 games a pairing, seed 1.")
+    assert "\n" not in notes
+    assert "~" not in table
+
+
+def test_a_page_has_no_full_paths_and_names_its_rules_in_words(tmp_path):
+    folder = tmp_path / "Mrs O'Hara (7b)"
+    write_files(folder, {"ann.py": "def hold(turn): return turn > 20", "bob.py": "1 / 0"})
+    result = th.tournament([folder, "easy"], th.Rules(target=50), keep_going=True)
+    result.save(tmp_path / "x.html")
+    page = (tmp_path / "x.html").read_text(encoding="utf-8")
+    assert all(text in page for text in (">ann.py:hold<", "bob.py", "Rules: 5 dice", "50"))
+    assert not any(text in page for text in ("Hara", tmp_path.parent.name, "Rules("))
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        (r"'x' (C:\Users\Ann Lee\x.py:3) raised", "'x' (x.py:3) raised"),
+        (r"\\school\share\x.py", "x.py"),
+        ("~/class/x.py failed: no file '/home/ann/data.txt'", "x.py failed: no file 'data.txt'"),
+        ("class/x.py:3: 1 / 0 and 1/2", "class/x.py:3: 1 / 0 and 1/2"),
+    ],
+)
+def test_only_full_paths_lose_their_folders(text, shown):
+    assert without_folders(text) == shown
 
 
 def test_a_sampled_ranking_s_interval_holds_the_exact_mean():

@@ -1,6 +1,5 @@
-"""A tournament's files: what can be checked in one that is read, and the ones for people."""
+"""Checks of a tournament's file: where it may be written, and what it holds when it is read."""
 
-import html
 import math
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -30,7 +29,7 @@ class Sample(NamedTuple):
 
 
 def check_destination(path: files.FilePath) -> str:
-    """The ending of a file that results can be written to."""
+    """Check that results can be written to this path, and return its ending."""
     if (real := files.check_writable(path)).exists():
         with real.open("rb") as file:
             if records.FORMAT.encode() in file.read(100):
@@ -42,14 +41,11 @@ def check_destination(path: files.FilePath) -> str:
     return suffix
 
 
-def escaped(words: str) -> str:
-    """Text for a page. In a span of its own, no $ finds a partner to start a notebook's formula."""
-    return html.escape(words).replace("$", "<span>$</span>")
-
-
 def _chance(value: Any, name: str) -> float:
     if type(value) not in (int, float) or not 0 <= value <= 1:
-        raise InvalidInputError(f"{name} holds {short_repr(value)}, which is no chance from 0 to 1")
+        raise InvalidInputError(
+            f"{name} holds {short_repr(value)}, which is not a chance from 0 to 1"
+        )
     return float(value)
 
 

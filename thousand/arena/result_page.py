@@ -1,20 +1,26 @@
 """A tournament as one page, which needs no other file and runs no script."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
 from solvers.model import Flags, Floats
 
-_LARGEST_MATRIX = 200  # a browser takes minutes over millions of cells
+_LARGEST_MATRIX = 200  # A browser takes minutes over millions of cells.
+
+# This matches the folders of a full path, on any system. A page is made to be handed round.
+_FOLDERS = re.compile(r"""(?<![^\s('"])(?:[A-Za-z]:|~)?[\\/](?!\s)(?:(?!\.py\b)[^:"])*(?<=[\\/])""")
 
 _STYLE = """
-body { font: 15px/1.45 system-ui, sans-serif; margin: 2em; color: #1b1b1b; background: #fff }
+body { font: 15px/1.45 system-ui, sans-serif; margin: min(2em, 3vw); color: #1b1b1b }
 h1 { font-size: 1.6em } h2 { font-size: 1.2em; margin-top: 1.6em }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums }
-th, td { padding: .3em .7em; border-bottom: 1px solid #ddd; text-align: right; white-space: nowrap }
-.text { text-align: left; white-space: normal; overflow-wrap: break-word; max-width: 45em }
-.wide { overflow-x: auto } p { color: #555; margin: .4em 0; overflow-wrap: anywhere }
+p { color: #555; margin: .4em 0; overflow-wrap: anywhere }
+.wide { overflow-x: auto } html { background: #fff }
+table { border-spacing: 0; font-variant-numeric: tabular-nums }
+th, td { padding: .3em .5em; border-bottom: 1px solid #ddd; text-align: right; white-space: nowrap }
+.text { text-align: left; white-space: normal; overflow-wrap: anywhere; min-width: 8em }
+tr > :first-child { position: sticky; left: 0; background: #fff }
 """
 
 
@@ -23,23 +29,28 @@ def page(
     ranking: list[list[str]],
     names: Sequence[str],
     win: Floats,
-    sampled: Flags,
+    marked: Flags,
     dropped: Sequence[dict[str, str]],
 ) -> str:
-    """`ranking` begins with its headings. `names` and the two matrices are in its order.
+    """Make the page. `ranking` begins with its headings; `names` and the matrices are in its order.
 
     The first two lines of `about` head the page, and the others follow the matrix.
     """
     notes = [f"<p>{escape(line)}</p>" for line in about]
     parts = ["<h1>Tournament</h1>", *notes[:2]]
-    parts += ["<h2>Ranking</h2>", _table(ranking, ("Strategy", "From")), "<h2>Pairings</h2>"]
+    # The rank and the name share the first column, which stays in view as a table scrolls.
+    ranked = [[f"{rank}. {name}" if rank else name, *rest] for rank, name, *rest in ranking]
+    parts += ["<h2>Ranking</h2>", _table(ranked, ("Strategy", "From")), "<h2>Pairings</h2>"]
     if len(names) <= _LARGEST_MATRIX:
-        parts += ["<p>The row's chance against the column.</p>", _matrix(names, win, sampled)]
+        parts += ["<p>The row's chance against the column.</p>", _matrix(names, win, marked)]
     else:
         parts.append("<p>There are too many to show; save the result as .csv or .xlsx.</p>")
     parts += notes[2:]
     if dropped:
-        rows = [["Strategy", "Reason"], *([each["name"], each["reason"]] for each in dropped)]
+        rows = [
+            ["Strategy", "Reason"],
+            *([each["name"], without_folders(each["reason"])] for each in dropped),
+        ]
         parts += ["<h2>Dropped</h2>", _table(rows, rows[0])]
     head = (
         '<meta charset="utf-8"><meta name="viewport" content="width=device-width">'
@@ -53,6 +64,16 @@ def percent(chance: float, sampled: bool) -> str:
     if not math.isfinite(chance):
         return "?"
     return f"~{100 * chance:.1f}" if sampled else f"{100 * chance:.1f}"
+
+
+def without_folders(text: str) -> str:
+    """The text with each full path cut down to the name of its file."""
+    return _FOLDERS.sub("", text)
+
+
+def escaped(text: str) -> str:
+    """Text for a notebook. Each $ gets a span of its own, so that no two enclose a formula."""
+    return escape(text).replace("$", "<span>$</span>")
 
 
 def _cell(tag: str, text: str, is_text: bool) -> str:
@@ -73,16 +94,16 @@ def _table(rows: list[list[str]], text_columns: Sequence[str]) -> str:
     )
 
 
-def _matrix(names: Sequence[str], win: Floats, sampled: Flags) -> str:
+def _matrix(names: Sequence[str], win: Floats, marked: Flags) -> str:
     def chance(a: int, b: int) -> str:
         if a == b:
             return "<td>-</td>"
         lead = win[a, b] - 0.5 if math.isfinite(win[a, b]) else 0.0
         colour = f"rgba({'0,114,178' if lead > 0 else '213,94,0'},{min(2 * abs(lead), 0.55):.2f})"
-        return f'<td style="background:{colour}">{percent(win[a, b], sampled[a, b])}</td>'
+        return f'<td style="background:{colour}">{percent(win[a, b], marked[a, b])}</td>'
 
     places = range(len(names))
-    heading = ["<th></th><th></th>", *(f"<th>v {place + 1}</th>" for place in places)]
-    starts = (f"<td>{a + 1}</td>{_cell('td', names[a], True)}" for a in places)
+    heading = ["<th></th>", *(f"<th>v {place + 1}</th>" for place in places)]
+    starts = (_cell("td", f"{a + 1}. {names[a]}", True) for a in places)
     rows = ([start, *(chance(a, b) for b in places)] for a, start in enumerate(starts))
     return _rows([heading, *rows])

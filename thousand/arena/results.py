@@ -1,16 +1,17 @@
 """A tournament's result: its tables, how it prints, and its files."""
 
+import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from solvers.model import Floats
+from solvers.model import Flags, Floats
 from thousand._version import __version__
 from thousand.arena import result_files
-from thousand.arena.result_files import SAMPLE_KEYS, Sample, escaped
-from thousand.arena.result_page import page, percent
+from thousand.arena.result_files import SAMPLE_KEYS, Sample
+from thousand.arena.result_page import escaped, page, percent, without_folders
 from thousand.arena.runner import count_of
 from thousand.core.dice import MAX_SEED
 from thousand.core.rules import Rules
@@ -18,14 +19,15 @@ from thousand.errors import InvalidInputError, whole_number
 from thousand.roster.names import check_count
 from thousand.storage import files, spreadsheets
 from thousand.system.text import columns, read_name
+from thousand.text.rules import rules_line
 
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT, FORMAT_VERSION = "thousand-tournament", 2
+FORMAT, FORMAT_VERSION = "thousand-tournament", 3
 MAX_FILE_BYTES = 500 * files.MEGABYTE
 
-_SHOWN_IN_FULL = 10  # a wider matrix does not fit a screen
+_SHOWN_IN_FULL = 10  # A matrix of more strategies does not fit on a screen.
 
 
 class Tournament:
@@ -33,7 +35,7 @@ class Tournament:
 
     `seed` is None if all is exact. `made_by` is the version of Thousand that computed it.
     `dropped` has the `name` and the `reason` of each entrant that failed. `sources` says by name
-    where each of the others came from, unless the result is of the plain kind that version 1 holds.
+    where each of the others came from, unless the result needs only version 1 of the file.
     """
 
     rules: Rules
@@ -110,7 +112,7 @@ class Tournament:
         return pd.DataFrame(cells.copy(), index=self.names, columns=self.names)
 
     def _ranked(self) -> tuple[list[int], Floats]:
-        """Places best first, and each one's mean. Rounding keeps noise from breaking a tie."""
+        """The places, best first, and each one's mean. Rounding keeps noise from breaking a tie."""
         counted = np.isfinite(self._win) & ~np.eye(len(self.names), dtype=bool)
         with np.errstate(invalid="ignore"):
             means = np.where(counted, self._win, 0).sum(axis=1) / counted.sum(axis=1)
@@ -129,25 +131,39 @@ class Tournament:
         """The ranking as text, with its headings."""
         (order, means), (games, _, low, high) = self._ranked(), self._cells()
         rows = [["", "Strategy", "Mean", *(["95% interval"] if self._samples else [])]]
-        low, high = _mean_intervals(means, low, high)
+        (low, high), marked = _mean_intervals(means, low, high), self._marked()
         for rank, a in enumerate(order, 1):
-            rows.append([str(rank), self.names[a], percent(means[a], games[a].any())])
+            rows.append([str(rank), self.names[a], percent(means[a], marked[a].any())])
             if self._samples:
                 interval = f"{100 * low[a]:.1f} to {100 * high[a]:.1f}"
                 rows[-1].append(interval if games[a].any() else "exact")
         return rows
 
+    def _is_all_sampled(self) -> bool:
+        return len(self._samples) == math.comb(len(self.names), 2)
+
+    def _marked(self) -> Flags:
+        """The cells that are shown with a ~: the sampled ones, unless all are sampled."""
+        marked: Flags = (self._cells()[0] > 0) & (not self._is_all_sampled())
+        return marked
+
     def _notes(self) -> list[str]:
-        """What is exact, and how far the rest may be off."""
+        """Lines that say what is exact, and how far the rest may be off."""
         if not self._samples:
             return ["Chances to win in percent, over both seats. All are exact."]
+        widest = max(sample.high - sample.low for sample in self._samples)
+        unfinished = sum(sample.unfinished for sample in self._samples)
+        summary = [f"The widest 95% interval of a pairing spans {100 * widest:.1f}."]
+        summary += [f"Unfinished games: {unfinished:,}."] if unfinished else []
+        if self._is_all_sampled():
+            counts = [sample.games for sample in self._samples]
+            fewest, most = min(counts), max(counts)
+            games = count_of(most) if fewest == most else f"{fewest:,} to {count_of(most)}"
+            how = f"Chances to win in percent, all sampled: {games} a pairing, seed {self.seed}."
+            return [" ".join([how, *summary])]
         notes = [f"Chances to win in percent. Exact, but for ~: sampled with seed {self.seed}."]
         if len(self.names) > _SHOWN_IN_FULL:
-            widest = max(sample.high - sample.low for sample in self._samples)
-            notes.append(f"The widest 95% interval of a pairing spans {100 * widest:.1f}.")
-            if unfinished := sum(sample.unfinished for sample in self._samples):
-                notes.append(f"Unfinished games: {unfinished:,}.")
-            return notes
+            return notes + summary
         for a, b, games, unfinished, low, high in self._samples:
             notes.append(
                 f"~ {self.names[a]} v {self.names[b]}: 95% interval {100 * low:.1f} to "
@@ -160,14 +176,14 @@ class Tournament:
         return [f"Dropped {each['name']}: {each['reason']}" for each in self.dropped]
 
     def _display(self) -> tuple[list[list[str]], list[str]]:
-        """The ranking, with the matrix beside it if that fits; and notes."""
+        """The rows of the ranking, with the matrix beside it if that fits, and the notes below."""
         rows, order = self._ranking_rows(), self._ranked()[0]
         if len(order) <= _SHOWN_IN_FULL:
-            sampled = self._cells()[0] > 0
+            marked = self._marked()
             rows[0] += [f"v {rank}" for rank in range(1, len(order) + 1)]
             for row, a in zip(rows[1:], order, strict=True):
-                row += ["-" if a == b else percent(self._win[a, b], sampled[a, b]) for b in order]
-        # Only their sources tell namesakes apart.
+                row += ["-" if a == b else percent(self._win[a, b], marked[a, b]) for b in order]
+        # Entrants with the same name can be told apart only by their sources.
         shared = {name.rpartition(" #")[0] for name in self.names}
         namesakes = [
             f"{name} is {source}"
@@ -193,26 +209,27 @@ class Tournament:
         names, cells = [self.names[place] for place in order], np.ix_(order, order)
         if self.sources:
             for row, source in zip(rows, ["From", *map(self.sources.get, names)], strict=True):
-                row.append(source or "")
-        sampled = self._cells()[0][cells] > 0
-        return page(self._about(), rows, names, self._win[cells], sampled, self.dropped)
+                row.append(without_folders(source or ""))
+        marked = self._marked()[cells]
+        return page(self._about(), rows, names, self._win[cells], marked, self.dropped)
 
     def _win_rows(self) -> list[list[Any]]:
         rows = zip(self.names, self._win.tolist(), strict=True)
         return [["strategy", *self.names], *([name, *chances] for name, chances in rows)]
 
     def _about(self) -> list[str]:
-        return [f"Played under {self.rules!r}, by Thousand {self.made_by}.", *self._notes()]
+        rules = "folk" if self.rules == Rules.load("folk") else rules_line(self.rules, "en")
+        return [f"Rules: {rules}. Played by Thousand {self.made_by}.", *self._notes()]
 
     def _to_dict(self) -> dict[str, Any]:
         def nulls(matrix: Floats) -> Any:
             return np.where(np.isfinite(matrix), matrix.astype(object), np.array(None)).tolist()
 
         rules = self.rules.to_dict()
-        is_plain = rules["version"] == 1 and not (self.sources or self.dropped)
+        version = max(rules["version"], 2 if self.sources or self.dropped else 1)
         data = {
             "format": FORMAT,
-            "version": 1 if is_plain else 2,
+            "version": version,
             "made_by": self.made_by,
             "rules": rules,
             "seed": self.seed,
@@ -222,7 +239,7 @@ class Tournament:
             "first": nulls(self._first),
             "sampled": [dict(zip(SAMPLE_KEYS, sample, strict=True)) for sample in self._samples],
         }
-        if not is_plain:
+        if version > 1:
             data["sources"] = list(self.sources.values())
             data["dropped"] = [{"name": d["name"], "reason": d["reason"]} for d in self.dropped]
         return data
@@ -231,8 +248,11 @@ class Tournament:
         return isinstance(other, Tournament) and self._to_dict() == other._to_dict()
 
     def save(self, path: files.FilePath) -> None:
-        """Write `x.json`, which `load` reads; the win matrix as `x.csv`, or for Excel as `x.xlsx`;
-        or a page, `x.html`."""
+        """Write the whole result as `.json`, its chances as `.csv` or `.xlsx`, or a `.html` page.
+
+        If the file is open in another program, the result is kept under another name, which the
+        `PermissionError` gives.
+        """
         content: str | bytes
         match result_files.check_destination(path):
             case ".csv":
@@ -278,7 +298,7 @@ class Tournament:
 
 
 def _mean_intervals(means: Floats, low: Floats, high: Floats) -> tuple[Floats, Floats]:
-    """Around each row's mean, from the intervals of its pairings.
+    """An interval around each row's mean, made from the intervals of its pairings.
 
     Pairings share a seed, so their errors may all point one way. The mean of their intervals allows
     for that: the deviation of a sum is at most the sum of the deviations.
