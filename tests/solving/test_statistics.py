@@ -105,7 +105,7 @@ def test_a_family_s_figures_need_no_solve(family, no_solve):
 def test_the_wins_are_printed_before_a_solve(games, no_solve, capsys):
     with pytest.raises(pytest.fail.Exception, match="a solve was begun"):
         app(["stats"], standalone_mode=False)
-    assert "Against the bots" in capsys.readouterr().out
+    assert "Against each opponent" in capsys.readouterr().out
     assert th.stats(errors=False).players[0].games == 6
 
 

@@ -21,7 +21,9 @@ _TUTOR_PERCENT = 1.0
 
 def play(
     flags: RuleFlags,
-    more_scores: Annotated[list[str] | None, Argument(hidden=True, metavar="")] = None,
+    more_scores: Annotated[
+        list[str] | None, Argument(hidden=True, metavar="--scores A B C")
+    ] = None,
     bot: Annotated[
         list[str] | None,
         Option(help="easy, medium, hard, optimal or any strategy; repeatable.", metavar="NAME"),
@@ -50,9 +52,13 @@ def play(
     ] = None,
     tutor_limit: Annotated[
         float | None,
-        Option(help="Warn above this loss, in percent; 1 with --tutor.", min=0, max=100),
+        Option(
+            help="Warn above this loss, in percent; 1 with --tutor.", min=0, max=100, metavar="P"
+        ),
     ] = None,
-    pause: Annotated[float, Option(help="Seconds between a bot's steps.", min=0, max=60)] = 0.8,
+    pause: Annotated[
+        float, Option(help="Seconds between a bot's steps.", min=0, max=60, metavar="S")
+    ] = 0.8,
     seed: Seed = None,
     lang: Lang = None,
     save: Annotated[Path | None, Option(help="Keep the game here.", metavar="FILE")] = None,
@@ -72,7 +78,9 @@ def play(
         raise InvalidInputError(Message("play.stray_word", word=short_repr(more_scores[0])))
     say, bots, names = words(lang), list(map(read_bot, bot or [])), name or []
     start = [*(scores or ()), *(more_scores or ())]
-    size = max(2, len(names), len(bots)) if seats is None and (two_players or start) else seats
+    size = seats
+    if seats is None and (two_players or len(start) == 2):  # a larger remembered table gives way
+        size = max(2, len(names), len(bots))
     settings = opening.settings_with(
         bots if bots or two_players or real_dice else None, names, first, size
     )

@@ -1,1 +1,1 @@
-"""Playing: one game loop, with a terminal and a notebook board as its two faces."""
+"""Playing: the session, the settings and the saves, which the terminal and the board share."""

@@ -1,6 +1,6 @@
 """How a die looks."""
 
-# For each face, the places of its pips in a three by three grid.
+# Each face has its pips at these places of a three by three grid.
 PIPS = {
     1: (4,),
     2: (2, 6),

@@ -13,7 +13,6 @@ from thousand.core.standings import Score
 from thousand.errors import InvalidInputError, ThousandError, unknown
 from thousand.language.message import LANGUAGES, Message, message_of, say
 from thousand.play import house_rules, settings_file
-from thousand.play.house_rules import TOGGLES as TOGGLES
 from thousand.play.settings_file import Stored
 from thousand.roster.loading import StrategyLike
 from thousand.roster.names import BUILT_IN, built_in
@@ -25,7 +24,7 @@ USUAL_BOT = "optimal"
 
 _BY_LOT = ("lot", "random", "0", "жребий")
 
-Change = Callable[["Settings"], None]
+Change = Callable[["Settings"], object]
 _Seating = tuple[list[str], list[StrategyLike | None], int | None]
 
 

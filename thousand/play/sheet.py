@@ -11,7 +11,7 @@ from thousand.core.records import Record, apply_event
 from thousand.errors import IllegalMoveError, InvalidInputError
 from thousand.language.message import Message, message_of
 from thousand.system.text import WIDTH, columns, grid, shortened
-from thousand.text.words import Words
+from thousand.text.words import Words, refusal_under
 
 _MARKS = {"bolt": "/", "fine": "*", "truck": "!", "sit": "#", "fall": "\\", "set": "="}
 _ROUND_WIDTH = 3
@@ -138,6 +138,9 @@ def mended(record: Record, names: Sequence[str], number: int, seat: int, points:
         except (InvalidInputError, IllegalMoveError) as error:
             key = "fix.refused" if place == places[-1] else "fix.later"
             whose = was.effects[0].player if was.outcome == "set" else was.player
-            facts = {"round": rounds[place], "name": names[whose], "cause": message_of(error)}
+            cause = message_of(error)
+            if isinstance(error, IllegalMoveError):
+                cause = refusal_under(record.rules, error)
+            facts = {"round": rounds[place], "name": names[whose], "cause": cause}
             raise InvalidInputError(Message(key, **facts)) from None
     return list(entries.values())

@@ -24,8 +24,8 @@ from thousand.storage.files import FilePath
 from thousand.system.progress import progress
 from thousand.system.text import numbered
 
-COUNTS = ("bolts", "trucks", "overtakes", "falls")
-_EFFECTS = ("bolt", "truck", "overtake", "fall")  # what each of `COUNTS` counts
+COUNTS = ("bolts", "trucks", "overtakes", "falls", "undos")
+TURN_FIGURES = ("best_turn", *COUNTS)
 
 
 class Performance(NamedTuple):
@@ -111,7 +111,6 @@ def _summary(saved: SavedGame) -> GameSummary:
 
     def performance(seat: int) -> Performance:
         others = [other for other in range(len(players)) if other != seat]
-        counts = (effects[kind, seat] for kind in _EFFECTS)
         return Performance(
             time=saved.time,
             path=saved.path,
@@ -123,8 +122,11 @@ def _summary(saved: SavedGame) -> GameSummary:
             mistakes=(),
             others=tuple(players[other] for other in others),
             best_turn=best_turns[seat],
+            bolts=effects["bolt", seat],
+            trucks=effects["truck", seat],
+            overtakes=effects["overtake", seat],
+            falls=effects["fall", seat],
             undos=0 if players[seat].bot else record.undos,
-            **dict(zip(COUNTS, counts, strict=True)),
         )
 
     return GameSummary(game.rules, tuple(map(performance, range(len(players)))), _decisions(game))

@@ -12,7 +12,14 @@ from thousand.core.records import Player
 from thousand.core.rules import Rules
 from thousand.errors import switch
 from thousand.language.catalogue import TEXTS
-from thousand.solving.performances import COUNTS, GameSummary, Performance, read_games, weighed
+from thousand.solving.performances import (
+    COUNTS,
+    TURN_FIGURES,
+    GameSummary,
+    Performance,
+    read_games,
+    weighed,
+)
 from thousand.solving.performances import mean_error as mean_error
 from thousand.storage.files import FilePath
 from thousand.system.text import columns
@@ -20,7 +27,6 @@ from thousand.system.text import columns
 if TYPE_CHECKING:
     import pandas as pd
 
-TURN_FIGURES = ("best_turn", *COUNTS, "undos")
 COLUMNS = (
     *("time", "file", "name", "opponent", "score", "result", "decisions", "error"),
     *TURN_FIGURES,
@@ -164,7 +170,8 @@ def _records(games: Sequence[Performance], bots: bool) -> list[tuple[Player, int
     def who(player: Player) -> Hashable:
         return player.bot or identity(player)
 
-    shared, latest = defaultdict(list), {}
+    shared = defaultdict(list)
+    latest: dict[Hashable, Player] = {}
     for game in games:
         others = {who(other): other for other in game.others if bool(other.bot) == bots}
         latest |= others
@@ -198,5 +205,5 @@ def _player_totals(games: Sequence[Performance]) -> PlayerStats:
         mistakes=tuple(sorted(habits, key=lambda habit: -habit.times)),
         best_turn=max(game.best_turn for game in games),
         history=tuple(games),
-        **{name: sum(getattr(game, name) for game in games) for name in (*COUNTS, "undos")},
+        **{name: sum(getattr(game, name) for game in games) for name in COUNTS},
     )

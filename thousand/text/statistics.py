@@ -9,16 +9,8 @@ from rich.cells import cell_len
 from thousand.core.records import Player
 from thousand.errors import InvalidInputError
 from thousand.language.message import Message
-from thousand.solving.performances import COUNTS, Performance, mean_error
-from thousand.solving.statistics import (
-    COLUMNS,
-    TURN_FIGURES,
-    PlayerStats,
-    Stats,
-    identity,
-    percent,
-    row_of,
-)
+from thousand.solving.performances import TURN_FIGURES, Performance, mean_error
+from thousand.solving.statistics import COLUMNS, PlayerStats, Stats, identity, percent, row_of
 from thousand.storage import files, spreadsheets
 from thousand.system.text import WIDTH, columns, shortened
 from thousand.text.words import Words
@@ -45,99 +37,43 @@ class Tables:
         if not found.games:
             return say("stats.none")
         listed = found.history[-last:]
+        games = [row for game in listed for row in self._game_rows(game)]
+        totals = [(name(p), p.games, p.wins, p.losses, p.best_turn) for p in found.players]
+        effects = [(name(p), p.bolts, p.trucks, p.overtakes, p.falls) for p in found.players]
+        records, undos = [], []
+        for p in self.people:
+            records += [(name(p), name(Player(r.name)), *r[1:]) for r in p.against_people]
+            records += [(name(p), say.bot(r.bot), *r[1:]) for r in p.against]
+            if p.undos:
+                undos.append((name(p), sum(game.undos > 0 for game in p.history), p.undos))
         title = "stats.games.last" if len(listed) < found.games else "stats.games"
-        has_effects = any(getattr(player, count) for player in found.players for count in COUNTS)
-        parts = [
-            self._table(
-                say(title, shown=len(listed), count=found.games),
-                "stats.date stats.winner stats.scores",
-                [row for game in listed for row in self._game_rows(game)],
-                "<<<",
-            ),
-            self._table(
-                say("stats.players"),
-                "stats.player stats.count stats.wins stats.losses stats.best_turn",
-                [(name(p), p.games, p.wins, p.losses, p.best_turn) for p in found.players],
-                "<>>>>",
-            ),
-            self._table(
-                say("stats.effects"),
-                "stats.player stats.bolts stats.trucks stats.overtakes stats.falls",
-                [(name(p), *(getattr(p, c) for c in COUNTS)) for p in found.players if has_effects],
-                "<>>>>",
-            ),
-            self._table(
-                say("stats.against_people"),
-                "stats.player stats.rival stats.count stats.wins stats.losses",
-                [
-                    (name(p), name(Player(other)), *record)
-                    for p in self.people
-                    for other, *record in p.against_people
-                ],
-                "<<>>>",
-            ),
-            self._table(
-                say("stats.against"),
-                "stats.player stats.bot stats.count stats.wins stats.losses",
-                [
-                    (name(p), say.bot(bot), *record)
-                    for p in self.people
-                    for bot, *record in p.against
-                ],
-                "<<>>>",
-            ),
-            self._table(
-                say("stats.undos"),
-                "stats.player stats.count stats.times",
-                [
-                    (name(p), sum(bool(game.undos) for game in p.history), p.undos)
-                    for p in self.people
-                    if p.undos
-                ],
-                "<>>",
-            ),
-        ]
-        return "\n\n".join(filter(None, parts))
+        return _joined(
+            _table(say(title, shown=len(listed), count=found.games), games, "<<<"),
+            _table(say("stats.totals"), totals, "<>>>>"),
+            _table(say("stats.effects"), [row for row in effects if any(row[1:])], "<>>>>"),
+            _table(say("stats.against"), records, "<<>>>"),
+            _table(say("stats.undos"), undos, "<>>"),
+        )
 
     def errors(self) -> str:
         """Everyone's error, and each person's progress and mistakes. It is empty if none chose."""
-        say, name = self.say, self._name
-        parts = [
-            self._table(
-                say("stats.errors.estimated" if self.found.estimated else "stats.errors"),
-                "stats.player column.decisions stats.error",
-                [
-                    (name(p), p.decisions, percent(p.error))
-                    for p in self.found.players
-                    if p.decisions
-                ],
-                "<>>",
-            ),
-            self._table(
-                say("stats.trend"),
-                "stats.player stats.span stats.error",
-                [(name(p), *period) for p in self.people for period in _periods(p.history)],
-                "<><",
-            ),
-            self._table(
-                say("stats.mistakes"),
-                "stats.player stats.kind stats.times stats.cost",
-                [
-                    (name(p), say(f"kind.{kind}"), times, percent(loss))
-                    for p in self.people
-                    for kind, times, loss in p.mistakes
-                ],
-                "<<>>",
-            ),
+        say, found, name = self.say, self.found, self._name
+        errors = [(name(p), p.decisions, percent(p.error)) for p in found.players if p.decisions]
+        trend = [(name(p), *period) for p in self.people for period in _periods(p.history)]
+        mistakes = [
+            (name(p), say(f"kind.{kind}"), times, percent(loss))
+            for p in self.people
+            for kind, times, loss in p.mistakes
         ]
-        return "\n\n".join(filter(None, parts))
+        accuracy = say("stats.estimated" if found.estimated else "stats.exact")
+        return _joined(
+            _table(say("stats.errors", accuracy=accuracy), errors, "<>>"),
+            _table(say("stats.trend"), trend, "<><"),
+            _table(say("stats.mistakes"), mistakes, "<<>>"),
+        )
 
     def _name(self, player: Player | PlayerStats) -> str:
         return self._names[identity(Player(player.name, player.bot))]
-
-    def _table(self, title: str, keys: str, rows: Sequence[Sequence[object]], align: str) -> str:
-        cells = [[self.say(key) for key in keys.split()], *([*map(str, row)] for row in rows)]
-        return f"{title}\n{columns(cells, align)}" if rows else ""
 
     def _game_rows(self, game: Sequence[Performance]) -> list[list[str]]:
         """A game's date, winner and scores. The scores of a large table take several rows."""
@@ -152,6 +88,17 @@ class Tables:
             else:
                 rows.append(["", "", score])
         return rows
+
+
+def _table(text: str, rows: Sequence[Sequence[object]], align: str) -> str:
+    """A title and a table, or nothing if there are no rows. The text's last line is the heading."""
+    title, _, heading = text.rpartition("\n")
+    cells = [heading.split("|"), *([*map(str, row)] for row in rows)]
+    return f"{title}\n{columns(cells, align)}" if rows else ""
+
+
+def _joined(*tables: str) -> str:
+    return "\n\n".join(filter(None, tables))
 
 
 def _periods(games: Sequence[Performance]) -> Iterator[tuple[str, str]]:

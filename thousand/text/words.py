@@ -13,10 +13,16 @@ from thousand.core.scoring import write_dice
 from thousand.core.standings import Standing
 from thousand.errors import IllegalMoveError
 from thousand.language.catalogue import TEXTS
-from thousand.language.message import say, translated
+from thousand.language.message import Message, say, translated
 from thousand.system.text import language, numbered
 from thousand.text import effects
 from thousand.text.rules import rules_line
+
+
+def refusal_under(rules: Rules, error: IllegalMoveError) -> Message:
+    """Why a move was refused. Under the folk rules it speaks of a pit, and not of the Trap."""
+    reason = effects.trap_word(rules) if error.reason == "trap" else error.reason
+    return Message(f"refused.{reason}", **error.facts)
 
 
 class Words:
@@ -57,8 +63,7 @@ class Words:
         return numbered([self.name(player) for player in players], MAX_PLAYER_NAME)
 
     def refusal(self, rules: Rules, error: IllegalMoveError) -> str:
-        reason = effects.trap_word(rules) if error.reason == "trap" else error.reason
-        return self(f"refused.{reason}", **error.facts) + "."
+        return self.sentences([refusal_under(rules, error)])
 
     def move(self, move: Move) -> str:
         key = "move.bank" if move.bank else "move.keep"

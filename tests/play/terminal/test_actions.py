@@ -100,6 +100,7 @@ def test_undo_passes_back_through_fixes_that_cancel_each_other(play):
     [
         ("fix 1 Ann bust", "a later turn would be illegal: round 2, Ann. Start: you need 50"),
         ("fix 1 Ann +45", "not allowed in round 1. Start: you need 50 to bank, and have 45."),
+        ("fix 1 Ann +200", "round 2, Ann. You are in a pit"),
         ("fix 2 Ben +50", "Round 2 has no finished turn by Ben"),
         ("fix 1 Cy +50", "'cy' does not name one of the players: Ann, Ben, Аня Б"),
         ("fix Ann", "Type: fix ROUND NAME"),

@@ -26,11 +26,11 @@ TEXTS = {
     ),
     "error.unknown_near": (
         "unknown {what} {word}; did you mean {near!r}?",
-        "{what} {word}: такого нет; может быть, {near!r}?",
+        "{what}: нет варианта {word}; может быть, {near!r}?",
     ),
     "error.unknown": (
         "unknown {what} {word}; choose from {choices}",
-        "{what} {word}: такого нет; на выбор: {choices}",
+        "{what}: нет варианта {word}; на выбор: {choices}",
     ),
     "error.huge": ("a very large number", "очень большое число"),
     "error.extra": (
@@ -45,9 +45,9 @@ TEXTS = {
     ),
     "error.long_name": (
         "the name {value} is longer than the limit of {limit} characters",
-        "имя {value} слишком длинное: предел знаков — {limit}",
+        "имя {value} слишком длинное: знаков должно быть не больше {limit}",
     ),
-    # What a check calls the thing that it refuses, by its English name.
+    # These translate the English name that a check gives to the value which it refuses.
     "name.key": ("key", "ключ"),
     "name.language": ("language", "язык"),
     "name.preset": ("preset", "набор правил"),
@@ -95,7 +95,7 @@ TEXTS = {
     "file.newer": (
         "it has format version {found}, and this release reads up to {newest}; "
         "a newer release of Thousand is needed",
-        "версия формата {found}, а эта программа читает до {newest}; обновите её",
+        "у файла версия {found}, а программа читает версии не новее {newest}; обновите программу",
     ),
     "file.too_deep": (
         "brackets are nested deeper than the limit of {limit}",
@@ -123,7 +123,7 @@ TEXTS = {
         "нужна таблица ключей, а не {value}",
     ),
     "file.not_a_list": ("{name} must be a list, not {value}", "{name}: нужен список, а не {value}"),
-    # The system's errors, by their names in `errno`.
+    # These are the system's errors, under their names in `errno`.
     "os.EACCES": ("permission denied", "нет прав доступа"),
     "os.EBADF": ("bad file descriptor", "файл закрыт"),
     "os.EBUSY": ("device or resource busy", "файл занят"),

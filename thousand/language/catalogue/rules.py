@@ -100,8 +100,6 @@ TEXTS = {
         "Your settings have other rules; to use them, add --rules settings.",
         "В настройках у вас другие правила; чтобы взять их, добавьте --rules settings.",
     ),
-    "rules.group": ("Group", "Сочетание"),
-    "rules.points": ("Points", "Очки"),
     "rules.is_a_number": (
         "{name} must be a whole number; write {line}",
         "{name}: нужно целое число; напишите {line}",
@@ -143,7 +141,7 @@ TEXTS = {
     ),
     "rules.many_traps": (
         "there are more traps than the limit of {limit:,}",
-        "ловушек больше предела, {limit:,}",
+        "ловушек может быть не больше {limit:,}",
     ),
     "rules.nothing_scores": (
         "nothing scores: no group in the table fits {dice} dice",
@@ -168,7 +166,7 @@ TEXTS = {
     ),
     "rules.off_step": (
         "{name} is {value}, which is off the scoring step: it must be a multiple of {step}",
-        "{name}: {value} не делится на шаг очков, {step}",
+        "{name}: очки идут с шагом {step}, поэтому {value} не подходит",
     ),
     "rules.not_below": (
         "{name} is {value}, and must be below the {above}, {limit}",

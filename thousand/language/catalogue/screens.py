@@ -13,7 +13,6 @@ TEXTS = {
     "settings.seats": ("Players", "Число игроков"),
     "settings.seats.number": ("type a number from 2 to {most}", "введите число от 2 до {most}"),
     "settings.add_seat": ("Add a player", "Добавить игрока"),
-    "settings.remove_seat": ("Remove", "Убрать"),
     "settings.name.bot": (
         "A bot plays under its own name. This one is kept for a person in that seat.",
         "Бот играет под своим именем. Это имя получит человек, который займёт его место.",

@@ -1,4 +1,4 @@
-"""Mistakes in a command's words. In English, the parser's own text says them well."""
+"""Mistakes on the command line. The English text is the parser's own."""
 
 TEXTS = {
     "usage.no_option": ("{text}", "нет параметра {name}"),

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from thousand.core.game import Game
 from thousand.core.moves import Move, refusal
 from thousand.core.scoring import contains, keeps, write_dice
-from thousand.errors import IllegalMoveError, InvalidInputError
+from thousand.errors import InvalidInputError
 from thousand.language.message import LANGUAGES, Message
 from thousand.text.words import Words
 
@@ -182,14 +182,3 @@ def _read_keep(game: Game, faces: str, left: int) -> Move:
     if left and move.dice_left != left:
         raise refusal("other_dice", keep=write_dice(move.keep), left=move.dice_left, given=left)
     return move
-
-
-def puzzled(say: Words, line: str, game: Game) -> str:
-    """The answer to a line that is no move. It suggests a legal move that is spelt nearly so."""
-    for guess in near_misses(line):
-        try:
-            read_move(game, *split(guess))
-        except (IllegalMoveError, InvalidInputError):
-            continue
-        return say("did_you_mean", line=guess)
-    return say("puzzled")

@@ -26,6 +26,8 @@ class Leave(Exception):  # noqa: N818
 
 
 class Screen:
+    """The terminal. `pause` is the wait after each step of a bot, in seconds."""
+
     def __init__(self, say: Words, pause: float) -> None:
         self.say, self.idle_lines = say, 0
         self._typed_ahead: str | None = None  # a line that was typed at the pager's prompt
@@ -109,9 +111,9 @@ class Screen:
         self._console.print(Text(prompt.translate(self._marks), "bold"), end="", soft_wrap=True)
         line = piece = self._piece()
         while len(piece) == MAX_LINE and not piece.endswith("\n"):
-            piece, line = self._piece(), "..."  # too long to mean anything
+            piece, line = self._piece(), "..."  # so long a line means nothing
         if not (line.endswith("\n") and sys.stdin.isatty() and sys.stdout.isatty()):
-            self.show()  # no Enter was echoed
+            self.show()  # the terminal has not echoed a line break
         if not line:
             raise Leave
         return line.strip()
@@ -123,7 +125,7 @@ class Screen:
             raise Leave
         try:
             return sys.stdin.readline(MAX_LINE) if sys.stdin else ""
-        except OSError:  # the terminal has gone
+        except OSError:  # the terminal has been closed
             return ""
 
     def choose(self, key: str, usual: str, *others: str) -> str:
