@@ -1,6 +1,5 @@
 """The folk rules in words. The cases are those of the manual."""
 
-
 import pytest
 
 import thousand as th

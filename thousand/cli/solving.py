@@ -54,7 +54,7 @@ def export(
         require_extra("parquet", "Parquet", "pyarrow")
     files.check_writable(out)
     frame = tables[table.lower()](solve(rules, workers=workers))
-    with files.replacing(out) as file, progress("Writing") as report:
+    with files.replacing(out, keep_if_locked=True) as file, progress("Writing") as report:
         if suffix == ".parquet":
             frame.to_parquet(file, index=False)
         else:

@@ -11,7 +11,7 @@ TEXTS = {
     ),
     "advice.in_hand": (
         "In hand: {turn:points}, with {left:dice} to roll.",
-        "Набрано: {turn:points}, бросать {left:dice}.",
+        "Набрано {turn:points}, для броска есть {left:dice}.",
     ),
     "advice.few": (
         "Is something missing? With nothing set aside, a roll has {dice:dice}",

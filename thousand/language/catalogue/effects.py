@@ -21,7 +21,7 @@ TEXTS = {
     "effect.overtake": ("{name} overtakes.", "Обгон: {name} выходит вперёд."),
     "effect.overtake.several": (
         "{name} overtakes {other}.",
-        "Обгон: {name} теперь выше, чем {other}.",
+        "Обгон: {name} теперь впереди, а {other} — позади.",
     ),
     "effect.sit": (
         "{name} sits on the barrel, at {score}.",
@@ -51,7 +51,7 @@ TEXTS = {
     ),
     "would.push": (
         "the opponent falls off it, to {theirs}",
-        "соперник слетает с неё до {theirs}",
+        "соперник слетает с неё, и его счёт падает до {theirs}",
     ),
     "would.overtake.several": (
         "overtakes: the player on {old} drops to {theirs}",
@@ -59,7 +59,7 @@ TEXTS = {
     ),
     "would.push.several": (
         "the player on it falls off, to {theirs}",
-        "тот, кто на ней сидит, слетает до {theirs}",
+        "тот, кто на ней сидит, слетает, и его счёт падает до {theirs}",
     ),
     "would.trap": (
         "that is {score}, in the Trap {low}-{high}",

@@ -13,13 +13,13 @@ TEXTS = {
         "При таком счёте с этим броском нет ходов: сначала закончите ход",
     ),
     "refused.wrong_count": (
-        "This roll takes {needed} dice, not {given}",
-        "В этом броске {needed:dice}, а не {given}",
+        "This roll takes {needed:dice}, not {given}",
+        "Нужно указать {needed:dice}, а не {given}",
     ),
     "refused.not_rolled": ("The roll {roll} does not hold {keep}", "В броске {roll} нет {keep}"),
     "refused.no_score": (
         "Every die that you keep must score, and in {keep} some do not",
-        "Каждый отложенный кубик должен давать очки, а в {keep} это не так",
+        "Откладывать можно только кубики с очками, а среди {keep} есть лишние",
     ),
     "refused.no_such_turn": (
         "No turn can bank {have:points}",
@@ -79,15 +79,15 @@ TEXTS = {
     "position.falls": ("falls", "число падений"),
     "position.off_step": (
         "{name} is {points}, which is off the scoring step: points go in steps of {step}",
-        "{name}: {points} не бывает, очки идут с шагом {step}",
+        "{name} не может быть {points}: очки идут с шагом {step}",
     ),
     "position.past_target": (
         "{name} is {points}, and must be below the target, {target}",
-        "{name}: {points}, а нужно меньше цели, {target}",
+        "{name} не может быть {points}: нужно меньше цели ({target})",
     ),
     "position.past_barrel": (
         "{name} is {points}, and no score passes the barrel, {barrel}, short of a win",
-        "{name}: {points}, а выше бочки, {barrel}, бывает только победа",
+        "{name} не может быть {points}: выше бочки ({barrel}) бывает только победа",
     ),
     "position.on_truck": (
         "{name} is {points}, where nobody stays: the dump truck makes it 0,opened",

@@ -20,7 +20,7 @@ TEXTS = {
     "practice.number": ("Position {number} of {count}", "Позиция {number} из {count}"),
     "practice.again": ("Position {number} again", "Ещё раз позиция {number}"),
     "practice.ask": ("Your move> ", "Ваш ход> "),
-    "practice.right": ("Right: your move loses nothing.", "Верно: этот ход ничего не теряет."),
+    "practice.right": ("Right: your move loses nothing.", "Верно: хода лучше здесь нет."),
     "practice.wrong": (
         "That loses {loss:.2%} of the chance to win. The best move: {best}.",
         "Этот ход уменьшает шанс на победу на {loss:.2%}. Лучший ход: {best}.",

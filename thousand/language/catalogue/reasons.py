@@ -7,11 +7,11 @@ TEXTS = {
     "why.tie": ("these moves are equally good.", "эти ходы одинаково хороши."),
     "why.truck.bank": (
         "a bank would land on {truck}, the dump truck, and drop you to 0.",
-        "запись приведёт на {truck}, а это самосвал: счёт упадёт до нуля.",
+        "после записи будет {truck}, а это самосвал: счёт упадёт до нуля.",
     ),
     "why.truck.roll": (
         "the other move may bring you to {truck}, the dump truck, where you would have to roll on.",
-        "другой ход может привести на {truck}, а это самосвал: там пришлось бы бросать дальше.",
+        "при другом ходе вы можете попасть на {truck}, а это самосвал: пришлось бы бросать дальше.",
     ),
     "why.push.bank": (
         "this bank takes the barrel, and pushes your opponent off it, down to {new}.",
@@ -20,7 +20,7 @@ TEXTS = {
     "why.push.roll": (
         "you can push your opponent off the barrel. That takes {points:points} in this turn, "
         "and drops them to {new}.",
-        "можно столкнуть соперника с бочки. Для этого надо набрать за ход {points:points}, "
+        "можно столкнуть соперника с бочки. Наберите за ход {points:points}, "
         "и его счёт упадёт до {new}.",
     ),
     "why.overtake.bank": (
@@ -55,17 +55,17 @@ TEXTS = {
     ),
     "why.landing.bad": (
         "a bank would land on {score}, which is a bad score.",
-        "запись приведёт на {score}, а это неудобный счёт.",
+        "после записи будет {score}, а это неудобный счёт.",
     ),
     "why.landing.good": (
         "{score} is a good score to stop on, and better than some that are higher.",
-        "на {score} удобно остановиться: дальше есть счёт похуже.",
+        "на {score} удобно остановиться: бывает счёт выше, но хуже.",
     ),
     "why.landing.pit": ("{score} is in a pit.", "{score} — это яма."),
     "why.landing.trap": ("{score} is in the Trap.", "{score} — это Ловушка."),
     "why.landing.truck": (
         "If you are overtaken on {score}, the fine puts you on the dump truck.",
-        "Если на {score} вас обгонят, штраф приведёт на самосвал.",
+        "Если на {score} вас обгонят, то после штрафа вы попадёте на самосвал.",
     ),
     "why.landing.turns": (
         "From {score} it takes {turns:.1f} more turns to finish on average, and from {other} it "
@@ -123,7 +123,7 @@ TEXTS = {
     "why.dice.more": (
         "more dice are worth more than the {points:points} that you give up. Rolling {left:dice} "
         "loses the turn {risk:.0%} of the time, and rolling {other_left:dice} {other_risk:.0%}.",
-        "кубики важнее, чем лишние {points:points}. Если бросать {left:dice}, очки сгорают "
+        "лишние кубики важнее, чем {points:points}. Если бросать {left:dice}, очки сгорают "
         "в {risk:.0%} случаев, а если {other_left:dice}, то в {other_risk:.0%}.",
     ),
     "why.dice.hot": (
@@ -132,7 +132,7 @@ TEXTS = {
     ),
     "why.dice.fewer": (
         "with only {left:dice} left, you are nearer to using them all and rolling a full hand.",
-        "когда остаётся {left:dice}, проще собрать все кубики и снова бросить полный набор.",
+        "когда остаётся {left:dice}, проще отложить все кубики и снова бросить полный набор.",
     ),
     "why.points.more": (
         "this move takes {points:points} more, and that matters more than the dice left.",

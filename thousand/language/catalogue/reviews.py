@@ -17,11 +17,11 @@ TEXTS = {
     "review.passed_over": (
         "The review passes over {count:turns} typed as a total or set by hand, whose rolls are "
         "not known.",
-        "Разбор пропускает ходы без бросков (сумма или счёт введены вручную): {count:turns}.",
+        "В разбор не входят ходы, введённые суммой, и счёт, поставленный вручную: всего {count}.",
     ),
     "review.estimated": (
         "With more than two players these figures are estimates, and add up to no result.",
-        "Игроков больше двух, поэтому все числа — оценки; в итог партии они не складываются.",
+        "Игроков больше двух, поэтому числа приблизительны, и их сумма не равна итогу партии.",
     ),
     "review.chart": ("The chance of {name}, move by move:", "{name}: шанс на победу, ход за ходом"),
     "review.whose": (
@@ -30,7 +30,7 @@ TEXTS = {
     ),
     "review.whose.chance": (
         "Win is always the chance of {name}.",
-        "В столбце «Шанс» всегда {name}.",
+        "В столбце «Шанс» — шанс на победу одного игрока: {name}.",
     ),
     "review.worst": ("The worst mistakes:", "Главные ошибки:"),
     "review.flawless": ("Nobody made a mistake.", "Ошибок не было."),
