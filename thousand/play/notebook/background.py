@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 
 from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
-from thousand.errors import ThousandError
 from thousand.language.message import Message, message_of
 from thousand.solving.compute import stored
 from thousand.solving.solution import is_ready, solve
@@ -19,8 +18,6 @@ from thousand.system.progress import reporting_to
 
 T = TypeVar("T")
 
-# These failures are told on the board. Any other is a bug, and is raised.
-FAILURES = (ThousandError, ArithmeticError, MemoryError)
 _QUICK_STANDINGS = 500  # Rules with more standings than this take a while to solve.
 
 

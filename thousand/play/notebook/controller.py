@@ -10,13 +10,14 @@ from thousand.core.moves import Move
 from thousand.core.records import Record
 from thousand.core.rules import Rules
 from thousand.core.saved_games import SavedGame
+from thousand.errors import ThousandError
 from thousand.language.message import LANGUAGES, Message
 from thousand.play import saves
-from thousand.play.notebook.background import FAILURES, Background, explain, is_quick_to_solve
+from thousand.play.notebook.background import Background, explain, is_quick_to_solve
 from thousand.play.notebook.game_list import GameList, can_continue
 from thousand.play.notebook.game_state import GameState
 from thousand.play.notebook.settings_form import SettingsForm
-from thousand.play.session import Session, own_bots
+from thousand.play.session import Session, labels_of, own_bots
 from thousand.play.settings import Settings
 from thousand.roster.loading import StrategyLike
 from thousand.solving import coach
@@ -51,7 +52,8 @@ class Controller:
         self.offered: SavedGame | None = None  # An unfinished game that Continue would open.
         self.on_yes: Callable[[], None] | None = None  # This is set while a question is open.
         self._bots, self._save, self._seed = bots, save, session.game.seed
-        self._files: set[Path] = set()  # The file of every game that has been on this board.
+        self._bot_labels = labels_of(bots)
+        self._files = {session.path}  # The file of every game that has been on this board.
         self._read_saved_games()
         if not (save or session.path):
             self._offer_last_game()
@@ -88,12 +90,12 @@ class Controller:
         }
         try:
             actions.get(action, lambda: self._change_setting(action, item, value))()
-        except FAILURES as error:
-            self.problem, state.paused = explain(error), bool(state.session.bot)
+        except (ThousandError, MemoryError) as error:
+            self.problem = explain(error)
         if self.state is not state or state.session.record is not record:
             self.step += 1
             self.state.begin_choice()
-            self._files.update(filter(None, [state.session.path]))
+            self._files.add(state.session.path)
             if self.state is not state or state.game.over:
                 self._read_saved_games()
 
@@ -138,14 +140,12 @@ class Controller:
 
     def _rematch(self) -> None:
         """Start a game of the same players and rules, which the next seat begins."""
-        last, self._seed = self.state.session.record, (self._seed + 1) & MAX_SEED
-        first = (last.first + 1) % len(last.players)
-        scores = [0 for _ in last.players]
-        record = Record(
-            rules=last.rules, players=last.players, scores=scores, first=first, seed=self._seed
-        )
-        bots = self.state.session.bots
-        self._show(Session(record, bots, self._save))
+        last, bots = self.state.session.record, self.state.session.bots
+        if [bool(player.bot) for player in last.players] != [bool(bot) for bot in bots]:
+            return self._new_game()  # The game was opened without the user's own bot.
+        first, self._seed = (last.first + 1) % len(bots), (self._seed + 1) & MAX_SEED
+        record = Record(rules=last.rules, players=last.players, first=first, seed=self._seed)
+        return self._show(Session(record, bots, self._save))
 
     def _open(self, path: Path) -> None:
         record = Record.load(path)
@@ -180,15 +180,15 @@ class Controller:
 
     def _offer_last_game(self) -> None:
         last = saves.unfinished(lambda error: None, after_a_roll=True)
-        if last and can_continue(last, self._bots):
+        if last and can_continue(last, self._bot_labels):
             self.offered, self.state.paused = last, bool(self.state.session.bot)
         elif last and not last.record.real_dice:
             bots = ", ".join(bot.removeprefix("python:") for bot in own_bots(last.record))
             self.problem = Message("board.needs_bot", bot=bots)
 
     def _read_saved_games(self) -> None:
-        files = list(self._files)
-        self.game_list = self.background.start(lambda: GameList(self._bots, files))
+        files = list(filter(None, self._files))
+        self.game_list = self.background.start(lambda: GameList(self._bot_labels, files))
 
     def start_jobs(self) -> None:
         """Solve the rules if that is quick or needed, and review a game that is over."""

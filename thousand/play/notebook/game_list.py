@@ -10,27 +10,26 @@ from thousand.core.saved_games import SavedGame
 from thousand.errors import InvalidInputError
 from thousand.language.message import Message, message_of
 from thousand.play import saves
-from thousand.play.session import labels_of, own_bots
-from thousand.roster.loading import StrategyLike
+from thousand.play.session import own_bots
 from thousand.solving.statistics import _identity as identity
 
 
-def can_continue(saved: SavedGame, bots: Sequence[StrategyLike]) -> bool:
+def can_continue(saved: SavedGame, bot_labels: list[str | None]) -> bool:
     """Whether a board that was given these bots can play the game on."""
-    has_bots = own_bots(saved.record) in ([], labels_of(bots))
+    has_bots = own_bots(saved.record) in ([], bot_labels)
     return has_bots and not saved.record.real_dice and not saved.game.over
 
 
 class GameList:
     """The games in the user's folder and in `other_files`. Reading them may take seconds."""
 
-    def __init__(self, bots: Sequence[StrategyLike], other_files: Iterable[Path]) -> None:
+    def __init__(self, bot_labels: list[str | None], other_files: Iterable[Path]) -> None:
         self.problems: list[str] = []
-        games = {s.path: s for s in saves.worth_keeping(self._skip, after_a_roll=True)}
-        for path in set(other_files) - games.keys():
+        games = {s.path.resolve(): s for s in saves.worth_keeping(self._skip, after_a_roll=True)}
+        for path in other_files:
             with contextlib.suppress(InvalidInputError):  # The user may have moved the file.
-                games[path] = SavedGame.load(path)
-        playable = [saved for saved in games.values() if can_continue(saved, bots)]
+                games[path.resolve()] = SavedGame.load(path)
+        playable = [saved for saved in games.values() if can_continue(saved, bot_labels)]
         self.unfinished = sorted(playable, key=lambda saved: saved.time, reverse=True)
         self._wins = defaultdict[frozenset[object], Counter[object]](Counter)
         for saved in games.values():

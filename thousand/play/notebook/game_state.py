@@ -102,11 +102,15 @@ class GameState:
         self.skipping = self.bots_playing
 
     def play_bots(self, background: Background, patience: float) -> None:
-        """Make the bots' next visible step, and give up after `patience` seconds of thinking.
+        """Make the bots' next visible step, but wait at most `patience` seconds for it."""
+        try:
+            self._step_bots(background, time.monotonic() + patience)
+        except BaseException:
+            self.pause_bots()  # A bot that has failed is asked again only when Roll is pressed.
+            raise
+        self.skipping = self.skipping and self.bots_playing
 
-        Where several bots play, a roll and the move that is made with it are one step.
-        """
-        deadline = time.monotonic() + patience
+    def _step_bots(self, background: Background, deadline: float) -> None:
         while self.bots_playing and time.monotonic() < deadline:
             if self.game.position.roll:
                 self.thinking = self.thinking or background.start(self.session.think)
@@ -116,10 +120,9 @@ class GameState:
                 if move := answer.result():
                     self.session.play(move)
             elif self.session.roll().outcome == "scored" and self._has_several_bots():
-                continue
+                continue  # Where several bots play, a roll and its move are shown together.
             if self.pause and not self.skipping:
                 return
-        self.skipping = self.skipping and self.bots_playing
 
     def bot_delay(self) -> float:
         """The seconds for which the page is shown before the bots' next step."""
