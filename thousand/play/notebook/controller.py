@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from thousand.core.dice import MAX_SEED
-from thousand.core.moves import Move
 from thousand.core.records import Record
 from thousand.core.rules import Rules
 from thousand.core.saved_games import SavedGame
@@ -68,29 +67,34 @@ class Controller:
         if action in _TIMELY and step != self.step:
             return
         state, record, on_yes = self.state, self.state.session.record, self.on_yes
+        if action == "tick" and on_yes:
+            return  # The bots wait while a question is open.
         if action != "tick":
             self.problem, self.on_yes = "", None
-        actions: dict[str, Callable[[], object]] = {
-            "tick": lambda: on_yes or state.play_bots(self.background, patience),
+        actions: dict[str, Callable[[], None]] = {
+            "tick": lambda: state.play_bots(self.background, patience),
             "roll": self._roll,
-            "bank": self._bank,
+            "bank": state.bank,
             "die": lambda: state.toggle_die(int(item)),
             "hint": state.ask_for_hint,
-            "undo": lambda: state.can_undo() and state.session.undo(),
+            "undo": state.undo,
             "pause": state.pause_bots,
             "skip": state.skip_bots,
             "new": lambda: self._ask_before(self._new_game),
             "quick": lambda: self._ask_before(lambda: self._new_game(QUICK_RULES)),
-            "rematch": lambda: state.game.over and self._rematch(),
+            "rematch": self._rematch,
             "open": lambda: self._open(Path(item)),
-            "yes": lambda: on_yes and on_yes(),
+            "yes": on_yes or (lambda: None),
             "no": lambda: None,
             "panel": lambda: self._toggle_panel(item),
             "language": self._switch_language,
         }
         try:
-            actions.get(action, lambda: self._change_setting(action, item, value))()
-        except (ThousandError, MemoryError) as error:
+            if action in actions:
+                actions[action]()
+            else:
+                self._change_setting(action, item, value)
+        except (ThousandError, ArithmeticError, MemoryError) as error:
             self.problem = explain(error)
         if self.state is not state or state.session.record is not record:
             self.step += 1
@@ -106,23 +110,14 @@ class Controller:
         return _POLL if self.background.is_busy() else None
 
     def _roll(self) -> None:
-        state = self.state
         if self.offered:
             self.on_yes = self._decline_and_roll
-        elif state.paused and state.session.bot:
-            state.paused = False
-        elif state.can_roll():
-            if state.game.position.roll and isinstance(move := state.choice(bank=False), Move):
-                state.session.play(move)
-            state.session.roll()
+        else:
+            self.state.roll()
 
     def _decline_and_roll(self) -> None:
         self.offered = None
-        self._roll()
-
-    def _bank(self) -> None:
-        if self.state.can_bank() and isinstance(move := self.state.choice(bank=True), Move):
-            self.state.session.play(move)
+        self.state.roll()
 
     def _ask_before(self, leave: Callable[[], None]) -> None:
         if self.state.last_person_event >= 0 and not self.state.game.over:
@@ -176,12 +171,13 @@ class Controller:
             is_same = self.settings.rules == old_rules and action != "rule_set"
             session = self._new_session(self.state.game.rules if is_same else self.settings.rules)
             self.state = GameState(session, self.state.pause)
-            self.state.paused = bool(session.bot)  # A bot begins once the settings are closed.
+            self.state.pause_bots()  # A bot begins once the settings are closed.
 
     def _offer_last_game(self) -> None:
         last = saves.unfinished(lambda error: None, after_a_roll=True)
         if last and can_continue(last, self._bot_labels):
-            self.offered, self.state.paused = last, bool(self.state.session.bot)
+            self.offered = last
+            self.state.pause_bots()
         elif last and not last.record.real_dice:
             bots = ", ".join(bot.removeprefix("python:") for bot in own_bots(last.record))
             self.problem = Message("board.needs_bot", bot=bots)

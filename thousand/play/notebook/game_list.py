@@ -11,7 +11,7 @@ from thousand.errors import InvalidInputError
 from thousand.language.message import Message, message_of
 from thousand.play import saves
 from thousand.play.session import own_bots
-from thousand.solving.statistics import _identity as identity
+from thousand.solving.statistics import identity
 
 
 def can_continue(saved: SavedGame, bot_labels: list[str | None]) -> bool:

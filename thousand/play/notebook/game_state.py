@@ -12,7 +12,7 @@ from thousand.solving.coach import Review
 
 # These multiply the pause between a bot's steps.
 _AFTER_AN_EFFECT = 2.0  # A fine or a fall takes longer to read.
-_WITHIN_A_RUN = 0.6  # Several bots in a row hurry through the middle of their turns.
+_WITH_SEVERAL_BOTS = 0.5  # Each turn's result stays beside the score, so they may hurry.
 
 
 def places_of(keep: Faces, roll: Faces) -> set[int]:
@@ -70,13 +70,14 @@ class GameState:
 
     def can_roll(self) -> bool:
         if not self.person_to_move:
-            return self.paused and not self.game.over
+            return self.paused
         return not self.game.position.roll or isinstance(self.choice(bank=False), Move)
 
     def can_bank(self) -> bool:
-        return self.can_hint() and isinstance(self.choice(bank=True), Move)
+        return self.has_choice() and isinstance(self.choice(bank=True), Move)
 
-    def can_hint(self) -> bool:
+    def has_choice(self) -> bool:
+        """Whether a roll is waiting for a person's move."""
         return self.person_to_move and bool(self.game.position.roll)
 
     def can_undo(self) -> bool:
@@ -92,11 +93,28 @@ class GameState:
         found = keeps(self.game.rules.scoring, tuple(sorted(roll))) if roll else ()
         return {n for n, face in enumerate(roll) if any(face in keep.faces for keep in found)}
 
+    def roll(self) -> None:
+        """Keep the selected dice, if a roll is on the table, and roll. Paused bots go on."""
+        if self.paused:
+            self.paused = False
+        elif self.can_roll():
+            if self.game.position.roll and isinstance(move := self.choice(bank=False), Move):
+                self.session.play(move)
+            self.session.roll()
+
+    def bank(self) -> None:
+        if self.has_choice() and isinstance(move := self.choice(bank=True), Move):
+            self.session.play(move)
+
+    def undo(self) -> None:
+        if self.can_undo():
+            self.session.undo()
+
     def ask_for_hint(self) -> None:
-        self.wants_hint = self.can_hint()
+        self.wants_hint = self.has_choice()
 
     def pause_bots(self) -> None:
-        self.paused, self.skipping = bool(self.session.bot), False
+        self.paused, self.skipping = bool(self.session.bot) and not self.game.over, False
 
     def skip_bots(self) -> None:
         self.skipping = self.bots_playing
@@ -126,14 +144,11 @@ class GameState:
 
     def bot_delay(self) -> float:
         """The seconds for which the page is shown before the bots' next step."""
-        last = self.game.history[-1] if self.game.history else None
         if self.skipping or self.thinking:
             return 0.0
-        if last and any(effect.kind != "bolt" for effect in last.effects):
-            return self.pause * _AFTER_AN_EFFECT
-        if self.game.position.turn and self._has_several_bots():
-            return self.pause * _WITHIN_A_RUN
-        return self.pause
+        delay = self.pause * _WITH_SEVERAL_BOTS if self._has_several_bots() else self.pause
+        effects = self.game.history[-1].effects if self.game.history else ()
+        return delay * _AFTER_AN_EFFECT if any(e.kind != "bolt" for e in effects) else delay
 
     def _has_several_bots(self) -> bool:
         return sum(bot is not None for bot in self.session.bots) > 1

@@ -66,6 +66,8 @@ class GameView:
             return say("board.sure"), say("board.sure.saved")
         if offered:
             return say("board.offer"), say.scores(offered.record, offered.game)
+        if game.winner is not None and len(self.names) > 2:
+            return say("board.won", name=self.names[game.winner]), self._wins()
         if game.over:
             return say.ending(game, self.names), self._wins()
         now = game.position
@@ -117,7 +119,7 @@ class GameView:
         """What Roll and Bank would do, or why they cannot be pressed."""
         if self._state.paused and not self._controller.offered:
             return [self._say("board.paused")]
-        if not self._state.can_hint():
+        if not self._state.has_choice():
             return []
         return [self._describe(self._state.choice(bank=bank)) for bank in (False, True)]
 

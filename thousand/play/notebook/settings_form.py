@@ -26,7 +26,7 @@ class SettingsForm:
 
     def change(self, action: str, item: str, value: Any) -> bool:
         """Make and remember a change, and say whether it was accepted."""
-        changes: dict[str, Callable[[Settings], object]] = {
+        changes: dict[str, Callable[[Settings], None]] = {
             "name": lambda some: some.rename(int(item), value.strip()),
             "player": lambda some: some.seat(int(item), self.players[int(value)]),
             "add_seat": lambda some: some.add_seat(),
