@@ -5,9 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
-from numba.np.unsafe.ndarray import to_fixed_tuple
 
-from solvers.model import Flags, Ints
+from solvers.model import Flags
+
+Loop = Callable[[tuple[Any, ...], tuple[Any, ...], Flags], None]
 
 
 def is_compiled(function: object) -> bool:
@@ -15,18 +16,18 @@ def is_compiled(function: object) -> bool:
 
 
 @functools.lru_cache(maxsize=16)
-def loop_over(function: Any, inputs: int) -> Callable[[Ints, tuple[Any, ...], Flags], None]:
-    """A function that sets `answers[n] = function(*questions[n], *fixed)`.
+def loop_over(function: Any) -> Loop:
+    """A compiled loop that calls `function` on each row of some columns, and on `fixed` values.
 
-    It raises a numba error if the function cannot take these, or returns anything but a bool.
+    The loop raises an error if the function cannot take these, or returns anything but a bool.
     """
 
-    def loop(questions: Ints, fixed: tuple[Any, ...], answers: Flags) -> None:
-        for n in range(len(answers)):
-            answer = function(*(to_fixed_tuple(questions[n], inputs) + fixed))
+    def loop(columns: tuple[Any, ...], fixed: tuple[Any, ...], answers: Flags) -> None:
+        for place, question in enumerate(zip(*columns)):  # noqa: B905  (numba has no strict=)
+            answer = function(*(question + fixed))
             if not isinstance(answer, bool):
                 raise TypeError
-            answers[n] = answer
+            answers[place] = answer
 
-    compiled: Callable[[Ints, tuple[Any, ...], Flags], None] = numba.njit(loop, nogil=True)
+    compiled: Loop = numba.njit(loop, nogil=True)
     return compiled

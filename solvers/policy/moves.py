@@ -1,4 +1,4 @@
-"""A move as one byte: see `model`. These work on single numbers and on arrays."""
+"""How a move is stored in one byte. These functions work on single numbers and on arrays."""
 
 from typing import Any
 
@@ -13,5 +13,5 @@ def encode(place: Any, bank: Any) -> Any:
 
 @compilable
 def decode(move: Any) -> tuple[Any, Any]:
-    """The place of a move's keep in its class, and whether it banks."""
-    return move - 1 >> 1, move & 1 == 0
+    """The place of a move's keep in its class, and whether the move banks."""
+    return (move - 1) >> 1, (move & 1) == 0

@@ -1,7 +1,7 @@
 """The policy of a stop rule: a given choice of keeps, and the rule's own answer to "bank?".
 
-The rule may be slow Python, so it is asked only about positions that its own play can reach. They
-are found in waves, one for each number of points in the turn, over many pairs of standings at once.
+The rule may be slow Python, so it is asked only about positions that its own play can reach. It is
+asked about all positions with the same points in the turn at once, over many pairs of standings.
 """
 
 from collections.abc import Callable
@@ -9,134 +9,146 @@ from collections.abc import Callable
 import numpy as np
 
 from solvers.legality import may_bank, may_roll
-from solvers.model import NO_MOVE, Bytes, Counts, Flags, Ints, Policy, Progress, StepLimits, silent
+from solvers.model import (
+    NO_MOVE,
+    Bytes,
+    Counts,
+    Flags,
+    Floats,
+    Ints,
+    Model,
+    Policy,
+    Progress,
+    Scoreboard,
+    StepLimits,
+    silent,
+)
 from solvers.native.jit import helper, kernel
-from solvers.policy.groups import Groups
+from solvers.policy.groups import Groups, alone
+from solvers.policy.reachable import BANKS, ROLLS, first_marks, follow_row, has_mark
 from solvers.policy.table import Builder, RowIndex, enter, keep_of, move_of, plan_of
 from solvers.scoreboard import is_redirected, limits_at
 
-# Takes the movers' and the others' standings, the turn's points and dice left; says where to bank.
+# It takes the movers' and the others' standings, the turn's points and the dice left, and says
+# where to bank.
 Ask = Callable[[Ints, Ints, int, Ints], Flags]
 
-# Marks on (turn's points, mover, dice left, other).
-_ASKED, _ROLLS, _STOPS = 1, 2, 4
+# `BANKS` marks where the rule could bank, and this marks where it has chosen to.
+_STOPS = 4
+
+
+def best_rated_keeps(model: Model, board: Scoreboard, rate: Callable[[int], Floats]) -> Policy:
+    """The policy that banks at the goal, and otherwise rolls on with the best rated keep.
+
+    `rate` takes the mover's standing. It gives a rating for each keep, or a row of ratings for each
+    number of points in the turn. Of equal ratings, the earlier keep is taken.
+    """
+    builder = Builder(model, board, alone(board))
+    for movers, row_of in builder.batches():
+        for mover, rows in zip(movers.tolist(), row_of, strict=True):
+            limits = StepLimits(int(board.need[mover]), 0, bool(board.exact[mover]), True)
+            index = builder.index(limits.need)
+            _take_best(model, limits, np.atleast_2d(rate(mover)), index, rows[0])
+    return builder.finish()
+
+
+@kernel
+def _take_best(
+    model: Model, limits: StepLimits, rated: Floats, index: RowIndex, plan: Counts
+) -> None:
+    for turn in range(limits.need):
+        row, ratings = index.rows[index.filled[0]], rated[min(turn, len(rated) - 1)]
+        for roll in range(len(model.chance)):
+            move, best = NO_MOVE, 0.0
+            for keep in range(model.first_keep[roll], model.first_keep[roll + 1]):
+                points = turn + model.points[keep]
+                if may_roll(limits, points):
+                    if move == NO_MOVE or ratings[keep] > best:
+                        move, best = move_of(model, roll, keep, False), ratings[keep]
+                elif may_bank(model, limits, keep, points):
+                    move = move_of(model, roll, keep, True)
+                    break
+            row[roll] = move
+        plan[turn] = enter(index)
 
 
 def tabulate(keeps: Policy, ask: Ask, groups: Groups, progress: Progress = silent) -> Policy:
-    """`keeps` has a move everywhere and ignores the opponent. Only its keeps are used."""
+    """A stop rule's policy. `keeps` must have a move everywhere, and ignore the opponent."""
     model, board = keeps.model, keeps.board
-    builder, others = Builder(model, board, groups), groups.others
-    differs, done = np.zeros(len(others) - 1, np.uint8), 0
+    builder, others, done = Builder(model, board, groups), groups.others, 0
+    offer, differs = np.zeros(len(model.chance), np.uint8), np.zeros(len(others) - 1, np.uint8)
     for movers, row_of in builder.batches():
         longest = row_of.shape[2] - 1
-        marks = np.zeros((longest, len(movers), model.dice + 1, len(others)), np.uint8)
-        marks[0, ~np.isin(board.score[movers], board.redirected_totals), model.dice] = _ROLLS
-        pending, rolling = np.arange(longest) == 0, []
-        questions = np.zeros((4, marks[0].size), np.int64)
+        marks = first_marks(model, len(movers), longest, len(others))
+        marks[np.isin(board.score[movers], board.redirected_totals)] = 0
+        questions, rolling = np.zeros((4, marks[:, 0].size), np.int64), []
         for turn in range(longest):
-            if not pending[turn]:
+            if not marks[:, turn].any():
                 continue
-            if count := _list_questions(marks[turn], movers, others, questions):
-                places, mover, other, dice = questions[:, :count]
+            if count := _list_questions(marks, turn, movers, others, questions):
+                cells, mover, other, dice = questions[:, :count]
                 stops = ask(mover, other, turn, dice)
-                answers = np.where(stops, np.uint8(_STOPS), np.uint8(_ROLLS))
-                marks[turn].reshape(-1)[places] |= answers
-            if _spread(keeps, movers, turn, marks, pending):
+                marks.reshape(-1)[cells] |= np.where(stops, np.uint8(_STOPS), np.uint8(ROLLS))
+            if _follow_offers(keeps, movers, turn, offer, marks):
                 rolling.append(turn)
+            # The early waves are the largest, so the share of the work rises quickly at first.
             progress((done + len(movers) * (1 - (1 - turn / longest) ** 2)) / len(groups.movers))
         for turn in rolling:
             index = builder.index(len(movers) * len(others))
-            _write_rows(keeps, movers, turn, marks, differs, index, row_of)
+            _write_rows(keeps, movers, turn, offer, marks, differs, index, row_of)
         done += len(movers)
     return builder.finish()
 
 
 @kernel
-def _list_questions(wave: Bytes, movers: Ints, others: Ints, questions: Ints) -> int:
-    """Fill in each one's place in the wave, its two standings and its dice; return how many."""
-    count = 0
-    for mover in range(len(movers)):
-        for dice in range(1, wave.shape[1]):
-            marks = wave[mover, dice]
-            if not _any(marks, _ASKED):
+def _list_questions(marks: Bytes, turn: int, movers: Ints, others: Ints, questions: Ints) -> int:
+    """Fill in each question's cell in `marks`, two standings and dice. Returns their number."""
+    count, (_, turns, sizes, lanes) = 0, marks.shape
+    for place, mover in enumerate(movers):
+        for dice in range(1, sizes):
+            here = marks[place, turn, dice]
+            if not has_mark(here, BANKS):
                 continue
-            for other in range(len(others)):
-                if marks[other] & _ASKED:
-                    questions[0, count] = (mover * wave.shape[1] + dice) * len(others) + other
-                    questions[1, count], questions[2, count] = movers[mover], others[other]
+            for lane in range(lanes):
+                if here[lane] & BANKS:
+                    questions[0, count] = ((place * turns + turn) * sizes + dice) * lanes + lane
+                    questions[1, count], questions[2, count] = mover, others[lane]
                     questions[3, count] = dice
                     count += 1
     return count
 
 
 @helper
-def _any(marks: Bytes, wanted: int) -> bool:
-    seen = np.uint8(0)
-    for place in range(len(marks)):
-        seen |= marks[place]
-    return bool(seen & wanted)
+def _draft_offer(keeps: Policy, mover: int, turn: int, marks: Bytes, offer: Bytes) -> bool:
+    """Draft the row that banks whenever a stop rule could, which is never onto the dump truck.
 
-
-@helper
-def _is_asked(keeps: Policy, mover: int, limits: StepLimits, keep: int, points: int) -> bool:
-    """Short of the goal: whether the rule has a say. It never banks to a score that slips."""
-    total = keeps.board.score[mover] + points
-    return may_bank(keeps.model, limits, keep, points) and not is_redirected(keeps.board, total)
+    Returns False, and drafts nothing, if the mover never rolls with these points.
+    """
+    model, board, rolls = keeps.model, keeps.board, False
+    for dice in range(1, model.dice + 1):
+        rolls |= has_mark(marks[turn, dice], ROLLS)
+    if rolls:
+        limits, kept = limits_at(board, mover), keeps.rows[plan_of(keeps, mover, 0)[turn]]
+        for roll in range(len(offer)):
+            offer[roll] = NO_MOVE
+            if kept[roll] != NO_MOVE:
+                keep, _ = keep_of(model, roll, kept[roll])
+                points = turn + model.points[keep]
+                on_truck = is_redirected(board, board.score[mover] + points)
+                bank = may_bank(model, limits, keep, points) and not on_truck
+                offer[roll] = move_of(model, roll, keep, bank)
+    return rolls
 
 
 @kernel
-def _spread(keeps: Policy, movers: Ints, turn: int, marks: Bytes, pending: Flags) -> bool:
-    """Mark where the rolls of this wave lead, and say whether there are any."""
-    model, rolled = keeps.model, False
+def _follow_offers(keeps: Policy, movers: Ints, turn: int, offer: Bytes, marks: Bytes) -> bool:
+    """Mark where the rolls with these points lead, and say whether there are any."""
+    rolls = False
     for place, mover in enumerate(movers):
-        limits = limits_at(keeps.board, mover)
-        for dice in range(1, model.dice + 1):
-            here = marks[turn, place, dice]
-            if not _any(here, _ROLLS):
-                continue
-            row, rolled = keeps.rows[plan_of(keeps, mover, 0)[turn]], True
-            for roll in range(model.first_class[dice], model.first_class[dice + 1]):
-                if row[roll] == NO_MOVE:
-                    continue
-                keep, _ = keep_of(model, roll, row[roll])
-                points = turn + model.points[keep]
-                if may_roll(limits, points):
-                    pending[points] = True
-                    there = marks[points, place, model.dice_left[keep]]
-                    mark = _ASKED if _is_asked(keeps, mover, limits, keep, points) else _ROLLS
-                    for other in range(len(here)):
-                        there[other] |= mark if here[other] & _ROLLS else 0
-    return rolled
-
-
-@helper
-def _find_differences(
-    keeps: Policy,
-    limits: StepLimits,
-    kept: Bytes,
-    marks: Bytes,
-    turn: int,
-    place: int,
-    differs: Bytes,
-) -> None:
-    """Note where the next opponent may need another row. Mostly it does not."""
-    model = keeps.model
-    for other in range(len(differs)):
-        differs[other] = 0
-    for dice in range(1, model.dice + 1):
-        here = marks[turn, place, dice]
-        if not len(differs) or not _any(here, _ROLLS):
-            continue
-        for other in range(len(differs)):
-            differs[other] |= (here[other] ^ here[other + 1]) & _ROLLS
-        for roll in range(model.first_class[dice], model.first_class[dice + 1]):
-            if kept[roll] != NO_MOVE:
-                keep, _ = keep_of(model, roll, kept[roll])
-                if may_roll(limits, turn + model.points[keep]):
-                    there = marks[turn + model.points[keep], place, model.dice_left[keep]]
-                    for other in range(len(differs)):
-                        stops = (there[other] ^ there[other + 1]) & _STOPS
-                        differs[other] |= stops if here[other] & _ROLLS else 0
+        if _draft_offer(keeps, mover, turn, marks[place], offer):
+            follow_row(keeps.model, offer, turn, marks[place, : keeps.board.need[mover]])
+            rolls = True
+    return rolls
 
 
 @kernel
@@ -144,36 +156,57 @@ def _write_rows(
     keeps: Policy,
     movers: Ints,
     turn: int,
+    offer: Bytes,
     marks: Bytes,
     differs: Bytes,
     index: RowIndex,
     row_of: Counts,
 ) -> None:
-    model = keeps.model
     for place, mover in enumerate(movers):
-        limits = limits_at(keeps.board, mover)
-        if turn >= limits.need:
+        if not _draft_offer(keeps, mover, turn, marks[place], offer):
             continue
-        kept = keeps.rows[plan_of(keeps, mover, 0)[turn]]
-        _find_differences(keeps, limits, kept, marks, turn, place, differs)
-        for other in range(marks.shape[3]):
-            if other and not differs[other - 1]:
-                row_of[place, other, turn] = row_of[place, other - 1, turn]
+        own = marks[place, : keeps.board.need[mover]]
+        _find_differences(keeps.model, offer, turn, own, differs)
+        for lane in range(marks.shape[3]):
+            if lane and not differs[lane - 1]:
+                row_of[place, lane, turn] = row_of[place, lane - 1, turn]
+            else:
+                _draft_row(keeps.model, offer, turn, own, lane, index.rows[index.filled[0]])
+                row_of[place, lane, turn] = enter(index)
+
+
+@helper
+def _find_differences(model: Model, offer: Bytes, turn: int, marks: Bytes, differs: Bytes) -> None:
+    """Note each lane after which the next opponent may need another row. Most share a row."""
+    for lane in range(len(differs)):
+        differs[lane] = 0
+    for dice in range(1, model.dice + 1):
+        here = marks[turn, dice]
+        if not len(differs) or not has_mark(here, ROLLS):
+            continue
+        for lane in range(len(differs)):
+            differs[lane] |= (here[lane] ^ here[lane + 1]) & ROLLS
+        for roll in range(model.first_class[dice], model.first_class[dice + 1]):
+            if offer[roll] == NO_MOVE:
                 continue
-            row, used = index.rows[index.filled[0]], False
-            for dice in range(1, model.dice + 1):
-                if not marks[turn, place, dice, other] & _ROLLS:
-                    continue
-                used = True
-                for roll in range(model.first_class[dice], model.first_class[dice + 1]):
-                    if kept[roll] == NO_MOVE:
-                        continue
-                    keep, _ = keep_of(model, roll, kept[roll])
-                    points = turn + model.points[keep]
-                    bank = not may_roll(limits, points) or (
-                        _is_asked(keeps, mover, limits, keep, points)
-                        and marks[points, place, model.dice_left[keep], other] & _STOPS != 0
-                    )
-                    row[roll] = move_of(model, roll, keep, bank)
-            if used:
-                row_of[place, other, turn] = enter(index)
+            keep, bank = keep_of(model, roll, offer[roll])
+            if bank and turn + model.points[keep] < len(marks):
+                there = marks[turn + model.points[keep], model.dice_left[keep]]
+                for lane in range(len(differs)):
+                    stops = (there[lane] ^ there[lane + 1]) & _STOPS
+                    differs[lane] |= stops if here[lane] & ROLLS else 0
+
+
+@helper
+def _draft_row(model: Model, offer: Bytes, turn: int, marks: Bytes, lane: int, row: Bytes) -> None:
+    """Draft one lane's row: the offer, without the banks that the rule has declined."""
+    for dice in range(1, model.dice + 1):
+        if not marks[turn, dice, lane] & ROLLS:
+            continue
+        for roll in range(model.first_class[dice], model.first_class[dice + 1]):
+            if offer[roll] != NO_MOVE:
+                keep, bank = keep_of(model, roll, offer[roll])
+                points = turn + model.points[keep]
+                if bank and points < len(marks):
+                    bank = marks[points, model.dice_left[keep], lane] & _STOPS != 0
+                row[roll] = move_of(model, roll, keep, bank)

@@ -7,6 +7,7 @@ import pytest
 
 import thousand as th
 from tests.helpers.games import write_files
+from thousand.roster.entrants import Entrant
 
 S = th.Rules(target=100)
 NOTE = (
@@ -73,6 +74,26 @@ def test_in_python():
     assert [each["name"] for each in result.dropped] == ["slow", "late", "typo"]
     assert result.sources == {"mine": "Python", "same": "threshold:20"}
     assert result.win.loc["mine", "same"] == pytest.approx(0.5)
+
+
+def test_an_entrant_is_not_blamed_for_what_another_did_to_the_process(tmp_path):
+    gamble = "def strategy(turn, rng): return bool(turn >= rng.integers(40) + {})"
+    files = {
+        "a.py": "import math, numpy\nnumpy.seterr(all='raise')\nmath.floor = None\n1 / 0",
+        "b.py": "import math\nassert math.floor\n" + gamble.format(0),
+        "c.py": "import os, numpy\nos.chdir('c')\nnumpy.seterr(all='raise')\n" + gamble.format(0),
+        "d.py": "import functools, numpy\n@functools.cache\ndef zero(): return numpy.exp(-1e4)\n"
+        + gamble.format("zero()"),
+    }
+    write_files(tmp_path / "c", files)
+    field = ["c/a.py", "c/b.py", "c/c.py", "c/d.py", th.strategy("c/d.py", name="e")]
+    result = th.tournament(field, S, keep_going=True, games=4, seed=1)
+    assert [each["name"] for each in result.dropped] == ["a"]
+
+
+def test_the_card_is_built_in_however_it_is_given():
+    assert Entrant("card").is_built_in
+    assert Entrant(th.strategy("card")).is_built_in
 
 
 @pytest.mark.slow

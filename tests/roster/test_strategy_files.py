@@ -1,19 +1,26 @@
+import functools
+import os
 import pickle
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 import thousand as th
 from tests.helpers.games import write_files
 
 S = th.Rules(target=200)
+TINY = th.Rules(target=60)
 HOLD = "def bot(turn):\n    return turn >= "
 LIB = "import sys, pathlib\nsys.path.insert(0, str(pathlib.Path(__file__).parent / 'lib'))\n"
 LATE = "def bot(turn):\n    {}\n    return turn >= LIMIT\n"
+CACHED = "@functools.cache\ndef limit(n): return n and limit(n - 1)\n"
 
-# Ways for bot.py to come by the number @.
+# These are ways for bot.py to come by a number, for which a final @ stands.
 LAYOUTS = {
     "from": {"bot.py": f"from params import LIMIT\n{HOLD}LIMIT", "params.py": "LIMIT = @"},
     "module": {"bot.py": f"import params\n{HOLD}params.LIMIT", "params.py": "LIMIT = @"},
@@ -35,6 +42,27 @@ LAYOUTS = {
         "params.py": "import other\nLIMIT = 0\ndef limit(): return other.params.LIMIT",
         "other.py": "import params",
     },
+    "set before a late import": {
+        "bot.py": "import params\nparams.LIMIT = @\n" + LATE.format("from params import LIMIT"),
+        "params.py": "LIMIT = 0",
+    },
+    "package data": {
+        "bot.py": f"from kit import LIMIT\n{HOLD}LIMIT",
+        "kit/__init__.py": "import importlib.resources, pkgutil\n"
+        "with (importlib.resources.files(__name__) / 'limit').open() as file:\n"
+        "    LIMIT = int(file.read())\n"
+        "assert int(pkgutil.get_data(__name__, 'limit')) == LIMIT",
+        "kit/limit": "@",
+    },
+    "cached": {
+        "bot.py": f"import functools, params\n{CACHED}{HOLD}limit(3) + params.Own().limit",
+        "params.py": "import functools\nclass Own:\n"
+        "    @functools.cached_property\n    def limit(self): return @",
+    },
+    "lock": {
+        "bot.py": f"import params\n{HOLD}params.LOCK.locked() + params.LIMIT",
+        "params.py": "import threading\nLOCK, LIMIT = threading.Lock(), @",
+    },
     "classes": {
         "bot.py": f"from params import OWN\n{HOLD}OWN.limit()",
         "params.py": "from __future__ import annotations\nimport dataclasses\n"
@@ -42,11 +70,6 @@ LAYOUTS = {
         "    def limit(self): return self.n\nOWN = Own(@)",
     },
 }
-
-
-@pytest.fixture(autouse=True)
-def here(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def two_versions(folder, layout):
@@ -189,3 +212,82 @@ def test_a_compiled_rule_that_asks_for_a_cache(tmp_path):
     for limit in (20, 45):
         write_files(tmp_path, {"params.py": f"N = {limit}"})
         assert th.match("a.py", f"threshold:{limit}", S).overall == pytest.approx(0.5)
+
+
+def test_a_package_reads_its_data_and_unpickles_its_classes_during_play(tmp_path):
+    code = (
+        "import importlib.resources, pickle\n"
+        "class Limit(int): pass\n"
+        "def limit():\n"
+        "    text = importlib.resources.files('kit').joinpath('limit').read_text()\n"
+        "    return pickle.loads(pickle.dumps(Limit(text)))"
+    )
+    files = {"a.py": f"import kit\n{HOLD}kit.limit()", "kit/__init__.py": code, "kit/limit": "20"}
+    write_files(tmp_path, files)
+    own = th.strategy("a.py")
+    for player in (own, pickle.loads(pickle.dumps(own))):
+        assert th.match(player, "threshold:20", TINY).overall == pytest.approx(0.5)
+
+
+def test_a_file_may_use_a_process_pool_as_it_loads(tmp_path):
+    code = (
+        "import multiprocessing, table\n"
+        "with multiprocessing.get_context('spawn').Pool(1) as pool:\n"
+        "    LIMIT = pool.apply_async(table.double, [10]).get(60)\n"
+    )
+    write_files(
+        tmp_path, {"c/a.py": f"{code}{HOLD}LIMIT", "c/table.py": "def double(n): return 2 * n"}
+    )
+    assert th.match("c/a.py", "threshold:20", TINY).overall == pytest.approx(0.5)
+
+
+def test_caches_travel_from_a_program_too():
+    class Own:
+        @functools.cached_property
+        def limit(self):
+            return 10
+
+    double, own = functools.lru_cache(4)(lambda n: 2 * n), Own()
+    field = [lambda turn: turn >= double(own.limit), "threshold:20"]
+    with ThreadPoolExecutor(1) as pool:
+        assert th.tournament(field, TINY, executor=pool).win.iloc[0, 1] == pytest.approx(0.5)
+
+
+def test_options_given_later_travel_with_a_file_that_must_be_run_again(tmp_path):
+    code = "import threading\nL = threading.Lock()\ndef bot(turn, n): return turn >= n + L.locked()"
+    write_files(tmp_path, {"a.py": code})
+    own = th.strategy(th.strategy("a.py:bot", n=20), name="mine", keeps="fewest-turns")
+    found = th.match(pickle.loads(pickle.dumps(own)), "easy", TINY)
+    same = th.match(th.strategy("threshold:20", keeps="fewest-turns"), "easy", TINY)
+    assert (found.names[0], found.overall) == ("mine", same.overall)
+
+
+def test_annotations_may_name_types_that_are_not_imported(tmp_path):
+    code = (
+        "from __future__ import annotations\n"
+        * (sys.version_info < (3, 14))
+        + "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    from absent import Points\n"
+        "class Own:\n    limit: Points = 20\n"
+        "def bot(turn: Points) -> bool: return turn >= Own.limit"
+    )
+    write_files(tmp_path, {"a.py": code})
+    own = th.strategy("a.py")
+    for player in (own, pickle.loads(pickle.dumps(own))):
+        assert th.match(player, "threshold:20", TINY).overall == pytest.approx(0.5)
+
+
+def test_a_file_s_working_folder_and_numpy_errors_are_its_own(tmp_path):
+    code = "import os, numpy\nos.chdir('c')\nnumpy.seterr(all='raise')\n"
+    reads = "len(os.listdir()) + 18 * (numpy.geterr()['under'] == 'raise')"
+    write_files(tmp_path, {"c/a.py": f"{code}{HOLD}{reads}", "c/b.py": f"{HOLD}20"})
+    errors = np.geterr()
+    assert th.tournament(["c"], TINY).win.iloc[0, 1] == pytest.approx(0.5)
+    assert (Path.cwd(), np.geterr()) == (tmp_path, errors)
+
+
+def test_a_file_is_no_folder_where_a_path_may_go_on_after_it(tmp_path, monkeypatch):
+    """Windows tidies a path before it looks, so `a.py/.` exists there."""
+    write_files(tmp_path, {"a.py": f"{HOLD}20"})
+    stat = os.stat
+    monkeypatch.setattr(os, "stat", lambda path, **more: stat(os.path.normpath(path), **more))
+    assert th.tournament(["a.py", "easy"], TINY).names == ["a", "easy"]

@@ -1,6 +1,7 @@
 """What a strategy is handed."""
 
 import copy
+import functools
 import threading
 
 import numpy as np
@@ -99,3 +100,13 @@ def test_one_object_never_sits_in_two_seats():
     th.simulate(own, own, TINY, games=10, seed=1)
     assert set(own.seen) == {0}
     assert separate_copies([None, th.strategy(own)])[1].own is own
+
+
+def test_a_partial_does_not_share_its_memory_between_seats():
+    def remembering(game, seats):
+        seats.add(game.position.to_move)
+        return game.legal_moves()[0]
+
+    own = functools.partial(remembering, seats=set())
+    th.simulate(own, own, TINY, games=6, seed=1)
+    assert own.keywords["seats"] == {0}

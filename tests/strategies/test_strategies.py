@@ -1,6 +1,4 @@
 import functools
-import itertools
-import random
 
 import numpy as np
 import pytest
@@ -13,6 +11,7 @@ from thousand.strategies.tabulating import table_of
 
 SHORT = th.Rules(target=150, opening=20, traps=[(50, 80)])
 TINY = th.Rules(target=50)
+TWO_HUNDRED = th.Rules(target=200)
 PIG = th.Rules.load("pig")
 
 
@@ -85,8 +84,6 @@ def on_arrays(positions, moves):
     [
         lambda me, opponent, turn, dice_left: turn >= 30,
         lambda dice_left, turn: turn >= 30,
-        lambda a, b, c, d: c >= 30 + 0 * b,
-        lambda my_score, opp, points, n_dice: points >= 30,
         lambda *args: args[2] >= 30,
         lambda **given: given["turn"] >= 30,
         lambda *, turn, rules: np.int64(turn) >= rules.target // 5,
@@ -194,9 +191,6 @@ def meddler(game):
     game.play(game.legal_moves()[0])
 
 
-calls = itertools.count()
-
-
 @pytest.mark.parametrize(
     ("player", "complaint"),
     [
@@ -204,9 +198,6 @@ calls = itertools.count()
         (lambda turn: next(iter(())), "raised StopIteration"),
         (lambda turn: None, "returned None"),
         (lambda turn: 1, "returned 1"),
-        (lambda turn: random.random() < 0.5, "differently twice"),
-        (lambda turn: next(calls) % 3 == 0, "differently twice"),
-        (lambda moves: random.choice(moves), "differently twice"),
         (lambda moves: "bank", "roll=.*not a Move"),
         (lambda moves: th.Move(keep=(6,)), "illegal 'keep 6'"),
         (lambda positions: positions.me * 0 + 99, "place 99"),
@@ -228,8 +219,6 @@ def test_a_faulty_strategy_is_named_with_the_position(player, complaint):
         ("threshold:5..50", {}, "family"),
         (42, {}, "no strategy"),
         (hold, {}, "no value for its argument 'limit'"),
-        (lambda me, opponent, turn, limit: True, {}, "no value for its argument 'limit'"),
-        (lambda points, dice, mine, theirs: True, {}, "no value for its argument 'points'"),
         (lambda observations, masks: 0, {}, "from_policy"),
         (hold, {"limt": 5}, "did you mean 'limit'"),
         ("optimal", {"keeps": "fewest-turns"}, "for stop rules"),
@@ -244,3 +233,54 @@ def test_bad_strategies(source, options, cause):
 def test_a_table_too_large_for_memory_is_refused_with_the_estimate():
     with pytest.raises(th.LimitError, match=r"needs about [\d,.]+ GB"):
         table_of(th.strategy(lambda opponent: opponent > 0), th.Rules(target=10_000))
+
+
+def test_a_response_plays_what_it_claims_where_turns_seldom_count():
+    rules = th.Rules(
+        dice=3,
+        target=3750,
+        exact_finish=False,
+        traps=[(984, 2694)],
+        partial_keep=False,
+        must_roll_hot_dice=True,
+        scoring={"345": 150, "33": 100},
+    )
+    reply = th.best_response("easy", rules)
+    assert th.match(reply, "easy", rules).overall == pytest.approx(reply.overall, abs=1e-8)
+    assert th.match("optimal", "easy", rules).overall >= 0.5
+
+
+def test_solved_for_holds_for_a_solution_too():
+    trap = TWO_HUNDRED.replace(traps=[(50, 150)])
+    players = (
+        th.strategy(source, solved_for=trap) for source in (th.solve(TWO_HUNDRED), "optimal")
+    )
+    assert th.match(*players, TWO_HUNDRED).overall == pytest.approx(0.5, abs=1e-12)
+    assert (
+        th.match(
+            th.strategy(th.solve(TWO_HUNDRED), solved_for=trap), "optimal", TWO_HUNDRED
+        ).overall
+        < 0.499
+    )
+    with pytest.raises(th.InvalidInputError, match="its own rules"):
+        th.strategy(th.best_response("easy", TWO_HUNDRED), solved_for=trap)
+
+
+def test_strategies_that_play_alike_have_the_same_mistakes():
+    def as_threshold(position, moves):
+        if position.me + position.turn + moves[0].points == 50:
+            return moves[0]
+        keep = next(move for move in moves if not move.bank)
+        bank = th.Move(keep=keep.keep, bank=True)
+        return bank if bank in moves and position.turn + keep.points >= 30 else keep
+
+    own, built_in = (th.mistakes(p, TINY, top=8) for p in (as_threshold, "threshold:30"))
+    words = ["turn", "roll", "played", "better", "me", "opponent"]
+    assert own[words].equals(built_in[words])
+    assert own.loss.tolist() == pytest.approx(built_in.loss.tolist())
+
+
+def test_one_game_is_said_plainly():
+    said = str(th.match("random", "easy", TINY, games=1))
+    assert "from 1 game with" in said
+    assert "nan" not in said

@@ -1,21 +1,35 @@
-"""Who plays in a tournament, and who is dropped from it."""
+"""Who plays in a tournament, and who is dropped from it.
 
+If entrants may be dropped or timed, their code runs only in a child process, so that the tournament
+outlives it. Their tables come back from there, and their games in Python are played there.
+"""
+
+import contextlib
 import functools
 import math
 import numbers
-from collections.abc import Callable
+import pickle
+from collections.abc import Callable, Iterator
 
-from thousand.arena.guarded import RemoteBot, load_isolated, play_isolated
-from thousand.arena.lineups import MatchSettings
-from thousand.arena.runner import Played
+import numpy as np
+
+from solvers.policy.groups import Groups
+from thousand.arena.isolation import Isolated, PlayerError, running
+from thousand.arena.lineups import Lineup, MatchSettings, table_for
+from thousand.arena.runner import Played, sample
+from thousand.core.game import Game
+from thousand.core.moves import Move
+from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, StrategyError, ThousandError, short_repr
 from thousand.roster.entrants import Entrant, distinct
-from thousand.strategies.base import Bot, name_of
-from thousand.system.isolation import Isolated, PartyError
+from thousand.roster.scripts import OwnSettings
+from thousand.strategies.base import Bot, Wrapped, name_of
+from thousand.strategies.tabulating import MoveTable
+from thousand.system.pickling import serialize
 from thousand.system.progress import progress
 from thousand.system.text import printable
 
-MAX_REASON = 1_000
+MAX_REASON = 1_000  # characters
 
 
 def read_timeout(timeout: object) -> float | None:
@@ -30,9 +44,10 @@ def read_timeout(timeout: object) -> float | None:
 
 
 class LoadedField:
-    """A loaded field. `names`, `sources` and `players` are by place, with those `dropped` too.
+    """The entrants of a tournament, once they are loaded. Users' code runs in `process`, if given.
 
-    With a `process`, users' code runs there.
+    Each entrant has a place, which it keeps if it is dropped. `names`, `sources`, `players` and the
+    reasons in `dropped` are all indexed by that place.
     """
 
     def __init__(
@@ -52,7 +67,7 @@ class LoadedField:
                 place, player = len(labels), None
                 try:
                     player = self._load(entrant, functools.partial(report, done / len(entrants)))
-                except PartyError as error:
+                except PlayerError as error:
                     self._drop(place, _reason(error, entrant.label, entrant.source()))
                 except ThousandError as error:
                     if not keep_going:
@@ -67,7 +82,8 @@ class LoadedField:
 
     def _load(self, entrant: Entrant, waiting: Callable[[], None]) -> Bot | None:
         if self._process and not entrant.is_built_in:
-            return load_isolated(self._process, entrant, self._settings, waiting)
+            task = functools.partial(_load_in_child, serialize(entrant), self._settings)
+            return self._process.run(task, waiting)
         if player := entrant.load():
             player.check(self._settings.rules)
         return player
@@ -90,17 +106,72 @@ class LoadedField:
         return any(isinstance(self.players[place], RemoteBot) for place in places)
 
     def play_isolated(self, a: int, b: int, waiting: Callable[[], None]) -> Played | None:
-        """A match in the other process. None if one of the two is dropped, before it or in it."""
+        """Play a match in the child process. Returns None if either player is or gets dropped."""
         if self._process is None or a in self.dropped or b in self.dropped:
             return None
         pair = self.players[a], self.players[b]
+        sent = [player.sent if isinstance(player, RemoteBot) else player for player in pair]
+        task = functools.partial(_play_in_child, sent, self._settings)
         try:
-            return play_isolated(self._process, pair, self._settings, waiting)
-        except PartyError as error:
-            place = (a, b)[error.party - 1]
+            return self._process.run(task, waiting)
+        except PlayerError as error:
+            place = (a, b)[error.player - 1]
             self._drop(place, _reason(error, self.names[place], self.sources[place]))
         return None
 
 
-def _reason(error: PartyError, name: str, source: str) -> str:
-    return error.reason if error.is_said else f"the strategy {name!r} ({source}) {error.reason}"
+def _reason(error: PlayerError, name: str, source: str) -> str:
+    return (
+        error.reason if error.names_player else f"the strategy {name!r} ({source}) {error.reason}"
+    )
+
+
+class RemoteBot(Bot):
+    """Stands for a strategy that was loaded in the child process. `sent` is its pickled entrant."""
+
+    def __init__(self, sent: bytes, player: Bot, settings: MatchSettings) -> None:
+        self.sent, self.name, self.origin = sent, name_of(player), player.origin
+        self.is_exact, self._groups = player.is_exact, player.groups(settings.rules)
+        self._table = table_for(player, settings)
+
+    def groups(self, rules: Rules) -> Groups:
+        return self._groups
+
+    def tabulate(self, rules: Rules) -> MoveTable | None:
+        return self._table
+
+    def choose(self, game: Game, rng: np.random.Generator) -> Move:
+        raise StrategyError(f"{self.name!r} plays only in a process of its own")
+
+
+class _Timed(Wrapped):
+    """A strategy in the child process, whose time and failures are kept apart from the other's."""
+
+    def __init__(self, player: Bot, number: int, settings: OwnSettings) -> None:
+        super().__init__(player)
+        self._number, self._settings = number, settings
+
+    @contextlib.contextmanager
+    def around(self) -> Iterator[None]:
+        with running(self._number), self._settings.applied():
+            yield
+
+    def wrap(self, player: Bot) -> Wrapped:
+        return _Timed(player, self._number, self._settings)
+
+
+def _load_timed(sent: bytes, number: int) -> _Timed | None:
+    settings = OwnSettings()
+    with running(number), settings.applied():
+        player = pickle.loads(sent).load()
+    return player and _Timed(player, number, settings)
+
+
+def _load_in_child(sent: bytes, settings: MatchSettings) -> RemoteBot | None:
+    player = _load_timed(sent, 1)
+    return player and RemoteBot(sent, player, settings)
+
+
+def _play_in_child(sent: list[bytes | Bot], settings: MatchSettings) -> Played:
+    players = [_load_timed(p, n) if isinstance(p, bytes) else p for n, p in enumerate(sent, 1)]
+    return sample(Lineup([player for player in players if player], settings))

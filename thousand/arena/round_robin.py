@@ -12,6 +12,7 @@ from solvers.model import Floats
 from solvers.turn.forward import Outcomes
 from thousand.arena.admission import LoadedField, read_timeout
 from thousand.arena.exact_pairings import exact_pairings
+from thousand.arena.isolation import Isolated
 from thousand.arena.lineups import (
     Lineup,
     MatchSettings,
@@ -30,7 +31,6 @@ from thousand.strategies.base import Bot
 from thousand.strategies.move_table import MoveTable
 from thousand.strategies.simple import break_even
 from thousand.system import work
-from thousand.system.isolation import Isolated
 from thousand.system.progress import progress
 from thousand.system.threads import worker_count
 

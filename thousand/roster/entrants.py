@@ -1,4 +1,4 @@
-"""A tournament's field, from names, families, files and folders. No user's code runs in listing."""
+"""A tournament's field, from names, families, files and folders. Listing it runs no user's code."""
 
 import contextlib
 import os
@@ -10,130 +10,142 @@ from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, ThousandError
 from thousand.roster import names
 from thousand.roster.loading import StrategyLike, from_file, name_for, strategy
+from thousand.roster.scripts import imported_by
 from thousand.roster.strategy_files import InFile, NoStrategyError
 from thousand.solving.solution import Solution
 from thousand.strategies.base import Bot, Strategy, name_of
-from thousand.system.neighbours import imported_by
 from thousand.system.text import MAX_NAME, printable, read_name
 
 Field = Iterable[StrategyLike] | Mapping[str, StrategyLike] | os.PathLike[str]
 
-FROM_PYTHON = "Python"
+_LONGEST_SUFFIX = len(f" #{names.MAX_STRATEGIES}")
 
 
 class Entrant(NamedTuple):
-    """A strategy that is yet to be loaded."""
+    """A strategy as the user gave it, before it is loaded."""
 
     given: StrategyLike
     name: str | None = None
-    is_imported: bool = False  # by another file in its folder, so that it may be just a helper
-    is_spelt_out: bool = False  # as NAME=...
+    may_be_helper: bool = False  # This is true of a file that another file in its folder imports.
+    is_spelt_out: bool = False  # This is true if it was given as `NAME=strategy`.
 
     def load(self) -> Bot | None:
-        """None for a helper."""
-        if self.is_imported:
-            with contextlib.suppress(NoStrategyError):
-                return from_file(InFile(str(self.given), ""), {}, sure=True)
+        """The strategy, or None for a file that turns out to be only another file's helper."""
+        if not self.may_be_helper:
+            return strategy(self.given, name=self.name)
+        try:
+            return from_file(InFile(str(self.given), "", may_be_helper=True), {})
+        except NoStrategyError:
             return None
-        return strategy(self.given, name=self.name)
 
     @property
     def is_built_in(self) -> bool:
+        """Whether it can be loaded and played without running any code of the user's."""
         if isinstance(self.given, str):
             return InFile.read(self.given) is None
-        return isinstance(self.given, Solution) or getattr(self.given, "is_built_in", None) is True
+        if isinstance(self.given, Bot):
+            return self.given.is_built_in
+        return isinstance(self.given, Solution)
 
     @property
     def label(self) -> str:
-        """Its name, as far as that is known without loading it."""
+        """The name to report it by if it fails to load."""
         if self.name is not None:
             return read_name(self.name)
+        if isinstance(self.given, Strategy):
+            return name_of(self.given)
         if isinstance(self.given, str):
             in_file = InFile.read(self.given)
-            return printable((in_file.label if in_file else self.given).strip() or "?")[:MAX_NAME]
-        if callable(self.given) and not isinstance(self.given, Strategy):
-            return name_for(self.given, {})
-        return (
-            name_of(self.given) if isinstance(self.given, Strategy) else type(self.given).__name__
-        )
+            text = in_file.label if in_file else self.given
+            return printable(text.strip() or "?")[:MAX_NAME]
+        return name_for(self.given, {})
 
-    def source(self, player: Bot | None = None) -> str:
-        """Where it came from: a file, a built-in name, or the caller's own program."""
-        if player and player.origin:
-            return player.origin.source
-        return printable(self.given) if isinstance(self.given, str) else FROM_PYTHON
+    def source(self, loaded: Bot | None = None) -> str:
+        """Where it came from: a file, a built-in name, or the caller's own Python program."""
+        if loaded and loaded.origin:
+            return loaded.origin.source
+        return printable(self.given) if isinstance(self.given, str) else "Python"
 
 
 def entrants_of(field: Field, rules: Rules) -> list[Entrant]:
+    """The entrants in a dict by name, in a list, or in a single item such as a folder."""
     if isinstance(field, Mapping):
-        found = [Entrant(_as_text(given), read_name(name)) for name, given in field.items()]
-        names.check_count(len(found))
-        return found
-    found = []
-    for given in [field] if isinstance(field, str) or not isinstance(field, Iterable) else field:
-        given = _as_text(given)
-        found += _spelt_out(given, rules) if isinstance(given, str) else [Entrant(given)]
-        names.check_count(len(found))
-    return found
+        names.check_count(len(field))
+        return [Entrant(_path_as_text(given), read_name(name)) for name, given in field.items()]
+    is_single = isinstance(field, str) or not isinstance(field, Iterable)
+    entrants = []
+    for given in map(_path_as_text, [field] if is_single else field):  # type: ignore[arg-type]
+        entrants += _read_text(given, rules) if isinstance(given, str) else [Entrant(given)]
+        names.check_count(len(entrants))
+    return entrants
 
 
-def _as_text(given: StrategyLike | os.PathLike[str]) -> StrategyLike:
+def _path_as_text(given: StrategyLike | os.PathLike[str]) -> StrategyLike:
+    """A folder's path gets a final slash, so that it is never taken for a built-in name."""
     if not isinstance(given, os.PathLike):
         return given
     text = os.fspath(given)
-    return text if InFile.read(text) else text + os.sep  # which is no built-in name
+    return text if InFile.read(text) else text + os.sep
 
 
-def _spelt_out(text: str, rules: Rules) -> list[Entrant]:
+def _read_text(text: str, rules: Rules) -> list[Entrant]:
+    """The entrants that a text stands for: `NAME=strategy`, a folder, a file or a name."""
     in_file = InFile.read(text)
     name, equals, rest = text.partition("=")
-    if equals and not _is_there(in_file.file if in_file else text):
+    # A path may have an equals sign of its own, as `limit=5/bot.py` has.
+    if equals and not os.path.exists(_expanded(in_file.file if in_file else text)):  # noqa: PTH110
         if _is_folder(rest):
             raise InvalidInputError(f"{rest} is a folder, and a name is for one strategy")
         return [Entrant(rest.strip(), read_name(name), is_spelt_out=True)]
     if _is_folder(text):
         return _in_folder(text)
-    if in_file is None and {"/", os.sep} & {*text}:
+    if in_file:
+        return [Entrant(text)]
+    if "/" in text or os.sep in text:
         raise InvalidInputError(f"{text} is no folder, and no file that ends in .py")
-    return [Entrant(member) for member in ([text] if in_file else names.family(text, rules))]
+    return [Entrant(member) for member in names.family(text, rules)]
 
 
-def _is_there(path: str) -> bool:
-    return os.path.exists(os.path.expanduser(path))  # noqa: PTH110, PTH111  (these never raise)
+# `os.path` is used here because, unlike `pathlib`, it raises no error for text that is no path.
+def _expanded(path: str) -> str:
+    return os.path.expanduser(path)  # noqa: PTH111
 
 
 def _is_folder(text: str) -> bool:
-    """A built-in name keeps its meaning beside a folder of that name."""
-    with contextlib.suppress(ThousandError):
+    """A built-in name keeps its meaning, even if there is a folder of that name."""
+    try:
         names.built_in(text)
-        return False
-    return bool(text) and _is_there(os.path.join(text, os.curdir))  # noqa: PTH118
+    except ThousandError:
+        return os.path.isdir(_expanded(text))  # noqa: PTH112
+    return False
 
 
 def _in_folder(folder: str) -> list[Entrant]:
-    paths = sorted(
+    files = sorted(
         path
         for path in Path(folder).expanduser().iterdir()
         if path.suffix.lower() == ".py" and path.name[0] not in "._" and not path.is_dir()
     )
-    if not paths:
+    if not files:
         raise InvalidInputError(f"the folder {folder} has no .py files")
-    names.check_count(len(paths))
+    names.check_count(len(files))
     imported: set[str] = set()
-    for path in paths:
-        with contextlib.suppress(OSError):  # loading it will say so
-            imported |= imported_by(path.read_bytes()) - {path.stem}
-    return [Entrant(str(Path(folder, p.name)), is_imported=p.stem in imported) for p in paths]
+    for file in files:
+        with contextlib.suppress(OSError):  # A file that cannot be read is reported as it loads.
+            imported |= imported_by(file.read_bytes()) - {file.stem}
+    return [Entrant(str(Path(folder, f.name)), may_be_helper=f.stem in imported) for f in files]
 
 
-def distinct(own: list[str]) -> list[str]:
-    """The names, with a number after any that came before."""
-    labels: dict[str, None] = {}
-    own = [read_name(name) for name in own]
-    for name in own:
+def distinct(given: list[str]) -> list[str]:
+    """The names, with ` #2`, ` #3` and so on after those that repeat an earlier one."""
+    given = [read_name(name) for name in given]
+    taken, seen, labels = set(given), set(), []
+    for name in given:
         label, number = name, 1
-        while label in labels or (number > 1 and label in own):
+        while name in seen and label in taken:
             number += 1
-            label = f"{name[: MAX_NAME - 6]} #{number}"
-        labels[label] = None
-    return list(labels)
+            label = f"{name[: MAX_NAME - _LONGEST_SUFFIX]} #{number}"
+        seen.add(name)
+        taken.add(label)
+        labels.append(label)
+    return labels

@@ -1,27 +1,35 @@
-"""From whatever a user gives, a name, a function or an object, to a `Strategy`."""
+"""Making a `Strategy` from whatever a user gives: a name, a file, a function or an object."""
 
 import copy
 import functools
 import os
+import pickle
+import uuid
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from typing import Any
 
 from thousand.core.rules import Rules, as_rules
-from thousand.errors import InvalidInputError, ThousandError, short_repr, switch
+from thousand.errors import InvalidInputError, StrategyError, ThousandError, short_repr, switch
 from thousand.roster import names, strategy_files
+from thousand.roster.scripts import Script, one_at_a_time
 from thousand.roster.strategy_files import InFile
 from thousand.solving.solution import Solution, values_of
-from thousand.strategies.base import Bot, Strategy, name_of
-from thousand.strategies.functions import FULL, Function, has_parameter, is_callable_class
+from thousand.strategies.arguments import FULL
+from thousand.strategies.base import Bot, Strategy, Wrapped, name_of
+from thousand.strategies.functions import Function, is_callable_class, parameters_of
 from thousand.strategies.keeps import read_keeps
 from thousand.strategies.solved import Solved, optimal, tied_to
-from thousand.strategies.stop_rules import StopRule
+from thousand.strategies.stop_rules import StopRule, UserStopRule
 from thousand.strategies.user_class import UserClass
 from thousand.strategies.user_full import OnArrays, OneByOne
-from thousand.strategies.user_stop import UserStopRule
+from thousand.system.pickling import serialize
 from thousand.system.text import MAX_NAME, printable, read_name
+from thousand.system.threads import holding
 
 StrategyLike = str | Strategy | Solution | Callable[..., Any]
+
+_ROOM_FOR_NUMBER = 10
 
 
 def strategy(
@@ -40,14 +48,17 @@ def strategy(
     `"fewest-turns"`, or a function that rates a keep; if `vectorized`, it is called on arrays.
     `solved_for` ties a solved strategy to those rules, wherever it plays.
     """
+    options = {"name": name, "keeps": keeps, "solved_for": solved_for, "vectorized": vectorized}
     if wanted := InFile.read(os.fspath(source) if isinstance(source, os.PathLike) else source):
-        options = {"name": name, "keeps": keeps, "solved_for": solved_for, "vectorized": vectorized}
         return from_file(wanted, options | parameters)
-    if vectorized is not None and has_parameter(source, "vectorized"):  # the function's own
+    # A function may have a parameter of its own with this name.
+    if vectorized is not None and any(p.name == "vectorized" for p in parameters_of(source) or ()):
         parameters["vectorized"], vectorized = vectorized, None
     made = _make(source, name, parameters)
-    if (name, keeps, solved_for, vectorized) == (None, None, None, None):
+    if all(option is None for option in options.values()):
         return made
+    if isinstance(made, FromFile):
+        return made.with_options(options)
     made = copy.copy(made)
     if keeps is not None:
         if not isinstance(made, StopRule):
@@ -60,7 +71,7 @@ def strategy(
                 f"vectorized= is for a stop rule of your own, and {name_of(made)!r} is none; "
                 "a full strategy gets arrays by taking the argument positions"
             )
-        made.vectorized = True
+        made.vectorize()
     if solved_for is not None:
         if not isinstance(made, Solved):
             raise InvalidInputError(f"solved_for= is for solved strategies, not {name_of(made)!r}")
@@ -70,17 +81,67 @@ def strategy(
     return made
 
 
-def from_file(wanted: InFile, options: Mapping[str, Any], *, sure: bool = False) -> Bot:
-    """`strategy(**options)` of what is in a file. A bare file gives the strategy its own name."""
-    found, origin = strategy_files.load(wanted, sure=sure)
+def from_file(wanted: InFile, options: Mapping[str, Any], script: Script | None = None) -> Bot:
+    """The strategy in a file, with the `options` of `strategy`. A bare file gives it its name."""
+    script = script or wanted.script()
+    found, origin = strategy_files.find(script, wanted)
     name = options.get("name")
     if name is None and not (wanted.name and isinstance(found, Strategy) and found.name):
         name = wanted.label
     try:
-        made = copy.copy(strategy(found, **{**options, "name": name}))
+        with script.running():
+            made = copy.copy(strategy(found, **{**options, "name": name}))
     except ThousandError as error:
         raise type(error)(f"{origin.place}: {error}") from error.__cause__
     made.origin = origin
+    return made if made.is_built_in else FromFile(made, script, wanted, [options])
+
+
+class FromFile(Wrapped):
+    """A strategy from a file. It runs among that file's own modules, and pickle can carry it."""
+
+    def __init__(
+        self, player: Bot, script: Script, wanted: InFile, options: list[Mapping[str, Any]]
+    ) -> None:
+        """`options` holds the arguments of each call of `strategy` that led to the player."""
+        super().__init__(player)
+        self._script, self._wanted, self._options = script, wanted, options
+
+    def around(self) -> AbstractContextManager[None]:
+        return self._script.running()
+
+    def wrap(self, player: Bot, *options: Mapping[str, Any]) -> "FromFile":
+        return FromFile(player, self._script, self._wanted, [*self._options, *options])
+
+    def with_options(self, options: Mapping[str, Any]) -> "FromFile":
+        with self.around():
+            return self.wrap(strategy(self.player, **options), options)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It travels with the values that the file has made, such as data that it has read.
+
+        If one of those cannot be pickled, such as a lock, the file is run again on arrival.
+        """
+        with holding(one_at_a_time):
+            modules = self._script.neighbours
+            try:
+                values = serialize((modules, self.player), modules.values())
+            except StrategyError:
+                values = None
+        # If its values are unknown, no two pickles are equal, so that none seems free of memory.
+        recipe = serialize((self._script, self._wanted, self._options, values or uuid.uuid4()))
+        return _arrive, (recipe,)
+
+
+def _arrive(recipe: bytes) -> Bot:
+    script, wanted, options, values = pickle.loads(recipe)
+    modules, player = pickle.loads(values) if isinstance(values, bytes) else ({}, None)
+    script.arrive(modules)
+    if player:
+        return FromFile(player, script, wanted, options)
+    made = from_file(wanted, options[0], script)
+    for later in options[1:]:
+        made = strategy(made, **later)
     return made
 
 
@@ -90,7 +151,7 @@ def _make(source: object, name: str | None, parameters: Mapping[str, Any]) -> Bo
     if callable(source) and not isinstance(source, Strategy):
         name = name or name_for(source, parameters)
         if is_callable_class(source):
-            return _from_function(Function.made_by(functools.partial(source, **parameters), name))
+            return _from_function(Function.of_class(functools.partial(source, **parameters), name))
         return _from_function(Function(source, name, parameters))
     if parameters:
         raise InvalidInputError(
@@ -107,19 +168,21 @@ def _make(source: object, name: str | None, parameters: Mapping[str, Any]) -> Bo
     )
 
 
-def name_for(function: Callable[..., Any], parameters: Mapping[str, Any]) -> str:
+def name_for(function: object, parameters: Mapping[str, Any]) -> str:
+    """A name such as `hold(limit=20)`, with room left for a number after it."""
     if isinstance(function, functools.partial):
         return name_for(function.func, {**function.keywords, **parameters})
     name = getattr(function, "__name__", type(function).__name__).strip("<>")
     values = ", ".join(f"{key}={short_repr(value)}" for key, value in parameters.items())
-    return printable(f"{name}({values})" if values else name)[: MAX_NAME - 10]
+    return printable(f"{name}({values})" if values else name)[: MAX_NAME - _ROOM_FOR_NUMBER]
 
 
 def _from_function(function: Function) -> Bot:
+    """The kind of strategy that a function is, by the arguments that it takes."""
     name = function.name
     if function.takes("positions"):
         if not {*function.inputs} <= {"positions", "moves", "rules"}:
             raise InvalidInputError(f"{name!r} takes positions, so it may add only moves and rules")
         return OnArrays(name, function)
     chooses = function.takes(*FULL) or (function.takes("game") and not function.takes("turn"))
-    return OneByOne(name, function) if chooses else UserStopRule(name, "threshold", function)
+    return OneByOne(name, function) if chooses else UserStopRule(name, function)

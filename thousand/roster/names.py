@@ -13,7 +13,7 @@ from thousand.strategies.solved import Solved
 
 MAX_STRATEGIES = 2_000
 
-
+# Each name has a short description, and a function that makes the strategy.
 BUILT_IN: dict[str, tuple[str, Callable[[], Bot]]] = {
     "optimal": ("wins most against best play", lambda: Solved("optimal", solved.optimal)),
     "fewest-turns": (
@@ -60,6 +60,7 @@ def _points(text: str, name: str) -> int:
 
 
 def _plain(name: str) -> str:
+    """A name without the spaces, capitals and underscores that a user may have typed."""
     return re.sub(r"\s", "", name).lower().replace("_", "-")
 
 

@@ -1,4 +1,4 @@
-"""Finding a strategy in a user's file."""
+"""Finding the strategy in a user's file."""
 
 import contextlib
 import functools
@@ -9,23 +9,29 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from thousand.errors import InvalidInputError, StrategyError, short_repr, unknown
+from thousand.roster.scripts import Script
+from thousand.strategies.arguments import FULL
 from thousand.strategies.base import Origin, Strategy
-from thousand.strategies.functions import FULL, Function, is_callable_class
-from thousand.system.neighbours import Neighbours, described
+from thousand.strategies.functions import Function, is_callable_class
+from thousand.strategies.tracebacks import described
 from thousand.system.text import printable
 
 USUAL_NAME = "strategy"
 
 
 class NoStrategyError(InvalidInputError):
-    """A file ran, and holds no one thing that is clearly its strategy."""
+    """A file ran, but it does not hold exactly one thing that is clearly its strategy."""
 
 
 class InFile(NamedTuple):
-    """`file.py:name`, or a bare `file.py`, whose `name` is empty."""
+    """`file.py:name`, or a bare `file.py`, whose `name` is empty.
+
+    A file that `may_be_helper` holds a strategy only if its function can be nothing else.
+    """
 
     file: str
     name: str
+    may_be_helper: bool = False
 
     @classmethod
     def read(cls, text: object) -> "InFile | None":
@@ -36,47 +42,50 @@ class InFile(NamedTuple):
     def label(self) -> str:
         return self.name or Path(self.file).stem
 
+    def script(self) -> Script:
+        """The file, ready to be run."""
+        try:
+            path = Path(self.file).expanduser().resolve()
+            path.read_bytes()
+        except (OSError, ValueError, RuntimeError) as error:
+            cause = getattr(error, "strerror", error)
+            raise InvalidInputError(f"cannot read {self.file}: {cause}") from None
+        return Script(path, self.file)
 
-def load(wanted: InFile, *, sure: bool = False) -> tuple[Any, Origin]:
-    """Run the file. With `sure`, a function counts only if it can be nothing but a strategy."""
-    module = _run(wanted.file)
-    name = wanted.name or _only_strategy(module, wanted.file, sure)
+
+def find(script: Script, wanted: InFile) -> tuple[Any, Origin]:
+    """Run a file, and return what is wanted from it, with the place where that is defined."""
+    try:
+        module = script.run()
+    except (Exception, SystemExit) as error:
+        raise StrategyError(f"{wanted.file} failed to run: {described(error)}") from error
+    name = wanted.name or _only_strategy(module, wanted)
     if name not in vars(module):
         public = [key for key in vars(module) if not key.startswith("_")]
         raise unknown(f"name in {wanted.file}:", name, public or ["nothing"])
     found = vars(module)[name]
-    code = getattr(_code_behind(found), "__code__", None)
+    code = getattr(_function_behind(found), "__code__", None)
     place = f"{code.co_filename}, line {code.co_firstlineno}" if code else wanted.file
     return found, Origin(printable(f"{wanted.file}:{name}"), printable(place))
 
 
-def _run(file: str) -> ModuleType:
-    try:
-        path = Path(file).expanduser().resolve()
-        code = path.read_bytes()
-    except (OSError, ValueError, RuntimeError) as error:
-        cause = getattr(error, "strerror", error)
-        raise InvalidInputError(f"cannot read {file}: {cause}") from None
-    try:
-        return Neighbours([str(path.parent)]).run(path, code, file)
-    except (Exception, SystemExit) as error:
-        raise StrategyError(f"{file} failed to run: {described(error)}") from error
-
-
-def _code_behind(value: Any) -> Any:
-    """The user's own function that answers for `value`."""
+def _function_behind(value: Any) -> Any:
+    """The user's own function that gives the answers of `value`."""
     while isinstance(value, functools.partial):
         value = value.func
     if isinstance(function := getattr(value, "function", None), Function):
-        return _code_behind(function.own)
-    value = getattr(value, "py_func", value)  # numba's
+        return _function_behind(function.own)
+    value = getattr(
+        value, "py_func", value
+    )  # A function that numba compiles keeps its source here.
     if inspect.isroutine(value):
         return inspect.unwrap(value)
     owner = value if isinstance(value, type) else type(value)
     return getattr(owner, "choose" if issubclass(owner, Strategy) else "__call__", None)
 
 
-def _only_strategy(module: ModuleType, file: str, sure: bool) -> str:
+def _only_strategy(module: ModuleType, wanted: InFile) -> str:
+    """The name of what a bare `file.py` stands for."""
     public = {name: value for name, value in vars(module).items() if not name.startswith("_")}
     usual = public.get(USUAL_NAME)
     is_ours = inspect.isfunction(usual) and usual.__module__.startswith("thousand.")
@@ -84,21 +93,24 @@ def _only_strategy(module: ModuleType, file: str, sure: bool) -> str:
         return USUAL_NAME
     own = {name: value for name, value in public.items() if _is_made_in(module, value)}
     parts = {id(part) for value in own.values() for part in _parts_of(value)}
-    names = list({id(v): name for name, v in own.items() if id(v) not in parts}.values())
+    one_name_each = {id(value): name for name, value in own.items() if id(value) not in parts}
+    names = list(one_name_each.values())
     found = [name for name in names if _is_strategy(own[name])]
-    if not found and not sure:  # the one function will then say what is wrong with it
-        found = [name for name in names if len(names) == 1 and name != "main"]
+    # A file's only function is taken anyway, so that the error says what is wrong with it.
+    if not found and not wanted.may_be_helper and len(names) == 1 and names != ["main"]:
+        found = names
     if len(found) == 1:
         return found[0]
     if found:
         raise NoStrategyError(
-            f"{file} has several strategies, {short_repr(found)}; say which you mean, as in "
-            f"{file}:{found[0]}, or call it {USUAL_NAME}"
+            f"{wanted.file} has several strategies, {short_repr(found)}; say which you mean, as in "
+            f"{wanted.file}:{found[0]}, or call it {USUAL_NAME}"
         )
-    raise NoStrategyError(f"no strategy was found in {file}; call it {USUAL_NAME}")
+    raise NoStrategyError(f"no strategy was found in {wanted.file}; call it {USUAL_NAME}")
 
 
 def _is_made_in(module: ModuleType, value: Any) -> bool:
+    """Whether a value could play, and was not merely imported by the module."""
     if isinstance(value, Strategy | functools.partial):
         return True
     if isinstance(value, type):
@@ -108,7 +120,7 @@ def _is_made_in(module: ModuleType, value: Any) -> bool:
 
 
 def _parts_of(value: Any) -> list[object]:
-    """What a strategy is made from, which is then no second strategy."""
+    """The classes and functions that a strategy is made from. They are no second strategy."""
     if isinstance(value, type):
         return list(value.__mro__[1:])
     inner = [getattr(value, name, None) for name in ("func", "py_func", "own", "make")]
@@ -119,7 +131,7 @@ def _parts_of(value: Any) -> list[object]:
 
 
 def _is_strategy(value: Any) -> bool:
-    """Whether it is a `Strategy`, or takes the turn's points or the moves as one does."""
+    """Whether a value is a `Strategy`, or a function that takes the turn's points or the moves."""
     if isinstance(value, Strategy) or (isinstance(value, type) and issubclass(value, Strategy)):
         return True
     if isinstance(value, type):

@@ -1,65 +1,118 @@
-"""What a stop rule means by its arguments, when they do not have the usual names."""
+"""Which value each argument of a user's function is given. docs/strategies.md prints the names."""
 
 import re
+from inspect import Parameter
+
+from thousand.errors import InvalidInputError
 
 STOP = ("me", "opponent", "turn", "dice_left")
+FULL = ("position", "positions", "moves")
+SAMPLED = ("game", "rng")
+INPUTS = (*STOP, *FULL, *SAMPLED, "rules")
 
-# A name *says* what it is if it has one of these words, and no others but its own filler.
-_WORDS = {
+# These inputs come from a standing. Each has its side, which is 0 for the mover, and its field.
+STANDING_INPUTS = {
+    "me": (0, "score"),
+    "opened": (0, "opened"),
+    "bolts": (0, "bolts"),
+    "tries": (0, "tries"),
+    "falls": (0, "falls"),
+    "opponent": (1, "score"),
+    "opponent_bolts": (1, "bolts"),
+    "opponent_tries": (1, "tries"),
+    "opponent_falls": (1, "falls"),
+}
+_EXACT_NAMES = tuple(dict.fromkeys([*STOP, *STANDING_INPUTS, *INPUTS]))
+
+# One of these words gives a name its meaning, wherever the argument stands.
+WORDS = {
     "me": "me my mine own self",
     "opponent": "op opp oppo opponent opponents other others their theirs them rival enemy",
     "turn": "turn",
-    "dice_left": "dice die ndice",
+    "dice_left": "dice die",
 }
-_POINTS = "score points pts total current player s"
-_FILLER = dict.fromkeys(STOP, _POINTS) | {
-    "dice_left": "left remaining n num number of count to roll"
+# These words have their meaning only if the argument stands in its usual place among four.
+WORDS_IN_PLACE = {
+    "me": "score player",
+    "opponent": "you your yours",
+    "turn": "points pts total held hand pot",
+    "dice_left": "left remaining num",
 }
-_COUNTING = {"left", "remaining", "need", "needs", "needed", "number", "count"}
-
-# A name *hints* at a meaning, which counts only in the usual place.
-_HINTS = {
-    "me": r"^me|my|mine|own|score|self|player|^m$",
-    "opponent": r"op|other|the|rival|you|enemy|^o$",
-    "turn": r"turn|p.*ts|pot|held|hand|total|^t[pts]?$|^pt$",
-    "dice_left": r"dice|die|left|num|remain|^(n|d|nd|dl)$",
+# These words may be added to a name, and change nothing.
+_ON_POINTS = "score points pts total sum current player banked"
+EXTRA_WORDS = {
+    "me": _ON_POINTS,
+    "opponent": _ON_POINTS,
+    "turn": "score points pts total sum current this in round unbanked pending so far",
+    "dice_left": "n num number of count to roll free available",
 }
+# The usual abbreviations. They show when short names stand in another order.
+_INITIALS = {"me": "m", "opponent": "o", "turn": "t tp ts pt", "dice_left": "n d nd dl"}
+_SHORT = 2  # letters
 
 
-def read_stop_arguments(names: list[str], in_order: bool) -> dict[str, str] | None:
-    """The meaning of each name; None if any is in doubt."""
-    usual = dict(zip(names, STOP, strict=True)) if in_order and len(names) == len(STOP) else {}
-    says = {name: _says(name) for name in names}
-    fits = {name for name, place in usual.items() if place in _hints(name)}
-    taken = {usual[name] for name in fits if says[name] in (None, usual[name])}
-
-    def may_stay(name: str) -> bool:
-        """Whether it can have its usual meaning: any other must belong to another argument."""
-        if name in fits:
-            return says[name] in (None, usual[name]) or says[name] in taken
-        return bool(re.search(r"^_|^..?$", name)) and not says[name] and _hints(name) <= taken
-
-    if usual and all(map(may_stay, names)):
-        return usual
-    meanings = {name: says[name] or (usual[name] if name in fits else "") for name in names}
-    return meanings if len(set(meanings.values()) - {""}) == len(names) else None
-
-
-def _words(name: str) -> set[str]:
-    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+|[^A-Za-z_]+", name)}
-
-
-def _says(name: str) -> str | None:
-    for meaning, own in _WORDS.items():
-        words = _words(name) - set(_FILLER[meaning].split())
-        if words and words <= set(own.split()):
-            return meaning
-    return None
+def read_arguments(name: str, parameters: list[Parameter]) -> dict[str, str]:
+    """The input for each of the parameters that is to get one. The others keep their defaults."""
+    required = [p for p in parameters if p.default is p.empty or p.name in INPUTS]
+    inputs = {p.name: p.name for p in required if p.name in _EXACT_NAMES}
+    if strangers := [p.name for p in required if p.name not in inputs]:
+        if {"observations", "obs", "masks"} & {*strangers}:
+            raise InvalidInputError(
+                f"{name!r} looks like a learnt policy; wrap it in from_policy()"
+            )
+        numbers = [p for p in required if p.name in STOP or p.name in strangers]
+        meanings = _read_numbers(numbers)
+        if len(set(meanings.values())) < len(numbers):
+            doubtful = next((own for own in strangers if own not in meanings), strangers[0])
+            raise InvalidInputError(
+                f"{name!r} has no value for its argument {doubtful!r}, whose meaning is in doubt; "
+                f"give one with strategy(..., {doubtful}=...), or use the names "
+                f"{', '.join(_EXACT_NAMES)}"
+            )
+        inputs |= meanings
+    # A default such as `opp=0` only holds a place. But `rival="easy"` is the function's own
+    # setting, and so is any such default in a function that sees whole positions.
+    if not {"position", "positions", "game"} & inputs.keys():
+        for p in parameters:
+            holds_a_place = p.default is None or type(p.default) in (int, float)
+            if holds_a_place and (meaning := _meaning(p.name)) and meaning not in inputs.values():
+                inputs[p.name] = meaning
+    return {p.name: inputs[p.name] for p in parameters if p.name in inputs}
 
 
-def _hints(name: str) -> set[str]:
+def _read_numbers(parameters: list[Parameter]) -> dict[str, str]:
+    """The meanings that are plain, among the arguments for the scores, the turn and the dice."""
+    names = [p.name for p in parameters]
+    meanings = {name: meaning for name in names if (meaning := _meaning(name))}
+    if len(names) != len(STOP) or any(p.kind == p.KEYWORD_ONLY for p in parameters):
+        return meanings
+    places = dict(zip(names, STOP, strict=True))
+    for name, place in places.items():
+        fits = _is_made_of(name, place, WORDS_IN_PLACE[place]) or _initial_of(name) == place
+        if fits and name not in meanings:
+            meanings[name] = place
+    # Other short names, and names that are marked as unused, are read by place. That is not so if
+    # the order is plainly another, as in `(op, me, a, b)` or `(t, n, a, b)`.
+    in_order = all(places[name] == meaning for name, meaning in meanings.items())
+    all_short, taken = all(len(name.strip("_")) <= _SHORT for name in names), {*meanings.values()}
+    for name, place in places.items():
+        if in_order and (all_short or name.startswith("_")) and _initial_of(name) in (None, *taken):
+            meanings.setdefault(name, place)
+    return meanings
+
+
+def _meaning(name: str) -> str | None:
+    """The input that a name stands for in any place, if there is one."""
+    return next((meaning for meaning in STOP if _is_made_of(name, meaning, WORDS[meaning])), None)
+
+
+def _initial_of(name: str) -> str | None:
     plain = name.lower().strip("_")
-    found = {meaning for meaning, pattern in _HINTS.items() if re.search(pattern, plain)}
-    if _words(name) & _COUNTING:  # `my_points_left` and `turn_number` are no points that we give
-        return found & {"dice_left"} if found <= {"dice_left"} or _says(name) else set()
-    return found
+    return next((meaning for meaning in STOP if plain in _INITIALS[meaning].split()), None)
+
+
+def _is_made_of(name: str, meaning: str, words: str) -> bool:
+    """Whether a name holds one of `words`, and nothing but words that go with this meaning."""
+    main = "|".join(words.split())
+    other = "|".join(f"{WORDS[meaning]} {WORDS_IN_PLACE[meaning]} {EXTRA_WORDS[meaning]}".split())
+    return bool(re.fullmatch(f"(_|{other})*({main})(_|{other})*", name.lower()))

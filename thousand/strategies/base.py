@@ -2,11 +2,12 @@
 
 import abc
 import copy
-from typing import TYPE_CHECKING, NamedTuple
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from solvers.policy.groups import View
+from solvers.policy.groups import Groups, View, groups_for
 from thousand.core.compiled import compile_rules
 from thousand.core.game import Game
 from thousand.core.moves import Move, find_move
@@ -15,12 +16,11 @@ from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
 from thousand.errors import StrategyError, ThousandError, short_repr
 from thousand.strategies.functions import Function
-from thousand.system.neighbours import in_short, raised_at
-from thousand.system.pickling import Portable
+from thousand.strategies.tracebacks import in_short, raised_at
 from thousand.system.text import printable
 
 if TYPE_CHECKING:
-    from thousand.strategies.move_table import MoveTable
+    from thousand.strategies.tabulating import MoveTable
 
 
 class Strategy(abc.ABC):
@@ -44,37 +44,46 @@ class Strategy(abc.ABC):
 
 
 class Origin(NamedTuple):
-    """Where a strategy from a file is: as `file.py:name`, and as a file and a line."""
+    """Where a strategy from a file is defined."""
 
-    source: str
-    place: str
+    source: str  # as in `file.py:name`
+    place: str  # as in `file.py, line 3`
 
 
-class Bot(Strategy, Portable):
-    """A strategy as the toolkit holds it. No user's class has these names to collide with."""
+class Bot(Strategy):
+    """A strategy as the toolkit holds it.
 
-    # Whether a table, if there is one, allows exact results; and whether making it runs no code of
-    # the user's, so that any thread may.
-    is_exact = True
-    is_built_in = False
-    function: Function | None = None  # the user's, if it is made from one
+    Users subclass `Strategy` and not this, so their attributes cannot collide with these.
+    """
+
+    is_exact = True  # This says whether its table, if it has one, allows exact results.
+    is_built_in = False  # A built-in strategy runs no code of the user's, so any thread may ask it.
+    sees_every_seat = False  # At a larger table, most strategies see only the mover and the leader.
+    function: Function | None = None  # This is the user's function, if it is made from one.
     origin: Origin | None = None
 
     @property
     def memory(self) -> object:
-        """The object of the user's that plays game after game, or None."""
-        return self.function.owner if self.function else None
-
-    def needs_carrying(self) -> bool:
-        return self.origin is not None
+        """The user's object that plays game after game, or None."""
+        return self.function.memory if self.function else None
 
     def tabulate(self, rules: Rules) -> "MoveTable | None":
         """Every move that it can come to make, or None if it must be asked game by game."""
         return None
 
+    def tabulate_for(self, rules: Rules, seats: int) -> "MoveTable | None":
+        """Its table for two players, if that also holds for a game with so many seats."""
+        if seats > 2 and self.sees_every_seat and self.view(rules).opponent != "nothing":
+            return None
+        return self.tabulate(rules)
+
     def view(self, rules: Rules) -> View:
-        """What it looks at."""
+        """What its moves may depend on."""
         return View()
+
+    def groups(self, rules: Rules) -> Groups:
+        """The groups of standings that it cannot tell apart."""
+        return groups_for(compile_rules(rules).board, self.view(rules))
 
     def is_slow(self, rules: Rules) -> bool:
         """Whether its table takes so long that it is made only for work that must be exact."""
@@ -84,20 +93,78 @@ class Bot(Strategy, Portable):
         """Raise if it cannot play under these rules."""
 
     def for_game(self) -> "Bot":
-        """What plays one seat of one new game."""
-        if self.function is None or self.function.make is None:
-            return self
-        player = copy.copy(self)
-        player.function = self.function.anew()
-        return player
+        """The strategy that plays one seat of one new game. A class gets a new instance."""
+        return self._separate() if self.function and self.function.make else self
 
     def twin(self) -> "Bot":
         """The same strategy with a memory of its own, for another seat, thread or environment."""
-        if self.function is None or self.memory is None:
-            return self
+        return self if self.memory is None else self._separate()
+
+    def _separate(self) -> "Bot":
         player = copy.copy(self)
-        player.function = self.function.twin()
+        player.function = self.function and self.function.separate()
         return player
+
+
+class Wrapped(Bot):
+    """A strategy that hands all its work to another `player`, inside the context `around`."""
+
+    def __init__(self, player: Bot) -> None:
+        self.player, self.name = player, name_of(player)
+        self.origin, self.is_exact = player.origin, player.is_exact
+
+    @abc.abstractmethod
+    def around(self) -> AbstractContextManager[None]: ...
+
+    @abc.abstractmethod
+    def wrap(self, player: Bot) -> "Wrapped":
+        """Another player, in the same context."""
+
+    @property
+    def memory(self) -> object:
+        return self.player.memory
+
+    def view(self, rules: Rules) -> View:
+        return self.player.view(rules)
+
+    def groups(self, rules: Rules) -> Groups:
+        return self.player.groups(rules)
+
+    def is_slow(self, rules: Rules) -> bool:
+        return self.player.is_slow(rules)
+
+    def check(self, rules: Rules) -> None:
+        self.player.check(rules)
+
+    def choose(self, game: Game, rng: np.random.Generator) -> Move:
+        with self.around():
+            return self.player.choose(game, rng)
+
+    def new_game(self) -> None:
+        with self.around():
+            self.player.new_game()
+
+    def tabulate(self, rules: Rules) -> "MoveTable | None":
+        return self.tabulate_for(rules, 2)
+
+    def tabulate_for(self, rules: Rules, seats: int) -> "MoveTable | None":
+        with self.around():
+            return self.player.tabulate_for(rules, seats)
+
+    def for_game(self) -> Bot:
+        with self.around():
+            return self.wrap(self.player.for_game())
+
+    def twin(self) -> Bot:
+        with self.around():
+            return self.wrap(self.player.twin())
+
+    # Without these two, a copy would be made by way of a pickle.
+    def __copy__(self) -> Bot:
+        return self.wrap(copy.copy(self.player))
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Bot:
+        return self.wrap(copy.deepcopy(self.player, memo))
 
 
 def name_of(strategy: Strategy) -> str:
@@ -105,10 +172,11 @@ def name_of(strategy: Strategy) -> str:
 
 
 def describe(position: Position) -> str:
+    """A position as a strategy's author would name it. Counters are shown only if they are set."""
     dice = (
         f"roll={write_dice(position.roll)}" if position.roll else f"dice_left={position.dice_left}"
     )
-    me, opponent = (side if any(side[2:]) else side.score for side in sides(position))
+    me, opponent = (s if s.bolts or s.tries or s.falls else s.score for s in sides(position))
     return f"me={me}, opponent={opponent}, turn={position.turn}, {dice}"
 
 
@@ -117,13 +185,13 @@ def fault(strategy: Strategy, position: Position, what: str | BaseException) -> 
     origin = strategy.origin if isinstance(strategy, Bot) else None
     place = origin.place if origin else None
     if isinstance(what, BaseException):
-        place, what = raised_at(what) or place, f"raised {in_short(what)}"
+        place, what = place and (raised_at(what) or place), f"raised {in_short(what)}"
     who = f"{name_of(strategy)!r} ({place})" if place else repr(name_of(strategy))
     return StrategyError(f"the strategy {who}, at {describe(position)}, {what}")
 
 
 def ask(strategy: Strategy, game: Game, rng: np.random.Generator) -> Move:
-    """The strategy's move, checked."""
+    """Ask a strategy for its move, and check that the move is legal."""
     position = game.position
     try:
         answer = strategy.choose(game, rng)
@@ -133,10 +201,11 @@ def ask(strategy: Strategy, game: Game, rng: np.random.Generator) -> Move:
         raise fault(strategy, position, error) from error
     if game.position is not position:
         raise fault(strategy, position, "changed the game; it must only return a move")
-    return vetted(strategy, game.rules, position, answer)
+    return legal_answer(strategy, game.rules, position, answer)
 
 
-def vetted(strategy: Strategy, rules: Rules, position: Position, answer: object) -> Move:
+def legal_answer(strategy: Strategy, rules: Rules, position: Position, answer: object) -> Move:
+    """The legal move that a strategy's answer names."""
     if not isinstance(answer, Move):
         raise fault(strategy, position, f"returned {short_repr(answer)}, which is not a Move")
     try:
@@ -146,5 +215,5 @@ def vetted(strategy: Strategy, rules: Rules, position: Position, answer: object)
 
 
 def strategy_rng(seed: int, *place: int) -> np.random.Generator:
-    """A strategy's own generator for a place in a seeded game. It is unrelated to the dice."""
+    """A strategy's own generator for one seat of a seeded game. It is unrelated to the dice."""
     return np.random.default_rng([seed, *place])

@@ -1,99 +1,159 @@
 """A user's function, with its arguments bound by name."""
 
+import contextlib
 import copy
 import dis
 import functools
 import inspect
+import itertools
+import sys
 import types
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from inspect import Parameter
 from typing import Any
 
-from thousand.core.standings import COUNTERS
+import numpy as np
+
+from solvers.native.callback import is_compiled
 from thousand.errors import InvalidInputError, StrategyError, unknown
-from thousand.strategies.arguments import STOP, read_stop_arguments
-from thousand.system.neighbours import described
+from thousand.strategies.arguments import SAMPLED, STOP, read_arguments
+from thousand.strategies.tracebacks import described
 
-FULL = ("position", "positions", "moves")
-SAMPLED = ("game", "rng")
-INPUTS = (*STOP, *FULL, *SAMPLED, "rules")
-
-# Names through which code can reach a variable without naming it.
-_PRYING = {"locals", "vars", "eval", "exec", "_getframe", "currentframe", "f_locals", "stack"}
+# Code can reach a variable through these without naming it.
+_INDIRECT = {"locals", "vars", "eval", "exec", "_getframe", "currentframe", "f_locals", "stack"}
 
 
 class Function:
-    """`call(*values)` runs it, with a value for each name in `inputs`, in that order.
+    """A user's function `own`, which `call` runs on a value for each of its `inputs`, in order.
 
-    `own` is the function itself. If the inputs are its first arguments, `rest` has all the others.
-    `make` gives another `own`, if that is an instance of a class that the user gave.
+    `fixed` has the values that the user gave, and `read` decides what the other parameters get. If
+    the inputs are the first arguments, `rest` holds all the later ones. If the user gave a class,
+    `own` is an instance, and `make` makes another.
     """
 
     make: "functools.partial[Any] | None" = None
 
-    def __init__(self, function: Callable[..., Any], name: str, fixed: Mapping[str, Any]) -> None:
-        self.own, self.name, self.fixed = function, name, fixed
-        try:
-            parameters = list(inspect.signature(function).parameters.values())
-        except (TypeError, ValueError):
-            raise InvalidInputError(f"the arguments of {name!r} cannot be read") from None
+    def __init__(
+        self,
+        own: Callable[..., Any],
+        name: str,
+        fixed: Mapping[str, Any],
+        read: Callable[[str, list[Parameter]], dict[str, str]] = read_arguments,
+    ) -> None:
+        self.name, self.fixed = name, fixed
+        if (parameters := parameters_of(own)) is None:
+            raise InvalidInputError(f"the arguments of {name!r} cannot be read")
         named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
         kinds = {p.kind for p in parameters}
-        if inspect.Parameter.VAR_KEYWORD not in kinds:
+        if Parameter.VAR_KEYWORD not in kinds:
             for key in fixed.keys() - {p.name for p in named}:
                 raise unknown(f"parameter of {name!r}:", key, [p.name for p in named])
-        free = [
-            p for p in named if p.name not in fixed and (p.name in INPUTS or p.default is p.empty)
-        ]
-        names = [p.name for p in free]
-        self.inputs = _inputs(name, free)
-        in_order = free == named[: len(free)] and all(p.kind != p.KEYWORD_ONLY for p in free)
-        if not free and len(named) < len(parameters):  # nothing but *args or **kwargs
-            names, self.inputs = list(STOP), STOP
-            in_order = inspect.Parameter.VAR_POSITIONAL in kinds
-
+        self._bound = read(name, [p for p in named if p.name not in fixed])
+        first = [p.name for p in named if p.kind != p.KEYWORD_ONLY][: len(self._bound)]
+        self._by_place = first == list(self._bound)
+        if not self._bound and len(named) < len(parameters) and read is read_arguments:
+            # A function of nothing but *args or **kwargs gets the four inputs of a stop rule.
+            self._bound = dict(zip(STOP, STOP, strict=True))
+            self._by_place = Parameter.VAR_POSITIONAL in kinds
+        self.inputs = tuple(self._bound.values())
         self.rest: tuple[Any, ...] | None = None
-        if in_order and kinds <= {inspect.Parameter.POSITIONAL_OR_KEYWORD}:
-            self.rest = tuple(fixed.get(p.name, p.default) for p in named[len(free) :])
-
-        bound = functools.partial(function, **fixed) if fixed else function
-        self.call: Callable[..., Any] = bound
-        if not in_order:
-            self.call = lambda *values: bound(**dict(zip(names, values, strict=True)))
-        self.reads_opponent = "opponent" in self.inputs and _may_read(
-            function, names[self.inputs.index("opponent")]
-        )
+        if self._by_place and kinds <= {Parameter.POSITIONAL_OR_KEYWORD}:
+            self.rest = tuple(fixed.get(p.name, p.default) for p in named[len(self.inputs) :])
+        self.reads = {value for key, value in self._bound.items() if _may_read(own, key)}
+        self._bind(own)
 
     @classmethod
-    def made_by(cls, make: "functools.partial[Any]", name: str) -> "Function":
+    def of_class(cls, make: "functools.partial[Any]", name: str) -> "Function":
         function = cls(instance_from(make), name, {})
         function.make = make
         return function
 
-    def anew(self) -> "Function":
-        return self if self.make is None else self.made_by(self.make, self.name)
+    def _bind(self, own: Callable[..., Any]) -> None:
+        self.own, names = own, list(self._bound)
+        given = functools.partial(own, **self.fixed) if self.fixed else own
+        self.call: Callable[..., Any] = given
+        if not self._by_place:
+            self.call = lambda *values: given(**dict(zip(names, values, strict=True)))
 
-    @property
-    def owner(self) -> object:
-        """The user's object that plays game after game, if it is a method or a callable one."""
-        if self.make or not self.takes(*SAMPLED):
-            return None
-        if inspect.ismethod(self.own):
-            return self.own.__self__
-        return None if inspect.isroutine(self.own) else self.own
-
-    def twin(self) -> "Function":
-        """The same, on a copy of its `owner`."""
-        if inspect.ismethod(self.own):
-            return Function(
-                types.MethodType(self.own.__func__, copy_of(self.owner)), self.name, self.fixed
-            )
-        return Function(copy_of(self.own), self.name, self.fixed)
+    def _with(self, own: Callable[..., Any]) -> "Function":
+        other = copy.copy(self)
+        other._bind(own)
+        return other
 
     def takes(self, *inputs: str) -> bool:
         return any(name in self.inputs for name in inputs)
 
-    def __call__(self, **values: Any) -> Any:
+    def __call__(self, values: Mapping[str, Any]) -> Any:
         return self.call(*[values[name] for name in self.inputs])
+
+    def for_each(self, count: int, columns: Mapping[str, Iterable[Any]], **same: Any) -> list[Any]:
+        """The answers to so many questions, whose inputs are in `columns` or the `same` for all.
+
+        The list is short if the function raised StopIteration.
+        """
+        if not self.inputs:
+            return [self.call() for _ in range(count)]
+        values = {name: itertools.repeat(value, count) for name, value in same.items()}
+        return list(map(self.call, *({**values, **columns}[name] for name in self.inputs)))
+
+    @property
+    def instance(self) -> object:
+        """The object that the user gave, if the function is a callable object or its method."""
+        if inspect.ismethod(self.own):
+            return self.own.__self__
+        # From Python 3.14, a partial counts as a routine.
+        is_plain = inspect.isroutine(self.own) and not isinstance(self.own, functools.partial)
+        return None if self.make or is_plain else self.own
+
+    @property
+    def memory(self) -> object:
+        """The user's object that may remember, and that plays game after game."""
+        return self.instance if self.takes(*SAMPLED) else None
+
+    def separate(self) -> "Function":
+        """The same function on a new instance of its class, or on a copy of its object."""
+        if self.make:
+            return self._with(instance_from(self.make))
+        if inspect.ismethod(self.own):
+            return self._with(types.MethodType(self.own.__func__, copy_of(self.instance)))
+        return self if self.instance is None else self._with(copy_of(self.own))
+
+    @property
+    def is_compiled(self) -> bool:
+        return is_compiled(self.own.func if isinstance(self.own, functools.partial) else self.own)
+
+    def for_audit(self) -> "Function":
+        """A separate copy, or the plain Python behind a compiled function."""
+        return self._with(_in_plain_python(self.own)) if self.is_compiled else self.separate()
+
+
+def _in_plain_python(compiled: Any) -> Callable[..., Any]:
+    if isinstance(compiled, functools.partial):
+        inner = _in_plain_python(compiled.func)
+        return functools.partial(inner, *compiled.args, **compiled.keywords)
+
+    def call(*values: Any, **named: Any) -> Any:
+        # Some code works only when compiled. For one, numba widens numpy's small integers.
+        try:
+            with np.errstate(over="raise"):
+                return compiled.py_func(*values, **named)
+        except Exception:
+            return compiled(*values, **named)
+
+    return call
+
+
+def parameters_of(function: Any) -> list[Parameter] | None:
+    """A function's parameters, or None if Python cannot tell them."""
+    options: dict[str, Any] = {}
+    if sys.version_info >= (3, 14):  # Annotations would be evaluated, and may name absent types.
+        from annotationlib import Format
+
+        options["annotation_format"] = Format.STRING
+    try:
+        return list(inspect.signature(function, **options).parameters.values())
+    except (TypeError, ValueError):
+        return None
 
 
 def is_callable_class(value: object) -> bool:
@@ -108,52 +168,32 @@ def instance_from(make: "functools.partial[Any]") -> Any:
         raise StrategyError(f"{name} could not be made: {described(error)}") from error
 
 
-def has_parameter(function: Any, name: str) -> bool:
-    try:
-        return name in inspect.signature(function).parameters
-    except (TypeError, ValueError):
-        return False
-
-
-def _inputs(name: str, free: list[inspect.Parameter]) -> tuple[str, ...]:
-    """`bolts`, `tries` and `falls` are inputs only if they have no default or fixed value."""
-    known, names = (*INPUTS, *COUNTERS), [p.name for p in free]
-    strangers = [own for own in names if own not in known]
-    if not strangers:
-        return tuple(names)
-    if {"observations", "obs", "masks"} & {*strangers}:
-        raise InvalidInputError(f"{name!r} looks like a learnt policy; wrap it in from_policy()")
-    numbers = [p for p in free if p.name in STOP or p.name in strangers]
-    in_order = all(p.kind != p.KEYWORD_ONLY for p in numbers)
-    if meanings := read_stop_arguments([p.name for p in numbers], in_order):
-        return tuple(meanings.get(own, own) for own in names)
-    raise InvalidInputError(
-        f"{name!r} has no value for its argument {strangers[0]!r}, whose meaning is in doubt; "
-        f"give one with strategy(..., {strangers[0]}=...), or use the names {', '.join(known)}"
-    )
-
-
 def _may_read(function: Callable[..., Any], argument: str) -> bool:
-    """False only if the function's own bytecode never mentions the argument."""
+    """Whether a function can depend on an argument. It cannot if its code never names it.
+
+    Many rules take `opponent` only to fill its place, and this spares them millions of questions.
+    """
     if not inspect.isfunction(function):
         return True
     code = function.__code__
     own = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-    if argument not in own or argument in code.co_cellvars or _PRYING & set(code.co_names):
+    if argument not in own or argument in code.co_cellvars or _INDIRECT & set(code.co_names):
         return True
     mentions = (instruction.argval for instruction in dis.get_instructions(code))
     return any(argument in (m if isinstance(m, tuple) else (m,)) for m in mentions)
 
 
 def copy_of(own: Any) -> Any:
-    """A deep copy. It shares what cannot be copied, such as a lock or an open file."""
-    try:
-        return copy.deepcopy(own)
-    except Exception:
-        other = copy.copy(own)
+    """A deep copy, which shares whatever cannot be copied, such as a lock or an open file."""
+    for make_copy in (copy.deepcopy, _copy_attributes):
+        with contextlib.suppress(Exception):
+            return make_copy(own)
+    return own
+
+
+def _copy_attributes(own: Any) -> Any:
+    other = copy.copy(own)
     for name, value in getattr(own, "__dict__", {}).items():
-        try:
+        with contextlib.suppress(Exception):
             vars(other)[name] = copy.deepcopy(value, {id(own): other})
-        except Exception:
-            continue
     return other

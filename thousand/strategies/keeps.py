@@ -2,49 +2,53 @@
 
 import contextlib
 import functools
-import inspect
 import math
 import numbers
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from inspect import Parameter
 from typing import Any
 
 import numpy as np
 
 from solvers.model import Floats, Ints, Policy
-from solvers.policy import keeps
+from solvers.policy.stopping import best_rated_keeps
 from solvers.scoreboard import is_redirected
 from thousand.core.compiled import compile_rules
 from thousand.core.moves import Move
 from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, StrategyError, short_repr, unknown
+from thousand.strategies.functions import Function
 from thousand.strategies.solved import fewest_turns, greedy_table
-from thousand.system.neighbours import described
+from thousand.strategies.tracebacks import described
 
 _INPUTS = ("points", "dice_left", "me", "turn")
-_RECHECKS = 100
 
 
 class Keeps:
-    """The keep that is worth most, as `threshold:N` takes it."""
+    """Takes the keep that is worth most, as `threshold:N` does."""
 
     sees_counters = False
 
     def pick(self, rules: Rules, position: Position, moves: Sequence[Move]) -> Move:
-        """A move with the keep to take, where none reaches the goal."""
+        """A move with the keep to take, at a position where no move reaches the goal."""
         return next(move for move in moves if not move.bank)
 
     def policy(self, rules: Rules) -> Policy:
-        """The same for every position, with any goal taken."""
+        """The keeps for every position. A move that reaches the goal is always taken."""
         return _most_points(rules)
 
 
 @functools.lru_cache(maxsize=4)
 def _most_points(rules: Rules) -> Policy:
-    return keeps.most_points(compile_rules(rules).model, compile_rules(rules).board)
+    compiled = compile_rules(rules)
+    points = compiled.model.points.astype(np.float64)
+    return best_rated_keeps(compiled.model, compiled.board, lambda mover: points)
 
 
 class FewestTurnsKeeps(Keeps):
+    """Takes the keep that `fewest-turns` would take."""
+
     sees_counters = True
 
     def pick(self, rules: Rules, position: Position, moves: Sequence[Move]) -> Move:
@@ -55,90 +59,83 @@ class FewestTurnsKeeps(Keeps):
 
 
 class RatedKeeps(Keeps):
-    """The keep that a user's function rates highest; of equals, more points, then fewer dice."""
+    """Takes the keep that a user's function rates highest, and of equals the one listed first."""
 
-    def __init__(self, rate: Callable[..., Any]) -> None:
-        try:
-            parameters = inspect.signature(rate).parameters.values()
-        except (TypeError, ValueError):
-            raise InvalidInputError("the arguments of the keeps function cannot be read") from None
-        self._rate, self._inputs = rate, [p.name for p in parameters if p.name in _INPUTS]
-        self._in_order = [p.name for p in parameters if p.kind != p.KEYWORD_ONLY][
-            : len(self._inputs)
-        ] == self._inputs
-        strangers = [p.name for p in parameters if p.name not in _INPUTS and p.default is p.empty]
-        if strangers:
-            raise InvalidInputError(
-                f"the keeps function has no value for its argument {strangers[0]!r}; "
-                f"it may take {', '.join(_INPUTS)}"
-            )
+    def __init__(self, function: Function) -> None:
+        self.function = function
 
-    def _rating(self, *values: int) -> float:
-        given = dict(zip(_INPUTS, values, strict=True))
-        given = {name: given[name] for name in self._inputs}
+    def _rating(self, question: Mapping[str, int]) -> float:
         try:
-            rating = self._rate(**given)
+            rating = self.function(question)
         except (Exception, SystemExit) as error:
-            what = f"raised {described(error)}"
-            raise StrategyError(f"the keeps function, at {given}, {what}") from error
-        is_number = type(rating) in (int, float) or isinstance(rating, numbers.Real | np.bool_)
-        if not is_number or math.isnan(rating):
-            raise StrategyError(
-                f"the keeps function, at {given}, rated a keep {short_repr(rating)}"
-            )
+            raise self._fault(question, f"raised {described(error)}") from error
+        if not isinstance(rating, int | float | numbers.Real | np.bool_) or math.isnan(rating):
+            raise self._fault(question, f"rated a keep {short_repr(rating)}")
         return float(rating)
 
+    def _fault(self, question: Mapping[str, int], what: str) -> StrategyError:
+        given = {name: question[name] for name in self.function.inputs}
+        return StrategyError(f"the keeps function, at {given}, {what}")
+
     def _ratings(self, questions: Ints) -> Floats:
-        """For a column of `_INPUTS` each. One by one is slower, but names a fault."""
-        if self._in_order and self._inputs:
-            with contextlib.suppress(Exception, SystemExit):
-                columns = (questions[_INPUTS.index(name)].tolist() for name in self._inputs)
-                found = np.array(list(map(self._rate, *columns)))
-                is_sound = found.dtype.kind in "biuf" and not np.isnan(found).any()
-                if is_sound and found.shape == questions.shape[1:]:
-                    return found.astype(np.float64)
-        return np.array([self._rating(*question) for question in questions.T.tolist()])
+        """The ratings of many keeps. `questions` has a row for each of the inputs."""
+        count, columns = questions.shape[1], dict(zip(_INPUTS, questions.tolist(), strict=True))
+        with contextlib.suppress(Exception, SystemExit):
+            found = np.array(self.function.for_each(count, columns))
+            if found.shape == (count,) and np.isreal(found).all() and not np.isnan(found).any():
+                return found.astype(np.float64)
+        # Asking one by one is slower, but it names the question that went wrong.
+        rows = questions.T.tolist()
+        return np.array([self._rating(dict(zip(_INPUTS, row, strict=True))) for row in rows])
 
     def pick(self, rules: Rules, position: Position, moves: Sequence[Move]) -> Move:
-        return max(
-            (move for move in moves if not move.bank),
-            key=lambda move: self._rating(move.points, move.dice_left, position.me, position.turn),
-        )
+        def rating(move: Move) -> float:
+            own = {"points": move.points, "dice_left": move.dice_left}
+            return self._rating(own | {"me": position.me, "turn": position.turn})
+
+        return max((move for move in moves if not move.bank), key=rating)
 
     def policy(self, rules: Rules) -> Policy:
         model, board, step = compile_rules(rules).model, compile_rules(rules).board, rules.step
         offered = np.array([model.points, model.dice_left], np.int64)
-        pairs, pair_of = np.unique(offered, axis=1, return_inverse=True)
+        (points, dice_left), kind_of = np.unique(offered, axis=1, return_inverse=True)
 
         def ratings(score: int, need: int) -> Floats:
-            """Only the keeps that stay short of the goal are rated."""
-            turns = np.arange(need if "turn" in self._inputs else 1)
-            table = np.zeros((len(turns), pairs.shape[1]))
-            turn, pair = np.nonzero(turns[:, None] + pairs[0] < need)
-            scores = np.full(len(turn), score)
-            questions = np.array(
-                [pairs[0, pair] * step, pairs[1, pair], scores * step, turn * step]
+            """Rate each kind of keep once, wherever it stays short of the goal."""
+            turns = np.arange(need if self.function.takes("turn") else 1)
+            turn, kind = np.nonzero(turns[:, None] + points < need)
+            scores = np.full(len(turn), score * step)
+            rated = np.zeros((len(turns), len(points)))
+            rated[turn, kind] = self._ratings(
+                np.array([points[kind] * step, dice_left[kind], scores, turn * step])
             )
-            table[turn, pair] = rated = self._ratings(questions)
-            if not np.array_equal(self._ratings(questions[:, :_RECHECKS]), rated[:_RECHECKS]):
-                raise StrategyError("the keeps function rated the same keep differently twice")
-            return np.ascontiguousarray(table[:, pair_of.ravel()])
+            return np.ascontiguousarray(rated[:, kind_of.ravel()])
 
-        if "me" not in self._inputs:
+        if not self.function.takes("me"):
             shared = ratings(0, board.longest)
-            return keeps.by_rating(model, board, lambda mover: shared)
+            return best_rated_keeps(model, board, lambda mover: shared)
 
-        def own(mover: int) -> Floats:
-            score, need = int(board.score[mover]), int(board.need[mover])
-            return ratings(0 if is_redirected(board, score) else score, need)
+        def ratings_of(mover: int) -> Floats:
+            score = int(board.score[mover])  # Nobody stays on the truck, so it is not asked about.
+            return ratings(0 if is_redirected(board, score) else score, int(board.need[mover]))
 
-        return keeps.by_rating(model, board, own)
+        return best_rated_keeps(model, board, ratings_of)
 
 
-def read_keeps(given: object) -> Keeps:
-    named = {"threshold": Keeps, "fewest-turns": FewestTurnsKeeps}
+def _read_arguments(name: str, parameters: list[Parameter]) -> dict[str, str]:
+    for parameter in parameters:
+        if parameter.name not in _INPUTS and parameter.default is parameter.empty:
+            raise InvalidInputError(
+                f"the keeps function has no value for its argument {parameter.name!r}; "
+                f"it may take {', '.join(_INPUTS)}"
+            )
+    return {p.name: p.name for p in parameters if p.name in _INPUTS}
+
+
+def read_keeps(given: str | Callable[..., Any]) -> Keeps:
     if callable(given):
-        return RatedKeeps(given)
+        return RatedKeeps(Function(given, "keeps", {}, _read_arguments))
+    named = {"threshold": Keeps, "fewest-turns": FewestTurnsKeeps}
     if str(given) not in named:
         raise unknown("way to choose keeps", str(given), named)
     return named[str(given)]()

@@ -1,13 +1,16 @@
 """Many positions at once, for strategies that work on arrays."""
 
 import dataclasses
+import functools
 import itertools
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from solvers.model import Flags, Ints
+from thousand.core.compiled import compile_rules
 from thousand.core.positions import Position, sides
+from thousand.core.rules import Rules
 from thousand.core.scoring import Faces
 from thousand.core.standings import Standing
 
@@ -26,15 +29,33 @@ class StandingArrays(NamedTuple):
         return cls(*map(np.array, zip(*standings, strict=True)))
 
     def at(self, places: Any) -> "StandingArrays":
+        """The standings at these places."""
+
         def taken(column: Any) -> Any:
-            is_unused = len(places) > len(column) and not column.any()  # as most counters are
+            # Most counters are never used, and zeros are quicker to make than to gather.
+            is_unused = len(places) > len(column) and not column.any()
             return np.zeros(len(places), column.dtype) if is_unused else column.take(places)
 
         return StandingArrays(*map(taken, self))
 
     def listed(self) -> list[Standing]:
         fields = zip(*(column.tolist() for column in self), strict=True)
-        return list(map(tuple.__new__, itertools.repeat(Standing), fields))  # they need no check
+        # These fields are known to be sound, so the slow `Standing.__new__` is passed over.
+        return list(map(tuple.__new__, itertools.repeat(Standing), fields))
+
+    def labels(self, fields: list[str]) -> Ints:
+        """A number for each standing. Standings share one if they agree in these fields."""
+        labels = np.zeros(len(self.score), np.int64)
+        for field in sorted(fields, key=lambda field: field == "score"):
+            column = getattr(self, field)
+            labels = labels * (column.max() + 1) + column
+        return labels
+
+
+@functools.lru_cache(maxsize=8)
+def standing_arrays(rules: Rules) -> StandingArrays:
+    """Every standing of these rules, by its number."""
+    return StandingArrays.of(compile_rules(rules).standings)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, slots=True)
@@ -72,6 +93,6 @@ def positions_of(mine: StandingArrays, theirs: StandingArrays, turn: int, roll: 
 
 
 def only(position: Position) -> Positions:
-    """One position, from the mover's side and with the roll sorted."""
+    """Arrays that hold one position, from the mover's side and with the roll sorted."""
     mine, theirs = (StandingArrays.of([standing]) for standing in sides(position))
     return positions_of(mine, theirs, position.turn, tuple(sorted(position.roll)))

@@ -1,4 +1,4 @@
-"""A strategy at the table, where it can see neither the dice to come nor another seat's memory."""
+"""A strategy in a game, where it can see neither the dice to come nor another seat's memory."""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -15,8 +15,9 @@ Player = TypeVar("Player", bound=Bot | None)
 class Seat:
     """One strategy in one seat of one game.
 
-    A user's strategy gets stand-ins, the same two objects throughout: a `Game` with the real
-    history and unrelated dice, and a generator with the real stream and an unrelated seed.
+    A user's strategy is given two stand-ins, which stay the same objects throughout the game. One
+    is a `Game` with the real history and unrelated dice. The other is a generator that gives the
+    real random numbers, but does not hold the seed of the dice.
     """
 
     def __init__(self, bot: Bot, game: Game) -> None:
@@ -25,7 +26,7 @@ class Seat:
         self._rng: np.random.Generator | None = None
 
     def ask(self, game: Game, rng: np.random.Generator) -> Move:
-        """The strategy's move in the real `game`, checked. `rng` moves on by what it draws."""
+        """Ask for a legal move in the real `game`. `rng` moves on by what the strategy draws."""
         if self._game is None:
             return ask(self.bot, game, rng)
         catch_up(self._game, game)
@@ -44,7 +45,7 @@ class Seat:
 
 
 def separate_copies(players: Sequence[Player]) -> list[Player]:
-    """The players, with a twin wherever a user's object would sit in a second seat."""
+    """The players, with a copy wherever a user's object would sit in a second seat."""
     seated: set[int] = set()
     separate = list(players)
     for seat, player in enumerate(players):

@@ -7,7 +7,6 @@ import numpy as np
 
 from solvers.model import Flags
 from solvers.policy import table
-from solvers.policy.groups import View
 from solvers.turn import open_turn
 from thousand.core.compiled import compile_rules
 from thousand.core.game import Game
@@ -15,13 +14,13 @@ from thousand.core.moves import Move
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError
 from thousand.strategies.base import Bot
-from thousand.strategies.move_table import MoveTable
-from thousand.strategies.stop_rules import Questions, StopRule
+from thousand.strategies.stop_rules import Question, StopRule
+from thousand.strategies.tabulating import MoveTable
 
 
 @functools.lru_cache(maxsize=8)
 def break_even(rules: Rules) -> tuple[int, ...]:
-    """For 1 die left, 2 and so on: the points from which another roll no longer pays."""
+    """The turn's points from which another roll no longer pays, for 1 die left, 2 and so on."""
     compiled = compile_rules(rules)
     return tuple(
         steps * rules.step for steps in open_turn.break_even(compiled.model, compiled.steps)
@@ -29,23 +28,27 @@ def break_even(rules: Rules) -> tuple[int, ...]:
 
 
 class Threshold(StopRule):
+    """Banks once the turn is worth so many points."""
+
     is_built_in = True
 
     def __init__(self, points: int) -> None:
         super().__init__(f"threshold:{points}")
         self.points = points
 
-    def stops(self, rules: Rules, questions: Questions) -> Flags:
-        return questions.turn >= self.points
+    def stops(self, rules: Rules, question: Question) -> Flags:
+        stops: Flags = question["turn"] >= self.points
+        return stops
 
 
 class ByDice(StopRule):
-    """A threshold for each number of dice left: those given, or `greed` times the break-even ones.
+    """Has a threshold for each number of dice left: `points`, or else the break-even points.
 
-    Fines make timid play good, so `folk_greed` takes its place where scores can fall.
+    The thresholds are multiplied by `greed`. Fines make timid play better, so `folk_greed` is used
+    in its place where scores can fall.
 
-    With `chase`, a player who is behind raises them. The rise is `chase` times the opponent's
-    lead over what the opponent still needs: so by 10% at `chase=0.1` if the two are equal.
+    With `chase`, a player who is behind raises the thresholds. The share by which they rise is
+    `chase` times the opponent's lead, divided by what the opponent still needs.
     """
 
     is_built_in = True
@@ -60,7 +63,7 @@ class ByDice(StopRule):
         folk_greed: float = 1.0,
         chase: float = 0.0,
     ) -> None:
-        super().__init__(name, keeps)
+        super().__init__(name, keeps, takes=("me", "opponent") if chase else ())
         self._points, self._greed, self._chase = points, greed, chase
         self._folk_greed = folk_greed
 
@@ -70,21 +73,21 @@ class ByDice(StopRule):
                 f"{self.name!r} has {len(self._points)} thresholds, and the game {rules.dice} dice"
             )
 
-    def looks_at(self) -> View:
-        return View("score", "score" if self._chase else "nothing")
-
-    def stops(self, rules: Rules, questions: Questions) -> Flags:
+    def stops(self, rules: Rules, question: Question) -> Flags:
         self.check(rules)
-        me, opponent, turn, dice_left = questions[:4]
-        usual = np.array(self._points or break_even(rules))[dice_left - 1]
-        behind = np.maximum(opponent - me, 0) / (rules.target - opponent)
-        rise = np.floor(usual * self._chase * behind / rules.step) * rules.step
-        greed = self._greed if compile_rules(rules).board.rising else self._folk_greed
-        stops: Flags = turn >= usual * greed + rise
+        usual = np.array(self._points or break_even(rules))[question["dice_left"] - 1]
+        limit = usual * (self._greed if compile_rules(rules).board.rising else self._folk_greed)
+        if self._chase:
+            me, opponent = question["me"], question["opponent"]
+            behind = np.maximum(opponent - me, 0) / (rules.target - opponent)
+            limit += np.floor(usual * self._chase * behind / rules.step) * rules.step
+        stops: Flags = question["turn"] >= limit
         return stops
 
 
 class Random(Bot):
+    """Takes any legal move, each with the same chance."""
+
     name = "random"
     is_built_in = True
     is_exact = False

@@ -1,87 +1,214 @@
-"""Strategies that only decide when to bank."""
+"""Stop rules: strategies that decide only whether to bank, and leave the dice to their `keeps`."""
 
 import abc
-from typing import NamedTuple
+import contextlib
+from collections.abc import Collection
+from typing import Any, Self
 
 import numpy as np
 
 from solvers.model import Flags, Ints
-from solvers.policy import stopping
-from solvers.policy.groups import View, groups_for
+from solvers.native import callback
+from solvers.policy import samples, stopping
+from solvers.policy.groups import Groups, View, grouped
 from solvers.scoreboard import is_redirected
 from thousand.core.compiled import compile_rules
-from thousand.core.game import Game
 from thousand.core.moves import Move, reaches_goal
-from thousand.core.positions import sides
+from thousand.core.positions import Position, sides
 from thousand.core.rules import Rules
-from thousand.language.message import Message
-from thousand.strategies.base import Bot
-from thousand.strategies.keeps import Keeps, read_keeps
-from thousand.strategies.move_table import MoveTable
-from thousand.system.progress import progress
+from thousand.core.standings import Standing
+from thousand.errors import StrategyError, short_repr
+from thousand.strategies.arguments import STANDING_INPUTS
+from thousand.strategies.audit import MIXES_POSITIONS, Audited, Moves
+from thousand.strategies.base import fault
+from thousand.strategies.functions import Function
+from thousand.strategies.keeps import RatedKeeps, read_keeps
+from thousand.strategies.positions import standing_arrays
+from thousand.strategies.tabulating import MoveTable
+
+# A question holds a stop rule's inputs by name: `turn`, `dice_left`, and those that it takes from
+# the two standings. Each is one number, or else each is an array with a number for many positions.
+Question = dict[str, Any]
+
+MOVER, OPPONENT = 0, 1
 
 
-class Questions(NamedTuple):
-    """Positions at which to bank or roll on, as arrays, in points. `turn` includes the keep, and
-    the counters are the mover's. What a rule's `view` leaves out is arbitrary."""
+class StopRule(Audited):
+    """Banks on reaching the goal. Otherwise `keeps` picks the dice, and `stops` decides.
 
-    me: Ints
-    opponent: Ints
-    turn: Ints
-    dice_left: Ints
-    bolts: Ints
-    tries: Ints
-    falls: Ints
+    `stops` is asked only if the keep can both be banked and be rolled on, and the bank would not
+    land on the dump truck.
+    """
 
-
-class StopRule(Bot):
-    """Takes a win or the barrel. Else it takes its keep, and `stops` says bank or roll on, if both
-    are legal and the bank would not land on the truck."""
-
-    keeps: Keeps
-
-    def __init__(self, name: str, keeps: str = "threshold") -> None:
+    def __init__(self, name: str, keeps: str = "threshold", takes: Collection[str] = ()) -> None:
+        """`takes` names the inputs that the rule needs, such as `me` or `opponent_bolts`."""
         self.name, self.keeps = name, read_keeps(keeps)
+        self._sources = {key: source for key, source in STANDING_INPUTS.items() if key in takes}
 
     @abc.abstractmethod
-    def stops(self, rules: Rules, questions: Questions) -> Flags:
-        """Where to bank, in arrays of positions, in points."""
+    def stops(self, rules: Rules, question: Question) -> Flags:
+        """Whether to bank, at each of the positions in a question."""
 
-    def looks_at(self) -> View:
-        """What `stops` looks at."""
-        return View()
+    def stops_once(self, rules: Rules, question: Question) -> bool:
+        """Whether to bank, for a question about one position."""
+        return bool(self.stops(rules, question))
+
+    def question(self, mine: Standing, theirs: Standing, turn: int, dice_left: int) -> Question:
+        """The question about one position. `turn` includes the keep."""
+        question = {"turn": turn, "dice_left": dice_left}
+        for name, (side, field) in self._sources.items():
+            question[name] = getattr(mine if side == MOVER else theirs, field)
+        return question
+
+    def decide(self, rules: Rules, position: Position, moves: Moves, **sampled: object) -> Move:
+        compiled = compile_rules(rules)
+        if reaches_goal(compiled, position, moves[0]):
+            return moves[0]
+        keep = self.keeps.pick(rules, position, moves).keep
+        with_keep = [move for move in moves if move.keep == keep]
+        roll_on = with_keep[-1]  # A bank is listed before it, if there is one.
+        turn = position.turn + roll_on.points
+        if len(with_keep) == 1 or is_redirected(compiled.board, (position.me + turn) // rules.step):
+            return roll_on
+        question = self.question(*sides(position), turn, roll_on.dice_left) | sampled
+        return with_keep[0] if self.stops_once(rules, question) else roll_on
+
+    def fields_read(self, side: int) -> list[str]:
+        """The fields of the mover's or the opponent's standing that can change the rule's move."""
+        if side == MOVER and self.keeps.sees_counters:
+            return list(Standing._fields)
+        reads = self.function.reads if self.function else self._sources
+        sources = [source for name, source in self._sources.items() if name in reads]
+        return [field for owner, field in sources if owner == side]
 
     def view(self, rules: Rules) -> View:
-        own = self.looks_at()
-        return own._replace(me="standing") if self.keeps.sees_counters else own
+        mine, theirs = set(self.fields_read(MOVER)), set(self.fields_read(OPPONENT))
+        return View(
+            "standing" if mine - {"score"} else "score",
+            "standing" if theirs - {"score"} else "score" if theirs else "nothing",
+        )
 
-    def stops_here(self, game: Game, rng: np.random.Generator, question: list[int]) -> bool:
-        return bool(self.stops(game.rules, Questions(*np.array(question)[:, None]))[0])
+    def groups(self, rules: Rules) -> Groups:
+        """Standings share a group if they agree in the fields that the rule reads."""
+        every = standing_arrays(rules)
+        mine, theirs = self.fields_read(MOVER), self.fields_read(OPPONENT)
+        opponent = every.labels(theirs) if theirs else "nothing"
+        return grouped(compile_rules(rules).board, every.labels(mine), opponent)
 
-    def choose(self, game: Game, rng: np.random.Generator) -> Move:
-        now, moves, compiled = game.position, game.legal_moves(), compile_rules(game.rules)
-        if reaches_goal(compiled, now, moves[0]):
-            return moves[0]
-        keep = self.keeps.pick(game.rules, now, moves).keep
-        *bank, roll_on = (move for move in moves if move.keep == keep)
-        turn = now.turn + roll_on.points
-        if not bank or is_redirected(compiled.board, (now.me + turn) // compiled.step):
-            return roll_on
-        question = [now.me, now.opponent, turn, roll_on.dice_left, *sides(now)[0][2:]]
-        return bank[0] if self.stops_here(game, rng, question) else roll_on
+    def fill_table(self, rules: Rules) -> MoveTable:
+        every = standing_arrays(rules)
 
-    def tabulate(self, rules: Rules) -> MoveTable | None:
-        compiled, view = compile_rules(rules), self.view(rules)
-        score, _, *counters = np.array(compiled.standings).T.copy()
+        def ask(movers: Ints, others: Ints, steps: int, dice_left: Ints) -> Flags:
+            question = {"turn": np.full(len(movers), steps * rules.step), "dice_left": dice_left}
+            for name, (side, field) in self._sources.items():
+                question[name] = getattr(every, field)[movers if side == MOVER else others]
+            return self.stops(rules, question)
 
-        def ask(movers: Ints, others: Ints, turn: int, dice: Ints) -> Flags:
-            turns = np.full(len(movers), turn * rules.step)
-            own = [np.broadcast_to(0, len(movers))] * len(counters)
-            if view.me == "standing":
-                own = [column[movers] for column in counters]
-            return self.stops(rules, Questions(score[movers], score[others], turns, dice, *own))
+        keeps = self.keeps.policy(rules)
+        with self.asking() as report:
+            policy = stopping.tabulate(keeps, ask, self.groups(rules), report)
+        return MoveTable(policy, compile_rules(rules).classes("effects"))
 
-        groups, keeps = groups_for(compiled.board, view), self.keeps.policy(rules)
-        with progress(Message("work.asking", name=self.name)) as report:
-            policy = stopping.tabulate(keeps, ask, groups, report)
-        return MoveTable(policy, compiled.classes("effects"))
+    def for_audit(self) -> Self:
+        player = super().for_audit()
+        if isinstance(self.keeps, RatedKeeps):
+            player.keeps = RatedKeeps(self.keeps.function.for_audit())
+        return player
+
+    def compare(self, rules: Rules, table: MoveTable, game: Ints) -> None:
+        """Compare only the banks, which is much quicker, unless the keeps are the user's too."""
+        if isinstance(self.keeps, RatedKeeps):
+            super().compare(rules, table, game)
+            return
+        standings, model = compile_rules(rules).standings, table.policy.model
+        points, dice_left, step = model.points.data, model.dice_left.data, rules.step
+        for _, mover, other, steps, _, keep, bank, _ in game[
+            game[:, samples.MAY_STOP] > 0
+        ].tolist():
+            mine, theirs, turn = standings[mover], standings[other], (steps + points[keep]) * step
+            answer = self.stops_once(rules, self.question(mine, theirs, turn, dice_left[keep]))
+            if answer != bank:
+                position = Position(scores=(mine, theirs), turn=turn, dice_left=dice_left[keep])
+                self.require_same(position, bool(bank), answer)
+
+
+class UserStopRule(StopRule):
+    """A user's stop rule. It is asked afresh for every result, since it may have been edited."""
+
+    function: Function
+    vectorized = False
+
+    def __init__(self, name: str, function: Function) -> None:
+        super().__init__(name, takes={"me", "opponent", *function.inputs})
+        self.function = function
+        if function.is_compiled:
+            self.likely_cause = (
+                "compiled code overflows at 64 bits, keeps the values that its globals had when it "
+                "was compiled, and must not use chance; use floats, compile it again, or take rng"
+            )
+        else:
+            self.speed_hint = (
+                "A plain stop rule is asked millions of questions. It is far quicker with "
+                "@numba.njit, or written for arrays and given as strategy(f, vectorized=True)."
+            )
+
+    def vectorize(self) -> None:
+        """Call the function on arrays from now on."""
+        self.vectorized, self.speed_hint = True, ""
+        self.likely_cause = f"{MIXES_POSITIONS}; or {self.likely_cause}"
+
+    def stops(self, rules: Rules, question: Question) -> Flags:
+        if self.vectorized:
+            return self._on_arrays(question | {"rules": rules}, len(question["turn"]))
+        function, count = self.function, len(question["turn"])
+        with contextlib.suppress(Exception):
+            if function.rest is not None and callback.is_compiled(function.own):
+                answers = np.zeros(count, np.bool_)
+                columns = tuple(question[name] for name in function.inputs)
+                callback.loop_over(function.own)(columns, function.rest, answers)
+                return answers
+        values = {name: column.data for name, column in question.items()}
+        with contextlib.suppress(Exception, SystemExit):
+            answers = np.array(function.for_each(count, values, rules=rules))
+            if answers.dtype == np.bool_ and answers.shape == (count,):
+                return answers
+        # Asking one by one is slower, but it names the question that went wrong.
+        singles = ({name: values[name][place] for name in values} for place in range(count))
+        return np.array([self.stops_once(rules, single) for single in singles])
+
+    def stops_once(self, rules: Rules, question: Question) -> bool:
+        if self.vectorized:
+            arrays = {n: np.array([v]) for n, v in question.items() if n not in ("game", "rng")}
+            return bool(self._on_arrays(question | arrays | {"rules": rules}, 1)[0])
+        try:
+            answer = self.function(question | {"rules": rules})
+        except (Exception, SystemExit) as error:
+            raise self._fault(question, error) from error
+        if not isinstance(answer, bool | np.bool_):
+            what = f"returned {short_repr(answer)}; a stop rule returns True or False"
+            raise self._fault(question, what)
+        return bool(answer)
+
+    def _on_arrays(self, question: Question, count: int) -> Flags:
+        try:
+            answer = self.function(question)
+            answers = np.asarray(answer)
+        except (Exception, SystemExit) as error:
+            raise self._fault(question, error) from error
+        if answers.dtype != np.bool_ or answers.shape not in ((), (count,)):
+            what = f"returned {short_repr(answer)}; it must return True or False for each position"
+            raise self._fault(question, what)
+        return answers if answers.ndim else np.full(count, answers)
+
+    def _fault(self, question: Question, what: str | BaseException) -> StrategyError:
+        """The error for what happened at the first position of a question."""
+
+        def first(name: str) -> Any:
+            return np.ravel(question[name])[0].item()
+
+        fields: tuple[dict[str, Any], ...] = {}, {}
+        for name, (side, field) in self._sources.items():
+            fields[side][field] = first(name)
+        scores = [Standing(**own) for own in fields]
+        position = Position(scores=scores, turn=first("turn"), dice_left=first("dice_left"))
+        return fault(self, position, what)

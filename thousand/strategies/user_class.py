@@ -1,8 +1,7 @@
-"""Users' own objects, which may remember."""
+"""Users' own subclasses of `Strategy`, which may remember."""
 
 import copy
 import functools
-import inspect
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,8 @@ from thousand.core.game import Game
 from thousand.core.moves import Move
 from thousand.errors import StrategyError
 from thousand.strategies.base import Bot, Strategy, name_of
-from thousand.strategies.functions import copy_of, instance_from
-from thousand.system.neighbours import described
+from thousand.strategies.functions import copy_of, instance_from, parameters_of
+from thousand.strategies.tracebacks import described
 
 
 class UserClass(Bot):
@@ -35,7 +34,7 @@ class UserClass(Bot):
     def new_game(self) -> None:
         start = getattr(self.own, "new_game", None)
         if not callable(start) or _needs_arguments(start):
-            return  # the class uses the name for something of its own
+            return  # The class uses this name for something of its own.
         try:
             start()
         except (Exception, SystemExit) as error:
@@ -56,8 +55,7 @@ class UserClass(Bot):
 
 
 def _needs_arguments(method: Any) -> bool:
-    try:
-        inspect.signature(method).bind()
-    except TypeError:
-        return True
-    return False
+    named = (
+        p for p in parameters_of(method) or () if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+    )
+    return any(parameter.default is parameter.empty for parameter in named)

@@ -1,38 +1,38 @@
 """Users' functions that choose among the legal moves: on arrays, or one position at a time."""
 
-import dataclasses
-import random
-import time
+import contextlib
 from typing import Any
 
 import numpy as np
 
 from solvers.model import Ints
-from solvers.policy.groups import View, groups_for
+from solvers.policy.groups import View
 from thousand.core.compiled import Detail, compile_rules
-from thousand.core.game import Game
-from thousand.core.moves import Move
+from thousand.core.moves import Move, legal_moves
 from thousand.core.positions import Position, scores_of, sides
 from thousand.core.rules import Rules
-from thousand.core.standings import COUNTERS
 from thousand.errors import short_repr
-from thousand.strategies.base import Bot, fault, vetted
-from thousand.strategies.full import Full, Moves
+from thousand.strategies.arguments import STANDING_INPUTS
+from thousand.strategies.audit import MIXES_POSITIONS, DisagreementError, Moves, audited
+from thousand.strategies.base import Bot, fault, legal_answer
+from thousand.strategies.full import Full
 from thousand.strategies.functions import Function
-from thousand.strategies.move_table import MoveTable
 from thousand.strategies.positions import Positions, only
-from thousand.strategies.watched import AskedError, Watched
-from thousand.system.progress import notice
+from thousand.strategies.tabulating import MoveTable
+from thousand.strategies.watched import Watched, WithheldError
 
 # A game is small if it has at most this many positions. Play reaches only a part of them.
 SMALL_GAME = 20_000_000
-_SLOW = 2.0  # seconds
+_REPEATS = 20  # A strategy that uses chance hardly gives the same answer so many times.
+
+_OPPONENT_INPUTS = {name for name, (side, _) in STANDING_INPUTS.items() if side}
 
 
 class OnArrays(Full):
     """A user's function of `positions`. It returns places in `moves`, or one move for all."""
 
     function: Function
+    likely_cause = f"{MIXES_POSITIONS}; or {Full.likely_cause}"
 
     def __init__(self, name: str, function: Function) -> None:
         self.name, self.function = name, function
@@ -42,13 +42,13 @@ class OnArrays(Full):
 
     def pick(self, rules: Rules, positions: Positions, moves: Moves) -> Ints:
         try:
-            answer = self.function(positions=positions, moves=moves, rules=rules)
+            answer = self.function({"positions": positions, "moves": moves, "rules": rules})
             if not isinstance(answer, Move):
                 places = np.asarray(answer)
         except (Exception, SystemExit) as error:
             raise fault(self, positions[0], error) from error
         if isinstance(answer, Move):
-            places = np.array(place_of(self, rules, positions[0], moves, answer))
+            places = np.array(_place_of(self, rules, positions[0], moves, answer))
         if places.dtype.kind not in "iu" or places.shape not in ((), (len(positions),)):
             what = f"returned {short_repr(answer)}; it must return {len(positions)} places in moves"
             raise fault(self, positions[0], what)
@@ -59,37 +59,42 @@ class OnArrays(Full):
         return places
 
 
-def place_of(strategy: Bot, rules: Rules, position: Position, moves: Moves, answer: Any) -> int:
+def _place_of(strategy: Bot, rules: Rules, position: Position, moves: Moves, answer: Any) -> int:
+    """The place of an answer among the legal moves. Most answers are one of those very objects."""
     for place, move in enumerate(moves):
         if move is answer:
             return place
-    if isinstance(answer, Move) and answer in moves:
-        return moves.index(answer)
-    return moves.index(vetted(strategy, rules, position, answer))
+    return moves.index(legal_answer(strategy, rules, position, answer))
 
 
 class OneByOne(Full):
     """A user's function of one `position`, and maybe of the `game` so far and an `rng`."""
 
     function: Function
+    speed_hint = (
+        "A full strategy is asked about every roll, one at a time. A stop rule with keeps=, or a "
+        "function that takes the argument positions, is far quicker."
+    )
 
     def __init__(self, name: str, function: Function) -> None:
         self.name, self.function = name, function
 
     def view(self, rules: Rules) -> View:
+        """Only in a small game is there time to ask it about every opponent."""
         compiled = compile_rules(rules)
         turns = len(compiled.standings) ** 2 * compiled.board.longest // 2
-        return View(
-            "standing", "standing" if turns * len(compiled.offers) <= SMALL_GAME else "nothing"
-        )
+        is_small = turns * len(compiled.offers) <= SMALL_GAME
+        return View("standing", "standing" if is_small else "nothing")
 
-    def _call(self, position: Position, moves: Moves, **others: object) -> Any:
+    def _ask(self, rules: Rules, position: Position, moves: Moves, **sampled: object) -> Any:
+        values = {"position": position, "moves": moves, "rules": rules, **sampled}
+        values |= {"turn": position.turn, "dice_left": position.dice_left}
+        for name in self.function.inputs:
+            if name in STANDING_INPUTS:
+                side, field = STANDING_INPUTS[name]
+                values[name] = getattr(sides(position)[side], field)
         try:
-            return self.function(
-                position=position, moves=moves, me=position.me, opponent=position.opponent,
-                turn=position.turn, dice_left=position.dice_left,
-                **_counters(self.function, position), **others,
-            )  # fmt: skip
+            return self.function(values)
         except (Exception, SystemExit) as error:
             raise fault(self, position, error) from error
 
@@ -98,96 +103,103 @@ class OneByOne(Full):
         for standings in zip(*(side.listed() for side in positions.standings), strict=True):
             scores = scores_of(standings, rules)
             position = Position(scores=scores, turn=turn, dice_left=len(roll), roll=roll)
-            answer = self._call(position, moves, rules=rules)
-            picked.append(place_of(self, rules, position, moves, answer))
+            answer = self._ask(rules, position, moves)
+            picked.append(_place_of(self, rules, position, moves, answer))
         return np.array(picked)
 
-    def choose(self, game: Game, rng: np.random.Generator) -> Move:
-        now, moves = game.position, game.legal_moves()
-        if len(moves) == 1:
-            return moves[0]
-        position = now  # beside the game's history, the seats must be the real ones
+    def decide(self, rules: Rules, position: Position, moves: Moves, **sampled: object) -> Move:
+        # The mover is shown in seat 0, as in the table. Beside a game, it keeps its real seat.
         if not self.function.takes("game"):
-            scores, roll = scores_of(sides(now), game.rules), tuple(sorted(now.roll))
-            position = Position(scores=scores, turn=now.turn, dice_left=len(roll), roll=roll)
-        move: Move = self._call(position, moves, rules=game.rules, game=game, rng=rng)
-        return move
+            scores = scores_of((sides(position)[0], *position.others), rules)
+            roll = tuple(sorted(position.roll))
+            position = Position(scores=scores, turn=position.turn, dice_left=len(roll), roll=roll)
+        answer: Move = self._ask(rules, position, moves, **sampled)
+        # In a real game, `ask` checks the answer, after it has checked that the game is unchanged.
+        return answer if sampled else moves[_place_of(self, rules, position, moves, answer)]
 
     def tabulate(self, rules: Rules) -> MoveTable | None:
+        return self.tabulate_for(rules, 2)
+
+    def tabulate_for(self, rules: Rules, seats: int) -> MoveTable | None:
+        """Try the quick table that ignores the opponent first, and then that of all opponents."""
         if self.function.takes("game", "rng"):
             return None
-        if self.view(rules).opponent != "nothing":
-            return super().tabulate(rules)
-        # One that never asks for the roll is asked once for all the rolls with the same keeps.
-        for detail in () if self.function.reads_opponent else ("keeps", "faces"):
-            blind = _Blind(self, detail, rules)
-            try:
-                return blind.tabulate(rules)
-            except AskedError:
-                if "opponent" in blind.asked:
-                    break
+
+        def with_opponents() -> MoveTable | None:
+            sees_more = seats > 2 and self.function.takes("position")
+            is_small = self.view(rules).opponent != "nothing"
+            return self.fill_table(rules) if is_small and not sees_more else None
+
+        try:
+            return audited(self, rules, lambda: self._without_opponent(rules) or with_opponents())
+        except DisagreementError as error:
+            if not self._notices_watching(rules, error.position):
+                raise
+        return audited(self, rules, with_opponents)
+
+    def _without_opponent(self, rules: Rules) -> MoveTable | None:
+        """The table, if the function never asks about an opponent."""
+        withheld = self.function.reads & _OPPONENT_INPUTS
+        # A function that never asks for the roll is asked once for all rolls with the same keeps.
+        for detail in ("keeps", "faces"):
+            if withheld <= {"roll"}:
+                blind = _Blind(self, detail)
+                with contextlib.suppress(WithheldError):
+                    return blind.fill_table(rules)
+                withheld = blind.asked
         return None
 
+    def _notices_watching(self, rules: Rules, position: Position) -> bool:
+        """Whether it steadily plays a `Watched` position otherwise than the real one.
 
-def _counters(function: Function, position: Position) -> dict[str, int]:
-    if not function.takes(*COUNTERS):
-        return {}
-    return {name: getattr(sides(position)[0], name) for name in COUNTERS}
+        A function that tests the type of `position.scores` does, although it is honest.
+        """
+        moves = legal_moves(compile_rules(rules), sides(position)[0], position.turn, position.roll)
+        try:
+            watched, real = (
+                {player.pick(rules, only(position), moves)[0] for _ in range(_REPEATS)}
+                for player in (_Blind(self, "faces"), self)
+            )
+        except WithheldError:
+            return False
+        return len(watched) == len(real) == 1 and watched != real
 
 
 class _Blind(Full):
-    """Asks a function about positions with no opponent. Raises `AskedError` if that fails."""
+    """Asks a function about positions with no opponent. Raises `WithheldError` if it wants more."""
 
-    def __init__(self, player: OneByOne, detail: Detail, rules: Rules) -> None:
-        self.name, self.detail, self.asked = player.name, detail, set[str]()
-        self._player, self._slow_after = player, time.monotonic() + _SLOW
-        compiled, self._lots = compile_rules(rules), random.Random(0)
-        others = groups_for(compiled.board, View("score", "standing")).others
-        self._others = [compiled.standings[number] for number in others]
+    speed_hint = OneByOne.speed_hint
+
+    def __init__(self, player: OneByOne, detail: Detail) -> None:
+        self.name, self.detail, self._player = player.name, detail, player
+        self.asked: set[str] = set()
 
     def view(self, rules: Rules) -> View:
         return View("standing", "nothing")
 
     def pick(self, rules: Rules, positions: Positions, moves: Moves) -> Ints:
-        function, (mine, _), count = self._player.function, positions.standings, len(positions)
+        function, count = self._player.function, len(positions)
         turn, dice = positions.turn, positions.dice_left
-        roll = positions.roll if self.detail == "faces" else None
-        columns: dict[str, Any] = {"me": mine.score.data}
-        columns |= {name: getattr(mine, name).data for name in COUNTERS}
+        columns: dict[str, Any] = {
+            name: getattr(positions.standings[side], field).data
+            for name, (side, field) in STANDING_INPUTS.items()
+            if name in function.inputs
+        }
         if function.takes("position"):
-            columns["position"] = [
-                Watched.of(s, turn, dice, roll, self.asked) for s in mine.listed()
-            ]
-        alike = {"moves": moves, "turn": turn, "dice_left": dice, "rules": rules, "opponent": 0}
-        columns |= {name: [value] * count for name, value in alike.items()}
-        try:
-            answers = list(map(function.call, *(columns[name] for name in function.inputs)))
-            picked = _places(moves, answers)
-        except (Exception, SystemExit):
-            picked = []
+            roll = positions.roll if self.detail == "faces" else None
+            mine = positions.standings[0].listed()
+            columns["position"] = [Watched.of(own, turn, dice, roll, self.asked) for own in mine]
+        picked = []
+        with contextlib.suppress(Exception, SystemExit):
+            same = {"moves": moves, "turn": turn, "dice_left": dice, "rules": rules}
+            picked = _places(moves, function.for_each(count, columns, **same))
         if len(picked) < count and not self.asked:
-            # Real positions will name the fault. If they show none, it came from the watching.
+            # Real positions will name the fault. If they show none, the watching caused it.
             self._player.pick(rules, positions, moves)
             self.asked.add("opponent")
         if self.asked:
-            raise AskedError
-        if time.monotonic() > self._slow_after:
-            notice(
-                "A full strategy is asked about every roll, one at a time. A stop rule with "
-                "keeps=, or a function that takes the argument positions, is far quicker."
-            )
+            raise WithheldError
         return np.array(picked)
-
-    def recheck(self, rules: Rules, positions: Positions, moves: Moves, before: int) -> None:
-        super().recheck(rules, positions, moves, before)
-        # A real position, with some other opponent, must get the same answer.
-        other = self._lots.choice(self._others)
-        real = dataclasses.replace(
-            positions[0], scores=scores_of((positions[0].standings[0], other))
-        )
-        if self._player.pick(rules, only(real), moves)[0] != before:
-            self.asked.add("opponent")
-            raise AskedError
 
 
 def _places(moves: Moves, answers: list[Any]) -> list[int]:

@@ -1,7 +1,7 @@
 """A position that notices when a strategy asks for more of it than it holds.
 
-No stand-in for a score is ever handed out. A strategy that gets through without asking for the
-opponent's has ignored it, whatever it would have done with the number.
+No other player's score is ever handed out, nor is the number of seats. So a strategy that gets
+through without asking has ignored the others. No sample of its answers could prove that.
 """
 
 from collections.abc import Sequence
@@ -12,12 +12,12 @@ from thousand.core.scoring import Faces
 from thousand.core.standings import Standing
 
 
-class AskedError(BaseException):
-    """No Exception, so that a user's `except` lets it through. The request is noted as well."""
+class WithheldError(BaseException):
+    """A strategy asked for what is withheld. A user's `except Exception` does not catch this."""
 
 
 class Watched(Position):
-    """The mover's side of a position, with or without its roll. `asked` notes what was missed."""
+    """The mover's side of a position, perhaps with no roll. `asked` notes what else is wanted."""
 
     # These take the place of the properties that would read `scores`.
     __slots__ = ("_asked", "_roll", "_standing", "me")
@@ -26,7 +26,7 @@ class Watched(Position):
     _standing: Standing
 
     def __new__(cls, **fields: Any) -> Any:
-        return Position(**fields)  # `dataclasses.replace` with other scores
+        return Position(**fields)  # `dataclasses.replace` comes here, and makes a real position.
 
     @staticmethod
     def of(standing: Standing, turn: int, dice: int, roll: Faces | None, asked: set[str]) -> Any:
@@ -54,7 +54,7 @@ class Watched(Position):
 
 
 class _FirstOnly(Sequence[Any]):
-    """A pair of which only `[0]` can be had."""
+    """Stands for the scores of all seats, but gives out only the first."""
 
     def __init__(self, first: object, asked: set[str]) -> None:
         self._first, self._asked = first, asked
@@ -71,4 +71,4 @@ class _FirstOnly(Sequence[Any]):
 
 def _refuse(asked: set[str], what: str) -> NoReturn:
     asked.add(what)
-    raise AskedError
+    raise WithheldError

@@ -1,0 +1,226 @@
+"""A table is exact only if the strategy really plays as it says, and no honest one is refused."""
+
+import functools
+import itertools
+import random
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numba
+import numpy as np
+import pytest
+
+import thousand as th
+from thousand.strategies import audit
+from thousand.strategies.tabulating import table_of
+
+RULES = th.Rules(target=100)
+
+
+def chance_of(player):
+    found = th.match(player, "threshold:20", RULES)
+    assert found.exact
+    return found.overall
+
+
+def assert_refused(player, cause):
+    both_answers = r"differently twice: '.+' for its table of moves, and '.+' when"
+    with pytest.raises(th.StrategyError, match=f"at me=.*{both_answers}.*{cause}"):
+        chance_of(player)
+
+
+def test_a_reduction_over_the_batch():
+    def either(turn, dice_left, axis):
+        return np.any([turn >= 50, dice_left <= 2], axis=axis)
+
+    assert_refused(th.strategy(either, vectorized=True, axis=None), "axis=0")
+    assert chance_of(th.strategy(either, vectorized=True, axis=0)) == pytest.approx(
+        0.5122, abs=5e-5
+    )
+
+
+def test_a_maximum_over_the_positions():
+    def chaser(positions, moves, lead):
+        rolls = [place for place, move in enumerate(moves) if not move.bank] or [0]
+        turn = positions.turn + moves[0].points
+        banks = (turn >= 20 + lead(positions.opponent - positions.me)) & moves[0].bank
+        return np.where(banks | (positions.me + turn == 100), 0, rolls[0])
+
+    assert_refused(th.strategy(chaser, lead=lambda gap: np.max(gap, initial=0)), "np.maximum")
+    right = th.strategy(chaser, lead=lambda gap: np.maximum(gap, 0))
+    as_stop_rule = chance_of(lambda me, opponent, turn: turn >= 20 + max(opponent - me, 0))
+    assert chance_of(right) == pytest.approx(as_stop_rule)
+
+
+class Nervous:
+    was_behind = False
+
+    def __call__(self, me, opponent, turn):
+        self.was_behind |= opponent - me >= 50
+        return turn >= (60 if self.was_behind else 20)
+
+
+def nervous_closure():
+    own = Nervous()
+    return lambda me, opponent, turn: own(me, opponent, turn)
+
+
+def counter():
+    calls = itertools.count()
+    return lambda turn: next(calls) % 3 == 0
+
+
+def own_chance():
+    generator = random.Random(1)
+    return lambda turn: turn >= 20 and generator.random() > 0.02
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: Nervous,
+        Nervous,
+        lambda: Nervous().__call__,
+        nervous_closure,
+        counter,
+        own_chance,
+        lambda: lambda moves: random.choice(moves),
+        lambda: lambda position, moves: random.choice(moves),
+    ],
+)
+def test_memory_and_chance(make):
+    assert_refused(make(), "rng or game")
+
+
+def test_keeps_that_use_a_generator_of_their_own():
+    generator = random.Random(1)
+
+    def rate(points, turn):
+        return points + (50 * generator.random() if turn >= 30 else 0)
+
+    assert_refused(th.strategy("threshold:60", keeps=rate), "chance")
+
+
+def test_overflow_in_compiled_code():
+    def rule(turn, dice_left):
+        return 2**turn >= 2 ** (10 * dice_left + 20)
+
+    assert_refused(numba.njit(rule), "64 bits")
+    assert chance_of(rule) == pytest.approx(0.5027, abs=5e-5)
+
+
+LIMIT = 20
+
+
+def test_a_global_that_changed_after_compiling(monkeypatch):
+    rule = numba.njit(lambda turn: turn >= LIMIT)
+    assert chance_of(rule) == pytest.approx(0.5)
+    monkeypatch.setitem(globals(), "LIMIT", 40)
+    assert_refused(rule, "compile it again")
+    assert_refused(functools.partial(rule), "compile it again")
+    assert chance_of(numba.njit(rule.py_func)) == pytest.approx(0.4413, abs=5e-5)
+
+
+def test_a_brief_audit_still_checks():
+    player = th.strategy(lambda turn: np.random.default_rng().random() < 0.5)
+    with pytest.raises(th.StrategyError, match="differently twice"):
+        table_of(player, RULES, brief_audit=True)
+
+
+def test_about_twenty_thousand_questions_are_asked_unless_the_strategy_is_slow(monkeypatch):
+    def count_questions(seconds):
+        monkeypatch.setattr(audit, "_SECONDS", seconds)
+        monkeypatch.setattr(audit, "_SHARE", 0)
+        sizes = []
+        rule = th.strategy(lambda turn: sizes.append(len(turn)) or turn >= 20, vectorized=True)
+        table_of(rule, th.Rules())
+        return sizes.count(1)
+
+    assert 15_000 < count_questions(60) < 30_000
+    assert count_questions(0) < 500
+
+
+@pytest.mark.parametrize(
+    "player",
+    [
+        lambda turn: turn >= 20 or random.random() < 1e-9,
+        lambda turn: turn >= 20 or np.random.rand() < 1e-9,
+        lambda me, turn: turn >= 20 or (me == 35 and random.random() < 1e-9),
+        numba.njit(lambda turn: turn >= 20 or np.random.rand() < 1e-9),
+        lambda moves: moves[-(random.random() < 1e-9)],
+        th.strategy("threshold:20", keeps=lambda points: points + random.random() // 1),
+    ],
+)
+def test_a_draw_from_a_global_generator_is_noticed(player):
+    with pytest.raises(th.StrategyError, match=r"draws random numbers.*rng"):
+        chance_of(player)
+
+
+def test_a_sampled_strategy_that_bypasses_rng_is_warned_of():
+    def at_random(game):
+        return random.choice(game.legal_moves())
+
+    with ThreadPoolExecutor(1) as pool:
+        for executor in (None, pool):
+            with pytest.warns(UserWarning, match="seed does not fix"):
+                th.simulate(at_random, "easy", RULES, games=5, seed=1, executor=executor)
+
+
+@pytest.mark.parametrize("pause", [0.0001, 0.02])
+def test_draws_by_another_thread_are_not_blamed_on_the_strategy(pause):
+    def chase(me, opponent, turn):
+        return turn >= 25 + (opponent - me) // 10
+
+    def draw():
+        while not done.wait(pause):
+            random.random(), np.random.rand()
+
+    def sleepy(turn):
+        time.sleep(0.0002)
+        return turn >= 20
+
+    expected, done = chance_of(chase), threading.Event()
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(draw)
+        try:
+            assert [chance_of(chase) for _ in range(3)] == [expected] * 3
+            assert chance_of(sleepy) == pytest.approx(0.5)
+        finally:
+            done.set()
+
+
+CAUTIOUS = object()
+SMALL_NUMBERS = np.array([100], np.uint8)
+
+
+class Honest:
+    """It has what makes an object hard to copy, and it remembers only what changes no answer."""
+
+    def __init__(self):
+        self.style, self.lock, self.calls = CAUTIOUS, threading.Lock(), 0
+        self.label = random.random()
+
+    def __call__(self, turn):
+        with self.lock:
+            self.calls += 1
+        return turn >= (20 if self.style is CAUTIOUS else 90)
+
+
+def trained_once():
+    limit = functools.cache(lambda: 20 + int(random.random()))
+    return lambda turn: turn >= limit()
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: Honest,
+        Honest,
+        trained_once,
+        lambda: functools.cache(lambda turn: turn >= 20),
+        lambda: numba.njit(lambda turn: turn >= SMALL_NUMBERS[0] * 5 // 25),
+    ],
+)
+def test_an_honest_strategy_is_not_refused(make):
+    assert chance_of(make()) == pytest.approx(0.5)
