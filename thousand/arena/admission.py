@@ -169,7 +169,7 @@ def _load_timed(sent: bytes, number: int) -> _Timed | None:
 
 def _load_in_child(sent: bytes, settings: MatchSettings) -> RemoteBot | None:
     player = _load_timed(sent, 1)
-    return player and RemoteBot(sent, player, settings)
+    return RemoteBot(sent, player, settings) if player else None
 
 
 def _play_in_child(sent: list[bytes | Bot], settings: MatchSettings) -> Played:

@@ -52,7 +52,7 @@ class Full(Audited):
                 marks = first_marks(classes.model, len(movers), longest)
                 marks[~compiled.real[movers]] = 0
                 for turn in range(longest):
-                    reached = marks[:, turn, :, 0] & ROLLS
+                    reached = marks[:, turn, :, 0] & np.uint8(ROLLS)
                     pairs = np.flatnonzero(reached.any(axis=1))
                     rows = self._rows(rules, turn, movers[pairs], others[pairs], reached[pairs])
                     follow_rows(classes.model, rows, turn, pairs, marks)
