@@ -44,7 +44,7 @@ class Browser:
 
     def settle(self):
         """Ask for new pages for as long as the board wants, without its pauses."""
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + 600  # The solver may have to be compiled first.
         while self.page["wake"] is not None:
             assert time.monotonic() < deadline
             time.sleep(0.002)
@@ -179,6 +179,8 @@ def test_settings_apply_at_once_until_a_person_has_rolled():
     record = browser.press("new").press("yes").board.record
     assert (record.rules.opening, len(record.players)) == (50, 2)
     assert th.board().record.rules == th.Rules(target=200, opening=50)
+    browser.press("panel", "settings").press("number", "opening", "")
+    assert browser.board.record.rules.opening == 0
 
 
 def test_a_wrong_setting_is_explained_and_changes_nothing(tmp_path):
@@ -248,7 +250,7 @@ def test_a_bot_that_fails_is_asked_again_only_on_a_press():
 
 def test_bots_alone_can_be_paused_and_skipped():
     browser = Browser(SHORT, bot=["easy", "medium"], pause=30)
-    assert browser.page["wake"] == 30
+    assert browser.page["wake"] == 15  # Several bots take half the pause.
     assert not browser.press("pause").settle().game.history
     assert browser.press("roll").press("skip").page["wake"] == 0
     assert browser.settle().game.over

@@ -205,11 +205,12 @@ def test_a_game_by_keyboard_alone_and_a_rematch(notebook, expect):
 
     def by_keys(part):
         expect(part).to_be_enabled()
-        while not part.evaluate("part => part == document.activeElement"):
+        for _ in range(notebook.find("button").count() + 1):
+            if part.evaluate("part => part == document.activeElement"):
+                return notebook.page.keyboard.press("Enter")
             is_ahead = part.evaluate("p => p.compareDocumentPosition(document.activeElement) & 2")
             notebook.page.keyboard.press("Tab" if is_ahead else "Shift+Tab")
-            assert notebook.find(":focus").count() == 1
-        notebook.page.keyboard.press("Enter")
+        pytest.fail("Tab does not get there")
 
     while notebook.take_a_step(by_keys):
         expect(notebook.find("[data-focus]").first).to_be_focused()

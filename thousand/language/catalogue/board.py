@@ -23,6 +23,7 @@ TEXTS = {
     "board.tray": ("kept dice", "отложенные кубики"),
     "board.best": ("Best: {move}", "Лучший ход: {move}"),
     "board.bot": ("bot", "бот"),
+    "board.thinking": ("The bot is thinking...", "Бот думает..."),
     "board.bust": ("bust", "мимо"),
     "board.overshoot": ("too many", "перебор"),
     "board.chance": ("chance to win", "шансы на победу"),

@@ -54,9 +54,10 @@ class Background:
         threading.Thread(target=run, daemon=True).start()
         return job
 
-    def is_busy(self) -> bool:
-        self._jobs = [job for job in self._jobs if not job.done()]
-        return bool(self._jobs)
+    def needs_watching(self) -> bool:
+        """Whether a job is running, or has ended since the last call and may not be shown yet."""
+        jobs, self._jobs = self._jobs, [job for job in self._jobs if not job.done()]
+        return bool(jobs)
 
     def solve(self, rules: Rules) -> None:
         """Begin to solve these rules if need be. Only one solve runs at a time, to spare memory."""

@@ -25,10 +25,10 @@ from thousand.text.words import Words
 
 QUICK_RULES = Rules(target=300)
 _PATIENCE = 0.25  # The seconds for which one message from the browser may wait for a bot.
-_PATIENCE_AT_START = 120.0
+_PATIENCE_AT_START = 120.0  # The same for a new board whose bots make no pause.
 _POLL = 0.5  # The seconds between two looks at work in the background.
 # These actions are dropped if the game has moved on since the page that they were made on.
-_TIMELY = ("roll", "bank", "die", "undo", "tick", "rematch")
+_GAME_ACTIONS = ("roll", "bank", "die", "undo", "tick", "rematch")
 
 
 class Controller:
@@ -64,7 +64,7 @@ class Controller:
         self, action: str, item: str, value: Any, step: int, patience: float = _PATIENCE
     ) -> None:
         """Act on a message. `item` says which die, seat, rule or file, and `value` is a field's."""
-        if action in _TIMELY and step != self.step:
+        if action in _GAME_ACTIONS and step != self.step:
             return
         state, record, on_yes = self.state, self.state.session.record, self.on_yes
         if action == "tick" and on_yes:
@@ -107,7 +107,7 @@ class Controller:
         """The seconds after which the browser should ask for a new page, if it should at all."""
         if self.state.bots_playing and not self.on_yes:
             return self.state.bot_delay()
-        return _POLL if self.background.is_busy() else None
+        return _POLL if self.background.needs_watching() else None
 
     def _roll(self) -> None:
         if self.offered:
@@ -137,10 +137,11 @@ class Controller:
         """Start a game of the same players and rules, which the next seat begins."""
         last, bots = self.state.session.record, self.state.session.bots
         if [bool(player.bot) for player in last.players] != [bool(bot) for bot in bots]:
-            return self._new_game()  # The game was opened without the user's own bot.
+            self._new_game()  # The game was opened without the user's own bot.
+            return
         first, self._seed = (last.first + 1) % len(bots), (self._seed + 1) & MAX_SEED
         record = Record(rules=last.rules, players=last.players, first=first, seed=self._seed)
-        return self._show(Session(record, bots, self._save))
+        self._show(Session(record, bots, self._save))
 
     def _open(self, path: Path) -> None:
         record = Record.load(path)
@@ -190,9 +191,10 @@ class Controller:
         """Solve the rules if that is quick or needed, and review a game that is over."""
         state, rules = self.state, self.state.game.rules
         has_optimal = any(b and b.is_built_in and b.name == "optimal" for b in state.session.bots)
-        is_wanted = has_optimal or is_quick_to_solve(rules)
         # While the settings are open, the rules may change again at any moment.
-        if state.wants_hint or state.game.over or (is_wanted and self.open_panel != "settings"):
+        may_begin = self.open_panel != "settings" and not self.background.solving
+        is_needed = state.wants_hint or state.game.over
+        if is_needed or (may_begin and (has_optimal or is_quick_to_solve(rules))):
             self.background.solve(rules)
         if state.game.over and is_ready(rules) and not state.review:
             state.review = self.background.start(lambda: coach.review(state.session.record))

@@ -76,6 +76,8 @@ class GameView:
             return say("board.best", move=say.move(self.advice[0])), details
         if (self._state.wants_hint or self._state.thinking) and self._controller.background.solving:
             details = say("work.solving_once")
+        elif self._state.thinking:
+            details = say("board.thinking")
         return say("turn", name=self.names[now.to_move]), details
 
     def _wins(self) -> str:

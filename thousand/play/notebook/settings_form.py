@@ -16,6 +16,8 @@ _LEVELS = ("easy", "medium", "hard", "optimal")
 
 
 class SettingsForm:
+    """The settings, with the choices that the form offers and its complaints."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         # A seat is taken by a person (None), a built-in bot, or a bot that the caller gave.

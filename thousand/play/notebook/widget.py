@@ -41,10 +41,8 @@ class Board(anywidget.AnyWidget):  # type: ignore[misc]
 
     def _draw(self) -> None:
         self._controller.start_jobs()
-        # The wait is found first, so that a job which ends during the drawing is not missed.
-        wake = self._controller.next_tick()
         self._page = {
-            "wake": wake,
+            "wake": self._controller.next_tick(),
             "html": draw_page(self._controller),
             "step": self._controller.step,
             "serial": self._page.get("serial", 0) + 1,  # An unchanged page would not be sent.
