@@ -161,9 +161,6 @@ def identity(player: Player) -> tuple[str, bool]:
     return re.sub(rf"^{russian}(?=( [1-8])?$)", english, name), bool(player.bot)
 
 
-_identity = identity
-
-
 def _records(games: Sequence[Performance], bots: bool) -> list[tuple[Player, int, int, int]]:
     """For each bot, or for each other person: the player, the games, the wins and the losses."""
 

@@ -82,7 +82,7 @@ def rule_sentences(rules: Rules, lang: str) -> list[str]:
     return [" ".join(sentences) for sentences in paragraphs.values()]
 
 
-def scoring_rows(rules: Rules, lang: str = "") -> list[tuple[str, str]]:
+def scoring_rows(rules: Rules) -> list[tuple[str, str]]:
     """Each group of dice that scores, with its points. The straights come last."""
     groups = [group for group in rules.scoring if len(group) <= rules.dice]
     groups.sort(key=lambda group: len(set(group)) > 1)
