@@ -126,7 +126,10 @@ class CompiledRules:
 
     @functools.cached_property
     def has_dead_ends(self) -> bool:
-        return self.rules.exact_finish and bool(self.board.stalemate.size)
+        # If a turn can make any need exactly, the costly scoreboard need not be built to know it.
+        if not self.rules.exact_finish or self._finishes_at[1:].all():
+            return False
+        return bool(self.board.stalemate.size)
 
     def _offers(self, roll: Faces) -> tuple[Offer, ...]:
         rules, offers = self.rules, []
