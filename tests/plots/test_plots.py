@@ -31,6 +31,7 @@ FIGURES = {
     "difference": lambda: [odd(), "optimal", SHORT],
     "matrix": lambda: [th.tournament([odd(), "hard", "random"], SHORT, games=1000)],
     "ranking": lambda: [th.tournament([odd(), "hard", "random"], SHORT, games=1000)],
+    "seats": lambda: [th.group_match([odd(), "by-dice", "random"], SHORT, games=300, seed=1)],
     "thresholds": lambda: [odd(), SHORT],
     "lengths": lambda: [odd(), "hard", SHORT],
     "mistakes": lambda: [odd(), SHORT],
@@ -124,10 +125,53 @@ def test_a_figure_names_its_rules(name):
 
 def test_a_folk_map_marks_its_rules_and_says_what_it_shows():
     words = words_in(ax := th.plots.chances(SMALL_FOLK))
-    assert {"trap", "barrel", "truck"} <= {text.get_text() for text in ax.texts}
+    assert "pit barrel truck" in words
+    assert "even" not in words
     assert "no bolts, tries or falls" in words
     assert cell(ax, 130, 60) == th.solve(SMALL_FOLK).win_probability(130, 60)
-    assert "own colour scale" in words_in(th.plots.banking("easy", SMALL_FOLK))
+    plain = th.plots.chances(SHORT.replace(traps=[(50, 80)]))
+    assert [label.get_text() for label in plain.child_axes[0].get_yticklabels()] == ["Trap"]
+
+
+def test_panels_share_one_colour_scale():
+    panels = th.plots.banking("by-dice", SHORT).figure.axes
+    images = [image for panel in panels for image in panel.images]
+    assert len(images) == 5
+    assert len({image.get_clim() for image in images}) == 1
+    assert sum(image.colorbar is not None for image in images) == 1
+
+
+def test_a_ranking_shows_intervals_on_an_axis_that_shows_the_differences():
+    result = th.tournament(["threshold:20..30", "random"], SHORT, games=2000, seed=1)
+    table, ax = result.ranking, th.plots.ranking(result)
+    assert list(ax.lines[0].get_xdata()) == list(table.overall)
+    ends = [segment[:, 0].tolist() for segment in ax.collections[0].get_segments()]
+    assert ends == table[["low", "high"]].to_numpy().tolist()
+    left, right = th.plots.ranking(th.tournament(["threshold:20..30"], SHORT)).get_xlim()
+    assert 0.4 < left < 0.5 < right < 0.6
+
+
+def test_only_the_phases_that_the_rules_have_are_drawn():
+    def phases(rules):
+        ax = th.plots.mistakes("threshold:30", rules, by="phase")
+        return [label.get_text() for label in ax.get_yticklabels()]
+
+    assert phases(SHORT) == ["the finish", "the rest"]
+    assert phases(SMALL_FOLK) == ["Start", "a pit", "the barrel", "the rest"]
+
+
+def test_a_larger_table_has_a_line_for_each_player():
+    result = th.group_match(["by-dice", "threshold:20", "by-dice"], SHORT)
+    drawn = [line.get_ydata() for line in th.plots.seats(result).lines[1::2]]
+    assert np.array_equal(drawn, result.by_seat)
+    game = th.Game(SHORT, seats=8, seed=1)
+    while not game.over:
+        if game.roll().outcome == "scored":
+            game.play(game.legal_moves()[0])
+    chances = np.array([line.get_ydata() for line in th.plots.game(game).lines[1:]])
+    assert chances.sum(axis=0) == pytest.approx(1)
+    assert chances[:, -1].tolist() == [seat == game.winner for seat in range(8)]
+    assert (np.diff(chances[:, 0]) < 0).all()
 
 
 def test_a_long_title_stays_clear_of_the_colour_bar():

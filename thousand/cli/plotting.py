@@ -11,13 +11,14 @@ from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, unknown
 from thousand.storage import files
 
-# How many inputs each figure takes (None for any number), and what they are.
+# Each figure has the numbers of inputs that it takes and their description, or None for any number.
 _FIGURES = {
     "chances": ((0,), "no input"),
     "banking": ((0, 1), "at most one strategy"),
     "difference": ((2,), "two strategies"),
     "matrix": None,
     "ranking": None,
+    "seats": None,
     "thresholds": ((0, 1), "at most one strategy to play against"),
     "lengths": ((0, 2), "two strategies, or none"),
     "mistakes": ((1,), "one strategy"),
@@ -41,6 +42,7 @@ def plot(
     difference A B                 where A banks later than B
     matrix [A B ... | FILE.json]   a tournament's pairings
     ranking [A B ... | FILE.json]  a tournament's ranking
+    seats A B C ...                what each wins from each seat of one table
     thresholds [A]                 the strength of each threshold against A
     lengths [A B]                  the length of games
     mistakes A                     what A loses, by the kind of mistake
@@ -61,14 +63,15 @@ def plot(
 
     import matplotlib
 
-    matplotlib.use("agg")  # no window, whatever the user's own settings say
+    matplotlib.use("agg")  # No window opens, whatever the user's own settings say.
     figure, image = _draw(flags, name, given, dice_left).figure, io.BytesIO()
     figure.savefig(image, format=kind, dpi=130)
-    files.write_atomically(out, image.getvalue())
+    files.write_atomically(out, image.getvalue(), keep_if_locked=True)
 
 
 def _draw(flags: RuleFlags, name: str, given: list[str], dice_left: int | None) -> Any:
     from thousand import plots
+    from thousand.arena.group_matches import group_match
     from thousand.arena.results import Tournament
     from thousand.arena.round_robin import tournament
     from thousand.core.records import Record
@@ -83,6 +86,8 @@ def _draw(flags: RuleFlags, name: str, given: list[str], dice_left: int | None) 
         if len(given) == 1 and given[0].lower().endswith((".json", ".csv")):
             return draw(flags.load(Tournament, given[0]))
         return draw(tournament(given or None, flags.over(Rules())))
+    if name == "seats":
+        return draw(group_match(given, flags.over(Rules())))
     if name == "chances":
         return draw(flags.over(Rules()))
     options = {} if dice_left is None else {"dice_left": dice_left}

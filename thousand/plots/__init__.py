@@ -1,9 +1,8 @@
 """Figures. Each takes an optional matplotlib `ax`, returns it, and never calls `show`."""
 
-from thousand.plots.contests import matrix, mistakes, ranking, thresholds
-from thousand.plots.games import game, lengths
+from thousand.plots.contests import matrix, mistakes, ranking, seats, thresholds
+from thousand.plots.games import game, lengths, stats
 from thousand.plots.maps import banking, chances, difference
-from thousand.plots.progress import stats
 
 __all__ = [
     "banking",
@@ -14,6 +13,7 @@ __all__ = [
     "matrix",
     "mistakes",
     "ranking",
+    "seats",
     "stats",
     "thresholds",
 ]

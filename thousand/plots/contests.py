@@ -1,5 +1,7 @@
-"""Figures of tournaments."""
+"""Figures that compare strategies."""
 
+import math
+import string
 from collections.abc import Iterable
 
 import numpy as np
@@ -7,30 +9,37 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 
 from thousand.arena import analysis
+from thousand.arena.group_matches import GroupMatch
 from thousand.arena.results import Tournament
 from thousand.arena.sweeps import sweep
 from thousand.core.rules import Rules, as_rules
+from thousand.core.standings import has_folk_rules
 from thousand.errors import InvalidInputError, short_repr, unknown
 from thousand.plots import style
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.strategies.base import name_of
 
-_CELLS_WITH_FIGURES = 12
-_MOST_NAMES = 100  # of a larger field, every second or tenth is named
+_CELLS_WITH_FIGURES = 12  # A matrix of more strategies has no room for figures in its cells.
+_MOST_NAMES = 100  # In a larger field, only every second or tenth strategy is named.
+_MOST_INCHES = 13.0
+_USUAL_LETTERS, _LETTER_INCHES = 24, 0.085
+_LARGEST_TYPE, _POINTS_FOR_NAMES = 10, 700
 
 
 def matrix(result: Tournament, *, sort: bool = True, ax: Axes | None = None) -> Axes:
-    """Each strategy's chance against each other one. `~` marks a sampled cell.
+    """Draw each strategy's chance against each other one. `~` marks a sampled cell.
 
     The best comes first; with `sort=False`, the field keeps its own order.
     """
     ranked = _order(result)
     order = ranked if sort else result.names
     win, exact = (table.loc[order, order].to_numpy() for table in (result.win, result.exact))
-    side = min(4.2 + 0.25 * len(order), 13.0)
+    side = min(4.2 + 0.25 * len(order), _MOST_INCHES)
     ax = style.axes(ax, side + 1.3 + _room_for(order), side + 0.3 + _room_for(order))
     colours = colormaps[style.TWO_SIDED].with_extremes(bad=style.GREY)
-    image = ax.imshow(win, colours, vmin=0, vmax=1, interpolation="nearest")
+    # The scale is centred on an even match, and reaches only as far as the results do.
+    reach = np.nanmax(abs(win - 0.5), initial=0.01)
+    image = ax.imshow(win, colours, vmin=0.5 - reach, vmax=0.5 + reach, interpolation="nearest")
     label = "The row's chance against the column"
     ax.figure.colorbar(image, ax=ax, format=style.percent(), label=label, shrink=0.7)
     places, names, size = _labels(order)
@@ -42,27 +51,64 @@ def matrix(result: Tournament, *, sort: bool = True, ax: Axes | None = None) -> 
         for (row, column), chance in np.ndenumerate(win):
             if row != column and np.isfinite(chance):
                 text = f"{'' if exact[row, column] else '~'}{100 * chance:.1f}"
-                ink = "white" if abs(chance - 0.5) > 0.3 else "black"
+                ink = "white" if abs(chance - 0.5) > 0.6 * reach else "black"
                 ax.text(column, row, text, ha="center", va="center", color=ink, fontsize="small")
     style.title(ax, "Chances to win, over both seats", style.caption(result.rules), 0.65)
     return ax
 
 
 def ranking(result: Tournament, *, ax: Axes | None = None) -> Axes:
-    """Each strategy's mean chance against the others. `~` marks one that is partly sampled."""
+    """Draw each strategy's mean chance against the others, with its 95% interval if sampled."""
     order, table = _order(result), result.ranking
-    ax = style.axes(ax, 6.8 + _room_for(order), min(1.5 + 0.3 * len(order), 13.0))
-    bars = ax.barh(range(len(order)), table.overall, 0.75, color=style.BLUE)
+    ax = style.axes(ax, 6.8 + _room_for(order), min(1.7 + 0.3 * len(order), _MOST_INCHES))
+    means, rows = table.overall.to_numpy(), np.arange(len(order))
     places, names, size = _labels(order)
-    ax.set_yticks(places, names, fontsize=size)
+    ax.plot(means, rows, "o", color=style.BLUE, markersize=size / 2)
+    label, right_ends = "Mean chance to win against the others", means
+    if table.exact.all():
+        label += " (exact)"
+    else:
+        sampled, right_ends = ~table.exact.to_numpy(), table.high.to_numpy()
+        ax.hlines(rows[sampled], table.low[sampled], table.high[sampled], color=style.BLUE)
+        label += " (~ sampled, with a 95% interval)"
     if len(order) <= _MOST_NAMES:
-        pairs = zip(table.overall, table.exact, strict=True)
-        figures = [f"{'' if exact else '~'}{mean:.1%}" for mean, exact in pairs]
-        ax.bar_label(bars, figures, padding=3, fontsize=size)
-    ax.set(ylim=(len(order) - 0.4, -0.6), xlabel="Mean chance to win against the others")
-    ax.margins(x=0.13)
+        for row in np.flatnonzero(np.isfinite(means)):
+            text = f"{'' if table.exact.iloc[row] else '~'}{means[row]:.1%}"
+            beside = {"xytext": (6, 0), "textcoords": "offset points", "va": "center"}
+            ax.annotate(text, (right_ends[row], row), fontsize=size, **beside)
+    ax.set_yticks(places, names, fontsize=size)
+    ax.set(ylim=(len(order) - 0.4, -0.6), xlabel=label)
+    ax.margins(x=0.15)
+    ax.grid(axis="x", color=style.GREY, linewidth=0.4)
     ax.xaxis.set_major_formatter(style.percent())
     style.title(ax, "Ranking", style.caption(result.rules))
+    style.open_frame(ax)
+    return ax
+
+
+def seats(result: GroupMatch, *, ax: Axes | None = None) -> Axes:
+    """Draw each strategy's share of the wins in a `group_match`: from each seat, and overall."""
+    if not isinstance(result, GroupMatch):
+        raise InvalidInputError(f"{short_repr(result)} is no result of a group match")
+    count = len(result.names)
+    ax = style.axes(ax, 7.4 + _room_for(result.names), 4.2)
+    ax.axhline(1 / count, color=style.GREY, linewidth=0.8)
+    # Each strategy is shifted sideways a little, so that equal shares do not hide each other.
+    shifts = np.linspace(-0.03 * count, 0.03 * count, count)
+    for place, (name, colour) in enumerate(zip(result.names, style.LINES, strict=False)):
+        overall, columns = result.overall[place], np.arange(count + 1) + shifts[place]
+        label = f"{string.ascii_uppercase[place]}. {style.plain(name)}: {overall:.1%}"
+        ax.plot(columns[:-1], result.by_seat[place], "o-", color=colour, markersize=4, label=label)
+        ax.plot(columns[-1], overall, "D", color=colour, markersize=4)
+        if result.ci95:
+            ax.vlines(columns[-1], *result.ci95[place], color=colour)
+    ax.set_xticks(range(count + 1), [*map(str, range(1, count + 1)), "overall"])
+    ax.set(xlabel="Place in the order of play", ylabel="Share of the wins")
+    ax.yaxis.set_major_formatter(style.percent())
+    ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+    method = "Exact" if result.exact else f"From {result.games:,} games; bars are 95% intervals"
+    note = f"{style.caption(result.rules)}. {method}. The grey line is an equal share."
+    style.title(ax, f"A table of {count}", note)
     style.open_frame(ax)
     return ax
 
@@ -74,7 +120,7 @@ def thresholds(
     points: Iterable[int] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """The chance of `threshold:N`, for each N in `points`: by default, 40 scoring steps."""
+    """Draw the chance of `threshold:N` for each N in `points`: by default, 40 scoring steps."""
     against, rules = strategy(against), as_rules(rules)
     usual = range(rules.step, min(rules.target, 40 * rules.step) + 1, rules.step) or [rules.step]
     table = sweep(
@@ -98,17 +144,30 @@ def thresholds(
 
 
 def mistakes(
-    player: StrategyLike, rules: Rules | None = None, *, by: str = "kind", ax: Axes | None = None
+    player: StrategyLike,
+    rules: Rules | None = None,
+    *,
+    by: str = "kind",
+    games: int | None = None,
+    seed: int | None = None,
+    ax: Axes | None = None,
 ) -> Axes:
-    """What a strategy loses against `optimal`, by the `kind` of mistake or the game's `phase`."""
+    """Draw what a strategy loses against `optimal`, by the `kind` of mistake or the `phase`.
+
+    The losses are exact, unless a number of `games` is given to sample them from.
+    """
     if by not in ("kind", "phase"):
         raise unknown("way to sum up mistakes", str(by), ("kind", "phase"))
     player, rules = strategy(player), as_rules(rules)
-    table = analysis.mistakes(player, rules, by=by)
+    table = analysis.mistakes(player, rules, by=by, games=games, seed=seed)
+    if by == "phase":
+        table = table[~table.phase.isin(_impossible_phases(rules)) | (table.loss > 0)]
     ax = style.axes(ax, 6.4, 1.7 + 0.4 * len(table))
-    bars = ax.barh(table[by], table.loss, 0.7, color=style.VERMILION)
+    labels = table[by].replace({"a trap": "a pit" if has_folk_rules(rules) else "the Trap"})
+    bars = ax.barh(labels, table.loss, 0.7, color=style.VERMILION)
     ax.bar_label(bars, [f"{loss:.2%}" for loss in table.loss], padding=3)
-    ax.set(ylim=(len(table) - 0.4, -0.6), xlabel="Chance to win that is lost in a game (exact)")
+    method = "exact" if games is None else f"sampled from {games:,} games"
+    ax.set(ylim=(len(table) - 0.4, -0.6), xlabel=f"Chance to win lost in a game ({method})")
     ax.set_xlim(0, 1.15 * table.loss.max() or 0.01)
     ax.xaxis.set_major_formatter(style.percent())
     heading = f"Where {style.plain(name_of(player))} loses {table.loss.sum():.2%} to optimal"
@@ -117,9 +176,17 @@ def mistakes(
     return ax
 
 
-def _room_for(names: list[str]) -> float:
-    """The inches that long names need, beyond the usual."""
-    return 0.085 * max(max(len(style.plain(name)) for name in names) - 24, 0)
+def _impossible_phases(rules: Rules) -> list[str]:
+    """Return the phases that these rules do not have. A barrel takes the place of the finish."""
+    present = {"Start": rules.opening, "a trap": rules.traps, "the barrel": rules.barrel}
+    present["the finish"] = not rules.barrel
+    return [phase for phase, is_there in present.items() if not is_there]
+
+
+def _room_for(names: Iterable[str]) -> float:
+    """Return the inches that long names need, beyond what every figure allows for names."""
+    longest = max(len(style.plain(name)) for name in names)
+    return _LETTER_INCHES * max(longest - _USUAL_LETTERS, 0)
 
 
 def _order(result: Tournament) -> list[str]:
@@ -129,6 +196,7 @@ def _order(result: Tournament) -> list[str]:
 
 
 def _labels(order: list[str]) -> tuple[range, list[str], float]:
-    """The places that get a name, those names, and a size of type at which they fit."""
-    places = range(0, len(order), -(-len(order) // _MOST_NAMES))
-    return places, [style.plain(order[place]) for place in places], min(10, 700 / len(places))
+    """Return the places that get a name, those names, and a size of type at which they fit."""
+    places = range(0, len(order), math.ceil(len(order) / _MOST_NAMES))
+    size = min(_LARGEST_TYPE, _POINTS_FOR_NAMES / len(places))
+    return places, [style.plain(order[place]) for place in places], size

@@ -1,20 +1,21 @@
 """Maps over both scores: the chance to win, where a strategy banks, and how two differ."""
 
+import math
 import textwrap
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.colors import LogNorm, Normalize
 from matplotlib.image import AxesImage
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator
 
 from solvers.model import Floats
 from solvers.policy.table import least_banks
 from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules, as_rules
-from thousand.core.standings import counter_ranges
+from thousand.core.standings import counter_ranges, has_folk_rules
 from thousand.errors import InvalidInputError, whole_number
 from thousand.plots import style
 from thousand.roster.loading import StrategyLike, strategy
@@ -22,24 +23,24 @@ from thousand.solving.solution import Solution, solve
 from thousand.strategies.base import Bot, name_of
 from thousand.strategies.tabulating import exact_table
 
-# A few far-out cells must not take the whole colour scale.
+# A colour scale covers this percentile of the cells, so that a few extreme ones do not take it all.
 _IN_SCALE = 97
 _MOST_MARKS = 12
+_LIMIT_TICKS = (1, 2, 5)  # A logarithmic scale is labelled at these multiples of a power of ten.
 
 
 def chances(solution: Solution | Rules | None = None, *, ax: Axes | None = None) -> Axes:
-    """The chance to win of the player to move, with best play on both sides."""
+    """Draw the chance to win of the player to move, with best play. The black line is at 50%."""
     solution = solution if isinstance(solution, Solution) else solve(as_rules(solution))
     ax, win = style.axes(ax, 6.2, 5.2), solution.win_table.copy()
     if truck := solution.rules.dump_truck // solution.rules.step:
-        win[truck] = win[:, truck] = np.nan  # nobody stays there
-    image = _map(ax, solution.rules, win, style.TWO_SIDED, vmin=0, vmax=1)
-    ax.figure.colorbar(image, ax=ax, format=style.percent(), label="My chance to win")
+        win[truck] = win[:, truck] = np.nan  # Nobody stays on the truck's score.
+    image = _map(ax, solution.rules, win, style.TWO_SIDED, Normalize(0, 1))
+    bar = ax.figure.colorbar(image, ax=ax, format=style.percent(), label="My chance to win")
     if len(win) > 1:
         scores = np.arange(len(win)) * solution.rules.step
-        lines = ax.contour(scores, scores, win.T, [0.5], colors="black", linewidths=0.6)
-        for label in ax.clabel(lines, fmt={0.5: "even"}, fontsize="small")[1:]:
-            label.set_visible(False)
+        ax.contour(scores, scores, win.T, [0.5], colors="black", linewidths=0.6)
+    bar.ax.axhline(0.5, color="black", linewidth=0.6)
     style.title(ax, "My chance, with me to move", _note(solution.rules))
     return ax
 
@@ -51,21 +52,20 @@ def banking(
     dice_left: int | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """The fewest points of a turn that a strategy banks, with so many dice left to roll.
+    """Draw the fewest points of a turn that a strategy banks, with `dice_left` to roll.
 
-    Grey is where it never does short of a win, if only because its play never gets there.
-    Without `dice_left`, each number gets a panel.
+    Grey marks the scores at which it banks only to win, or never has that many dice left.
+    Without `dice_left`, each number of dice gets a panel.
     """
     player, rules = strategy(player), as_rules(rules)
     counts = _counts(rules, dice_left)
-    limits = _limits(player, rules)
-
-    def draw(panel: Axes, dice: int) -> None:
-        found = limits[dice][np.isfinite(limits[dice])]
-        low, high = np.percentile(found, [0, _IN_SCALE], method="higher") if found.size else (0, 0)
-        _scaled_map(panel, rules, limits[dice], style.RISING, low, high, "Least points banked")
-
-    return _panels(ax, counts, f"Where {style.plain(name_of(player))} banks", rules, draw)
+    limits = _limits(player, rules)[counts]
+    found = limits[np.isfinite(limits)]
+    low, high = np.percentile(found if found.size else [rules.step], [100 - _IN_SCALE, 100])
+    # The limits with one die and with five differ tenfold, so the shared scale is logarithmic.
+    scale = LogNorm(low - rules.step / 2, high + rules.step / 2)
+    title = f"Where {style.plain(name_of(player))} banks"
+    return _panels(ax, rules, counts, limits, title, style.RISING, scale, "Least points banked")
 
 
 def difference(
@@ -76,20 +76,14 @@ def difference(
     dice_left: int | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """How many more points A wants than B before it banks. Grey is where one never banks."""
+    """Draw how many more points A wants than B before it banks. Grey is where one never banks."""
     a, b, rules = strategy(a), strategy(b), as_rules(rules)
     counts = _counts(rules, dice_left)
-    gaps = _limits(a, rules) - _limits(b, rules)
-
-    def draw(panel: Axes, dice: int) -> None:
-        found = abs(gaps[dice][np.isfinite(gaps[dice])])
-        most = max(
-            np.percentile(found, _IN_SCALE, method="higher") if found.size else 0, rules.step
-        )
-        _scaled_map(panel, rules, gaps[dice], "PuOr_r", -most, most, "Points later")
-
-    names = (style.plain(name_of(player)) for player in (a, b))
-    return _panels(ax, counts, "Where {} banks later than {}".format(*names), rules, draw)
+    gaps = (_limits(a, rules) - _limits(b, rules))[counts]
+    sizes = abs(gaps[np.isfinite(gaps)])
+    most = max(np.percentile(sizes, _IN_SCALE, method="higher") if sizes.size else 0, rules.step)
+    title = f"Where {style.plain(name_of(a))} banks later than {style.plain(name_of(b))}"
+    return _panels(ax, rules, counts, gaps, title, "PuOr_r", Normalize(-most, most), "Points later")
 
 
 def _note(rules: Rules) -> str:
@@ -109,84 +103,86 @@ def _limits(player: Bot, rules: Rules) -> Floats:
 
 
 def _panels(
-    ax: Axes | None, counts: list[int], title: str, rules: Rules, draw: Callable[[Axes, int], None]
+    ax: Axes | None,
+    rules: Rules,
+    counts: list[int],
+    maps: Floats,
+    title: str,
+    colours: str,
+    scale: Normalize,
+    label: str,
 ) -> Axes:
-    """Draw on the axes; or, for several numbers of dice, on panels that take their place."""
+    """Draw a map for each number of dice left, with one colour scale for them all.
 
-    def left(dice: int) -> str:
-        return "1 die left" if dice == 1 else f"{dice} dice left"
-
+    A single map goes on the axes. Several go on panels that take the place of the axes.
+    """
+    headings = ["1 die left" if dice == 1 else f"{dice} dice left" for dice in counts]
     if len(counts) == 1:
         ax = style.axes(ax, 6.2, 5.0)
-        draw(ax, counts[0])
-        style.title(ax, f"{title}, with {left(counts[0])}", _note(rules))
-        return ax
-    columns = 2 if len(counts) in (2, 4) else 3
-    rows = -(-len(counts) // columns)
-    ax = style.axes(ax, 4.1 * columns, 3.2 * rows + 0.7)
-    if (place := ax.get_subplotspec()) is None:
-        raise InvalidInputError("these axes cannot be split into panels; give dice_left")
-    part = ax.figure.add_subfigure(place, facecolor="none")
-    note = textwrap.fill(f"{_note(rules)}. Each panel has its own colour scale.", 45 * columns)
-    part.suptitle(f"{title}\n{note}", fontsize="medium")
-    for number, dice in enumerate(counts, 1):
-        panel = part.add_subplot(rows, columns, number)
-        draw(panel, dice)
-        panel.set_title(left(dice), fontsize="medium")
-    ax.set_axis_off()
-    ax.set_in_layout(False)
+        panels = [ax]
+        style.title(ax, f"{title}, with {headings[0]}", _note(rules))
+    else:
+        columns = 2 if len(counts) in (2, 4) else 3
+        rows = math.ceil(len(counts) / columns)
+        ax = style.axes(ax, 3.3 * columns + 1.0, 3.3 * rows + 0.6)
+        if (place := ax.get_subplotspec()) is None:
+            raise InvalidInputError("these axes cannot be split into panels; give dice_left")
+        part = ax.figure.add_subfigure(place, facecolor="none")
+        part.suptitle(f"{title}\n{textwrap.fill(_note(rules), 40 * columns)}", fontsize="medium")
+        panels = [part.add_subplot(rows, columns, n + 1) for n in range(len(counts))]
+        for panel, heading in zip(panels, headings, strict=True):
+            panel.set_title(heading, fontsize="medium")
+        ax.set_axis_off()
+        ax.set_in_layout(False)
+    for panel, cells in zip(panels, maps, strict=True):
+        image = _map(panel, rules, cells, colours, scale)
+    _colour_bar(panels, image, maps, label)
     return ax
 
 
-def _scaled_map(
-    ax: Axes, rules: Rules, cells: Floats, colours: str, low: float, high: float, label: str
-) -> None:
-    """A map of points, with one colour for each scoring step."""
-    half, steps = rules.step / 2, round((high - low) / rules.step) + 1
-    scale = colormaps[colours].resampled(min(max(steps, 2), 255))
-    image = _map(ax, rules, cells, scale, vmin=low - half, vmax=high + half)
-    beyond = {(False, False): "neither", (False, True): "max", (True, False): "min"}
-    extend = beyond.get((bool((cells < low).any()), bool((cells > high).any())), "both")
-    ticks = MaxNLocator(6, integer=True, min_n_ticks=1).tick_values(
-        low / rules.step, high / rules.step
-    )
-    shown = [tick for tick in np.unique(np.round(ticks)) * rules.step if low <= tick <= high]
-    if np.isnan(cells).any():
+def _colour_bar(panels: list[Axes], image: AxesImage, maps: Floats, label: str) -> None:
+    """Add a scale of points, with an arrow at each end that some cells lie beyond."""
+    below, above = (maps < image.norm.vmin).any(), (maps > image.norm.vmax).any()
+    extend = ("both" if above else "min") if below else ("max" if above else "neither")
+    if np.isnan(maps).any():
         label += "; grey: never"
-    ticks = shown if np.isfinite(cells).any() else []
-    ax.figure.colorbar(image, ax=ax, label=label, extend=extend, ticks=ticks)
+    is_log = isinstance(image.norm, LogNorm) and image.norm.vmax > 4 * image.norm.vmin
+    ticks = (
+        LogLocator(subs=_LIMIT_TICKS) if is_log else MaxNLocator(6, steps=[1, 5, 10], integer=True)
+    )
+    look: Any = {"label": label, "extend": extend, "ticks": ticks, "format": "%d", "aspect": 30}
+    panels[0].figure.colorbar(image, ax=panels, **look).minorticks_off()
 
 
-def _map(ax: Axes, rules: Rules, cells: Floats, colours: Any, **scale: Any) -> AxesImage:
-    """`cells[me, opponent]`, or `cells[me, 0]` if the opponent makes no difference."""
+def _map(ax: Axes, rules: Rules, cells: Floats, colours: str, scale: Normalize) -> AxesImage:
+    """Draw `cells[me, opponent]`, or `cells[me, 0]` if the opponent makes no difference."""
     edges = -rules.step / 2, (len(cells) - 0.5) * rules.step
     ax.set(xlabel="My score", ylabel="The opponent's score")
     _mark_rules(ax, rules, edges[1])
     return ax.imshow(
         cells.T,
-        colormaps.get_cmap(colours).with_extremes(bad=style.GREY),
+        colormaps[colours].with_extremes(bad=style.GREY),
         origin="lower",
         extent=(*edges, *edges),
         interpolation="nearest",
-        **scale,
+        norm=scale,
     )
 
 
 def _mark_rules(ax: Axes, rules: Rules, top: float) -> None:
-    """Dotted lines on both axes around each trap, and at the barrel and the truck."""
-    half = rules.step / 2
-    marks = [
-        ("trap", [low - half, min(high + half, top)]) for low, high in rules.traps if low < top
-    ]
+    """Draw dotted lines around each trap, and at the barrel and the truck."""
+    half, trap = rules.step / 2, "pit" if has_folk_rules(rules) else "Trap"
+    marks = [(trap, [low - half, min(high + half, top)]) for low, high in rules.traps if low < top]
     if rules.barrel:
         marks.append(("barrel", [rules.barrel - half]))
     if rules.dump_truck:
         marks.append(("truck", [rules.dump_truck]))
-    box = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 1}
-    for name, scores in marks[-_MOST_MARKS:]:
+    marks = marks[-_MOST_MARKS:]
+    for _, scores in marks:
         for score in scores:
-            ax.axvline(score, color="black", linewidth=0.6, linestyle=":")
-            ax.axhline(score, color="black", linewidth=0.6, linestyle=":")
-        side = "right" if name == "barrel" else "center"
-        label = ax.text(float(np.mean(scores)), 0.02, name, rotation=90, ha=side, va="bottom")
-        label.set(transform=ax.get_xaxis_transform(), fontsize=7, bbox=box)
+            ax.axvline(score, color="black", linewidth=0.4, linestyle=":")
+            ax.axhline(score, color="black", linewidth=0.4, linestyle=":")
+    if marks:  # The names stand outside the map, so that they hide none of it.
+        side = ax.secondary_yaxis("right")
+        side.set_yticks([np.mean(scores) for _, scores in marks], [name for name, _ in marks])
+        side.tick_params(labelsize="x-small", length=0)
