@@ -1,158 +1,298 @@
-"""What a pocket card's numbers mean: its move at one position, and its whole policy."""
+"""What a pocket card's numbers mean: its move at one position, and its moves at all of them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from solvers.legality import may_bank, may_roll
-from solvers.model import Counts, Flags, Ints, Model, Policy, Scoreboard, StepLimits
-from solvers.native.jit import helper, kernel
+from solvers.model import Counts, Flags, Floats, Ints, Model, Policy, Scoreboard, StepLimits
+from solvers.native.jit import kernel, kernel_with
 from solvers.native.plain import compilable
 from solvers.policy.groups import Groups, grouped
 from solvers.policy.table import Builder, RowIndex, enter, move_of
-from solvers.scoreboard import limits_at
+from solvers.scoreboard import fill_worths, limits_at
+
+# The search treats a roll that is less likely than this as a bank, to save time.
+_UNLIKELY = 1e-5
 
 
 class Numbers(NamedTuple):
-    """A card, in scoring steps. To *need* is to lack so much of the goal. A 0 drops a line."""
+    """A card's numbers, in scoring steps. A 0 leaves a line off the card.
 
-    bonus: Ints  # (D,) added to a keep's points, by the dice that it leaves to roll
-    close_bonus: Ints  # (D,) in place of that, when the need before the roll is at most `close`
-    close: int
-    leaving: Ints  # added for a keep that leaves a need of exactly 1, 2, ...
-    bank_from: Ints  # (D,) the turn's points at which to bank, by the dice of the best keep
-    shun_from: Ints  # never bank to a score from one of these...
-    shun_to: Ints  # ...to its partner here: the far side of a trap is then a long way off
-    finish: int  # never bank in a turn that began with at most this need
-    awkward: int  # never bank down to at most this need
-    handy: int  # but always bank down to at most this one
-    threat: int  # if the opponent needs at most this...
-    behind: int  # ...and the turn began with a need above this...
-    dare: int  # ...add this to `bank_from`
-    take_all: int = 0  # pick the full keep, whatever its rating, if it is worth so much
-    truck: int = 0  # never bank to this score
-    wary: int = 0  # bank from so many points if one more bolt would bring a fine
-    overtake: int = 0  # bank from so many if that passes the opponent
+    A *total* is the player's score plus the points of the turn.
+    """
+
+    # These come from the rules.
+    traps: Ints  # (T, 2) the first and the last score of each
+    barrel: int
+    truck: int
+
+    # The limit is the turn's points at which to bank, by the dice that the chosen keep leaves.
+    # Where it is 0, any points are banked, whatever the scores would add.
+    limits: Ints  # (D,)
+    partial_limits: Ints  # (D,) used instead if that keep is not all that scores
+
+    # The chosen keep is the one that leaves the most dice, unless one of these lines applies.
+    aim: int = 0  # Choose a keep that makes exactly this total.
+    avoid: int = 0  # Pass over the keeps that make at least this total.
+    take_most: int = 0  # Choose the keep that is worth most, if it is worth this much more.
+
+    # These lines decide before the limit does, in this order.
+    shunned: int = 0  # Do not bank to exactly this score.
+    trap_edge: int = 0  # Do not bank less than this far into a trap.
+    wait: int = 0  # Bank if both scores are then at least this, and nobody is on the barrel.
+    finish: int = 0  # Do not bank in a turn that began on at least this score.
+    awkward: int = 0  # Do not bank to at least this score.
+    rush: int = 0  # Unless the limit is 0, do not bank in a turn that began on at least this...
+    rush_against: int = 0  # ...if the opponent has at least this.
+    handy: int = 0  # Bank to at least this score.
+
+    more: int = 0  # The limit rises by this for each of the following that holds.
+    more_in_trap: int = 0  # The bank would be less than this far into a trap.
+    more_near_goal: int = 0  # The bank would make at least this score.
+    more_if_level: int = 0  # The player is level, or leads by less than this.
+    more_if_behind: int = 0  # The opponent leads by at least this.
+    more_if_threatened: int = 0  # The opponent has at least this score.
+
+    less: int = 0  # The limit falls by this for each of the following that holds.
+    less_before_trap: int = 0  # The bank would stop at most this far short of a trap.
+    less_near_goal: int = 0  # The bank would make at least this score.
+    less_if_ahead: int = 0  # The player leads by at least this.
+    less_if_wary: int = 0  # If this is 1: the player's next bolt would bring a fine.
 
 
 class Situation(NamedTuple):
-    """All that a card takes from the two standings."""
+    """All that a card takes from the two standings. The fields may be arrays."""
 
-    score: int
-    wary: bool
-    daring: bool
-    level: int  # the turn's points that reach the opponent's score; 0 if that does not matter
+    score: Any
+    shift: Any  # what the standings add to the limit
+    may_wait: Any  # whether the opponent's score is as the line `wait` requires
+    rushes: Any  # whether both scores are as the line `rush` requires
+
+
+def looks_at_opponent(card: Numbers) -> bool:
+    lines = card.more_if_level, card.more_if_behind, card.more_if_threatened, card.less_if_ahead
+    return bool(card.wait or card.rush or any(lines))
 
 
 @compilable
-def situation_of(board: Scoreboard, card: Numbers, mover: int, other: int, wary: bool) -> Situation:
-    theirs, level = board.score[other], board.score[other] - board.score[mover]
-    threatened = len(board.landing) - theirs <= card.threat
-    daring = bool(card.threat and threatened and board.need[mover] > card.behind)
-    if not (card.overtake and 0 < level < max(card.bank_from) + card.dare):
-        level = 0
-    return Situation(board.score[mover], wary, daring, level)
+def _reaches(value: Any, line: int) -> Any:
+    """Say whether a line is on the card, and the value is at least its number."""
+    return (line > 0) & (value >= line)
+
+
+def situation_of(card: Numbers, score: Any, theirs: Any, wary: Any) -> Situation:
+    """Read both scores, and whether the mover's next bolt brings a fine. Arrays will do."""
+    lead = score - theirs
+    reasons_for_more = [
+        (lead >= 0) & (lead < card.more_if_level),
+        _reaches(-lead, card.more_if_behind),
+        _reaches(theirs, card.more_if_threatened),
+    ]
+    reasons_for_less = [_reaches(lead, card.less_if_ahead), wary * card.less_if_wary]
+    shift = card.more * sum(reasons_for_more) - card.less * sum(reasons_for_less)
+    may_wait = _reaches(theirs, card.wait) & (theirs < card.barrel)
+    rushes = _reaches(score, card.rush) & (theirs >= card.rush_against)
+    return Situation(score, shift, may_wait, rushes)
+
+
+@compilable
+def chosen_keep(model: Model, need: int, card: Numbers, total: int, roll: int) -> int:
+    """Return the keep to roll on with, or -1 if there is none. Keeps come richest first."""
+    richest = roomiest = -1
+    for keep in range(np.int64(model.first_keep[roll]), np.int64(model.first_keep[roll + 1])):
+        points = int(np.int64(model.points[keep]))
+        if points >= need:
+            continue
+        if total + points == card.aim:
+            return keep
+        is_avoided = _reaches(total + points, card.avoid)
+        if richest < 0 or (_reaches(total + model.points[richest], card.avoid) and not is_avoided):
+            richest = roomiest = keep
+        elif model.dice_left[keep] > model.dice_left[roomiest]:
+            roomiest = keep
+    if richest == roomiest or model.dice_left[roomiest] == model.dice:
+        return roomiest
+    given_back = model.points[richest] - model.points[roomiest]
+    return richest if _reaches(given_back, card.take_most) else roomiest
+
+
+@compilable
+def _is_near_trap(card: Numbers, total: int, before: int, inside: int) -> bool:
+    """Say if a total is at most `before` short of a trap, or less than `inside` into one."""
+    for trap in range(len(card.traps)):
+        first, last = card.traps[trap, 0], card.traps[trap, 1]
+        if first - before <= total < first + inside and total <= last:
+            return True
+    return False
+
+
+@compilable
+def limit_for(card: Numbers, now: Situation, total: int, dice_left: int, is_partial: bool) -> int:
+    """Return the turn's points from which to bank, with all that the scores add or subtract."""
+    limit = card.limits[dice_left - 1]
+    if is_partial and card.partial_limits[dice_left - 1]:
+        limit = card.partial_limits[dice_left - 1]
+    limit += card.more * _is_near_trap(card, total, 0, card.more_in_trap)
+    limit += card.more * _reaches(total, card.more_near_goal)
+    limit -= card.less * _is_near_trap(card, total, card.less_before_trap, 0)
+    limit -= card.less * _reaches(total, card.less_near_goal)
+    return int(limit + now.shift)
+
+
+@compilable
+def _banks(card: Numbers, now: Situation, points: int, dice_left: int, is_partial: bool) -> bool:
+    """Decide on a legal bank of the turn's `points`, by the first line that fits."""
+    total = now.score + points
+    if _reaches(total, card.barrel):
+        return True
+    if total in (card.truck, card.shunned) or _is_near_trap(card, total, 0, card.trap_edge):
+        return False
+    if now.may_wait and total >= card.wait:
+        return True
+    if _reaches(now.score, card.finish) or _reaches(total, card.awkward):
+        return False
+    if card.limits[dice_left - 1] == 0:
+        return True
+    if now.rushes:
+        return False
+    return _reaches(total, card.handy) or points >= limit_for(
+        card, now, total, dice_left, is_partial
+    )
 
 
 @compilable
 def choose(
     model: Model, limits: StepLimits, card: Numbers, now: Situation, turn: int, roll: int
 ) -> tuple[int, bool]:
-    """The keep, or -1 if there is no move, and whether to bank."""
-    need = limits.need - turn
-    bonus = card.close_bonus if need <= card.close else card.bonus
-    pick, best, full = -1, 0, int(np.int64(model.first_keep[roll]))
+    """Return the keep, or -1 if there is no move, and whether to bank it."""
+    full = int(np.int64(model.first_keep[roll]))
     for keep in range(full, np.int64(model.first_keep[roll + 1])):
-        points = int(np.int64(model.points[keep]))
-        if may_roll(limits, turn + points):
-            rating = points + bonus[model.dice_left[keep] - 1]
-            rating += card.leaving[need - points - 1] if need - points <= len(card.leaving) else 0
-            if pick < 0 or rating > best:
-                pick, best = keep, rating
-        elif may_bank(model, limits, keep, turn + points):
+        points = turn + int(np.int64(model.points[keep]))
+        if may_roll(limits, points):
+            break
+        if may_bank(model, limits, keep, points):
             return keep, True
+    keep = chosen_keep(model, limits.need - turn, card, now.score + turn, roll)
     points = turn + int(np.int64(model.points[full]))
-    if 0 < card.take_all <= points - turn and may_roll(limits, points):
-        pick = full
-    if pick < 0 or not may_bank(model, limits, full, points):
-        return pick, False
-    left, total = limits.need - points, now.score + points
-    if left <= card.awkward or limits.need <= card.finish or total == card.truck:
-        return pick, False
-    for zone in range(len(card.shun_from)):
-        if card.shun_from[zone] <= total <= card.shun_to[zone]:
-            return pick, False
-    limit = card.bank_from[model.dice_left[pick] - 1] + (card.dare if now.daring else 0)
-    if now.wary and card.wary:
-        limit = min(limit, card.wary)
-    if now.level:
-        limit = min(limit, max(card.overtake, now.level + 1))
-    return (full, True) if left <= card.handy or points >= limit else (pick, False)
+    if keep >= 0 and may_bank(model, limits, full, points):
+        is_partial = model.points[keep] < model.points[full]
+        if _banks(card, now, points, np.int64(model.dice_left[keep]), is_partial):
+            return full, True
+    return keep, False
 
 
 def groups_of(board: Scoreboard, card: Numbers, wary: Flags) -> Groups:
-    sees_opponent = card.overtake or (card.threat and card.dare)
-    return grouped(board, wary & bool(card.wary), "score" if sees_opponent else "nothing")
+    """Group the standings that the card treats alike. `wary` is True where a bolt brings a fine."""
+    opponent = "score" if looks_at_opponent(card) else "nothing"
+    return grouped(board, wary * card.less_if_wary, opponent)
+
+
+def _distinct_turns(
+    board: Scoreboard, card: Numbers, wary: Flags, movers: Ints, others: Ints
+) -> tuple[Ints, Ints]:
+    """List the turns that the card plays differently, as rows of a mover and a `Situation`.
+
+    The second array has the number of the row for each of the movers against each of the others.
+    """
+    column = movers[:, None]
+    now = situation_of(card, board.score[column], board.score[others], wary[column])
+    is_new = np.ones(now.shift.shape, np.bool_)
+    is_new[:, 1:] = (np.diff(now.shift) != 0) | np.diff(now.may_wait) | np.diff(now.rushes)
+    turns = np.column_stack([field[is_new] for field in np.broadcast_arrays(column, *now)])
+    return turns, is_new.cumsum().reshape(is_new.shape) - 1
 
 
 def policy_of(model: Model, board: Scoreboard, card: Numbers, wary: Flags) -> Policy:
-    """`wary` (S,) says where one more bolt would bring a fine."""
     builder = Builder(model, board, groups_of(board, card, wary))
-    reached, others = np.zeros((board.longest, model.dice + 1), np.bool_), builder.groups.others
-    # A mover's situation changes at the threat, and at each level that may be overtaken.
-    plans = min(len(others), 3 + (card.bank_from.max() + card.dare if card.overtake else 0))
+    reached = np.zeros((board.longest, model.dice + 1), np.bool_)
     for movers, row_of in builder.batches(1 << 20):
-        index = builder.index(int(board.need[movers].sum() * plans))
-        _write(model, board, card, wary, movers, others, reached, index, row_of)
+        turns, turn_of = _distinct_turns(board, card, wary, movers, builder.groups.others)
+        plans = np.zeros((len(turns), row_of.shape[2]), np.uint32)
+        _fill_plans(model, board, card, turns, reached, builder.index(plans.size), plans)
+        row_of[:] = plans[turn_of]
     return builder.finish()
 
 
 @kernel
-def _write(
+def _fill_plans(
     model: Model,
     board: Scoreboard,
     card: Numbers,
-    wary: Flags,
-    movers: Ints,
-    others: Ints,
+    turns: Ints,
     reached: Flags,
     index: RowIndex,
-    row_of: Counts,
+    plans: Counts,
 ) -> None:
-    for place, mover in enumerate(movers):
-        limits, last = limits_at(board, mover), Situation(-1, False, False, 0)
-        for column, other in enumerate(others):
-            now, plan = situation_of(board, card, mover, other, wary[mover]), row_of[place, column]
-            if now == last:
-                for turn, row in enumerate(row_of[place, column - 1, : limits.need]):
-                    plan[turn] = row
-            else:
-                _plan(model, limits, card, now, reached, index, plan)
-            last = now
+    for number, (mover, score, shift, may_wait, rushes) in enumerate(turns):
+        limits, now = limits_at(board, mover), Situation(score, shift, may_wait, rushes)
+        reached[0, model.dice] = True
+        for turn in range(limits.need):
+            row, is_used = index.rows[index.filled[0]], False
+            for dice in range(1, model.dice + 1):
+                if not reached[turn, dice]:
+                    continue
+                reached[turn, dice], is_used = False, True
+                for roll in range(model.first_class[dice], model.first_class[dice + 1]):
+                    keep, bank = choose(model, limits, card, now, turn, roll)
+                    if keep >= 0:
+                        row[roll] = move_of(model, roll, keep, bank)
+                        if not bank:
+                            reached[turn + model.points[keep], model.dice_left[keep]] = True
+            if is_used:
+                plans[number, turn] = enter(index)
 
 
-@helper
-def _plan(
-    model: Model,
-    limits: StepLimits,
-    card: Numbers,
-    now: Situation,
-    reached: Flags,
-    index: RowIndex,
-    plan: Counts,
+def rough_outcomes(
+    model: Model, board: Scoreboard, card: Numbers, wary: Flags, groups: Groups
+) -> tuple[Ints, Floats]:
+    """Work out where the card's turns end, for the search. It is far quicker than `policy_of`.
+
+    Returns a row number for each pair of `groups`, and rows of chances as `Outcomes` has them.
+    """
+    turns, turn_of = _distinct_turns(board, card, wary, groups.movers, groups.others)
+    chances = np.zeros((len(turns), board.longest + 1))
+    _fill_chances(model, board, card, turns, np.zeros((board.longest, model.dice + 1)), chances)
+    chances[:, 0] = np.minimum(chances.sum(axis=1), 1.0)
+    return turn_of, chances
+
+
+@kernel
+def _fill_chances(
+    model: Model, board: Scoreboard, card: Numbers, turns: Ints, reach: Floats, chances: Floats
 ) -> None:
-    reached[0, model.dice] = True
-    for turn in range(limits.need):
-        row, used = index.rows[index.filled[0]], False
-        for dice in range(1, model.dice + 1):
-            if not reached[turn, dice]:
-                continue
-            reached[turn, dice], used = False, True
-            for roll in range(model.first_class[dice], model.first_class[dice + 1]):
-                keep, bank = choose(model, limits, card, now, turn, roll)
-                if keep >= 0:
-                    row[roll] = move_of(model, roll, keep, bank)
-                    if not bank:
-                        reached[turn + model.points[keep], model.dice_left[keep]] = True
-        if used:
-            plan[turn] = enter(index)
+    for number, (mover, score, shift, may_wait, rushes) in enumerate(turns):
+        limits, now = limits_at(board, mover), Situation(score, shift, may_wait, rushes)
+        reach[0, model.dice] = 1.0
+        for turn in range(limits.need):
+            for dice in range(1, model.dice + 1):
+                here, reach[turn, dice] = reach[turn, dice], 0.0
+                if here < _UNLIKELY:
+                    chances[number, turn] += here if turn >= limits.least else 0.0
+                    continue
+                for roll in range(model.first_class[dice], model.first_class[dice + 1]):
+                    keep, bank = choose(model, limits, card, now, turn, roll)
+                    points, chance = turn + model.points[keep], here * model.chance[roll]
+                    if bank:
+                        chances[number, min(points, limits.need)] += chance
+                    elif keep >= 0:
+                        reach[points, model.dice_left[keep]] += chance
+
+
+@kernel_with(reorder=True)
+def value_turns(
+    board: Scoreboard,
+    after: Floats,
+    pairs: Ints,
+    row_of: Ints,
+    chances: Floats,
+    worths: Floats,
+    values: Floats,
+) -> None:
+    """Fill in the value of a turn at each pair of standings, from its row of `chances`."""
+    for number, (mover, other) in enumerate(pairs):
+        fill_worths(board, after, mover, other, 1, worths)
+        row, gain = chances[row_of[number]], 0.0
+        for steps in range(1, board.need[mover] + 1):
+            gain += row[steps] * (worths[steps] - worths[0])
+        values[number] = worths[0] + gain

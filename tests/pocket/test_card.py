@@ -7,232 +7,219 @@ import numpy as np
 import pytest
 
 import thousand as th
-from tests.helpers.games import SMALL_FOLK, asked_and_compiled
-from thousand.pocket import search
+from tests.helpers.games import SMALL_FOLK
+from thousand.pocket import climb, search
+from thousand.pocket.judge import Judge
 
 PIG = th.Rules.load("pig")
+TRAP = th.Rules(target=250, traps=[(100, 150)])
 TINY_FOLK = SMALL_FOLK.replace(
     target=110, barrel=90, barrel_tries=1, barrel_falls=0, dump_truck=65, partial_keep=True
 )
-RULES = [
-    pytest.param(th.Rules(), marks=pytest.mark.slow),
-    th.Rules(target=200, opening=50, partial_bank=True, must_roll_hot_dice=True),
-    th.Rules(target=400, traps=[(100, 200)]),
-    th.Rules(target=150, partial_keep=False),
-    th.Rules.load("farkle", target=1500),
-    PIG,
-]
+COUNTS = ["one", "two", "three", "four", "five", "six"]
+
+
+def dice_in(words):
+    return [COUNTS.index(word) + 1 for word in re.findall("|".join(COUNTS), words)]
 
 
 class Reader(th.Strategy):
-    """Plays from the English text, and counts the numbers in it that it has understood."""
+    """Follows the English text line by line, and fails on a line that it does not know."""
 
     def __init__(self, text):
-        self.text, self.understood = " ".join(text.split()), 0
-        self.bonus = self.row("Bonus")
-        self.close_bonus = self.row("Bonus when close")
-        self.limit = self.row("Limit")
-        (self.close,) = self.line("you need # or less.") or [0]
-        (self.finish,) = self.line("Roll if you began the turn needing # or less.") or [0]
-        (self.awkward,) = self.line("Roll if the bank would leave a need of # or less.") or [0]
-        (self.handy,) = self.line("Bank if that leaves a need of # or less.") or [0]
-        self.shunned = self.line("would make your score anything from # to #.") or [0, 0]
-        self.threat, self.behind, self.dare = self.line(
-            "If the opponent needs # or less, and you began the turn needing more than #, "
-            "every limit is # higher."
-        ) or [0, 0, 0]
-        changes = re.findall(r"leaves a need of exactly (\d+) rates (\d+) (more|less)", self.text)
-        self.leaving = {int(n): int(by) * (1 if way == "more" else -1) for n, by, way in changes}
-        self.understood += 2 * len(changes)
-
-    def read(self, pattern):
-        found = re.search(pattern, self.text)
-        numbers = [int(word) for word in " ".join(found.groups()).split()] if found else []
-        self.understood += len(numbers)
-        return numbers
-
-    def row(self, label):
-        return dict(enumerate(self.read(label + r"((?: \d+)+)"), 1))
-
-    def line(self, sentence):
-        return self.read(sentence.replace("#", r"(\d+)"))
+        self.advice = text[text.index("Go through") :].partition("EXAMPLE")[0]
+        self.sections = {}
+        for paragraph in self.advice.split("\n\n"):
+            heading, *lines = (" ".join(part.split()) for part in paragraph.split("\n  - "))
+            self.sections[heading.split()[0] if heading else ""] = heading, lines
+        rows = re.findall(r"^    (\D+ (?:die|dice)) +(\d+)(?: +\(but (\d+))?", self.advice, re.M)
+        self.limits = {
+            dice: (int(limit), int(partial or limit))
+            for words, limit, partial in rows
+            for dice in dice_in(words)
+        }
 
     def choose(self, game, rng):
-        now, moves, target = game.position, game.legal_moves(), game.rules.target
-        began = target - now.me
-        need = began - now.turn
-        for move in moves:
-            if move.bank and move.points >= need:
-                return move
-
-        bonus = self.close_bonus if need <= self.close else self.bonus
-
-        def rating(move):
-            extra = bonus.get(move.dice_left, 0) + self.leaving.get(need - move.points, 0)
-            return move.points + extra, move.points, -len(move.keep)
-
-        pick = max((move for move in moves if not move.bank), key=rating)
-        scored = th.score(now.roll, game.rules)
+        now, moves, rules = game.position, game.legal_moves(), game.rules
+        keeps, scored = [move for move in moves if not move.bank], th.score(now.roll, rules)
+        wins = now.me + now.turn + moves[0].points >= rules.target
+        if not keeps or wins or (not rules.barrel_jump and moves[0].points >= self.need(game)):
+            return moves[0]
+        choice = self.choice(now, keeps) if "CHOOSE" in self.sections else keeps[0]
         bank = next((move for move in moves if move.bank and move.points == scored), None)
-        if bank is None or began <= self.finish or need - scored <= self.awkward:
-            return pick
-        if self.shunned[0] <= now.me + now.turn + scored <= self.shunned[1]:
-            return pick
-        if need - scored <= self.handy:
-            return bank
-        daring = target - now.opponent <= self.threat and began > self.behind
-        enough = now.turn + scored >= self.limit[pick.dice_left] + self.dare * daring
-        return bank if enough else pick
+        for line in self.sections["DECIDE"][1]:
+            verb, condition = line.split(" if ", 1)
+            if self.holds(condition, game, choice, bank):
+                return bank if verb == "Bank" else choice
+        return choice
+
+    def need(self, game):
+        now, barrel = game.position, game.rules.barrel
+        return (barrel if now.me < barrel else game.rules.target) - now.me - now.turn
+
+    def choice(self, now, keeps):
+        for line in self.sections["CHOOSE"][1]:
+            n, held = int(re.search(r"\d+|$", line)[0] or 0), now.me + now.turn
+            fewest = min(keeps, key=lambda move: (len(move.keep), -move.points))
+            if line.startswith("Cross out"):
+                keeps, found = [move for move in keeps if held + move.points < n] or keeps, []
+            elif "add up to exactly" in line:
+                found = [move for move in keeps if held + move.points == n]
+            elif "every die that you rolled" in line:
+                found = [move for move in keeps if len(move.keep) == len(now.roll)]
+            elif "choose the one worth most" in line:
+                found = keeps if keeps[0].points >= fewest.points + n else []
+            else:
+                assert line.startswith("Otherwise choose as few dice")
+                found = [fewest]
+            if found:
+                return found[0]
+
+    def holds(self, condition, game, choice, bank):
+        now, rules = game.position, game.rules
+        if condition == "the rules forbid the bank.":
+            return bank is None
+        if condition.startswith("your choice leaves"):
+            return choice.dice_left in dice_in(condition)
+        if condition.startswith("the turn's points are at least the limit"):
+            limit = self.limits[choice.dice_left][choice.points < bank.points]
+            for name, sign in (("ADD", 1), ("SUBTRACT", -1)):
+                heading, lines = self.sections.get(name, ("0", []))
+                count = sum(self.holds(line, game, choice, bank) for line in lines)
+                limit += sign * count * int(re.search(r"\d+", heading)[0])
+            return now.turn + bank.points >= limit
+        n, new = int(re.search(r"\d+|$", condition)[0] or 0), now.me + now.turn + bank.points
+        lead = now.me - now.opponent
+        if ", and you began" in condition:
+            threat, own = condition.split(", and you began")
+            began_on = int(re.search(r"\d+", own)[0])
+            return now.me >= began_on and self.holds(threat, game, choice, bank)
+        meanings = {
+            "puts you on the barrel": new >= rules.barrel,
+            "that of the dump truck": new == rules.dump_truck,
+            "would be exactly": new == n,
+            "above its first score": any(a <= new <= min(b, a + n - 1) for a, b in rules.traps),
+            "below the first score": any(a - n <= new < a for a, _ in rules.traps),
+            "score are both": min(new, now.opponent) >= n and now.opponent != rules.barrel,
+            "score before this turn was": now.me >= n,
+            f"new score would be {n} or more": new >= n,
+            "level with the opponent, or led by less": 0 <= lead < n,
+            "the opponent led by": -lead >= n,
+            "this turn you led by": lead >= n,
+            "opponent has": now.opponent >= n,
+            "opponent is on the barrel": now.opponent == rules.barrel,
+            "You have two bolts": now.standings[now.to_move].bolts == 2,
+        }
+        [meaning] = [value for words, value in meanings.items() if words in condition]
+        return meaning
 
 
-@pytest.mark.slow
-def test_the_default_card_is_small_and_strong():
-    card = th.card()
-    assert card.numbers <= 30
-    assert card.overall >= 0.49
-    assert th.match("card", "optimal").overall == pytest.approx(card.overall, abs=1e-12)
-
-
-@pytest.mark.parametrize("rules", RULES, ids=range(len(RULES)))
-def test_the_card_plays_what_its_text_says(rules):
-    card, chance = th.card(rules), random.Random(1)
-    reader = Reader(card.text)
-    assert reader.understood == card.numbers <= 30
-    assert any(reader.shunned) == bool(rules.traps)
-
-    scores = range(0, rules.target, rules.step)
-    for _ in range(4000):
-        me = chance.choice(scores[-40:] if chance.random() < 0.5 else scores)
-        turn = chance.choice(range(0, rules.target - me, rules.step)[:60])
-        roll = chance.choices(range(1, 7), k=chance.randint(1, rules.dice))
-        position = th.Position(scores=(me, chance.choice(scores)), turn=turn, roll=roll)
-        game = th.Game(rules, position=position)
-        if game.legal_moves():
-            assert card.choose(game, None) == reader.choose(game, None), position
-
-    # The table, which gives `overall`, plays the reader's games roll for roll.
-    by_text, by_table = (
-        th.simulate(player, "by-dice", rules, games=50, seed=1, per_game=True).per_game
-        for player in (reader, card)
+def random_card(rules, seed):
+    """A card with about half of the lines that the search could give it."""
+    chance, card = random.Random(seed), climb.first_guess(rules)
+    most = int(card.limits.min()) * 3
+    lines = {n: chance.choice(values) for n, values in climb._lines_to_try(rules).items()}
+    card = card._replace(
+        limits=np.array([chance.randrange(most) for _ in card.limits]),
+        partial_limits=np.array([chance.randrange(3) * rules.partial_keep for _ in card.limits]),
+        rush_against=card.barrel or rules.target // rules.step // 2,
+        more=2,
+        less=1,
+        **{name: max(value, 0) for name, value in lines.items() if chance.random() < 0.5},
     )
-    assert by_text.equals(by_table)
+    return climb._tidied(card)
 
 
-@pytest.mark.slow
-def test_both_languages_hold_the_same_numbers_on_one_page():
-    english, russian = th.card().text, th.card(lang="ru").text
-    assert re.findall(r"\d+", english) == re.findall(r"\d+", russian)
-    for lines in (english.splitlines(), russian.splitlines()):
-        assert len(lines) <= 45
-        assert max(map(len, lines)) <= 80
+@pytest.mark.parametrize(
+    "rules",
+    [
+        TRAP,
+        th.Rules(target=200, opening=50, partial_bank=True, must_roll_hot_dice=True),
+        th.Rules.load("farkle", target=1500),
+        SMALL_FOLK,
+        SMALL_FOLK.replace(barrel_jump=True, overtake_from_level=True, partial_keep=True),
+        SMALL_FOLK.replace(barrel_jump=True, exact_finish=True),
+    ],
+    ids=["trap", "banks", "farkle", "folk", "variants", "exact jump"],
+)
+def test_any_card_plays_what_its_text_says(rules):
+    for seed in range(8):
+        numbers = random_card(rules, seed)
+        card, russian = (th.Card(rules, numbers, 0.0, lang) for lang in ("en", "ru"))
+        reader = Reader(card.text)
+        assert len(re.findall(r"\d+", reader.advice)) == card.numbers
+        assert re.findall(r"\d+", card.text) == re.findall(r"\d+", russian.text)
+        assert not re.search("[a-zA-Z]", russian.text.encode("cp866").decode("cp866"))
+        assert max(map(len, (card.text + "\n" + russian.text).splitlines())) <= 80
+
+        def checked(game, rng, card=card, reader=reader):
+            move = reader.choose(game, rng)
+            assert card.choose(game, rng) == move, game.position
+            return move
+
+        # The table, which gives `overall`, plays the reader's games roll for roll.
+        by_text, by_table = (
+            th.simulate(player, "by-dice", rules, games=10, seed=1, per_game=True).per_game
+            for player in (checked, card)
+        )
+        assert by_text.equals(by_table)
+
+
+@pytest.mark.parametrize(("rules", "most"), [(TRAP, 4), (PIG, 1), (TINY_FOLK, 6)], ids=str)
+def test_a_short_card_is_graded_exactly_and_beats_the_simple_rule(rules, most):
+    card = th.card(rules, numbers=most)
+    assert card.numbers <= most
+    assert card.overall == pytest.approx(th.match(card, "optimal", rules).overall, abs=1e-9)
+    assert card.overall > th.match("by-dice", "optimal", rules).overall
+
+
+def test_the_example_is_a_move_that_the_card_makes():
+    card = th.card(TRAP, numbers=4)
+    example = " ".join(card.text.partition("EXAMPLE")[2].split())
+    found = re.search(r"score is (\d+).*aside (\d+).*now roll ([\d ]+)\.", example)
+    position = th.Position(scores=(int(found[1]), 0), turn=int(found[2]), roll=found[3].split())
+    move = card.choose(th.Game(TRAP, position=position), None)
+    said = f"bank {position.turn + move.points}" if move.bank else f"{str(move)[5:]} and roll"
+    assert example.endswith(f"{said}.")
+    assert "1 1 1 = 100" in card.text
+
+
+def test_the_estimate_for_falling_scores_is_near_the_exact_chance():
+    guess = climb.first_guess(TINY_FOLK)
+    judge = Judge(TINY_FOLK, guess)
+    for card in (guess, guess._replace(more=4, more_if_threatened=10)):
+        assert 0.5 - judge.chances([card])[0] == pytest.approx(0.5 - judge.grade(card), rel=0.15)
 
 
 def test_the_command(cli):
-    card = th.card(PIG)
-    assert cli.json("card", "--rules", "pig") == {
+    card = th.card(PIG, numbers=1)
+    assert cli.json("card", "--rules", "pig", "--numbers", 1) == {
         "overall": pytest.approx(card.overall),
         "numbers": card.numbers,
         "text": card.text,
         "exact": True,
         "games": None,
     }
-    assert "ПОБЕДА" in cli.text("card", "--target", 50, "--lang", "ru")
+    assert "В памятке" in cli.text("card", "--target", 50, "--lang", "ru")
 
 
-class WordsReader(Reader):
-    """Plays a card that has no ratings."""
-
-    def __init__(self, text):
-        self.text, self.understood = " ".join(text.split()), 0
-        counts = ["one", "two", "three", "four", "five", "six"]
-        heading = re.search(r"Dice left to roll (.*?) Limit", self.text)[1]
-        runs = re.findall(r"(\w+)(?: to (\w+))?", heading)
-        self.limit = {
-            dice + 1: limit
-            for (first, last), limit in zip(runs, self.row("Limit").values(), strict=True)
-            for dice in range(counts.index(first), counts.index(last or first) + 1)
-        }
-        never = [10**9]
-        (self.close,) = self.line("if you stand on # or more") or never
-        (self.take_all,) = self.line("all that scores if it is worth #") or never
-        (self.finish,) = self.line("began the turn on # or more") or never
-        (self.awkward,) = self.line("would make your score # or more") or never
-        (self.handy,) = self.line("Bank if that makes your score # or more") or never
-        (self.wary,) = self.line("With two bolts, bank from #") or never
-        (self.overtake,) = self.line("overtakes the opponent, bank from #") or never
-        self.threat, self.dare = self.line("opponent has # or more, every limit is #") or [0, 0]
-        self.shunned = re.findall(r"anything from (\d+) to (\d+)", self.text)
-        self.understood += 2 * len(self.shunned)
-
-    def choose(self, game, rng):
-        now, moves, rules = game.position, game.legal_moves(), game.rules
-        goal = rules.barrel if now.me < rules.barrel else rules.target
-        if now.me + now.turn + moves[0].points >= goal:
-            return moves[0]
-        keeps = [move for move in moves if not move.bank]
-        pick = max(keeps, key=lambda move: (move.dice_left, move.points))
-        takes_all = self.take_all <= keeps[0].points == th.score(now.roll, rules)
-        if takes_all or now.me + now.turn >= self.close:
-            pick = keeps[0]
-        points = now.turn + th.score(now.roll, rules)
-        total = now.me + points
-        if not moves[0].bank or now.me >= self.finish or total >= self.awkward:
-            return pick
-        if total == rules.dump_truck or any(int(a) <= total <= int(b) for a, b in self.shunned):
-            return pick
-        wary = now.standings[now.to_move].bolts == 2 and points >= self.wary
-        overtakes = now.me < now.opponent < total and points >= self.overtake
-        limit = self.limit[pick.dice_left] + (self.dare if now.opponent >= self.threat else 0)
-        return moves[0] if total >= self.handy or wary or overtakes or points >= limit else pick
+def test_a_card_is_kept_only_for_the_search_that_made_it(monkeypatch):
+    monkeypatch.setattr(search, "LONG", 0.0)
+    found = search._find.__wrapped__(PIG, 2)
+    monkeypatch.setattr(search, "_search", None)
+    again = search._find.__wrapped__(PIG, 2)
+    assert (th.Card(PIG, *again).text, again[1]) == (th.Card(PIG, *found).text, found[1])
+    monkeypatch.setattr(search, "SEARCH_VERSION", search.SEARCH_VERSION + 1)
+    with pytest.raises(TypeError, match="not callable"):
+        search._find.__wrapped__(PIG, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "most", "at_least"),
-    [
-        pytest.param(th.Rules(), 10, 0.48, marks=pytest.mark.slow),
-        (RULES[2], 4, 0.4),
-        (RULES[3], 1, 0.4),
-        (TINY_FOLK, 30, 0.48),
-    ],
-    ids=["ten", "four", "one", "folk"],
+    [("thousand", 30, 0.491), ("thousand", 10, 0.49), ("folk", 10, 0.49)],
 )
-def test_a_card_in_words_plays_what_it_says(rules, most, at_least):
+def test_the_cards_of_the_real_games_are_strong(rules, most, at_least):
     card = th.card(rules, numbers=most)
-    reader = WordsReader(card.text)
-    assert reader.understood == card.numbers <= most
-    assert "EXAMPLE" in card.text
-    assert card.overall == pytest.approx(th.match(card, "optimal", rules).overall, abs=1e-9)
+    assert card.numbers <= most
     assert card.overall >= at_least
-    read, compiled = asked_and_compiled(rules, (card, "by-dice"), 60)
-    assert np.array_equal(read, compiled)
-    games = th.simulate(reader, "by-dice", rules, games=60, seed=7, per_game=True).per_game
-    assert np.array_equal(games.iloc[:, 2:], read[:, 1:])
-
-
-@pytest.mark.slow
-def test_the_folk_card_speaks_of_its_rules_and_beats_by_dice():
-    card = th.card(SMALL_FOLK)
-    assert all(word in card.text for word in ("barrel", "bolts", "truck", "overtakes"))
-    assert th.match(card, "by-dice", SMALL_FOLK).overall > 0.5
-
-
-def test_the_russian_cards_fit_an_old_console():
-    for card in (th.card(RULES[2], lang="ru"), th.card(TINY_FOLK, lang="ru")):
-        assert card.text.encode("cp866").decode("cp866") == card.text
-        assert not re.search("[a-zA-Z]", card.text)
-
-
-def test_a_searched_card_is_kept(monkeypatch):
-    monkeypatch.setattr(search, "LONG", 0.0)
-    found = search._find.__wrapped__(RULES[3], 5, True)
-    monkeypatch.setattr(search, "Judge", None)
-    again = search._find.__wrapped__(RULES[3], 5, True)
-    assert th.Card(RULES[3], again).text == th.Card(RULES[3], found).text
-    assert again.overall == found.overall
-
-
-@pytest.mark.slow
-def test_the_card_of_the_full_folk_game_beats_by_dice():
-    card = th.card("folk")
-    assert (card.exact, card.games) == (False, 1_000_000)
-    assert th.match(card, "by-dice", "folk", seed=1).ci95[0] > 0.5

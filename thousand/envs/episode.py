@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from thousand.arena.simulation import turn_limit
+from thousand.arena.lineups import turn_limit
 from thousand.core.game import Game
 from thousand.core.moves import Move, refusal
 from thousand.core.positions import Position, read_seats

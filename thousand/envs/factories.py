@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from thousand.arena.pairing import MAX_TURNS
+from thousand.arena.lineups import MAX_TURNS
 from thousand.core.rules import Rules, as_rules
 from thousand.errors import require_extra
 from thousand.roster.loading import StrategyLike

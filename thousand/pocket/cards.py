@@ -1,15 +1,12 @@
 """The card as a strategy."""
 
-import re
-from typing import NamedTuple
-
 import numpy as np
 
-from solvers.model import Flags, StepLimits
-from solvers.policy import card as meaning
-from solvers.policy.card import Numbers
+from solvers.model import Flags
+from solvers.policy.card import Numbers, choose, looks_at_opponent, policy_of, situation_of
 from solvers.policy.groups import View
-from thousand.core.compiled import CompiledRules, compile_rules
+from solvers.scoreboard import limits_at
+from thousand.core.compiled import compile_rules
 from thousand.core.game import Game
 from thousand.core.moves import Move, as_move
 from thousand.core.positions import sides
@@ -21,33 +18,23 @@ from thousand.strategies.base import Bot
 from thousand.strategies.move_table import MoveTable
 
 
-class SearchResult(NamedTuple):
-    """What a search found. `games` is 0 if `overall` is exact."""
-
-    numbers: Numbers
-    in_words: bool  # whether it says which dice to keep with no ratings
-    overall: float
-    games: int
-
-
-def _wary(compiled: CompiledRules) -> Flags:
-    return np.array([standing.bolts == BOLTS - 1 for standing in compiled.standings])
+def wary_standings(rules: Rules) -> Flags:
+    """Say for each standing whether one more bolt would bring a fine."""
+    return np.array([standing.bolts == BOLTS - 1 for standing in compile_rules(rules).standings])
 
 
 def table_for(rules: Rules, card: Numbers) -> MoveTable:
     compiled = compile_rules(rules)
-    policy = meaning.policy_of(compiled.model, compiled.board, card, _wary(compiled))
+    policy = policy_of(compiled.model, compiled.board, card, wary_standings(rules))
     return MoveTable(policy, compiled.classes("effects"))
 
 
-def count_numbers(words: str) -> int:
-    return len(re.findall(r"\d+", words))
-
-
 class Card(Bot):
-    """A pocket card: its `text`, how many `numbers` that holds, and its `overall` chance against
-    `optimal`, which is `exact` or else sampled from so many `games`. As a strategy it plays what
-    the text says."""
+    """A pocket card. As a strategy, it plays exactly what its `text` says.
+
+    `numbers` counts the numbers in its advice, leaving out the rules and the example. `overall` is
+    its chance against `optimal`. That chance is always `exact`, so `games` is None.
+    """
 
     name = "card"
     is_built_in = True
@@ -55,14 +42,12 @@ class Card(Bot):
     text: str
     numbers: int
     overall: float
-    exact: bool
-    games: int | None
+    exact: bool = True
+    games: int | None = None
 
-    def __init__(self, rules: Rules, found: SearchResult, lang: str = "en") -> None:
-        self.rules, self.overall, self._numbers = rules, found.overall, found.numbers
-        self.exact, self.games = not found.games, found.games or None
-        self.text = text.write(found.numbers, found.in_words, rules, lang)
-        self.numbers = count_numbers(self.text)
+    def __init__(self, rules: Rules, card: Numbers, overall: float, lang: str = "en") -> None:
+        self.rules, self.overall, self._card = rules, overall, card
+        self.text, self.numbers = text.write(card, rules, lang), text.count_numbers(card, rules)
 
     def check(self, rules: Rules) -> None:
         def made_for(rules: Rules) -> tuple[object, ...]:
@@ -75,25 +60,20 @@ class Card(Bot):
 
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
         self.check(game.rules)
-        compiled, now = compile_rules(game.rules), game.position
-        (mine, theirs), board, faces = sides(now), compiled.board, tuple(sorted(now.roll))
-        mover, roll = compiled.number[mine], compiled.classes("effects").number[faces]
-        situation = meaning.situation_of(
-            board, self._numbers, mover, compiled.number[theirs], mine.bolts == BOLTS - 1
-        )
-        limits = StepLimits(
-            int(board.need[mover]), int(board.least[mover]), board.exact[mover], True
-        )
-        keep, bank = meaning.choose(
-            compiled.model, limits, self._numbers, situation, now.turn // compiled.step, roll
-        )
+        compiled, position = compile_rules(game.rules), game.position
+        (mine, theirs), step, faces = sides(position), compiled.step, tuple(sorted(position.roll))
+        wary = mine.bolts == BOLTS - 1
+        now = situation_of(self._card, mine.score // step, theirs.score // step, wary)
+        limits = limits_at(compiled.board, compiled.number[mine])
+        roll = compiled.classes("effects").number[faces]
+        keep, bank = choose(compiled.model, limits, self._card, now, position.turn // step, roll)
         return as_move(compiled.offers[faces][keep - int(compiled.model.first_keep[roll])], bank)
 
     def view(self, rules: Rules) -> View:
-        return View("standing", "score")
+        return View("standing", "score" if looks_at_opponent(self._card) else "nothing")
 
     def tabulate(self, rules: Rules) -> MoveTable:
-        return table_for(rules, self._numbers)
+        return table_for(rules, self._card)
 
     def __repr__(self) -> str:
         return self.text

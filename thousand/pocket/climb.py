@@ -1,122 +1,198 @@
-"""Improving a card one number at a time. It has no clock, so the same rules give the same card."""
+"""The search for a card, which is the same for all rules and sizes.
 
-import functools
-from collections.abc import Iterator
+It begins with a limit for each number of dice, adds every line that wins more games, and tunes the
+numbers one at a time. Then it drops the least useful lines until few enough numbers are left.
+"""
+
+import copy
+import itertools
+import math
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
-from solvers.game import bundles, evaluate, matchup, simulator
-from solvers.model import Floats, Progress
-from solvers.native.vectors import LANES
+from solvers.model import Progress
 from solvers.policy.card import Numbers
-from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
-from thousand.language.message import Message
-from thousand.pocket.cards import table_for
-from thousand.solving.compute import turns_to_finish
-from thousand.strategies import solved
-from thousand.strategies.move_table import MoveTable
-from thousand.strategies.solved import Solved
-from thousand.strategies.tabulating import table_bytes
-from thousand.system import memory, work
-from thousand.system.threads import worker_count
+from thousand.pocket import text
+from thousand.pocket.judge import Judge
+from thousand.strategies.simple import break_even
 
-# A number of the card: a field, and for a row of numbers the places that it stands for.
-Knob = tuple[str, tuple[int, ...]]
-
-WORTH_A_CHANGE = 1e-6
-FINAL_GAMES = 1_000_000
-_TRIAL_TURNS = 4_000_000  # of each player, in all the games that one card plays
-_MAX_TURNS = 2_000
-_TINY = 200  # standings
+_WORTH_A_LINE = 5e-5  # A line must add this much to the chance to win.
+_WORTH_A_CHANGE = 2e-6
+_NUDGES = (1, -1, 2, -2, 5, -5)  # These are scoring steps. A large number also moves by a quarter.
+_ROUNDS = 2  # A line that did not help may do so once the later ones are there.
 
 
-class Judge:
-    """Plays cards: exactly against `optimal` where scores only rise, or the game is tiny.
+def first_guess(rules: Rules) -> Numbers:
+    """Return the card that banks as `by-dice` does."""
+    step, limits = rules.step, np.array(break_even(rules)) // rules.step
+    traps = [(math.ceil(low / step), high // step) for low, high in rules.traps]
+    return Numbers(
+        traps=np.array(traps, np.int64).reshape(-1, 2),
+        barrel=rules.barrel // step,
+        truck=rules.dump_truck // step,
+        limits=limits,
+        partial_limits=np.zeros_like(limits),
+    )
 
-    Elsewhere that is too slow, so each plays the same sampled games against `fewest-turns`.
+
+def _lines_to_try(rules: Rules) -> dict[str, list[int]]:
+    """Return the lines that these rules give a use, each with some values to start from.
+
+    Those about the opponent come last, because a card that has one takes longer to rate.
     """
+    goal = math.ceil((rules.barrel or rules.target) / rules.step)
+    turn = max(min(break_even(rules)) // rules.step, 2)  # This is the size of a small turn.
+    small = [1, turn // 2, turn, 3 * turn // 2, 3 * turn]
+    near_goal, leads = [goal - gap for gap in small], [2 * turn, 5 * turn, 15 * turn]
+    lines: dict[str, list[int]] = {}
+    if text.has_choice_of_keeps(rules):
+        lines["take_most"] = small
+        if rules.exact_finish:
+            goals = [math.ceil(rules.target / rules.step) - gap for gap in small]
+            lines |= {"avoid": goals, "aim": goals}
+    lines |= {"awkward": near_goal, "finish": near_goal, "handy": near_goal}
+    if rules.dump_truck and rules.overtake_fine:
+        lines["shunned"] = [(rules.dump_truck + rules.overtake_fine) // rules.step]
+    if rules.traps:
+        lines |= {"trap_edge": small, "more_in_trap": small, "less_before_trap": small}
+    lines |= {"more_near_goal": near_goal, "less_near_goal": near_goal}
+    if rules.bolt_fine:
+        lines["less_if_wary"] = [1]
+    lines["rush"] = [*near_goal, goal - 6 * turn]
+    lines["more_if_threatened"] = [goal, *near_goal] if rules.barrel else near_goal
+    lines |= {"more_if_level": leads, "less_if_ahead": leads, "more_if_behind": leads}
+    if rules.barrel:
+        lines["wait"] = near_goal
+    return lines
+
+
+def _changed(card: Numbers, name: str, value: int, places: Iterable[int] = ()) -> Numbers:
+    """Return the card with another number, for some `places` if the field is a row of limits."""
+    new: Any = max(int(value), 0)
+    if places:
+        row = getattr(card, name).copy()
+        row[list(places)], new = new, row
+    card = card._replace(**{name: new})
+    return _tidied(card)
+
+
+def _tidied(card: Numbers) -> Numbers:
+    """Clear the numbers that no longer do anything, so that the text need not skip them."""
+    idle: dict[str, Any] = {"partial_limits": card.partial_limits * (card.limits > 0)}
+    for amount, conditions in text.AMOUNTS.items():
+        is_called_for = any(getattr(card, name) for name in conditions)
+        if not (getattr(card, amount) and is_called_for and card.limits.any()):
+            idle |= dict.fromkeys([amount, *conditions], 0)
+    if not card.limits.any():
+        idle["handy"] = 0
+    if not (card.rush and card.rush_against and card.limits.any()):
+        idle |= {"rush": 0, "rush_against": 0}
+    return card._replace(**idle)
+
+
+class Search:
+    """Holds the best `card` so far, and its `chance` as the judge rates it."""
 
     def __init__(self, rules: Rules) -> None:
-        self.rules, self.board = rules, compile_rules(rules).board
-        self.optimal, self.workers = Solved("optimal", solved.optimal), min(worker_count(None), 4)
-        making, keeping = table_bytes(self.optimal, rules)
-        size = 2 * making + (10 * keeping if self.board.rising else 0)
-        memory.require(size, Message("card.search"))
-        self.exact = self.board.rising or len(self.board.score) <= _TINY
-        rival = self.optimal if self.exact else Solved("", solved.fewest_turns)
-        self.rival = rival.tabulate(rules)
-        turns = 1.0 if self.exact else turns_to_finish(rules)[self.board.start]
-        self.games = int(np.clip(_TRIAL_TURNS / turns, 2_000, 300_000))
-        self.nudges = (1, -1, 2, -2, 4, -4, 10, -10) if self.exact else (1, -1, 3, -3)
+        self.rules, self.card = rules, first_guess(rules)
+        self.judge = Judge(rules, self.card)
+        self.chance = float(self.judge.chances([self.card])[0])
+        self._most = math.inf
 
-    def chances(self, cards: list[Numbers]) -> Floats:
-        def each(measure: Any) -> list[Any]:
-            tasks = (functools.partial(measure, card) for card in cards)
-            return list(work.results(tasks, None, self.workers))
+    def grow(self, report: Progress) -> None:
+        """Add every line that helps, however many numbers that takes."""
+        lines = list(_lines_to_try(self.rules).items())
+        self._tune_all()
+        for done, (name, values) in enumerate(lines * _ROUNDS, 1):
+            if not getattr(self.card, name):
+                self._try_line(name, values)
+            if done % len(lines) == 0:
+                self._try_partial_limits()
+                self._tune_all()
+            report(done / (len(lines) * _ROUNDS + 1))
 
-        if not self.exact:
-            return np.array(each(lambda card: self._sample(card, self.rival, self.games, 1)))
-        players = each(lambda card: table_for(self.rules, card).outcomes)
-        parts = (players[n : n + LANES] for n in range(0, len(players), LANES))
-        played = [bundles.matches(self.board, part, self.rival.outcomes) for part in parts]
-        return np.array(np.concatenate(played).mean(axis=1))
+    def shortened(self, most: int) -> Numbers:
+        """Return the best card of at most so many numbers. This search stays as it is."""
+        search = copy.copy(self)
+        search._drop_lines(most)
+        search._most = most
+        search._tune_all()
+        return search.card
 
-    def grade(self, card: Numbers) -> tuple[float, int]:
-        """Its chance against `optimal`, and the games that this was sampled from, if any."""
-        if self.exact:
-            return float(self.chances([card])[0]), 0
-        best = self.optimal.tabulate(self.rules)
-        if evaluate.is_quick(self.board):
-            own = table_for(self.rules, card).outcomes
-            return sum(evaluate.match(self.board, own, best.outcomes)) / 2, 0
-        return self._sample(card, best, FINAL_GAMES, 2), FINAL_GAMES
+    def _count(self, card: Numbers) -> int:
+        return text.count_numbers(card, self.rules)
 
-    def _sample(self, card: Numbers, rival: MoveTable, games: int, seed: int) -> float:
-        policies, rolls = (
-            [table_for(self.rules, card).policy, rival.policy],
-            rival.classes.ordered_rolls(),
-        )
-        both, start = (
-            matchup.lay_out(rival.policy.model, policies, [rolls, rolls]),
-            self.board.start,
-        )
-        no_rows, watch = np.zeros((0, 6), np.int64), work.unless_abandoned
-        tally = simulator.play(both, seed, range(games), _MAX_TURNS, (start, start), no_rows, watch)
-        won, lost = tally.sum(axis=0)[[simulator.WON_BY_0, simulator.WON_BY_1]]
-        return float(0.5 + (won - lost) / games / 2)
+    def _take_best(self, cards: Iterable[Numbers], margin: float = _WORTH_A_CHANGE) -> bool:
+        """Take the best of these cards if it beats the present one by the margin."""
+        allowed = [card for card in cards if self._count(card) <= self._most]
+        if not allowed or (chances := self.judge.chances(allowed)).max() <= self.chance + margin:
+            return False
+        self.card, self.chance = allowed[int(chances.argmax())], float(chances.max())
+        return True
 
-    def best_of(self, cards: list[Numbers]) -> tuple[Numbers, float]:
-        chances = self.chances(cards)
-        return cards[int(chances.argmax())], float(chances.max())
+    def _try_line(self, name: str, values: list[int]) -> None:
+        bases, amount = [self.card], name.partition("_")[0]
+        if amount in text.AMOUNTS and not getattr(self.card, amount):
+            turn = int(first_guess(self.rules).limits.min())
+            sizes: Any = sorted({max(turn // 4, 1), max(3 * turn // 4, 1)})
+            bases = [self.card._replace(**{amount: size}) for size in sizes]
+        elif name == "rush":
+            bases = [self.card._replace(rush_against=self.card.barrel or values[2])]
+        values = sorted({value for value in values if value > 0})
+        cards = (_changed(base, name, value) for base in bases for value in values)
+        if self._take_best(cards, _WORTH_A_LINE) and name != "less_if_wary":
+            self._tune(name)
 
-    def climb(
-        self, card: Numbers, knobs: list[Knob], passes: int, report: Progress
-    ) -> tuple[Numbers, float]:
-        best = self.best_of([card])[1]
-        for done in range(passes):
-            before = best
-            for place, knob in enumerate(knobs):
-                tried, chance = self.best_of(list(self._nudged(card, knob)))
-                if chance > best + WORTH_A_CHANGE:
-                    card, best = tried, chance
-                report((done + place / len(knobs)) / passes)
-            if best == before:
-                break
-        return card, best
+    def _try_partial_limits(self) -> None:
+        """Try a second limit for a keep that is not all that scores, and a new first one too."""
+        usual = first_guess(self.rules).limits
+        for place in range(self.rules.dice if text.has_choice_of_keeps(self.rules) else 0):
+            if not self.card.partial_limits[place]:
+                card = _changed(self.card, "limits", usual[place], [place])
+                values = {usual[place] * tenths // 10 for tenths in (3, 5, 6, 7, 9)}
+                cards = (_changed(card, "partial_limits", n, [place]) for n in sorted(values))
+                self._take_best(cards, _WORTH_A_LINE)
 
-    def _nudged(self, card: Numbers, knob: Knob) -> Iterator[Numbers]:
-        name, places = knob
-        value: Any
-        for nudge in self.nudges:
-            if not places:
-                value = max(getattr(card, name) + nudge, int(name in ("wary", "overtake")))
-            else:
-                value = getattr(card, name).copy()
-                value[list(places)] += nudge
-                if name.endswith("bonus"):  # only the differences between bonuses count
-                    value -= value.min()
-                elif name != "leaving":
-                    value = np.maximum(value, int(name == "bank_from"))
-            yield card._replace(**{name: value})
+    def _tune(self, name: str, places: tuple[int, ...] = ()) -> None:
+        """Move one number for as long as that helps."""
+        while True:
+            value = getattr(self.card, name)[places[0]] if places else getattr(self.card, name)
+            nudges = [*_NUDGES, *([value // 4, -value // 4] if value > 4 * max(_NUDGES) else [])]
+            values = sorted({max(value + nudge, 0) for nudge in nudges} - {value})
+            if not self._take_best(_changed(self.card, name, new, places) for new in values):
+                return
+
+    def _tune_all(self) -> None:
+        """Tune each limit, both alone and with its equal neighbours, and each line's number."""
+        runs = text.limit_runs(self.card, self.rules)
+        for places in sorted({*runs, *((place,) for run in runs for place in run)}):
+            self._tune("limits", places)
+            if self.card.partial_limits[places[0]]:
+                self._tune("partial_limits", places)
+        for name in text.numbered_lines(self.card):
+            self._tune(name)
+
+    def _drop_lines(self, most: int) -> None:
+        """Drop what costs least for each number saved, until at most so many are left."""
+        while (count := self._count(self.card)) > most:
+            cards = [card for card in self._shorter() if self._count(card) < count]
+            chances = self.judge.chances(cards)
+            saved = np.array([count - self._count(card) for card in cards])
+            best = int(np.argmin((self.chance - chances) / saved))
+            self.card, self.chance = cards[best], float(chances[best])
+
+    def _shorter(self) -> Iterator[Numbers]:
+        """Yield the cards that drop a line, or that have one limit in place of two."""
+        card, runs = self.card, text.limit_runs(self.card, self.rules)
+        for name in text.numbered_lines(card):
+            yield _changed(card, name, 0)
+        for run in runs:
+            one_limit = _changed(card, "partial_limits", 0, run)
+            for limit in sorted({card.limits[run[0]], card.partial_limits[run[0]], 0}):
+                yield _changed(one_limit, "limits", limit, run)
+        for run, neighbour in (*itertools.pairwise(runs), *itertools.pairwise(runs[::-1])):
+            merged = _changed(card, "limits", card.limits[neighbour[0]], run)
+            yield _changed(merged, "partial_limits", card.partial_limits[neighbour[0]], run)

@@ -1,16 +1,26 @@
-"""A card in plain words."""
+"""A card in plain words. Its lines come in the order in which `solvers.policy.card` reads them."""
 
 import itertools
+import math
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from solvers.policy.card import Numbers
+from solvers.policy.card import Numbers, choose, chosen_keep, limit_for, situation_of
+from solvers.policy.card import looks_at_opponent as mentions_opponent
+from solvers.scoreboard import limits_at
 from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
-from thousand.language.message import say
+from thousand.core.scoring import Faces, write_dice
+from thousand.core.standings import has_folk_rules
+from thousand.language.message import Message, say
 from thousand.system.text import columns
 
 _WIDTH = 76
+# Each amount by which a limit changes has the lines that call for it.
+AMOUNTS = {
+    amount: [name for name in Numbers._fields if name.startswith(f"{amount}_")]
+    for amount in ("more", "less")
+}
 
 
 def has_choice_of_keeps(rules: Rules) -> bool:
@@ -18,134 +28,173 @@ def has_choice_of_keeps(rules: Rules) -> bool:
 
 
 def limit_runs(card: Numbers, rules: Rules) -> list[tuple[int, ...]]:
-    """The places in `bank_from` that can come up, in runs of the same limit."""
+    """Return the places in `limits` that can come up, in runs that have the same limits."""
     places = [n for n in range(rules.dice) if compile_rules(rules).may_bank_with(n + 1)] or [0]
-    return [tuple(run) for _, run in itertools.groupby(places, card.bank_from.__getitem__)]
+    runs = itertools.groupby(places, lambda n: (card.limits[n], card.partial_limits[n]))
+    return [tuple(run) for _, run in runs]
 
 
-def write(card: Numbers, in_words: bool, rules: Rules, lang: str) -> str:
-    page = _Page(rules, lang)
-    (_worded if in_words else _rated)(page, card)
-    return "\n".join(page.lines).replace("\n\n\n", "\n\n").strip()
+def _is_unnumbered(card: Numbers, name: str) -> bool:
+    """Say whether a line is printed with no number, as "two bolts" and "on the barrel" are."""
+    if name in ("more_if_threatened", "rush_against"):
+        return bool(getattr(card, name) == card.barrel)
+    return name == "less_if_wary"
+
+
+def numbered_lines(card: Numbers) -> list[str]:
+    """Return the fields, apart from the limits, whose numbers the card prints."""
+    fields = Numbers._fields[Numbers._fields.index("aim") :]
+    return [name for name in fields if getattr(card, name) and not _is_unnumbered(card, name)]
+
+
+def count_numbers(card: Numbers, rules: Rules) -> int:
+    """Count the numbers in the card's advice. The rules and the example are not advice."""
+    firsts = [run[0] for run in limit_runs(card, rules)]
+    limits = [*card.limits[firsts], *card.partial_limits[firsts]]
+    return len(numbered_lines(card)) + sum(1 for limit in limits if limit)
+
+
+def write(card: Numbers, rules: Rules, lang: str) -> str:
+    page = _Page(card, rules, lang)
+    page.add_rules()
+    page.add_choice()
+    page.add_decision()
+    page.add_limits()
+    page.add_example()
+    return "\n".join(page.lines).strip()
 
 
 class _Page:
-    def __init__(self, rules: Rules, lang: str) -> None:
-        self.rules, self.lang, self.lines = rules, lang, list[str]()
-        self.counts = self.words("counts").split()
+    """Collects the lines of one card in one language."""
+
+    def __init__(self, card: Numbers, rules: Rules, lang: str) -> None:
+        self.card, self.rules, self.lang = card, rules, lang
+        self.lines: list[str] = []
+        self.trap = Message("card.pit" if has_folk_rules(rules) else "card.trap")
 
     def words(self, key: str, /, **facts: object) -> str:
-        return say(self.lang, f"card.{key}", **facts)
+        return say(self.lang, f"card.{key}", trap=self.trap, **facts)
 
-    def paragraph(self, key: str, /, **facts: object) -> None:
-        self.lines.append("\n" + textwrap.fill(self.words(key, **facts), _WIDTH))
+    def paragraph(self, *sentences: str) -> None:
+        self.lines += ["", textwrap.fill(" ".join(sentences), _WIDTH)]
 
-    def item(self, key: str, *steps: int) -> None:
-        points = {name: int(n) * self.rules.step for name, n in zip("abc", steps, strict=False)}
-        words = self.words(key, **points)
+    def item(self, words: str) -> None:
         self.lines.append(
             textwrap.fill(words, _WIDTH, initial_indent="  - ", subsequent_indent="    ")
         )
 
-    def table(
-        self, card: Numbers, keys: Iterable[str], runs: Sequence[tuple[int, ...]] = ()
-    ) -> None:
-        """Rows of numbers, with a column for each run of the dice left."""
-        runs = runs or [(place,) for place in range(self.rules.dice)]
-        rows = [[self.words("dice"), *map(self._heading, runs)]]
-        for key in keys:
-            numbers = (str(getattr(card, key)[run[0]] * self.rules.step) for run in runs)
-            rows.append([self.words(key), *numbers])
-        self.lines.append(f"\n{textwrap.indent(columns(rows, '<' + '>' * len(runs)), '    ')}\n")
+    def items(self, names: Iterable[str]) -> None:
+        """Add each of these lines that the card has, with its number in points."""
+        for name in names:
+            if steps := getattr(self.card, name):
+                rival = self.card.rush_against if name == "rush" else steps
+                threat = Message("card.threat", n=rival * self.rules.step)
+                if rival == self.card.barrel:
+                    threat = Message("card.threat.barrel")
+                self.item(self.words(name, n=steps * self.rules.step, threat=threat))
 
-    def _heading(self, run: tuple[int, ...]) -> str:
-        first, last = self.counts[run[0]], self.counts[run[-1]]
-        return first if first == last else self.words("run", a=first, b=last)
+    def dice(self, run: tuple[int, ...]) -> str:
+        """Return the numbers of dice of a run in words, so that no digit is taken for points."""
+        counts, last = self.words("counts").split(), self.words("dice").split(",")[run[-1]]
+        if len(run) == 1:
+            return last
+        return self.words("or", a=", ".join(counts[place] for place in run[:-1]), b=last)
 
-    def shunned(self, card: Numbers) -> None:
-        for low, high in zip(card.shun_from, card.shun_to, strict=True):
-            if high >= max(low, 1):
-                self.item("shun", low, high)
+    def add_rules(self) -> None:
+        rules = self.rules
+        facts = [self.words("exactly" if rules.exact_finish else "or_more", n=rules.target)]
+        if rules.traps:
+            zones = ", ".join(f"{low}-{high}" for low, high in rules.traps)
+            facts.append(self.words(f"{self.trap.key.removeprefix('card.')}.zones", zones=zones))
+        numbers = {"opening": rules.opening, "barrel": rules.barrel, "truck": rules.dump_truck}
+        facts += [self.words(f"{name}.at", n=n) for name, n in numbers.items() if n]
+        self.paragraph(*facts, self.words("scoring"))
+        groups = sorted((len(faces), faces, points) for faces, points in rules.scoring.items())
+        cells = [f"{' '.join(faces)} = {n}" for size, faces, n in groups if size <= rules.dice]
+        height = math.ceil(len(cells) / (_WIDTH // (max(map(len, cells)) + 2)))
+        strips = [cells[first : first + height] for first in range(0, len(cells), height)]
+        rows = list(itertools.zip_longest(*strips, fillvalue=""))
+        self.lines.append(textwrap.indent(columns(rows, "<" * len(strips)), "  "))
 
+    def add_choice(self) -> None:
+        self.paragraph(self.words("begin"), self.words("terms"))
+        self.paragraph(self.words("win"))
+        if not has_choice_of_keeps(self.rules):
+            self.paragraph(self.words("choose.full"))
+            return
+        self.paragraph(self.words("choose"))
+        self.items(["aim", "avoid"])
+        self.item(self.words("hot"))
+        self.items(["take_most"])
+        self.item(self.words("fewest"))
 
-def _rated(page: _Page, card: Numbers) -> None:
-    page.paragraph("need")
-    page.paragraph("win")
-    if has_choice_of_keeps(page.rules):
-        page.paragraph("pick")
-        page.table(card, ["bonus", "close_bonus"] if card.close else ["bonus"])
-        if card.close:
-            page.item("close", card.close)
-        for need, change in enumerate(card.leaving.tolist(), 1):
-            if change:
-                page.item("plus" if change > 0 else "minus", need, abs(change))
-    else:
-        page.paragraph("pick.most")
-    page.paragraph("decide")
-    page.item("forbidden")
-    page.shunned(card)
-    for key, need in _finish_lines(card):
-        page.item(key, need)
-    page.item("enough")
-    page.table(card, ["bank_from"])
-    if card.threat and card.dare:
-        page.item("dare", card.threat, card.behind, card.dare)
+    def add_decision(self) -> None:
+        card = self.card
+        self.paragraph(self.words("decide"))
+        self.item(self.words("forbidden"))
+        self.items(["barrel", "truck", "shunned", "trap_edge", "wait", "finish", "awkward"])
+        for run in limit_runs(card, self.rules):
+            if not card.limits[run[0]]:
+                self.item(self.words("always", dice=self.dice(run)))
+        if card.limits.any():
+            self.items(["rush", "handy"])
+            self.item(self.words("enough"))
 
+    def add_limits(self) -> None:
+        card, rows = self.card, []
+        for run in limit_runs(card, self.rules):
+            limit, partial = (int(row[run[0]]) for row in (card.limits, card.partial_limits))
+            if limit:
+                other = self.words("partial", n=partial * self.rules.step) if partial else ""
+                rows.append([self.dice(run), str(limit * self.rules.step), other])
+        if rows:
+            self.paragraph(self.words("limits"))
+            self.lines.append(textwrap.indent(columns(rows, "<><"), "    "))
+        for amount, conditions in AMOUNTS.items():
+            if getattr(card, amount):
+                self.paragraph(self.words(amount, n=getattr(card, amount) * self.rules.step))
+                self.items(conditions)
+        if mentions_opponent(card):
+            self.paragraph(self.words("leader"))
 
-def _finish_lines(card: Numbers) -> list[tuple[str, int]]:
-    handy = card.handy if card.handy > card.awkward else 0
-    lines = ("finish", card.finish), ("awkward", card.awkward), ("handy", handy)
-    return [line for line in lines if line[1]]
+    def add_example(self) -> None:
+        """Add a turn's second roll on which the limit decides, if the rules have one."""
+        offers = compile_rules(self.rules).offers
+        rolls = [roll for roll in offers if offers[roll]]
+        first_keeps = [offers[roll][0] for roll in rolls if len(roll) == self.rules.dice]
+        first = max(first_keeps, key=lambda keep: (keep.dice_left % self.rules.dice, keep.points))
+        # The best example has two faces that score, and as many different faces as possible.
+        rolls.sort(key=lambda roll: (len(set(offers[roll][0].faces)) != 2, -len(set(roll))))
+        for roll in rolls:
+            if len(roll) == first.dice_left and (example := self._example(first.points, roll)):
+                self.paragraph(example)
+                return
 
-
-def _worded(page: _Page, card: Numbers) -> None:
-    """It speaks of scores and not of needs, which spares a subtraction."""
-    rules, goal = page.rules, len(compile_rules(page.rules).board.landing)
-    page.paragraph("begin")
-    page.paragraph("win")
-    if rules.barrel:
-        page.paragraph("barrel")
-    page.paragraph("pick.few" if has_choice_of_keeps(rules) else "pick.full")
-    if card.take_all:
-        page.item("pick.all", card.take_all)
-    if card.close:
-        page.item("pick.close", max(goal - card.close, 0))
-    page.paragraph("decide")
-    page.item("forbidden")
-    if card.truck:
-        page.item("truck")
-    page.shunned(card)
-    for key, need in _finish_lines(card):
-        page.item(f"{key}.score", max(goal - need, 0))
-    for key in ("wary", "overtake"):
-        if getattr(card, key):
-            page.item(key, getattr(card, key))
-    page.item("enough")
-    page.table(card, ["bank_from"], limit_runs(card, rules))
-    if card.threat and card.dare:
-        page.item("dare.score", max(goal - card.threat, 0), card.dare)
-    _example(page, card)
-
-
-def _example(page: _Page, card: Numbers) -> None:
-    """A first roll that is worth little, and offers a choice if any does."""
-    rules, offers = page.rules, compile_rules(page.rules).offers
-    rolls = (roll for roll, keeps in offers.items() if len(roll) == rules.dice and keeps)
-    roll = min(rolls, key=lambda roll: (len(offers[roll]) < 2, offers[roll][0].points))
-    full = offers[roll][0]
-    pick = max(offers[roll], key=lambda keep: keep.points + card.bonus[keep.dice_left - 1])
-    if 0 < card.take_all * rules.step <= full.points:
-        pick = full
-    banks = full.may_bank and full.points >= card.bank_from[pick.dice_left - 1] * rules.step
-
-    def spelt(faces: tuple[int, ...]) -> str:
-        return ", ".join(page.counts[face - 1] for face in faces)
-
-    page.paragraph(
-        "example",
-        roll=spelt(roll),
-        pick=spelt(pick.faces),
-        full=spelt(full.faces),
-        left=page.counts[pick.dice_left - 1],
-        verdict=page.words("example.bank" if banks else "example.roll"),
-    )
+    def _example(self, earlier: int, roll: Faces) -> str:
+        """Work through a roll early in the game, or return "" if the limit does not decide it."""
+        card, step, compiled = self.card, self.rules.step, compile_rules(self.rules)
+        model, number = compiled.model, compiled.classes("effects").number[roll]
+        score, full = len(compiled.bare_numbers) // 10, compiled.offers[roll][0]
+        limits = limits_at(compiled.board, compiled.bare_numbers[score])
+        turn, points = earlier // step, (earlier + full.points) // step
+        if not (full.may_bank and limits.least <= points < limits.need):
+            return ""
+        now = situation_of(card, score, 0, False)
+        keep = chosen_keep(model, limits.need - turn, card, score + turn, number)
+        chosen = compiled.offers[roll][keep - int(model.first_keep[number])]
+        limit = limit_for(card, now, score + points, chosen.dice_left, chosen.points < full.points)
+        _, banks = choose(model, limits, card, now, turn, number)
+        if limit <= 0 or banks != (points >= limit):
+            return ""
+        facts = {
+            "score": score * step,
+            "earlier": earlier,
+            "roll": write_dice(roll),
+            "scored": full.points,
+            "points": points * step,
+            "chosen": write_dice(chosen.faces),
+            "dice": self.dice((chosen.dice_left - 1,)),
+            "limit": limit * step,
+        }
+        verdict = self.words("example.bank" if banks else "example.roll", **facts)
+        return f"{self.words('example', **facts)} {verdict}"

@@ -1,153 +1,207 @@
-"""The pocket card. Its only digits are the numbers that it holds, and it fits a cp866 console."""
+"""The pocket card. Its Russian uses only characters that a cp866 console can show."""
 
 TEXTS = {
-    "card.need": (
-        "Your need is what you still lack of the target. After each roll that scores:",
-        "Остаток - это сколько очков не хватает до цели. После каждого удачного броска:",
+    "card.exactly": ("THE GAME is to exactly {n}.", "ИГРА идёт ровно до {n}."),
+    "card.or_more": ("THE GAME is to {n} or more.", "ИГРА идёт до {n}, можно больше."),
+    "card.trap": ("the Trap", "Ловушки"),
+    "card.pit": ("a pit", "ямы"),
+    "card.trap.zones": ("The Trap: {zones}.", "Ловушка: {zones}."),
+    "card.pit.zones": ("Pits: {zones}.", "Ямы: {zones}."),
+    "card.opening.at": ("Start: {n}.", "Старт: {n}."),
+    "card.barrel.at": ("Barrel: {n}.", "Бочка: {n}."),
+    "card.truck.at": ("Dump truck: {n}.", "Самосвал: {n}."),
+    "card.scoring": ("Dice from one roll score:", "Очки за кубики одного броска:"),
+    "card.begin": (
+        "Go through the steps after each roll that scores.",
+        "Проходите эти шаги после каждого броска, в котором есть очки.",
     ),
-    "card.win": ("WIN. If a bank wins, bank.", "ПОБЕДА. Если запись выигрывает, запишите."),
-    "card.pick": (
-        "PICK. Rate each way to keep dice and roll on: its points, plus the bonus for the dice "
-        "left to roll. Pick the highest; of equals, more points, then fewer dice kept.",
-        "ВЫБОР. Оцените каждый способ отложить кубики и бросать дальше: его очки плюс прибавка "
-        "за кубики, которые останется бросить. Выберите высшую оценку; из равных - больше очков, "
-        "затем меньше отложенных кубиков.",
+    "card.terms": (
+        "Your SCORE is what was written down before this turn. The TURN'S POINTS are those that "
+        "you set aside earlier in this turn, plus ALL that scores in this roll. Your NEW SCORE is "
+        "your score plus the turn's points.",
+        "СЧЁТ - это то, что было записано до этого хода. ОЧКИ ХОДА - это очки, отложенные раньше "
+        "в этом ходу, плюс ВСЕ очки этого броска. НОВЫЙ СЧЁТ - это ваш счёт плюс очки хода.",
     ),
-    "card.pick.most": (
-        "PICK. Of the ways to keep dice and roll on, pick the most points, then fewer dice kept.",
-        "ВЫБОР. Из способов отложить кубики и бросать дальше выберите тот, где больше очков, "
-        "затем меньше отложенных кубиков.",
+    "card.win": (
+        "FIRST, if a bank wins the game, bank.",
+        "ПОБЕДА. Если запись выигрывает партию, запишите.",
     ),
-    "card.dice": ("Dice left to roll", "Бросить кубиков"),
-    "card.counts": ("one two three four five six", "один два три четыре пять шесть"),
-    "card.bonus": ("Bonus", "Прибавка"),
-    "card.close_bonus": ("Bonus when close", "Прибавка у цели"),
-    "card.close": (
-        "You are close if, with the points already set aside, you need {a} or less.",
-        "Вы у цели, если с уже отложенными очками остаток не больше {a}.",
+    "card.choose.full": (
+        "YOUR CHOICE of dice to set aside is always all that scores.",
+        "ВАШ ВЫБОР, какие кубики отложить, всегда один: все, что дают очки.",
     ),
-    "card.plus": (
-        "A keep that leaves a need of exactly {a} rates {b} more.",
-        "Если остаток станет ровно {a}, оценка выше на {b}.",
+    "card.choose": (
+        "CHOOSE the dice that you would set aside to roll on. Count only the choices with which "
+        "the rules let you roll on. Of two that are worth the same, prefer the one with fewer "
+        "dice. Go down the list until a line says what to choose.",
+        "ВЫБЕРИТЕ кубики, которые отложите, если будете бросать дальше. Берите только варианты, "
+        "с которыми правила разрешают бросать. Из двух равных по очкам берите тот, где меньше "
+        "кубиков. Идите по списку, пока строка не укажет выбор.",
     ),
-    "card.minus": (
-        "A keep that leaves a need of exactly {a} rates {b} less.",
-        "Если остаток станет ровно {a}, оценка ниже на {b}.",
+    "card.aim": (
+        "If your score, the points set aside earlier and some choice add up to exactly {n}, "
+        "choose that one.",
+        "Если ваш счёт, отложенные раньше очки и какой-то вариант дают в сумме ровно {n}, "
+        "выберите его.",
+    ),
+    "card.avoid": (
+        "Cross out each choice that adds up to {n} or more with your score and the points set "
+        "aside earlier, unless that crosses out every choice.",
+        "Вычеркните варианты, которые вместе с вашим счётом и отложенными раньше очками дают {n} "
+        "или больше. Если таковы все варианты, не вычёркивайте ничего.",
+    ),
+    "card.hot": (
+        "If you can set aside every die that you rolled, choose them all.",
+        "Если можно отложить все брошенные кубики, выберите все.",
+    ),
+    "card.take_most": (
+        "If the choice worth most gives at least {n} points more than the best choice with the "
+        "fewest dice, choose the one worth most.",
+        "Если самый дорогой вариант хотя бы на {n} дороже лучшего из вариантов с наименьшим "
+        "числом кубиков, выберите самый дорогой.",
+    ),
+    "card.fewest": (
+        "Otherwise choose as few dice as you can, and of those the ones worth most.",
+        "Иначе выберите как можно меньше кубиков, а из таких вариантов - самый дорогой.",
     ),
     "card.decide": (
-        "BANK all that scores, or ROLL on with your pick? The first line that fits decides.",
-        "ЗАПИСАТЬ всё, что даёт очки, или БРОСАТЬ с выбранным? Решает первая подходящая строка.",
+        "DECIDE whether to bank the turn's points, or to set aside your choice and roll. The "
+        "first line that fits decides.",
+        "РЕШИТЕ: записать очки хода или отложить выбранное и бросать. Решает первая подходящая "
+        "строка.",
     ),
     "card.forbidden": (
-        "Roll if the rules forbid that bank.",
-        "Бросайте, если такая запись запрещена.",
+        "Roll if the rules forbid the bank.",
+        "Бросайте, если правила запрещают запись.",
     ),
-    "card.shun": (
-        "Roll if the bank would make your score anything from {a} to {b}.",
-        "Бросайте, если после записи ваш счёт будет от {a} до {b}.",
-    ),
-    "card.finish": (
-        "Roll if you began the turn needing {a} or less.",
-        "Бросайте, если в начале хода остаток был не больше {a}.",
-    ),
-    "card.awkward": (
-        "Roll if the bank would leave a need of {a} or less.",
-        "Бросайте, если после записи остаток будет не больше {a}.",
-    ),
-    "card.handy": (
-        "Bank if that leaves a need of {a} or less.",
-        "Запишите, если после записи остаток будет не больше {a}.",
-    ),
-    "card.enough": (
-        "Bank if the turn's points, with all that scores, reach the limit for the dice that your "
-        "pick leaves to roll. Otherwise roll.",
-        "Запишите, если очки хода вместе со всем, что даёт очки, достигли порога для числа "
-        "кубиков, которые пришлось бы бросать при вашем выборе. Иначе бросайте.",
-    ),
-    "card.bank_from": ("Limit", "Порог"),
-    "card.dare": (
-        "If the opponent needs {a} or less, and you began the turn needing more than {b}, every "
-        "limit is {c} higher.",
-        "Если остаток соперника не больше {a}, а ваш в начале хода был больше {b}, все пороги выше "
-        "на {c}.",
-    ),
-    "card.begin": ("After each roll that scores:", "После каждого удачного броска:"),
     "card.barrel": (
-        "BARREL. If a bank reaches the barrel, bank. On the barrel, roll until a bank wins.",
-        "БОЧКА. Если запись сажает на бочку, запишите. На бочке бросайте до победы.",
-    ),
-    "card.pick.few": (
-        "PICK. Keep all the dice if they all score (hot dice). Otherwise keep as few dice as you "
-        "can; of those, the ones worth most.",
-        "ВЫБОР. Если сыграли все кубики, отложите все. Иначе отложите как можно меньше кубиков, "
-        "а из таких - те, что дороже.",
-    ),
-    "card.pick.full": ("PICK all that scores.", "ВЫБОР: всё, что даёт очки."),
-    "card.pick.all": (
-        "But keep all that scores if it is worth {a} or more, and the rules let you roll on.",
-        "Но если всё вместе даёт {a} или больше и с этим можно бросать, отложите всё.",
-    ),
-    "card.pick.close": (
-        "And if you stand on {a} or more with the points set aside, keep the most points that "
-        "stay short of the target.",
-        "А если с отложенными очками у вас {a} или больше, отложите как можно больше очков, "
-        "не доходя до цели.",
+        "Bank if that puts you on the barrel.",
+        "Запишите, если так вы сядете на бочку.",
     ),
     "card.truck": (
-        "Roll if the bank would land on the dump truck.",
-        "Бросайте, если запись приведёт на самосвал.",
+        "Roll if your new score would be that of the dump truck.",
+        "Бросайте, если новый счёт попадёт на самосвал.",
     ),
-    "card.finish.score": (
-        "Roll if you began the turn on {a} or more.",
-        "Бросайте, если в начале хода у вас было {a} или больше.",
+    "card.shunned": (
+        "Roll if your new score would be exactly {n}.",
+        "Бросайте, если новый счёт будет ровно {n}.",
     ),
-    "card.awkward.score": (
-        "Roll if the bank would make your score {a} or more.",
-        "Бросайте, если после записи у вас будет {a} или больше.",
+    "card.trap_edge": (
+        "Roll if your new score would be in {trap}, and less than {n} above its first score.",
+        "Бросайте, если новый счёт будет внутри {trap} и меньше чем на {n} выше её начала.",
     ),
-    "card.handy.score": (
-        "Bank if that makes your score {a} or more.",
-        "Запишите, если после записи у вас будет {a} или больше.",
+    "card.wait": (
+        "Bank if your new score and the opponent's score are both {n} or more, and the opponent "
+        "is not on the barrel.",
+        "Запишите, если и ваш новый счёт, и счёт соперника - {n} или больше, а соперник не на "
+        "бочке.",
     ),
-    "card.wary": (
-        "With two bolts, bank from {a} points.",
-        "С двумя болтами записывайте от {a} очков.",
+    "card.finish": (
+        "Roll if your score before this turn was {n} or more.",
+        "Бросайте, если ваш счёт до этого хода был {n} или больше.",
     ),
-    "card.overtake": (
-        "If the bank overtakes the opponent, bank from {a} points.",
-        "Если запись даёт обгон, записывайте от {a} очков.",
+    "card.awkward": (
+        "Roll if your new score would be {n} or more.",
+        "Бросайте, если новый счёт будет {n} или больше.",
     ),
-    "card.dare.score": (
-        "If the opponent has {a} or more, every limit is {b} higher.",
-        "Если у соперника {a} или больше, все пороги выше на {b}.",
+    "card.rush": (
+        "Roll if the opponent {threat}, and you began this turn on {n} or more.",
+        "Бросайте, если соперник {threat}, а ваш счёт до этого хода был {n} или больше.",
     ),
-    "card.run": ("{a} to {b}", "{a}-{b}"),
+    "card.handy": (
+        "Bank if your new score would be {n} or more.",
+        "Запишите, если новый счёт будет {n} или больше.",
+    ),
+    "card.always": (
+        "Bank if your choice leaves {dice} to roll.",
+        "Запишите, если при вашем выборе бросать придётся {dice}.",
+    ),
+    "card.enough": (
+        "Bank if the turn's points are at least the limit below. Otherwise roll.",
+        "Запишите, если очки хода не меньше порога (он ниже). Иначе бросайте.",
+    ),
+    "card.limits": (
+        "THE LIMIT depends on the dice that your choice leaves to roll. If you set aside the last "
+        "die, you roll all the dice again.",
+        "ПОРОГ зависит от того, сколько кубиков придётся бросать при вашем выборе. Если отложен "
+        "последний кубик, бросают снова все.",
+    ),
+    "card.counts": ("one two three four five six", "один два три четыре пять шесть"),
+    "card.dice": (
+        "one die,two dice,three dice,four dice,five dice,six dice",
+        "один кубик,два кубика,три кубика,четыре кубика,пять кубиков,шесть кубиков",
+    ),
+    "card.or": ("{a} or {b}", "{a} или {b}"),
+    "card.partial": (
+        "(but {n} if your choice is not all that scores)",
+        "(но {n}, если выбрано не всё, что даёт очки)",
+    ),
+    "card.more": (
+        "ADD {n} to the limit for each of these that is true:",
+        "ПРИБАВЬТЕ к порогу {n} за каждую верную строку:",
+    ),
+    "card.less": (
+        "SUBTRACT {n} from the limit for each of these that is true:",
+        "ВЫЧТИТЕ из порога {n} за каждую верную строку:",
+    ),
+    "card.more_in_trap": (
+        "Your new score would be in {trap}, and less than {n} above its first score.",
+        "Новый счёт будет внутри {trap} и меньше чем на {n} выше её начала.",
+    ),
+    "card.more_near_goal": (
+        "Your new score would be {n} or more.",
+        "Новый счёт будет {n} или больше.",
+    ),
+    "card.more_if_level": (
+        "Before this turn you were level with the opponent, or led by less than {n}.",
+        "До этого хода счёт был равным или вы опережали соперника меньше чем на {n}.",
+    ),
+    "card.more_if_behind": (
+        "Before this turn the opponent led by {n} or more.",
+        "До этого хода соперник опережал вас на {n} или больше.",
+    ),
+    "card.more_if_threatened": ("The opponent {threat}.", "Соперник {threat}."),
+    "card.threat": ("has {n} or more", "уже на {n} или выше"),
+    "card.threat.barrel": ("is on the barrel", "сидит на бочке"),
+    "card.less_before_trap": (
+        "Your new score would be below the first score of {trap}, by {n} or less.",
+        "Новый счёт будет ниже начала {trap}, но не больше чем на {n}.",
+    ),
+    "card.less_near_goal": (
+        "Your new score would be {n} or more.",
+        "Новый счёт будет {n} или больше.",
+    ),
+    "card.less_if_ahead": (
+        "Before this turn you led by {n} or more.",
+        "До этого хода вы опережали соперника на {n} или больше.",
+    ),
+    "card.less_if_wary": ("You have two bolts.", "У вас два болта."),
+    "card.leader": (
+        "With several opponents, the opponent is the one with the highest score.",
+        "Если соперников несколько, смотрите на того, у кого самый большой счёт.",
+    ),
     "card.example": (
-        "EXAMPLE. Far from the end, your turn's first roll is: {roll}. Your pick is: {pick}. Then "
-        "the dice left to roll are {left}, so hold all that scores ({full}) against that limit. "
-        "{verdict}",
-        "ПРИМЕР. До конца далеко, первый бросок хода: {roll}. Ваш выбор: {pick}. Останется "
-        "кубиков: {left}. С этим порогом и сравните всё, что даёт очки ({full}). {verdict}",
+        "EXAMPLE. Your score is {score}, and the opponent's is 0. You set aside {earlier:points} "
+        "earlier in this turn, and now roll {roll}. The turn's points are {earlier} + {scored} = "
+        "{points}. You choose {chosen}, which leaves {dice}, and the limit comes to {limit}.",
+        "ПРИМЕР. Ваш счёт {score}, у соперника 0. Раньше в этом ходу отложено {earlier:points}, "
+        "теперь выпало {roll}. Очки хода: {earlier} + {scored} = {points}. Вы выбираете {chosen}, "
+        "бросать придётся {dice}, и порог выходит {limit}.",
     ),
     "card.example.roll": (
-        "It falls short, so keep your pick and roll.",
-        "Этого мало: отложите выбранное и бросайте.",
+        "{points} is less than that, so set aside {chosen} and roll.",
+        "{points} меньше порога, поэтому отложите {chosen} и бросайте.",
     ),
     "card.example.bank": (
-        "It is enough, so bank it if the rules allow.",
-        "Этого хватает: запишите, если правила разрешают.",
+        "{points} is enough, so bank {points}.",
+        "{points} не меньше порога, поэтому запишите {points}.",
     ),
     "card.exact": (
         "A card of {numbers:numbers}. Against best play it wins {overall:.2%} (exact).",
-        "На карточке {numbers:numbers}. Против лучшей игры она выигрывает {overall:.2%} (точно).",
-    ),
-    "card.sampled": (
-        "A card of {numbers:numbers}. Against best play it won {overall:.1%} of {games:,} "
-        "sampled games,\nnone of which was used in the search.",
-        "На карточке {numbers:numbers}. Против лучшей игры она выиграла {overall:.1%}\n"
-        "из {games:,} случайных партий, сыгранных уже после подбора.",
+        "В памятке {numbers:numbers}. Против лучшей игры она выигрывает {overall:.2%} (точно).",
     ),
     "card.numbers": ("the count of numbers", "количество чисел"),
-    "card.search": ("the search for a card", "подбор карточки"),
-    "card.searching": ("Searching for the card", "Подбираю карточку"),
+    "card.search": ("the search for a card", "подбор памятки"),
+    "card.grading": ("Grading the card", "Оцениваю памятку"),
+    "card.searching": ("Searching for the card", "Подбираю памятку"),
 }
