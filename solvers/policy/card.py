@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from solvers.legality import may_bank, may_roll
-from solvers.model import Counts, Flags, Floats, Ints, Model, Policy, Scoreboard, StepLimits
+from solvers.model import Bytes, Counts, Flags, Floats, Ints, Model, Policy, Scoreboard, StepLimits
 from solvers.native.jit import kernel, kernel_with
 from solvers.native.plain import compilable
 from solvers.policy.groups import Groups, grouped
+from solvers.policy.reachable import ROLLS, first_marks, follow_row
 from solvers.policy.table import Builder, RowIndex, enter, move_of
 from solvers.scoreboard import fill_worths, limits_at
 
@@ -177,7 +178,7 @@ def choose(
     points = turn + int(np.int64(model.points[full]))
     if keep >= 0 and may_bank(model, limits, full, points):
         is_partial = model.points[keep] < model.points[full]
-        if _banks(card, now, points, np.int64(model.dice_left[keep]), is_partial):
+        if _banks(card, now, points, int(np.int64(model.dice_left[keep])), is_partial):
             return full, True
     return keep, False
 
@@ -205,11 +206,11 @@ def _distinct_turns(
 
 def policy_of(model: Model, board: Scoreboard, card: Numbers, wary: Flags) -> Policy:
     builder = Builder(model, board, groups_of(board, card, wary))
-    reached = np.zeros((board.longest, model.dice + 1), np.bool_)
+    marks = first_marks(model, 1, board.longest)[0]
     for movers, row_of in builder.batches(1 << 20):
         turns, turn_of = _distinct_turns(board, card, wary, movers, builder.groups.others)
         plans = np.zeros((len(turns), row_of.shape[2]), np.uint32)
-        _fill_plans(model, board, card, turns, reached, builder.index(plans.size), plans)
+        _fill_plans(model, board, card, turns, marks, builder.index(plans.size), plans)
         row_of[:] = plans[turn_of]
     return builder.finish()
 
@@ -220,27 +221,26 @@ def _fill_plans(
     board: Scoreboard,
     card: Numbers,
     turns: Ints,
-    reached: Flags,
+    marks: Bytes,
     index: RowIndex,
     plans: Counts,
 ) -> None:
     for number, (mover, score, shift, may_wait, rushes) in enumerate(turns):
         limits, now = limits_at(board, mover), Situation(score, shift, may_wait, rushes)
-        reached[0, model.dice] = True
+        marks[0, model.dice, 0] = ROLLS
         for turn in range(limits.need):
             row, is_used = index.rows[index.filled[0]], False
             for dice in range(1, model.dice + 1):
-                if not reached[turn, dice]:
-                    continue
-                reached[turn, dice], is_used = False, True
-                for roll in range(model.first_class[dice], model.first_class[dice + 1]):
-                    keep, bank = choose(model, limits, card, now, turn, roll)
-                    if keep >= 0:
-                        row[roll] = move_of(model, roll, keep, bank)
-                        if not bank:
-                            reached[turn + model.points[keep], model.dice_left[keep]] = True
+                if marks[turn, dice, 0] & ROLLS:
+                    is_used = True
+                    for roll in range(model.first_class[dice], model.first_class[dice + 1]):
+                        keep, bank = choose(model, limits, card, now, turn, roll)
+                        if keep >= 0:
+                            row[roll] = move_of(model, roll, keep, bank)
             if is_used:
+                follow_row(model, row, turn, marks[: limits.need])
                 plans[number, turn] = enter(index)
+            marks[turn] = 0
 
 
 def rough_outcomes(

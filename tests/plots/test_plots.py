@@ -125,7 +125,8 @@ def test_a_figure_names_its_rules(name):
 
 def test_a_folk_map_marks_its_rules_and_says_what_it_shows():
     words = words_in(ax := th.plots.chances(SMALL_FOLK))
-    assert "pit barrel truck" in words
+    marks = [label.get_text() for label in ax.child_axes[0].get_yticklabels()]
+    assert marks == ["pit", "barrel", "truck"]
     assert "even" not in words
     assert "no bolts, tries or falls" in words
     assert cell(ax, 130, 60) == th.solve(SMALL_FOLK).win_probability(130, 60)

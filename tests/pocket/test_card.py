@@ -165,7 +165,7 @@ def test_any_card_plays_what_its_text_says(rules):
         assert by_text.equals(by_table)
 
 
-@pytest.mark.parametrize(("rules", "most"), [(TRAP, 4), (PIG, 1), (TINY_FOLK, 6)], ids=str)
+@pytest.mark.parametrize(("rules", "most"), [(TRAP, 4), (PIG, 1), (TINY_FOLK, 6)])
 def test_a_short_card_is_graded_exactly_and_beats_the_simple_rule(rules, most):
     card = th.card(rules, numbers=most)
     assert card.numbers <= most

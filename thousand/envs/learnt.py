@@ -13,8 +13,8 @@ from thousand.envs.encoding import Encoding, Observations, encoding_for, repeate
 from thousand.errors import InvalidInputError, is_whole, short_repr, switch
 from thousand.strategies.base import Strategy, fault
 from thousand.strategies.full import Full, Moves
-from thousand.strategies.move_table import MoveTable
 from thousand.strategies.positions import Positions
+from thousand.strategies.tabulating import MoveTable
 from thousand.system.text import read_name
 
 PolicyFunction = Callable[[Observations, Flags], Any]

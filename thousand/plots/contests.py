@@ -3,6 +3,7 @@
 import math
 import string
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
@@ -74,8 +75,8 @@ def ranking(result: Tournament, *, ax: Axes | None = None) -> Axes:
     if len(order) <= _MOST_NAMES:
         for row in np.flatnonzero(np.isfinite(means)):
             text = f"{'' if table.exact.iloc[row] else '~'}{means[row]:.1%}"
-            beside = {"xytext": (6, 0), "textcoords": "offset points", "va": "center"}
-            ax.annotate(text, (right_ends[row], row), fontsize=size, **beside)
+            place = right_ends[row], row
+            ax.annotate(text, place, (6, 0), textcoords="offset points", va="center", fontsize=size)
     ax.set_yticks(places, names, fontsize=size)
     ax.set(ylim=(len(order) - 0.4, -0.6), xlabel=label)
     ax.margins(x=0.15)
@@ -159,7 +160,8 @@ def mistakes(
     if by not in ("kind", "phase"):
         raise unknown("way to sum up mistakes", str(by), ("kind", "phase"))
     player, rules = strategy(player), as_rules(rules)
-    table = analysis.mistakes(player, rules, by=by, games=games, seed=seed)
+    sampling: Any = {} if games is None else {"games": games, "seed": seed}
+    table = analysis.mistakes(player, rules, by=by, **sampling)
     if by == "phase":
         table = table[~table.phase.isin(_impossible_phases(rules)) | (table.loss > 0)]
     ax = style.axes(ax, 6.4, 1.7 + 0.4 * len(table))

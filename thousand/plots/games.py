@@ -145,7 +145,9 @@ def _estimated_chances(found: Review) -> Floats:
         rows.append([chance_at(solution, events[-1].after, seat) for seat in seats])
     chances = np.array(rows or [[np.nan for _ in seats]])
     totals = chances.sum(axis=1, keepdims=True)
-    return np.divide(chances, totals, out=np.full_like(chances, 1 / len(seats)), where=totals > 0)
+    scaled = np.full_like(chances, 1 / len(seats))
+    np.divide(chances, totals, out=scaled, where=totals > 0)
+    return scaled
 
 
 def _name_worst(ax: Axes, heights: Floats, errors: Floats) -> None:

@@ -142,11 +142,12 @@ def _panels(
 
 def _colour_bar(panels: list[Axes], image: AxesImage, maps: Floats, label: str) -> None:
     """Add a scale of points, with an arrow at each end that some cells lie beyond."""
-    below, above = (maps < image.norm.vmin).any(), (maps > image.norm.vmax).any()
+    low, high = image.get_clim()
+    below, above = (maps < low).any(), (maps > high).any()
     extend = ("both" if above else "min") if below else ("max" if above else "neither")
     if np.isnan(maps).any():
         label += "; grey: never"
-    is_log = isinstance(image.norm, LogNorm) and image.norm.vmax > 4 * image.norm.vmin
+    is_log = isinstance(image.norm, LogNorm) and high > 4 * low
     ticks = (
         LogLocator(subs=_LIMIT_TICKS) if is_log else MaxNLocator(6, steps=[1, 5, 10], integer=True)
     )

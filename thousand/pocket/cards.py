@@ -15,7 +15,7 @@ from thousand.core.standings import BOLTS
 from thousand.errors import InvalidInputError
 from thousand.pocket import text
 from thousand.strategies.base import Bot
-from thousand.strategies.move_table import MoveTable
+from thousand.strategies.tabulating import MoveTable
 
 
 def wary_standings(rules: Rules) -> Flags:

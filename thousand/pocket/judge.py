@@ -80,7 +80,8 @@ class Judge:
             row_of, chances = self._outcomes(card, every[:, None], every)
             starts = np.ascontiguousarray(row_of * chances.shape[1], np.uint32)
             players.append(Outcomes(starts, chances.ravel()))
-        return np.mean(bundles.matches(self._board, players, rival), axis=1)
+        first, second = bundles.matches(self._board, players, rival).T
+        return np.asarray(first + second) / 2
 
     def _estimate(self, card: Numbers) -> Floats:
         movers, others = self._pairs.T

@@ -18,7 +18,7 @@ from thousand.pocket.climb import Search
 from thousand.solving.compute import LONG, cache_key
 from thousand.storage import cache
 from thousand.strategies.base import Bot
-from thousand.strategies.move_table import MoveTable
+from thousand.strategies.tabulating import MoveTable
 from thousand.system.progress import progress
 from thousand.system.text import language
 
