@@ -25,7 +25,7 @@ from solvers.model import (
 )
 from solvers.native.jit import helper, kernel
 from solvers.policy.groups import Groups, alone
-from solvers.policy.reachable import BANKS, ROLLS, first_marks, follow_row, has_mark
+from solvers.policy.reachable import BANKS, ROLLS, first_marks, follow_row, has_mark, marked_turns
 from solvers.policy.table import Builder, RowIndex, enter, keep_of, move_of, plan_of
 from solvers.scoreboard import is_redirected, limits_at
 
@@ -82,9 +82,7 @@ def tabulate(keeps: Policy, ask: Ask, groups: Groups, progress: Progress = silen
         marks = first_marks(model, len(movers), longest, len(others))
         marks[np.isin(board.score[movers], board.redirected_totals)] = 0
         questions, rolling = np.zeros((4, marks[:, 0].size), np.int64), []
-        for turn in range(longest):
-            if not marks[:, turn].any():
-                continue
+        for turn in marked_turns(marks):
             if count := _list_questions(marks, turn, movers, others, questions):
                 cells, mover, other, dice = questions[:, :count]
                 stops = ask(mover, other, turn, dice)
@@ -122,14 +120,15 @@ def _list_questions(marks: Bytes, turn: int, movers: Ints, others: Ints, questio
 def _draft_offer(keeps: Policy, mover: int, turn: int, marks: Bytes, offer: Bytes) -> bool:
     """Draft the row that banks whenever a stop rule could, which is never onto the dump truck.
 
-    Returns False, and drafts nothing, if the mover never rolls with these points.
+    Only the dice that are rolled with these points get moves. Returns whether there are any.
     """
     model, board, rolls = keeps.model, keeps.board, False
     for dice in range(1, model.dice + 1):
-        rolls |= has_mark(marks[turn, dice], ROLLS)
-    if rolls:
+        if not has_mark(marks[turn, dice], ROLLS):
+            continue
         limits, kept = limits_at(board, mover), keeps.rows[plan_of(keeps, mover, 0)[turn]]
-        for roll in range(len(offer)):
+        rolls = True
+        for roll in range(model.first_class[dice], model.first_class[dice + 1]):
             offer[roll] = NO_MOVE
             if kept[roll] != NO_MOVE:
                 keep, _ = keep_of(model, roll, kept[roll])

@@ -24,7 +24,7 @@ from typing import Any
 import numpy as np
 
 from solvers.native.callback import is_compiled
-from thousand.strategies.tracebacks import is_library
+from thousand.strategies.tracebacks import INSTALLED, is_library
 from thousand.system.threads import holding
 
 # `sys.path` and `sys.modules` belong to all threads, so only one file runs at a time.
@@ -35,13 +35,13 @@ class OwnSettings:
     """Keeps a strategy's changes to the working folder and to `np.seterr` from reaching others."""
 
     def __init__(self) -> None:
-        self._folder: Path | None = None
+        self._folder = ""
         self._errors: dict[str, Any] = {}
 
     @contextlib.contextmanager
     def applied(self) -> Iterator[None]:
         folder, errors = Path.cwd(), np.geterr()
-        if self._folder and self._folder.is_dir():
+        if self._folder and Path(self._folder).is_dir():
             os.chdir(self._folder)
         with np.errstate(**self._errors):
             try:
@@ -49,7 +49,7 @@ class OwnSettings:
             finally:
                 self._errors = {} if np.geterr() == errors else dict(np.geterr())
                 if Path.cwd() != folder:
-                    self._folder = Path.cwd()
+                    self._folder = str(Path.cwd())
                     os.chdir(folder)
 
 
@@ -60,29 +60,31 @@ class Script:
     """
 
     def __init__(self, path: Path, shown_as: str) -> None:
-        self.path, self.shown_as, self.folders = path, shown_as, [str(path.parent)]
+        self.folders, self._file, self._shown_as = [str(path.parent)], path.name, shown_as
         self.modules: dict[str, ModuleType] = {}
-        self.settings = OwnSettings()
-        self._sources: dict[Path, bytes] = {}
-        self._names = _names_in(self.folders)
+        self._sources: dict[tuple[int, str], bytes] = {}  # by folder's number and relative path
+        self._names, self._settings = _names_in(self.folders), OwnSettings()
         self._own_name, self._is_running = "_strategy", False
 
     def run(self) -> ModuleType:
         """Run the file, and return it as a module."""
+        path = Path(self.folders[0], self._file)
+        # Under its own name, the file can also be imported by a process that it starts.
+        found = _Finder(self.folders[0]).find_spec(path.stem)
+        if found and found.origin == str(path) and found.name != "__main__":
+            self._own_name = found.name
+        name, loader = self._own_name, _Loader(self._own_name, str(path))
+        spec: Any = importlib.util.spec_from_file_location(name, path, loader=loader)
+        module = self.modules[name] = importlib.util.module_from_spec(spec)
+        self._sources[0, self._file] = code = path.read_bytes()
         with self.running():
-            # Under its own name, the file can also be imported by a process that it starts.
-            found = _Finder(self.folders[0]).find_spec(self.path.stem)
-            if found and found.origin == str(self.path) and found.name != "__main__":
-                self._own_name = found.name
-            name, loader = self._own_name, _Loader(self._own_name, str(self.path))
-            spec: Any = importlib.util.spec_from_file_location(name, self.path, loader=loader)
-            module = sys.modules[name] = self.modules[name] = importlib.util.module_from_spec(spec)
-            exec(_compiled(self.path.read_bytes(), self.shown_as), vars(module))
+            exec(_compiled(code, self._shown_as), vars(module))
         # numba's `cache=True` would not notice that a neighbour has changed.
         for value in [value for own in self.modules.values() for value in vars(own).values()]:
             if is_compiled(value) and value.__module__ in self.modules:
                 value._cache.disable()
-        self._read_sources([self.path])
+        for imported in {*self.modules, *imported_by(code)}:
+            self._keep_sources(imported)
         return module
 
     @contextlib.contextmanager
@@ -94,11 +96,11 @@ class Script:
                 return
             path, no_bytecode, hidden = list(sys.path), sys.dont_write_bytecode, self._take_out()
             sys.path[:0], sys.dont_write_bytecode, self._is_running = self.folders, True, True
-            sys.path_importer_cache.update({folder: _Finder(folder) for folder in self.folders})
+            sys.path_importer_cache[self.folders[0]] = _Finder(self.folders[0])
             sys.modules.update(self.modules)
             counts = len(sys.path), len(sys.modules)
             try:
-                with self.settings.applied():
+                with self._settings.applied():
                     yield
             finally:
                 if counts != (len(sys.path), len(sys.modules)):
@@ -127,14 +129,20 @@ class Script:
         # A folder with no `__init__.py` gives way to any real module, as it does in Python.
         return bool(spec and (spec.origin or not getattr(sys.modules[name], "__file__", None)))
 
-    def _read_sources(self, files: list[Path]) -> None:
-        """Keep the text of all that these files may import, for a worker that cannot see them."""
-        for file in files:
-            if file not in self._sources and file.is_file():
-                self._sources[file] = code = file.read_bytes()
-                for name in (imported_by(code) | self.modules.keys()) & self._names:
-                    for folder in [] if is_library(name) else self.folders:
-                        files += [Path(folder, f"{name}.py"), *Path(folder, name).rglob("*.py")]
+    def _keep_sources(self, name: str) -> None:
+        """Keep the text of a neighbour and of all it imports, for a worker that cannot see them."""
+        if name not in self._names or is_library(name):
+            return
+        imported: set[str] = set()
+        for number, folder in enumerate(self.folders):
+            for file in [Path(folder, f"{name}.py"), *Path(folder, name).rglob("*.py")]:
+                key = number, file.relative_to(folder).as_posix()
+                with contextlib.suppress(OSError):
+                    if key not in self._sources:
+                        self._sources[key] = file.read_bytes()
+                        imported |= imported_by(self._sources[key])
+        for other in imported:
+            self._keep_sources(other)
 
     @property
     def neighbours(self) -> dict[str, ModuleType]:
@@ -146,26 +154,20 @@ class Script:
         return vars(self) | {"modules": {}, "_is_running": False}
 
     def arrive(self, modules: dict[str, ModuleType]) -> None:
-        """Take up the modules after a journey. If the files are not here, write out their text."""
-        self.modules = modules
-        if all(
-            file.is_file() and file.read_bytes() == code for file, code in self._sources.items()
-        ):
-            return
+        """Take the modules back after unpickling. If the files are not here, write them out."""
+        self.modules, sources = modules, self._sources.items()
+        with contextlib.suppress(OSError):
+            if all(Path(self.folders[n], file).read_bytes() == code for (n, file), code in sources):
+                return
         root = tempfile.mkdtemp(prefix="thousand-")
         weakref.finalize(self, shutil.rmtree, root, ignore_errors=True)
-
-        def moved(path: str | Path) -> Path:
-            return Path(root, *Path(path).parts[1:])
-
-        self.path, self.folders = moved(self.path), [str(moved(own)) for own in self.folders]
-        self._sources = {moved(file): code for file, code in self._sources.items()}
-        for file, code in self._sources.items():
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(code)
-        for module in modules.values():
-            if isinstance(getattr(module, "__path__", None), list):
-                module.__path__ = [str(moved(folder)) for folder in module.__path__]
+        self.folders = [str(Path(root, str(number))) for number in range(len(self.folders))]
+        for (number, file), code in sources:
+            Path(self.folders[number], file).parent.mkdir(parents=True, exist_ok=True)
+            Path(self.folders[number], file).write_bytes(code)
+        for name, module in modules.items():
+            if hasattr(module, "__path__"):
+                module.__path__ = [str(Path(folder, *name.split("."))) for folder in self.folders]
 
 
 class _Loader(machinery.SourceFileLoader):
@@ -181,7 +183,8 @@ class _Finder(machinery.FileFinder):
         super().__init__(folder, extensions, (_Loader, [".py"]))
 
     def find_spec(self, fullname: str, target: Any = None) -> machinery.ModuleSpec | None:
-        return None if is_library(fullname) else super().find_spec(fullname, target)
+        would_hide = is_library(fullname) and Path(self.path).name not in INSTALLED
+        return None if would_hide else super().find_spec(fullname, target)
 
 
 def _names_in(folders: list[str]) -> set[str]:

@@ -8,9 +8,9 @@ import numpy as np
 
 from solvers.game.evaluate import QUICK_POSITIONS
 from solvers.legality import zones_of
-from solvers.model import Bytes, Ints
+from solvers.model import Bytes, Flags, Ints
 from solvers.policy.moves import encode
-from solvers.policy.reachable import ROLLS, first_marks, follow_rows
+from solvers.policy.reachable import ROLLS, first_marks, follow_rows, marked_turns
 from solvers.policy.table import Builder
 from thousand.core.compiled import Detail, compile_rules
 from thousand.core.moves import Move, legal_moves
@@ -46,24 +46,23 @@ class Full(Audited):
         builder = Builder(classes.model, compiled.board, groups)
         with self.asking() as report:
             for batch, row_of in builder.batches():
-                longest = row_of.shape[2]
-                movers = np.repeat(batch, len(groups.others))
-                others = np.tile(groups.others, len(batch))
-                marks = first_marks(classes.model, len(movers), longest)
-                marks[~compiled.real[movers]] = 0
-                for turn in range(longest):
-                    reached = marks[:, turn, :, 0] & np.uint8(ROLLS)
-                    pairs = np.flatnonzero(reached.any(axis=1))
-                    rows = self._rows(rules, turn, movers[pairs], others[pairs], reached[pairs])
-                    follow_rows(classes.model, rows, turn, pairs, marks)
+                longest, lanes = row_of.shape[2], len(groups.others)
+                movers, others = np.repeat(batch, lanes), np.tile(groups.others, len(batch))
+                marks = first_marks(classes.model, len(batch), longest, lanes)
+                marks[~compiled.real[batch]] = 0
+                for turn in marked_turns(marks):
+                    reached = (np.hstack(list(marks[:, turn])) & ROLLS) > 0  # by dice and pair
+                    pairs = np.flatnonzero(reached.any(axis=0))
+                    rows = self._rows(rules, turn, movers[pairs], others[pairs], reached[:, pairs])
                     row_of.reshape(-1, longest)[pairs, turn] = builder.add(rows)
+                    follow_rows(classes.model, builder.index(0).rows, row_of, turn, marks)
                     # Most of the positions have few points, so the share rises quickly at first.
                     share = 1 - (1 - turn / longest) ** 3
                     report((done + share * len(batch)) / len(groups.movers))
                 done += len(batch)
         return MoveTable(builder.finish(), classes)
 
-    def _rows(self, rules: Rules, turn: int, movers: Ints, others: Ints, reached: Bytes) -> Bytes:
+    def _rows(self, rules: Rules, turn: int, movers: Ints, others: Ints, reached: Flags) -> Bytes:
         """A row of moves for each pair of standings, for the numbers of dice that it `reached`."""
         compiled, every = compile_rules(rules), standing_arrays(rules)
         rolls = compiled.classes(self.detail).rolls
@@ -80,14 +79,14 @@ class Full(Audited):
         return by_class.T.copy()
 
     def _questions(
-        self, rules: Rules, turn: int, movers: Ints, reached: Bytes
+        self, rules: Rules, turn: int, movers: Ints, reached: Flags
     ) -> Iterator[tuple[int, Ints, Moves]]:
         """Yield a class of roll, a run of pairs that have the same moves with it, and the moves."""
         compiled = compile_rules(rules)
         classes = compiled.classes(self.detail)
         model = classes.model
         for dice in range(1, model.dice + 1):
-            pairs = np.flatnonzero(reached[:, dice])
+            pairs = np.flatnonzero(reached[dice])
             if not len(pairs):
                 continue
             # The pairs come in runs, one for each mover. Neighbouring movers have the same moves,

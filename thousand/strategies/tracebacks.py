@@ -8,6 +8,7 @@ from pathlib import Path
 
 from thousand.system.text import printable
 
+INSTALLED = ("site-packages", "dist-packages")  # Installed packages lie in such folders.
 _MOST_CHARACTERS = 200
 
 
@@ -16,7 +17,7 @@ def is_library(name: str) -> bool:
     """Whether a top-level module is Python's own, ours, or an installed one."""
     if name in sys.stdlib_module_names or name in ("thousand", "solvers"):
         return True
-    installed = [p for p in sys.path if Path(p).name in ("site-packages", "dist-packages")]
+    installed = [p for p in sys.path if Path(p).name in INSTALLED]
     spec = PathFinder.find_spec(name, installed)
     return bool(spec and spec.origin)
 
