@@ -27,6 +27,8 @@ CLIPPED = """board => [...board.querySelectorAll(
     const cut = !part.matches('input, select') && part.scrollWidth > part.clientWidth + 1;
     return own.width && (outside || cut);
 }).map(part => part.outerHTML)"""
+HEIGHT_ABOVE_DICE = """board => board.querySelector('.th-banner')
+    ? null : board.querySelector('.th-dice').offsetTop"""
 CELLS = """() => [...jupyterapp.shell.currentWidget.content.model.cells].map(
     cell => [cell.type, cell.sharedModel.getSource()]
 )"""
@@ -226,11 +228,11 @@ def test_a_folk_game_of_four_on_a_phone(notebook, expect):
     heights = set()
     while notebook.take_a_step(click):
         assert notebook.board.evaluate(CLIPPED) == []
-        heights.add(notebook.board.evaluate("board => board.querySelector('.th-dice').offsetTop"))
+        heights.add(notebook.board.evaluate(HEIGHT_ABOVE_DICE))
     expect(notebook.find(".th-banner")).to_contain_text("побеждает")
     expect(notebook.find(".th-chart")).to_be_visible()
     assert notebook.board.evaluate(CLIPPED) == []
-    assert len(heights) <= 2  # Only the banner moves the dice.
+    assert len(heights - {None}) == 1  # The dice and the buttons stay under the thumb.
 
 
 def test_the_settings_seat_eight_and_take_numbers_on_a_phone(notebook, expect):
