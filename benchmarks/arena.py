@@ -1,4 +1,4 @@
-"""Exact matches and tournaments."""
+"""The time and memory of exact matches, tournaments and tuning."""
 
 from collections.abc import Iterator
 
@@ -16,6 +16,11 @@ def full(position, moves):
     return moves[0] if enough else next((move for move in moves if not move.bank), moves[0])
 th.tournament([arrays, jitted, rated, "optimal", "threshold:400..450"])
 """
+_BOLDER = """
+def bolder(me, opponent, turn, *, limit):
+    return turn >= limit + 10 * (opponent > me)
+"""
+_TRIALS = 5
 _AGAINST_OPTIMAL = {
     "the same, `vectorized`": "arrays",
     "the same, with `numba.njit`": "jitted",
@@ -36,3 +41,7 @@ def figures() -> Iterator[Figure]:
     for name, player in _AGAINST_OPTIMAL.items():
         seconds, _ = alone(f'th.match({player}, "optimal")', _WARM_UP, rounds=9)
         yield Figure(name, seconds, SECONDS, f"{seconds / plain:.2f} of that rule's time")
+    tune = 'th.tune(bolder, {"limit": (10, 60)}, "folk", vectorized=True, max_trials=%d)'
+    seconds, memory = alone(tune % _TRIALS, _BOLDER + tune % 1)
+    name = "a trial of `tune` under `folk`, for a vectorized rule that reads the opponent"
+    yield Figure(name, seconds / _TRIALS, SECONDS, f"{memory:,.0f} MB")

@@ -1,4 +1,4 @@
-"""The simulator: alone, against plain Python, and against OpenSpiel's C++."""
+"""The simulator's speed for two and four players, beside `Game` and OpenSpiel's C++."""
 
 import functools
 import importlib.util
@@ -25,6 +25,16 @@ def figures() -> Iterator[Figure]:
     best = compiled("optimal", "optimal", rules, 5_000_000)
     beside = f"{best / rate:.0%} of the rate above"
     yield Figure("games of `optimal` against itself", best / 1e6, _RATE, beside)
+    thresholds, by_dice = [f"threshold:{n}" for n in (30, 40, 50, 60)], ["by-dice"] * 3
+    for name, players, preset, games in (
+        ("games of four thresholds under `folk`", thresholds, "folk", 1_000_000),
+        ("games of `optimal` and three `by-dice`", ["optimal", *by_dice], "thousand", 30_000),
+        ("the same under `folk`", ["optimal", *by_dice], "folk", 30_000),
+    ):
+        play = functools.partial(th.group_match, players, th.Rules.load(preset), seed=1)
+        play(games=1)
+        (seconds,) = side_by_side(functools.partial(play, games=games), rounds=3)
+        yield Figure(name, games / seconds, "{:,.0f}/s")
     if importlib.util.find_spec("pyspiel"):
         rate = compiled("random", "random", pig, 1_000_000, workers=1)
         ratio = rate * side_by_side(lambda: _open_spiel(5000), rounds=3)[0] / 5000

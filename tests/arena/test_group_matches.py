@@ -98,6 +98,25 @@ def test_so_they_are_with_five_dice_and_a_start(rules):
     assert np.array_equal(*asked_and_compiled(rules, players, 24, start=start))
 
 
+def test_a_strategy_that_takes_the_position_is_compiled_only_if_it_ignores_the_others():
+    def alone(position, moves):
+        return moves[0 if position.turn >= 10 else -1]
+
+    def watching_the_last(position, moves):
+        return moves[0 if position.me > min(other.score for other in position.others) else -1]
+
+    def through_game(position, moves, rng):
+        return watching_the_last(position, moves)
+
+    rules, how = th.Rules(target=50), {"games": 60, "seed": 1}
+    assert th.group_match([alone, "easy", "hard"], rules).exact
+    own, asked = (
+        th.group_match([each, "easy", "hard"], rules, **how)
+        for each in (watching_the_last, through_game)
+    )
+    assert (own.exact, own.by_seat) == (False, asked.by_seat)
+
+
 def test_a_seed_gives_the_same_result_on_an_executor():
     def gambler(turn, rng):
         return turn >= 50 * rng.random()

@@ -66,9 +66,12 @@ def test_nothing_beats_optimal():
     assert th.best_response("optimal", SHORT).overall == pytest.approx(0.5, abs=1e-9)
 
 
-@pytest.mark.parametrize("name", ["optimal", "catch-up", "threshold:35"])
-def test_a_strategy_against_itself_scores_a_half(name):
-    assert th.match(name, name, SHORT).overall == pytest.approx(0.5, abs=1e-12)
+def test_a_strategy_against_itself_against_value_iteration():
+    # Its overall chance is a half under any error that treats both seats alike.
+    rules, player = th.Rules(dice=2, target=40), th.strategy("catch-up")
+    result = th.match(player, player, rules)
+    expected = from_the_start(rules, [lambda game: player.choose(game, None)] * 2)
+    assert [result.first, result.second] == pytest.approx(expected)
 
 
 def test_optimal_against_itself_is_the_solution():

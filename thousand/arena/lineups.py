@@ -20,11 +20,16 @@ from thousand.core.standings import Score, Standings
 from thousand.errors import InvalidInputError, short_repr, switch, whole_number
 from thousand.solving.values import Values
 from thousand.strategies.base import Bot
-from thousand.strategies.move_table import MoveTable
 from thousand.strategies.seat import separate_copies
 from thousand.strategies.simple import Random
 from thousand.strategies.solved import Solved
-from thousand.strategies.tabulating import exact_table, table_bytes, table_entries, table_of
+from thousand.strategies.tabulating import (
+    MoveTable,
+    exact_table,
+    table_bytes,
+    table_entries,
+    table_of,
+)
 from thousand.system import memory
 
 MAX_GAMES = 10**12
@@ -149,11 +154,17 @@ def line_up(players: Sequence[Bot], settings: MatchSettings) -> Lineup:
     return Lineup(players, settings, [tables[seat] for seat in sorted(tables)], estimating)
 
 
-def table_for(player: Bot, settings: MatchSettings) -> MoveTable | None:
+def table_for(player: Bot, settings: MatchSettings, brief_audit: bool = False) -> MoveTable | None:
     """A player's table, or None if it must be asked move by move."""
     if settings.require_exact:
         return exact_table(player, settings.rules)
-    return table_of(player, settings.rules, with_outcomes=settings.try_exact and player.is_exact)
+    return table_of(
+        player,
+        settings.rules,
+        with_outcomes=settings.try_exact and player.is_exact,
+        seats=len(settings.start),
+        brief_audit=brief_audit,
+    )
 
 
 def _estimating(players: Sequence[Bot], rules: Rules) -> dict[int, Values]:

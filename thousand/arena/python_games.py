@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import functools
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
@@ -12,8 +13,8 @@ from thousand.arena.lineups import Lineup, MatchSettings
 from thousand.core.game import Game, numbered_game
 from thousand.core.positions import Position
 from thousand.errors import StrategyError
+from thousand.strategies.audit import draws_on_cue, global_generators
 from thousand.strategies.base import Bot, name_of, strategy_rng
-from thousand.strategies.chance import Generators
 from thousand.strategies.seat import Seat, separate_copies
 from thousand.system import work
 
@@ -32,8 +33,8 @@ def play(
 
     Return a warning for each thing, other than the seed, that decided the games.
     """
-    players, settings, generators = lineup.players, lineup.settings, Generators()
-    fresh, before = [player.twin() for player in players], generators.states()
+    players, settings = lineup.players, lineup.settings
+    fresh, before = [player.twin() for player in players], global_generators()
     latest = collections.deque[tuple[int, Game]](maxlen=_REPLAYS)
     for place, number in enumerate(games):
         game = play_game(players, settings, number)
@@ -41,7 +42,8 @@ def play(
         tally[number % len(players), row[OUTCOME]] += 1
         latest.append((number, game))
         if follow:
-            begun = (e.before for e in game.history if e.move is None and not e.before.turn)
+            rolls = (event.before for event in game.history if event.move is None)
+            begun = (position for position in rolls if not position.turn)
             turns = [[number, *(s // game.rules.step for s in at.scores)] for at in begun]
             follow(np.array(turns, np.int64).reshape(-1, 1 + len(players)))
         progress((place + 1) / len(games))
@@ -52,7 +54,8 @@ def play(
             f"the play of {name!r} depends on its earlier games, so the interval may mislead; "
             "reset its memory in new_game(), or give the class in place of an instance"
         )
-    if not generators.are_at(before) and _draws_again(players, settings, games[:_REPLAYS]):
+    replay = functools.partial(_replay, players, settings, games[:_REPLAYS])
+    if global_generators() != before and draws_on_cue(replay):
         warnings.append(
             "a strategy draws from the global generator of random or numpy, so the seed "
             "does not fix this result; it should take the argument rng"
@@ -103,15 +106,12 @@ def _who_remembers(
     return None
 
 
-def _draws_again(players: Sequence[Bot], settings: MatchSettings, games: range) -> bool:
-    """Replay the games, to confirm that a strategy and not another thread used the generators."""
-    generators = Generators()
-    before = generators.states()
+def _replay(players: Sequence[Bot], settings: MatchSettings, games: range) -> None:
+    """Replay the games, to confirm that a strategy and not another thread used a generator."""
+    before = global_generators()
     for number in games:
-        play_game([player.twin() for player in players], settings, number)
-        if not generators.are_at(before):
-            return True
-    return False
+        if global_generators() == before:
+            play_game([player.twin() for player in players], settings, number)
 
 
 def memory_of(player: Bot) -> object:

@@ -1,8 +1,9 @@
-"""Every pairing of a field."""
+"""`tournament`, which plays every pairing of a field of strategies."""
 
 import contextlib
 import functools
 import itertools
+import math
 from collections.abc import Iterator
 from concurrent.futures import Executor
 
@@ -28,16 +29,17 @@ from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, switch
 from thousand.roster.entrants import Field, entrants_of
 from thousand.strategies.base import Bot
-from thousand.strategies.move_table import MoveTable
 from thousand.strategies.simple import break_even
+from thousand.strategies.tabulating import MoveTable
 from thousand.system import work
 from thousand.system.progress import progress
 from thousand.system.threads import worker_count
 
 
 def default_field(rules: Rules) -> list[str]:
-    low = break_even(rules)[0]
-    thresholds = sorted({-(-low * halves // (2 * rules.step)) * rules.step for halves in (2, 3, 5)})
+    """The main built-in strategies, and three thresholds that suit the scale of these rules."""
+    lowest = break_even(rules)[0] / rules.step
+    thresholds = sorted({math.ceil(lowest * times) * rules.step for times in (1, 1.5, 2.5)})
     named = ["optimal", "fewest-turns", "max-points", "catch-up", "by-dice"]
     return named + [f"threshold:{points}" for points in thresholds]
 
@@ -79,13 +81,14 @@ def tournament(
         win, first, samples = _play(field, settings, executor, workers)
 
     left = field.left()
-    if field.dropped:
+    if field.dropped:  # Those who are left get new places, with no gaps.
         new, cells = {place: n for n, place in enumerate(left)}, np.ix_(left, left)
         win, first = win[cells], first[cells]
         kept = (s for s in samples if s.row in new and s.column in new)
         samples = [s._replace(row=new[s.row], column=new[s.column]) for s in kept]
     warn_if_unfinished(sum(each.unfinished for each in samples))
-    is_plain = not (
+    # Sources are left out if version 1 of the file can hold the rest, so that 1.0 can open it.
+    needs_sources = (
         is_guarded
         or rules.to_dict()["version"] > 1
         or any(entrant.is_spelt_out for entrant in entrants)
@@ -98,7 +101,7 @@ def tournament(
         first,
         samples,
         settings.seed if samples else None,
-        sources={} if is_plain else {field.names[place]: field.sources[place] for place in left},
+        sources={field.names[n]: field.sources[n] for n in left} if needs_sources else {},
         dropped=[
             {"name": field.names[n], "reason": field.dropped[n]} for n in sorted(field.dropped)
         ],
@@ -129,6 +132,7 @@ def _play(
             lineups = (functools.partial(line_up, pair, settings) for pair in sent)
             tasks = (functools.partial(play_on_worker, lineup) for lineup in lineups)
             from_workers = work.results(tasks, executor, 1, waiting)
+            # Pairings that fall back on this process must not change what is still being sent.
             players = {place: player.twin() for place, player in players.items()}
         for (a, b), played in zip(pairs, from_workers, strict=False):
             lineup = Lineup([players[a], players[b]], settings, [tables[a], tables[b]])

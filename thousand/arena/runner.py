@@ -20,9 +20,17 @@ from thousand.system.progress import progress
 
 _Z95 = 1.959963984540054  # 95% of a normal distribution lies within this many deviations.
 
+# An executor gets enough tasks to keep a cluster busy, each of at most a second or two of games.
+_FEWEST_TASKS, _COMPILED_TASK, _PYTHON_TASK = 64, 2_000_000, 200
+# Threads get several batches each, so that they finish together, with games between these bounds.
+_BATCHES_PER_THREAD, _SMALL_BATCH, _LARGE_BATCH = 8, 2_000, 100_000
+
 
 class Played(NamedTuple):
-    """The `tally` and the `rows` of some games, as `simulator.play` describes them."""
+    """The `tally` and the `rows` of some games, as `simulator.play` describes them.
+
+    The scores in the rows are in points. A warning says that more than the seed decided games.
+    """
 
     tally: Ints
     rows: Ints
@@ -83,17 +91,18 @@ def sample(lineup: Lineup, workers: int = 1, executor: Executor | None = None) -
         task: Callable[[range], Played | None]
         if executor:
             task = functools.partial(play_on_worker, _remade_on_workers(lineup))
-            size = min(math.ceil(count / 64), 2_000_000 if lineup.is_compiled else 200)
+            most = _COMPILED_TASK if lineup.is_compiled else _PYTHON_TASK
+            size = min(math.ceil(count / _FEWEST_TASKS), most)
         elif lineup.is_compiled:
             task = functools.partial(play, lineup, progress=waiting)
-            size = min(max(count // (8 * workers), 2_000), 100_000)
+            size = min(max(count // (_BATCHES_PER_THREAD * workers), _SMALL_BATCH), _LARGE_BATCH)
         else:  # Users' code stays on this thread, and sees the games in their order.
             task, size, workers = functools.partial(play, lineup, progress=report), count, 1
         batches = (range(count)[first : first + size] for first in range(0, count, size))
         tasks = (functools.partial(task, games) for games in batches)
         total, rows = _blank(lineup, 0), []
         for part in work.results(tasks, executor, workers, waiting):
-            if part is None:
+            if part is None:  # Each game needs the one before it, so all are played here.
                 return sample(Lineup([player.twin() for player in lineup.players], lineup.settings))
             total.tally[:] += part.tally
             rows += [part.rows] if len(part.rows) else []

@@ -1,4 +1,4 @@
-"""A family of strategies: one function, graded at many points of its parameters."""
+"""`sweep`, and the family of strategies that one function gives as its parameters vary."""
 
 import functools
 import itertools
@@ -13,7 +13,7 @@ from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, LimitError, short_repr
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.strategies.base import Bot
-from thousand.strategies.move_table import MoveTable
+from thousand.strategies.tabulating import MoveTable
 from thousand.system import work
 from thousand.system.progress import progress
 
@@ -42,25 +42,33 @@ class Family:
         self._against = [strategy(source) for source in against]
         self._executor = work.as_executor(executor)
         once = work.once_per_worker if executor else functools.cache
+        self._has_played = False
         self._opponents = once(functools.partial(_with_tables, self._against, settings))
 
     def at(self, point: Point) -> Bot:
+        """The member of the family that has these parameters."""
         return strategy(self._function, **self._shared | point)
 
     def matches(self, points: Sequence[Point]) -> Iterator[list[Match]]:
         """For each point, a match against each opponent."""
         players, settings = [self.at(point) for point in points], self._settings
         check_room([*players[:1], *self._against], settings.rules, exact=settings.try_exact)
-        tasks = (functools.partial(_meet, player, self._opponents, settings) for player in players)
-        return work.results(tasks, self._executor, 1)
+        return work.results(map(self._task_for, players), self._executor, 1)
+
+    def _task_for(self, player: Bot) -> work.Task[list[Match]]:
+        """Only the first member of the family is audited in full, since that takes a while."""
+        brief_audit, self._has_played = self._has_played, True
+        return functools.partial(_meet, player, self._opponents, self._settings, brief_audit)
 
 
 def _with_tables(players: list[Bot], settings: MatchSettings) -> Opponents:
     return [(player, table_for(player, settings)) for player in players]
 
 
-def _meet(player: Bot, opponents: work.Task[Opponents], settings: MatchSettings) -> list[Match]:
-    others, own = opponents(), table_for(player, settings)
+def _meet(
+    player: Bot, opponents: work.Task[Opponents], settings: MatchSettings, brief_audit: bool
+) -> list[Match]:
+    others, own = opponents(), table_for(player, settings, brief_audit)
     return [
         play_match(Lineup([player, other.twin()], settings, [own, table]))
         for other, table in others
@@ -85,7 +93,7 @@ def sweep(
     seed: int | None = None,
     executor: Executor | None = None,
 ) -> "pd.DataFrame":
-    """A match for each point of a grid of the function's parameters: a row each, in grid order.
+    """Play a match for each point of a grid of the function's parameters, and give a row for each.
 
     `fixed` has its other parameters, and `keeps` and `vectorized` are as in `strategy`.
     """

@@ -1,4 +1,4 @@
-"""Searching a family's parameters for the strongest member.
+"""`tune`, which searches a function's parameters for the strongest strategy.
 
 A strategy's chance is a step function of its parameters, so it has no gradient to follow. Compass
 search needs none: it tries a stride each way along one parameter after another, goes on while that
@@ -148,7 +148,7 @@ class _Search:
         return self.best != before
 
     def moved(self, number: int, ticks: int) -> Place:
-        """The best place, with one parameter changed."""
+        """The best place so far, with one parameter moved by so many ticks."""
         tick = min(max(self.best[number] + ticks, 0), self.axes[number].last)
         return (*self.best[:number], tick, *self.best[number + 1 :])
 

@@ -14,6 +14,7 @@ from thousand.language.message import Message, message_of
 from thousand.system.text import for_stderr, speaking
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+_SHOW_CURSOR = "\x1b[?25h"
 
 
 def main() -> NoReturn:
@@ -25,7 +26,7 @@ def main() -> NoReturn:
         raise KeyboardInterrupt
 
     def on_unraisable(event: Any) -> None:
-        if interrupted:  # it struck inside one of the compiler's callbacks, which swallow it
+        if interrupted:  # Ctrl-C came inside a callback of the compiler, which swallows it.
             _leave(INTERRUPTED)
         sys.__unraisablehook__(event)
 
@@ -35,13 +36,13 @@ def main() -> NoReturn:
     streams.prepare()
     # No command opens a window, and matplotlib fails to import with a backend that is missing.
     os.environ["MPLBACKEND"] = "agg"
-    # Importing numba makes many objects and no garbage. Searching them, then and again on the way
-    # out, would take a third of a short command's time.
+    # Importing numba makes many objects and no garbage. Collecting garbage then, and again on the
+    # way out, would take a third of a short command's time.
     gc.set_threshold(100_000)
     try:
         status = _run()
     except BaseException:
-        if not interrupted:  # numba may dress Ctrl-C up as any other error
+        if not interrupted:  # numba may turn Ctrl-C into any other error.
             raise
     if interrupted:
         _leave(INTERRUPTED)
@@ -109,7 +110,7 @@ def _fail(message: str, status: int) -> int:
     try:
         print(for_stderr(Message("error.line", error=message)), file=sys.stderr, flush=True)
         sys.stdout.flush()
-    except OSError:  # Python would try to flush again on its way out, and complain
+    except OSError:  # Python would try to flush again on its way out, and complain.
         _leave(status)
     return status
 
@@ -118,6 +119,6 @@ def _leave(status: int) -> NoReturn:
     """Exit without waiting for worker threads."""
     with contextlib.suppress(OSError, ValueError):
         if sys.stderr.isatty():
-            print("\x1b[?25h", file=sys.stderr, flush=True)  # a progress bar hides the cursor
+            print(_SHOW_CURSOR, file=sys.stderr, flush=True)  # A progress bar hides it.
         sys.stdout.flush()
     os._exit(status)

@@ -168,7 +168,7 @@ def tournament(
 
     if out is not None:
         result_files.check_destination(out)
-        out_path = Path(out).expanduser().absolute()  # a strategy may change the working folder
+        out_path = Path(out).expanduser().absolute()  # A strategy may change the working folder.
     with _cluster(scheduler) as executor:
         result = round_robin.tournament(
             names or None,

@@ -66,7 +66,7 @@ def _announce_compiling() -> None:
 
 
 def _as_json(data: Mapping[str, Any]) -> str:
-    """One object, with null for a figure that is infinite or undefined."""
+    """The data as one JSON object, with null for any figure that is infinite or undefined."""
 
     def finite(value: Any) -> Any:
         if isinstance(value, Mapping):

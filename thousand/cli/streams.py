@@ -11,7 +11,7 @@ from thousand.language.message import Message
 
 
 def prepare() -> None:
-    """Fill the place of a closed stream, which the next file to be opened would take."""
+    """Open any standard stream that is closed, or the next file opened would take its number."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             # Output that has nowhere to go is an error, so writing it must still fail.
@@ -26,13 +26,13 @@ def prepare() -> None:
 
 @contextlib.contextmanager
 def reserved_stdout() -> Iterator[Callable[[str], None]]:
-    """Yield the only way to write a line to standard output. All else goes to standard error.
+    """Yield a function that writes a line to standard output. All else goes to standard error.
 
     That holds for child processes and compiled code too, and until the process ends, since a
     strategy may print from a thread or on its way out.
     """
     stdout: TextIO = sys.stdout
-    if sys.stdout is not sys.__stdout__:  # a program that runs us has taken the output itself
+    if sys.stdout is not sys.__stdout__:  # A program that calls us is capturing the output.
         write = functools.partial(_write, stdout)
         with contextlib.redirect_stdout(sys.stderr):
             yield write
@@ -45,7 +45,7 @@ def reserved_stdout() -> Iterator[Callable[[str], None]]:
     try:
         yield functools.partial(_write, real)
     finally:
-        with contextlib.suppress(OSError):  # which the write has raised already
+        with contextlib.suppress(OSError):  # The write has already raised this error.
             real.close()
 
 

@@ -32,7 +32,7 @@ def draft_of(path: Path, *, keep_if_locked: bool = False) -> Iterator[BinaryIO]:
     """An open file that takes the place of `path` if the block ends well.
 
     Windows refuses to replace a file that is open in another program. With `keep_if_locked`, the
-    draft then gets a free name beside it, which a `KeptElsewhereError` tells.
+    draft then gets a free name beside it, and `KeptElsewhereError` says which.
     """
     _clear_abandoned(path.parent)
     mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else None
@@ -46,7 +46,7 @@ def draft_of(path: Path, *, keep_if_locked: bool = False) -> Iterator[BinaryIO]:
             yield file
             _flush(file)
         if mode is not None:
-            with contextlib.suppress(OSError):  # network and WSL drives may refuse
+            with contextlib.suppress(OSError):  # Network and WSL drives may refuse this.
                 draft.chmod(mode)
         try:
             draft.replace(path)
@@ -72,11 +72,12 @@ def try_beside(path: Path) -> None:
 
 
 def _flush(file: BinaryIO) -> None:
+    """Make sure that a file is on the disk, unless the drive has no way to do that."""
     file.flush()
     try:
         os.fsync(file.fileno())
     except OSError as error:
-        if error.errno not in (errno.EINVAL, errno.ENOTSUP, errno.ENOSYS):  # some drives cannot
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP, errno.ENOSYS):
             raise
 
 

@@ -69,10 +69,10 @@ def _encoding(data: bytes) -> str:
 
 
 def check_writable(path: FilePath) -> Path:
-    """The real path to write to. Call it before long work, so that a typo does not waste it."""
+    """Check that a file can be written, before the work that fills it, and return its real path."""
     real = _destination(path)
     try:
-        drafts.try_beside(real)  # permission bits do not tell, on a network drive or to root
+        drafts.try_beside(real)  # Permission bits mislead on a network drive, and for root.
     except OSError as error:
         raise _unwritable(path, cause_of(error)) from None
     return real
@@ -128,7 +128,7 @@ def _cause(error: Exception) -> Message:
 
 
 def fold_keys(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    """A table whose keys ignore letter case, and take `-` or a space for `_`."""
+    """Make a table whose keys are in lower case, with `_` in place of `-` and spaces."""
     table: dict[str, Any] = {}
     for key, value in pairs:
         folded = str(key).strip().lower().replace("-", "_").replace(" ", "_")
@@ -157,7 +157,7 @@ def too_deep() -> LimitError:
 
 
 def read_json(path: FilePath, limit: int, kind: str, newest: int) -> dict[str, Any]:
-    """A JSON object that says it is of this `kind`, in a version that we can read."""
+    """Read a JSON object, which must say that it is of this `kind`, in a version that we know."""
     text = read_text(path, limit)
     if not text.strip():
         raise InvalidInputError(Message("file.empty"))
@@ -195,7 +195,7 @@ def check_keys(table: object, required: Iterable[str], optional: Iterable[str] =
 
 
 def dump_json(data: Mapping[str, object]) -> str:
-    """JSON for people: a key to a line, and each item of a list on a line of its own."""
+    """Write JSON that people can read, with each key and each item of a list on its own line."""
 
     def flat(value: object) -> str:
         return json.dumps(value, ensure_ascii=False, allow_nan=False)

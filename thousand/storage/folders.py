@@ -7,12 +7,12 @@ import platformdirs
 
 
 def home() -> Path:
-    """Where settings and games are kept."""
+    """The folder in which settings and games are kept."""
     return _moved() or Path(platformdirs.user_data_dir("thousand", False))
 
 
 def cache() -> Path:
-    """Where answers are kept that can be worked out again."""
+    """The folder for answers that can be worked out again."""
     moved = _moved()
     return moved / "cache" if moved else Path(platformdirs.user_cache_dir("thousand", False))
 

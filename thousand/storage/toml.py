@@ -9,10 +9,14 @@ from thousand.errors import InvalidInputError, short_repr
 from thousand.language.message import Message
 from thousand.storage import files
 
+_COMMENT_COLUMN = 28
+
 
 def parse(text: str) -> dict[str, Any]:
-    # Word processors and chats swap these in, and no string of ours could mind.
+    """Read TOML, and forgive the slips that have only one meaning."""
+    # Word processors and chats put in curly quotes and hard spaces, which no value of ours needs.
     text = text.translate(str.maketrans("“”„«»‘’\u00a0", '"""""\'\' '))
+    # People also write True, and leave the quotes off Russian keys and the name of the base.
     text = re.sub(r"(?i)\b(true|false)\b", lambda word: word[0].lower(), text)
     text = re.sub(r"(?m)^([ \t]*\[?)([а-яА-ЯёЁ_]+)(?=[ \t]*[=\]])", r'\1"\2"', text)
     text = re.sub(r"(?im)^([ \t]*base[ \t]*=[ \t]*)([a-z]+)", r'\1"\2"', text)
@@ -34,7 +38,7 @@ def parse(text: str) -> dict[str, Any]:
 
 
 def dump(table: Mapping[str, Any], comments: Mapping[str, str]) -> str:
-    """Plain keys and then tables, each with its comment."""
+    """Write the plain keys and then the tables, each with its comment."""
     import tomlkit
     from tomlkit.items import KeyType, SingleKey
 
@@ -49,6 +53,6 @@ def dump(table: Mapping[str, Any], comments: Mapping[str, str]) -> str:
             item = tomlkit.item(value)
             width = len(f"{key} = {item.as_string()}")
         item.comment(comments[key])
-        item.trivia.comment_ws = " " * max(28 - width, 1)
+        item.trivia.comment_ws = " " * max(_COMMENT_COLUMN - width, 1)
         document.add(key, item)
     return tomlkit.dumps(document)

@@ -1,4 +1,4 @@
-"""A Dask cluster as an executor that fails in one line."""
+"""A Dask cluster as an executor, whose failures become short messages."""
 
 import contextlib
 import functools
@@ -13,11 +13,14 @@ from typing import Any
 from thousand._version import __version__
 from thousand.errors import InvalidInputError, ThousandError, require_extra, warn
 
-_PATIENCE = 2.0  # seconds of waiting, between looks for workers
+_PATIENCE = 2.0  # While a task waits, we look for workers after this many seconds.
 
 
 class Cluster(Executor):
-    """Dask's own executor answers a repeated task from memory, and logs errors on cancelling."""
+    """An executor over a Dask client.
+
+    Dask's own would answer a repeated task from memory, and log errors when tasks are cancelled.
+    """
 
     def __init__(self, client: Any, options: dict[str, Any]) -> None:
         self._client, self._options = client, options | {"pure": False}
@@ -34,7 +37,7 @@ class Cluster(Executor):
 
     @classmethod
     def behind(cls, executor: Any) -> "Cluster | None":
-        """For a Dask client, or an executor that one has made."""
+        """The cluster behind a Dask client or its executor, or None for anything else."""
         if not any(kind.__module__.startswith("distributed.") for kind in type(executor).__mro__):
             return None
         client = getattr(executor, "_client", executor)
@@ -68,7 +71,7 @@ class Cluster(Executor):
         self._next_look = time.monotonic() + _PATIENCE
         with self._reporting_loss():
             self._has_warned = not self._client.nthreads()
-        if self._has_warned:  # no error: a cluster may start its workers when there is work
+        if self._has_warned:  # This is no error, as a cluster may start workers on demand.
             warn(f"the Dask scheduler at {self._address} has no workers; waiting for one")
 
     @contextlib.contextmanager
@@ -85,7 +88,7 @@ class Cluster(Executor):
 
 
 class _Task:
-    """As much of a `Future` as we use."""
+    """A task on the cluster, with those methods of a `Future` that `work` uses."""
 
     def __init__(self, cluster: Cluster, future: Any) -> None:
         self._cluster, self._future = cluster, future
@@ -97,7 +100,7 @@ class _Task:
         return self._cluster.outcome_of(self._future, timeout)
 
     def cancel(self) -> None:
-        self._future.release()  # the scheduler drops a task that nobody wants
+        self._future.release()  # The scheduler drops a task that nobody wants.
 
 
 def _run_on_worker(client: Any, address: str, function: Callable[[], str]) -> Any:
@@ -109,7 +112,7 @@ def _own_version() -> str:
 
 
 def _check_versions(who: str, versions: Any, run: Callable[[Callable[[], str]], Any]) -> None:
-    """Both the scheduler and the workers unpickle our tasks, which hold Python's bytecode."""
+    """Refuse another version of Python or Thousand, since our tasks are pickled with bytecode."""
     packages = versions.get("packages", {})
     python, ours = str(packages.get("python")).split(".")[:2], platform.python_version_tuple()[:2]
     if tuple(python) != ours:
@@ -117,7 +120,7 @@ def _check_versions(who: str, versions: Any, run: Callable[[Callable[[], str]], 
             f"{who} runs Python {'.'.join(python)}, and needs {'.'.join(ours)}, as here"
         )
     if (found := packages.get("thousand")) != __version__:
-        with contextlib.suppress(Exception):  # Dask knows only what pip installed, and not a clone
+        with contextlib.suppress(Exception):  # Dask cannot tell the version of a clone.
             found = run(_own_version)
     if found != __version__:
         has = f"has Thousand {found}" if found else "cannot import Thousand"
@@ -126,7 +129,7 @@ def _check_versions(who: str, versions: Any, run: Callable[[Callable[[], str]], 
 
 @contextlib.contextmanager
 def connected(address: str) -> Iterator[Any]:
-    """A client for a command. Dask's own logs and warnings would bury our one line."""
+    """Connect a command to a scheduler. Dask's logs are silenced, as they would bury our errors."""
     require_extra("dask", "--scheduler", "distributed")
     from distributed import Client
 

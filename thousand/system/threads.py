@@ -11,7 +11,7 @@ from thousand.errors import whole_number
 Result = TypeVar("Result")
 
 MAX_WORKERS = 256
-_SLICE = 0.1  # seconds; on Windows, Ctrl-C cannot break into a wait
+_SLICE = 0.1  # Waits last this many seconds at a time, since Ctrl-C cannot end one on Windows.
 
 
 def cores() -> int:
@@ -30,7 +30,7 @@ def worker_count(workers: int | None) -> int:
 
 @contextlib.contextmanager
 def holding(lock: Any) -> Iterator[None]:
-    """`with lock`, in a way that Ctrl-C can interrupt everywhere."""
+    """Hold a lock, and wait for it in a way that Ctrl-C can interrupt on any system."""
     while not lock.acquire(timeout=_SLICE):
         pass
     try:
@@ -40,9 +40,9 @@ def holding(lock: Any) -> Iterator[None]:
 
 
 def result_of(future: Future[Result], waiting: Callable[[], None] = lambda: None) -> Result:
-    """`future.result()`, in a way that Ctrl-C can interrupt everywhere."""
+    """Wait for a future's result in a way that Ctrl-C can interrupt on any system."""
     while not future.done():
-        with contextlib.suppress(Exception):  # a timeout, or the error that is raised below
+        with contextlib.suppress(Exception):  # The task's own error is raised below.
             future.result(timeout=_SLICE)
         waiting()
     return future.result()

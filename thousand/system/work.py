@@ -1,7 +1,6 @@
 """Sharing tasks among threads, or handing them to the user's executor."""
 
 import collections
-import contextlib
 import functools
 import itertools
 import pickle
@@ -19,12 +18,13 @@ from thousand.system.threads import holding, result_of
 Result = TypeVar("Result")
 Task = Callable[[], Result]
 
-_AHEAD = 1024  # tasks that an executor holds at once
+_AHEAD = 1024  # An executor is given at most this many tasks at a time.
 _making = threading.Lock()
-_pool = threading.local()
+_this_thread = threading.local()
 
 
 def as_executor(executor: Any) -> Executor | None:
+    """The executor for what a user gave: an executor, a Dask client, or None."""
     if cluster := Cluster.behind(executor):
         return cluster
     if hasattr(executor, "get_executor"):
@@ -45,9 +45,9 @@ def results(
     workers: int,
     waiting: Callable[[], None] = lambda: None,
 ) -> Iterator[Result]:
-    """The tasks' results in order: from the executor, or else from so many threads.
+    """Run the tasks on the executor, or else on so many threads, and yield the results in order.
 
-    `waiting` is called now and then meanwhile.
+    While a result is awaited, `waiting` is called about ten times a second.
     """
     if executor is not None:
         yield from _in_order(
@@ -57,7 +57,9 @@ def results(
         yield from (task() for task in tasks)
     else:
         abandoned = threading.Event()
-        pool = ThreadPoolExecutor(workers, initializer=lambda: setattr(_pool, "left", abandoned))
+        pool = ThreadPoolExecutor(
+            workers, initializer=setattr, initargs=(_this_thread, "abandoned", abandoned)
+        )
         try:
             yield from _in_order(map(pool.submit, tasks), 2 * workers, waiting)
         finally:
@@ -66,10 +68,9 @@ def results(
 
 
 def unless_abandoned(done: float) -> None:
-    """The `Progress` of a long task: it ends the task once nobody waits for it, as after Ctrl-C."""
-    with contextlib.suppress(AttributeError):
-        if _pool.left.is_set():
-            raise CancelledError
+    """A `Progress` that ends a long task once nobody waits for it, as after Ctrl-C."""
+    if hasattr(_this_thread, "abandoned") and _this_thread.abandoned.is_set():
+        raise CancelledError
 
 
 def _in_order(futures: Iterator[Any], ahead: int, waiting: Callable[[], None]) -> Iterator[Any]:
@@ -86,7 +87,7 @@ def _in_order(futures: Iterator[Any], ahead: int, waiting: Callable[[], None]) -
 
 
 def once_per_worker(make: Task[Result]) -> Task[Result]:
-    """A task that gives what `make` does. A worker makes that once, however often it is asked."""
+    """Wrap a task so that each worker runs it once, and then gives the same result again."""
     # The token keeps a worker from reusing what it made of a function that has since changed.
     return functools.partial(_made_here, serialize((secrets.token_hex(), make)))
 
