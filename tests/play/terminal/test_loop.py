@@ -53,6 +53,7 @@ def test_a_whole_game_against_the_bot(play, lang, bank, yes, expected):
     assert not re.search(r"; [A-ZА-Я]", screen.split("\n", 2)[2])
 
 
+@pytest.mark.slow
 def test_a_whole_folk_game_in_russian(play, cli):
     def has_every_effect(game):
         return len({effect.kind for event in game.history for effect in event.effects}) == 6
