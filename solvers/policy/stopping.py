@@ -76,7 +76,7 @@ def tabulate(keeps: Policy, ask: Ask, groups: Groups, progress: Progress = silen
     """A stop rule's policy. `keeps` must have a move everywhere, and ignore the opponent."""
     model, board = keeps.model, keeps.board
     builder, others, done = Builder(model, board, groups), groups.others, 0
-    offer, differs = np.zeros(len(model.chance), np.uint8), np.zeros(len(others) - 1, np.uint8)
+    offer = np.zeros(len(model.chance), np.uint8)
     for movers, row_of in builder.batches():
         longest = row_of.shape[2] - 1
         marks = first_marks(model, len(movers), longest, len(others))
@@ -91,6 +91,8 @@ def tabulate(keeps: Policy, ask: Ask, groups: Groups, progress: Progress = silen
                 rolling.append(turn)
             # The early waves are the largest, so the share of the work rises quickly at first.
             progress((done + len(movers) * (1 - (1 - turn / longest) ** 2)) / len(groups.movers))
+        # Neighbouring opponents mostly get the same answers, and then share their rows.
+        differs = (marks[..., 1:] != marks[..., :-1]).any(axis=(1, 2))
         for turn in rolling:
             index = builder.index(len(movers) * len(others))
             _write_rows(keeps, movers, turn, offer, marks, differs, index, row_of)
@@ -157,7 +159,7 @@ def _write_rows(
     turn: int,
     offer: Bytes,
     marks: Bytes,
-    differs: Bytes,
+    differs: Flags,
     index: RowIndex,
     row_of: Counts,
 ) -> None:
@@ -165,35 +167,12 @@ def _write_rows(
         if not _draft_offer(keeps, mover, turn, marks[place], offer):
             continue
         own = marks[place, : keeps.board.need[mover]]
-        _find_differences(keeps.model, offer, turn, own, differs)
         for lane in range(marks.shape[3]):
-            if lane and not differs[lane - 1]:
+            if lane and not differs[place, lane - 1]:
                 row_of[place, lane, turn] = row_of[place, lane - 1, turn]
             else:
                 _draft_row(keeps.model, offer, turn, own, lane, index.rows[index.filled[0]])
                 row_of[place, lane, turn] = enter(index)
-
-
-@helper
-def _find_differences(model: Model, offer: Bytes, turn: int, marks: Bytes, differs: Bytes) -> None:
-    """Note each lane after which the next opponent may need another row. Most share a row."""
-    for lane in range(len(differs)):
-        differs[lane] = 0
-    for dice in range(1, model.dice + 1):
-        here = marks[turn, dice]
-        if not len(differs) or not has_mark(here, ROLLS):
-            continue
-        for lane in range(len(differs)):
-            differs[lane] |= (here[lane] ^ here[lane + 1]) & ROLLS
-        for roll in range(model.first_class[dice], model.first_class[dice + 1]):
-            if offer[roll] == NO_MOVE:
-                continue
-            keep, bank = keep_of(model, roll, offer[roll])
-            if bank and turn + model.points[keep] < len(marks):
-                there = marks[turn + model.points[keep], model.dice_left[keep]]
-                for lane in range(len(differs)):
-                    stops = (there[lane] ^ there[lane + 1]) & _STOPS
-                    differs[lane] |= stops if here[lane] & ROLLS else 0
 
 
 @helper

@@ -253,6 +253,16 @@ def test_caches_travel_from_a_program_too():
         assert th.tournament(field, TINY, executor=pool).win.iloc[0, 1] == pytest.approx(0.5)
 
 
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="annotations are evaluated at once")
+def test_a_program_s_annotations_may_name_types_that_are_not_imported():
+    def rule(turn: Absent):  # noqa: F821
+        return turn >= 20
+
+    with ThreadPoolExecutor(1) as pool:
+        found = th.tournament([rule, "threshold:20"], TINY, executor=pool)
+    assert found.win.iloc[0, 1] == pytest.approx(0.5)
+
+
 def test_options_given_later_travel_with_a_file_that_must_be_run_again(tmp_path):
     code = "import threading\nL = threading.Lock()\ndef bot(turn, n): return turn >= n + L.locked()"
     write_files(tmp_path, {"a.py": code})

@@ -10,17 +10,18 @@ FULL = ("position", "positions", "moves")
 SAMPLED = ("game", "rng")
 INPUTS = (*STOP, *FULL, *SAMPLED, "rules")
 
-# These inputs come from a standing. Each has its side, which is 0 for the mover, and its field.
+# These inputs come from a standing. Each has its side and its field.
+MOVER, OPPONENT = 0, 1
 STANDING_INPUTS = {
-    "me": (0, "score"),
-    "opened": (0, "opened"),
-    "bolts": (0, "bolts"),
-    "tries": (0, "tries"),
-    "falls": (0, "falls"),
-    "opponent": (1, "score"),
-    "opponent_bolts": (1, "bolts"),
-    "opponent_tries": (1, "tries"),
-    "opponent_falls": (1, "falls"),
+    "me": (MOVER, "score"),
+    "opened": (MOVER, "opened"),
+    "bolts": (MOVER, "bolts"),
+    "tries": (MOVER, "tries"),
+    "falls": (MOVER, "falls"),
+    "opponent": (OPPONENT, "score"),
+    "opponent_bolts": (OPPONENT, "bolts"),
+    "opponent_tries": (OPPONENT, "tries"),
+    "opponent_falls": (OPPONENT, "falls"),
 }
 _EXACT_NAMES = tuple(dict.fromkeys([*STOP, *STANDING_INPUTS, *INPUTS]))
 

@@ -152,9 +152,10 @@ def audited(
 
     if error := find_fault(unused.for_audit, opening):
         # Some objects play differently once they are copied, such as one that compares with `is`.
-        is_copied = player.function is not None and player.function.instance is not None
-        is_copied = is_copied and not (player.function and player.function.is_compiled)
-        if not (is_copied and find_fault(player.for_audit, [])) or find_fault(lambda: player, []):
+        # Then a copy that is made now fails too, while the object itself passes.
+        own = player.function
+        is_copied = own is not None and own.instance is not None and not own.is_compiled
+        if not is_copied or not find_fault(player.for_audit, []) or find_fault(lambda: player, []):
             raise error
     if global_generators() != generators:
         replays = (functools.partial(unused.for_audit().compare, rules, table, g) for g in games)

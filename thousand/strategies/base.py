@@ -78,7 +78,7 @@ class Bot(Strategy):
         return self.tabulate(rules)
 
     def view(self, rules: Rules) -> View:
-        """What its moves may depend on."""
+        """What its moves may depend on. A strategy gives either this or `groups`."""
         return View()
 
     def groups(self, rules: Rules) -> Groups:
@@ -123,9 +123,6 @@ class Wrapped(Bot):
     @property
     def memory(self) -> object:
         return self.player.memory
-
-    def view(self, rules: Rules) -> View:
-        return self.player.view(rules)
 
     def groups(self, rules: Rules) -> Groups:
         return self.player.groups(rules)

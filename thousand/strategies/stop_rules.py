@@ -10,7 +10,7 @@ import numpy as np
 from solvers.model import Flags, Ints
 from solvers.native import callback
 from solvers.policy import samples, stopping
-from solvers.policy.groups import Groups, View, grouped
+from solvers.policy.groups import Groups, grouped
 from solvers.scoreboard import is_redirected
 from thousand.core.compiled import compile_rules
 from thousand.core.moves import Move, reaches_goal
@@ -18,7 +18,7 @@ from thousand.core.positions import Position, sides
 from thousand.core.rules import Rules
 from thousand.core.standings import Standing
 from thousand.errors import StrategyError, short_repr
-from thousand.strategies.arguments import STANDING_INPUTS
+from thousand.strategies.arguments import MOVER, OPPONENT, STANDING_INPUTS
 from thousand.strategies.audit import MIXES_POSITIONS, Audited, Moves
 from thousand.strategies.base import fault
 from thousand.strategies.functions import Function
@@ -29,8 +29,6 @@ from thousand.strategies.tabulating import MoveTable
 # A question holds a stop rule's inputs by name: `turn`, `dice_left`, and those that it takes from
 # the two standings. Each is one number, or else each is an array with a number for many positions.
 Question = dict[str, Any]
-
-MOVER, OPPONENT = 0, 1
 
 
 class StopRule(Audited):
@@ -80,13 +78,6 @@ class StopRule(Audited):
         reads = self.function.reads if self.function else self._sources
         sources = [source for name, source in self._sources.items() if name in reads]
         return [field for owner, field in sources if owner == side]
-
-    def view(self, rules: Rules) -> View:
-        mine, theirs = set(self.fields_read(MOVER)), set(self.fields_read(OPPONENT))
-        return View(
-            "standing" if mine - {"score"} else "score",
-            "standing" if theirs - {"score"} else "score" if theirs else "nothing",
-        )
 
     def groups(self, rules: Rules) -> Groups:
         """Standings share a group if they agree in the fields that the rule reads."""

@@ -12,7 +12,7 @@ from thousand.core.moves import Move, legal_moves
 from thousand.core.positions import Position, scores_of, sides
 from thousand.core.rules import Rules
 from thousand.errors import short_repr
-from thousand.strategies.arguments import STANDING_INPUTS
+from thousand.strategies.arguments import OPPONENT, STANDING_INPUTS
 from thousand.strategies.audit import MIXES_POSITIONS, DisagreementError, Moves, audited
 from thousand.strategies.base import Bot, fault, legal_answer
 from thousand.strategies.full import Full
@@ -25,7 +25,7 @@ from thousand.strategies.watched import Watched, WithheldError
 SMALL_GAME = 20_000_000
 _REPEATS = 20  # A strategy that uses chance hardly gives the same answer so many times.
 
-_OPPONENT_INPUTS = {name for name, (side, _) in STANDING_INPUTS.items() if side}
+_OPPONENT_INPUTS = {name for name, (side, _) in STANDING_INPUTS.items() if side == OPPONENT}
 
 
 class OnArrays(Full):

@@ -4,7 +4,7 @@ import functools
 import io
 import sys
 from collections.abc import Collection
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from thousand.errors import StrategyError
@@ -43,6 +43,13 @@ class _GlobalsOf:
 
 def _reduce(value: Any, modules: Collection[ModuleType]) -> Any:
     """The way to pickle what cloudpickle cannot, or None for anything else."""
+    if sys.version_info >= (3, 14) and isinstance(value, FunctionType):
+        from annotationlib import Format, get_annotations
+
+        try:
+            get_annotations(value)
+        except NameError:  # cloudpickle would fail on a type that only type checkers import.
+            value.__annotations__ = get_annotations(value, format=Format.STRING)
     if isinstance(value, ModuleType) and value in modules:
         variables = {name: own for name, own in vars(value).items() if name != "__builtins__"}
         return _new_module, (value.__name__,), variables
