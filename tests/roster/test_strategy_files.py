@@ -4,6 +4,7 @@ import pickle
 import shutil
 import subprocess
 import sys
+import types
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -117,6 +118,14 @@ def test_the_program_s_own_module_of_that_name_is_left_alone(tmp_path, monkeypat
             assert th.match(pair[0], "threshold:20", S).overall == pytest.approx(0.5)
     finally:
         assert sys.modules.pop("params") is params
+
+
+def test_a_file_that_adds_the_program_s_folder_takes_none_of_its_modules(tmp_path, monkeypatch):
+    code = f"import sys\nsys.path.append({str(tmp_path)!r})\n{HOLD}20"
+    write_files(tmp_path, {"own.py": "", "c/a.py": code})
+    monkeypatch.setitem(sys.modules, "own", own := types.ModuleType("own"))
+    th.strategy("c/a.py")
+    assert sys.modules["own"] is own
 
 
 def test_a_neighbour_hides_no_library(tmp_path):

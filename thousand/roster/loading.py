@@ -118,7 +118,7 @@ class FromFile(Wrapped):
             return self.wrap(strategy(self.player, **options), options)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """It travels with the values that the file has made, such as data that it has read.
+        """The strategy travels with the values that its file has made, such as data it has read.
 
         If one of those cannot be pickled, such as a lock, the file is run again on arrival.
         """
@@ -128,12 +128,13 @@ class FromFile(Wrapped):
                 values = serialize((modules, self.player), modules.values())
             except StrategyError:
                 values = None
-        # If its values are unknown, no two pickles are equal, so that none seems free of memory.
+        # The arena compares pickles to notice memory. With unknown values, none may be equal.
         recipe = serialize((self._script, self._wanted, self._options, values or uuid.uuid4()))
         return _arrive, (recipe,)
 
 
 def _arrive(recipe: bytes) -> Bot:
+    """Unpickle a `FromFile`."""
     script, wanted, options, values = pickle.loads(recipe)
     modules, player = pickle.loads(values) if isinstance(values, bytes) else ({}, None)
     script.arrive(modules)

@@ -15,7 +15,7 @@ import sys
 import tempfile
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from importlib import machinery
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -94,32 +94,34 @@ class Script:
             if self._is_running:
                 yield
                 return
-            path, no_bytecode, hidden = list(sys.path), sys.dont_write_bytecode, self._take_out()
-            sys.path[:0], sys.dont_write_bytecode, self._is_running = self.folders, True, True
-            sys.path_importer_cache[self.folders[0]] = _Finder(self.folders[0])
+            hidden = self._take_out(sys.modules.keys())
+            path, modules, no_bytecode = list(sys.path), dict(sys.modules), sys.dont_write_bytecode
             sys.modules.update(self.modules)
-            counts = len(sys.path), len(sys.modules)
+            sys.path[:0] = self.folders
+            sys.path_importer_cache[self.folders[0]] = _Finder(self.folders[0])
+            # Cached bytecode can hide an edit that is made within the same second.
+            sys.dont_write_bytecode = self._is_running = True
+            sizes = len(sys.path), len(sys.modules)
             try:
                 with self._settings.applied():
                     yield
             finally:
-                if counts != (len(sys.path), len(sys.modules)):
+                if sizes != (len(sys.path), len(sys.modules)):
                     added = [str(Path(entry).resolve()) for entry in sys.path if entry not in path]
                     self.folders = list(dict.fromkeys([*self.folders, *added]))
                     self._names = _names_in(self.folders)
-                    self.modules |= self._take_out()
+                    self.modules |= self._take_out(sys.modules.keys() - modules)
                 for name in self.modules:
                     sys.modules.pop(name, None)
-                for folder in self.folders:
-                    sys.path_importer_cache.pop(folder, None)
                 sys.modules.update(hidden)
+                sys.path_importer_cache.pop(self.folders[0], None)
                 sys.path[:], sys.dont_write_bytecode, self._is_running = path, no_bytecode, False
 
-    def _take_out(self) -> dict[str, ModuleType]:
-        """Remove from `sys.modules` every module that has a neighbour's name, and return them."""
-        named = (self._names | self.modules.keys()) & sys.modules.keys()
+    def _take_out(self, among: Set[str]) -> dict[str, ModuleType]:
+        """Remove from `sys.modules` those of these modules that have a neighbour's name."""
+        named = among & (self._names | self.modules.keys())
         tops = {name for name in named if name in self.modules or self._is_neighbour(name)}
-        names = [name for name in [*sys.modules] if name.partition(".")[0] in tops] if tops else []
+        names = [name for name in list(among) if name.partition(".")[0] in tops] if tops else []
         return {name: sys.modules.pop(name) for name in names}
 
     def _is_neighbour(self, name: str) -> bool:
@@ -171,6 +173,8 @@ class Script:
 
 
 class _Loader(machinery.SourceFileLoader):
+    """Compiles a module from its source every time, and accepts UTF-16."""
+
     def get_code(self, fullname: str) -> CodeType:
         return _compiled(self.get_data(self.path), self.path)
 

@@ -110,8 +110,15 @@ class Wrapped(Bot):
     """A strategy that hands all its work to another `player`, inside the context `around`."""
 
     def __init__(self, player: Bot) -> None:
-        self.player, self.name = player, name_of(player)
-        self.origin, self.is_exact = player.origin, player.is_exact
+        self.player, self.origin, self.is_exact = player, player.origin, player.is_exact
+
+    @property
+    def name(self) -> str:
+        return self.player.name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        self.player.name = name
 
     @abc.abstractmethod
     def around(self) -> AbstractContextManager[None]: ...

@@ -46,6 +46,7 @@ class StandingArrays(NamedTuple):
     def labels(self, fields: list[str]) -> Ints:
         """A number for each standing. Standings share one if they agree in these fields."""
         labels = np.zeros(len(self.score), np.int64)
+        # The score comes last, so that standings with near scores get neighbouring numbers.
         for field in sorted(fields, key=lambda field: field == "score"):
             column = getattr(self, field)
             labels = labels * (column.max() + 1) + column
