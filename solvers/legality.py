@@ -1,7 +1,7 @@
-"""Which moves are legal, said once: `Game` calls these functions, and the kernels compile them.
+"""The legality of moves. `Game` calls these functions, and the kernels compile them.
 
 `points` is the turn's points with the keep, `need` what reaches the goal, and `least` the least
-that may be banked short of it. A judge gives `LEGAL`, or the reason why the move is not.
+that may be banked short of it. The judges return `LEGAL`, or why the move is not.
 """
 
 from solvers.model import Ints, Model, Scoreboard, StepLimits
@@ -45,7 +45,7 @@ def may_bank(model: Model, limits: StepLimits, keep: int, points: int) -> bool:
 
 
 def zones_of(board: Scoreboard, standings: Ints, points: Ints) -> Ints:
-    """By standing and points: where two of these numbers are equal, so are both verdicts."""
+    """Label each standing and number of points, so that equal labels get equal verdicts."""
     need, least, exact = (a[standings, None] for a in (board.need, board.least, board.exact))
     zones: Ints = (points < need) + 2 * (points < least) + 4 * (exact & (points > need))
     return zones

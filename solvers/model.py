@@ -1,4 +1,4 @@
-"""The arrays that describe a turn and the scoreboard, and the one format of a policy.
+"""The arrays that describe a turn and the scoreboard, and a policy, which is a table of moves.
 
 Points count in scoring steps, and N is the most that any turn needs. A *total* is a score plus the
 turn's points. Rolls that offer the same keeps form a *class*, and a kernel's `roll` is its number.
@@ -14,9 +14,9 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
-Counts = NDArray[np.uint32]  # unsigned, which spares numba's check for negative indices
+Counts = NDArray[np.uint32]  # numba checks no unsigned index for a sign.
 
-# Hears the share of the work that is done, from 0 to 1, between slices. It may raise to stop it.
+# This is called now and then with the share of the work that is done. It may raise to stop it.
 Progress = Callable[[float], None]
 
 # Moves whose values differ by less than this are equally good.
@@ -31,7 +31,7 @@ class ConvergenceError(ArithmeticError):
 
 
 class TooSlowError(ConvergenceError):
-    """Games last so many turns, its argument, that a small residual would prove nothing."""
+    """Games last too long for a small residual to prove anything. Its argument is their turns."""
 
     def __str__(self) -> str:
         return f"games of about {self.args[0]:.1g} turns are too long for an exact answer"
@@ -44,7 +44,7 @@ class Model(NamedTuple):
     bust: Floats  # (D + 1,) the chance that so many dice score nothing
     first_class: Counts  # (D + 2,) the classes of d dice are first_class[d] to first_class[d + 1]
     chance: Floats  # (C,)
-    first_keep: Counts  # (C + 1,) likewise; a class's keeps come with the most points first
+    first_keep: Counts  # (C + 1,) the same for the keeps of a class, the most points first
     points: Counts  # (K,)
     dice_left: Counts  # (K,) the size of the next roll
     may_finish: Flags  # (K,) whether the keep may be banked at the goal
@@ -52,7 +52,7 @@ class Model(NamedTuple):
 
 
 class StepLimits(NamedTuple):
-    """What one turn must make: a standing's entries in the `Scoreboard`."""
+    """What one turn must make. These are one standing's entries in the `Scoreboard`."""
 
     need: int
     least: int
@@ -76,7 +76,7 @@ class Scoreboard(NamedTuple):
     exact: Flags  # (S,) whether passing the goal loses the turn
     base: Ints  # (S,) banking a total short of the goal leads to base + landing[total]
     landing: Ints  # by total: the score that it comes to
-    redirected_totals: Ints  # the few totals that come to another score
+    redirected_totals: Ints  # the truck's total, which comes to another score; or empty
     at_goal: Ints  # (S,) the standing after reaching the goal; S for a win
     at_barrel: Ints  # (S,) after banking a total past the end of `landing`, but short of the goal
     lost: Ints  # (S,) after a lost turn
@@ -86,16 +86,31 @@ class Scoreboard(NamedTuple):
     banks_at: Flags  # (N,) whether some turn can bank exactly so many points
     reaches_goal: Flags  # (S,) whether one turn can
     dead_end: Ints  # (S,) the standing's place among those that cannot finish alone, or -1
-    stalemate: Flags  # by those places, the mover's first: whether neither can ever finish
+    stalemate: Flags  # whether neither can ever finish, by the mover's and the other's place
+
+
+def store_size(standings: int) -> int:
+    """How many chances policy iteration may store: see `game.improvement`."""
+    return max(8 * standings**2, min(2**23, standings**3))
+
+
+def iteration_bytes(standings: int, seats: int, *, with_store: bool) -> int:
+    """The most memory for iterating a table of one or two seats. Asking this needs no numba.
+
+    Each entry has three doubles, and twelve singles of history. With a store, a position also has
+    the place of its turn, and its correction.
+    """
+    store = 8 * store_size(standings) + (4 + 8) * standings**2 if with_store else 0
+    return (3 * 8 + 12 * 4) * seats * standings**2 + store
 
 
 def silent(done: float) -> None:
-    """The `Progress` of work that nobody watches."""
+    """Ignore the progress of work that nobody watches."""
 
 
 # A move is one byte: 1 + 2 * (the keep's place in its class) + (1 for a bank), or one of these.
 NO_MOVE = 0
-ANY_MOVE = 127  # a legal move by lot; only the simulator plays it
+ANY_MOVE = 127  # The simulator draws a legal move at random for this.
 
 
 class Policy(NamedTuple):

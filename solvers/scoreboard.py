@@ -108,7 +108,7 @@ def fill_worths(
 
 @compilable
 def best_end(board: Scoreboard, standing: int, worths: Floats) -> float:
-    """The chance to win after the luckiest turn; 0 if no turn can count. The goal must be a win."""
+    """The chance to win after the luckiest bank, or 0 if there is none. The goal must be a win."""
     if board.reaches_goal[standing]:
         return 1.0
     best = 0.0

@@ -1,4 +1,4 @@
-"""A fixed policy, played alone: how many turns it takes to finish. The opponent stands still."""
+"""The turns that a fixed policy takes to finish alone, while the opponent stands still."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""The match of `evaluate`, for `LANES` players at once against one opponent.
+"""The match of `evaluate` for a *bundle* of `LANES` players at once, against one opponent.
 
 This pays where scores only rise, if the players ignore the opponent's score. One plan of theirs
 then serves against every score, and each of the opponent's plans is read once for them all.
@@ -23,7 +23,7 @@ from solvers.native.vectors import (
 )
 from solvers.turn.forward import Outcomes, outcomes_at, slices
 
-_WORTHWHILE = 3  # a bundle takes as long as two or three single matches
+_WORTHWHILE = 3  # Fewer players than this are quicker one by one.
 
 
 def memory(size: int) -> int:
@@ -54,7 +54,7 @@ def matches(
 
 @helper
 def _expected(chances: Floats, values: Floats, start: int) -> object:
-    """Two sums, so that neither waits for its last addition. The newest value comes last."""
+    """The dot product in each lane. It keeps two sums, so that no addition waits for the last."""
     even = odd = splat(0.0)
     steps = len(chances) - 1
     while steps > 1:
@@ -78,9 +78,9 @@ def _settle(
     a_moves: Floats,
     b_moves: Floats,
 ) -> None:
-    """The equations of `pairs`, in vectors.
+    """Solve the equations of `pairs` in vectors, for the players' scores from `first` to `last`.
 
-    `a_moves[j]` is x for the current i, and `b_moves[i, j]` is y; until then it gathers p.
+    `a_moves[j]` is x for the current i, and `b_moves[i, j]` is y, but holds p until y is known.
     """
     size, zero, one = len(board.score), splat(0.0), splat(1.0)
     for i in range(last - 1, first - 1, -1):

@@ -1,4 +1,4 @@
-"""Best play for two: one Bellman operator, and two methods.
+"""Best play for two.
 
 `win[s, t]` is the chance of the player to move, on the standing s against t. With G the gain of a
 whole turn (see `turn.backward`), whose ends are worth `after = 1 - win`,
@@ -7,7 +7,7 @@ whole turn (see `turn.backward`), whose ends are worth `after = 1 - win`,
 
 A *pass* applies this to every pair from the top down, a vector of pairs at a time, and settles
 circles of lost turns on the spot (see `pairs`). Where scores only rise, one pass is backward
-induction. Otherwise passes are repeated from a half everywhere, so endless play is a draw.
+induction. Otherwise `improvement` repeats such *plain* passes, or does without them.
 """
 
 import functools
@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.game import iteration, roots, solitaire
+from solvers.game import improvement, roots
 from solvers.game.pairs import advance, first_guess, is_circle, pin_if_stuck, write_pair
 from solvers.model import Floats, Model, Progress, Scoreboard, silent
 from solvers.native import threads, wavefront
@@ -23,6 +23,8 @@ from solvers.native.jit import helper, kernel
 from solvers.native.vectors import LANES
 from solvers.scoreboard import stays
 from solvers.turn.lanes import Lanes, Layout, lanes_for, layout_for, set_turn, sweep, turn_gain
+
+_FAIR_CHANCE = 1e-3
 
 
 class Equilibrium(NamedTuple):
@@ -37,11 +39,11 @@ def solve(
     size, layout = len(board.score), layout_for(model, board)
     after = np.full((size, size + 1), 0.5)
     after[:, size] = 1.0
-    # One search for each higher rank: a pair inherits the slope of the one before it.
-    searches = roots.searches(size, may_be_flat=not _is_brisk_race(layout, board))
+    # Each high rank has one search, so a pair inherits the slope of the pair before it.
+    searches = roots.searches(size, may_be_flat=not _nobody_waits(layout, board))
     residuals = np.zeros(size)
 
-    tiles = wavefront.tiles(board, LANES, 16, 4)
+    tiles = wavefront.tiles(board, width=LANES, parts=8, shortest=8)
 
     def settler() -> threads.Call:
         both = lanes_for(layout), lanes_for(layout)
@@ -55,20 +57,13 @@ def solve(
         one_pass(progress)
         change, passes = 0.0, 1
     else:
-        turns = solitaire.fewest_turns(model, board)[board.start]
-        # With dead ends the equation can have many solutions, and only plain passes find ours.
-        change, passes = iteration.converge(
-            iteration.Mixer(after, workers),
-            one_pass,
-            turns,
-            progress,
-            accelerate=not board.stalemate.size,
-        )
+        given = model, board, None, after[None], one_pass
+        change, passes = improvement.settle(*given, workers, progress)
     return Equilibrium(1.0 - after[:, :size], roots.accept(residuals + change), passes)
 
 
-def _is_brisk_race(layout: Layout, board: Scoreboard) -> bool:
-    """Whether every turn can count with a fair chance, so that it never pays both to wait."""
+def _nobody_waits(layout: Layout, board: Scoreboard) -> bool:
+    """Whether scores only rise and every turn has a fair chance to bank, so that nobody waits."""
     if not board.rising or board.stalemate.size:
         return False
     lanes, size = lanes_for(layout), len(board.score)
@@ -78,7 +73,7 @@ def _is_brisk_race(layout: Layout, board: Scoreboard) -> bool:
         allowed = np.arange(size + 1)[:, None] >= scores + board.least[scores]
         lanes.worths[:], lanes.begin[:] = np.where(allowed, 1.0, -np.inf), scores
         sweep(layout, lanes, 0, LANES)
-        if lanes.table[scores, layout.dice - 1, np.arange(LANES)].min() < 1e-3:
+        if lanes.table[scores, layout.dice - 1, np.arange(LANES)].min() < _FAIR_CHANCE:
             return False
     return True
 
@@ -104,7 +99,7 @@ def _settle(
     top: int,
     bottom: int,
 ) -> None:
-    """Settle a strip's pairs on some diagonals."""
+    """Settle the pairs of one tile (see `wavefront`)."""
     for diagonal in range(top, bottom - 1, -1):
         first, end = wavefront.lanes_on(start, stop, diagonal)
         for lane in range(first, end):
@@ -117,7 +112,7 @@ def _settle(
                 a_worths = a_turns.worths[a_turns.begin[lane] :, lane]
                 b_worths = b_turns.worths[b_turns.begin[lane] :, lane]
                 pin_if_stuck(board, a, a_worths, b, b_worths, search)
-            else:  # nothing to search for: x stands for what B's lost turn leaves to A
+            else:  # There is no circle, and x is what B's lost turn leaves to A.
                 roots.pin(search, 1.0 - b_turns.lost[0, lane])
 
         settled = False

@@ -13,12 +13,14 @@ import numpy as np
 from solvers.game import iteration
 from solvers.game.alone import mean_turns, turns_alone
 from solvers.game.pairs import fixed_chance
-from solvers.model import Flags, Floats, Progress, Scoreboard, silent
+from solvers.model import Counts, Flags, Floats, Progress, Scoreboard, iteration_bytes, silent
 from solvers.native import threads, wavefront
 from solvers.native.jit import helper, kernel
-from solvers.turn.ends import Side, expected, side_of
+from solvers.native.vectors import prefetch
+from solvers.turn.ends import Side, expected, fetch_worths, side_of
 from solvers.turn.forward import Outcomes, plan_start
 
+_AHEAD = 3  # pairs
 QUICK_POSITIONS = 250_000
 PASSES_TO_A_BLEND = 4  # Blending after every pass would take longer, and spare no passes.
 
@@ -29,18 +31,18 @@ def is_quick(board: Scoreboard) -> bool:
 
 
 def memory(board: Scoreboard) -> int:
-    entries = 2 * len(board.score) ** 2
-    return 8 * entries if board.rising else iteration.memory(entries)
+    size = len(board.score)
+    return 2 * 8 * size**2 if board.rising else iteration_bytes(size, 2, with_store=False)
 
 
 def length_of(board: Scoreboard, *players: Outcomes) -> float:
-    """Roughly how many turns a game lasts: as many as the quickest player takes alone."""
+    """Estimate the turns of a game as those that the quickest player takes alone."""
     return min(float(mean_turns(board, player, board.start)[board.start]) for player in players)
 
 
 def tiles_of(board: Scoreboard) -> threads.Schedule:
     """Tiles for fixed turns, which are so quick that a tile must hold thousands of pairs."""
-    return wavefront.tiles(board, width=72, parts=10, shortest=144)
+    return wavefront.tiles(board, width=108, parts=10, shortest=144)
 
 
 def even_chances(board: Scoreboard) -> Floats:
@@ -115,10 +117,24 @@ def _settle(
         higher = side_of(board, board.order[high])
         first, end = wavefront.lows_in(top, bottom, high)
         for low in range(end - 1, first - 1, -1):
+            # The lower standings' rows lie far apart in memory, so they are asked for early.
+            soon = board.order[max(low - _AHEAD, 0)]
+            for seat in range(len(chances)):
+                fetch_worths(chances[seat], higher, soon)
+            _fetch(a.plan_at, soon, higher.standing)
+            _fetch(b.plan_at, soon, higher.standing)
+            _fetch(corrections, soon, higher.standing)
             lower = side_of(board, board.order[low])
             _settle_pair(a, b, corrections, chances, higher, lower)
             if len(chances) == 2 and low < high:
                 _settle_pair(a, b, corrections, chances, lower, higher)
+
+
+@helper
+def _fetch(table: Counts | Floats, mover: int, other: int) -> None:
+    if table.shape[1] > 1:
+        place = mover * table.shape[1] + other
+        prefetch(table, place, place + 1)
 
 
 @helper
@@ -148,12 +164,12 @@ def _settle_pair(
 
 
 def race(board: Scoreboard, outcomes: Outcomes) -> Floats:
-    """`turns_alone` from nothing, as one array, far enough for all but the slowest players."""
+    """Both results of `turns_alone` from 0, for enough turns for all but the slowest players."""
     return np.array(turns_alone(board, outcomes, 0, 0, 8 * max(board.longest, 32)))
 
 
 def races(players: Floats) -> tuple[Floats, Flags]:
-    """Where scores only rise: every pairing of players who ignore each other, from their `race`s.
+    """Pair all players who ignore each other from their `race`s. Scores must only rise.
 
     Whoever goes first wins by finishing on turn n while the other is still playing after n - 1.
     Returns that chance, row going first, and where the tails that were cut off are negligible.

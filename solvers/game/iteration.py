@@ -21,17 +21,12 @@ Pass = Callable[[Progress], None]
 ENOUGH = 5e-13  # the largest change in a last pass, which bounds the Bellman error
 MAX_TURNS = 1e6
 
-_DEPTH = 12  # passes that are blended, for each time that the whole table would fit in their room
+DEPTH = 12  # passes that are blended, where every column is mixed
 _DEEPEST = 36
 _PATIENCE = 48  # passes without a gain, after which mixing is given a rest
 _RIDGE = 1e-12  # keeps the blend modest where passes are nearly alike
 _SAMPLE = 8_000  # entries from which the blend is chosen
 _SHARE = 200_000  # entries for one kernel call
-
-
-def memory(entries: int) -> int:
-    """The bytes that `converge` takes at most, the table included."""
-    return entries * (3 * 8 + 4 * _DEPTH)
 
 
 def tolerance_for(turns: float) -> float:
@@ -94,7 +89,7 @@ class Mixer:
         )
         self._columns = np.arange(width) if columns is None else columns
         rows, mixed = len(self.table), len(self._columns)
-        depth = min(_DEPTH * width // mixed, _DEEPEST)
+        depth = min(DEPTH * width // mixed, _DEEPEST)
         self._last = np.zeros((rows, mixed))  # the last g
         self._steps = np.zeros((depth, rows, mixed), np.float32)  # the differences between the g
         stride = rows * mixed // _SAMPLE + 1
@@ -192,6 +187,6 @@ class _Meter:
 
     def note(self, change: float) -> None:
         self.changes.append(max(change, ENOUGH))
-        if len(self.changes) > 2 * _DEPTH and self.changes[-1] < self.changes[-_DEPTH - 1]:
-            pace = math.log(self.changes[-_DEPTH - 1] / self.changes[-1]) / _DEPTH
+        if len(self.changes) > 2 * DEPTH and self.changes[-1] < self.changes[-DEPTH - 1]:
+            pace = math.log(self.changes[-DEPTH - 1] / self.changes[-1]) / DEPTH
             self.expected = len(self.changes) + 1 + math.log(self.changes[-1] / ENOUGH) / pace

@@ -1,10 +1,9 @@
-"""The equations of one pair of standings in which lost turns go round in a circle.
+"""The equations of a *circle*: a pair of standings that no lost turn changes.
 
-If a lost turn leaves both standings as they are, the pair's two positions depend on each other.
-Let x and y be A's chance with A and with B to move.
+The pair's two positions depend on each other. Let x and y be A's chance with A and with B to move.
 
-With *fixed policies*, let the turns count with chances a and b, and p and q sum A's chances over
-the turns that do. If neither turn can count, play is endless and x = y = 1/2. Otherwise
+With *fixed policies*, let A's and B's turns bank with the chances a and b, and let p and q sum A's
+chances over those banks. If neither turn can bank, play is endless and x = y = 1/2. Otherwise
 
     x = p + (1 - a) y        y = q + (1 - b) x
 
@@ -35,7 +34,7 @@ def either_counts(a: float, b: float) -> float:
 
 @helper
 def fixed_chance(p: float, a: float, q: float, b: float) -> float:
-    """x, for fixed policies."""
+    """Solve the equations of fixed policies for x."""
     either = either_counts(a, b)
     return (p + (1.0 - a) * q) / either if either > 0.0 else 0.5
 
@@ -44,7 +43,7 @@ def fixed_chance(p: float, a: float, q: float, b: float) -> float:
 def pin_if_stuck(
     board: Scoreboard, a: int, a_worths: Floats, b: int, b_worths: Floats, search: Floats
 ) -> None:
-    """If neither player gains by leaving this pair, many x will do: take the one nearest a half.
+    """If neither player gains by leaving this pair, many x fit, so take the one nearest a half.
 
     Nobody can refuse a goal that may be passed, so nobody is stuck below the barrel.
     """
@@ -56,13 +55,13 @@ def pin_if_stuck(
 
 @helper
 def advance(search: Floats, mine: float, theirs: float) -> bool:
-    """Give the search both gains. None is more than the chance to count, which is its slope."""
+    """Give the search both gains. A gain's slope is the chance to bank, which it never exceeds."""
     return roots.advance(search, mine - theirs, abs(mine) + abs(theirs))
 
 
 @helper
 def first_guess(table: Floats, i: int, j: int) -> float:
-    """Where scores only rise: a chance, from its three settled neighbours as a sum of log-odds."""
+    """Guess a chance from the log-odds of its three settled neighbours. Scores must only rise."""
     last = len(table) - 1
     if i == last or j == last:
         return float(table[min(i + 1, last), min(j + 1, last)])

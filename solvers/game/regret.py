@@ -4,16 +4,17 @@ Each of its moves gives up something against the best one. Weighted by how often
 in games against a best-playing opponent, these losses sum to all that it falls short of a half.
 """
 
+import functools
 from typing import NamedTuple
 
 import numpy as np
 
-from solvers.model import Floats, Ints, Policy, Progress, silent
+from solvers.model import NO_MOVE, Counts, Floats, Ints, Policy, Progress, silent
+from solvers.native import threads
 from solvers.native.jit import helper, kernel
-from solvers.native.vectors import LANES, store
-from solvers.policy.choice import Turns, choose, gains_of, turns_for, value_turns
-from solvers.policy.moves import encode
-from solvers.policy.table import keep_of, plan_of
+from solvers.native.vectors import LANES, load, maximum, multiply_add, splat, store, total
+from solvers.policy.choice import Turns, choose, gains_of, pairs_of, turns_for, value_turns
+from solvers.policy.table import encode, keep_of, plan_of
 from solvers.scoreboard import limits_at
 from solvers.turn.backward import Valuation
 from solvers.turn.forward import clear, walk
@@ -22,7 +23,7 @@ _TIMES, _LOSS, _WORST, _WORST_MOVER, _WORST_OTHER = range(5)
 
 
 class Mistake(NamedTuple):
-    """One wrong move, summed over all standings; with those at which it loses most."""
+    """One wrong move, summed over all positions. It loses most at `mover` against `other`."""
 
     turn: int
     roll: int  # its class in the valuation's model
@@ -40,38 +41,66 @@ class Regret(NamedTuple):
     loss: Floats  # (S,) and what that loses
 
 
+class _Scratch(NamedTuple):
+    """A thread's working space, and its sums."""
+
+    turns: Turns
+    reach: Floats  # (N, D + 1)
+    shares: Floats  # by class and move: its chance, at one roll
+    moves: Ints  # the turn's points, the class and the move, for each move that a plan can make
+    chances: Floats  # of each of those moves in one turn
+    vectors: Floats  # (2, LANES) the weight of each lane, and the cost of a move there
+    tally: Floats  # by the turn's points, the class, the move played and the better move
+
+
 def regret(
-    policy: Policy, merged: Ints, best: Valuation, visits: Floats, progress: Progress = silent
+    policy: Policy,
+    merged: Ints,
+    best: Valuation,
+    visits: Floats,
+    progress: Progress = silent,
+    workers: int = 1,
 ) -> Regret:
-    """`visits[mover, other]` counts the policy's turns. Its classes of rolls may be finer than
-    the valuation's, and `merged` has the one there that each belongs to."""
+    """Sum up the mistakes of a policy that begins `visits[mover, other]` turns at each position.
+
+    Its classes of rolls may be finer than the valuation's. `merged` says to which each belongs.
+    """
     model, board = best.model, best.board
     size, moves = len(board.score), encode(int(np.diff(model.first_keep).max()), False)
-    tally = np.zeros((board.longest, len(model.chance), moves, moves, 5))  # few pages are touched
-    room = np.zeros((LANES, board.longest, model.dice + 1)), np.zeros(1)
-    turns, totals = turns_for(best, model), np.zeros((2, size))
-    shares = np.zeros((len(model.chance), moves))
-    for mover in range(size):
-        others = np.flatnonzero(visits[mover, :size])
-        for first in range(0, len(others), 32 * LANES):
-            some = others[first : first + 32 * LANES]
-            _tally(policy, merged, best, turns, mover, some, visits, *room, shares, tally, totals)
-        progress(board.need[: mover + 1].sum() / board.need.sum())
+    most, totals = board.longest * len(policy.model.chance), np.zeros((2, size))
+    parts = [
+        _Scratch(
+            turns_for(best, model),
+            np.zeros((board.longest, model.dice + 1)),
+            np.zeros((len(model.chance), moves)),
+            np.zeros((most, 3), np.int64),
+            np.zeros(most),
+            np.zeros((2, LANES)),
+            np.zeros((board.longest, len(model.chance), moves, moves, 5)),  # Few pages are touched.
+        )
+        for _ in range(workers)
+    ]
+
+    def weigh(mover: int) -> None:
+        others = np.flatnonzero(visits[mover, :size] > 0.0)
+        if policy.plan_at.shape[1] > 1:  # Opponents who meet the same plan share its walk.
+            others = others[np.argsort(policy.plan_at[mover, others], kind="stable")]
+        tally = functools.partial(_tally, policy, merged, best, visits, parts[mover % workers])
+        tally(pairs_of([mover], others), totals)
+
+    # The movers that share a part take turns, so its sums never depend on timing.
+    waits_for = [[mover - workers] if mover >= workers else [] for mover in range(size)]
+    tasks = threads.Schedule([(mover,) for mover in range(size)], waits_for, board.need.tolist())
+    threads.run(tasks, lambda: weigh, workers, progress)
 
     found = []
-    for turn, roll, played, better in np.argwhere(tally[..., _WORST] > 0.0).tolist():
-        times, loss, _, mover, other = tally[turn, roll, played, better].tolist()
-        found.append(Mistake(turn, roll, played, better, times, loss, int(mover), int(other)))
+    made = functools.reduce(np.logical_or, (part.tally[..., _WORST] > 0.0 for part in parts))
+    for move in np.argwhere(made).tolist():
+        entries = np.array([part.tally[tuple(move)] for part in parts])
+        times, loss = entries[:, [_TIMES, _LOSS]].sum(axis=0).tolist()
+        *_, mover, other = entries[entries[:, _WORST].argmax()].tolist()
+        found.append(Mistake._make([*move, times, loss, int(mover), int(other)]))
     return Regret(sorted(found, key=lambda mistake: -mistake.loss), *totals)
-
-
-@helper
-def _gain(best: Valuation, turns: Turns, lane: int, turn: int, roll: int, move: int) -> float:
-    keep, bank = keep_of(best.model, roll, move)
-    points, scratch = turn + best.model.points[keep], len(turns.moves) - 1
-    gains = gains_of(best, turns, points, best.model.dice_left[keep], bank)
-    store(turns.moves, scratch * LANES, gains)
-    return float(turns.moves[scratch, lane])
 
 
 @kernel
@@ -79,51 +108,97 @@ def _tally(
     policy: Policy,
     merged: Ints,
     best: Valuation,
-    turns: Turns,
-    mover: int,
-    everyone: Ints,
     visits: Floats,
-    reach: Floats,
-    banked: Floats,
-    shares: Floats,
-    tally: Floats,
+    scratch: _Scratch,
+    positions: Ints,
     totals: Floats,
 ) -> None:
-    """Add one mover's mistakes. `shares` gathers the chance of each class and move, at one roll."""
-    model, own, limits = best.model, policy.model, limits_at(best.board, mover)
-    for first in range(0, len(everyone), LANES):
-        others, used = everyone[first : first + LANES], 0
-        value_turns(best, turns, mover, others)
-        for lane, other in enumerate(others):
-            used = max(used, walk(policy, plan_of(policy, mover, other), reach[lane], banked))
-        for place in range(used * model.dice):
-            turn, dice, chosen = place // model.dice, place % model.dice + 1, False
-            for lane, other in enumerate(others):
-                if reach[lane, turn, dice] == 0.0:
-                    continue
-                if not chosen:
-                    chosen = True
-                    for roll in range(model.first_class[dice], model.first_class[dice + 1]):
-                        choose(model, limits, best, turns, turn, roll)
-                row = policy.rows[plan_of(policy, mover, other)[turn]]
-                for fine in range(own.first_class[dice], own.first_class[dice + 1]):
-                    shares[merged[fine], row[fine]] += own.chance[fine]
-                weight = visits[mover, other] * reach[lane, turn, dice]
-                for fine in range(own.first_class[dice], own.first_class[dice + 1]):
-                    roll, played = merged[fine], row[fine]
-                    times, shares[roll, played] = weight * shares[roll, played], 0.0
-                    better = int(turns.moves[roll, lane])
-                    if played == better or times == 0.0:
-                        continue
-                    cost = _gain(best, turns, lane, turn, roll, better)
-                    cost -= _gain(best, turns, lane, turn, roll, played)
-                    entry = tally[turn, roll, played, better]
-                    entry[_TIMES] += times
-                    entry[_LOSS] += times * cost
-                    totals[0, mover] += times if cost > 0.0 else 0.0
-                    totals[1, mover] += times * cost
-                    if times * cost > entry[_WORST]:
-                        entry[_WORST] = times * cost
-                        entry[_WORST_MOVER], entry[_WORST_OTHER] = mover, other
-        for lane in range(len(others)):
-            clear(reach[lane], used)
+    """Add the mistakes at these positions, which all have one mover."""
+    listed, count, sees_opponent = -1, 0, policy.plan_at.shape[1] > 1
+    for first in range(0, len(positions), LANES):
+        lanes = positions[first : first + value_turns(best, scratch.turns, positions, first)]
+        for lane in range(len(lanes)):
+            mover, other = lanes[lane, 0], lanes[lane, 1]
+            plan = np.int64(policy.plan_at[mover, other if sees_opponent else 0])
+            if plan != listed:
+                _tally_lanes(best, scratch, count, lanes, totals)
+                listed, count = (
+                    plan,
+                    _list_moves(policy, merged, plan_of(policy, mover, other), scratch),
+                )
+            scratch.vectors[0, lane] = visits[mover, other]
+        _tally_lanes(best, scratch, count, lanes, totals)
+
+
+@helper
+def _list_moves(policy: Policy, merged: Ints, plan: Counts, scratch: _Scratch) -> int:
+    """List the moves that a plan can make, with their chances, and return how many they are."""
+    model, reach, shares, count = policy.model, scratch.reach, scratch.shares, 0
+    used = walk(policy, plan, reach, scratch.vectors[1])
+    for turn in range(used):
+        row = policy.rows[plan[turn]]
+        for dice in range(1, model.dice + 1):
+            if reach[turn, dice] == 0.0:
+                continue
+            for fine in range(model.first_class[dice], model.first_class[dice + 1]):
+                shares[merged[fine], row[fine]] += model.chance[fine]
+            for fine in range(model.first_class[dice], model.first_class[dice + 1]):
+                roll, played, move = merged[fine], row[fine], scratch.moves[count]
+                share, shares[roll, played] = shares[roll, played], 0.0
+                if share > 0.0 and played != NO_MOVE:
+                    move[0], move[1], move[2] = turn, roll, played
+                    scratch.chances[count] = reach[turn, dice] * share
+                    count += 1
+    clear(reach, used)
+    return count
+
+
+@helper
+def _gains(best: Valuation, turns: Turns, turn: int, roll: int, move: int) -> object:
+    keep, bank = keep_of(best.model, roll, move)
+    return gains_of(best, turns, turn + best.model.points[keep], best.model.dice_left[keep], bank)
+
+
+@helper
+def _tally_lanes(
+    best: Valuation, scratch: _Scratch, count: int, positions: Ints, totals: Floats
+) -> None:
+    """Add the listed moves' mistakes in the lanes that have a weight, and clear those weights."""
+    turns, weights, minus = scratch.turns, load(scratch.vectors, 0), splat(-1.0)
+    layout, limits = turns.layout, limits_at(best.board, positions[0, 0])
+    for number in range(count if total(weights) > 0.0 else 0):
+        turn, roll, played = (
+            scratch.moves[number, 0],
+            scratch.moves[number, 1],
+            scratch.moves[number, 2],
+        )
+        row = turns.lanes.table[turns.lanes.begin[0] + turn :]
+        most = gains = _gains(best, turns, turn, roll, played)
+        for keep in range(layout.first_keep[roll], layout.first_keep[roll + 1]):
+            most = maximum(most, load(row, layout.offsets[keep]))
+        if total(multiply_add(weights, multiply_add(minus, gains, most), splat(0.0))) == 0.0:
+            continue  # Nearly all moves are right in every lane.
+        choose(best.model, limits, best, turns, turn, roll)
+        for lane in range(len(positions)):
+            times, better = (
+                scratch.vectors[0, lane] * scratch.chances[number],
+                int(turns.moves[roll, lane]),
+            )
+            if times == 0.0 or better == played:
+                continue
+            costs = multiply_add(minus, gains, _gains(best, turns, turn, roll, better))
+            store(scratch.vectors, LANES, costs)
+            loss, entry = (
+                times * scratch.vectors[1, lane],
+                scratch.tally[turn, roll, played, better],
+            )
+            if loss > 0.0:
+                mover, other = positions[lane, 0], positions[lane, 1]
+                entry[_TIMES], entry[_LOSS] = entry[_TIMES] + times, entry[_LOSS] + loss
+                totals[0, mover], totals[1, mover] = (
+                    totals[0, mover] + times,
+                    totals[1, mover] + loss,
+                )
+                if loss > entry[_WORST]:
+                    entry[_WORST], entry[_WORST_MOVER], entry[_WORST_OTHER] = loss, mover, other
+    store(scratch.vectors, 0, splat(0.0))

@@ -9,7 +9,7 @@ import functools
 
 import numpy as np
 
-from solvers.game import iteration, roots, solitaire
+from solvers.game import evaluate, improvement, roots
 from solvers.game.pairs import first_guess, is_circle
 from solvers.model import Floats, Model, Progress, Scoreboard, silent
 from solvers.native import threads, wavefront
@@ -24,13 +24,12 @@ from solvers.turn.lanes import Lanes, Layout, lanes_for, layout_for, set_turn, s
 def solve(
     model: Model, board: Scoreboard, other: Outcomes, workers: int = 1, progress: Progress = silent
 ) -> tuple[Floats, Floats]:
-    """The reply's chances: `win[i, j]` with it to move, `after[j, i]` with the other."""
+    """The reply's chances. `win[i, j]` is with it to move, and `after[j, i]` with the other."""
     size, layout = len(board.score), layout_for(model, board)
-    win, after = both = np.full((2, size, size + 1), 0.5)
-    win[:, size], after[:, size] = 0.0, 1.0
+    win, after = both = evaluate.even_chances(board)
     searches, residuals = roots.searches(2, size), np.zeros(size)
 
-    tiles = wavefront.tiles(board, LANES, 16, 4)
+    tiles = wavefront.tiles(board, width=LANES, parts=8, shortest=8)
 
     def settler() -> threads.Call:
         room = lanes_for(layout), np.zeros((LANES, 2))
@@ -45,9 +44,7 @@ def solve(
     if board.rising:
         one_pass(progress)
     else:
-        turns = solitaire.fewest_turns(model, board)[board.start]
-        mixer = iteration.Mixer(both, workers)
-        iteration.converge(mixer, one_pass, turns, progress, accelerate=not board.stalemate.size)
+        improvement.settle(model, board, other, both, one_pass, workers, progress)
     roots.accept(residuals)
     return win, after
 
@@ -74,7 +71,7 @@ def _settle(
     top: int,
     bottom: int,
 ) -> None:
-    """Settle a strip's pairs on some diagonals. `moved` holds each lane's q and b."""
+    """Settle the pairs of one tile (see `wavefront`). `moved` holds each lane's q and b."""
     for seating in range(2 * top + 1, 2 * bottom - 1, -1):
         diagonal, side = seating // 2, seating & 1
         first, end = wavefront.lanes_on(start, stop, diagonal)
@@ -89,10 +86,10 @@ def _settle(
             )
             moved[lane, 1] = other.chances[plan]
             set_turn(lanes, lane, board, after, i, j)
-            if not is_circle(board, i, j):  # nothing to search for
+            if not is_circle(board, i, j):  # There is nothing to search for.
                 roots.pin(search, win[i, board.lost[j]])
             elif moved[lane, 1] == 0.0 and limits_at(board, i).wins:
-                # With all the time in the world: the best turn, or a draw.
+                # The other never banks, so the reply waits for its best turn, or for a draw.
                 best = best_end(board, i, lanes.worths[lanes.begin[lane] :, lane])
                 roots.pin(search, max(0.5, best))
             else:

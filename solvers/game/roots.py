@@ -16,14 +16,15 @@ _FIELDS = 9
 
 TOLERANCE = 2e-13
 MAX_RESIDUAL = 1e-12
-_BISECT_AFTER = 12
+_BISECT_AFTER = 12  # rounds
+_USUAL_SLOPE, _NEARLY_FLAT = 0.75, 1e-5
 _MAX_ROUNDS = 200
 
 
 def searches(*shape: int, may_be_flat: bool = True) -> Floats:
-    """New searches. A function that `may_be_flat` in places costs more steps to be sure of."""
+    """Make new searches. If the function `may_be_flat` in places, they take more steps to end."""
     found = np.zeros((*shape, _FIELDS))
-    found[..., SLOPE], found[..., _FLAT] = 0.75, 1e-5 if may_be_flat else 0.0
+    found[..., SLOPE], found[..., _FLAT] = _USUAL_SLOPE, _NEARLY_FLAT if may_be_flat else 0.0
     return found
 
 
@@ -31,7 +32,7 @@ def searches(*shape: int, may_be_flat: bool = True) -> Floats:
 def begin(search: Floats, guess: float, slope: float) -> None:
     """Start at `guess`, where the function is thought to fall by `slope`."""
     search[X] = min(max(guess, 0.0), 1.0)
-    search[LOW], search[HIGH] = -1.0, 2.0  # outside [0, 1], so that its ends can be tried
+    search[LOW], search[HIGH] = -1.0, 2.0  # This lets 0 and 1 themselves be tried.
     search[SLOPE] = slope
     search[ROUNDS] = search[DONE] = 0.0
 
@@ -60,9 +61,9 @@ def advance(search: Floats, error: float, least_slope: float) -> bool:
     search[ROUNDS] += 1
     low, high = max(search[LOW], 0.0), min(search[HIGH], 1.0)
 
-    # The step is judged and not the error, which is tiny everywhere if turns seldom count.
+    # The step is judged and not the error, which is tiny everywhere if turns seldom bank.
     step = error / search[SLOPE]
-    # Beside a part that is all but flat, a secant's step says nothing, and only a bracket will do.
+    # Where the function is nearly flat, a secant's step proves nothing, and only a bracket does.
     trusted = measured and least_slope >= search[_FLAT]
     close = error == 0.0 or high - low <= TOLERANCE or (trusted and abs(step) <= TOLERANCE)
     if close or search[ROUNDS] == _MAX_ROUNDS:

@@ -9,8 +9,9 @@ from solvers.turn.backward import Valuation
 from solvers.turn.compiled import fill_gains
 from solvers.turn.forward import outcomes_of
 
-# Stands for infinitely many turns in sums where inf - inf could come up.
+# This stands for infinitely many turns in sums where inf - inf could come up.
 NEVER = 1e280
+_MOST_ROUNDS = 200
 
 
 def memory(board: Scoreboard) -> int:
@@ -56,11 +57,11 @@ def _turns_from(
         return fill_gains(model, limits, worths, False, 0, limits.need, gain)
 
     turns, here = guess, gained(guess)
-    if here < 1.0:  # G(0) = 0, so by convexity this lands above the root
+    if here < 1.0:  # G(0) = 0, so by convexity this lands above the root.
         turns /= max(here, 1 / NEVER)
         here = gained(turns)
     last_turns, last = 1.01 * turns, gained(1.01 * turns)
-    for _ in range(200):
+    for _ in range(_MOST_ROUNDS):
         if here - 1.0 <= 1e-14 or last <= here:
             return turns
         step = (here - 1.0) * (last_turns - turns) / (last - here)
@@ -71,14 +72,18 @@ def _turns_from(
 
 
 def _by_policy_iteration(model: Model, board: Scoreboard, progress: Progress) -> Floats:
-    """A first policy may never finish, so at first every turn has a tiny chance to end the game."""
+    """Improve a policy until its mean turns stop changing.
+
+    A first policy may never finish, so at first every turn has a tiny chance to end the game.
+    """
     left = board.longest + board.need.max(where=board.at_goal == len(board.score), initial=0)
     turns = np.append(np.where(board.dead_end < 0, left - board.score, NEVER), 0.0)
     rounds = 0
     for leak, tolerance in ((1e-9, 1e-6), (0.0, 1e-12)):
         change = np.inf
         while change > tolerance:
-            if (rounds := rounds + 1) > 200:
+            rounds += 1
+            if rounds > _MOST_ROUNDS:
                 raise ConvergenceError(change)
             policy = greedy.tabulate(model, board, Valuation(model, board, -turns[None, :]))
             means = mean_turns(board, outcomes_of(policy), 0, leak=leak, never=NEVER)

@@ -39,7 +39,7 @@ def visits(
     size, starts, tiles = len(board.score), np.nonzero(begin), tiles_of(board).backwards()
     stops = np.zeros((0, 0), np.bool_) if stops is None else stops
     found, pending, knocks = (np.zeros(begin.shape) for _ in range(3))
-    push = functools.partial(_push, board, a, b, stops, pending, knocks, found)
+    one_tile = functools.partial(push, board, a, b, stops, pending, knocks, found)
 
     def deliver(seat: int) -> None:
         _deliver(board, knocks[seat], pending[seat])
@@ -47,7 +47,7 @@ def visits(
     def one_pass(progress: Progress) -> None:
         """Move all that is pending forwards. What falls back is left for the next pass."""
         pending[starts] += begin[starts]
-        threads.run(tiles, lambda: push, workers, progress)
+        threads.run(tiles, lambda: one_tile, workers, progress)
         threads.run(threads.Schedule.independent([(0,), (1,)]), lambda: deliver, workers)
         found[:, :, size], pending[:, :, size] = pending[:, :, size], 0.0
 
@@ -89,7 +89,7 @@ def _deliver(board: Scoreboard, knocks: Floats, onward: Floats) -> None:
 
 
 @kernel
-def _push(
+def push(
     board: Scoreboard,
     a: Outcomes,
     b: Outcomes,

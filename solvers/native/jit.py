@@ -44,7 +44,7 @@ def kernel(function: Function) -> Function:
 
 
 def kernel_with(*modules: ModuleType, reorder: bool = False) -> Callable[[Function], Function]:
-    """`kernel`, for one that reads constants from other `modules` or may `reorder` its sums."""
+    """Make a `kernel` that reads constants from other `modules`, or may `reorder` its sums."""
 
     def decorate(function: Function) -> Function:
         if numba.config.DISABLE_JIT:
@@ -69,12 +69,12 @@ def helper(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A helper that is pasted into its callers: it may return a view, and takes their options."""
+    """Compile a helper that is pasted into its callers, so that it may return a view."""
     return cast(Function, numba.njit(function, inline="always", **_OPTIONS))
 
 
 def _register_plain_functions() -> None:
-    """A kernel's module has imported all that it calls by the time that the kernel is made."""
+    """Make known to numba every `compilable` function that has been imported so far."""
     while plain.UNREGISTERED:
         register_jitable(forceinline=True, fastmath=False, **_OPTIONS)(plain.UNREGISTERED.pop())
 
@@ -87,7 +87,7 @@ class _Cache(FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any], modules: tuple[ModuleType, ...]) -> None:
         super().__init__(function)
         stamp = _hash([_package_hash(), *map(_source_of, modules), *_COMPILER])
-        del self._cache_file  # raises, and so turns caching off, if numba has renamed it
+        del self._cache_file  # If numba has renamed this, the error turns caching off.
         self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
@@ -154,9 +154,9 @@ def _package_hash() -> str:
 
 
 def _sources_in(folder: Traversable) -> Iterator[bytes]:
-    """The folder may be in a zip file."""
+    """Yield the text of every module under a folder, which may be in a zip file."""
     for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
         if entry.is_dir():
             yield from _sources_in(entry)
-        elif entry.name.endswith(".py") and entry.is_file():  # an editor's lock is a broken link
+        elif entry.name.endswith(".py") and entry.is_file():  # An editor's lock is a broken link.
             yield entry.read_bytes()

@@ -30,10 +30,12 @@ from solvers.native.vectors import LANES, VECTOR
 Class = tuple[float, tuple[int, ...]]
 
 _ROW = ir.FunctionType(ir.VoidType(), [ir.DoubleType().as_pointer()])
-_SUMS = 4  # so that no addition waits for the one before it
-_PIECE = 500  # keeps in one function: LLVM's time grows faster than its length, and Ctrl-C waits
+_SUMS = 4  # With this many running sums, no addition waits for the one before it.
+# LLVM's time grows faster than a function's length, and Ctrl-C waits for it. So a function holds
+# only about this many keeps.
+_PIECE = 500
 _serial = itertools.count()
-_libraries: list[Any] = []  # they own the code, which a kernel may be running at any time
+_libraries: list[Any] = []  # These own the code, which a kernel may be running at any time.
 
 
 class Code(NamedTuple):
@@ -45,8 +47,11 @@ class Code(NamedTuple):
 
 
 class _Term(NamedTuple):
-    mean: int  # the cell that it is added to
-    path: tuple[int, ...]
+    """Classes with the same chance and the same lesser keeps, which need one multiplication."""
+
+    mean: int  # the cell that they are added to
+    lesser: tuple[int, ...]
+    bests: tuple[int, ...]  # the best keep of each class
     chance: float
 
 
@@ -68,8 +73,10 @@ def compile_row(groups: tuple[tuple[Class, ...], ...]) -> Code:
 def _generate(groups: tuple[tuple[Class, ...], ...]) -> Code:
     # The nearest cells come last, as they have only just been written.
     unsorted = (term for mean, classes in enumerate(groups) for term in _terms(mean, classes))
-    terms = sorted(unsorted, reverse=True)
-    pieces = np.cumsum([len(term.path) for term in terms]) // _PIECE
+    terms = sorted(
+        unsorted, key=lambda term: (term.mean, (*term.lesser, min(term.bests))), reverse=True
+    )
+    pieces = np.cumsum([len(term.lesser) + len(term.bests) for term in terms]) // _PIECE
     addresses, maxima, begun = [], 0, set[int]()
     for _, piece in itertools.groupby(zip(pieces, terms, strict=True), lambda pair: pair[0]):
         writer = _Writer(f"thousand_row_{next(_serial)}")
@@ -78,19 +85,23 @@ def _generate(groups: tuple[tuple[Class, ...], ...]) -> Code:
             begun.add(mean)
         addresses.append(writer.finish())
         maxima += writer.maxima
-    return Code(np.array(addresses, np.int64), maxima, len(terms))
+    return Code(np.array(addresses, np.int64), maxima, sum(map(len, groups)))
 
 
 def _terms(mean: int, classes: tuple[Class, ...]) -> Iterator[_Term]:
-    """With the commonest cells first, paths share the most."""
+    """Gather classes into terms. The commonest lesser keeps come first, so that most are shared."""
     uses = Counter(cell for _, (_, *lesser) in classes for cell in lesser)
+    alike: dict[tuple[tuple[int, ...], float], list[int]] = {}
     for chance, (best, *lesser) in classes:
-        yield _Term(mean, (*sorted({*lesser}, key=lambda cell: (-uses[cell], cell)), best), chance)
+        path = tuple(sorted({*lesser}, key=lambda cell: (-uses[cell], cell)))
+        alike.setdefault((path, chance), []).append(best)
+    for (path, chance), bests in alike.items():
+        yield _Term(mean, path, tuple(sorted(bests, reverse=True)), chance)
 
 
 class _Writer:
     def __init__(self, name: str) -> None:
-        with global_compiler_lock:  # numba's own compiler, for the processor that it would choose
+        with global_compiler_lock:  # numba's compiler knows which processor to compile for.
             self.library = cpu_target.target_context.codegen().create_library(name)
         self.function = ir.Function(self.library.create_ir_module(name), _ROW, name)
         self.builder = ir.IRBuilder(self.function.append_basic_block())
@@ -103,19 +114,24 @@ class _Writer:
         return self.builder.load(self.address(cell), align=8)
 
     def add_up(self, mean: int, terms: list[_Term], begun: bool) -> None:
-        """Sorted terms finish a branch before they begin the next, which spares registers."""
+        """Write the sum of these terms. Their order keeps few maxima in registers at a time."""
         tree: dict[tuple[int, ...], Any] = {}
+
+        def best_of(path: tuple[int, ...]) -> Any:
+            if path not in tree:
+                tree[path] = self.load(path[-1])
+                if len(path) > 1:
+                    tree[path] = vectors.emit_maximum(self.builder, best_of(path[:-1]), tree[path])
+                    self.maxima += 1
+            return tree[path]
+
         sums = [VECTOR(None)] * min(_SUMS, len(terms))
-        for number, (_, path, chance) in enumerate(terms):
-            for depth, cell in enumerate(path):
-                if path[: depth + 1] not in tree:
-                    best = self.load(cell)
-                    if depth:
-                        best = vectors.emit_maximum(self.builder, tree[path[:depth]], best)
-                        self.maxima += 1
-                    tree[path[: depth + 1]] = best
+        for number, (_, lesser, bests, chance) in enumerate(terms):
+            gains = functools.reduce(
+                self.builder.fadd, (best_of((*lesser, best)) for best in bests)
+            )
             weight, place = VECTOR([chance] * LANES), number % _SUMS
-            sums[place] = vectors.emit_multiply_add(self.builder, weight, tree[path], sums[place])
+            sums[place] = vectors.emit_multiply_add(self.builder, weight, gains, sums[place])
         sums += [self.load(mean)] if begun else []
         self.builder.store(functools.reduce(self.builder.fadd, sums), self.address(mean), align=8)
 

@@ -18,7 +18,7 @@ from numba.extending import intrinsic, models, register_model
 from solvers.model import Floats
 
 LANES = 8
-_ALIGNMENT = 64
+_CACHE_LINE = 64  # bytes
 VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 
 
@@ -50,8 +50,8 @@ def _view(array: Floats, offset: int) -> Floats:
 def aligned(*shape: int) -> Floats:
     """Zeros of shape (*shape, LANES), placed so that no load straddles a cache line."""
     size = int(np.prod(shape)) * LANES
-    room = np.zeros(size + _ALIGNMENT // 8)
-    start = -room.ctypes.data % _ALIGNMENT // 8
+    room = np.zeros(size + _CACHE_LINE // 8)
+    start = -room.ctypes.data % _CACHE_LINE // 8
     return room[start : start + size].reshape(*shape, LANES)
 
 
@@ -64,8 +64,12 @@ def emit_maximum(builder: Any, a: Any, b: Any) -> Any:
 
 
 def emit_multiply_add(builder: Any, a: Any, b: Any, c: Any) -> Any:
-    signature, name = ir.FunctionType(VECTOR, [VECTOR] * 3), f"llvm.fmuladd.v{LANES}f64"
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), [a, b, c])
+    return _call(builder, f"llvm.fmuladd.v{LANES}f64", VECTOR, a, b, c)
+
+
+def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    signature = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
 
 
 def _emit_splat(builder: Any, number: Any) -> Any:
@@ -154,6 +158,26 @@ def if_greater(typing: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", *args[:2]), *args[2:])
 
     return _vector(_vector, _vector, _vector, _vector), emit
+
+
+@operation(lambda array, first, end: None)
+def prefetch(typing: Any, array: Any, first: Any, end: Any) -> Any:
+    """Ask the processor to bring a range of a contiguous array into its cache."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data, first, end = context.make_array(array)(context, builder, args[0]).data, *args[1:]
+        line = _CACHE_LINE * 8 // array.dtype.bitwidth
+        options = [ir.IntType(32)(n) for n in (0, 3, 1)]  # to read, into every level, as data
+        with _countdown(
+            builder,
+            builder.add(end, end.type(line - 1)),
+            builder.add(first, end.type(line - 1)),
+            line,
+        ) as place:
+            pointer = builder.bitcast(builder.gep(data, [place]), ir.IntType(8).as_pointer())
+            _call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, *options)
+
+    return types.void(array, types.intp, types.intp), emit
 
 
 @operation(lambda bits: (int(bits) & -int(bits)).bit_length() - 1)
@@ -245,10 +269,8 @@ class _Run:
         builder, rest = self.builder, self.builder.sub(self.count, self.whole)
         lanes = ir.VectorType(rest.type, LANES)(list(range(LANES)))
         mask = builder.icmp_signed("<", lanes, _emit_splat(builder, rest))
-        given = pointer, ir.IntType(32)(8), mask, VECTOR(None)
-        kind = ir.FunctionType(VECTOR, [value.type for value in given])
-        name = f"llvm.masked.load.v{LANES}f64.p0"
-        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), given)
+        name, alignment = f"llvm.masked.load.v{LANES}f64.p0", ir.IntType(32)(8)
+        return _call(builder, name, VECTOR, pointer, alignment, mask, VECTOR(None))
 
     @contextlib.contextmanager
     def whole_vectors(self) -> Iterator[list[Any]]:

@@ -1,4 +1,4 @@
-"""The best move for each roll, from one standing against `LANES` opponents at once."""
+"""The best move for each roll, at `LANES` positions at once."""
 
 import math
 from typing import NamedTuple
@@ -10,8 +10,8 @@ from solvers.model import NO_MOVE, Floats, Ints, Model, StepLimits
 from solvers.native.jit import helper, kernel
 from solvers.native.vectors import LANES, aligned, if_greater, load, multiply_add, splat, store
 from solvers.policy.table import move_of
-from solvers.scoreboard import limits_at
-from solvers.turn.backward import Valuation, bank_gain, tie_for, value_ends, value_turn
+from solvers.turn.backward import Valuation, tie_for, value_ends, value_turn
+from solvers.turn.ends import fetch_worths, side_of
 from solvers.turn.lanes import Lanes, Layout, lanes_for, layout_for, set_limits, sweep, turn_gain
 
 
@@ -26,6 +26,11 @@ class Turns(NamedTuple):
     moves: Floats  # (C + 2, LANES) for each class; the rest is scratch
     worths: Floats
     gain: Floats
+
+
+def pairs_of(movers: Ints | list[int], others: Ints) -> Ints:
+    """Every position of one of these movers against one of these others."""
+    return np.column_stack([np.repeat(movers, len(others)), np.tile(others, len(movers))])
 
 
 def turns_for(valuation: Valuation, played: Model, scale: int = 1) -> Turns:
@@ -43,27 +48,40 @@ def turns_for(valuation: Valuation, played: Model, scale: int = 1) -> Turns:
 
 
 @kernel
-def value_turns(valuation: Valuation, turns: Turns, mover: int, others: Ints) -> None:
-    """Put the mover's turn against each of `others` in a lane, and value it."""
+def value_turns(valuation: Valuation, turns: Turns, positions: Ints, first: int) -> int:
+    """Value the turns of `positions` from `first` on, one in each lane, and return how many.
+
+    A position is a mover and an other. All the movers must have the same limits.
+    """
     board, lanes, worths = valuation.board, turns.lanes, turns.worths
-    limits = limits_at(board, mover)
-    begin = board.longest - limits.need
-    for lane in range(len(others)):
-        if valuation.by_points:  # only the plain sweep knows what passing the goal is worth
-            value_turn(valuation, mover, others[lane], worths, turns.gain)
-            for turn in range(limits.need):
+    count, need = min(LANES, len(positions) - first), board.need[positions[first, 0]]
+    begin = board.longest - need
+    for lane in range(count):
+        mover, other = positions[first + lane, 0], positions[first + lane, 1]
+        if valuation.by_points:  # Only the plain sweep knows what passing the goal is worth.
+            value_turn(valuation, mover, other, worths, turns.gain)
+            for turn in range(need):
                 for dice in range(turns.layout.dice):
                     lanes.table[begin + turn, dice, lane] = turns.gain[turn, dice + 1]
         else:
-            value_ends(valuation, mover, others[lane], worths)
-        for steps in range(limits.need + 1):
-            lanes.worths[begin + steps, lane] = worths[steps]
-            turns.bank[steps, lane] = bank_gain(limits, worths, valuation.by_points, steps)
-        set_limits(lanes, lane, board, mover)
+            value_ends(valuation, mover, other, worths)
+        column = lanes.worths[begin:, lane]
+        for steps in range(len(column)):
+            column[steps] = worths[steps]
+    lost = load(lanes.worths, begin * LANES)
+    for steps in range(need + 1):
+        gain = multiply_add(splat(-1.0), lost, load(lanes.worths, (begin + steps) * LANES))
+        store(turns.bank, steps * LANES, splat(float(steps)) if valuation.by_points else gain)
+    for lane in range(count):
+        set_limits(lanes, lane, board, positions[first, 0])
+    if len(valuation.after) > 1:
+        for mover, other in positions[first + LANES : first + 2 * LANES]:
+            fetch_worths(valuation.after, side_of(board, mover), other)
     if not valuation.by_points:
-        sweep(turns.layout, lanes, 0, len(others))
-    for lane in range(len(others)):
+        sweep(turns.layout, lanes, 0, count)
+    for lane in range(count):
         turns.tie[0, lane] = tie_for(turn_gain(turns.layout, lanes, lane))
+    return count
 
 
 @helper
@@ -86,10 +104,10 @@ def choose(
     turn: int,
     roll: int,
 ) -> None:
-    """Set `turns.moves[roll]`: a win, or else the best; of equals, a bank, then the first keep."""
+    """Set `turns.moves[roll]` to a win, or else the best move. Ties go to banks and early keeps."""
     one, tie = splat(1.0), load(turns.tie, 0)
     roll_move = bank_move = splat(float(NO_MOVE))
-    roll_bar = bank_bar = splat(-math.inf)  # what the next move must gain to be better
+    roll_bar = bank_bar = splat(-math.inf)  # The next move must gain more to be better.
     for keep in range(model.first_keep[roll], model.first_keep[roll + 1]):
         points = turn + model.points[keep]
         if may_roll(limits, points):

@@ -1,11 +1,15 @@
 """The policy that always takes the move it values most."""
 
+import functools
+import threading
+
 import numpy as np
 
 from solvers.model import (
     NO_MOVE,
     Counts,
     Flags,
+    Floats,
     Ints,
     Model,
     Policy,
@@ -14,13 +18,18 @@ from solvers.model import (
     StepLimits,
     silent,
 )
+from solvers.native import threads
 from solvers.native.jit import helper, kernel
-from solvers.native.vectors import LANES, load, multiply_add, splat, store
-from solvers.policy.choice import Turns, choose, turns_for, value_turns
+from solvers.native.vectors import LANES, aligned, if_greater, load, multiply_add, splat, store
+from solvers.policy.choice import Turns, choose, gains_of, pairs_of, turns_for, value_turns
 from solvers.policy.groups import View, groups_for
-from solvers.policy.table import Builder, RowIndex, enter, keep_of
+from solvers.policy.table import Builder, RowIndex, Rows, enter, keep_of, share_plans
 from solvers.scoreboard import limits_at
 from solvers.turn.backward import Valuation
+
+_TASK = 3_000_000  # rows that a thread works out in one task; Ctrl-C waits for it
+_CALL = 50_000  # rows for one kernel call, which must have room for as many new ones
+_BITS = 48  # decisions in one float, which holds whole numbers of up to 53 bits
 
 
 def view_of(valuation: Valuation) -> View:
@@ -36,29 +45,111 @@ def tabulate(
     *,
     as_keeps: bool = False,
     progress: Progress = silent,
+    workers: int = 1,
 ) -> Policy:
     """The greedy policy in the game of `model` and `board`.
 
     If the valuation is of another game, `own` has the place there of each standing here, and
-    `scale` of its steps make one here. `as_keeps` makes it fit for a stop rule: it takes every
-    goal, and has moves for positions that it avoids.
+    `scale` of its steps make one here. With `as_keeps` it can pick the dice for a stop rule: it
+    takes every goal, and has moves even where its own play never goes.
     """
     own = np.arange(len(board.score)) if own is None else own
     builder = Builder(model, board, groups_for(board, view_of(valuation)))
-    turns, others = turns_for(valuation, model, scale), own[builder.groups.others]
-    reached = np.zeros((board.longest, model.dice + 1), np.bool_)
-    done, work = 0, int(board.need.sum())
-    for movers, row_of in builder.batches(1 << 20):
-        for mover, rows in zip(movers.tolist(), row_of, strict=True):
-            need, least, exact, wins = limits_at(board, mover)
-            limits = StepLimits(int(need), int(least), bool(exact), bool(wins) or as_keeps)
-            index = builder.index(rows.size)
-            _plan(
-                model, limits, valuation, turns, own[mover], others, as_keeps, reached, index, rows
-            )
-            done += limits.need
-            progress(done / work)
+    movers, others = builder.groups.movers, own[builder.groups.others]
+    batches, lock = _batches(board, valuation.board, own, movers, len(others)), threading.Lock()
+    has_choice, made = len(model.points) > len(model.chance), {}
+
+    def plan(turns: Turns, number: int) -> None:
+        need, least, exact, wins = limits_at(board, batches[number][0])
+        limits = StepLimits(int(need), int(least), bool(exact), bool(wins) or as_keeps)
+        positions = pairs_of(own[batches[number]], others)
+        stand_in = np.arange(len(positions))
+        if not has_choice and len(positions) > LANES:
+            positions, stand_in = _distinct(model, limits, valuation, turns, positions)
+        rows, row_of = Rows(len(model.chance)), np.zeros((1, len(positions), need + 1), np.uint32)
+        reached, count = (
+            np.zeros((need, model.dice + 1), np.bool_),
+            (_CALL // need // LANES + 1) * LANES,
+        )
+        for first in range(0, len(positions), count):
+            part = positions[first : first + count]
+            given = model, limits, valuation, turns, part, as_keeps, reached
+            _plan(*given, rows.index(len(part) * limits.need), row_of[0, first : first + count])
+        plan_at, plans = share_plans(row_of, np.array([need]))
+        with lock:
+            numbers = builder.add(rows.rows)
+        made[number] = plan_at[0, stand_in].reshape(-1, len(others)), numbers[plans]
+
+    costs = [len(batch) * int(board.need[batch[0]]) for batch in batches]
+    tasks = threads.Schedule.independent((n,) for n in range(len(batches)))._replace(costs=costs)
+    threads.run(
+        tasks,
+        lambda: functools.partial(plan, turns_for(valuation, model, scale)),
+        workers,
+        progress,
+    )
+    for number in range(len(batches)):
+        builder.append(*made.pop(number))
     return builder.finish()
+
+
+def _batches(
+    played: Scoreboard, valued: Scoreboard, own: Ints, movers: Ints, others: int
+) -> list[Ints]:
+    """Cut the movers into runs that have the same limits in both games."""
+    limits = [played.score, played.least, valued.score[own], valued.least[own]]
+    changes = np.flatnonzero(np.diff(np.array(limits)[:, movers]).any(axis=0)) + 1
+    most = _TASK // (others * played.longest) + 1
+    return [
+        run[n : n + most] for run in np.split(movers, changes) for n in range(0, len(run), most)
+    ]
+
+
+def _distinct(
+    model: Model, limits: StepLimits, valuation: Valuation, turns: Turns, positions: Ints
+) -> tuple[Ints, Ints]:
+    """One position for each distinct turn, and the place among those of every position's turn.
+
+    With no choice of keeps, a turn is no more than where it banks. That is quick to find.
+    """
+    banks_with = np.unique(model.dice_left[model.may_bank]).astype(np.int64)
+    words = aligned(limits.need * len(banks_with) // _BITS + 1)
+    index, numbers = Rows(8 * len(words)).index(len(positions)), np.zeros(len(positions), np.int64)
+    _number_turns(limits, valuation, turns, positions, banks_with, words, index, numbers)
+    _, firsts, stand_in = np.unique(numbers, return_index=True, return_inverse=True)
+    return positions[firsts], stand_in
+
+
+@kernel
+def _number_turns(
+    limits: StepLimits,
+    valuation: Valuation,
+    turns: Turns,
+    positions: Ints,
+    banks_with: Ints,
+    words: Floats,
+    index: RowIndex,
+    numbers: Ints,
+) -> None:
+    """Give the same number to positions at which `choose` banks at the same places."""
+    zero, one, two = splat(0.0), splat(1.0), splat(2.0)
+    for first in range(0, len(positions), LANES):
+        count = value_turns(valuation, turns, positions, first)
+        tie, bits, used, word = load(turns.tie, 0), zero, 0, 0
+        for points in range(max(limits.least, 1), limits.need):
+            bank = multiply_add(one, gains_of(valuation, turns, points, 0, True), tie)
+            bank = multiply_add(one, bank, tie)
+            for dice in banks_with:
+                roll = multiply_add(one, gains_of(valuation, turns, points, dice, False), tie)
+                bits, used = multiply_add(two, bits, if_greater(roll, bank, one, zero)), used + 1
+                if used == _BITS:
+                    store(words, word * LANES, bits)
+                    bits, used, word = zero, 0, word + 1
+        store(words, word * LANES, bits)
+        for lane in range(count):
+            for place in range(word + 1):
+                index.words[index.filled[0], place] = np.uint64(words[place, lane])
+            numbers[first + lane] = enter(index)
 
 
 @kernel
@@ -67,16 +158,15 @@ def _plan(
     limits: StepLimits,
     valuation: Valuation,
     turns: Turns,
-    mover: int,
-    others: Ints,
+    positions: Ints,
     everywhere: bool,
     reached: Flags,
     index: RowIndex,
     row_of: Counts,
 ) -> None:
-    """Walk one mover's turns forwards, and enter rows wherever any of a vector's can get to."""
-    for first in range(0, len(others), LANES):
-        value_turns(valuation, turns, mover, others[first : first + LANES])
+    """Walk the turns forwards, and enter a row wherever any turn in a vector can get to."""
+    for first in range(0, len(positions), LANES):
+        value_turns(valuation, turns, positions, first)
         reached[0, model.dice] = True
         for turn in range(limits.need):
             used = False
@@ -94,7 +184,7 @@ def _plan(
 def _enter_rows(
     model: Model, turns: Turns, turn: int, reached: Flags, index: RowIndex, row_of: Counts
 ) -> None:
-    """Neighbouring lanes mostly agree, and then share a row."""
+    """Enter each lane's row for these points. Neighbouring lanes mostly agree, and share one."""
     moves, differs, change = turns.moves, len(model.chance) + 1, splat(0.0)
     for dice in range(1, model.dice + 1):
         if reached[turn, dice]:

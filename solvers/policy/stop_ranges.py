@@ -7,7 +7,7 @@ from solvers.legality import LEGAL, judge_bank
 from solvers.model import TIE, Flags, Ints
 from solvers.native.jit import kernel
 from solvers.native.vectors import LANES
-from solvers.policy.choice import Turns, turns_for, value_turns
+from solvers.policy.choice import Turns, pairs_of, turns_for, value_turns
 from solvers.turn.backward import Valuation
 
 Shorts = NDArray[np.int16]
@@ -17,25 +17,25 @@ class StopRanges:
     """`may_bank` (D + 1,) says whether a bank can leave so many dice."""
 
     def __init__(self, valuation: Valuation, others: Ints, may_bank: Flags) -> None:
-        self._given = valuation, turns_for(valuation, valuation.model), others, may_bank
+        self._given = valuation, turns_for(valuation, valuation.model), may_bank
+        self._others = others
         most = len(others) * valuation.model.dice * (valuation.board.longest // 2 + 1)
         self._rows = np.zeros((most, 4), np.int16)
 
     def of(self, mover: int) -> Shorts:
         """Rows of the other's place in `others`, dice left, and a range's first and last step."""
-        return self._rows[: _find(*self._given, mover, self._rows)].copy()
+        return self._rows[: _find(*self._given, pairs_of([mover], self._others), self._rows)].copy()
 
 
 @kernel
 def _find(
-    valuation: Valuation, turns: Turns, others: Ints, may_bank: Flags, mover: int, rows: Shorts
+    valuation: Valuation, turns: Turns, may_bank: Flags, positions: Ints, rows: Shorts
 ) -> int:
-    board, count = valuation.board, 0
+    board, mover, count = valuation.board, positions[0, 0], 0
     need, exact, least = board.need[mover], board.exact[mover], board.least[mover]
     rolls = turns.lanes.table[board.longest - need :]
-    for first in range(0, len(others), LANES):
-        value_turns(valuation, turns, mover, others[first : first + LANES])
-        for lane in range(min(LANES, len(others) - first)):
+    for first in range(0, len(positions), LANES):
+        for lane in range(value_turns(valuation, turns, positions, first)):
             for dice in range(1, len(may_bank)):
                 stopped = False
                 for turn in range(1, need):

@@ -1,7 +1,7 @@
 """Building a `Policy` row by row, and reading one."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,10 +18,25 @@ from solvers.model import (
     Scoreboard,
 )
 from solvers.native.jit import helper, inlined, kernel
+from solvers.native.plain import compilable
 from solvers.policy.groups import Groups, alone
-from solvers.policy.moves import decode, encode
 
 _BATCH = 1 << 24  # row numbers that are held at once, before their plans are shared
+
+
+# A move is one byte (see `model`). These two work on single numbers and on arrays.
+
+
+@compilable
+def encode(place: Any, bank: Any) -> Any:
+    """The move that takes the keep at this place in its class."""
+    return 1 + 2 * place + bank
+
+
+@compilable
+def decode(move: Any) -> tuple[Any, Any]:
+    """The place of a move's keep in its class, and whether the move banks."""
+    return (move - 1) >> 1, (move & 1) == 0
 
 
 @helper
@@ -59,7 +74,7 @@ def _hashed(digest: np.uint64, word: np.uint64) -> np.uint64:
 
 @helper
 def enter(index: RowIndex) -> int:
-    """The number of the drafted row, old or new. The next draft is left blank."""
+    """Return the number of the drafted row, which may be an old one, and leave a blank draft."""
     draft, width = index.filled[0], index.words.shape[1]
     digest = np.uint64(0)
     for word in range(width):
@@ -104,7 +119,7 @@ def _pack(row_of: Counts, needs: Ints, slots: Ints, plans: Counts, plan_at: Coun
     """
     filled, mask = 0, len(slots) - 1
     for mover in range(len(row_of)):
-        first, length = filled, needs[mover] + 1  # a slot below `first` is an earlier mover's
+        first, length = filled, needs[mover] + 1  # Slots below `first` are earlier movers'.
         for other in range(row_of.shape[1]):
             plan = row_of[mover, other, :length]
             if other and _same(plan, plans[plan_at[mover, other - 1] :]):
@@ -125,19 +140,56 @@ def _pack(row_of: Counts, needs: Ints, slots: Ints, plans: Counts, plan_at: Coun
     return filled
 
 
-class Builder:
-    """A policy in the making, with a plan for each pair of `groups`."""
+def share_plans(row_of: Counts, needs: Ints) -> tuple[Counts, Counts]:
+    """Where each plan of `row_of` starts, and each mover's distinct plans end to end."""
+    slots, plan_at = np.full(2 << row_of.shape[1].bit_length(), -1), row_of[:, :, 0].copy()
+    filled = _pack(row_of, needs, slots, row_of.reshape(-1), plan_at)
+    return plan_at, row_of.reshape(-1)[:filled].copy()
 
-    def __init__(self, model: Model, board: Scoreboard, groups: Groups) -> None:
-        self.model, self.board, self.groups = model, board, groups
-        self._plans: list[Counts] = []
-        self._plan_at: list[Counts] = []
-        self._width = len(model.chance) // 8 * 8 + 8
+
+class Rows:
+    """A growing set of distinct rows, each of at least `length` bytes. Row 0 is blank."""
+
+    def __init__(self, length: int) -> None:
+        self._width = length // 8 * 8 + 8
         self._index = self._blank(2)
         self.add(np.zeros((1, self._width), np.uint8))
 
+    def _blank(self, capacity: int) -> RowIndex:
+        rows = np.zeros((capacity, self._width), np.uint8)
+        slots = np.zeros(2 << capacity.bit_length(), np.uint32)
+        return RowIndex(rows, rows.view(np.uint64), slots, np.zeros(1, np.int64))
+
+    @property
+    def rows(self) -> Bytes:
+        return self._index.rows[: self._index.filled[0]]
+
+    def index(self, room: int) -> RowIndex:
+        """The index, with room for so many more rows."""
+        old = self.rows
+        if len(old) + room >= len(self._index.rows):
+            self._index = self._blank(2 * (len(old) + room))
+            _enter_all(self._index, old, np.zeros(len(old), np.uint32))
+        return self._index
+
+    def add(self, rows: Bytes) -> Counts:
+        """Enter these rows, and return their numbers."""
+        numbers = np.zeros(len(rows), np.uint32)
+        _enter_all(self.index(len(rows)), rows, numbers)
+        return numbers
+
+
+class Builder(Rows):
+    """A policy in the making, with a plan for each pair of `groups`."""
+
+    def __init__(self, model: Model, board: Scoreboard, groups: Groups) -> None:
+        super().__init__(len(model.chance))
+        self.model, self.board, self.groups = model, board, groups
+        self._plans: list[Counts] = []
+        self._plan_at: list[Counts] = []
+
     def batches(self, most: int = _BATCH) -> Iterator[tuple[Ints, Counts]]:
-        """Some of the movers, and their `row_of` to fill in: by mover, other and turn's points."""
+        """Yield some movers, and their `row_of` to fill in: by mover, other and turn's points."""
         movers, others = self.groups.movers, len(self.groups.others)
         count = max(most // (others * (self.board.longest + 1)), 1)
         for first in range(0, len(movers), count):
@@ -145,36 +197,18 @@ class Builder:
             needs = self.board.need[batch]
             row_of = np.zeros((len(batch), others, needs.max() + 1), np.uint32)
             yield batch, row_of
-            slots, plan_at = np.full(2 << others.bit_length(), -1), row_of[:, :, 0].copy()
-            filled = _pack(row_of, needs, slots, row_of.reshape(-1), plan_at)
-            self._plan_at.append(plan_at + np.uint32(sum(map(len, self._plans))))
-            self._plans.append(row_of.reshape(-1)[:filled].copy())
+            self.append(*share_plans(row_of, needs))
 
-    def _blank(self, capacity: int) -> RowIndex:
-        rows = np.zeros((capacity, self._width), np.uint8)
-        slots = np.zeros(2 << capacity.bit_length(), np.uint32)
-        return RowIndex(rows, rows.view(np.uint64), slots, np.zeros(1, np.int64))
-
-    def index(self, room: int) -> RowIndex:
-        """The index, with room for so many more rows."""
-        old, count = self._index, int(self._index.filled[0])
-        if count + room >= len(old.rows):
-            self._index = self._blank(2 * (count + room))
-            _enter_all(self._index, old.rows[:count], np.zeros(count, np.uint32))
-        return self._index
-
-    def add(self, rows: Bytes) -> Counts:
-        """The numbers of these rows."""
-        numbers = np.zeros(len(rows), np.uint32)
-        _enter_all(self.index(len(rows)), rows, numbers)
-        return numbers
+    def append(self, plan_at: Counts, plans: Counts) -> None:
+        """Take the plans of the next few movers, and where each starts, by mover and other."""
+        self._plan_at.append(plan_at + np.uint32(sum(map(len, self._plans))))
+        self._plans.append(plans)
 
     def finish(self) -> Policy:
         plans, plan_at = np.concatenate(self._plans), np.concatenate(self._plan_at)
-        starts = np.append(np.unique(plan_at), np.uint32(len(plans)))
+        starts = np.concatenate([*map(np.unique, self._plan_at), [len(plans)]]).astype(np.uint32)
         plan_at = np.ascontiguousarray(plan_at[self.groups.mover_of][:, self.groups.other_of])
-        rows = self._index.rows[: self._index.filled[0]].copy()
-        return Policy(self.model, self.board, plan_at, plans, starts, rows)
+        return Policy(self.model, self.board, plan_at, plans, starts, self.rows.copy())
 
 
 def at_random(model: Model, board: Scoreboard) -> Policy:

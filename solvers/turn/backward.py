@@ -24,7 +24,7 @@ class Valuation(NamedTuple):
     board: Scoreboard
     after: Floats  # see `scoreboard`
     by_points: bool = False  # whether an end is worth the steps banked, whatever `after` says
-    prefers_progress: bool = False  # see `prefer_progress`; for choosing moves by chances to win
+    prefers_progress: bool = False  # whether to apply `prefer_progress` to the worths
 
 
 @compilable
@@ -76,18 +76,18 @@ def value_ends(valuation: Valuation, mover: int, other: int, worths: Floats) -> 
 def prefer_progress(board: Scoreboard, mover: int, worths: Floats) -> None:
     """Change the worths so that the best moves never wait for ever.
 
-    A chance to win is known only to within rounding. If a lost turn seemed a hair better than it
-    is, the banks that it owes its worth to would all be refused. So it is made a hair worse.
+    A chance to win is known only to within rounding. If a lost turn seemed slightly better than it
+    is, the player would refuse every bank and wait. So a lost turn is made slightly worse.
 
-    Against an opponent who is stuck, even the luckiest turn may gain nothing. Then all safe moves
-    tie, and the turn is played for the best chance to end on a higher score that is as good.
+    Against an opponent who cannot finish, even the luckiest turn may gain nothing. Then all safe
+    moves tie, and the turn is played for the best chance to end on a higher score that is as good.
     """
     lost = worths[0]
     worths[0] = lost - TIE / 2
     if limits_at(board, mover).wins and best_end(board, mover, worths) <= lost + TIE:
         for steps in range(1, board.need[mover] + 1):
-            gets_on = 0.0 if is_redirected(board, board.score[mover] + steps) else 1.0
-            worths[steps] = gets_on if worths[steps] >= lost - TIE else -1.0
+            advances = 0.0 if is_redirected(board, board.score[mover] + steps) else 1.0
+            worths[steps] = advances if worths[steps] >= lost - TIE else -1.0
         worths[0] = 0.0
 
 
@@ -106,6 +106,3 @@ def tie_for(turn_gain: float) -> float:
     Where turns seldom count, all gains are tiny, and the same choice is made in countless turns.
     """
     return min(TIE, 1e-9 * abs(turn_gain))
-
-
-_press_on = prefer_progress

@@ -11,7 +11,7 @@ import numpy as np
 
 from solvers.model import Floats, Scoreboard
 from solvers.native.jit import helper
-from solvers.native.vectors import add_multiple, add_products, splat, total
+from solvers.native.vectors import add_multiple, add_products, prefetch, splat, total
 
 
 class Side(NamedTuple):
@@ -78,6 +78,13 @@ def _sum(chances: Floats, first: int, end: int) -> float:
     for chance in chances[first:end]:
         found += chance
     return found
+
+
+@helper
+def fetch_worths(after: Floats, mover: Side, other: int) -> None:
+    """Start to load the worths of a turn that will soon be valued."""
+    start = other * after.shape[1] + mover.column
+    prefetch(after, start, start + mover.end)
 
 
 @helper

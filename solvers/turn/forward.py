@@ -1,15 +1,17 @@
-"""One turn, forwards: the outcomes of a policy's turns, and their use in the games around them."""
+"""Following a policy's turns forwards, to find their outcomes: the chance of each way to end."""
 
+import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from solvers.model import NO_MOVE, Counts, Floats, Policy, Progress, Scoreboard, silent
+from solvers.native import threads
 from solvers.native.jit import helper, inlined, kernel, kernel_with
 from solvers.policy.table import keep_of, plan_of
 
-_SLICE = 20_000_000  # table entries for one kernel call: Ctrl-C waits for the call to return
+_SLICE = 20_000_000  # Ctrl-C waits for a kernel, so one call handles only this many entries.
 
 
 class Outcomes(NamedTuple):
@@ -19,7 +21,7 @@ class Outcomes(NamedTuple):
     chance of losing the turn would round to 0 for a player who almost never banks.
     """
 
-    plan_at: Counts  # the policy's
+    plan_at: Counts  # as in the policy
     chances: Floats  # laid out as its plans are
 
     @property
@@ -86,7 +88,7 @@ def one_turn(policy: Policy, mover: int, other: int, reach: Floats, banked: Floa
 
 
 @kernel_with(reorder=True)
-def _fill_outcomes(policy: Policy, first: int, last: int, reach: Floats, chances: Floats) -> None:
+def _fill_outcomes(policy: Policy, reach: Floats, chances: Floats, first: int, last: int) -> None:
     for number in range(first, last):
         start, end = policy.starts[number], policy.starts[number + 1]
         banked = chances[start:end]
@@ -97,10 +99,13 @@ def _fill_outcomes(policy: Policy, first: int, last: int, reach: Floats, chances
         banked[0] = min(counts, 1.0)
 
 
-def outcomes_of(policy: Policy, progress: Progress = silent) -> Outcomes:
-    chances, count = np.zeros(len(policy.plans)), len(policy.starts) - 1
-    reach = np.zeros((policy.board.longest, policy.model.dice + 1))
-    for first, last in slices(count, policy.board.longest * 40):
-        _fill_outcomes(policy, first, last, reach, chances)
-        progress(last / count)
+def outcomes_of(policy: Policy, progress: Progress = silent, workers: int = 1) -> Outcomes:
+    chances, longest = np.zeros(len(policy.plans)), policy.board.longest
+
+    def equip() -> threads.Call:
+        reach = np.zeros((longest, policy.model.dice + 1))
+        return functools.partial(_fill_outcomes, policy, reach, chances)
+
+    ranges = slices(len(policy.starts) - 1, longest * len(policy.model.chance) // 2 + 1)
+    threads.run(threads.Schedule.independent(ranges), equip, workers, progress)
     return Outcomes(policy.plan_at, chances)

@@ -5,10 +5,10 @@ left, one cell holds the gain of rolling on, and one the better of that and bank
 just the offset of a cell from the current row. Every turn has its goal at row N, so a lane begins
 at N - need.
 
-Past an exact goal the cells hold 0, for no legal move. It never beats a legal move, as such a goal
-is a win, and then no gain is below 0. Past any other goal they all hold its gain, which may be
-negative. The full keep gets there whenever a lesser one does, so it does no harm that those are not
-legal.
+Past an exact goal the cells hold 0, which stands for no legal move. That never beats a legal move,
+because an exact goal is a win, and then no gain is below 0. Past any other goal the cells hold the
+goal's gain, even for keeps that may not be banked. This does no harm, because the full keep reaches
+the goal whenever a lesser keep does.
 """
 
 import itertools
@@ -25,7 +25,7 @@ from solvers.scoreboard import fill_worths
 
 
 class Layout(NamedTuple):
-    """The shape of the table, and the code for a row of it. It holds in this process only."""
+    """The shape of the table, and the code for one row. The code is valid only in this process."""
 
     goal: int  # N
     dice: int
@@ -33,7 +33,7 @@ class Layout(NamedTuple):
     may_bank: Flags  # (D + 1,) whether a bank can leave so many dice
     past_goal: Counts  # the offsets of the cells that a turn reads if it may pass its goal
     code: Code
-    # For a loop in place of the code: as in `Model`, with each keep's offset.
+    # These are as in `Model`, with each keep's offset, for a loop where there is no code.
     first_class: Counts
     chance: Floats
     first_keep: Counts
@@ -95,7 +95,7 @@ def set_turn(
 
 @helper
 def set_limits(lanes: Lanes, lane: int, board: Scoreboard, mover: int) -> None:
-    """The rest of `set_turn`, once the lane's worths are in place."""
+    """Finish setting up a lane whose worths are already in place."""
     lanes.begin[lane] = begin = board.longest - board.need[mover]
     lanes.lost[0, lane] = lanes.worths[begin, lane]
     lanes.may_pass[0, lane] = 0.0 if board.exact[mover] else 1.0
@@ -105,7 +105,7 @@ def set_limits(lanes: Lanes, lane: int, board: Scoreboard, mover: int) -> None:
 
 @helper
 def turn_gain(layout: Layout, lanes: Lanes, lane: int) -> float:
-    """After a sweep: the gain of the lane's whole turn."""
+    """The gain of a lane's whole turn, once it has been swept."""
     return float(lanes.table[lanes.begin[lane], layout.dice - 1, lane])
 
 
@@ -145,3 +145,41 @@ def sweep(layout: Layout, lanes: Lanes, first: int, end: int) -> None:
             mean = load(row, cell * LANES)
             best = maximum(mean, bank) if layout.may_bank[cell + 1] else mean
             store(row, (layout.dice + cell) * LANES, best)
+
+
+@helper
+def follow(
+    model: Model, layout: Layout, lanes: Lanes, lane: int, reach: Floats, banked: Floats
+) -> None:
+    """Walk the best turn of a swept lane forwards, and set `banked` to its outcomes.
+
+    `reach` (N, D + 1) is scratch space, which comes and is left as zeros.
+    """
+    need, cells = len(banked) - 1, lanes.table[lanes.begin[lane] :].flat
+    width, may_pass = 2 * layout.dice * LANES, lanes.may_pass[0, lane] > 0.0
+    for steps in range(need + 1):
+        banked[steps] = 0.0
+    reach[0, model.dice] = 1.0
+    for turn in range(need):
+        here = turn * width + lane
+        for dice in range(1, model.dice + 1):
+            weight, reach[turn, dice] = reach[turn, dice], 0.0
+            if weight == 0.0:
+                continue
+            for roll in range(model.first_class[dice], model.first_class[dice + 1]):
+                keep = np.int64(model.first_keep[roll])
+                best = cells[here + layout.offsets[keep]]
+                for rival in range(keep + 1, model.first_keep[roll + 1]):
+                    if cells[here + layout.offsets[rival]] > best:
+                        keep, best = rival, cells[here + layout.offsets[rival]]
+                points, left = turn + model.points[keep], model.dice_left[keep]
+                chance = weight * model.chance[roll]
+                if points >= need:
+                    if may_pass or (points == need and model.may_finish[keep]):
+                        banked[need] += chance
+                elif best > cells[points * width + (left - 1) * LANES + lane]:
+                    banked[points] += chance
+                else:
+                    reach[points, left] += chance
+    for steps in range(1, need + 1):
+        banked[0] += banked[steps]

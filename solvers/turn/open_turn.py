@@ -8,6 +8,9 @@ from solvers.model import TIE, ConvergenceError, Floats, Model, Progress, StepLi
 from solvers.turn.compiled import fill_gains
 from solvers.turn.forward import slices
 
+_ENOUGH = 1e-13  # a relative change in the answer
+_FURTHEST, _PAST_ANY_TARGET = 2**22, 2**14  # horizons, in steps
+
 
 def best_turn(model: Model, progress: Progress = silent) -> float:
     """The highest mean of one turn's points, in steps."""
@@ -15,27 +18,24 @@ def best_turn(model: Model, progress: Progress = silent) -> float:
         return 0.0
     if _never_at_risk(model):
         return math.inf
-    gain, change = _gains(model, 1 << 22, progress)
+    gain, change = _gains(model, _FURTHEST, progress)
     if change > _ENOUGH:
         raise ConvergenceError(change)
     return float(gain[0, model.dice])
 
 
 def break_even(model: Model, most: int) -> list[int]:
-    """For 1 to D dice left: the least turn at which that player banks, but at `most` so much."""
+    """For 1 to D dice left, the fewest steps that such a turn banks, capped at `most`."""
     if not _can_bank(model) or _never_at_risk(model):
         return [most] * model.dice
-    gain, _ = _gains(model, 1 << 14, silent)  # far past any target, so it need not converge
+    gain, _ = _gains(model, _PAST_ANY_TARGET, silent)
     stops = gain[1:, 1:] <= np.arange(1, len(gain))[:, None] + TIE
     limits: list[int] = np.minimum(stops.argmax(axis=0) + 1, most).tolist()
     return limits
 
 
-_ENOUGH = 1e-13
-
-
 def _gains(model: Model, furthest: int, progress: Progress) -> tuple[Floats, float]:
-    """The gains up to a horizon, which doubles until it makes no difference; its last one."""
+    """Double a horizon until it makes no difference. Return the gains, and the last difference."""
     horizon, last = 2 * max(int(model.points.max()), 64), -1.0
     while True:
         limits, gain = StepLimits(horizon, 0, True, True), np.zeros((horizon, model.dice + 1))
@@ -68,6 +68,6 @@ def _can_bank(model: Model) -> bool:
 def _never_at_risk(model: Model) -> bool:
     """Whether a player can roll on for ever, whatever the dice show."""
     safe = model.bust == 0.0
-    for dice in range(1, model.dice + 1):  # a keep leads to fewer dice, or to all of them
+    for dice in range(1, model.dice + 1):  # A keep leads to fewer dice, or to all of them.
         safe[dice] &= all(safe[model.dice_left[keeps]].any() for keeps in _keeps_of(model, dice))
     return bool(safe[model.dice])

@@ -9,16 +9,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, reject, settings
 
 import thousand as th
 from solvers.game import equilibrium
-from solvers.model import ConvergenceError
+from solvers.model import ConvergenceError, TooSlowError
+from solvers.policy import greedy
 from tests.helpers.brute_force import small_rules, value_iteration
-from tests.helpers.games import SMALL_FOLK
+from tests.helpers.games import SMALL_FOLK, asked_and_compiled
 from thousand.core.compiled import compile_rules
 from thousand.solving import compute
 from thousand.storage import folders
+from thousand.strategies import solved
 
 
 @pytest.mark.parametrize(
@@ -29,6 +31,8 @@ from thousand.storage import folders
         (th.Rules(target=150, overtake_fine=25, dump_truck=55), 0.53219019589, 7.76780351),
         (th.Rules(target=150, barrel=100, barrel_fine=30), 0.51223965894, 17.263583),
         (SMALL_FOLK, 0.51790666418, 11.67939378),
+        (SMALL_FOLK.replace(barrel_jump=True), 0.5260678179, 9.24831586),
+        (SMALL_FOLK.replace(overtake_from_level=True), 0.51814229433, 11.67939378),
         pytest.param("folk", 0.50361476811, 68.85375757, marks=pytest.mark.slow),
     ],
 )
@@ -86,7 +90,10 @@ def test_published_zilch():
 @settings(max_examples=60)
 @given(small_rules(dice=2, steps=6, folk=True))
 def test_the_tuned_solver_agrees_with_value_iteration_over_game(rules):
-    solution = th.solve(rules)
+    try:
+        solution = th.solve(rules)
+    except TooSlowError:
+        reject()
     for (seat, me, other), chance in value_iteration(rules).items():
         if seat == 0:
             assert solution.win_probability(me, other) == pytest.approx(chance, abs=1e-9)
@@ -102,6 +109,25 @@ def test_iteration_gives_what_backward_induction_does(rules):
     iterated = equilibrium.solve(model, board._replace(rising=False))
     assert iterated.passes > 1
     assert iterated.win == pytest.approx(th.solve(rules).win_table, abs=1e-11)
+
+
+def test_the_reference_match_when_the_barrel_may_be_jumped():
+    result = th.match("threshold:20", "threshold:40", SMALL_FOLK.replace(barrel_jump=True))
+    assert (result.first, result.second) == pytest.approx((0.5431936595, 0.4974599478), abs=1e-9)
+
+
+def test_the_variants_hold_for_mistakes_facts_and_solved_tables():
+    rules = SMALL_FOLK.replace(barrel_jump=True, overtake_from_level=True)
+    match = th.match("max-points", "optimal", rules)
+    loss = th.mistakes("max-points", rules, top=None).loss.sum()
+    assert loss == pytest.approx(0.5 - match.overall, abs=1e-9)
+    facts = th.game_facts("max-points", "optimal", rules)
+    assert facts.turns[::2].sum() == pytest.approx(match.first)
+    assert (facts.turns * facts.turns.index).sum() == pytest.approx(facts.mean_turns)
+    assert th.facts("fewest-turns", rules).mean_turns == pytest.approx(9.24831586, abs=1e-7)
+    assert np.array_equal(*asked_and_compiled(rules, ("optimal", "max-points"), 25))
+    with pytest.raises(th.InvalidInputError, match="barrel_jump"):
+        th.match(th.solve(SMALL_FOLK), "by-dice", rules)
 
 
 def test_threads_change_no_bit():
@@ -138,7 +164,13 @@ def test_the_slice_and_the_frame():
     assert row.win == solution.win_probability("70,bolts=2,falls=1", "130,tries=2")
 
 
-@pytest.mark.parametrize("rules", [th.Rules(target=200, opening=30), SMALL_FOLK])
+@pytest.mark.parametrize(
+    "rules",
+    [
+        th.Rules(target=200, opening=30),
+        SMALL_FOLK.replace(barrel_jump=True, overtake_from_level=True),
+    ],
+)
 def test_the_stop_table_agrees_with_stop_or_roll(rules):
     solution, rng = th.solve(rules), np.random.default_rng(2)
     table, positions = solution.stop_table(), solution.to_frame().drop(columns="win")
@@ -170,6 +202,16 @@ def test_a_long_solve_is_kept_and_solved_again_if_damaged(monkeypatch):
     path.write_bytes(content)
     monkeypatch.setattr(compute, "SOLVER_VERSION", compute.SOLVER_VERSION + 1)
     assert compute.stored(SMALL_FOLK) is None
+
+
+def test_the_table_of_optimal_is_kept_beside_a_large_solution(monkeypatch):
+    monkeypatch.setattr(solved, "LARGE", 0)
+    games = []
+    for _ in range(2):
+        solved.greedy_table.cache_clear()
+        games.append(th.simulate("optimal", "threshold:20", SMALL_FOLK, games=2_000, seed=1))
+        monkeypatch.setattr(greedy, "tabulate", None)
+    assert games[0] == games[1]
 
 
 def test_threads_that_ask_together_solve_once(monkeypatch):

@@ -4,17 +4,20 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from solvers.game import evaluate, iteration, response
+from solvers.game import evaluate, response
+from solvers.game.regret import Regret
+from solvers.model import iteration_bytes
 from thousand.arena import mistake_tables
-from thousand.arena.lineups import check_room
+from thousand.arena.lineups import check_room, read_settings
+from thousand.arena.runner import count_of
 from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules, as_rules
-from thousand.errors import LimitError, unknown, whole_number
+from thousand.errors import InvalidInputError, LimitError, unknown, whole_number
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.solving.values import Values
 from thousand.strategies.base import name_of
 from thousand.strategies.solved import Solved
-from thousand.strategies.tabulating import exact_table
+from thousand.strategies.tabulating import exact_table, table_of
 from thousand.system import memory
 from thousand.system.progress import progress
 from thousand.system.text import MAX_NAME
@@ -23,8 +26,8 @@ from thousand.system.threads import worker_count
 if TYPE_CHECKING:
     import pandas as pd
 
-_SELDOM = 1e-3  # a chance for a turn to count
-_AS_CLAIMED = 1e-8
+_SELDOM = 1e-3  # A turn that banks with a lower chance makes for very long games.
+_AS_CLAIMED = 1e-8  # how nearly a response must win what it claims
 
 
 class BestResponse(Solved):
@@ -48,16 +51,29 @@ class BestResponse(Solved):
 class Examination:
     """A strategy that has been asked about every position, once for all that follows."""
 
-    def __init__(self, player: StrategyLike, rules: Rules | None) -> None:
+    def __init__(
+        self, player: StrategyLike, rules: Rules | None, remedy: str = "simulate will measure it"
+    ) -> None:
+        """The `remedy` ends the message that refuses a strategy which has no table."""
         self.player, self.rules = strategy(player), as_rules(rules)
         check_room([self.player], self.rules)
-        self.table = exact_table(self.player, self.rules)
+        table = (
+            table_of(self.player, self.rules, however_slow=True) if self.player.is_exact else None
+        )
+        if table is None:
+            raise InvalidInputError(
+                f"{name_of(self.player)!r} can only be sampled, as it uses chance or memory, or is "
+                f"too slow to ask about every pair of scores; {remedy}"
+            )
+        self.table = table
 
     def best_response(self) -> BestResponse:
         compiled, outcomes = compile_rules(self.rules), self.table.outcomes
         board, start = compiled.board, (compiled.board.start, compiled.board.start)
         if not board.rising:
-            memory.require(iteration.memory(2 * len(board.score) ** 2), "the best response")
+            memory.require(
+                iteration_bytes(len(board.score), 2, with_store=True), "the best response"
+            )
         with progress("Finding the best response") as report:
             win, after = response.solve(compiled.model, board, outcomes, worker_count(None), report)
         name = f"best response to {name_of(self.player)}"[:MAX_NAME]
@@ -69,7 +85,7 @@ class Examination:
         return reply
 
     def _check_claim(self, reply: BestResponse) -> None:
-        """In a game of countless turns, differences too small to see can add up. So play it."""
+        """Play the response, because in a very long game tiny differences can add up."""
         own, board = exact_table(reply, self.rules).outcomes, compile_rules(self.rules).board
         played = evaluate.match(board, own, self.table.outcomes, workers=worker_count(None))
         if not np.allclose(played, (reply.first, reply.second), rtol=0, atol=_AS_CLAIMED):
@@ -82,8 +98,13 @@ class Examination:
         best = strategy("optimal")
         check_room([self.player, best], self.rules)
         found = mistake_tables.weigh(self.table, exact_table(best, self.rules), self.rules)
-        table = mistake_tables.TABLES[by](found, self.rules)
-        return table.head(top) if by == "move" and top is not None else table
+        return _table(found, self.rules, top, by, exact=True, games=None, seed=None)
+
+
+def _table(found: Regret, rules: Rules, top: int | None, by: str, **how: object) -> "pd.DataFrame":
+    table = mistake_tables.TABLES[by](found, rules)
+    table.attrs.update(how.items())
+    return table.head(top) if by == "move" and top is not None else table
 
 
 def best_response(player: StrategyLike, rules: Rules | None = None) -> BestResponse:
@@ -92,7 +113,13 @@ def best_response(player: StrategyLike, rules: Rules | None = None) -> BestRespo
 
 
 def mistakes(
-    player: StrategyLike, rules: Rules | None = None, *, top: int | None = 20, by: str = "move"
+    player: StrategyLike,
+    rules: Rules | None = None,
+    *,
+    top: int | None = 20,
+    by: str = "move",
+    games: int | None = None,
+    seed: int | None = None,
 ) -> "pd.DataFrame":
     """A strategy's costliest mistakes in games against `optimal`; all of them with `top=None`.
 
@@ -103,8 +130,20 @@ def mistakes(
 
     `by="phase"` and `by="kind"` share out that whole loss, among the parts of the game or among
     wrong dice, stopping too soon and rolling too long.
+
+    Given `games`, it samples that many with `seed`, which works for any strategy. The table's
+    heading then says so. Its `attrs` always hold `exact`, `games` and `seed`.
     """
     if str(by) not in mistake_tables.TABLES:
         raise unknown("way to sum up mistakes", str(by), mistake_tables.TABLES)
     top = None if top is None else whole_number(top, "top", 0, 10**9)
-    return Examination(player, rules).mistakes(top, by)
+    own = strategy(player)
+    if games is None:
+        remedy = "mistakes(..., games=1000) will sample its mistakes"
+        return Examination(own, rules, remedy).mistakes(top, by)
+    settings = read_settings(rules, games, seed, always_sample=True)
+    own.check(settings.rules)
+    count = settings.games or games
+    found = mistake_tables.sample(own, strategy("optimal"), settings, count)
+    table = _table(found, settings.rules, top, by, exact=False, games=count, seed=settings.seed)
+    return table.rename_axis(columns=f"sampled from {count_of(count)} with seed {settings.seed}")

@@ -7,15 +7,20 @@ import numpy as np
 
 from solvers.game import visits
 from solvers.game.regret import Mistake, Regret, regret
-from solvers.policy.moves import decode
+from solvers.policy.table import decode, encode
+from thousand.arena.lineups import MatchSettings
+from thousand.arena.python_games import play_game
+from thousand.arena.runner import warn_if_unfinished
 from thousand.core.compiled import CompiledRules, compile_rules
 from thousand.core.moves import Move, as_move
+from thousand.core.positions import Position, sides
 from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
 from thousand.core.standings import Standing, has_folk_rules
-from thousand.solving.coach import KINDS, kind_of
+from thousand.solving.coach import KINDS, advice_at, kind_of
 from thousand.solving.solution import solve, values_of
-from thousand.strategies.move_table import MoveTable
+from thousand.strategies.base import Bot
+from thousand.strategies.tabulating import MoveTable
 from thousand.system.progress import progress
 from thousand.system.threads import worker_count
 
@@ -23,12 +28,14 @@ if TYPE_CHECKING:
     import pandas as pd
 
 PHASES = ("Start", "a trap", "the barrel", "the finish", "the rest")
-_NEAR = 10  # a turn is near its goal if that is within this part of the target
+_NEAR = 10  # A turn is near its goal if it needs at most a tenth of the target.
 _COLUMNS = ["turn", "roll", "played", "better", "per_game", "cost", "loss", "me", "opponent"]
+
+_WrongMove = tuple[int, int, int, int]  # the first four fields of a `Mistake`
 
 
 def weigh(own: MoveTable, best: MoveTable, rules: Rules) -> Regret:
-    """With each seat half the time."""
+    """The exact mistakes of a table against `optimal`'s, when each begins half of the games."""
     compiled = compile_rules(rules)
     board, effects = compiled.board, compiled.classes("effects")
     begin = np.zeros((2, len(board.score), len(board.score) + 1))
@@ -38,7 +45,46 @@ def weigh(own: MoveTable, best: MoveTable, rules: Rules) -> Regret:
     with progress("Following games") as report:
         turns = visits.visits(board, *outcomes, begin, report, workers=worker_count(None))[0]
     with progress("Weighing mistakes") as report:
-        return regret(own.policy, merged, valuation, turns, report)
+        return regret(own.policy, merged, valuation, turns, report, worker_count(None))
+
+
+def sample(player: Bot, best: Bot, settings: MatchSettings, games: int) -> Regret:
+    """The mistakes that a player makes in so many games against `optimal`, as means for a game."""
+    compiled, solution = compile_rules(settings.rules), solve(settings.rules)
+    times, loss = np.zeros((2, len(compiled.standings)))
+    costs: dict[_WrongMove, dict[tuple[int, int], list[float]]] = {}  # by the two standings
+    unfinished = 0
+    with progress("Playing") as report:
+        for number in range(games):
+            game = play_game([player, best], settings, number)
+            unfinished += not game.over
+            for event in game.history:
+                if event.player != 0 or event.move is None:
+                    continue
+                advice = advice_at(solution, event.before)
+                played = advice[advice.index(event.move)]
+                if played.loss:
+                    mover, other = (compiled.number[side] for side in sides(event.before))
+                    move = _wrong_move(compiled, event.before, played, advice[0])
+                    costs.setdefault(move, {}).setdefault((mover, other), []).append(played.loss)
+                    times[mover] += 1 / games
+                    loss[mover] += played.loss / games
+            report((number + 1) / games)
+    warn_if_unfinished(unfinished)
+    found = []
+    for move, by_standings in costs.items():
+        losses = {standings: sum(each) / games for standings, each in by_standings.items()}
+        per_game = sum(map(len, by_standings.values())) / games
+        worst = max(losses, key=losses.__getitem__)
+        found.append(Mistake(*move, per_game, sum(losses.values()), *worst))
+    return Regret(sorted(found, key=lambda mistake: -mistake.loss), times, loss)
+
+
+def _wrong_move(compiled: CompiledRules, at: Position, played: Move, better: Move) -> _WrongMove:
+    roll = tuple(sorted(at.roll))
+    keeps = [offer.faces for offer in compiled.offers[roll]]
+    own, best = (encode(keeps.index(move.keep), move.bank) for move in (played, better))
+    return at.turn // compiled.step, compiled.classes("effects").number[roll], own, best
 
 
 def _moves(compiled: CompiledRules, mistake: Mistake) -> list[Move]:
@@ -79,7 +125,7 @@ def _phase(compiled: CompiledRules, standing: Standing) -> str:
         return "Start"
     if any(low <= standing.score <= high for low, high in rules.traps):
         return "a trap"
-    if limits.hurdle == "barrel" or (not limits.wins and _NEAR * limits.need <= rules.target):
+    if rules.barrel and _NEAR * (rules.barrel - standing.score) <= rules.target:
         return "the barrel"
     return "the finish" if _NEAR * limits.need <= rules.target else "the rest"
 

@@ -1,6 +1,6 @@
 """Running the solvers for a set of rules, and keeping what took long.
 
-They are imported only when they are needed, as a stored answer needs no numba.
+The solvers are imported only when they are needed, because a stored answer needs no numba.
 """
 
 import functools
@@ -10,18 +10,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solvers.model import Floats
+from solvers.model import Floats, iteration_bytes
 from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
+from thousand.core.scoreboard import all_standings
 from thousand.core.standings import has_folk_rules
 from thousand.language.message import Message
 from thousand.storage import cache
 from thousand.system import memory
 from thousand.system.progress import notice, progress
 
-SOLVER_VERSION = 1  # raise it whenever an answer, or the order of standings, changes
-LONG = 2.0  # seconds
-_LARGE = 500  # standings; where scores can fall, so many take longer than that
+SOLVER_VERSION = 1  # Raise this whenever an answer, or the order of standings, changes.
+LONG = 2.0  # A solve that takes more seconds than this is stored.
+LARGE = 500  # Where scores can fall, rules with more standings take that long.
+_SMALL = 100  # If rules with fewer standings took long, the solver was only being compiled.
 
 
 class Chances(NamedTuple):
@@ -48,18 +50,19 @@ def store(rules: Rules, chances: Chances) -> None:
 
 
 def solve_afresh(rules: Rules, workers: int) -> Chances:
-    compiled = compile_rules(rules)
-    size = len(compiled.standings)
-    from solvers.game import equilibrium, iteration
+    # Large rules take seconds to compile, so the refusal comes first.
+    size = len(all_standings(rules))
+    iterated = iteration_bytes(size, 1, with_store=True) if has_folk_rules(rules) else 0
+    memory.require(max(iterated, 3 * 8 * size**2), Message("work.solution"))
+    from solvers.game import equilibrium
 
-    iterated = iteration.memory(size**2) if has_folk_rules(rules) else 0
-    memory.require(iterated + 24 * size**2, Message("work.solution"))
-    if size > _LARGE and not compiled.board.rising:
+    compiled = compile_rules(rules)
+    if size > LARGE and not compiled.board.rising:
         notice(Message("work.solving_once"))
     begun = time.monotonic()
     with progress(Message("work.solving")) as report:
         win, residual, _ = equilibrium.solve(compiled.model, compiled.board, workers, report)
-    if time.monotonic() - begun > LONG and size > 100:  # a small game was only being compiled
+    if time.monotonic() - begun > LONG and size > _SMALL:
         store(rules, Chances(win, residual))
     return Chances(win, residual)
 

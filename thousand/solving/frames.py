@@ -12,6 +12,8 @@ from thousand.solving.values import Values
 from thousand.system import memory
 from thousand.system.progress import progress
 
+_STOP_BYTES = 120  # for a position and a number of dice, which have about two rows
+
 
 def _real(compiled: CompiledRules) -> Ints:
     """The standings that can come up, by score and then by counters."""
@@ -43,7 +45,7 @@ def stops(values: Values) -> pd.DataFrame:
     from solvers.policy.stop_ranges import StopRanges
 
     compiled, rules, real = values.compiled, values.rules, _real(values.compiled)
-    memory.require(len(real) ** 2 * rules.dice * 2 * 60, "the stop table")
+    memory.require(len(real) ** 2 * rules.dice * _STOP_BYTES, "the stop table")
     may_bank = np.array([compiled.may_bank_with(dice) for dice in range(rules.dice + 1)])
     ranges, parts = StopRanges(values.valuation, real, may_bank), []
     with progress("Listing stops") as report:

@@ -1,4 +1,4 @@
-"""Arrays that took long to work out, kept on disk. Whatever goes wrong costs only that work again.
+"""Arrays that took long to work out, kept on disk. Any fault here only repeats that work.
 
 An entry is an uncompressed `.npz` file with no pickle. The zip format has a checksum of each array,
 and the file's comment has one of the key and the arrays' names.
@@ -33,13 +33,13 @@ def load(kind: str, key: str) -> dict[str, NDArray[Any]] | None:
             for name in archive.namelist():
                 with archive.open(name) as member:
                     array = np.lib.format.read_array(member, allow_pickle=False)
-                    if member.read(1):  # the checksum is compared only at a member's end
+                    if member.read(1):  # The checksum is compared only at a member's end.
                         return None
                 arrays[name.removesuffix(".npy")] = array
-    except Exception:  # damage shows as almost any error, in zipfile or in numpy's parser
+    except Exception:  # Damage can show as almost any error of zipfile or numpy.
         return None
     with contextlib.suppress(OSError):
-        os.utime(path)  # it was just used, so it is the last to be dropped
+        os.utime(path)  # It was just used, so it is the last to be dropped.
     return arrays
 
 
@@ -75,7 +75,7 @@ def _make_room(newest: Path) -> None:
     entries = []
     for path in newest.parent.iterdir():
         if _ENTRY.fullmatch(path.name):
-            with contextlib.suppress(OSError):  # another process may have dropped it
+            with contextlib.suppress(OSError):  # Another process may have dropped it.
                 found = path.stat()
                 entries.append((found.st_mtime, found.st_size, path))
     total = sum(size for _, size, _ in entries)

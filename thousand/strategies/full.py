@@ -9,9 +9,8 @@ import numpy as np
 from solvers.game.evaluate import QUICK_POSITIONS
 from solvers.legality import zones_of
 from solvers.model import Bytes, Flags, Ints
-from solvers.policy.moves import encode
 from solvers.policy.reachable import ROLLS, first_marks, follow_rows, marked_turns
-from solvers.policy.table import Builder
+from solvers.policy.table import Builder, encode
 from thousand.core.compiled import Detail, compile_rules
 from thousand.core.moves import Move, legal_moves
 from thousand.core.positions import Position

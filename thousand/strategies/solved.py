@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from solvers.model import Policy
 from solvers.policy import greedy
 from solvers.policy.groups import View
 from thousand.core.compiled import compile_rules
@@ -13,12 +14,14 @@ from thousand.core.moves import Move, wins
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError
 from thousand.language.message import Message
-from thousand.solving.compute import turns_to_finish
-from thousand.solving.solution import solve, values_of
+from thousand.solving.compute import LARGE, cache_key, turns_to_finish
+from thousand.solving.solution import is_ready, solve, values_of
 from thousand.solving.values import Values
+from thousand.storage import cache
 from thousand.strategies.base import Bot
-from thousand.strategies.move_table import MoveTable
+from thousand.strategies.tabulating import MoveTable
 from thousand.system.progress import progress
+from thousand.system.threads import worker_count
 
 
 def optimal(rules: Rules) -> Values:
@@ -101,10 +104,26 @@ def tied_to(player: Solved, rules: Rules) -> Solved:
 
 @functools.lru_cache(maxsize=3)
 def greedy_table(values: Values, rules: Rules, as_keeps: bool) -> MoveTable:
-    compiled, scale = compile_rules(rules), rules.step // values.rules.step
-    game, own = (compiled.model, compiled.board), values.places(compiled.standings)
+    """The table of the moves that these values favour. A large one of `optimal` is kept on disk."""
+    compiled = compile_rules(rules)
+    model, board, classes = compiled.model, compiled.board, compiled.classes("effects")
+    is_optimal = not as_keeps and is_ready(rules) and values is optimal(rules)
+    is_kept = is_optimal and len(compiled.standings) > LARGE
+    if is_kept and (found := cache.load("optimal", cache_key(rules))):
+        return MoveTable(Policy(model, board, **found), classes)
+    own, scale = values.places(compiled.standings), rules.step // values.rules.step
     with progress(Message("work.moves")) as report:
         policy = greedy.tabulate(
-            *game, values.valuation, own, scale, as_keeps=as_keeps, progress=report
+            model,
+            board,
+            values.valuation,
+            own,
+            scale,
+            as_keeps=as_keeps,
+            progress=report,
+            workers=worker_count(None),
         )
-    return MoveTable(policy, compiled.classes("effects"))
+    if is_kept:
+        arrays = {name: getattr(policy, name) for name in ("plan_at", "plans", "starts", "rows")}
+        cache.store("optimal", cache_key(rules), arrays)
+    return MoveTable(policy, classes)

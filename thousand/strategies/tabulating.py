@@ -1,7 +1,7 @@
 """A strategy's table of moves, and the way to get it if it has one that fits in memory."""
 
 from solvers.model import Policy
-from solvers.policy.moves import decode
+from solvers.policy.table import decode
 from solvers.turn.forward import Outcomes, outcomes_of
 from thousand.core.compiled import Classes, compile_rules
 from thousand.core.moves import Move, as_move

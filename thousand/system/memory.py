@@ -11,8 +11,8 @@ from thousand.errors import InvalidInputError, LimitError, short_repr
 from thousand.language.message import Message
 
 _GIGABYTE = 1e9
-_SMALL = 0.1 * _GIGABYTE  # less than Python and numba take themselves
-_SHARE = 0.8
+_SMALL = 0.1 * _GIGABYTE  # Python and numba themselves take more than this.
+_SHARE = 0.8  # of the memory that one piece of work may take
 _OWN_GROUPS = Path("/proc/self/cgroup")
 _GROUPS = Path("/sys/fs/cgroup")
 
@@ -62,11 +62,11 @@ def _group_limits() -> Iterator[int]:
         controllers, _, path = line.partition(":")[2].partition(":")
         if not controllers:
             root, name = _GROUPS, "memory.max"
-        elif "memory" in controllers.split(","):  # version 1 has a tree for each controller
+        elif "memory" in controllers.split(","):  # Version 1 has a tree for each controller.
             root, name = _GROUPS / controllers, "memory.limit_in_bytes"
         else:
             continue
         group = PurePosixPath(path.lstrip("/"))
         for folder in (group, *group.parents):
-            with contextlib.suppress(OSError, ValueError):  # no such file, or the word "max"
+            with contextlib.suppress(OSError, ValueError):  # The file may be missing, or say "max".
                 yield int((root / folder / name).read_text())

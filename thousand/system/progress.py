@@ -78,7 +78,7 @@ def _may_draw() -> bool:
 
 
 class _Clock:
-    """The time left, at the pace since the first report: what came before may be a compile."""
+    """Estimates the time left from the pace since the first report, which leaves out compiling."""
 
     def __init__(self) -> None:
         self.first: tuple[float, float] | None = None
@@ -104,7 +104,7 @@ def _new_bar() -> Any:
     from rich.table import Column
 
     return Progress(
-        TextColumn("{task.description}", markup=False, table_column=Column()),  # it may wrap
+        TextColumn("{task.description}", markup=False, table_column=Column()),  # It may wrap.
         BarColumn(bar_width=20),
         TextColumn("{task.percentage:3.0f}%"),
         TextColumn("{task.fields[left]}"),

@@ -1,0 +1,259 @@
+"""Best play and best responses where scores can fall: by policy iteration, or by plain passes.
+
+A sweep finds a turn's best moves, but those seldom change. So in policy iteration each position
+keeps the outcomes of a good turn, and a *round* has two parts.
+
+1. A *full pass* sweeps every turn. What the stored turn falls short of the swept value becomes the
+   position's *correction*. Where that has moved by more than a slack, a better turn is stored.
+2. *Cheap passes* (see `evaluate`) solve the equations of the stored turns with their corrections.
+
+The corrections make the answer exact however rough the stored turns are, and rough ones only cost
+more rounds. So the store can have a fixed size. The last full pass measures the Bellman error.
+"""
+
+import functools
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from solvers.game import evaluate, iteration, solitaire
+from solvers.game.roots import size_of
+from solvers.model import Floats, Ints, Model, Progress, Scoreboard, silent, store_size
+from solvers.native import threads
+from solvers.native.jit import helper, kernel
+from solvers.native.vectors import LANES
+from solvers.turn.ends import Side, expected, fetch_worths, side_of
+from solvers.turn.forward import Outcomes, plan_start
+from solvers.turn.lanes import (
+    Lanes,
+    Layout,
+    follow,
+    lanes_for,
+    layout_for,
+    set_turn,
+    sweep,
+    turn_gain,
+)
+
+# Policy iteration pays only if a pass sweeps this many rows, each with this many keeps.
+LEAST_ROWS, LEAST_KEEPS = 10_000_000, 20
+_SHELF = 2048  # turns that are stored for movers with the same limits, at most
+_RECENT = 16  # stored turns that are tried before a new one is made
+_LONGEST_GAME = 1_000  # turns; in a longer game a small Bellman error says too little
+_ROUGH_ROUNDS = 2  # These sweep against only one opponent on each score.
+_USUAL_ROUNDS = 9
+_PATIENCE = 4  # rounds that may pass without halving the error
+_MOST_CHEAP_PASSES = 60  # in a round
+
+
+def settle(
+    model: Model,
+    board: Scoreboard,
+    other: Outcomes | None,
+    chances: Floats,
+    plain_pass: iteration.Pass,
+    workers: int,
+    progress: Progress,
+) -> tuple[float, int]:
+    """Bring a table of `evaluate` to A's best play, against `other` or else against itself.
+
+    Return a bound on the Bellman error, and the number of passes that swept turns.
+    """
+    turns, rounds = solitaire.fewest_turns(model, board), 0
+    length = turns[board.start]
+    pays = board.need.sum() * len(board.need) >= LEAST_ROWS and len(model.points) >= LEAST_KEEPS
+    # Unless every turn can reach its goal, the equations may have more than one solution.
+    if pays and board.reaches_goal.all() and turns.max() <= _LONGEST_GAME:
+        _guess(chances, turns[:-1])
+        error, rounds = Rounds(model, board, other, chances, workers, progress).run(length)
+        if error <= iteration.tolerance_for(length):
+            return error, rounds
+    # With dead ends, only passes that are not mixed find the solution in which waiting is a draw.
+    mixer, accelerate = iteration.Mixer(chances, workers), not board.stalemate.size
+    change, passes = iteration.converge(mixer, plain_pass, length, progress, accelerate=accelerate)
+    return change, rounds + passes
+
+
+def _guess(chances: Floats, turns: Floats) -> None:
+    """Fill the table with a first guess: the fewer turns a player needs, the likelier to win."""
+    squares = turns**2
+    chances[-1, :, :-1] = squares[:, None] / (squares[:, None] + squares)
+    if len(chances) == 2:
+        chances[0, :, :-1] = chances[1, :, :-1].T
+
+
+class _Shelf(NamedTuple):
+    """The part of the store for movers with the same limits. A turn is known by where it begins."""
+
+    movers: Ints
+    size: int
+    free: Ints  # the places that no position uses
+    recent: Ints  # the turns that were last taken, the latest first
+
+
+class Rounds:
+    """The stored turns of policy iteration, and the passes that use them."""
+
+    def __init__(
+        self,
+        model: Model,
+        board: Scoreboard,
+        other: Outcomes | None,
+        chances: Floats,
+        workers: int,
+        progress: Progress,
+    ) -> None:
+        self.model, self.board, self.chances, self.workers = model, board, chances, workers
+        self.progress, self.done = progress, 0.0
+        limits = (board.score * (board.longest + 1) + board.least)[board.order]
+        self.groups = [board.order[limits == each] for each in np.unique(limits)]
+        lengths = [int(board.need[movers[0]]) + 1 for movers in self.groups]
+        count = max(min(_SHELF, store_size(len(limits)) // sum(lengths)), 2)
+        starts = np.cumsum([0, *lengths]) * count
+        self.places = [np.arange(*starts[n : n + 2], length) for n, length in enumerate(lengths)]
+        self.own = Outcomes(np.empty(chances[0, :, :-1].shape, np.uint32), np.zeros(starts[-1]))
+        for movers, places in zip(self.groups, self.places, strict=True):
+            self.own.plan_at[movers] = places[0]
+        self.corrections, self.layout = np.zeros(self.own.plan_at.shape), layout_for(model, board)
+        self.mixer = evaluate.mixer_for(board, chances, workers)
+        self.cheap_pass = evaluate.fixed_pass(
+            board, self.own, other or self.own, chances, workers, self.corrections
+        )
+
+    def run(self, turns: float) -> tuple[float, int]:
+        """Make rounds until they succeed or stall. Return the last error, and their number."""
+        board, aim, errors = self.board, iteration.tolerance_for(turns), [0.25]
+        one_on_each_score = np.unique(board.score, return_index=True)[1]
+        while len(errors) <= _PATIENCE or errors[-1] < errors[-1 - _PATIENCE] / 2:
+            # Errors shrink about quadratically. These factors were tuned on the folk rules.
+            slack = max(1e-4 * errors[-1] * min(1.0, 1e4 * errors[-1]), aim)
+            if len(errors) <= _ROUGH_ROUNDS:
+                error = max(self.full_pass(slack, one_on_each_score), 0.01)
+                self.own.plan_at[:] = self.own.plan_at[:, one_on_each_score[board.score]]
+                self.corrections[:] = 0.0
+            else:
+                error = self.full_pass(slack, board.order)
+            errors.append(error)
+            if error <= aim:
+                if len(self.chances) == 2:  # A full pass checks only A's turns.
+                    self.mixer.new_operator()
+                    iteration.converge(self.mixer, self.cheap_pass, turns, silent)
+                break
+            enough = max(error * min(0.02, max(math.sqrt(error) / 8, 2e-5)), aim / 16)
+            self.cheap_passes(enough, slack if error > 1e-5 else None)
+        return errors[-1], len(errors) - 1
+
+    def cheap_passes(self, enough: float, slack: float | None) -> None:
+        """Make cheap passes until their change is small `enough`.
+
+        Near the end of a game the best moves swing with the opponent's, and rounds can go in
+        circles. So if a `slack` is given, those few turns are swept before every cheap pass.
+        """
+        board = self.board
+        lowest = int(board.score.max()) * 7 // 8
+        self.mixer.new_operator()
+        for _ in range(_MOST_CHEAP_PASSES):
+            if slack:
+                self.full_pass(slack, board.order[board.score[board.order] >= lowest], lowest)
+            self.cheap_pass(lambda _: self.progress(self.done))
+            if not self.mixer.note() > enough:
+                break
+            self.mixer.mix()
+
+    def full_pass(self, slack: float, others: Ints, lowest: int = 0) -> float:
+        """Sweep from every score from `lowest` up against `others`. Return the largest error."""
+        board, own, errors, before = self.board, self.own, [0.0], self.done
+
+        def mend(lanes: Lanes, reach: Floats, group: int) -> None:
+            movers, places = self.groups[group], self.places[group]
+            is_free = np.ones(len(places), np.bool_)
+            is_free[(own.plan_at[movers] - places[0]) // (places[1] - places[0])] = False
+            shelf = _Shelf(movers, len(places), places[is_free], np.full(_RECENT, places[0]))
+            given = self.model, board, self.layout, self.chances, own, self.corrections
+            errors.append(_mend(*given, lanes, reach, shelf, others, slack))
+
+        def equip() -> threads.Call:
+            reach = np.zeros((board.longest, self.model.dice + 1))
+            return functools.partial(mend, lanes_for(self.layout), reach)
+
+        def report(share: float) -> None:
+            if not lowest:
+                self.done = before + (0.99 - before) * share / max(_USUAL_ROUNDS * (1 - before), 2)
+            self.progress(self.done)
+
+        firsts = [movers[0] for movers in self.groups]
+        chosen = np.flatnonzero(board.score[firsts] >= lowest)
+        tasks = threads.Schedule.independent((group,) for group in chosen.tolist())
+        costs = board.need[firsts][chosen].tolist()
+        threads.run(tasks._replace(costs=costs), equip, self.workers, report)
+        return max(errors)
+
+
+@kernel
+def _mend(
+    model: Model,
+    board: Scoreboard,
+    layout: Layout,
+    chances: Floats,
+    own: Outcomes,
+    corrections: Floats,
+    lanes: Lanes,
+    reach: Floats,
+    shelf: _Shelf,
+    everyone: Ints,
+    slack: float,
+) -> float:
+    """The full pass for one shelf's movers against `everyone`. Return the largest Bellman error."""
+    after, error, taken = chances[len(chances) - 1], 0.0, 0
+    for place, mover in enumerate(shelf.movers):
+        side = side_of(board, mover)
+        for first in range(0, len(everyone), LANES):
+            others = everyone[first : first + LANES]
+            for lane, other in enumerate(others):
+                set_turn(lanes, lane, board, after, mover, other)
+            for other in everyone[first + LANES : first + 2 * LANES]:
+                fetch_worths(after, side, other)
+            sweep(layout, lanes, 0, len(others))
+            # Once a shelf is three quarters full, it keeps its room for ever greater gains.
+            allowed = slack * max(1.0, shelf.size / (4 * (len(shelf.free) - taken) + 1)) ** 8
+            for lane, other in enumerate(others):
+                best, theirs = turn_gain(layout, lanes, lane), side_of(board, other)
+                held = chances[0, mover, other] if len(chances) == 2 else 1.0 - after[mover, other]
+                error = max(error, size_of(lanes.lost[0, lane] + best - held))
+
+                plan = plan_start(own, mover, other)
+                gain = _gain(own, plan, after, side, theirs)
+                if min(best - gain, abs(best - gain - corrections[mover, other])) > allowed:
+                    neighbour = plan_start(own, shelf.movers[max(place - 1, 0)], other)
+                    for tried in range(-1, len(shelf.recent)):
+                        rival = neighbour if tried < 0 else shelf.recent[tried]
+                        rival_gain = _gain(own, rival, after, side, theirs)
+                        if rival_gain > gain:
+                            plan, gain = rival, rival_gain
+                        if best - gain <= allowed:
+                            break
+                    if best - gain > allowed and taken < len(shelf.free):
+                        plan, taken = shelf.free[taken], taken + 1
+                        banked = own.chances[plan : plan + side.need + 1]
+                        follow(model, layout, lanes, lane, reach, banked)
+                        gain = _gain(own, plan, after, side, theirs)
+                _move_to_front(shelf.recent, plan)
+                own.plan_at[mover, other], corrections[mover, other] = plan, best - gain
+    return error
+
+
+@helper
+def _gain(own: Outcomes, plan: int, after: Floats, mover: Side, other: Side) -> float:
+    """What a stored turn gains over a lost one."""
+    lost = after[other.standing, mover.lost]
+    return float(expected(own.chances, plan, after, mover, other) - own.chances[plan] * lost)
+
+
+@helper
+def _move_to_front(recent: Ints, plan: int) -> None:
+    carried = plan
+    for place in range(len(recent)):
+        carried, recent[place] = recent[place], carried
+        if carried == plan:
+            break
