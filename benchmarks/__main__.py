@@ -8,12 +8,12 @@ import tempfile
 import numba
 from llvmlite import binding
 
-from benchmarks import arena, commands, folk, growth, simulator, solver
+from benchmarks import arena, commands, folk, growth, passes, simulator, solver
 from thousand.system.threads import cores
 
 SECTIONS = {
     module.__name__.removeprefix("benchmarks."): module.figures
-    for module in (solver, folk, commands, arena, simulator, growth)
+    for module in (solver, folk, passes, commands, arena, simulator, growth)
 }
 
 

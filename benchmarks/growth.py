@@ -17,14 +17,14 @@ _SIMULATE = 'th.simulate("threshold:30", "threshold:40", games={}, seed=1)'
 def figures() -> Iterator[Figure]:
     solves = {
         target: (f"solve(th.Rules(target={target}))", "solve()", 1 if target > 2000 else 11)
-        for target in (500, 1000, 2000, 5000)
+        for target in (500, 1000, 2000, 10_000)
     }
     yield from _series("a solve to {:,}", solves, power=3)
-    fields = {count: (f"th.tournament(field({count}))", _FIELD, 1) for count in (100, 500)}
+    fields = {count: (f"th.tournament(field({count}))", _FIELD, 1) for count in (100, 1000)}
     yield from _series("a round robin of {:,}", fields, power=2)
     runs = {
         games: (_SIMULATE.format(games), _SIMULATE.format(1), 1 if games > 10**6 else 5)
-        for games in (10**6, 10**7)
+        for games in (10**6, 10**8)
     }
     yield from _series("{:,} games", runs, power=1)
 

@@ -62,11 +62,12 @@ class Run(NamedTuple):
     printed: list[str]
 
 
-def python(*arguments: str, **variables: str) -> Run:
-    """A whole process: its time, its peak memory and the words that it printed."""
+def python(*arguments: str, checkout: str | None = None, **variables: str) -> Run:
+    """Run a whole process, on this code or on that of another `checkout`."""
     command = [sys.executable, "-c", _WEIGH, *arguments]
+    variables |= {"PYTHONPATH": checkout} if checkout else {}
     *printed, seconds, peak = subprocess.check_output(
-        command, env=os.environ | variables, text=True
+        command, cwd=checkout, env=os.environ | variables, text=True
     ).split()
     return Run(float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6, printed)
 

@@ -1,6 +1,7 @@
 """The solver: against the scalar one, on a busy machine, and against the processor's limit."""
 
 import ctypes
+import os
 import random
 import subprocess
 import sys
@@ -11,12 +12,19 @@ import numba
 import numpy as np
 
 import thousand as th
-from benchmarks.measure import Figure, side_by_side, solve
+from benchmarks.measure import Figure, python, side_by_side, solve
 from solvers.game import equilibrium, reference
 from solvers.model import Floats
 from solvers.native.vectors import LANES, aligned, load, maximum, multiply_add, splat, store
 from solvers.turn.lanes import layout_for
 from thousand.core.compiled import compile_rules
+
+# Each solve has a trap of one score in another place, so that none is remembered.
+_SOLVES = """
+import statistics, timeit, thousand as th
+solves = (lambda n=n: th.solve(th.Rules(traps=[(n, n)])) for n in range(100, 155, 5))
+print(statistics.median(timeit.timeit(solve, number=1) for solve in solves))
+"""
 
 
 def figures() -> Iterator[Figure]:
@@ -27,6 +35,16 @@ def figures() -> Iterator[Figure]:
     tuned, single = side_by_side(solve, lambda: solve(workers=1), rounds=21)
     beside = f"{scalar / tuned:.0f}× as fast as the scalar solver; {single:.3f} s on one thread"
     yield Figure("a solve", tuned, "{:.3f} s", beside)
+
+    if baseline := os.environ.get("BASELINE"):
+        times = [
+            [float(python("-c", _SOLVES, checkout=code).printed[-1]) for code in (None, baseline)]
+            for _ in range(5)
+        ]
+        own, other = np.median(times, axis=0).tolist()
+        yield Figure(
+            "`solve` for new rules", own, "{:.3f} s", f"{other / own:.2f}× as fast as the baseline"
+        )
 
     with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
         try:
