@@ -59,10 +59,8 @@ def test_effects_name_each_player_who_is_overtaken():
     position = th.Position(scores=(490, 520, 480, 500), to_move=2)
     event = enter_turn(th.Game(FOLK, position=position), 40)
     assert effects.happened(FOLK, event, "ABCD") == [
-        "C overtakes A.",
-        "A fine: A drops from 490 to 440.",
-        "C overtakes D.",
-        "A fine: D drops from 500 to 450.",
+        "A is overtaken, and drops from 490 to 440.",
+        "D is overtaken, and drops from 500 to 450.",
     ]
     assert effects.of_bank(FOLK, position, 40) == [
         "overtakes: the player on 500 drops to 450",

@@ -26,14 +26,16 @@ def saved():
 def test_only_people_s_mistakes_are_set_and_the_costliest_comes_first(saved):
     found = own_mistakes(lambda rules: True, "ann")
     assert [str(exercise.played) for exercise in found] == ["keep 1 1", "keep 5"]
-    assert own_mistakes(lambda rules: True, "Ben") == []
+    with pytest.raises(th.InvalidInputError, match="called 'Ben'"):
+        own_mistakes(lambda rules: True, "Ben")
 
 
 def test_a_miss_is_explained_and_comes_back_now_and_next_time(cli, saved):
-    told = " ".join(cli.text("practice", typed="what\nkeep 1\nkeep 1\nbank\n").split())
+    told = " ".join(cli.text("practice", typed="bakn\n\nkeep 1\nkeep 1\nbank\n").split())
     lost = th.solve(SHORT).advise(roll="11146")[-1].loss
     assert f"That loses {lost:.2%} of the chance to win" in told
     assert "Why: it wins the game." in told
+    assert "Did you mean" in told
     assert "Position 1 again" in told
     assert told.endswith("Right at the first try: 1 of 2.")
     due = Answers.load().due(own_mistakes(lambda rules: True, None))

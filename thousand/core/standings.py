@@ -44,7 +44,9 @@ class Standing(_Fields):
     @classmethod
     def parse(cls, text: str) -> "Standing":
         """The standing that `str` wrote."""
-        score, *parts = re.split(r"[\s,;]+", re.sub(r"\s*=\s*", "=", text.strip().lower()))
+        # The screens print a counter as "bolts 2/3", which can be typed back.
+        plain = re.sub(r"(?<=[^\W\d])[\s=]+([0-9]+)(/[0-9]+)?", r"=\1", text.strip().lower())
+        score, *parts = re.split(r"[\s,;]+", plain)
         fields: dict[str, Any] = {}
         for part in parts:
             name, equals, value = part.partition("=")

@@ -111,6 +111,8 @@ def read_value(rules: Rules, name: str, text: str) -> Any:
         if not (found := re.fullmatch(rf"(\d{{1,9}}){_AND}(\d{{1,9}})", text)):
             raise InvalidInputError(Message("typed.straights", **facts))
         return int(found[1]), int(found[2])
+    if name in ("barrel", "dump_truck") and re.fullmatch(rf"\d{{3,9}}({_AND}\d{{3,9}})+", text):
+        raise InvalidInputError(Message("typed.one_number", **facts))
     if not re.fullmatch(r"\d{1,9}|\d{1,3}(\s\d{3}){1,2}", text):  # 1000, or 1 000
         raise InvalidInputError(Message("typed.number", **facts))
     return int(re.sub(r"\s", "", text))

@@ -12,9 +12,10 @@ from typing import NamedTuple
 from thousand.core.game import Game
 from thousand.core.moves import Move
 from thousand.core.positions import Position
+from thousand.core.records import Record
 from thousand.core.rules import Rules
 from thousand.core.saved_games import SavedGame, newest_first
-from thousand.errors import InvalidInputError, warn
+from thousand.errors import InvalidInputError, short_repr, warn
 from thousand.language.message import Message, message_of
 from thousand.roster.names import built_in
 from thousand.solving.coach import advice_at
@@ -61,24 +62,27 @@ def _costliest_first(exercises: list[Exercise]) -> list[Exercise]:
     return sorted(distinct.values(), key=lambda exercise: -exercise.loss)
 
 
+def _seats_of(record: Record, name: str | None) -> list[int]:
+    people = {seat: player.name for seat, player in enumerate(record.players) if not player.bot}
+    return [seat for seat, own in people.items() if not name or own.casefold() == name.casefold()]
+
+
 def own_mistakes(wanted: Callable[[Rules], bool], name: str | None) -> list[Exercise]:
     """People's mistakes in the saved games with `wanted` rules; only those of `name`, if given."""
-    found, paths = list[Exercise](), newest_first()
+    found, paths, has_played = list[Exercise](), newest_first(), False
     with progress(Message("work.reading")) as report:
         for done, path in enumerate(paths):
             try:
                 saved = SavedGame.load(path)
-                seats = [
-                    seat
-                    for seat, player in enumerate(saved.record.players)
-                    if not player.bot
-                    and (name is None or player.name.casefold() == name.casefold())
-                ]
+                seats = _seats_of(saved.record, name)
+                has_played |= bool(seats)
                 if wanted(saved.game.rules):
                     found += _mistakes(saved.game, seats)
             except InvalidInputError as error:
                 warn(Message("skipped", cause=message_of(error)))
             report(done / len(paths))
+    if name is not None and not has_played:
+        raise InvalidInputError(Message("practice.no_such_name", name=short_repr(name)))
     return _costliest_first(found)
 
 
@@ -93,9 +97,8 @@ def instructive(rules: Rules) -> list[Exercise]:
         found += _mistakes(game, [0, 1])
     by_cause = defaultdict(list)
     for exercise in _costliest_first(found):
-        by_cause[reason_for(solve(rules), exercise.position, exercise.played).cause].append(
-            exercise
-        )
+        reason = reason_for(solve(rules), exercise.position, exercise.played)
+        by_cause[reason.cause].append(exercise)
     rounds = itertools.zip_longest(*by_cause.values())
     return [exercise for each in rounds for exercise in each if exercise]
 
@@ -118,9 +121,8 @@ class Answers:
         with files.error_context(cls.path()):
             data = files.read_json(cls.path(), 10 * files.MEGABYTE, FORMAT, FORMAT_VERSION)
             files.check_keys(data, ("format", "version", "learnt", "missed"))
-            return cls(
-                *({*map(str, files.as_list(data[key], key))} for key in ("learnt", "missed"))
-            )
+            learnt, missed = (files.as_list(data[key], key) for key in ("learnt", "missed"))
+            return cls(set(map(str, learnt)), set(map(str, missed)))
 
     def note(self, exercise: Exercise, right: bool) -> None:
         """Remember a first answer, on disk too."""

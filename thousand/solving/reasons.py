@@ -134,7 +134,8 @@ class _Choice:
         landing = np.arange(len(self.board.landing))
         if not self.decides(self.worths(landing=landing)):
             return None
-        return "truck.bank" if self.rival.bank else "truck.roll", {"truck": self.rules.dump_truck}
+        facts = {"truck": self.rules.dump_truck, "left": self.rival.dice_left}
+        return "truck.bank" if self.rival.bank else "truck.roll", facts
 
     def push(self) -> Cause | None:
         return self.knock("push", "fall", joined=self.unchanged) if self.rules.barrel else None
@@ -166,16 +167,19 @@ class _Choice:
         hit = {each.player for each in effects} - {self.now.to_move}
         return {seat: after.scores[seat] for seat in (fallen if effect == "fall" else hit - fallen)}
 
+    def barrel_is_worse(self, worths: Floats, steps: int) -> bool:
+        """Whether sitting on the empty barrel is worse than a bank of so many steps.
+
+        Only the threat of a push makes it so.
+        """
+        more = (self.rules.barrel - self.mine.score) // self.rules.step
+        is_empty = not any(on_barrel(self.rules, other) for other in self.now.others)
+        return self.rules.barrel_push and is_empty and steps < more and worths[more] < worths[steps]
+
     def threat_of_push(self) -> Cause | None:
         """Whether the mover banks short of the barrel, because others could push there."""
-        more = self.rules.barrel - self.mine.score
-        if not (self.rules.barrel_push and self.best.bank and self.points(self.best) < more):
-            return None
-        if any(on_barrel(self.rules, other) for other in self.now.others):
-            return None
-        # But for a push, coming nearer to the barrel or sitting on it would never do harm.
         worths, banked = self.worths(), self.steps(self.best)
-        if worths[more // self.rules.step] >= worths[banked]:
+        if not (self.best.bank and self.barrel_is_worse(worths, banked)):
             return None
         if not self.decides(_none_worse_after(worths, banked)):
             return None
@@ -208,7 +212,7 @@ class _Choice:
             return None
         if not self.decides(self.worths(lost=self.unchanged)):
             return None
-        return "fine", {"score": score, "risk": self.risk(self.rival)}
+        return "fine", {"score": score, "left": self.rival.dice_left, "risk": self.risk(self.rival)}
 
     def landing(self) -> Cause | None:
         """Whether it matters that some scores are worse than lower ones, or can be overshot."""
@@ -227,9 +231,12 @@ class _Choice:
             good = int(worths[: bad + 1].argmax())
             changed = worths.copy()
             changed[bad] = rising[bad]
-            if good != bad and self.decides(changed):
-                return "landing.bad", self.compared(worths, bad, good)
-            return None
+            if good == bad or not self.decides(changed):
+                return None
+            facts = self.compared(worths, bad, good)
+            if self.barrel_is_worse(worths, good) and facts["score"] < self.rules.barrel:
+                return "threat.bank", facts
+            return "landing.bad" if good else "landing.lost", facts
         good = self.steps(self.best)
         changed = _none_worse_after(worths, good)
         worse = np.flatnonzero(changed > worths)
@@ -274,17 +281,16 @@ class _Choice:
     def banking_range(self, bank: Move) -> dict[str, Any]:
         """The totals at which this roll should be banked: those round this one, or the next ones.
 
-        `low` is None if there are none, and `high` is None if they go on to the goal.
+        `low` is None if there are none, and `high` is None if they go on far or to the goal.
         """
         totals = [(held + bank.points, stops) for held, stops in self.decisions()]
         for stops, run in itertools.groupby(totals, key=lambda pair: pair[1]):
             points = [total for total, _ in run]
-            if stops and points[-1] >= self.points(bank):
-                return {
-                    "low": points[0],
-                    "high": points[-1] if points[-1] < totals[-1][0] else None,
-                }
-        return {"low": None, "high": None}
+            low, high, stake = points[0], points[-1], self.points(bank)
+            if stops and high >= stake:
+                is_near = high - max(low, stake) < _CLOSE * self.rules.target
+                return {"low": low, "high": high if is_near and high < totals[-1][0] else None}
+        return {"low": None, "high": None, "need": self.values.compiled.limits(self.mine).need}
 
     def decisions(self) -> Iterator[tuple[int, bool]]:
         """For each amount in hand with which this roll can be rolled on, whether to bank it."""

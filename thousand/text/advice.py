@@ -99,7 +99,7 @@ def reason_in_words(
     elif cause == "threat" and facts["against"] is not None:
         sentences.append(say("why.threat.against", **facts))
     elif cause.startswith("landing"):
-        worse = facts["score" if cause == "landing.bad" else "other"]
+        worse = facts["other" if cause == "landing.good" else "score"]
         sentences += _drawback(say, solution.rules, worse)
         sentences += _comparison(say, facts, is_estimate(position))
     elif "low" in facts:

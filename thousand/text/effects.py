@@ -34,10 +34,10 @@ def happened(rules: Rules, event: Event, names: Sequence[str]) -> list[Message]:
             told.append(Message("effect.fall" if seat == event.player else "effect.push", **facts))
             if standing.score != scores[seat]:
                 told.append(Message("effect.fall.last", count=rules.barrel_falls, **facts))
-        elif kind == "overtake":
-            passed = event.effects[place + 1].player  # The fine that follows names the other.
-            key = "effect.overtake" if len(scores) == 2 else "effect.overtake.several"
-            told.append(Message(key, other=names[passed], **facts))
+        elif kind == "overtake" and len(scores) > 2:
+            continue  # One bank may overtake many, so each fine that follows tells of it briefly.
+        elif kind == "fine" and len(scores) > 2 and event.effects[place - 1].kind == "overtake":
+            told.append(Message("effect.overtaken", **facts))
         elif kind == "fine" and not scores[seat]:
             told.append(Message("effect.fine.nothing", **facts))
         else:

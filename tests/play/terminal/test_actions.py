@@ -134,7 +134,7 @@ def test_undo_against_a_bot_brings_the_same_dice(play):
     assert saved().events == th.Record.load("straight.json").events
     assert saved().undos == 2
     assert "There is nothing to take back" in screen
-    assert "So is the bots' play after it" in flat(screen)
+    assert "That includes the bots' play after it" in flat(screen)
 
 
 @pytest.mark.parametrize(

@@ -19,9 +19,9 @@ TEXTS = {
         "Самосвал! {name} опускается с {old} до {score}.",
     ),
     "effect.overtake": ("{name} overtakes.", "Обгон: {name} выходит вперёд."),
-    "effect.overtake.several": (
-        "{name} overtakes {other}.",
-        "Обгон: {name} теперь впереди, а {other} — позади.",
+    "effect.overtaken": (
+        "{name} is overtaken, and drops from {old} to {score}.",
+        "Обгон: {name} опускается с {old} до {score}.",
     ),
     "effect.sit": (
         "{name} sits on the barrel, at {score}.",

@@ -91,7 +91,7 @@ TEXTS = {
     ),
     "position.on_truck": (
         "{name} is {points}, where nobody stays: the dump truck makes it 0,opened",
-        "{name}: на {points} никто не остаётся, самосвал сбрасывает счёт до нуля",
+        "{name} не может быть {points}: самосвал сбрасывает его до нуля",
     ),
     "position.impossible": (
         "{name} is {standing}, which these rules do not allow: {why}",

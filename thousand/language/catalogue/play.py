@@ -14,7 +14,7 @@ TEXTS = {
     "player": ("Player", "Игрок"),
     "event.bust": (
         "Bust: nothing scores, and {name} loses {turn:points}.",
-        "Нет очков, и набранные сгорают: {name} теряет {turn}.",
+        "Нет очков: {name} теряет набранное за ход ({turn}).",
     ),
     "event.bust.empty": (
         "Bust: nothing scores, and {name} loses the turn.",

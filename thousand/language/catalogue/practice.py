@@ -17,6 +17,10 @@ TEXTS = {
         "Type a number from the list, the dice to keep, bank, or quit.",
         "Введите номер из списка, кубики, которые откладываете, «записать» или «выход».",
     ),
+    "practice.no_such_name": (
+        "no saved game has a person called {name}",
+        "в сохранённых партиях нет игрока с именем {name}",
+    ),
     "practice.number": ("Position {number} of {count}", "Позиция {number} из {count}"),
     "practice.again": ("Position {number} again", "Ещё раз позиция {number}"),
     "practice.ask": ("Your move> ", "Ваш ход> "),

@@ -10,8 +10,8 @@ TEXTS = {
         "после записи будет {truck}, а это самосвал: счёт упадёт до нуля.",
     ),
     "why.truck.roll": (
-        "the other move may bring you to {truck}, the dump truck, where you would have to roll on.",
-        "при другом ходе вы можете попасть на {truck}, а это самосвал: пришлось бы бросать дальше.",
+        "rolling {left:dice} may bring you to {truck}, the dump truck, where a bank costs all.",
+        "если бросить {left:dice}, можно попасть на {truck}, а запись там означает самосвал.",
     ),
     "why.push.bank": (
         "this bank takes the barrel, and pushes your opponent off it, down to {new}.",
@@ -37,15 +37,21 @@ TEXTS = {
         "reaching the barrel now would let an opponent push you off it.",
         "если сесть на бочку сейчас, соперник сможет вас столкнуть.",
     ),
+    "why.threat.bank": (
+        "a bank would leave you on {score}. From there you must soon sit on the barrel, where an "
+        "opponent can push you off.",
+        "после записи будет {score}. Тогда скоро придётся сесть на бочку, а оттуда соперник сможет "
+        "вас столкнуть.",
+    ),
     "why.threat.against": (
         "Against {against} or less you would roll on.",
         "Будь у него {against} или меньше, стоило бы бросать дальше.",
     ),
     "why.fine": (
         "a lost turn would be your third bolt, and the fine would drop you to {score}. "
-        "The other move runs that risk {risk:.0%} of the time.",
+        "Rolling {left:dice} loses the turn {risk:.0%} of the time.",
         "при неудаче будет третий болт, и счёт упадёт до {score}. "
-        "При другом ходе такой риск равен {risk:.0%}.",
+        "Если бросить {left:dice}, так будет в {risk:.0%} случаев.",
     ),
     "why.finish": (
         "you must finish exactly. This keep leaves {more} to go with {left:dice}, which is better "
@@ -56,6 +62,10 @@ TEXTS = {
     "why.landing.bad": (
         "a bank would land on {score}, which is a bad score.",
         "после записи будет {score}, а это неудобный счёт.",
+    ),
+    "why.landing.lost": (
+        "staying on {other} is better here than moving to {score}, so you have nothing to lose.",
+        "здесь выгоднее остаться на {other}, чем перейти на {score}, так что терять нечего.",
     ),
     "why.landing.good": (
         "{score} is a good score to stop on, and better than some that are higher.",
@@ -98,7 +108,7 @@ TEXTS = {
     ),
     "why.bank_from": (
         "With {left:dice} to roll, bank from {low} here.",
-        "Когда остаётся {left:dice}, здесь записывайте от {low}.",
+        "Если для броска есть {left:dice}, при этом счёте записывайте от {low}.",
     ),
     "why.bank_from.roll": (
         "With this roll, bank here once the turn makes {low}.",
@@ -106,7 +116,7 @@ TEXTS = {
     ),
     "why.bank_between": (
         "With {left:dice} to roll, bank from {low} to {high} here.",
-        "Когда остаётся {left:dice}, здесь записывайте от {low} до {high}.",
+        "Если для броска есть {left:dice}, при этом счёте записывайте от {low} до {high}.",
     ),
     "why.bank_between.roll": (
         "With this roll, bank here if the turn makes {low} to {high}.",
@@ -117,8 +127,8 @@ TEXTS = {
         "Здесь стоит записать, когда за ход выходит {low}.",
     ),
     "why.bank_never": (
-        "Here it would be right to roll on with any larger total too.",
-        "Здесь стоит бросать дальше и при любой большей сумме.",
+        "Here you should roll on with any larger total that is short of {need}.",
+        "Здесь стоит бросать дальше и при любой большей сумме, пока не набрано {need}.",
     ),
     "why.dice.more": (
         "more dice are worth more than the {points:points} that you give up. Rolling {left:dice} "

@@ -42,6 +42,10 @@ TEXTS = {
     "on": ("on", "вкл"),
     "off": ("off", "выкл"),
     # A value for a rule that the settings refuse.
+    "typed.one_number": (
+        "{name}: only one is modelled, so type a single number",
+        "{name}: поддерживается только одно значение, введите одно число",
+    ),
     "typed.number": (
         "{name}: type a whole number, not {value}",
         "{name}: нужно целое число, а не {value}",
@@ -224,7 +228,7 @@ TEXTS = {
         "The fix is taken back: {name}, {entry}.",
         "Исправление отменено: {name}, {entry}.",
     ),
-    "undone.bots": ("So is the bots' play after it.", "Ходы ботов после этого — тоже."),
+    "undone.bots": ("That includes the bots' play after it.", "Ходы ботов после этого — тоже."),
     "undo.none": ("There is nothing to take back.", "Отменять нечего."),
     "redone": ("Restored: {name}, {entry}.", "Восстановлено: {name}, {entry}."),
     "redone.fix": (
@@ -235,6 +239,11 @@ TEXTS = {
     "fixed": (
         "Mended in round {round}: {name}, {entry}.",
         "Круг {round} исправлен: {name}, {entry}.",
+    ),
+    "fixed.score": ("{name} had {old}, and now has {new}.", "{name}: было {old}, стало {new}."),
+    "no_player.near": (
+        "nobody has that name. Did you mean {name}?",
+        "такого игрока нет. Может быть, {name}?",
     ),
     "fix.real": (
         "Only with real dice can you mend an earlier turn.",

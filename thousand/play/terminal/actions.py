@@ -1,6 +1,7 @@
 """What each line that is typed during a game does."""
 
 import copy
+import difflib
 import functools
 import re
 from collections.abc import Callable, Mapping
@@ -151,8 +152,9 @@ class Actions:
         events = sheet.mended(self.session.record, names, number, seat, int(value))
 
         def fix() -> None:
+            old_scores = self.game.position.scores
             self.session.fix(events)
-            self.display.mended(number, seat, int(value))
+            self.display.mended(number, seat, int(value), old_scores)
 
         return fix
 
@@ -179,6 +181,8 @@ class Actions:
             begun = [seat for seat, known in enumerate(labels) if f" {word}" in f" {known[0]}"]
             if len(seats := whole or begun) == 1:
                 return seats[0]
+        if near := difflib.get_close_matches(typed.title(), names, n=1):
+            raise InvalidInputError(Message("no_player.near", name=near[0]))
         raise InvalidInputError(
             Message("no_player", name=short_repr(typed), names=", ".join(names))
         )

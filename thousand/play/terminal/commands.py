@@ -64,7 +64,7 @@ def split(line: str, lang: str | None = None) -> tuple[str, str]:
     finger, so it counts only if it then belongs to `lang`, the language of the screen.
     """
     text = line.strip().lstrip("\ufeff").lower()
-    if total := re.fullmatch(r"\+\s*([0-9]{1,9})", text):
+    if total := re.fullmatch(r"\+\s*([0-9]{1,9})(\s+(points?|очк\w+))?", text):
         return "total", total[1]
     for layout in (None, *LANGUAGES):
         typed = retyped(text, layout) if layout else text

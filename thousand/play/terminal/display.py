@@ -179,10 +179,13 @@ class GameDisplay:
         self.screen.show(" ".join(told))
         self._position()
 
-    def mended(self, number: int, seat: int, points: int) -> None:
+    def mended(self, number: int, seat: int, points: int, old_scores: Sequence[int]) -> None:
         self._report_trouble()
         entry = f"+{points}" if points else self.say("entry.bust")
         self.screen.show(self.say("fixed", round=number, name=self.names[seat], entry=entry))
+        for name, old, new in zip(self.names, old_scores, self.game.position.scores, strict=True):
+            if old != new:
+                self.screen.show(self.say("fixed.score", name=name, old=old, new=new))
         self._position()
 
     def ending(self) -> None:

@@ -62,9 +62,19 @@ def _read_answer(screen: Screen, game: Game) -> Move:
     say = screen.say
     while True:
         line = screen.read(say("practice.ask"))
+        if not line:
+            continue
         try:
             return commands.read_move(game, *commands.split(line, say.lang))
         except IllegalMoveError as error:
             screen.warn(say.refusal(game.rules, error))
         except InvalidInputError:
-            screen.warn(say("practice.help"))
+            guess = next((each for each in commands.near_misses(line) if _is_move(game, each)), "")
+            screen.warn(say("did_you_mean", line=guess) if guess else say("practice.help"))
+
+
+def _is_move(game: Game, line: str) -> bool:
+    try:
+        return bool(line and commands.read_move(game, *commands.split(line)))
+    except (IllegalMoveError, InvalidInputError):
+        return False
