@@ -41,7 +41,6 @@ class Numbers(NamedTuple):
     # These lines decide before the limit does, in this order.
     shunned: int = 0  # Do not bank to exactly this score.
     trap_edge: int = 0  # Do not bank less than this far into a trap.
-    wait: int = 0  # Bank if both scores are then at least this, and nobody is on the barrel.
     finish: int = 0  # Do not bank in a turn that began on at least this score.
     awkward: int = 0  # Do not bank to at least this score.
     rush: int = 0  # Unless the limit is 0, do not bank in a turn that began on at least this...
@@ -67,13 +66,12 @@ class Situation(NamedTuple):
 
     score: Any
     shift: Any  # what the standings add to the limit
-    may_wait: Any  # whether the opponent's score is as the line `wait` requires
     rushes: Any  # whether both scores are as the line `rush` requires
 
 
 def looks_at_opponent(card: Numbers) -> bool:
     lines = card.more_if_level, card.more_if_behind, card.more_if_threatened, card.less_if_ahead
-    return bool(card.wait or card.rush or any(lines))
+    return bool(card.rush or any(lines))
 
 
 @compilable
@@ -92,9 +90,8 @@ def situation_of(card: Numbers, score: Any, theirs: Any, wary: Any) -> Situation
     ]
     reasons_for_less = [_reaches(lead, card.less_if_ahead), wary * card.less_if_wary]
     shift = card.more * sum(reasons_for_more) - card.less * sum(reasons_for_less)
-    may_wait = _reaches(theirs, card.wait) & (theirs < card.barrel)
     rushes = _reaches(score, card.rush) & (theirs >= card.rush_against)
-    return Situation(score, shift, may_wait, rushes)
+    return Situation(score, shift, rushes)
 
 
 @compilable
@@ -149,8 +146,6 @@ def _banks(card: Numbers, now: Situation, points: int, dice_left: int, is_partia
         return True
     if total in (card.truck, card.shunned) or _is_near_trap(card, total, 0, card.trap_edge):
         return False
-    if now.may_wait and total >= card.wait:
-        return True
     if _reaches(now.score, card.finish) or _reaches(total, card.awkward):
         return False
     if card.limits[dice_left - 1] == 0:
@@ -199,7 +194,7 @@ def _distinct_turns(
     column = movers[:, None]
     now = situation_of(card, board.score[column], board.score[others], wary[column])
     is_new = np.ones(now.shift.shape, np.bool_)
-    is_new[:, 1:] = (np.diff(now.shift) != 0) | np.diff(now.may_wait) | np.diff(now.rushes)
+    is_new[:, 1:] = (np.diff(now.shift) != 0) | np.diff(now.rushes)
     turns = np.column_stack([field[is_new] for field in np.broadcast_arrays(column, *now)])
     return turns, is_new.cumsum().reshape(is_new.shape) - 1
 
@@ -225,8 +220,8 @@ def _fill_plans(
     index: RowIndex,
     plans: Counts,
 ) -> None:
-    for number, (mover, score, shift, may_wait, rushes) in enumerate(turns):
-        limits, now = limits_at(board, mover), Situation(score, shift, may_wait, rushes)
+    for number, (mover, score, shift, rushes) in enumerate(turns):
+        limits, now = limits_at(board, mover), Situation(score, shift, rushes)
         marks[0, model.dice, 0] = ROLLS
         for turn in range(limits.need):
             row, is_used = index.rows[index.filled[0]], False
@@ -261,8 +256,8 @@ def rough_outcomes(
 def _fill_chances(
     model: Model, board: Scoreboard, card: Numbers, turns: Ints, reach: Floats, chances: Floats
 ) -> None:
-    for number, (mover, score, shift, may_wait, rushes) in enumerate(turns):
-        limits, now = limits_at(board, mover), Situation(score, shift, may_wait, rushes)
+    for number, (mover, score, shift, rushes) in enumerate(turns):
+        limits, now = limits_at(board, mover), Situation(score, shift, rushes)
         reach[0, model.dice] = 1.0
         for turn in range(limits.need):
             for dice in range(1, model.dice + 1):

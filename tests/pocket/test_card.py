@@ -100,7 +100,6 @@ class Reader(th.Strategy):
             "would be exactly": new == n,
             "above its first score": any(a <= new <= min(b, a + n - 1) for a, b in rules.traps),
             "below the first score": any(a - n <= new < a for a, _ in rules.traps),
-            "score are both": min(new, now.opponent) >= n and now.opponent != rules.barrel,
             "score before this turn was": now.me >= n,
             f"new score would be {n} or more": new >= n,
             "level with the opponent, or led by less": 0 <= lead < n,

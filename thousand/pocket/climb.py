@@ -64,8 +64,6 @@ def _lines_to_try(rules: Rules) -> dict[str, list[int]]:
     lines["rush"] = [*near_goal, goal - 6 * turn]
     lines["more_if_threatened"] = [goal, *near_goal] if rules.barrel else near_goal
     lines |= {"more_if_level": leads, "less_if_ahead": leads, "more_if_behind": leads}
-    if rules.barrel:
-        lines["wait"] = near_goal
     return lines
 
 
@@ -119,7 +117,8 @@ class Search:
         search = copy.copy(self)
         search._drop_lines(most)
         search._most = most
-        search._tune_all()
+        for _ in range(_ROUNDS):
+            search._tune_all()
         return search.card
 
     def _count(self, card: Numbers) -> int:

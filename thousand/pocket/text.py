@@ -132,7 +132,7 @@ class _Page:
         card = self.card
         self.paragraph(self.words("decide"))
         self.item(self.words("forbidden"))
-        self.items(["barrel", "truck", "shunned", "trap_edge", "wait", "finish", "awkward"])
+        self.items(["barrel", "truck", "shunned", "trap_edge", "finish", "awkward"])
         for run in limit_runs(card, self.rules):
             if not card.limits[run[0]]:
                 self.item(self.words("always", dice=self.dice(run)))

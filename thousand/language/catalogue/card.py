@@ -90,12 +90,6 @@ TEXTS = {
         "Roll if your new score would be in {trap}, and less than {n} above its first score.",
         "Бросайте, если новый счёт будет внутри {trap} и меньше чем на {n} выше её начала.",
     ),
-    "card.wait": (
-        "Bank if your new score and the opponent's score are both {n} or more, and the opponent "
-        "is not on the barrel.",
-        "Запишите, если и ваш новый счёт, и счёт соперника - {n} или больше, а соперник не на "
-        "бочке.",
-    ),
     "card.finish": (
         "Roll if your score before this turn was {n} or more.",
         "Бросайте, если ваш счёт до этого хода был {n} или больше.",
