@@ -116,10 +116,10 @@ class Reader(th.Strategy):
 def random_card(rules, seed):
     """A card with about half of the lines that the search could give it."""
     chance, card = random.Random(seed), climb.first_guess(rules)
-    most = int(card.limits.min()) * 3
+    most = climb._small_turn(rules) * 3
     lines = {n: chance.choice(values) for n, values in climb._lines_to_try(rules).items()}
     card = card._replace(
-        limits=np.array([chance.randrange(most) for _ in card.limits]),
+        limits=np.array([limit and chance.randrange(most) for limit in card.limits]),
         partial_limits=np.array([chance.randrange(3) * rules.partial_keep for _ in card.limits]),
         rush_against=card.barrel or rules.target // rules.step // 2,
         more=2,

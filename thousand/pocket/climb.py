@@ -8,6 +8,7 @@ import copy
 import itertools
 import math
 from collections.abc import Iterable, Iterator
+from statistics import median_low
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,8 @@ _ROUNDS = 2  # A line that did not help may do so once the later ones are there.
 def first_guess(rules: Rules) -> Numbers:
     """Return the card that banks as `by-dice` does."""
     step, limits = rules.step, np.array(break_even(rules)) // rules.step
+    if rules.must_roll_hot_dice and rules.dice > 1:
+        limits[-1] = 0  # No bank leaves all the dice, so this limit is not on the card.
     traps = [(math.ceil(low / step), high // step) for low, high in rules.traps]
     return Numbers(
         traps=np.array(traps, np.int64).reshape(-1, 2),
@@ -38,13 +41,18 @@ def first_guess(rules: Rules) -> Numbers:
     )
 
 
+def _small_turn(rules: Rules) -> int:
+    """Return the steps of the smallest turn worth banking, which is the scale of all guesses."""
+    return max(min(break_even(rules)) // rules.step, 2)
+
+
 def _lines_to_try(rules: Rules) -> dict[str, list[int]]:
     """Return the lines that these rules give a use, each with some values to start from.
 
     Those about the opponent come last, because a card that has one takes longer to rate.
     """
     goal = math.ceil((rules.barrel or rules.target) / rules.step)
-    turn = max(min(break_even(rules)) // rules.step, 2)  # This is the size of a small turn.
+    turn = _small_turn(rules)
     small = [1, turn // 2, turn, 3 * turn // 2, 3 * turn]
     near_goal, leads = [goal - gap for gap in small], [2 * turn, 5 * turn, 15 * turn]
     lines: dict[str, list[int]] = {}
@@ -69,12 +77,11 @@ def _lines_to_try(rules: Rules) -> dict[str, list[int]]:
 
 def _changed(card: Numbers, name: str, value: int, places: Iterable[int] = ()) -> Numbers:
     """Return the card with another number, for some `places` if the field is a row of limits."""
-    new: Any = max(int(value), 0)
+    new: Any = int(value)
     if places:
-        row = getattr(card, name).copy()
-        row[list(places)], new = new, row
-    card = card._replace(**{name: new})
-    return _tidied(card)
+        new = getattr(card, name).copy()
+        new[list(places)] = value
+    return _tidied(card._replace(**{name: new}))
 
 
 def _tidied(card: Numbers) -> Numbers:
@@ -117,7 +124,9 @@ class Search:
         search = copy.copy(self)
         search._drop_lines(most)
         search._most = most
-        for _ in range(_ROUNDS):
+        before = -math.inf
+        while search.chance > before:
+            before = search.chance
             search._tune_all()
         return search.card
 
@@ -133,13 +142,14 @@ class Search:
         return True
 
     def _try_line(self, name: str, values: list[int]) -> None:
+        """Add a line if it helps. One that needs a second number gets a guess for that too."""
         bases, amount = [self.card], name.partition("_")[0]
         if amount in text.AMOUNTS and not getattr(self.card, amount):
-            turn = int(first_guess(self.rules).limits.min())
-            sizes: Any = sorted({max(turn // 4, 1), max(3 * turn // 4, 1)})
+            turn = _small_turn(self.rules)
+            sizes: Any = sorted({max(turn // 4, 1), 3 * turn // 4})
             bases = [self.card._replace(**{amount: size}) for size in sizes]
         elif name == "rush":
-            bases = [self.card._replace(rush_against=self.card.barrel or values[2])]
+            bases = [self.card._replace(rush_against=self.card.barrel or median_low(values))]
         values = sorted({value for value in values if value > 0})
         cards = (_changed(base, name, value) for base in bases for value in values)
         if self._take_best(cards, _WORTH_A_LINE) and name != "less_if_wary":

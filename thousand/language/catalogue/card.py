@@ -183,12 +183,12 @@ TEXTS = {
         "бросать придётся {dice}, и порог выходит {limit}.",
     ),
     "card.example.roll": (
-        "{points} is less than that, so set aside {chosen} and roll.",
-        "{points} меньше порога, поэтому отложите {chosen} и бросайте.",
+        "The turn's points are fewer, so set aside {chosen} and roll.",
+        "Очков хода меньше, поэтому отложите {chosen} и бросайте.",
     ),
     "card.example.bank": (
-        "{points} is enough, so bank {points}.",
-        "{points} не меньше порога, поэтому запишите {points}.",
+        "The turn's points reach it, so bank {points}.",
+        "Очков хода хватает, поэтому запишите {points}.",
     ),
     "card.exact": (
         "A card of {numbers:numbers}. Against best play it wins {overall:.2%} (exact).",
