@@ -193,10 +193,14 @@ def _distinct_turns(
     """
     column = movers[:, None]
     now = situation_of(card, board.score[column], board.score[others], wary[column])
+    # A situation seldom changes from one opponent to the next, so only the changes are sorted.
     is_new = np.ones(now.shift.shape, np.bool_)
     is_new[:, 1:] = (np.diff(now.shift) != 0) | np.diff(now.rushes)
     turns = np.column_stack([field[is_new] for field in np.broadcast_arrays(column, *now)])
-    return turns, is_new.cumsum().reshape(is_new.shape) - 1
+    # Movers with the same score and the same least bank share the turn of a situation.
+    keys = np.column_stack([board.least[turns[:, 0]], turns[:, 1:]])
+    _, distinct, row_of = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+    return turns[distinct], row_of.ravel()[is_new.cumsum().reshape(is_new.shape) - 1]
 
 
 def policy_of(model: Model, board: Scoreboard, card: Numbers, wary: Flags) -> Policy:
