@@ -3,7 +3,6 @@
 import math
 import string
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
@@ -160,8 +159,7 @@ def mistakes(
     if by not in ("kind", "phase"):
         raise unknown("way to sum up mistakes", str(by), ("kind", "phase"))
     player, rules = strategy(player), as_rules(rules)
-    sampling: Any = {} if games is None else {"games": games, "seed": seed}
-    table = analysis.mistakes(player, rules, by=by, **sampling)
+    table = analysis.mistakes(player, rules, by=by, games=games, seed=seed)
     if by == "phase":
         table = table[~table.phase.isin(_impossible_phases(rules)) | (table.loss > 0)]
     ax = style.axes(ax, 6.4, 1.7 + 0.4 * len(table))
