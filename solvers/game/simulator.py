@@ -47,7 +47,6 @@ from solvers.turn.backward import Valuation
 
 # A game's outcome is the winner's seat, or one of these.
 DRAW, UNFINISHED = -2, -1
-WON_BY_0, WON_BY_1 = 0, 1
 # A game's row has these columns. The scores of all seats are followed by their lost turns.
 OUTCOME, TURNS, SCORES = range(3)
 

@@ -12,7 +12,6 @@ from solvers.game import evaluate
 from solvers.game.simulator import DRAW, OUTCOME
 from solvers.model import Ints
 from thousand.arena.lineups import MAX_TURNS, Lineup, line_up, read_settings, turn_limit
-from thousand.arena.lineups import is_small as is_small
 from thousand.arena.runner import Played, count_of, sample, warn_if_unfinished
 from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules

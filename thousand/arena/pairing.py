@@ -1,1 +1,0 @@
-from thousand.arena.lineups import MAX_TURNS as MAX_TURNS
