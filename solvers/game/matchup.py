@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.model import ANY_MOVE, Bytes, Counts, Model, Policy, Scoreboard
+from solvers.model import ANY_MOVE, Bytes, Counts, Ints, Model, Policy, Scoreboard
 from solvers.policy.moves import encode
 
 Words = NDArray[np.uint64]
@@ -19,28 +19,27 @@ Rolls = Sequence[Sequence[int]]
 ROLLS_AT, WAYS_AT, ENDS_AT, LOST_AT = 20, 40, 60, 61
 FIELD = (1 << 20) - 1
 
-# Policies with at most this many row numbers in all are written out for every position, which
-# spares each move a look-up.
-_MOST_UNSHARED = 1 << 20
+# If no policy looks at the opponent, and they have at most this many row numbers in all, a plan is
+# written out for every standing. That spares each move three look-ups.
+_MOST_UNSHARED = 1 << 22
 
 
 class Matchup(NamedTuple):
-    """Each array holds the parts of all seats, end to end. The last five say where those are."""
+    """Each array holds the parts of all seats, end to end."""
 
     model: Model  # with the classes of the policies that have `ANY_MOVE`
     board: Scoreboard
     has_open_moves: bool  # whether any policy has `ANY_MOVE`
     reads_leader: bool  # whether any policy depends on the opponent
     class_of: NDArray[np.uint16]  # by seat, number of dice and ordered roll
-    plan_at: Counts  # where a plan starts in `row_at`; empty if plans are not shared
+    mover_at: Counts  # by seat and standing; with `leader_at`, it adds up to a place in `plan_at`
+    leader_at: Counts
+    plan_at: Counts  # where a plan starts in `row_at`; empty if every standing has its own
     row_at: Counts  # where a row starts in `moves`, less its seat's first class
     moves: Bytes
     effects: Words  # by move and class, so that the few common moves lie together
     first_roll: Words  # by seat, the effect of a move that hands it the dice
-    first_class: Counts
-    first_place: Counts  # in `plan_at`, or in `row_at` if that is empty
-    mover_stride: Counts  # how far the place moves for each standing of the mover
-    leader_stride: Counts
+    first_class: Counts  # by seat
 
 
 def lay_out(model: Model, policies: Sequence[Policy], rolls: Sequence[Rolls]) -> Matchup:
@@ -56,41 +55,51 @@ def lay_out(model: Model, policies: Sequence[Policy], rolls: Sequence[Rolls]) ->
     first_class = _starts([len(by_class) for by_class in effects])
     class_of = [np.concatenate(own) + first for own, first in zip(rolls, first_class, strict=True)]
 
-    positions = np.array([policy.plan_at.size for policy in policies])
-    is_shared = positions.sum() * board.longest > _MOST_UNSHARED
+    reads_leader = any(policy.plan_at.shape[1] > 1 for policy in policies)
+    is_shared = reads_leader or seats * len(board.score) * board.longest > _MOST_UNSHARED
     plans = [policy.plans if is_shared else _unshared(policy) for policy in policies]
     first_plan = _starts([len(own) for own in plans])
     first_move = _starts([policy.rows.size for policy in policies])
-    row_at, plan_at = np.concatenate(plans), [np.zeros(0, np.uint32)]
+    row_at, plan_at = np.empty(sum(map(len, plans)), np.uint32), [np.zeros(0, np.uint32)]
+    mover_at, leader_at = np.zeros((2, seats, len(board.score)), np.uint32)
     for seat, policy in enumerate(policies):
         rows = row_at[first_plan[seat] :][: len(plans[seat])]
-        rows *= np.uint32(policy.rows.shape[1])
+        np.multiply(plans[seat], policy.rows.shape[1], out=rows)
         rows += np.uint32(first_move[seat] - first_class[seat])
         if is_shared:
-            plan_at.append(policy.plan_at.ravel() + np.uint32(first_plan[seat]))
-    stride = 1 if is_shared else board.longest
-    leaders = np.array([policy.plan_at.shape[1] for policy in policies])
+            # Standings that a policy treats alike are merged, so that fewer reads miss the cache.
+            by_mover, movers = _distinct_rows(policy.plan_at)
+            by_leader, leaders = _distinct_rows(by_mover.T)
+            mover_at[seat] = sum(map(len, plan_at)) + movers
+            leader_at[seat] = len(by_mover) * leaders
+            plan_at.append(by_leader.ravel() + np.uint32(first_plan[seat]))
     return Matchup(
         model,
         board,
         has_open_moves=any(policy.rows[-1, 0] == ANY_MOVE for policy in policies),
-        reads_leader=bool(leaders.max() > 1),
+        reads_leader=reads_leader,
         class_of=np.concatenate(class_of).astype(np.uint16),
+        mover_at=mover_at,
+        leader_at=leader_at,
         plan_at=np.concatenate(plan_at),
         row_at=row_at,
         moves=np.concatenate([policy.rows.ravel() for policy in policies]),
         effects=np.concatenate(effects).T.copy(),
         first_roll=np.array(first_roll, np.uint64),
         first_class=first_class.astype(np.uint32),
-        first_place=(_starts(positions) * stride).astype(np.uint32),
-        mover_stride=(leaders * stride).astype(np.uint32),
-        leader_stride=((leaders > 1) * stride).astype(np.uint32),
     )
 
 
-def _starts(lengths: Sequence[int] | NDArray[np.int64]) -> NDArray[np.int64]:
+def _starts(lengths: Sequence[int] | Ints) -> Ints:
     """Where parts of these lengths start, when they lie end to end."""
     return np.cumsum([0, *lengths[:-1]], dtype=np.int64)
+
+
+def _distinct_rows(table: Counts) -> tuple[Counts, Ints]:
+    """The distinct rows of a table, and the place of each of its rows among them."""
+    table, seen = np.ascontiguousarray(table), dict[bytes, int]()
+    places = np.array([seen.setdefault(row.tobytes(), len(seen)) for row in table])
+    return table[np.unique(places, return_index=True)[1]], places
 
 
 def _effects(model: Model, next_roll: list[int], next_turn: int) -> Words:

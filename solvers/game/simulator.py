@@ -155,7 +155,6 @@ def _roll(words: Words, state: Counts) -> None:
         draw, last = _mix(words[_STREAM + n]) >> u64(64 - DRAW_BITS), words[_EFFECT + n]
         first, ways = last >> u64(ROLLS_AT) & u64(FIELD), last >> u64(WAYS_AT) & u64(FIELD)
         state[_ROLL + n] = first + (draw * ways >> u64(DRAW_BITS))
-        state[_PLACE + n] = state[_TURN + n]
 
 
 @helper
@@ -175,15 +174,19 @@ def _move_at(matchup: Matchup, state: Counts, n: int, roll: u64) -> u64:
 
 @helper
 def _look_up(matchup: Matchup, words: Words, state: Counts) -> None:
-    for seat in range(len(matchup.first_place)):
-        first = matchup.first_place[seat]
-        by_mover, by_leader = matchup.mover_stride[seat], matchup.leader_stride[seat]
+    """Find each move's effect. Reads that miss the cache overlap best in loops of their own."""
+    if len(matchup.plan_at):
         for n in range(_BATCH):
-            place = first + by_mover * state[_MOVER + n] + by_leader * state[_LEADER + n]
-            state[_PLACE + n] += place & _mask(state[_SEAT + n] == u32(seat))
-    for n in range(_BATCH if len(matchup.plan_at) else 0):
-        state[_PLACE + n] = matchup.plan_at[state[_PLACE + n] - state[_TURN + n]] + state[_TURN + n]
-    for n in range(_BATCH):  # These reads miss the cache, and overlap best in a loop of their own.
+            seat, mover, leader = state[_SEAT + n], state[_MOVER + n], state[_LEADER + n]
+            state[_PLACE + n] = matchup.mover_at[seat, mover] + matchup.leader_at[seat, leader]
+        for n in range(_BATCH):
+            state[_PLACE + n] = matchup.plan_at[state[_PLACE + n]] + state[_TURN + n]
+    else:
+        size, longest = u32(len(matchup.board.score)), u32(matchup.board.longest)
+        for n in range(_BATCH):
+            plan = state[_SEAT + n] * size + state[_MOVER + n]
+            state[_PLACE + n] = plan * longest + state[_TURN + n]
+    for n in range(_BATCH):
         state[_PLACE + n] = matchup.row_at[state[_PLACE + n]]
     for n in range(_BATCH):
         roll = u64(matchup.class_of[state[_ROLL + n]])
