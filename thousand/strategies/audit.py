@@ -40,7 +40,7 @@ _ROLLS, _BRIEF_ROLLS = 56_000, 3_000  # About three rolls give one question.
 _OPENINGS = (3,) * 12 + (60,)  # These are the rolls in each game that is played before tabulating.
 _SECONDS, _SHARE = 0.1, 0.1  # An audit may take this long, or this share of the tabulating.
 _SECONDS_BEFORE_HINT = 2.0
-_CUES = 10
+_RESTS, _PATIENCE = 12, 1.0  # `draws_on_cue` waits for so many rests, for so many seconds.
 
 MIXES_POSITIONS = (
     "it may mix the positions of one call, as np.any without axis=0 does, or np.max in place of "
@@ -204,13 +204,17 @@ def _draws_during(action: Callable[[], object]) -> bool:
 def draws_on_cue(action: Callable[[], object]) -> bool:
     """Whether a short action draws from a global generator, which other threads may use too.
 
-    The generators must move each time that it is repeated, and rest in pauses of the same length.
+    The generators must move every time that it is repeated, and must be seen to rest in several
+    pauses of the same length. If another thread never lets them rest, the action is not blamed.
     """
-    for _ in range(_CUES):
+    rests, deadline = 0, time.monotonic() + _PATIENCE
+    while rests < _RESTS:
         begun = time.monotonic()
         if not _draws_during(action):
             return False
-        if _draws_during(functools.partial(time.sleep, time.monotonic() - begun)):
+        if not _draws_during(functools.partial(time.sleep, time.monotonic() - begun)):
+            rests += 1
+        elif time.monotonic() > deadline:
             return False
     return True
 
