@@ -53,7 +53,7 @@ def test_names_in_the_usual_order(signature):
         ("turn, *, n_dice=None", (TURN, DICE)),
         # These defaults are the function's own.
         ("turn, bolts=7, opened=7, opponent_falls=7", (TURN, 7, 7, 7)),
-        ("turn, stop_at=7, t=7, left=7, score=7", (TURN, 7, 7, 7, 7)),
+        ("turn, stop_at=7, t=7, left=7, score=7, other=7", (TURN, 7, 7, 7, 7, 7)),
         ("turn, dice_left, dice=5, rival='easy'", (TURN, DICE, 5, "easy")),
     ],
 )

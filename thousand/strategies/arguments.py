@@ -71,14 +71,26 @@ def read_arguments(name: str, parameters: list[Parameter]) -> dict[str, str]:
                 f"{', '.join(_EXACT_NAMES)}"
             )
         inputs |= meanings
-    # A default such as `opp=0` only holds a place. But `rival="easy"` is the function's own
-    # setting, and so is any such default in a function that sees whole positions.
+    # A function that sees whole positions has no need of the numbers, so it keeps its defaults.
     if not {"position", "positions", "game"} & inputs.keys():
         for p in parameters:
-            holds_a_place = p.default is None or type(p.default) in (int, float)
-            if holds_a_place and (meaning := _meaning(p.name)) and meaning not in inputs.values():
+            if (
+                _holds_a_place(p)
+                and (meaning := _meaning(p.name))
+                and meaning not in inputs.values()
+            ):
                 inputs[p.name] = meaning
     return {p.name: inputs[p.name] for p in parameters if p.name in inputs}
+
+
+def _holds_a_place(parameter: Parameter) -> bool:
+    """Whether a default is there to be replaced, as in `opp=0`.
+
+    `rival="easy"` is a setting of the function's own, and so is `other=30` beside `few=20`.
+    """
+    if type(parameter.default) not in (int, float):
+        return parameter.default is None
+    return parameter.default == 0 or parameter.name not in ("other", "others")
 
 
 def _read_numbers(parameters: list[Parameter]) -> dict[str, str]:

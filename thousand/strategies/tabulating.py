@@ -13,6 +13,7 @@ from thousand.strategies import audit
 from thousand.strategies.base import Bot, name_of
 from thousand.system import memory
 from thousand.system.progress import progress
+from thousand.system.threads import worker_count
 
 _SCRATCH_ENTRIES = 1 << 24  # A table is filled in batches of this size.
 _PLAN_BYTES, _CHANCE_BYTES = 4, 8  # for each entry
@@ -31,7 +32,7 @@ class MoveTable:
         """The chance of each way in which its turns can end."""
         if self._outcomes is None:
             with progress(Message("work.outcomes")) as report:
-                self._outcomes = outcomes_of(self.policy, report)
+                self._outcomes = outcomes_of(self.policy, report, worker_count(None))
         return self._outcomes
 
     def move_at(self, rules: Rules, position: Position) -> Move:

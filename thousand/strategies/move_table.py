@@ -1,3 +1,0 @@
-"""`MoveTable` has moved to `tabulating`."""
-
-from thousand.strategies.tabulating import MoveTable as MoveTable
