@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solvers.model import ANY_MOVE, Bytes, Counts, Ints, Model, Policy, Scoreboard
-from solvers.policy.moves import encode
+from solvers.policy.table import encode
 
 Words = NDArray[np.uint64]
 

@@ -123,6 +123,14 @@ def test_wildcards_are_expanded_where_the_shell_leaves_them(cli):
     assert json.loads(printed)["names"] == ["a", "b"]
 
 
+def test_exploit_samples_the_mistakes_of_any_strategy(cli):
+    assert "--games" in cli.error("exploit", "random", "--target", 100)
+    found = cli.json("exploit", "random", "--target", 100, "--games", 20, "--seed", 1)
+    expected = th.mistakes("random", th.Rules(target=100), top=10, games=20, seed=1)
+    assert (found["exact"], found["games"], found["seed"]) == (False, 20, 1)
+    assert [row["loss"] for row in found["mistakes"]] == pytest.approx(expected.loss.tolist())
+
+
 def test_scores_and_exact(cli):
     words = "easy", "hard", "--target", 200, "--scores", 20, 150
     exact = th.match("easy", "hard", th.Rules(target=200), start=(20, 150)).overall

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from thousand.cli.options import Report, Seed, Workers
 from thousand.core.rules import Rules
-from thousand.errors import InvalidInputError
+from thousand.errors import InvalidInputError, whole_number
 from thousand.system.text import columns, printable
 
 _STRATEGY = "A name from `thousand strategies`, FILE.py or FILE.py:NAME."
@@ -86,32 +86,38 @@ def group_match(
 
 
 def exploit(
-    rules: Rules, a: Name, top: Annotated[int, Option(help="How many mistakes to list.")] = 10
+    rules: Rules,
+    a: Name,
+    top: Annotated[int, Option(help="How many mistakes to list.")] = 10,
+    games: Annotated[
+        int | None, Option(help="Only sample the mistakes, from so many games. Any A will do.")
+    ] = None,
+    seed: Seed = None,
 ) -> Report:
     """How badly A can be beaten, and its costliest mistakes."""
-    from thousand.arena.analysis import Examination
-    from thousand.errors import whole_number
+    from thousand.arena import analysis, runner
 
     whole_number(top, "--top", 0, 10**9)
-    examined = Examination(a, rules)
-    reply = examined.best_response()
-    records = examined.mistakes(top).to_dict("records") if top else []
+    if games is None:
+        examined = analysis.Examination(a, rules, "--games will sample its mistakes")
+        reply = examined.best_response()
+        records = examined.mistakes(top).to_dict("records") if top else []
+        data, text = _fields(reply, "first", "second", "overall"), str(reply)
+    else:
+        table = analysis.mistakes(a, rules, top=top, games=games, seed=seed)
+        records, seed = table.to_dict("records"), table.attrs["seed"]
+        data = {"exact": False, "games": games, "seed": seed}
+        text = f"Sampled from {runner.count_of(games)} with seed {seed}."
+        text += " No mistake came up." if top and not records else ""
     found = [{key: record[key] for key in _MISTAKE_KEYS} for record in records]
-    rows = [["Turn", "A roll like", "Played", "Better", "Times a game", "Loss"]] + [
-        [
-            *(str(row[key]) for key in ("turn", "roll", "played", "better")),
-            f"{row['per_game']:.2f}",
-            f"{row['loss']:.2%}",
-        ]
-        for row in found
-    ]
-    text = str(reply)
+    rows = [["Turn", "A roll like", "Played", "Better", "Times a game", "Loss"]]
+    for row in found:
+        moves = (str(row[key]) for key in ("turn", "roll", "played", "better"))
+        rows.append([*moves, f"{row['per_game']:.2f}", f"{row['loss']:.2%}"])
     if found:
-        text += (
-            "\n\nIts costliest mistakes against optimal, by the chance to win lost in a game:\n\n"
-        )
-        text += columns(rows, "><<<>>")
-    return Report(_fields(reply, "first", "second", "overall") | {"mistakes": found}, text)
+        heading = "Its costliest mistakes against optimal, by the chance to win lost in a game:"
+        text = "\n\n".join([text, heading, columns(rows, "><<<>>")])
+    return Report(data | {"mistakes": found}, text)
 
 
 def simulate(

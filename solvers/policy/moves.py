@@ -1,3 +1,0 @@
-"""`matchup` still imports this from here."""
-
-from solvers.policy.table import encode as encode
