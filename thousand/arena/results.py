@@ -158,8 +158,8 @@ class Tournament:
         if self._is_all_sampled():
             counts = [sample.games for sample in self._samples]
             fewest, most = min(counts), max(counts)
-            games = count_of(most) if fewest == most else f"{fewest:,} to {count_of(most)}"
-            how = f"Chances to win in percent, all sampled: {games} a pairing, seed {self.seed}."
+            each = count_of(most) if fewest == most else f"{fewest:,} to {count_of(most)}"
+            how = f"Chances to win in percent, all sampled: {each} a pairing, seed {self.seed}."
             return [" ".join([how, *summary])]
         notes = [f"Chances to win in percent. Exact, but for ~: sampled with seed {self.seed}."]
         if len(self.names) > _SHOWN_IN_FULL:
