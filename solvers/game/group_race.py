@@ -26,7 +26,8 @@ def chances(board: Scoreboard, players: Sequence[Outcomes], start: Sequence[int]
         finished, left = np.array(alone).transpose(1, 0, 2)
         if left[:, -1].prod() - draw < _UNDECIDED:
             wins = [_wins(finished, left, began) for began in range(len(players))]
-            return np.clip(np.array(wins).T + draw / len(players), 0.0, 1.0)
+            shares: Floats = np.clip(np.array(wins).T + draw / len(players), 0.0, 1.0)
+            return shares
     return None
 
 

@@ -143,7 +143,7 @@ def _at(later: int, n: int) -> u64:
 
 
 @helper
-def _mask(condition: bool) -> u32:
+def _mask(condition: bool | np.bool_) -> u32:
     """All ones or all zeros. Choosing by a mask keeps a vectorised loop free of masked stores."""
     return u32(u32(0) - u32(condition))
 
@@ -290,7 +290,7 @@ def _pass_dice(state: Counts, seats: int, won: u32, max_turns: u32) -> u64:
         seat, turns = u32(state[_SEAT + n] + (ends & 1)), u32(state[_TURNS + n] + (ends & 1))
         state[_SEAT + n], state[_TURNS + n] = seat & _mask(seat != u32(seats)), turns
         state[_OVER + n] = ends & (_mask(state[_MOVED + n] >= won) | _mask(turns >= max_turns))
-    return bits_of(state, _OVER)
+    return u64(bits_of(state, _OVER))
 
 
 @helper

@@ -5,13 +5,14 @@ otherwise play compiled games. If one of them has no table, they all play throug
 three or more, `optimal` has no table, but the simulator can work its moves out turn by turn.
 """
 
-import functools
+import threading
 from collections.abc import Mapping, Sequence, Sized
 from typing import NamedTuple
 
 import numpy as np
 
-from solvers.game import bundles, evaluate, matchup
+from solvers.game import bundles, evaluate
+from solvers.game.matchup import Matchup, lay_out
 from thousand.core.compiled import compile_rules
 from thousand.core.dice import seed_or_new
 from thousand.core.positions import Position, checked
@@ -31,6 +32,7 @@ from thousand.strategies.tabulating import (
     table_of,
 )
 from thousand.system import memory
+from thousand.system.threads import holding
 
 MAX_GAMES = 10**12
 MAX_TURNS = 10_000
@@ -118,6 +120,8 @@ class Lineup:
         self.is_exact = self.is_compiled and allows_exact
         usual_games = settings.compiled_games if self.is_compiled else PYTHON_GAMES
         self.games = settings.games or usual_games
+        self._matchup: Matchup | None = None
+        self._laying_out = threading.Lock()
 
     @property
     def is_race(self) -> bool:
@@ -128,12 +132,15 @@ class Lineup:
         are_fixed = all(player.is_exact for player in self.players) and not self.estimating
         return are_fixed and all((own == own[:, :1]).all() for own in plans)
 
-    @functools.cached_property
-    def matchup(self) -> matchup.Matchup:
-        """The tables in the form that the simulator reads."""
-        policies = [table.policy for table in self.tables]
-        rolls = [table.classes.ordered_rolls() for table in self.tables]
-        return matchup.lay_out(compile_rules(self.settings.rules).model, policies, rolls)
+    @property
+    def matchup(self) -> Matchup:
+        """The tables in the simulator's form. They are large, so all threads share one copy."""
+        with holding(self._laying_out):
+            if self._matchup is None:
+                policies = [table.policy for table in self.tables]
+                rolls = [table.classes.ordered_rolls() for table in self.tables]
+                self._matchup = lay_out(compile_rules(self.settings.rules).model, policies, rolls)
+            return self._matchup
 
 
 def line_up(players: Sequence[Bot], settings: MatchSettings) -> Lineup:
