@@ -31,7 +31,7 @@ ENGLISH_ONLY = {"detail", "number", "standing", "counter"}
 TRAPS, HURDLES = ["trap", "pit"], ["start", "trap", "pit", "min_bank"]
 RULES = [*SWITCHES, "pits", "straights"]
 CAUSES = """wins forced tie truck.bank truck.roll push.bank push.roll overtake.bank overtake.roll
-threat threat.bank fine finish landing.lost landing.bad landing.good ahead behind risk gain
+threat fine finish landing.lost landing.bad landing.good ahead behind risk gain
 dice.fewer dice.more dice.hot points.fewer points.more points.only"""
 VERDICTS = ["barrel", "overshoot", "at_target", "at_barrel", "bank_all", "hot_dice"]
 CARD_KEYS = """trap.zones pit.zones opening.at barrel.at truck.at exactly or_more barrel truck

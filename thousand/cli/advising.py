@@ -80,8 +80,9 @@ def advise(
     if why and data.get("moves") == []:
         data["why"] = table
     elif why:
-        data["why"] = say.sentences([text.reason_in_words(say, solution, now)])
-        lines += ["", textwrap.fill(text.why(say, solution, now), text.PAGE_WIDTH)]
+        reason = text.reason_in_words(say, solution, now)
+        data["why"] = say.sentences([reason])
+        lines += ["", textwrap.fill(say("why", reasons=reason), text.PAGE_WIDTH)]
     if note := flags.saved_rules_note(rules, say.lang):
         lines += ["", textwrap.fill(note, text.PAGE_WIDTH)]
     return Report(data, "\n".join(lines))

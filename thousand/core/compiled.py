@@ -73,6 +73,7 @@ class CompiledRules:
         }
         self._classes: dict[Detail, Classes] = {}
         self._limits: dict[Standing, Limits] = {}
+        self._stalemates: dict[tuple[int, ...], bool] = {}
         self._trace_turns()
         start = bare(rules, 0)
         if self.is_stalemate(start, start):
@@ -122,7 +123,11 @@ class CompiledRules:
         if len(numbers) == 2:
             return is_stalemate(self.board, *numbers)
         all_stuck = all(self.board.dead_end[number] >= 0 for number in numbers)
-        return all_stuck and (self.board.rising or not can_be_freed(self.board, numbers))
+        if not all_stuck or self.board.rising:
+            return all_stuck
+        if numbers not in self._stalemates:
+            self._stalemates[numbers] = not can_be_freed(self.board, numbers)
+        return self._stalemates[numbers]
 
     @functools.cached_property
     def has_dead_ends(self) -> bool:

@@ -86,7 +86,7 @@ class Record:
 
     def __post_init__(self) -> None:
         seats, scores = read_seats(len(self.players)), self.scores
-        if scores is Record.scores:
+        if scores is Record.scores:  # The default, which was released as two zeros, fits any table.
             scores = (0,) * seats
         if len(scores) != seats:
             facts = {"seats": seats, "count": len(scores)}
@@ -116,7 +116,7 @@ class Record:
         start = game.history[0].before if game.history else game.position
         if start.turn or start.dice_left != game.rules.dice:
             raise InvalidInputError("only a game that began at the start of a turn can be recorded")
-        if names is _USUAL_NAMES:
+        if names is _USUAL_NAMES:  # The default names fit any table too.
             names = [f"Player {seat + 1}" for seat in range(len(start.scores))]
         return cls(
             rules=game.rules,

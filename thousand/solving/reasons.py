@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from solvers.estimate import odds_against
+from solvers.estimate import value_ends
 from solvers.model import TIE, Floats
-from solvers.scoreboard import fill_worths, limits_at
+from solvers.scoreboard import limits_at
 from thousand.core.game import turn_end
 from thousand.core.moves import Move, legal_moves, wins
 from thousand.core.positions import Position, other_seats
@@ -78,10 +78,11 @@ class _Choice:
     def __init__(self, solution: Solution, position: Position, best: Advice, rival: Advice) -> None:
         self.solution, self.now, self.best, self.rival = solution, position, best, rival
         self.rules, self.values = solution.rules, values_of(solution)
-        self.board, self.after = self.values.compiled.board, self.values.valuation.after
+        self.board = self.values.compiled.board
         self.mine = position.standings[position.to_move]
         self.mover = self.values.place(self.mine)
-        self.others = [self.values.place(standing) for standing in position.others]
+        self.others = self.values.places(position.others)
+        self.gap = round(_CLOSE * self.rules.target / self.rules.step) * self.rules.step
         self.unchanged = np.arange(len(self.board.score))
 
     def cause(self) -> Cause:
@@ -110,11 +111,10 @@ class _Choice:
 
     def worths(self, **changes: Any) -> Floats:
         """The worths of this turn's ends on a scoreboard with some of its arrays changed."""
-        board = self.board._replace(**changes)
-        against_each = np.zeros((len(self.others), board.need[self.mover] + 1))
-        for other, worths in zip(self.others, against_each, strict=True):
-            fill_worths(board, self.after, self.mover, other, 1, worths)
-        return _at_the_table(against_each)
+        valuation = self.values.valuation._replace(board=self.board._replace(**changes))
+        worths, spare = np.zeros((2, self.board.need[self.mover] + 1))
+        value_ends(valuation, self.mover, self.others, worths, spare)
+        return np.asarray(worths)
 
     def decides(self, worths: Floats, *, exact: bool = True) -> bool:
         """Whether the best move loses most of its margin if the ends have these worths."""
@@ -141,7 +141,19 @@ class _Choice:
         return self.knock("push", "fall", joined=self.unchanged) if self.rules.barrel else None
 
     def overtake(self) -> Cause | None:
+        """Whoever overtakes can be overtaken back, which takes much of the gain away.
+
+        So the margin must also go against opponents who are out of the way: behind the mover, and
+        for a bank also well ahead.
+        """
         if not self.rules.overtake_fine:
+            return None
+        scores = [self.mine.score - self.gap]
+        if self.best.bank:
+            scores.append(self.now.opponent + 2 * self.gap)
+        real = [*filter(self.is_real, range(0, self.rules.target, self.rules.step))]
+        nearest = (min(real, key=lambda each: abs(each - score)) for score in scores)
+        if any(self.margin_against(score) >= self.rival.loss / 2 for score in nearest):
             return None
         return self.knock("overtake", "overtake", overtaken=self.unchanged)
 
@@ -170,11 +182,13 @@ class _Choice:
     def barrel_is_worse(self, worths: Floats, steps: int) -> bool:
         """Whether sitting on the empty barrel is worse than a bank of so many steps.
 
-        Only the threat of a push makes it so.
+        Only the threat of a push makes it so, unless the barrel can be jumped.
         """
+        if self.rules.barrel_jump or not self.rules.barrel_push:
+            return False
         more = (self.rules.barrel - self.mine.score) // self.rules.step
         is_empty = not any(on_barrel(self.rules, other) for other in self.now.others)
-        return self.rules.barrel_push and is_empty and steps < more and worths[more] < worths[steps]
+        return is_empty and steps < more and worths[more] < worths[steps]
 
     def threat_of_push(self) -> Cause | None:
         """Whether the mover banks short of the barrel, because others could push there."""
@@ -195,7 +209,10 @@ class _Choice:
         return 0 <= score < (self.rules.barrel or self.rules.target) and not on_truck
 
     def flips_against(self, score: int) -> bool:
-        """Whether the rival move would be the better one if all the others were on this score."""
+        return self.margin_against(score) < -TIE
+
+    def margin_against(self, score: int) -> float:
+        """The best move's lead over its rival if all the others were on this score."""
         standings = list(self.now.standings)
         for seat in other_seats(self.now):
             standings[seat] = standings[seat]._replace(score=score, tries=0)
@@ -203,7 +220,7 @@ class _Choice:
             Position(standings=standings, to_move=self.now.to_move, turn=self.now.turn),
             [self.best, self.rival],
         )
-        return rival > best + TIE
+        return best - rival
 
     def fine(self) -> Cause | None:
         """Whether the third bolt's fine makes the safer move the best."""
@@ -233,10 +250,7 @@ class _Choice:
             changed[bad] = rising[bad]
             if good == bad or not self.decides(changed):
                 return None
-            facts = self.compared(worths, bad, good)
-            if self.barrel_is_worse(worths, good) and facts["score"] < self.rules.barrel:
-                return "threat.bank", facts
-            return "landing.bad" if good else "landing.lost", facts
+            return "landing.bad" if good else "landing.lost", self.compared(worths, bad, good)
         good = self.steps(self.best)
         changed = _none_worse_after(worths, good)
         worse = np.flatnonzero(changed > worths)
@@ -261,8 +275,7 @@ class _Choice:
         """Whether the other move would be better in every close game."""
         if self.best.bank == self.rival.bank:
             return None
-        gap = round(_CLOSE * self.rules.target / self.rules.step) * self.rules.step
-        lead = self.mine.score - self.now.opponent
+        gap, lead = self.gap, self.mine.score - self.now.opponent
         if self.best.bank:
             is_far = lead > gap and self.best.win >= _FAR_AHEAD
         else:
@@ -288,7 +301,7 @@ class _Choice:
             points = [total for total, _ in run]
             low, high, stake = points[0], points[-1], self.points(bank)
             if stops and high >= stake:
-                is_near = high - max(low, stake) < _CLOSE * self.rules.target
+                is_near = high - max(low, stake) < self.gap
                 return {"low": low, "high": high if is_near and high < totals[-1][0] else None}
         return {"low": None, "high": None, "need": self.values.compiled.limits(self.mine).need}
 
@@ -325,12 +338,3 @@ class _Choice:
 def _none_worse_after(worths: Floats, steps: int) -> Floats:
     """The worths if no larger bank were worse than that of so many steps."""
     return np.concatenate([worths[:steps], np.maximum(worths[steps:], worths[steps])])
-
-
-def _at_the_table(against_each: Floats) -> Floats:
-    """The worths at the whole table, from the worths against each other player alone."""
-    if len(against_each) == 1:
-        return against_each.ravel()
-    odds = np.vectorize(odds_against)(against_each)
-    worths: Floats = 1 / (1 + odds.sum(axis=0))
-    return worths

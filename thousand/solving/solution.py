@@ -258,4 +258,5 @@ def solve(rules: Rules | None = None, *, workers: int | None = None) -> Solution
 
 def is_ready(rules: Rules) -> bool:
     """Whether `solve` would answer at once."""
-    return _slot(rules).solution is not None
+    slot = _slots.get(rules)
+    return slot is not None and slot.solution is not None

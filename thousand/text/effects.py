@@ -72,15 +72,6 @@ def of_bank(rules: Rules, position: Position, banked: int) -> list[Message]:
     return told
 
 
-def of_lost_turn(rules: Rules, position: Position) -> list[Message]:
-    """What losing this turn would cost, besides its points."""
-    after, effects = turn_end(rules, position, 0)
-    score, kinds = after.scores[position.to_move], {effect.kind for effect in effects}
-    if score == position.me:
-        return []
-    return [Message("would.fall" if "fall" in kinds else "would.fine", score=score)]
-
-
 def counters(rules: Rules, standing: Standing) -> list[Message]:
     """All that the rules count for a player, and where the player is stuck."""
     told, sitting = [], on_barrel(rules, standing)

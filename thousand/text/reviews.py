@@ -60,6 +60,11 @@ def books(say: Words, review: Review) -> str:
     return " ".join([*sentences, told])
 
 
+def chart_title(say: Words, review: Review) -> str:
+    key = "review.chart.estimated" if review.estimated else "review.chart"
+    return say(key, name=review.players[0].name)
+
+
 def verdict(say: Words, review: Review) -> str:
     """The heading of the worst mistakes, or why there are none."""
     if review.worst():
@@ -91,7 +96,7 @@ def summary(say: Words, review: Review) -> str:
         for a, b in (mistake(say, review, s) for s in review.worst())
     ]
     parts = [
-        f"{say('review.chart', name=review.players[0].name)}\n{_chart(review)}",
+        f"{chart_title(say, review)}\n{_chart(review)}",
         "\n".join([verdict(say, review), *worst]),
         columns(account_rows(say, review), "<>>>"),
         _fill(books(say, review), 0),

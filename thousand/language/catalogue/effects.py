@@ -66,14 +66,6 @@ TEXTS = {
         "это {score}, Ловушка {low}-{high}",
     ),
     "would.pit": ("that is {score}, in the pit {low}-{high}", "это {score}, яма {low}-{high}"),
-    "would.fine": (
-        "a lost turn is a third bolt, fined down to {score}",
-        "при неудаче будет третий болт, и счёт упадёт до {score}",
-    ),
-    "would.fall": (
-        "a lost turn is a fall, down to {score}",
-        "при неудаче вы слетите с бочки, и счёт упадёт до {score}",
-    ),
     "count.bolts": ("bolts {count}/{most}", "болты {count}/{most}"),
     "count.tries": ("tries {count}/{most}", "попытки {count}/{most}"),
     "count.falls": ("falls {count}/{most}", "падения {count}/{most}"),

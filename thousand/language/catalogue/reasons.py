@@ -37,12 +37,6 @@ TEXTS = {
         "reaching the barrel now would let an opponent push you off it.",
         "если сесть на бочку сейчас, соперник сможет вас столкнуть.",
     ),
-    "why.threat.bank": (
-        "a bank would leave you on {score}. From there you must soon sit on the barrel, where an "
-        "opponent can push you off.",
-        "после записи будет {score}. Тогда скоро придётся сесть на бочку, а оттуда соперник сможет "
-        "вас столкнуть.",
-    ),
     "why.threat.against": (
         "Against {against} or less you would roll on.",
         "Будь у него {against} или меньше, стоило бы бросать дальше.",

@@ -24,6 +24,10 @@ TEXTS = {
         "Игроков больше двух, поэтому числа приблизительны, и их сумма не равна итогу партии.",
     ),
     "review.chart": ("The chance of {name}, move by move:", "{name}: шанс на победу, ход за ходом"),
+    "review.chart.estimated": (
+        "The estimated chance of {name}, move by move:",
+        "{name}: примерный шанс на победу, ход за ходом",
+    ),
     "review.whose": (
         "The scores are in this order: {names}. Luck and loss are the mover's.",
         "Счёт указан в таком порядке: {names}. Удача и потеря относятся к тому, кто ходит.",

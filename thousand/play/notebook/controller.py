@@ -100,7 +100,8 @@ class Controller:
             self.step += 1
             self.state.begin_choice()
             self._files.add(state.session.path)
-            if self.state is not state or state.game.over:
+            # An untouched game, which a new setting replaces, adds nothing to the list.
+            if state.game.over or (self.state is not state and action in actions):
                 self._read_saved_games()
 
     def next_tick(self) -> float | None:
