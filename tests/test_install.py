@@ -43,7 +43,7 @@ def test_an_install(tmp_path, monkeypatch, source):
 
     (tmp_path / "folk.toml").write_text(SMALL_FOLK.to_toml())
     solved = json.loads(run(thousand, "solve", "--rules", "folk.toml", "--json").stdout)
-    bots = "--bot", "optimal", "--bot", "easy", "--pause", "0", "--seed", "4"
+    bots = "--bot=optimal", "--bot=easy", "--bot=medium", "--bot=hard", "--pause=0", "--seed=4"
     run(thousand, "play", "--rules", "folk.toml", *bots, "--save", "game.json").check_returncode()
     assert th.Record.load(tmp_path / "game.json").replay().winner is not None
     assert solved["first_player_wins"] == pytest.approx(th.solve(SMALL_FOLK).first_player_wins)
@@ -55,8 +55,9 @@ def test_an_install(tmp_path, monkeypatch, source):
     assert 'pip install ".[dask]"' in refusal.stderr
 
     (packages,) = tmp_path.glob("env/lib/*/site-packages")
-    for name in ("thousand/play/notebook/board.css", "thousand/py.typed", "solvers/py.typed"):
-        assert (packages / name).exists()
+    for name in ("board.css", "board.js", "templates/page.html"):
+        assert (packages / "thousand/play/notebook" / name).exists()
+    assert all((packages / name / "py.typed").exists() for name in ("thousand", "solvers"))
 
 
 @pytest.mark.skipif(not shutil.which("make"), reason="needs make")

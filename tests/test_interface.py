@@ -163,7 +163,12 @@ def test_a_break_is_told_from_an_addition(now, breaks):
 
 
 CHANCES = "first second overall"
-ADDED_KEYS = {"card": "exact games", "review game-v1.json": "passed_over passed_over_change"}
+ADDED_KEYS = {
+    "card": "exact games",
+    "review game-v1.json": "passed_over passed_over_change estimated",
+    "advise 1": "estimated",
+    "advise --dice-left 1": "estimated",
+}
 
 
 @pytest.mark.parametrize(
@@ -177,7 +182,9 @@ ADDED_KEYS = {"card": "exact games", "review game-v1.json": "passed_over passed_
         ("solve", "first_player_wins fewest_turns best_turn_points residual"),
         ("advise 1", "moves moves.keep moves.points moves.bank moves.win moves.loss"),
         ("advise --dice-left 1", "bank roll risk"),
+        ("advise --dice-left 1 --why", "bank roll risk estimated why"),
         ("strategies", "strategies"),
+        ("group-match easy hard easy", "names overall by_seat exact ci95 games unfinished seed"),
         ("match easy hard", f"names {CHANCES} exact ci95 games unfinished seed"),
         (
             "exploit easy",
