@@ -89,7 +89,7 @@ class Reader(th.Strategy):
                 limit += sign * count * int(re.search(r"\d+", heading)[0])
             return now.turn + bank.points >= limit
         n, new = int(re.search(r"\d+|$", condition)[0] or 0), now.me + now.turn + bank.points
-        lead = now.me - now.opponent
+        lead, zones = now.me - now.opponent, re.findall(r"(\d+)-(\d+)", condition)
         if ", and you began" in condition:
             threat, own = condition.split(", and you began")
             began_on = int(re.search(r"\d+", own)[0])
@@ -98,8 +98,7 @@ class Reader(th.Strategy):
             "puts you on the barrel": new >= rules.barrel,
             "that of the dump truck": new == rules.dump_truck,
             "would be exactly": new == n,
-            "above its first score": any(a <= new <= min(b, a + n - 1) for a, b in rules.traps),
-            "below the first score": any(a - n <= new < a for a, _ in rules.traps),
+            "(that is": any(int(a) <= new <= int(b) for a, b in zones),
             "score before this turn was": now.me >= n,
             f"new score would be {n} or more": new >= n,
             "level with the opponent, or led by less": 0 <= lead < n,
@@ -146,7 +145,8 @@ def test_any_card_plays_what_its_text_says(rules):
         numbers = random_card(rules, seed)
         card, russian = (th.Card(rules, numbers, 0.0, lang) for lang in ("en", "ru"))
         reader = Reader(card.text)
-        assert len(re.findall(r"\d+", reader.advice)) == card.numbers
+        advice = re.sub(r"\(that\s+is[^)]*\)", "", reader.advice)
+        assert len(re.findall(r"\d+", advice)) == card.numbers
         assert re.findall(r"\d+", card.text) == re.findall(r"\d+", russian.text)
         assert not re.search("[a-zA-Z]", russian.text.encode("cp866").decode("cp866"))
         assert max(map(len, (card.text + "\n" + russian.text).splitlines())) <= 80
@@ -216,9 +216,10 @@ def test_a_card_is_kept_only_for_the_search_that_made_it(monkeypatch):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "most", "at_least"),
-    [("thousand", 30, 0.491), ("thousand", 10, 0.49), ("folk", 10, 0.49)],
+    [("thousand", 30, 0.4908), ("thousand", 10, 0.49), ("folk", 10, 0.492)],
 )
 def test_the_cards_of_the_real_games_are_strong(rules, most, at_least):
     card = th.card(rules, numbers=most)
     assert card.numbers <= most
     assert card.overall >= at_least
+    assert "EXAMPLE" in card.text

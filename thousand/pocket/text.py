@@ -80,7 +80,13 @@ class _Page:
 
     def item(self, words: str) -> None:
         self.lines.append(
-            textwrap.fill(words, _WIDTH, initial_indent="  - ", subsequent_indent="    ")
+            textwrap.fill(
+                words,
+                _WIDTH,
+                initial_indent="  - ",
+                subsequent_indent="    ",
+                break_on_hyphens=False,
+            )
         )
 
     def items(self, names: Iterable[str]) -> None:
@@ -91,7 +97,16 @@ class _Page:
                 threat = Message("card.threat", n=rival * self.rules.step)
                 if rival == self.card.barrel:
                     threat = Message("card.threat.barrel")
-                self.item(self.words(name, n=steps * self.rules.step, threat=threat))
+                zones = self.zones(steps, before=name == "less_before_trap")
+                self.item(self.words(name, n=steps * self.rules.step, threat=threat, zones=zones))
+
+    def zones(self, steps: int, *, before: bool) -> str:
+        """Spell out the scores at the start of each trap, or before it, to spare a subtraction."""
+        ends = [
+            (max(first - steps, 0), first - 1) if before else (first, min(first + steps - 1, last))
+            for first, last in self.card.traps.tolist()
+        ]
+        return ", ".join(f"{low * self.rules.step}-{high * self.rules.step}" for low, high in ends)
 
     def dice(self, run: tuple[int, ...]) -> str:
         """Return the numbers of dice of a run in words, so that no digit is taken for points."""
@@ -165,16 +180,18 @@ class _Page:
         first = max(first_keeps, key=lambda keep: (keep.dice_left % self.rules.dice, keep.points))
         # The best example has two faces that score, and as many different faces as possible.
         rolls.sort(key=lambda roll: (len(set(offers[roll][0].faces)) != 2, -len(set(roll))))
-        for roll in rolls:
-            if len(roll) == first.dice_left and (example := self._example(first.points, roll)):
+        scores = len(compile_rules(self.rules).bare_numbers)
+        seconds = [roll for roll in rolls if len(roll) == first.dice_left]
+        for tenths, roll in itertools.product(range(1, 9), seconds):
+            if example := self._example(scores * tenths // 10, first.points, roll):
                 self.paragraph(example)
                 return
 
-    def _example(self, earlier: int, roll: Faces) -> str:
-        """Work through a roll early in the game, or return "" if the limit does not decide it."""
+    def _example(self, score: int, earlier: int, roll: Faces) -> str:
+        """Work through a roll from a score in steps, or return "" unless the limit decides it."""
         card, step, compiled = self.card, self.rules.step, compile_rules(self.rules)
         model, number = compiled.model, compiled.classes("effects").number[roll]
-        score, full = len(compiled.bare_numbers) // 10, compiled.offers[roll][0]
+        full = compiled.offers[roll][0]
         limits = limits_at(compiled.board, compiled.bare_numbers[score])
         turn, points = earlier // step, (earlier + full.points) // step
         if not (full.may_bank and limits.least <= points < limits.need):

@@ -87,8 +87,8 @@ TEXTS = {
         "Бросайте, если новый счёт будет ровно {n}.",
     ),
     "card.trap_edge": (
-        "Roll if your new score would be in {trap}, and less than {n} above its first score.",
-        "Бросайте, если новый счёт будет внутри {trap} и меньше чем на {n} выше её начала.",
+        "Roll if your new score would be less than {n} into {trap} (that is, {zones}).",
+        "Бросайте, если новый счёт будет в самом начале {trap}: меньше {n} от края (то есть {zones}).",
     ),
     "card.finish": (
         "Roll if your score before this turn was {n} or more.",
@@ -139,8 +139,8 @@ TEXTS = {
         "ВЫЧТИТЕ из порога {n} за каждую верную строку:",
     ),
     "card.more_in_trap": (
-        "Your new score would be in {trap}, and less than {n} above its first score.",
-        "Новый счёт будет внутри {trap} и меньше чем на {n} выше её начала.",
+        "Your new score would be less than {n} into {trap} (that is, {zones}).",
+        "Новый счёт будет в самом начале {trap}: меньше {n} от края (то есть {zones}).",
     ),
     "card.more_near_goal": (
         "Your new score would be {n} or more.",
@@ -158,8 +158,8 @@ TEXTS = {
     "card.threat": ("has {n} or more", "уже на {n} или выше"),
     "card.threat.barrel": ("is on the barrel", "сидит на бочке"),
     "card.less_before_trap": (
-        "Your new score would be below the first score of {trap}, by {n} or less.",
-        "Новый счёт будет ниже начала {trap}, но не больше чем на {n}.",
+        "Your new score would be at most {n} short of {trap} (that is, {zones}).",
+        "От нового счёта до {trap} останется не больше {n} (то есть {zones}).",
     ),
     "card.less_near_goal": (
         "Your new score would be {n} or more.",
