@@ -20,7 +20,7 @@ def run(path: str) -> None:
         record_timing=False,
         store_widget_state=False,
     )
-    with tempfile.TemporaryDirectory() as home:  # nobody's saved games or settings
+    with tempfile.TemporaryDirectory() as home:  # It holds nobody's saved games or settings.
         client.execute(env=os.environ | {"THOUSAND_HOME": home})
     for cell in notebook.cells:
         for output in cell.get("outputs", ()):

@@ -17,7 +17,7 @@ each_notebook = pytest.mark.parametrize(
 
 
 def unfounded_figures(path):
-    """The decimal figures in a notebook's words that none of its outputs shows."""
+    """Return the decimal figures in a notebook's words that none of its outputs shows."""
     said, shown = "", ""
     for cell in json.loads(path.read_bytes())["cells"]:
         if cell["cell_type"] == "markdown":
@@ -33,6 +33,9 @@ def unfounded_figures(path):
 @each_notebook
 def test_the_stored_outputs(path):
     assert unfounded_figures(path) == set()
+    text = path.read_text("utf-8")
+    assert "assert " in text
+    assert not re.search(r"/(tmp|home|Users)/|import solvers|from (thousand|solvers)", text)
 
 
 @pytest.mark.slow
