@@ -15,9 +15,10 @@ from thousand.envs.registration import register_with_gymnasium as _register_with
 
 
 def _read_stub() -> Any:
+    """Return the lazy `__getattr__`, `__dir__` and `__all__` for the names in the stub."""
     if Path(__file__).exists():
         return lazy_loader.attach_stub(__name__, __file__)
-    from importlib import resources  # slow to import, and needed only in a zip file
+    from importlib import resources  # It is slow to import, and needed only in a zip file.
 
     with resources.as_file(resources.files(__name__) / "__init__.pyi") as stub:
         return lazy_loader.attach_stub(__name__, str(stub))
@@ -35,6 +36,7 @@ def __getattr__(name: str) -> object:
 
 
 def _check_not_shadowed() -> None:
+    """Raise if a user's own `solvers.py` would be imported in place of our package."""
     ours = Path(__file__).resolve().parent.parent / "solvers" / "__init__.py"
     spec = importlib.util.find_spec("solvers")
     if spec and spec.origin and ours.exists() and not ours.samefile(spec.origin):

@@ -14,8 +14,7 @@ from thousand.core.rules import Rules, as_rules
 from thousand.plots import style
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.solving import statistics
-from thousand.solving.coach import Review, chance_at, review
-from thousand.solving.solution import solve
+from thousand.solving.coach import Review, chances_in, review
 from thousand.solving.statistics import Stats, mean_error
 from thousand.storage.files import FilePath
 from thousand.strategies.base import Bot, name_of
@@ -135,19 +134,17 @@ def game(played: Review | Record | Game | FilePath, *, ax: Axes | None = None) -
 
 
 def _estimated_chances(found: Review) -> Floats:
-    """Return every seat's chance at the start and after each step, scaled to add up to 1."""
-    solution, seats = solve(found.rules), range(len(found.players))
-    events = [step.event for step in found.steps]
-    rows = [[chance_at(solution, event.before, seat) for seat in seats] for event in events]
-    if events and events[-1].outcome == "won":
-        rows.append([float(seat == events[-1].player) for seat in seats])
-    elif events:
-        rows.append([chance_at(solution, events[-1].after, seat) for seat in seats])
-    chances = np.array(rows or [[np.nan for _ in seats]])
-    totals = chances.sum(axis=1, keepdims=True)
-    scaled = np.full_like(chances, 1 / len(seats))
-    np.divide(chances, totals, out=scaled, where=totals > 0)
-    return scaled
+    """Return every seat's chance at the start and after each step."""
+    seats, events = range(len(found.players)), [step.event for step in found.steps]
+    if not events:
+        return np.full((1, len(seats)), np.nan)
+    rows = [chances_in(Game(found.rules, position=events[0].before))]
+    for event in events:
+        if event.outcome == "won":
+            rows.append([float(seat == event.player) for seat in seats])
+        else:
+            rows.append(chances_in(Game(found.rules, position=event.after)))
+    return np.array(rows)
 
 
 def _name_worst(ax: Axes, heights: Floats, errors: Floats) -> None:

@@ -1,7 +1,6 @@
 """A card in plain words. Its lines come in the order in which `solvers.policy.card` reads them."""
 
 import itertools
-import math
 import textwrap
 from collections.abc import Iterable
 
@@ -13,7 +12,7 @@ from thousand.core.rules import Rules
 from thousand.core.scoring import Faces, write_dice
 from thousand.core.standings import has_folk_rules
 from thousand.language.message import Message, say
-from thousand.system.text import columns
+from thousand.system.text import columns, grid
 
 _WIDTH = 76
 # Each amount by which a limit changes has the lines that call for it.
@@ -123,13 +122,12 @@ class _Page:
             facts.append(self.words(f"{self.trap.key.removeprefix('card.')}.zones", zones=zones))
         numbers = {"opening": rules.opening, "barrel": rules.barrel, "truck": rules.dump_truck}
         facts += [self.words(f"{name}.at", n=n) for name, n in numbers.items() if n]
+        if rules.barrel and rules.barrel_jump:
+            facts.append(self.words("jump"))
         self.paragraph(*facts, self.words("scoring"))
         groups = sorted((len(faces), faces, points) for faces, points in rules.scoring.items())
         cells = [f"{' '.join(faces)} = {n}" for size, faces, n in groups if size <= rules.dice]
-        height = math.ceil(len(cells) / (_WIDTH // (max(map(len, cells)) + 2)))
-        strips = [cells[first : first + height] for first in range(0, len(cells), height)]
-        rows = list(itertools.zip_longest(*strips, fillvalue=""))
-        self.lines.append(textwrap.indent(columns(rows, "<" * len(strips)), "  "))
+        self.lines.append(grid(cells))
 
     def add_choice(self) -> None:
         self.paragraph(self.words("begin"), self.words("terms"))

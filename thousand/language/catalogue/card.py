@@ -10,6 +10,10 @@ TEXTS = {
     "card.opening.at": ("Start: {n}.", "Старт: {n}."),
     "card.barrel.at": ("Barrel: {n}.", "Бочка: {n}."),
     "card.truck.at": ("Dump truck: {n}.", "Самосвал: {n}."),
+    "card.jump": (
+        "A turn that reaches the target wins even from below the barrel.",
+        "Ход, который доходит до цели, выигрывает и без бочки.",
+    ),
     "card.scoring": ("Dice from one roll score:", "Очки за кубики одного броска:"),
     "card.begin": (
         "Go through the steps after each roll that scores.",
@@ -88,7 +92,8 @@ TEXTS = {
     ),
     "card.trap_edge": (
         "Roll if your new score would be less than {n} into {trap} (that is, {zones}).",
-        "Бросайте, если новый счёт будет в самом начале {trap}: меньше {n} от края (то есть {zones}).",
+        "Бросайте, если новый счёт будет в самом начале {trap}: меньше {n} от края "
+        "(то есть {zones}).",
     ),
     "card.finish": (
         "Roll if your score before this turn was {n} or more.",
