@@ -23,6 +23,7 @@ from thousand.strategies.simple import break_even
 _WORTH_A_LINE = 5e-5  # A line must add this much to the chance to win.
 _WORTH_A_CHANGE = 2e-6
 _NUDGES = (1, -1, 2, -2, 5, -5)  # These are scoring steps. A large number also moves by a quarter.
+_USUAL_SIZE = 10
 _ROUNDS = 2  # A line that did not help may do so once the later ones are there.
 
 
@@ -120,15 +121,21 @@ class Search:
             report(done / (len(lines) * _ROUNDS + 1))
 
     def shortened(self, most: int) -> Numbers:
-        """Return the best card of at most so many numbers. This search stays as it is."""
-        search = copy.copy(self)
+        """Return the best card of at most so many numbers. This search stays as it is.
+
+        Tuning finds only a local best, so a long card must also beat the usual short one.
+        """
+        searches = [self._cut_to(size) for size in sorted({min(most, _USUAL_SIZE), most})]
+        return max(searches, key=lambda s: s.chance - _WORTH_A_LINE * s._count(s.card)).card
+
+    def _cut_to(self, most: int) -> "Search":
+        search, before = copy.copy(self), -math.inf
         search._drop_lines(most)
         search._most = most
-        before = -math.inf
         while search.chance > before:
             before = search.chance
             search._tune_all()
-        return search.card
+        return search
 
     def _count(self, card: Numbers) -> int:
         return text.count_numbers(card, self.rules)
