@@ -37,6 +37,14 @@ def values_given(signature, **parameters):
         "myScore, theirScore, turnTotal, diceLeft",
         "player_score, other_player_score, points_this_turn, dice_to_roll",
         "me, you, round_points, num_left",
+        "me, opp, tp, k",
+        "score, best_opponent, turn_value, dices",
+        "me, opp, running_total, dice_rem",
+        "me, opp, accumulated_points, dice_avail",
+        "me, opp, kept_points, remain",
+        "me, opp, pts_at_risk, dice",
+        "me, opp, my_turn_points, diceInHand",
+        "me, opp, points_in_hand, dice_in_hand",
     ],
 )
 def test_names_in_the_usual_order(signature):
@@ -55,6 +63,9 @@ def test_names_in_the_usual_order(signature):
         ("turn, bolts=7, opened=7, opponent_falls=7", (TURN, 7, 7, 7)),
         ("turn, stop_at=7, t=7, left=7, score=7, other=7", (TURN, 7, 7, 7, 7, 7)),
         ("turn, dice_left, dice=5, rival='easy'", (TURN, DICE, 5, "easy")),
+        ("turn, dice_left, few=15, others=30", (TURN, DICE, 15, 30)),
+        ("turn, own=0.5, rival=0.3, dice=4", (TURN, 0.5, 0.3, 4)),
+        ("turn, own=0.0, rival=False, turn_risk=0", (TURN, 0, 0, 0)),
     ],
 )
 def test_other_orders_and_defaults(signature, expected):

@@ -30,22 +30,23 @@ WORDS = {
     "me": "me my mine own self",
     "opponent": "op opp oppo opponent opponents other others their theirs them rival enemy",
     "turn": "turn",
-    "dice_left": "dice die",
+    "dice_left": "dice dices die",
 }
 # These words have their meaning only if the argument stands in its usual place among four.
 WORDS_IN_PLACE = {
     "me": "score player",
     "opponent": "you your yours",
-    "turn": "points pts total held hand pot",
-    "dice_left": "left remaining num",
+    "turn": "points pts total subtotal held hand pot",
+    "dice_left": "left remaining remain rem num",
 }
 # These words may be added to a name, and change nothing.
 _ON_POINTS = "score points pts total sum current player banked"
 EXTRA_WORDS = {
     "me": _ON_POINTS,
-    "opponent": _ON_POINTS,
-    "turn": "score points pts total sum current this in round unbanked pending so far",
-    "dice_left": "n num number of count to roll free available",
+    "opponent": f"{_ON_POINTS} best leading",
+    "turn": "score sum value my current this in round running accumulated acc kept unbanked "
+    "pending at_risk so_far",
+    "dice_left": "n number of count to roll free available avail in_hand",
 }
 # The usual abbreviations. They show when short names stand in another order.
 _INITIALS = {"me": "m", "opponent": "o", "turn": "t tp ts pt", "dice_left": "n d nd dl"}
@@ -84,13 +85,8 @@ def read_arguments(name: str, parameters: list[Parameter]) -> dict[str, str]:
 
 
 def _holds_a_place(parameter: Parameter) -> bool:
-    """Whether a default is there to be replaced, as in `opp=0`.
-
-    `rival="easy"` is a setting of the function's own, and so is `other=30` beside `few=20`.
-    """
-    if type(parameter.default) not in (int, float):
-        return parameter.default is None
-    return parameter.default == 0 or parameter.name not in ("other", "others")
+    """Whether a default is there to be replaced, as in `opp=0`. `others=30` is a setting."""
+    return parameter.default is None or (type(parameter.default) is int and parameter.default == 0)
 
 
 def _read_numbers(parameters: list[Parameter]) -> dict[str, str]:
@@ -107,7 +103,8 @@ def _read_numbers(parameters: list[Parameter]) -> dict[str, str]:
     # Other short names, and names that are marked as unused, are read by place. That is not so if
     # the order is plainly another, as in `(op, me, a, b)` or `(t, n, a, b)`.
     in_order = all(places[name] == meaning for name, meaning in meanings.items())
-    all_short, taken = all(len(name.strip("_")) <= _SHORT for name in names), {*meanings.values()}
+    all_short = all(len(name.strip("_")) <= _SHORT or name == "opp" for name in names)
+    taken = {*meanings.values()}
     for name, place in places.items():
         if in_order and (all_short or name.startswith("_")) and _initial_of(name) in (None, *taken):
             meanings.setdefault(name, place)
@@ -127,5 +124,6 @@ def _initial_of(name: str) -> str | None:
 def _is_made_of(name: str, meaning: str, words: str) -> bool:
     """Whether a name holds one of `words`, and nothing but words that go with this meaning."""
     main = "|".join(words.split())
-    other = "|".join(f"{WORDS[meaning]} {WORDS_IN_PLACE[meaning]} {EXTRA_WORDS[meaning]}".split())
+    every = f"{WORDS[meaning]} {WORDS_IN_PLACE[meaning]} {EXTRA_WORDS[meaning]}"
+    other = "|".join(every.replace("_", "_?").split())
     return bool(re.fullmatch(f"(_|{other})*({main})(_|{other})*", name.lower()))
