@@ -12,8 +12,9 @@ import numba
 import numpy as np
 
 import thousand as th
+from benchmarks import reference
 from benchmarks.measure import Figure, python, side_by_side, solve
-from solvers.game import equilibrium, reference
+from solvers.game import equilibrium
 from solvers.model import Floats
 from solvers.native.vectors import LANES, aligned, load, maximum, multiply_add, splat, store
 from solvers.turn.lanes import layout_for

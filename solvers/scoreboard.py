@@ -30,6 +30,8 @@ def is_redirected(board: Scoreboard, total: int) -> bool:
 
 @compilable
 def is_stalemate(board: Scoreboard, mover: int, other: int) -> bool:
+    if not len(board.stalemate):
+        return False
     mine, theirs = board.dead_end[mover], board.dead_end[other]
     return bool(mine >= 0 and theirs >= 0 and board.stalemate[mine, theirs])
 

@@ -43,7 +43,7 @@ def solve(
     searches = roots.searches(size, may_be_flat=not _nobody_waits(layout, board))
     residuals = np.zeros(size)
 
-    tiles = wavefront.tiles(board, width=LANES, parts=8, shortest=8)
+    tiles = wavefront.tiles(board, width=LANES, parts=8, shortest=4)
 
     def settler() -> threads.Call:
         both = lanes_for(layout), lanes_for(layout)

@@ -42,7 +42,7 @@ def length_of(board: Scoreboard, *players: Outcomes) -> float:
 
 def tiles_of(board: Scoreboard) -> threads.Schedule:
     """Tiles for fixed turns, which are so quick that a tile must hold thousands of pairs."""
-    return wavefront.tiles(board, width=108, parts=10, shortest=144)
+    return wavefront.tiles(board, width=72, parts=10, shortest=144)
 
 
 def even_chances(board: Scoreboard) -> Floats:

@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.game import evaluate, iteration, solitaire
-from solvers.game.roots import size_of
+from solvers.game.roots import MAX_RESIDUAL, size_of
 from solvers.model import Floats, Ints, Model, Progress, Scoreboard, silent, store_size
 from solvers.native import threads
 from solvers.native.jit import helper, kernel
@@ -38,7 +38,7 @@ from solvers.turn.lanes import (
 
 # Policy iteration pays only if a pass sweeps this many rows, each with this many keeps.
 LEAST_ROWS, LEAST_KEEPS = 10_000_000, 20
-_SHELF = 2048  # turns that are stored for movers with the same limits, at most
+_SECTION = 2048  # turns that are stored for movers with the same limits, at most
 _RECENT = 16  # stored turns that are tried before a new one is made
 _LONGEST_GAME = 1_000  # turns; in a longer game a small Bellman error says too little
 _ROUGH_ROUNDS = 2  # These sweep against only one opponent on each score.
@@ -66,8 +66,9 @@ def settle(
     # Unless every turn can reach its goal, the equations may have more than one solution.
     if pays and board.reaches_goal.all() and turns.max() <= _LONGEST_GAME:
         _guess(chances, turns[:-1])
-        error, rounds = Rounds(model, board, other, chances, workers, progress).run(length)
-        if error <= iteration.tolerance_for(length):
+        aim = iteration.tolerance_for(length, MAX_RESIDUAL)
+        error, rounds = Rounds(model, board, other, chances, workers, progress).run(aim)
+        if error <= aim:
             return error, rounds
     # With dead ends, only passes that are not mixed find the solution in which waiting is a draw.
     mixer, accelerate = iteration.Mixer(chances, workers), not board.stalemate.size
@@ -83,7 +84,7 @@ def _guess(chances: Floats, turns: Floats) -> None:
         chances[0, :, :-1] = chances[1, :, :-1].T
 
 
-class _Shelf(NamedTuple):
+class _Section(NamedTuple):
     """The part of the store for movers with the same limits. A turn is known by where it begins."""
 
     movers: Ints
@@ -105,13 +106,15 @@ class Rounds:
         progress: Progress,
     ) -> None:
         self.model, self.board, self.chances, self.workers = model, board, chances, workers
-        self.progress, self.done = progress, 0.0
+        self.other, self.progress, self.done = other, progress, 0.0
         limits = (board.score * (board.longest + 1) + board.least)[board.order]
         self.groups = [board.order[limits == each] for each in np.unique(limits)]
         lengths = [int(board.need[movers[0]]) + 1 for movers in self.groups]
-        count = max(min(_SHELF, store_size(len(limits)) // sum(lengths)), 2)
+        count = max(min(_SECTION, store_size(len(limits)) // sum(lengths)), 2)
         starts = np.cumsum([0, *lengths]) * count
-        self.places = [np.arange(*starts[n : n + 2], length) for n, length in enumerate(lengths)]
+        self.places = [
+            np.arange(starts[n], starts[n + 1], length) for n, length in enumerate(lengths)
+        ]
         self.own = Outcomes(np.empty(chances[0, :, :-1].shape, np.uint32), np.zeros(starts[-1]))
         for movers, places in zip(self.groups, self.places, strict=True):
             self.own.plan_at[movers] = places[0]
@@ -121,28 +124,34 @@ class Rounds:
             board, self.own, other or self.own, chances, workers, self.corrections
         )
 
-    def run(self, turns: float) -> tuple[float, int]:
-        """Make rounds until they succeed or stall. Return the last error, and their number."""
-        board, aim, errors = self.board, iteration.tolerance_for(turns), [0.25]
+    def run(self, aim: float) -> tuple[float, int]:
+        """Make rounds until the error meets `aim` or stalls. Return it, and the rounds made."""
+        board, errors = self.board, [0.25]  # The first guess errs by about this much.
         one_on_each_score = np.unique(board.score, return_index=True)[1]
         while len(errors) <= _PATIENCE or errors[-1] < errors[-1 - _PATIENCE] / 2:
             # Errors shrink about quadratically. These factors were tuned on the folk rules.
-            slack = max(1e-4 * errors[-1] * min(1.0, 1e4 * errors[-1]), aim)
+            slack = max(1e-4 * errors[-1] * min(1.0, 1e4 * errors[-1]), aim / 2)
             if len(errors) <= _ROUGH_ROUNDS:
                 error = max(self.full_pass(slack, one_on_each_score), 0.01)
                 self.own.plan_at[:] = self.own.plan_at[:, one_on_each_score[board.score]]
                 self.corrections[:] = 0.0
             else:
                 error = self.full_pass(slack, board.order)
+            if error <= aim and self.other:
+                error = max(error, self.error_of_other())
             errors.append(error)
             if error <= aim:
-                if len(self.chances) == 2:  # A full pass checks only A's turns.
-                    self.mixer.new_operator()
-                    iteration.converge(self.mixer, self.cheap_pass, turns, silent)
                 break
-            enough = max(error * min(0.02, max(math.sqrt(error) / 8, 2e-5)), aim / 16)
+            enough = max(error * min(0.02, max(math.sqrt(error) / 8, 2e-5)), aim / 32)
             self.cheap_passes(enough, slack if error > 1e-5 else None)
         return errors[-1], len(errors) - 1
+
+    def error_of_other(self) -> float:
+        """A full pass checks only A's turns. This checks B's, by a cheap pass over a copy."""
+        copy = self.chances.copy()
+        given = self.board, self.own, self.other or self.own, copy, self.workers, self.corrections
+        evaluate.fixed_pass(*given)(silent)
+        return float(np.abs(copy - self.chances).max())
 
     def cheap_passes(self, enough: float, slack: float | None) -> None:
         """Make cheap passes until their change is small `enough`.
@@ -169,9 +178,10 @@ class Rounds:
             movers, places = self.groups[group], self.places[group]
             is_free = np.ones(len(places), np.bool_)
             is_free[(own.plan_at[movers] - places[0]) // (places[1] - places[0])] = False
-            shelf = _Shelf(movers, len(places), places[is_free], np.full(_RECENT, places[0]))
+            is_free[0] = False  # `recent` begins with this place, so it must not be overwritten.
+            section = _Section(movers, len(places), places[is_free], np.full(_RECENT, places[0]))
             given = self.model, board, self.layout, self.chances, own, self.corrections
-            errors.append(_mend(*given, lanes, reach, shelf, others, slack))
+            errors.append(_mend(*given, lanes, reach, section, others, slack))
 
         def equip() -> threads.Call:
             reach = np.zeros((board.longest, self.model.dice + 1))
@@ -200,13 +210,13 @@ def _mend(
     corrections: Floats,
     lanes: Lanes,
     reach: Floats,
-    shelf: _Shelf,
+    section: _Section,
     everyone: Ints,
     slack: float,
 ) -> float:
-    """The full pass for one shelf's movers against `everyone`. Return the largest Bellman error."""
+    """Sweep a section's movers against `everyone`, and return the largest Bellman error."""
     after, error, taken = chances[len(chances) - 1], 0.0, 0
-    for place, mover in enumerate(shelf.movers):
+    for place, mover in enumerate(section.movers):
         side = side_of(board, mover)
         for first in range(0, len(everyone), LANES):
             others = everyone[first : first + LANES]
@@ -215,8 +225,8 @@ def _mend(
             for other in everyone[first + LANES : first + 2 * LANES]:
                 fetch_worths(after, side, other)
             sweep(layout, lanes, 0, len(others))
-            # Once a shelf is three quarters full, it keeps its room for ever greater gains.
-            allowed = slack * max(1.0, shelf.size / (4 * (len(shelf.free) - taken) + 1)) ** 8
+            # Once a section is three quarters full, it keeps its room for ever greater gains.
+            allowed = slack * max(1.0, section.size / (4 * (len(section.free) - taken) + 1)) ** 8
             for lane, other in enumerate(others):
                 best, theirs = turn_gain(layout, lanes, lane), side_of(board, other)
                 held = chances[0, mover, other] if len(chances) == 2 else 1.0 - after[mover, other]
@@ -225,20 +235,20 @@ def _mend(
                 plan = plan_start(own, mover, other)
                 gain = _gain(own, plan, after, side, theirs)
                 if min(best - gain, abs(best - gain - corrections[mover, other])) > allowed:
-                    neighbour = plan_start(own, shelf.movers[max(place - 1, 0)], other)
-                    for tried in range(-1, len(shelf.recent)):
-                        rival = neighbour if tried < 0 else shelf.recent[tried]
+                    neighbour = plan_start(own, section.movers[max(place - 1, 0)], other)
+                    for tried in range(-1, len(section.recent)):
+                        rival = neighbour if tried < 0 else section.recent[tried]
                         rival_gain = _gain(own, rival, after, side, theirs)
                         if rival_gain > gain:
                             plan, gain = rival, rival_gain
                         if best - gain <= allowed:
                             break
-                    if best - gain > allowed and taken < len(shelf.free):
-                        plan, taken = shelf.free[taken], taken + 1
+                    if best - gain > allowed and taken < len(section.free):
+                        plan, taken = section.free[taken], taken + 1
                         banked = own.chances[plan : plan + side.need + 1]
                         follow(model, layout, lanes, lane, reach, banked)
                         gain = _gain(own, plan, after, side, theirs)
-                _move_to_front(shelf.recent, plan)
+                _move_to_front(section.recent, plan)
                 own.plan_at[mover, other], corrections[mover, other] = plan, best - gain
     return error
 

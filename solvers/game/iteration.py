@@ -29,11 +29,11 @@ _SAMPLE = 8_000  # entries from which the blend is chosen
 _SHARE = 200_000  # entries for one kernel call
 
 
-def tolerance_for(turns: float) -> float:
+def tolerance_for(turns: float, most: float = ENOUGH) -> float:
     """The change at which to stop. An error can add up over the `turns` that a game lasts."""
     if MAX_TURNS < turns < 1e200:  # A greater number stands for a player who may never finish.
         raise TooSlowError(turns)
-    return min(ENOUGH, 1e-10 / min(turns, MAX_TURNS))
+    return min(most, 1e-10 / min(turns, MAX_TURNS))
 
 
 def converge(

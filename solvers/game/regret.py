@@ -5,6 +5,7 @@ in games against a best-playing opponent, these losses sum to all that it falls 
 """
 
 import functools
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from solvers.scoreboard import limits_at
 from solvers.turn.backward import Valuation
 from solvers.turn.forward import clear, walk
 
+_TALLIES = 12_000_000  # Threads get tallies of their own only while all fit in so many floats.
 _TIMES, _LOSS, _WORST, _WORST_MOVER, _WORST_OTHER = range(5)
 
 
@@ -68,6 +70,8 @@ def regret(
     model, board = best.model, best.board
     size, moves = len(board.score), encode(int(np.diff(model.first_keep).max()), False)
     most, totals = board.longest * len(policy.model.chance), np.zeros((2, size))
+    shape = board.longest, len(model.chance), moves, moves, 5
+    workers = max(min(workers, _TALLIES // math.prod(shape)), 1)
     parts = [
         _Scratch(
             turns_for(best, model),
@@ -76,7 +80,7 @@ def regret(
             np.zeros((most, 3), np.int64),
             np.zeros(most),
             np.zeros((2, LANES)),
-            np.zeros((board.longest, len(model.chance), moves, moves, 5)),  # Few pages are touched.
+            np.zeros(shape),  # Few of its pages are touched.
         )
         for _ in range(workers)
     ]
@@ -114,20 +118,24 @@ def _tally(
     totals: Floats,
 ) -> None:
     """Add the mistakes at these positions, which all have one mover."""
-    listed, count, sees_opponent = -1, 0, policy.plan_at.shape[1] > 1
+    listed, count = -1, 0
     for first in range(0, len(positions), LANES):
         lanes = positions[first : first + value_turns(best, scratch.turns, positions, first)]
         for lane in range(len(lanes)):
             mover, other = lanes[lane, 0], lanes[lane, 1]
-            plan = np.int64(policy.plan_at[mover, other if sees_opponent else 0])
-            if plan != listed:
-                _tally_lanes(best, scratch, count, lanes, totals)
-                listed, count = (
-                    plan,
-                    _list_moves(policy, merged, plan_of(policy, mover, other), scratch),
-                )
             scratch.vectors[0, lane] = visits[mover, other]
-        _tally_lanes(best, scratch, count, lanes, totals)
+            plan = _start_of(policy, mover, other)
+            if lane + 1 < len(lanes) and _start_of(policy, mover, lanes[lane + 1, 1]) == plan:
+                continue  # Lanes with the same plan are tallied together.
+            if plan != listed:
+                count = _list_moves(policy, merged, plan_of(policy, mover, other), scratch)
+                listed = plan
+            _tally_lanes(best, scratch, count, lanes, totals)
+
+
+@helper
+def _start_of(policy: Policy, mover: int, other: int) -> int:
+    return int(np.int64(policy.plan_at[mover, other if policy.plan_at.shape[1] > 1 else 0]))
 
 
 @helper
@@ -166,7 +174,7 @@ def _tally_lanes(
     """Add the listed moves' mistakes in the lanes that have a weight, and clear those weights."""
     turns, weights, minus = scratch.turns, load(scratch.vectors, 0), splat(-1.0)
     layout, limits = turns.layout, limits_at(best.board, positions[0, 0])
-    for number in range(count if total(weights) > 0.0 else 0):
+    for number in range(count):
         turn, roll, played = (
             scratch.moves[number, 0],
             scratch.moves[number, 1],

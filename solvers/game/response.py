@@ -29,7 +29,7 @@ def solve(
     win, after = both = evaluate.even_chances(board)
     searches, residuals = roots.searches(2, size), np.zeros(size)
 
-    tiles = wavefront.tiles(board, width=LANES, parts=8, shortest=8)
+    tiles = wavefront.tiles(board, width=LANES, parts=8, shortest=4)
 
     def settler() -> threads.Call:
         room = lanes_for(layout), np.zeros((LANES, 2))
@@ -43,9 +43,10 @@ def solve(
 
     if board.rising:
         one_pass(progress)
+        change = 0.0
     else:
-        improvement.settle(model, board, other, both, one_pass, workers, progress)
-    roots.accept(residuals)
+        change, _ = improvement.settle(model, board, other, both, one_pass, workers, progress)
+    roots.accept(residuals + change)
     return win, after
 
 

@@ -6,8 +6,8 @@ from solvers.game.alone import mean_turns
 from solvers.model import ConvergenceError, Floats, Model, Progress, Scoreboard, StepLimits, silent
 from solvers.policy import greedy
 from solvers.turn.backward import Valuation
-from solvers.turn.compiled import fill_gains
 from solvers.turn.forward import outcomes_of
+from solvers.turn.open_turn import fill_gains
 
 # This stands for infinitely many turns in sums where inf - inf could come up.
 NEVER = 1e280

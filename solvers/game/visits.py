@@ -109,15 +109,11 @@ def push(
         first, end = wavefront.lows_in(top, bottom, high)
         for low in range(first, end):
             lower = side_of(board, board.order[low])
-            for seat in range(2 if low < high else 1):
-                mine, theirs = (lower, higher) if seat else (higher, lower)
+            for a_is_lower in range(2 if low < high else 1):
+                mine, theirs = (lower, higher) if a_is_lower else (higher, lower)
                 i, j = mine.standing, theirs.standing
                 stopped = len(stops) > 0 and stops[i, j]
-                ended = (
-                    len(board.stalemate) > 0
-                    and is_stalemate(board, i, j)
-                    and is_stalemate(board, j, i)
-                )
+                ended = is_stalemate(board, i, j) and is_stalemate(board, j, i)
                 circle = mine.lost == i and theirs.lost == j
                 if circle and not stopped:
                     b_counts = b.chances[plan_start(b, j, i)]
@@ -131,11 +127,11 @@ def push(
                     a_moves[i, j] = b_moves[j, i] = 0.0
                     continue
                 # Whoever's lost turn stays in the pair goes first.
-                if mine.lost == i:
-                    found[0, i, j] = _play(a, mine, theirs, a_moves, b_moves, knocks[1])
-                found[1, j, i] = _play(b, theirs, mine, b_moves, a_moves, knocks[0])
-                if mine.lost != i:
-                    found[0, i, j] = _play(a, mine, theirs, a_moves, b_moves, knocks[1])
+                for seat in (0, 1) if mine.lost == i else (1, 0):
+                    own, mover, other = (b, theirs, mine) if seat else (a, mine, theirs)
+                    found[seat, mover.standing, other.standing] = _play(
+                        own, mover, other, pending[seat], pending[1 - seat], knocks[1 - seat]
+                    )
                 if circle:
                     a_moves[i, j] = 0.0  # The returns to this position have been counted.
 

@@ -2,8 +2,8 @@
 
 numba checks only a kernel's own file before it trusts its cache, so an edit to a callee or a
 constant elsewhere would go unnoticed, and it runs whatever machine code it finds there. Here a
-kernel is cached under a hash of every source that it can draw on (this package, its own module and
-any that it names), in files that are checked before they are read.
+kernel is cached under a hash of every source that it can draw on (this package and its own
+module), in files that are checked before they are read.
 
 Under `NUMBA_DISABLE_JIT=1`, each decorator returns the plain function.
 """
@@ -18,7 +18,6 @@ from collections.abc import Callable, Iterator
 from importlib import resources
 from importlib.resources.abc import Traversable
 from pathlib import Path
-from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import llvmlite
@@ -43,8 +42,8 @@ def kernel(function: Function) -> Function:
     return kernel_with()(function)
 
 
-def kernel_with(*modules: ModuleType, reorder: bool = False) -> Callable[[Function], Function]:
-    """Make a `kernel` that reads constants from other `modules`, or may `reorder` its sums."""
+def kernel_with(*, reorder: bool = False) -> Callable[[Function], Function]:
+    """Make a `kernel` that may `reorder` its sums, which lets the compiler vectorise them."""
 
     def decorate(function: Function) -> Function:
         if numba.config.DISABLE_JIT:
@@ -54,7 +53,7 @@ def kernel_with(*modules: ModuleType, reorder: bool = False) -> Callable[[Functi
         compiled = numba.njit(function, fastmath=fastmath, **_OPTIONS)
         # With no sources to hash or nowhere to write, it is compiled in every process.
         with contextlib.suppress(Exception):
-            compiled._cache = _Cache(function, (sys.modules[function.__module__], *modules))
+            compiled._cache = _Cache(function)
         return cast(Function, compiled)
 
     return decorate
@@ -84,9 +83,9 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
     _cache_file: Any
 
-    def __init__(self, function: Callable[..., Any], modules: tuple[ModuleType, ...]) -> None:
+    def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        stamp = _hash([_package_hash(), *map(_source_of, modules), *_COMPILER])
+        stamp = _hash([_package_hash(), _source_of(sys.modules[function.__module__]), *_COMPILER])
         del self._cache_file  # If numba has renamed this, the error turns caching off.
         self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
 

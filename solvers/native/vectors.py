@@ -165,15 +165,12 @@ def prefetch(typing: Any, array: Any, first: Any, end: Any) -> Any:
     """Ask the processor to bring a range of a contiguous array into its cache."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data, first, end = context.make_array(array)(context, builder, args[0]).data, *args[1:]
+        data, (first, end) = context.make_array(array)(context, builder, args[0]).data, args[1:]
         line = _CACHE_LINE * 8 // array.dtype.bitwidth
         options = [ir.IntType(32)(n) for n in (0, 3, 1)]  # to read, into every level, as data
-        with _countdown(
-            builder,
-            builder.add(end, end.type(line - 1)),
-            builder.add(first, end.type(line - 1)),
-            line,
-        ) as place:
+        # These bounds make the loop begin at the last item, and keep it within the range.
+        end, first = (builder.add(bound, bound.type(line - 1)) for bound in (end, first))
+        with _countdown(builder, end, first, line) as place:
             pointer = builder.bitcast(builder.gep(data, [place]), ir.IntType(8).as_pointer())
             _call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, *options)
 
@@ -198,7 +195,9 @@ def _add_products_in_numpy(
     sums: Floats, these: Floats, here: int, those: Floats, there: int, first: int, end: int
 ) -> Floats:
     places = np.arange(first, end)
-    return sums + np.eye(LANES)[0] * (these.flat[here + places] @ those.flat[there + places])
+    added: Floats = sums.copy()
+    added[0] += these.flat[here + places] @ those.flat[there + places]
+    return added
 
 
 @operation(_add_products_in_numpy)

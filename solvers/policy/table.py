@@ -1,6 +1,6 @@
 """Building a `Policy` row by row, and reading one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +21,7 @@ from solvers.native.jit import helper, inlined, kernel
 from solvers.native.plain import compilable
 from solvers.policy.groups import Groups, alone
 
+ARRAYS = ("plan_at", "plans", "starts", "rows")  # the fields of a policy that are worth storing
 _BATCH = 1 << 24  # row numbers that are held at once, before their plans are shared
 
 
@@ -209,6 +210,27 @@ class Builder(Rows):
         starts = np.concatenate([*map(np.unique, self._plan_at), [len(plans)]]).astype(np.uint32)
         plan_at = np.ascontiguousarray(plan_at[self.groups.mover_of][:, self.groups.other_of])
         return Policy(self.model, self.board, plan_at, plans, starts, self.rows.copy())
+
+
+def from_arrays(
+    model: Model, board: Scoreboard, arrays: Mapping[str, NDArray[Any]]
+) -> Policy | None:
+    """The policy with these stored `ARRAYS`, or None if they would lead a kernel out of bounds."""
+    if arrays.keys() != set(ARRAYS):
+        return None
+    plan_at, plans, starts, rows = (arrays[name] for name in ARRAYS)
+    keeps, size = np.diff(model.first_keep), len(board.score)
+    fits = (
+        plan_at.dtype == plans.dtype == starts.dtype == np.uint32
+        and rows.dtype == np.uint8
+        and (plan_at.shape, plans.ndim, starts.ndim, rows.ndim) == ((size, size), 1, 1, 2)
+        and rows.shape[1] > len(keeps)
+        and (plan_at.max(axis=1) + board.need < len(plans)).all()
+        and starts.max(initial=0) == len(plans)
+        and plans.max() < len(rows)
+        and (rows[:, : len(keeps)].max(axis=0) < encode(keeps, False)).all()
+    )
+    return Policy(model, board, plan_at, plans, starts, rows) if fits else None
 
 
 def at_random(model: Model, board: Scoreboard) -> Policy:

@@ -167,7 +167,7 @@ def follow(
             if weight == 0.0:
                 continue
             for roll in range(model.first_class[dice], model.first_class[dice + 1]):
-                keep = np.int64(model.first_keep[roll])
+                keep = int(np.int64(model.first_keep[roll]))
                 best = cells[here + layout.offsets[keep]]
                 for rival in range(keep + 1, model.first_keep[roll + 1]):
                     if cells[here + layout.offsets[rival]] > best:

@@ -5,8 +5,11 @@ import math
 import numpy as np
 
 from solvers.model import TIE, ConvergenceError, Floats, Model, Progress, StepLimits, silent
-from solvers.turn.compiled import fill_gains
+from solvers.native.jit import kernel
+from solvers.turn import backward
 from solvers.turn.forward import slices
+
+fill_gains = kernel(backward.fill_gains)  # `backward` itself must not import numba.
 
 _ENOUGH = 1e-13  # a relative change in the answer
 _FURTHEST, _PAST_ANY_TARGET = 2**22, 2**14  # horizons, in steps

@@ -14,7 +14,7 @@ from hypothesis import given, reject, settings
 import thousand as th
 from solvers.game import equilibrium
 from solvers.model import ConvergenceError, TooSlowError
-from solvers.policy import greedy
+from solvers.policy import greedy, table
 from tests.helpers.brute_force import small_rules, value_iteration
 from tests.helpers.games import SMALL_FOLK, asked_and_compiled
 from thousand.core.compiled import compile_rules
@@ -212,6 +212,10 @@ def test_the_table_of_optimal_is_kept_beside_a_large_solution(monkeypatch):
         games.append(th.simulate("optimal", "threshold:20", SMALL_FOLK, games=2_000, seed=1))
         monkeypatch.setattr(greedy, "tabulate", None)
     assert games[0] == games[1]
+    policy = th.strategy("optimal").tabulate(SMALL_FOLK).policy
+    arrays = {name: getattr(policy, name) for name in table.ARRAYS}
+    for name, array in arrays.items():
+        assert table.from_arrays(policy.model, policy.board, arrays | {name: array[:-1]}) is None
 
 
 def test_threads_that_ask_together_solve_once(monkeypatch):

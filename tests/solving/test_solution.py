@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given, settings
 
 import thousand as th
-from solvers.game import reference, roots
+from benchmarks import reference
+from solvers.game import roots
 from solvers.model import ConvergenceError
 from tests.helpers.brute_force import small_rules, value_iteration
 from thousand.core.compiled import compile_rules

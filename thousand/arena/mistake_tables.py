@@ -62,7 +62,7 @@ def sample(player: Bot, best: Bot, settings: MatchSettings, games: int) -> Regre
                 if event.player != 0 or event.move is None:
                     continue
                 advice = advice_at(solution, event.before)
-                played = advice[advice.index(event.move)]
+                played = next(move for move in advice if move == event.move)
                 if played.loss:
                     mover, other = (compiled.number[side] for side in sides(event.before))
                     move = _wrong_move(compiled, event.before, played, advice[0])

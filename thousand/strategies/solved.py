@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from solvers.model import Policy
 from solvers.policy import greedy
 from solvers.policy.groups import View
+from solvers.policy.table import ARRAYS, from_arrays
 from thousand.core.compiled import compile_rules
 from thousand.core.game import Game
 from thousand.core.moves import Move, wins
@@ -22,6 +22,8 @@ from thousand.strategies.base import Bot
 from thousand.strategies.tabulating import MoveTable
 from thousand.system.progress import progress
 from thousand.system.threads import worker_count
+
+_TABLE_VERSION = 1  # Raise this whenever the form of a policy, or a choice among equals, changes.
 
 
 def optimal(rules: Rules) -> Values:
@@ -109,8 +111,9 @@ def greedy_table(values: Values, rules: Rules, as_keeps: bool) -> MoveTable:
     model, board, classes = compiled.model, compiled.board, compiled.classes("effects")
     is_optimal = not as_keeps and is_ready(rules) and values is optimal(rules)
     is_kept = is_optimal and len(compiled.standings) > LARGE
-    if is_kept and (found := cache.load("optimal", cache_key(rules))):
-        return MoveTable(Policy(model, board, **found), classes)
+    key = f"{_TABLE_VERSION} {cache_key(rules)}"
+    if is_kept and (stored := from_arrays(model, board, cache.load("optimal", key) or {})):
+        return MoveTable(stored, classes)
     own, scale = values.places(compiled.standings), rules.step // values.rules.step
     with progress(Message("work.moves")) as report:
         policy = greedy.tabulate(
@@ -124,6 +127,5 @@ def greedy_table(values: Values, rules: Rules, as_keeps: bool) -> MoveTable:
             workers=worker_count(None),
         )
     if is_kept:
-        arrays = {name: getattr(policy, name) for name in ("plan_at", "plans", "starts", "rows")}
-        cache.store("optimal", cache_key(rules), arrays)
+        cache.store("optimal", key, {name: getattr(policy, name) for name in ARRAYS})
     return MoveTable(policy, classes)

@@ -1,7 +1,7 @@
 """Best play for two where scores only rise, in plain scalar code that checks the tuned solver.
 
-Every pair is a circle (see `pairs`), and every bank leads to a pair of higher scores. So the pairs
-are taken from the top down.
+Every pair is a circle (see `solvers.game.pairs`), and every bank leads to a pair of higher scores.
+So the pairs are taken from the top down.
 """
 
 import numpy as np
