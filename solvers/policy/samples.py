@@ -15,13 +15,13 @@ GAME, MOVER, OTHER, TURN, ROLL, KEEP, BANK, MAY_STOP = _COLUMNS = range(8)
 _MOST_ROLLS = 1_000  # A longer game is cut off, since it may never end.
 
 
-def sample_games(policy: Policy, standings: Ints, rolls: int) -> list[Ints]:
+def sample_games(policy: Policy, standings: Ints, rolls: int, seed: int) -> list[Ints]:
     """The first player's moves in each of the games that are played with so many rolls.
 
     Every second game begins from two of the `standings` at random, so that the sample also holds
-    scores that are far apart. The dice are the same in every call.
+    scores that are far apart.
     """
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     draws, starts = rng.random(rolls), rng.choice(standings, (rolls, 2))
     starts[::2] = policy.board.start
     moves = np.zeros((rolls, len(_COLUMNS)), np.int64)

@@ -18,6 +18,13 @@ from thousand.strategies.tabulating import table_of
 RULES = th.Rules(target=100)
 
 
+@pytest.fixture(autouse=True)
+def only_the_fixed_part(monkeypatch):
+    """The audit gets no time for further questions, as on a very busy machine."""
+    monkeypatch.setattr(audit, "_SECONDS", 0)
+    monkeypatch.setattr(audit, "_SHARE", 0)
+
+
 def chance_of(player):
     found = th.match(player, "threshold:20", RULES)
     assert found.exact
@@ -93,6 +100,51 @@ def test_memory_and_chance(make):
     assert_refused(make(), "rng or game")
 
 
+def test_the_verdict_on_an_object_is_the_same_each_time():
+    own = Nervous()
+    for player in (own, own, own.__call__, *[th.strategy(Nervous)] * 2):
+        assert_refused(player, "rng or game")
+    assert not own.was_behind
+
+
+WEIGHTS = np.array([0.1, 0.02, -0.3, -0.02])
+
+
+def test_a_matrix_product_may_round_a_tie_either_way():
+    def linear(me, opponent, turn, dice_left):
+        return np.stack([turn, me, dice_left * 5, opponent], 1) @ WEIGHTS >= 0
+
+    assert chance_of(th.strategy(linear, vectorized=True)) == pytest.approx(0.5106, abs=2e-3)
+
+
+def test_only_rare_and_repeatable_differences_pass_for_rounding():
+    def rule(differs):
+        def stops(me, opponent, turn):
+            return (turn >= 20) ^ ((turn == 20) & differs(me, opponent))
+
+        return th.strategy(stops, vectorized=True)
+
+    chance = np.random.default_rng(1)
+    assert chance_of(rule(lambda me, _: (me == 35) & (len(me) > 1))) == pytest.approx(0.5, abs=0.01)
+    assert_refused(rule(lambda me, _: len(me) > 1), "frequent tie")
+    assert_refused(rule(lambda me, _: (me == 35) & (chance.random(len(me)) < 0.5)), "chance")
+    assert_refused(rule(lambda me, other: (me == 35) & (other < other.max())), "np.maximum")
+
+
+def test_only_a_rare_difference_passes_for_rounding_in_a_strategy_on_arrays():
+    def last_in_batches(positions, moves, at):
+        return at(positions) * (len(positions) > 1) * (len(moves) - 1)
+
+    assert chance_of(th.strategy(last_in_batches, at=lambda p: (p.me == 35) & (p.turn == 10))) > 0
+    assert_refused(th.strategy(last_in_batches, at=lambda p: p.me >= 0), "frequent tie")
+
+
+def test_compiled_code_that_reads_beyond_an_array():
+    limits = np.array([15, 15, 25, 40])
+    with pytest.raises(th.StrategyError, match="IndexError"):
+        chance_of(numba.njit(lambda turn, dice_left: turn >= limits[dice_left]))
+
+
 def test_keeps_that_use_a_generator_of_their_own():
     generator = random.Random(1)
 
@@ -122,23 +174,40 @@ def test_a_global_that_changed_after_compiling(monkeypatch):
     assert chance_of(numba.njit(rule.py_func)) == pytest.approx(0.4413, abs=5e-5)
 
 
-def test_a_brief_audit_still_checks():
-    player = th.strategy(lambda turn: np.random.default_rng().random() < 0.5)
+def test_every_point_of_a_sweep_is_audited():
+    generator = random.Random(1)
+
+    def noisy(turn, p):
+        return turn >= 20 and generator.random() >= p
+
     with pytest.raises(th.StrategyError, match="differently twice"):
-        table_of(player, RULES, brief_audit=True)
+        th.sweep(noisy, {"p": [0, 0.01]}, RULES, against="threshold:20")
 
 
-def test_about_twenty_thousand_questions_are_asked_unless_the_strategy_is_slow(monkeypatch):
-    def count_questions(seconds):
+def test_the_winner_of_a_search_is_audited_in_full():
+    in_full = set()
+
+    def hold(turn, limit):
+        if not audit.is_brief.get():
+            in_full.add(limit)
+        return turn >= limit
+
+    best = th.tune(hold, {"limit": (10, 90)}, RULES, against="threshold:20", guess={"limit": 90})
+    assert in_full == {90, best.best["limit"]} != {90}
+
+
+def test_how_many_questions_are_asked(monkeypatch):
+    def count_questions(seconds, slow_seconds=60):
         monkeypatch.setattr(audit, "_SECONDS", seconds)
-        monkeypatch.setattr(audit, "_SHARE", 0)
+        monkeypatch.setattr(audit, "_SLOW_CPU_SECONDS", slow_seconds)
         sizes = []
         rule = th.strategy(lambda turn: sizes.append(len(turn)) or turn >= 20, vectorized=True)
         table_of(rule, th.Rules())
         return sizes.count(1)
 
     assert 15_000 < count_questions(60) < 30_000
-    assert count_questions(0) < 500
+    assert 3_000 < count_questions(0) == count_questions(0) < 5_000
+    assert count_questions(0, slow_seconds=0) < 500
 
 
 @pytest.mark.parametrize(
@@ -177,7 +246,7 @@ def test_draws_by_another_thread_are_not_blamed_on_the_strategy(pause):
             random.random(), np.random.rand()
 
     def sleepy(turn):
-        time.sleep(0.0002)
+        time.sleep(0.00005)
         return turn >= 20
 
     expected, done = chance_of(chase), threading.Event()
@@ -207,6 +276,11 @@ class Honest:
         return turn >= (20 if self.style is CAUTIOUS else 90)
 
 
+class LooksUp(Honest):
+    def __call__(self, turn):
+        return turn >= {CAUTIOUS: 20}[self.style]
+
+
 def trained_once():
     limit = functools.cache(lambda: 20 + int(random.random()))
     return lambda turn: turn >= limit()
@@ -217,6 +291,7 @@ def trained_once():
     [
         lambda: Honest,
         Honest,
+        LooksUp,
         trained_once,
         lambda: functools.cache(lambda turn: turn >= 20),
         lambda: numba.njit(lambda turn: turn >= SMALL_NUMBERS[0] * 5 // 25),

@@ -13,10 +13,10 @@ from thousand.arena.lineups import Lineup, MatchSettings
 from thousand.core.game import Game, numbered_game
 from thousand.core.positions import Position
 from thousand.errors import StrategyError
-from thousand.strategies.audit import draws_on_cue, global_generators
 from thousand.strategies.base import Bot, name_of, strategy_rng
+from thousand.strategies.global_chance import any_draws, global_generators
 from thousand.strategies.seat import Seat, separate_copies
-from thousand.system import work
+from thousand.system.pickling import serialize
 
 _REPLAYS = 100  # At most this many games are played again to confirm a suspicion.
 
@@ -54,8 +54,11 @@ def play(
             f"the play of {name!r} depends on its earlier games, so the interval may mislead; "
             "reset its memory in new_game(), or give the class in place of an instance"
         )
-    replay = functools.partial(_replay, players, settings, games[:_REPLAYS])
-    if global_generators() != before and draws_on_cue(replay):
+    replays = (
+        functools.partial(play_game, [player.twin() for player in players], settings, number)
+        for number in games[:_REPLAYS]
+    )
+    if global_generators() != before and any_draws(replays):
         warnings.append(
             "a strategy draws from the global generator of random or numpy, so the seed "
             "does not fix this result; it should take the argument rng"
@@ -106,18 +109,10 @@ def _who_remembers(
     return None
 
 
-def _replay(players: Sequence[Bot], settings: MatchSettings, games: range) -> None:
-    """Replay the games, to confirm that a strategy and not another thread used a generator."""
-    before = global_generators()
-    for number in games:
-        if global_generators() == before:
-            play_game([player.twin() for player in players], settings, number)
-
-
 def memory_of(player: Bot) -> object:
     """What a strategy would carry into its next game, in a form that can be compared."""
     if player.is_built_in:
         return None
     with contextlib.suppress(StrategyError):
-        return work.serialize(player if player.memory is None else player.twin().for_game())
+        return serialize(player if player.memory is None else player.twin().for_game())
     return object()  # A memory that cannot be read is equal to no other.

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from solvers.model import Progress
-from thousand.arena.lineups import read_settings
+from thousand.arena.lineups import read_settings, table_for
 from thousand.arena.sweeps import Family, Point, check_parameter
 from thousand.core.rules import Rules
 from thousand.errors import (
@@ -243,5 +243,6 @@ def tune(
                 raise
             warn(f"the search was stopped; this is the best of its {len(search.rows):,} trials")
     best, overall = search.point(search.best), search.chances[search.best]
+    table_for(family.at(best), settings)  # Most trials had a brief audit, so this is a full one.
     trials = pd.DataFrame(search.rows)
     return Tuning(best=best, overall=overall, strategy=family.at(best), trials=trials)

@@ -9,17 +9,15 @@ import abc
 import contextlib
 import copy
 import functools
-import pickle
-import random
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from solvers.model import Ints, Progress
+from solvers.model import Flags, Ints, Progress
 from solvers.policy.samples import sample_games
 from thousand.core.compiled import compile_rules
 from thousand.core.game import Game
@@ -29,6 +27,8 @@ from thousand.core.rules import Rules
 from thousand.errors import StrategyError
 from thousand.language.message import Message
 from thousand.strategies.base import Bot, fault, name_of
+from thousand.strategies.functions import Function
+from thousand.strategies.global_chance import any_draws, global_generators
 from thousand.system.progress import notice, progress
 
 if TYPE_CHECKING:
@@ -36,25 +36,33 @@ if TYPE_CHECKING:
 
 Moves = tuple[Move, ...]
 
-_ROLLS, _BRIEF_ROLLS = 56_000, 3_000  # About three rolls give one question.
+# An audit always goes through the games of so many rolls, and through more if there is time.
+# About three rolls give a stop rule one question.
+_LEAST_ROLLS, _MOST_ROLLS = 11_000, 56_000
+_SECONDS, _SHARE = 0.1, 0.1  # There is time for this long, or for this share of the tabulating.
+# Only a really slow strategy gets fewer rolls. Its CPU time does not grow on a busy machine.
+_SLOW_CPU_SECONDS, _SLOW_SECONDS = 1.5, 10.0
 _OPENINGS = (3,) * 12 + (60,)  # These are the rolls in each game that is played before tabulating.
-_SECONDS, _SHARE = 0.1, 0.1  # An audit may take this long, or this share of the tabulating.
+_TIE_SHARE = 0.01  # Rounding may decide this share of the moves.
+_BATCH_SIZES = (2, 7, 63, 1023, 8191)  # These odd sizes reach each branch of a matrix product.
+REPEATS = 20  # A strategy that uses chance hardly gives the same answer so many times.
 _SECONDS_BEFORE_HINT = 2.0
-_RESTS, _PATIENCE = 12, 1.0  # `draws_on_cue` waits for so many rests, for so many seconds.
 
 MIXES_POSITIONS = (
     "it may mix the positions of one call, as np.any without axis=0 does, or np.max in place of "
-    "np.maximum; treat each position by itself"
+    "np.maximum; treat each position by itself, and leave no frequent tie to rounding"
 )
 _USE_RNG = "a strategy that needs chance or memory must take the argument rng or game"
 
 is_brief = ContextVar("is_brief", default=False)
 
 
-class DisagreementError(StrategyError):
-    """A strategy's answer at a `position` differs from the one in its table."""
+class Answer(NamedTuple):
+    """The move that a strategy made when it was asked `alone`, and the one in its table."""
 
     position: Position
+    alone: Move
+    in_table: Move
 
 
 class Audited(Bot):
@@ -62,6 +70,7 @@ class Audited(Bot):
 
     likely_cause = f"it may use chance or remember earlier questions; {_USE_RNG}"
     speed_hint = ""  # This is shown if the table takes long to fill.
+    vectorized = False  # This says whether one call of the user's code answers many positions.
 
     @abc.abstractmethod
     def decide(self, rules: Rules, position: Position, moves: Moves, **sampled: object) -> Move:
@@ -70,6 +79,10 @@ class Audited(Bot):
     @abc.abstractmethod
     def fill_table(self, rules: Rules) -> "MoveTable":
         """The table, before any audit."""
+
+    @abc.abstractmethod
+    def makes_in_batch(self, rules: Rules, position: Position, move: Move, size: int) -> Flags:
+        """Whether it makes this move, in each row of a batch of copies of the position."""
 
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
         moves = game.legal_moves()
@@ -82,7 +95,7 @@ class Audited(Bot):
             return self.fill_table(rules)
         if self.function and self.function.takes("game", "rng"):
             return None
-        return audited(self, rules, lambda: self.fill_table(rules))
+        return audited(self, rules, lambda own: own.fill_table(rules))
 
     @contextlib.contextmanager
     def asking(self) -> Iterator[Progress]:
@@ -97,74 +110,162 @@ class Audited(Bot):
 
             yield report_and_hint
 
-    def for_audit(self) -> Self:
-        """A copy that shares as little as can be with the strategy that fills the table."""
+    def functions(self) -> list[Function]:
+        """The user's functions that it is made from."""
+        return [self.function] if self.function else []
+
+    def remade(self, change: Callable[[Function], Function]) -> Self:
+        """The same strategy, with each of its `functions` changed."""
         player = copy.copy(self)
-        player.function = self.function and self.function.for_audit()
+        player.function = self.function and change(self.function)
         return player
 
-    def compare(self, rules: Rules, table: "MoveTable", game: Ints) -> None:
-        """Raise unless the strategy makes the moves of one game from `sample_games`."""
-        compiled, classes = compile_rules(rules), table.classes
-        for _, mover, other, steps, roll, keep, bank, _ in game.tolist():
-            mine, turn, faces = compiled.standings[mover], steps * rules.step, classes.rolls[roll]
-            if len(moves := legal_moves(compiled, mine, turn, faces)) > 1:
-                scores = scores_of((mine, compiled.standings[other]), rules)
-                position = Position(scores=scores, turn=turn, dice_left=len(faces), roll=faces)
-                offer = compiled.offers[faces][keep - int(classes.model.first_keep[roll])]
-                answer = self.decide(rules, position, moves)
-                self.require_same(position, as_move(offer, bool(bank)), answer)
+    def answers(self, rules: Rules, table: "MoveTable", game: Ints) -> Iterator[Answer]:
+        """Its answers in one game from `sample_games`. Those that agree may be left out."""
+        for row in game.tolist():
+            position, moves, in_table = read_row(rules, table, row)
+            if len(moves) > 1:
+                yield Answer(position, self.decide(rules, position, moves), in_table)
 
-    def require_same(self, position: Position, in_table: object, answer: object) -> None:
-        if answer != in_table:
-            what = (
-                f"answered the same question differently twice: '{in_table}' for its table of "
-                f"moves, and '{answer}' when it was asked alone, as in a game; {self.likely_cause}"
-            )
-            error = DisagreementError(str(fault(self, position, what)))
-            error.position = position
-            raise error
+    def is_excused(self, rules: Rules, answer: Answer) -> bool:
+        """Whether an answer differs from the table only because arrays round a tie another way.
+
+        Then mere copies of the position bring out the table's move, and do so every time. Copies
+        cannot do that for a strategy that mixes positions with `np.max` or `np.any`.
+        """
+        position, alone, in_table = answer
+
+        def makes(move: Move, size: int) -> Flags:
+            return self.makes_in_batch(rules, position, move, size)
+
+        for size in _BATCH_SIZES if self.vectorized else ():
+            if (rows := makes(in_table, size)).any():
+                return all(
+                    makes(alone, 1)[0] and np.array_equal(rows, makes(in_table, size))
+                    for _ in range(REPEATS)
+                )
+        return False
+
+
+def read_row(rules: Rules, table: "MoveTable", row: list[int]) -> tuple[Position, Moves, Move]:
+    """The position in a row of `sample_games`, its legal moves, and the table's move."""
+    _, mover, other, steps, roll, keep, bank, _ = row
+    compiled, turn, faces = compile_rules(rules), steps * rules.step, table.classes.rolls[roll]
+    mine, theirs = compiled.standings[mover], compiled.standings[other]
+    scores = scores_of((mine, theirs), rules)
+    position = Position(scores=scores, turn=turn, dice_left=len(faces), roll=faces)
+    offer = compiled.offers[faces][keep - int(table.classes.model.first_keep[roll])]
+    return position, legal_moves(compiled, mine, turn, faces), as_move(offer, bool(bank))
+
+
+Player = TypeVar("Player", bound=Audited)
 
 
 def audited(
-    player: Audited, rules: Rules, fill: "Callable[[], MoveTable | None]"
+    player: Player, rules: Rules, fill: "Callable[[Player], MoveTable | None]"
 ) -> "MoveTable | None":
-    """The table that `fill` makes, if the strategy then plays as that table says."""
-    generators, unused, brief = global_generators(), player.for_audit(), is_brief.get()
+    """The table that `fill` makes from a strategy, if the strategy then plays as that table says.
+
+    The user's own object is asked only once copies have shown that questions do not change it.
+    """
+    copies = functools.partial(player.remade, Function.fresh)
+    if all(function.instance is None or function.is_compiled for function in player.functions()):
+        return _checked(copies, rules, fill)
+    # Some objects fail, or play differently, once they are copied, as one that compares with `is`.
+    try:
+        if (table := _checked(copies, rules, fill)) is None:
+            return None
+        if not _difference(lambda: player, rules, table, [], 0.0):
+            return table
+    except StrategyError as error:
+        if error.__cause__ is None:  # The user's code did not raise, so the audit refused it.
+            raise
+    return _checked(lambda: player, rules, fill)
+
+
+def _checked(
+    make: Callable[[], Player], rules: Rules, fill: "Callable[[Player], MoveTable | None]"
+) -> "MoveTable | None":
+    """Fill a table from one player that `make` gives, and compare it with the play of others."""
+
+    def make_plain() -> Player:
+        return make().remade(Function.in_python)
+
+    generators, player = global_generators(), make()
     # A function's globals and closure cannot be copied, so it is also asked while they are fresh.
-    opening = [] if brief else _play_opening(unused.for_audit(), rules)
+    opening = _play_opening(make_plain(), rules)
     begun = time.monotonic()
-    if (table := fill()) is None:
+    if (table := fill(player)) is None:
         return None
-    seconds = max(_SHARE * (time.monotonic() - begun), 0.0 if brief else _SECONDS)
-    standings = np.flatnonzero(compile_rules(rules).real)
-    games = sample_games(table.policy, standings, _BRIEF_ROLLS if brief else _ROLLS)
+    seconds = 0.0 if is_brief.get() else max(_SHARE * (time.monotonic() - begun), _SECONDS)
+    first = [Answer(position, move, table.move_at(rules, position)) for position, move in opening]
+    if answer := _difference(make_plain, rules, table, first, seconds):
+        what = (
+            f"answered the same question differently twice: '{answer.in_table}' for its table of "
+            f"moves, and '{answer.alone}' when it was asked alone, as in a game; "
+            f"{player.likely_cause}"
+        )
+        raise fault(player, answer.position, what)
 
-    def find_fault(make: Callable[[], Audited], opening: list[Any]) -> StrategyError | None:
-        try:
-            for position, move in opening:
-                player.require_same(position, table.move_at(rules, position), move)
-            for game in _within(seconds, games):
-                make().compare(rules, table, game)
-        except StrategyError as error:
-            return error
-        return None
+    def replays() -> Iterator[Callable[[], object]]:
+        plain = make_plain()
 
-    if error := find_fault(unused.for_audit, opening):
-        # Some objects play differently once they are copied, such as one that compares with `is`.
-        # Then a copy that is made now fails too, while the object itself passes.
-        own = player.function
-        is_copied = own is not None and own.instance is not None and not own.is_compiled
-        if not is_copied or not find_fault(player.for_audit, []) or find_fault(lambda: player, []):
-            raise error
-    if global_generators() != generators:
-        replays = (functools.partial(unused.for_audit().compare, rules, table, g) for g in games)
-        if any(map(draws_on_cue, _within(seconds, replays))) or _draws_alone(fill):
-            raise StrategyError(
-                f"the strategy {name_of(player)!r} draws random numbers, from the module random "
-                f"or from numpy, so it has no exact result; {_USE_RNG}"
-            )
+        def replay(game: Ints) -> list[Answer]:
+            return list(plain.answers(rules, table, game))
+
+        yield from (functools.partial(replay, game) for game in _games(rules, table, 0.0))
+        if threading.active_count() == 1:  # Beside other threads, this would take many repeats.
+            yield functools.partial(fill, player)
+
+    if global_generators() != generators and any_draws(replays()):
+        raise StrategyError(
+            f"the strategy {name_of(player)!r} draws random numbers, from the module random "
+            f"or from numpy, so it has no exact result; {_USE_RNG}"
+        )
     return table
+
+
+def _difference(
+    make: Callable[[], Audited],
+    rules: Rules,
+    table: "MoveTable",
+    opening: list[Answer],
+    seconds: float,
+) -> Answer | None:
+    """An answer that differs from the table, unless all such are rare and come from rounding."""
+
+    def asked() -> Iterator[tuple[Audited, Iterable[Answer], int]]:
+        yield make(), opening, len(opening)
+        for game in _games(rules, table, seconds):
+            player = make()
+            yield player, player.answers(rules, table, game), len(game)
+
+    moves, ties = 0, []
+    for player, answers, count in asked():
+        moves += count
+        for answer in answers:
+            if answer.alone != answer.in_table:
+                if not player.is_excused(rules, answer):
+                    return answer
+                ties.append(answer)
+    return ties[0] if len(ties) > _TIE_SHARE * moves else None
+
+
+def _games(rules: Rules, table: "MoveTable", seconds: float) -> Iterator[Ints]:
+    """The games that every audit asks about, and then more of them until the `seconds` are up."""
+    standings = np.flatnonzero(compile_rules(rules).real)
+    least = sample_games(table.policy, standings, _LEAST_ROLLS, seed=0)
+    begun, cpu_begun = time.monotonic(), time.thread_time()
+    for game in least:
+        yield game
+        cpu_seconds = time.thread_time() - cpu_begun
+        if cpu_seconds > _SLOW_CPU_SECONDS or time.monotonic() - begun > _SLOW_SECONDS:
+            return
+    if time.monotonic() - begun < seconds:
+        for game in sample_games(table.policy, standings, _MOST_ROLLS - _LEAST_ROLLS, seed=1):
+            yield game
+            if time.monotonic() - begun > seconds:
+                return
 
 
 def _play_opening(player: Audited, rules: Rules) -> list[tuple[Position, Move]]:
@@ -179,46 +280,3 @@ def _play_opening(player: Audited, rules: Rules) -> list[tuple[Position, Move]]:
                 choices.append((position, move))
                 game.play(move)
     return choices
-
-
-def _within(seconds: float, items: Any) -> Iterator[Any]:
-    """The first item, and more of them until the time is up."""
-    deadline = time.monotonic() + seconds
-    for item in items:
-        yield item
-        if time.monotonic() > deadline:
-            return
-
-
-def global_generators() -> object:
-    """The states of the global generators of `random` and numpy, in a form that `==` compares."""
-    return random.getstate(), pickle.dumps(np.random.get_state(legacy=False))
-
-
-def _draws_during(action: Callable[[], object]) -> bool:
-    before = global_generators()
-    action()
-    return global_generators() != before
-
-
-def draws_on_cue(action: Callable[[], object]) -> bool:
-    """Whether a short action draws from a global generator, which other threads may use too.
-
-    The generators must move every time that it is repeated, and must be seen to rest in several
-    pauses of the same length. If another thread never lets them rest, the action is not blamed.
-    """
-    rests, deadline = 0, time.monotonic() + _PATIENCE
-    while rests < _RESTS:
-        begun = time.monotonic()
-        if not _draws_during(action):
-            return False
-        if not _draws_during(functools.partial(time.sleep, time.monotonic() - begun)):
-            rests += 1
-        elif time.monotonic() > deadline:
-            return False
-    return True
-
-
-def _draws_alone(action: Callable[[], object]) -> bool:
-    """Whether a long action draws. That can be told only if there is no other thread."""
-    return threading.active_count() == 1 and _draws_during(action)

@@ -13,7 +13,7 @@ from solvers.policy.reachable import ROLLS, first_marks, follow_rows, marked_tur
 from solvers.policy.table import Builder, encode
 from thousand.core.compiled import Detail, compile_rules
 from thousand.core.moves import Move, legal_moves
-from thousand.core.positions import Position
+from thousand.core.positions import Position, sides
 from thousand.core.rules import Rules
 from thousand.strategies.audit import Audited
 from thousand.strategies.audit import Moves as Moves
@@ -25,6 +25,7 @@ class Full(Audited):
     """Sees positions from its own side, with the roll sorted. A forced move is not asked about."""
 
     detail: Detail = "faces"  # This says how much of the roll it looks at.
+    vectorized = True
 
     @abc.abstractmethod
     def pick(self, rules: Rules, positions: Positions, moves: Moves) -> Ints:
@@ -32,6 +33,10 @@ class Full(Audited):
 
     def decide(self, rules: Rules, position: Position, moves: Moves, **sampled: object) -> Move:
         return moves[int(self.pick(rules, only(position), moves)[0])]
+
+    def makes_in_batch(self, rules: Rules, position: Position, move: Move, size: int) -> Flags:
+        moves = legal_moves(compile_rules(rules), sides(position)[0], position.turn, position.roll)
+        return np.equal(self.pick(rules, only(position, size), moves), moves.index(move))
 
     def is_slow(self, rules: Rules) -> bool:
         groups = self.groups(rules)

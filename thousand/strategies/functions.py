@@ -89,12 +89,15 @@ class Function:
     def for_each(self, count: int, columns: Mapping[str, Iterable[Any]], **same: Any) -> list[Any]:
         """The answers to so many questions, whose inputs are in `columns` or the `same` for all.
 
-        The list is short if the function raised StopIteration.
+        The list is short if the function raised. The caller then asks one question at a time,
+        which is slower, but names the question that went wrong.
         """
-        if not self.inputs:
-            return [self.call() for _ in range(count)]
         values = {name: itertools.repeat(value, count) for name, value in same.items()}
-        return list(map(self.call, *({**values, **columns}[name] for name in self.inputs)))
+        with contextlib.suppress(Exception, SystemExit):
+            if not self.inputs:
+                return [self.call() for _ in range(count)]
+            return list(map(self.call, *({**values, **columns}[name] for name in self.inputs)))
+        return []
 
     @property
     def instance(self) -> object:
@@ -122,9 +125,13 @@ class Function:
     def is_compiled(self) -> bool:
         return is_compiled(self.own.func if isinstance(self.own, functools.partial) else self.own)
 
-    def for_audit(self) -> "Function":
-        """A separate copy, or the plain Python behind a compiled function."""
-        return self._with(_in_plain_python(self.own)) if self.is_compiled else self.separate()
+    def fresh(self) -> "Function":
+        """A separate copy, unless the function is compiled."""
+        return self if self.is_compiled else self.separate()
+
+    def in_python(self) -> "Function":
+        """The plain Python behind a compiled function, or else the function itself."""
+        return self._with(_in_plain_python(self.own)) if self.is_compiled else self
 
 
 def _in_plain_python(compiled: Any) -> Callable[..., Any]:
@@ -137,6 +144,8 @@ def _in_plain_python(compiled: Any) -> Callable[..., Any]:
         try:
             with np.errstate(over="raise"):
                 return compiled.py_func(*values, **named)
+        except IndexError:
+            raise  # Compiled code checks no bounds, and would read whatever lies beyond the array.
         except Exception:
             return compiled(*values, **named)
 

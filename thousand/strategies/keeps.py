@@ -1,6 +1,5 @@
 """The ways in which a stop rule can choose its dice."""
 
-import contextlib
 import functools
 import math
 import numbers
@@ -23,6 +22,7 @@ from thousand.strategies.solved import fewest_turns, greedy_table
 from thousand.strategies.tracebacks import described
 
 _INPUTS = ("points", "dice_left", "me", "turn")
+_Rating = int | float | numbers.Real | np.bool_
 
 
 class Keeps:
@@ -69,7 +69,7 @@ class RatedKeeps(Keeps):
             rating = self.function(question)
         except (Exception, SystemExit) as error:
             raise self._fault(question, f"raised {described(error)}") from error
-        if not isinstance(rating, int | float | numbers.Real | np.bool_) or math.isnan(rating):
+        if not isinstance(rating, _Rating) or math.isnan(rating):
             raise self._fault(question, f"rated a keep {short_repr(rating)}")
         return float(rating)
 
@@ -80,11 +80,11 @@ class RatedKeeps(Keeps):
     def _ratings(self, questions: Ints) -> Floats:
         """The ratings of many keeps. `questions` has a row for each of the inputs."""
         count, columns = questions.shape[1], dict(zip(_INPUTS, questions.tolist(), strict=True))
-        with contextlib.suppress(Exception, SystemExit):
-            found = np.array(self.function.for_each(count, columns))
-            if found.shape == (count,) and np.isreal(found).all() and not np.isnan(found).any():
-                return found.astype(np.float64)
-        # Asking one by one is slower, but it names the question that went wrong.
+        found = self.function.for_each(count, columns)
+        if len(found) == count and all(issubclass(kind, _Rating) for kind in set(map(type, found))):
+            ratings = np.array(found, np.float64)
+            if not np.isnan(ratings).any():
+                return ratings
         rows = questions.T.tolist()
         return np.array([self._rating(dict(zip(_INPUTS, row, strict=True))) for row in rows])
 

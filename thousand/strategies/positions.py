@@ -93,7 +93,7 @@ def positions_of(mine: StandingArrays, theirs: StandingArrays, turn: int, roll: 
     )
 
 
-def only(position: Position) -> Positions:
-    """Arrays that hold one position, from the mover's side and with the roll sorted."""
-    mine, theirs = (StandingArrays.of([standing]) for standing in sides(position))
+def only(position: Position, copies: int = 1) -> Positions:
+    """Arrays that hold only one position, from the mover's side and with the roll sorted."""
+    mine, theirs = (StandingArrays.of([standing] * copies) for standing in sides(position))
     return positions_of(mine, theirs, position.turn, tuple(sorted(position.roll)))

@@ -2,7 +2,8 @@
 
 import abc
 import contextlib
-from collections.abc import Collection
+import dataclasses
+from collections.abc import Callable, Collection, Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -13,13 +14,13 @@ from solvers.policy import samples, stopping
 from solvers.policy.groups import Groups, grouped
 from solvers.scoreboard import is_redirected
 from thousand.core.compiled import compile_rules
-from thousand.core.moves import Move, reaches_goal
+from thousand.core.moves import Move, legal_moves, reaches_goal
 from thousand.core.positions import Position, sides
 from thousand.core.rules import Rules
 from thousand.core.standings import Standing
 from thousand.errors import StrategyError, short_repr
 from thousand.strategies.arguments import MOVER, OPPONENT, STANDING_INPUTS
-from thousand.strategies.audit import MIXES_POSITIONS, Audited, Moves
+from thousand.strategies.audit import MIXES_POSITIONS, Answer, Audited, Moves, read_row
 from thousand.strategies.base import fault
 from thousand.strategies.functions import Function
 from thousand.strategies.keeps import RatedKeeps, read_keeps
@@ -100,34 +101,42 @@ class StopRule(Audited):
             policy = stopping.tabulate(keeps, ask, self.groups(rules), report)
         return MoveTable(policy, compile_rules(rules).classes("effects"))
 
-    def for_audit(self) -> Self:
-        player = super().for_audit()
+    def makes_in_batch(self, rules: Rules, position: Position, move: Move, size: int) -> Flags:
+        moves = legal_moves(compile_rules(rules), sides(position)[0], position.turn, position.roll)
+        question = self.question(*sides(position), position.turn + move.points, move.dice_left)
+        banks = self.stops(rules, {name: np.full(size, value) for name, value in question.items()})
+        has_keep = self.keeps.pick(rules, position, moves).keep == move.keep
+        return np.logical_and(has_keep, banks == move.bank)
+
+    def functions(self) -> list[Function]:
+        rating = [self.keeps.function] if isinstance(self.keeps, RatedKeeps) else []
+        return super().functions() + rating
+
+    def remade(self, change: Callable[[Function], Function]) -> Self:
+        player = super().remade(change)
         if isinstance(self.keeps, RatedKeeps):
-            player.keeps = RatedKeeps(self.keeps.function.for_audit())
+            player.keeps = RatedKeeps(change(self.keeps.function))
         return player
 
-    def compare(self, rules: Rules, table: MoveTable, game: Ints) -> None:
-        """Compare only the banks, which is much quicker, unless the keeps are the user's too."""
+    def answers(self, rules: Rules, table: MoveTable, game: Ints) -> Iterator[Answer]:
+        """Ask only about the banks, which is much quicker, unless the keeps are the user's too."""
         if isinstance(self.keeps, RatedKeeps):
-            super().compare(rules, table, game)
+            yield from super().answers(rules, table, game)
             return
         standings, model = compile_rules(rules).standings, table.policy.model
         points, dice_left, step = model.points.data, model.dice_left.data, rules.step
-        for _, mover, other, steps, _, keep, bank, _ in game[
-            game[:, samples.MAY_STOP] > 0
-        ].tolist():
+        for row in game[game[:, samples.MAY_STOP] > 0].tolist():
+            _, mover, other, steps, _, keep, bank, _ = row
             mine, theirs, turn = standings[mover], standings[other], (steps + points[keep]) * step
-            answer = self.stops_once(rules, self.question(mine, theirs, turn, dice_left[keep]))
-            if answer != bank:
-                position = Position(scores=(mine, theirs), turn=turn, dice_left=dice_left[keep])
-                self.require_same(position, bool(bank), answer)
+            if self.stops_once(rules, self.question(mine, theirs, turn, dice_left[keep])) != bank:
+                position, _, in_table = read_row(rules, table, row)
+                yield Answer(position, dataclasses.replace(in_table, bank=not bank), in_table)
 
 
 class UserStopRule(StopRule):
     """A user's stop rule. It is asked afresh for every result, since it may have been edited."""
 
     function: Function
-    vectorized = False
 
     def __init__(self, name: str, function: Function) -> None:
         super().__init__(name, takes={"me", "opponent", *function.inputs})
@@ -159,11 +168,9 @@ class UserStopRule(StopRule):
                 callback.loop_over(function.own)(columns, function.rest, answers)
                 return answers
         values = {name: column.data for name, column in question.items()}
-        with contextlib.suppress(Exception, SystemExit):
-            answers = np.array(function.for_each(count, values, rules=rules))
-            if answers.dtype == np.bool_ and answers.shape == (count,):
-                return answers
-        # Asking one by one is slower, but it names the question that went wrong.
+        found = function.for_each(count, values, rules=rules)
+        if len(found) == count and set(map(type, found)) <= {bool, np.bool_}:
+            return np.array(found, np.bool_)
         singles = ({name: values[name][place] for name in values} for place in range(count))
         return np.array([self.stops_once(rules, single) for single in singles])
 

@@ -8,22 +8,21 @@ import numpy as np
 from solvers.model import Ints
 from solvers.policy.groups import View
 from thousand.core.compiled import Detail, compile_rules
-from thousand.core.moves import Move, legal_moves
+from thousand.core.moves import Move
 from thousand.core.positions import Position, scores_of, sides
 from thousand.core.rules import Rules
 from thousand.errors import short_repr
 from thousand.strategies.arguments import OPPONENT, STANDING_INPUTS
-from thousand.strategies.audit import MIXES_POSITIONS, DisagreementError, Moves, audited
+from thousand.strategies.audit import MIXES_POSITIONS, REPEATS, Answer, Moves, audited
 from thousand.strategies.base import Bot, fault, legal_answer
 from thousand.strategies.full import Full
 from thousand.strategies.functions import Function
-from thousand.strategies.positions import Positions, only
+from thousand.strategies.positions import Positions
 from thousand.strategies.tabulating import MoveTable
 from thousand.strategies.watched import Watched, WithheldError
 
 # A game is small if it has at most this many positions. Play reaches only a part of them.
 SMALL_GAME = 20_000_000
-_REPEATS = 20  # A strategy that uses chance hardly gives the same answer so many times.
 
 _OPPONENT_INPUTS = {name for name, (side, _) in STANDING_INPUTS.items() if side == OPPONENT}
 
@@ -71,6 +70,7 @@ class OneByOne(Full):
     """A user's function of one `position`, and maybe of the `game` so far and an `rng`."""
 
     function: Function
+    vectorized = False
     speed_hint = (
         "A full strategy is asked about every roll, one at a time. A stop rule with keeps=, or a "
         "function that takes the argument positions, is far quicker."
@@ -125,17 +125,17 @@ class OneByOne(Full):
         if self.function.takes("game", "rng"):
             return None
 
-        def with_opponents() -> MoveTable | None:
+        def with_opponents(own: OneByOne) -> MoveTable | None:
             sees_more = seats > 2 and self.function.takes("position")
             is_small = self.view(rules).opponent != "nothing"
-            return self.fill_table(rules) if is_small and not sees_more else None
+            return own.fill_table(rules) if is_small and not sees_more else None
 
         try:
-            return audited(self, rules, lambda: self._without_opponent(rules) or with_opponents())
-        except DisagreementError as error:
-            if not self._notices_watching(rules, error.position):
-                raise
-        return audited(self, rules, with_opponents)
+            return audited(
+                self, rules, lambda own: own._without_opponent(rules) or with_opponents(own)
+            )
+        except WithheldError:
+            return audited(self, rules, with_opponents)
 
     def _without_opponent(self, rules: Rules) -> MoveTable | None:
         """The table, if the function never asks about an opponent."""
@@ -149,20 +149,23 @@ class OneByOne(Full):
                 withheld = blind.asked
         return None
 
-    def _notices_watching(self, rules: Rules, position: Position) -> bool:
-        """Whether it steadily plays a `Watched` position otherwise than the real one.
+    def is_excused(self, rules: Rules, answer: Answer) -> bool:
+        """Raise `WithheldError` if it steadily plays a `Watched` position unlike the real one.
 
         A function that tests the type of `position.scores` does, although it is honest.
         """
-        moves = legal_moves(compile_rules(rules), sides(position)[0], position.turn, position.roll)
+
+        def always_makes(player: Full, move: Move) -> bool:
+            asked = (player.makes_in_batch(rules, answer.position, move, 1) for _ in range(REPEATS))
+            return all(asked)
+
         try:
-            watched, real = (
-                {player.pick(rules, only(position), moves)[0] for _ in range(_REPEATS)}
-                for player in (_Blind(self, "faces"), self)
-            )
+            is_watched = always_makes(_Blind(self, "faces"), answer.in_table)
         except WithheldError:
             return False
-        return len(watched) == len(real) == 1 and watched != real
+        if is_watched and always_makes(self, answer.alone):
+            raise WithheldError
+        return False
 
 
 class _Blind(Full):
@@ -189,9 +192,8 @@ class _Blind(Full):
             roll = positions.roll if self.detail == "faces" else None
             mine = positions.standings[0].listed()
             columns["position"] = [Watched.of(own, turn, dice, roll, self.asked) for own in mine]
-        picked = []
-        with contextlib.suppress(Exception, SystemExit):
-            same = {"moves": moves, "turn": turn, "dice_left": dice, "rules": rules}
+        picked, same = [], {"moves": moves, "turn": turn, "dice_left": dice, "rules": rules}
+        with contextlib.suppress(ValueError):
             picked = _places(moves, function.for_each(count, columns, **same))
         if len(picked) < count and not self.asked:
             # Real positions will name the fault. If they show none, the watching caused it.

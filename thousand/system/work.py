@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from thousand.errors import InvalidInputError, short_repr
 from thousand.system.cluster import Cluster
-from thousand.system.pickling import serialize as serialize
+from thousand.system.pickling import serialize
 from thousand.system.threads import holding, result_of
 
 Result = TypeVar("Result")
