@@ -1,4 +1,7 @@
-"""The solution's advice as text."""
+"""The solution's advice as text: tables of moves, and the reason for the best move.
+
+`solving/reasons.py` finds a reason's cause and facts, and this module puts them into sentences.
+"""
 
 import dataclasses
 from collections.abc import Sequence
@@ -18,11 +21,12 @@ PAGE_WIDTH = 79
 
 
 def is_estimate(position: Position) -> bool:
+    """Return whether the chances are estimates, as they are with more than two players."""
     return len(position.scores) > 2
 
 
 def chance(win: float, estimated: bool) -> str:
-    """A chance to win. An estimate deserves only whole percents."""
+    """Format a chance to win. An estimate is rounded to a whole percent."""
     return f"{win:.0%}" if estimated else f"{win:.2%}"
 
 
@@ -32,7 +36,7 @@ def rules_sentence(say: Words, rules: Rules) -> str:
 
 
 def scores_sentence(say: Words, rules: Rules, position: Position) -> str:
-    """The scores as the mover sees them, with the counters of those who have any."""
+    """Return the scores as the mover sees them, with any bolts, tries and falls."""
     return say(
         "advice.scores.several" if is_estimate(position) else "advice.scores",
         me=say.standing(rules, position.standings[position.to_move]),
@@ -43,7 +47,7 @@ def scores_sentence(say: Words, rules: Rules, position: Position) -> str:
 def advice_rows(
     say: Words, turn: int, advice: Sequence[Advice], estimated: bool = False
 ) -> list[list[str]]:
-    """A heading, and for each move its sum, its chance to win and its loss against the best."""
+    """Return a heading, and a row for each move: its points, chance to win and loss."""
     return [[say(f"column.{name}") for name in ("move", "turn", "win", "loss")]] + [
         [
             say.move(move),
@@ -61,6 +65,7 @@ def advice_table(say: Words, turn: int, advice: Sequence[Advice], estimated: boo
 
 
 def stop_or_roll_table(say: Words, answer: StopOrRoll, estimated: bool = False) -> str:
+    """Return a table of banking and rolling on, the better first, and the risk of a roll."""
     best = max(answer.bank or 0.0, answer.roll)
 
     def row(key: str, win: float | None, is_best: bool) -> list[str]:
@@ -80,7 +85,7 @@ def stop_or_roll_table(say: Words, answer: StopOrRoll, estimated: bool = False) 
 
 
 def why(say: Words, solution: Solution, position: Position, played: Move | None = None) -> str:
-    """What sets the best move apart from the one `played`, or from the next best.
+    """Explain why the best move is better than the one `played`, or else than the next best.
 
     If there is a roll in `position`, it must leave a legal move.
     """
@@ -90,19 +95,20 @@ def why(say: Words, solution: Solution, position: Position, played: Move | None 
 def reason_in_words(
     say: Words, solution: Solution, position: Position, played: Move | None = None
 ) -> str:
-    """The text of `why`, without its first word."""
-    cause, best, _, facts = reason_for(solution, position, played)
+    """Return the text of `why`, without its first word."""
+    cause, best, _rival, facts = reason_for(solution, position, played)
     sentences = [say(f"why.{cause}", **facts)]
     if cause == "forced" and not best.bank:
         after = dataclasses.replace(position, turn=position.turn + best.points)
-        sentences += [say.sentences([need]) for need in say.needs(solution.rules, after)[:-1]]
+        *obstacles, _goal = say.needs(solution.rules, after)  # These say why no bank is legal.
+        sentences += [say.sentences([obstacle]) for obstacle in obstacles]
     elif cause == "threat" and facts["against"] is not None:
         sentences.append(say("why.threat.against", **facts))
-    elif cause.startswith("landing"):
+    elif cause.startswith("landing"):  # The reason is the score that a bank would land on.
         worse = facts["other" if cause == "landing.good" else "score"]
         sentences += _drawback(say, solution.rules, worse)
         sentences += _comparison(say, facts, is_estimate(position))
-    elif "low" in facts:
+    elif "low" in facts:  # The facts give the range of turn totals at which banking is best.
         moves = advice_at(solution, position) if position.roll else []
         one_keep = len({move.keep for move in moves}) <= 1
         sentences.append(say(_range_key(facts["low"], facts["high"], one_keep), **facts))
@@ -110,7 +116,7 @@ def reason_in_words(
 
 
 def _drawback(say: Words, rules: Rules, score: int) -> list[str]:
-    """What the rules hold against a score, if anything."""
+    """Return a sentence if the score is in a trap or one overtake away from the dump truck."""
     if rules.dump_truck and score == rules.dump_truck + rules.overtake_fine:
         return [say("why.landing.truck", score=score)]
     in_trap = effects.trap_at(rules, score)
@@ -118,7 +124,7 @@ def _drawback(say: Words, rules: Rules, score: int) -> list[str]:
 
 
 def _comparison(say: Words, facts: dict[str, Any], estimated: bool) -> list[str]:
-    """Two scores side by side, unless their rounded chances would look the same."""
+    """Return a sentence that compares two scores, unless their rounded chances are equal."""
     if "turns" in facts:
         return [say("why.landing.turns", **facts)]
     digits = 0 if estimated else 1
@@ -128,7 +134,11 @@ def _comparison(say: Words, facts: dict[str, Any], estimated: bool) -> list[str]
 
 
 def _range_key(low: int | None, high: int | None, one_keep: bool) -> str:
-    """If a roll has only one keep, the totals to bank hold for any roll that leaves its dice."""
+    """Return the key of the sentence that says at which turn totals to bank.
+
+    If the roll allows only one keep, the range holds for any roll that leaves as many dice.
+    Otherwise the sentence speaks of this roll alone.
+    """
     if low is None:
         return "why.bank_never"
     if low == high:

@@ -1,4 +1,7 @@
-"""The folk rules in words: what the end of a turn did, and what it would do."""
+"""Messages about the folk rules: bolts, fines, overtakes, the dump truck and the barrel.
+
+An "effect" is something that the end of a turn does besides adding the banked points.
+"""
 
 from collections.abc import Sequence
 
@@ -10,86 +13,92 @@ from thousand.language.message import Message
 
 
 def trap_word(rules: Rules) -> str:
-    """Tables that play the folk rules call a trap a pit."""
+    """Return "trap", or "pit" under the folk rules, whose players call it that."""
     return "pit" if has_folk_rules(rules) else "trap"
 
 
 def trap_at(rules: Rules, score: int) -> tuple[int, int] | None:
+    """Return the lowest and highest score of the trap that holds this score, if one does."""
     return next(((low, high) for low, high in rules.traps if low <= score <= high), None)
 
 
 def happened(rules: Rules, event: Event, names: Sequence[str]) -> list[Message]:
-    """A sentence for each effect of an event."""
+    """Return a message for each effect of an event."""
     if event.outcome == "set":
         return []
-    told, scores = [], list(event.before.scores)
+    # `scores` follows the effects one by one, so that each message can give the old score.
+    messages, scores = [], list(event.before.scores)
     if event.move and event.move.bank:
         scores[event.player] += event.before.turn + event.move.points
-    for place, (kind, seat, standing) in enumerate(event.effects):
+    for index, (kind, seat, standing) in enumerate(event.effects):
         facts = {"name": names[seat], "old": scores[seat], "score": standing.score}
         if kind == "bolt":
             key = "effect.bolt" if standing.bolts else "effect.bolt.last"
-            told.append(Message(key, bolts=standing.bolts, most=BOLTS, **facts))
+            messages.append(Message(key, bolts=standing.bolts, most=BOLTS, **facts))
         elif kind == "fall":
-            told.append(Message("effect.fall" if seat == event.player else "effect.push", **facts))
+            messages.append(
+                Message("effect.fall" if seat == event.player else "effect.push", **facts)
+            )
             if standing.score != scores[seat]:
-                told.append(Message("effect.fall.last", count=rules.barrel_falls, **facts))
+                messages.append(Message("effect.fall.last", count=rules.barrel_falls, **facts))
         elif kind == "overtake" and len(scores) > 2:
-            continue  # One bank may overtake many, so each fine that follows tells of it briefly.
-        elif kind == "fine" and len(scores) > 2 and event.effects[place - 1].kind == "overtake":
-            told.append(Message("effect.overtaken", **facts))
+            continue  # A bank may overtake several players, and each one's fine mentions it.
+        elif kind == "fine" and len(scores) > 2 and event.effects[index - 1].kind == "overtake":
+            messages.append(Message("effect.overtaken", **facts))
         elif kind == "fine" and not scores[seat]:
-            told.append(Message("effect.fine.nothing", **facts))
+            messages.append(Message("effect.fine.nothing", **facts))
         else:
-            told.append(Message(f"effect.{kind}", **facts))
+            messages.append(Message(f"effect.{kind}", **facts))
         scores[seat] = standing.score
     tries = event.after.standings[event.player].tries
     if tries > event.before.standings[event.player].tries:
         name = names[event.player]
-        told.append(Message("effect.try", name=name, tries=tries, most=rules.barrel_tries))
-    return told
+        messages.append(Message("effect.try", name=name, tries=tries, most=rules.barrel_tries))
+    return messages
 
 
 def of_bank(rules: Rules, position: Position, banked: int) -> list[Message]:
-    """What a bank of so many points would do, besides adding them."""
+    """Return messages about what a bank of these points would do, besides adding them."""
     after, effects = turn_end(rules, position, banked)
-    mover, mine = position.to_move, after.standings[position.to_move]
-    told = [
-        Message(f"would.{kind}", score=mine.score, truck=rules.dump_truck)
+    mover, own_standing = position.to_move, after.standings[position.to_move]
+    messages = [
+        Message(f"would.{kind}", score=own_standing.score, truck=rules.dump_truck)
         for kind, seat, _ in effects
         if seat == mover and kind in ("sit", "truck")
     ]
-    # An opponent is named by score, which tells several apart without their names.
-    form = "" if len(position.scores) == 2 else ".several"
+    # The names are not known here, so several opponents are told apart by their scores.
+    suffix = "" if len(position.scores) == 2 else ".several"
     for seat in other_seats(position):
         if kinds := {effect.kind for effect in effects if effect.player == seat}:
             key = "would.push" if "fall" in kinds else "would.overtake"
-            told.append(Message(key + form, old=position.scores[seat], theirs=after.scores[seat]))
-    trap = trap_at(rules, mine.score)
-    if trap and mine.score < rules.target and not on_barrel(rules, mine):
+            messages.append(
+                Message(key + suffix, old=position.scores[seat], theirs=after.scores[seat])
+            )
+    trap = trap_at(rules, own_standing.score)
+    if trap and own_standing.score < rules.target and not on_barrel(rules, own_standing):
         key = f"would.{trap_word(rules)}"
-        told.append(Message(key, score=mine.score, low=trap[0], high=trap[1]))
-    return told
+        messages.append(Message(key, score=own_standing.score, low=trap[0], high=trap[1]))
+    return messages
 
 
 def counters(rules: Rules, standing: Standing) -> list[Message]:
-    """All that the rules count for a player, and where the player is stuck."""
-    told, sitting = [], on_barrel(rules, standing)
+    """Return a player's bolts, falls and tries, and a note if on the barrel or in a trap."""
+    messages, is_on_barrel = [], on_barrel(rules, standing)
     if rules.bolt_fine:
-        told.append(Message("count.bolts", count=standing.bolts, most=BOLTS))
+        messages.append(Message("count.bolts", count=standing.bolts, most=BOLTS))
     if rules.barrel and rules.barrel_falls:
-        told.append(Message("count.falls", count=standing.falls, most=rules.barrel_falls))
-    if sitting and rules.barrel_tries:
-        told.append(Message("count.tries", count=standing.tries, most=rules.barrel_tries))
-    elif sitting:
-        told.append(Message("count.barrel"))
+        messages.append(Message("count.falls", count=standing.falls, most=rules.barrel_falls))
+    if is_on_barrel and rules.barrel_tries:
+        messages.append(Message("count.tries", count=standing.tries, most=rules.barrel_tries))
+    elif is_on_barrel:
+        messages.append(Message("count.barrel"))
     elif standing.score < rules.target and trap_at(rules, standing.score):
-        told.append(Message(f"count.{trap_word(rules)}"))
-    return told
+        messages.append(Message(f"count.{trap_word(rules)}"))
+    return messages
 
 
 def landmarks(rules: Rules) -> dict[str, Message]:
-    """The legend of a score track, by the mark: `trap`, `truck` or `barrel`."""
+    """Return the legend of a score track: a message for `trap`, `truck` and `barrel`, if used."""
     found = {}
     if rules.traps:
         zones = [f"{low}-{high}" for low, high in rules.traps]

@@ -1,4 +1,4 @@
-"""A game's review as text."""
+"""A game's review as text. `solving/coach.py` defines the luck and the error that it reports."""
 
 import dataclasses
 import textwrap
@@ -15,6 +15,7 @@ from thousand.text.words import Words
 
 _CHART_WIDTH, _CHART_HEIGHT = 70, 9
 _NAME_WIDTH = 8
+# These are the columns of `every_move`, each aligned to the left (<) or to the right (>).
 _COLUMNS = {
     "player": "<",
     "scores": ">",
@@ -28,27 +29,31 @@ _COLUMNS = {
 
 
 def renamed(say: Words, review: Review, record: Record) -> Review:
-    """The review of a record, with its players named in the reader's language."""
+    """Return the review with its players' default names put into the reader's language."""
     pairs = zip(review.players, say.names(record.players), strict=True)
     accounts = (dataclasses.replace(account, name=name) for account, name in pairs)
     return dataclasses.replace(review, players=tuple(accounts))
 
 
 def account_rows(say: Words, review: Review) -> list[list[str]]:
+    """Return a heading, and each player's number of decisions, total error and total luck."""
     heading = [say(f"column.{name}") for name in ("player", "decisions", "error", "luck")]
     rows = [[p.name, str(p.decisions), f"{p.error:.2%}", f"{p.luck:+.2%}"] for p in review.players]
     return [heading, *rows]
 
 
-def books(say: Words, review: Review) -> str:
-    """How player 0's starting chance became the result. No such sum holds at a larger table."""
+def balance(say: Words, review: Review) -> str:
+    """Explain how luck and errors led from player 0's starting chance to the result.
+
+    With more than two players the figures are estimates that do not add up, and the text says so.
+    """
     sentences = []
     if review.passed_over:
         sentences.append(say("review.passed_over", count=review.passed_over))
     if review.estimated:
         return " ".join([*sentences, say("review.estimated")])
     own, other = review.players
-    told = say(
+    text = say(
         "review.books.totals" if review.passed_over else "review.books",
         name=own.name,
         start=review.start,
@@ -57,7 +62,7 @@ def books(say: Words, review: Review) -> str:
         totals=review.passed_over_change,
         result=review.result,
     )
-    return " ".join([*sentences, told])
+    return " ".join([*sentences, text])
 
 
 def chart_title(say: Words, review: Review) -> str:
@@ -65,8 +70,8 @@ def chart_title(say: Words, review: Review) -> str:
     return say(key, name=review.players[0].name)
 
 
-def verdict(say: Words, review: Review) -> str:
-    """The heading of the worst mistakes, or why there are none."""
+def mistakes_heading(say: Words, review: Review) -> str:
+    """Return the heading of the worst mistakes, or a sentence on why there are none."""
     if review.worst():
         return say("review.worst")
     decided = any(player.decisions for player in review.players)
@@ -74,7 +79,7 @@ def verdict(say: Words, review: Review) -> str:
 
 
 def mistake(say: Words, review: Review, step: Step) -> tuple[str, str]:
-    """Where a mistake was made; and what was better, and why."""
+    """Return two texts: the position of a mistake, and the better move with its reason."""
     before, played, better = step.event.before, step.event.move, step.better
     where = say(
         "review.mistake",
@@ -91,28 +96,31 @@ def mistake(say: Words, review: Review, step: Step) -> tuple[str, str]:
 
 
 def summary(say: Words, review: Review) -> str:
+    """Return the review for a terminal: a chart, the worst mistakes and each player's totals."""
     worst = [
-        f"{_fill(a, 2)}\n{_fill(b, 9)}"
-        for a, b in (mistake(say, review, s) for s in review.worst())
+        f"{_wrapped(where, indent=2)}\n{_wrapped(better, indent=9)}"
+        for where, better in (mistake(say, review, step) for step in review.worst())
     ]
     parts = [
         f"{chart_title(say, review)}\n{_chart(review)}",
-        "\n".join([verdict(say, review), *worst]),
+        "\n".join([mistakes_heading(say, review), *worst]),
         columns(account_rows(say, review), "<>>>"),
-        _fill(books(say, review), 0),
+        _wrapped(balance(say, review), indent=0),
     ]
     return "\n\n".join(parts)
 
 
-def _fill(text: str, indent: int) -> str:
+def _wrapped(text: str, indent: int) -> str:
     return textwrap.indent(textwrap.fill(text, PAGE_WIDTH - indent), " " * indent)
 
 
 def _chart(review: Review) -> str:
+    """Draw player 0's chance over the game in asterisks, with a dotted line at 50%."""
     chances = np.array([review.start, *(step.chance for step in review.steps)])
-    picked = np.linspace(0, len(chances) - 1, min(len(chances), _CHART_WIDTH)).round().astype(int)
+    sampled = np.linspace(0, len(chances) - 1, min(len(chances), _CHART_WIDTH)).round().astype(int)
     top = _CHART_HEIGHT - 1
-    heights, labels = (chances[picked] * top).round(), {top: "100%", top // 2: "50%", 0: "0%"}
+    heights = (chances[sampled] * top).round()
+    labels = {top: "100%", top // 2: "50%", 0: "0%"}
     return "\n".join(
         f"{labels.get(row, ''):>5} |"
         + "".join("*" if h == row else "." if row == top // 2 else " " for h in heights).rstrip()
@@ -121,7 +129,7 @@ def _chart(review: Review) -> str:
 
 
 def every_move(say: Words, review: Review) -> str:
-    """A line for each roll: the scores by seat, its luck, and the move made with it.
+    """Return a table with a line for each roll: the scores, the roll's luck, and the move made.
 
     With two players, the line ends with player 0's chance after that move.
     """
@@ -138,11 +146,11 @@ def every_move(say: Words, review: Review) -> str:
         line = lines[-1]
         if event.outcome == "set":
             _, seat, standing = event.effects[0]
-            told = say("review.set", score=standing.score)
-            line |= {"player": names[seat], "roll": "-", "move": told}
+            text = say("review.set", score=standing.score)
+            line |= {"player": names[seat], "roll": "-", "move": text}
         elif not event.roll:
-            told = say("review.total", points=move.points) if move else say("review.bust")
-            line |= {"roll": "-", "move": told}
+            text = say("review.total", points=move.points) if move else say("review.bust")
+            line |= {"roll": "-", "move": text}
         elif move is None:
             line |= {"roll": "".join(map(str, event.roll)), "luck": f"{step.luck:+.1%}"}
         else:
@@ -157,4 +165,4 @@ def every_move(say: Words, review: Review) -> str:
     caption = say("review.whose", names=", ".join(player.name for player in review.players))
     if not review.estimated:
         caption += " " + say("review.whose.chance", name=review.players[0].name)
-    return f"{_fill(caption, 0)}\n\n{columns(rows, ''.join(aligns.values()))}"
+    return f"{_wrapped(caption, indent=0)}\n\n{columns(rows, ''.join(aligns.values()))}"

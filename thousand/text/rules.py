@@ -1,4 +1,4 @@
-"""The rules in force, in words."""
+"""The rules in force, in words: as one line, as paragraphs, and as a scoring table."""
 
 import textwrap
 from collections.abc import Iterable
@@ -12,11 +12,11 @@ from thousand.system.text import WIDTH, grid
 
 STRAIGHTS = ("12345", "23456")
 
-_IN_THE_HEADING = ("dice", "target", "exact_finish")
+_ALWAYS_SHOWN = ("dice", "target", "exact_finish")  # `rules_line` always begins with these.
 
 
 def straights_of(rules: Rules) -> tuple[int, ...]:
-    """The points of the low and the high straight, or nothing if neither scores."""
+    """Return the points of the low and the high straight, or () if neither scores."""
     points = tuple(rules.scoring.get(group, 0) for group in STRAIGHTS)
     return points if any(points) else ()
 
@@ -25,36 +25,38 @@ def write_zones(zones: Iterable[tuple[int, int]]) -> str:
     return ", ".join(f"{low}-{high}" for low, high in zones)
 
 
-def _word(rules: Rules, name: str) -> str:
-    """A rule's name in the catalogue. The traps are called pits under the folk rules."""
+def _catalogue_name(rules: Rules, name: str) -> str:
+    """Return a rule's name in the catalogue's keys. Under the folk rules, traps are pits."""
     return "pits" if name == "traps" and has_folk_rules(rules) else name
 
 
 def label(rules: Rules, name: str) -> Message:
-    """What players call a switch, or the `straights`."""
-    return Message(f"switch.{_word(rules, name)}")
+    """Return the name that players see for a switch, or for `straights`."""
+    return Message(f"switch.{_catalogue_name(rules, name)}")
 
 
 def about(rules: Rules, name: str) -> Message:
-    """A line that explains a switch, or the `straights`."""
-    return Message(f"switch.{_word(rules, name)}.about")
+    """Return a line that explains a switch, or `straights`."""
+    return Message(f"switch.{_catalogue_name(rules, name)}.about")
 
 
 def _in_use(rules: Rules, switch: Switch) -> bool:
+    """Return False if the switch depends on a rule that is off."""
     return not switch.needs or bool(getattr(rules, switch.needs))
 
 
-def _value(rules: Rules, name: str) -> object:
+def _shown_value(rules: Rules, name: str) -> object:
     return write_zones(rules.traps) if name == "traps" else getattr(rules, name)
 
 
 def _adds_only_straights(rules: Rules) -> bool:
+    """Return whether the scoring table is the default one, apart from the straights."""
     others = {group: points for group, points in rules.scoring.items() if group not in STRAIGHTS}
     return others == dict(SWITCHES["scoring"].default)
 
 
 def rules_line(rules: Rules, lang: str) -> str:
-    """The dice and the target, and whatever else is not as in the plain game."""
+    """Return the dice, the target, and every rule that differs from the default game."""
 
     def short(name: str, value: object) -> str:
         return say(lang, f"switch.{name}.short", value=value)
@@ -65,32 +67,34 @@ def rules_line(rules: Rules, lang: str) -> str:
         if switch.name == "scoring" and _adds_only_straights(rules):
             low, high = straights_of(rules)
             parts.append(say(lang, "switch.straights.short", low=low, high=high))
-        elif switch.name not in _IN_THE_HEADING and _in_use(rules, switch):
-            parts.append(short(_word(rules, switch.name), _value(rules, switch.name)))
+        elif switch.name not in _ALWAYS_SHOWN and _in_use(rules, switch):
+            parts.append(
+                short(_catalogue_name(rules, switch.name), _shown_value(rules, switch.name))
+            )
     return "; ".join(parts)
 
 
 def rule_sentences(rules: Rules, lang: str) -> list[str]:
-    """A short paragraph for each rule in force. It includes the switches that refine the rule."""
-    facts = {name: _value(rules, name) for name in SWITCHES}
+    """Return a paragraph for each rule in force, which also covers the switches that refine it."""
+    facts = {name: _shown_value(rules, name) for name in SWITCHES}
     facts["to_win"] = rules.target - rules.barrel
     paragraphs: dict[str, list[str]] = {}
     for name, switch in SWITCHES.items():
-        key = f"rule.{_word(rules, name)}" + ("" if getattr(rules, name) else ".off")
+        key = f"rule.{_catalogue_name(rules, name)}" + ("" if getattr(rules, name) else ".off")
         if key in TEXTS and _in_use(rules, switch):
             paragraphs.setdefault(switch.needs or name, []).append(say(lang, key, **facts))
     return [" ".join(sentences) for sentences in paragraphs.values()]
 
 
 def scoring_rows(rules: Rules) -> list[tuple[str, str]]:
-    """Each group of dice that scores, with its points. The straights come last."""
+    """Return each group of dice that scores, with its points. The straights come last."""
     groups = [group for group in rules.scoring if len(group) <= rules.dice]
     groups.sort(key=lambda group: len(set(group)) > 1)
     return [(" ".join(group), str(rules.scoring[group])) for group in groups]
 
 
 def rules_table(rules: Rules, lang: str) -> str:
-    """The rules and the scoring table. Each preset fits a screen of 80 by 24."""
+    """Return the rules and the scoring table. Each preset fits a screen of 80 by 24."""
     paragraphs = [
         textwrap.fill(text, WIDTH - 1, subsequent_indent="  ", break_on_hyphens=False)
         for text in rule_sentences(rules, lang)

@@ -17,12 +17,14 @@ from thousand.text.words import Words
 
 PLAYER_COLUMNS = ("name", "bot", "games", "wins", "losses", "decisions", "error", *TURN_FIGURES)
 
-_PERIODS, _BAR_WIDTH, _NAME_WIDTH = 5, 30, 16
-_SCORES_WIDTH = WIDTH - len("2000-01-01 00:00") - _NAME_WIDTH - 5  # two gaps and the last column
+_PERIODS = 5  # A person's games are split into at most this many periods, to show progress.
+_BAR_WIDTH, _NAME_WIDTH = 30, 16
+# The scores get what is left by the date, the winner, two gaps of 2 and a margin of 1.
+_SCORES_WIDTH = WIDTH - len("2000-01-01 00:00") - _NAME_WIDTH - 5
 
 
 class Tables:
-    """The statistics in one language. The `results` need no solve, and the `errors` may."""
+    """The statistics as tables in one language. Only `errors` may need the rules solved."""
 
     def __init__(self, say: Words, found: Stats) -> None:
         self.say, self.found = say, found
@@ -32,7 +34,7 @@ class Tables:
         self._names = dict(zip(map(identity, players), names, strict=True))
 
     def results(self, last: int) -> str:
-        """The `last` games, everyone's totals, and each person's record against the others."""
+        """Return the `last` games, everyone's totals, and each person's record against others."""
         say, found, name = self.say, self.found, self._name
         if not found.games:
             return say("stats.none")
@@ -42,12 +44,13 @@ class Tables:
         effects = [(name(p), p.bolts, p.trucks, p.overtakes, p.falls) for p in found.players]
         records, undos = [], []
         for p in self.people:
-            records += [(name(p), name(Player(r.name)), *r[1:]) for r in p.against_people]
-            records += [(name(p), say.bot(r.bot), *r[1:]) for r in p.against]
+            # The counts are the games, the wins and the losses.
+            records += [(name(p), name(Player(who)), *counts) for who, *counts in p.against_people]
+            records += [(name(p), say.bot(bot), *counts) for bot, *counts in p.against]
             if p.undos:
                 undos.append((name(p), sum(game.undos > 0 for game in p.history), p.undos))
         title = "stats.games.last" if len(listed) < found.games else "stats.games"
-        return _joined(
+        return _join_tables(
             _table(say(title, shown=len(listed), count=found.games), games, "<<<"),
             _table(say("stats.totals"), totals, "<>>>>"),
             _table(say("stats.effects"), [row for row in effects if any(row[1:])], "<>>>>"),
@@ -56,17 +59,20 @@ class Tables:
         )
 
     def errors(self) -> str:
-        """Everyone's error, and each person's progress and mistakes. It is empty if none chose."""
+        """Return everyone's error, and each person's progress and mistakes.
+
+        The text is empty if nobody has made a decision.
+        """
         say, found, name = self.say, self.found, self._name
         errors = [(name(p), p.decisions, percent(p.error)) for p in found.players if p.decisions]
-        trend = [(name(p), *period) for p in self.people for period in _periods(p.history)]
+        trend = [(name(p), *period) for p in self.people for period in _error_trend(p.history)]
         mistakes = [
             (name(p), say(f"kind.{kind}"), times, percent(loss))
             for p in self.people
             for kind, times, loss in p.mistakes
         ]
         accuracy = say("stats.estimated" if found.estimated else "stats.exact")
-        return _joined(
+        return _join_tables(
             _table(say("stats.errors", accuracy=accuracy), errors, "<>>"),
             _table(say("stats.trend"), trend, "<><"),
             _table(say("stats.mistakes"), mistakes, "<<>>"),
@@ -76,7 +82,7 @@ class Tables:
         return self._names[identity(Player(player.name, player.bot))]
 
     def _game_rows(self, game: Sequence[Performance]) -> list[list[str]]:
-        """A game's date, winner and scores. The scores of a large table take several rows."""
+        """Return a game's date, winner and scores. Many players' scores take several rows."""
         winners = [self._name(part.player) for part in game if part.result == "won"]
         outcome = winners[0] if winners else self.say(f"stats.{game[0].result}")
         first, *others = (f"{self._name(part.player)}: {part.score}" for part in game)
@@ -91,18 +97,21 @@ class Tables:
 
 
 def _table(text: str, rows: Sequence[Sequence[object]], align: str) -> str:
-    """A title and a table, or nothing if there are no rows. The text's last line is the heading."""
+    """Return a titled table, or an empty text if there are no rows.
+
+    The last line of `text` holds the column headings, separated by `|`. The rest is the title.
+    """
     title, _, heading = text.rpartition("\n")
     cells = [heading.split("|"), *([*map(str, row)] for row in rows)]
     return f"{title}\n{columns(cells, align)}" if rows else ""
 
 
-def _joined(*tables: str) -> str:
+def _join_tables(*tables: str) -> str:
     return "\n\n".join(filter(None, tables))
 
 
-def _periods(games: Sequence[Performance]) -> Iterator[tuple[str, str]]:
-    """A player's games in a few runs, each with its error and a bar."""
+def _error_trend(games: Sequence[Performance]) -> Iterator[tuple[str, str]]:
+    """Yield each period's range of games, such as "1-4", and its mean error with a bar."""
     size = math.ceil(len(games) / _PERIODS)
     errors = {
         start: mean_error(games[start : start + size]) for start in range(0, len(games), size)
@@ -116,6 +125,7 @@ def _periods(games: Sequence[Performance]) -> Iterator[tuple[str, str]]:
 
 
 def check_spreadsheet(path: Path) -> None:
+    """Check that the path names a CSV or Excel file that can be written."""
     if path.suffix.lower() not in (".csv", ".xlsx"):
         raise InvalidInputError(Message("stats.bad_out", path=path))
     files.check_writable(path)

@@ -1,4 +1,8 @@
-"""Saying things in one language."""
+"""`Words`, which puts moves, events and players' names into English or Russian.
+
+The texts are in `language/catalogue`. Each has a key, and named values to fill in, its "facts". By
+convention a `Words` object is called `say`.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -20,7 +24,7 @@ from thousand.text.rules import rules_line
 
 
 def refusal_under(rules: Rules, error: IllegalMoveError) -> Message:
-    """Why a move was refused. Under the folk rules it speaks of a pit, and not of the Trap."""
+    """Return why a move was refused. Under the folk rules the message calls a trap a pit."""
     reason = effects.trap_word(rules) if error.reason == "trap" else error.reason
     return Message(f"refused.{reason}", **error.facts)
 
@@ -35,31 +39,32 @@ class Words:
         return say(self.lang, key, **facts)
 
     def each(self, texts: Iterable[str]) -> list[str]:
+        """Return the texts, with each one that is a `Message` put into this language."""
         return [translated(text, self.lang) for text in texts]
 
     def sentences(self, texts: Iterable[str]) -> str:
-        """The texts in this language, each with a capital letter and a full stop."""
+        """Join the texts in this language, each with a capital letter and a full stop."""
         return " ".join(
             text[0].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
             for text in self.each(texts)
         )
 
     def bot(self, name: str) -> str:
-        """A built-in strategy's name in this language. Any other name stays as it is."""
+        """Return a built-in strategy's name in this language. Any other name stays as it is."""
         family, colon, numbers = name.partition(":")
         key = f"bot.{family}{colon}"
         return self(key, numbers=numbers) if key in TEXTS else name
 
     def name(self, player: Player) -> str:
-        """A player's name. A default name, such as "Player 2", is put into this language."""
-        found = re.fullmatch(r"(.*?)( [1-8])?", player.name)
-        name, seat = found.groups("") if found else (player.name, "")
+        """Return a player's name. A default name, such as "Player 2", is put into this language."""
+        found = re.fullmatch(r"(?P<name>.*?)(?P<seat> [1-8])?", player.name)
+        name, seat = found.groups(default="") if found else (player.name, "")
         if player.bot:
             return player.name if player.bot.startswith("python:") else self.bot(name) + seat
         return self("player") + seat if name in TEXTS["player"] else player.name
 
     def names(self, players: Sequence[Player]) -> list[str]:
-        """The players' names, with namesakes numbered."""
+        """Return the players' names, with equal names numbered."""
         return numbered([self.name(player) for player in players], MAX_PLAYER_NAME)
 
     def refusal(self, rules: Rules, error: IllegalMoveError) -> str:
@@ -70,7 +75,7 @@ class Words:
         return self(key, keep=write_dice(move.keep), left=move.dice_left)
 
     def entry(self, rules: Rules, event: Event) -> str:
-        """What was typed for an event: a roll, a move, a whole turn or a standing."""
+        """Describe what was typed for an event: a roll, a move, a whole turn or a standing."""
         if event.outcome == "set":
             return self("entry.set", standing=self.standing(rules, event.effects[0].standing))
         if event.roll and event.move:
@@ -80,50 +85,51 @@ class Words:
         return f"+{event.move.points}" if event.move else self("entry.bust")
 
     def standing(self, rules: Rules, standing: Standing) -> str:
-        """A score, followed by the bolts, tries and falls if there are any."""
+        """Return a score, followed by the bolts, tries and falls if there are any."""
         if not (standing.bolts or standing.tries or standing.falls):
             return str(standing.score)
         return f"{standing.score} ({', '.join(self.each(effects.counters(rules, standing)))})"
 
     def bank_effects(self, rules: Rules, position: Position, banked_points: int) -> str:
-        """What a bank would do besides adding its points. It is empty if that is all."""
+        """Describe what a bank would do besides adding its points, or return an empty text."""
         return "; ".join(self.each(effects.of_bank(rules, position, banked_points)))
 
     def offer(self, rules: Rules, position: Position, move: Move) -> str:
-        """A legal move, with what it comes to."""
+        """Describe a legal move for a list of choices, with the points and effects it leads to."""
         turn = position.turn + move.points
         if not move.bank:
             return self("offer.keep", move=self.move(move), turn=turn)
         if wins(compile_rules(rules), position, move):
             return self("offer.win", turn=turn)
         after, changes = turn_end(rules, position, turn)
-        told, total = self.bank_effects(rules, position, turn), after.scores[position.to_move]
-        names_new_score = not changes or changes[0].kind in ("sit", "truck")
-        if told and names_new_score:
-            return self("offer.effects", turn=turn, effects=told)
+        text, total = self.bank_effects(rules, position, turn), after.scores[position.to_move]
+        effects_give_score = not changes or changes[0].kind in ("sit", "truck")
+        if text and effects_give_score:
+            return self("offer.effects", turn=turn, effects=text)
         plain = self("offer.bank", turn=turn, total=total)
-        return f"{plain}; {told}" if told else plain
+        return f"{plain}; {text}" if text else plain
 
     def rules(self, rules: Rules) -> str:
-        """The rules in one line."""
+        """Return the rules in one line."""
         return rules_line(rules, self.lang)
 
     def event(self, rules: Rules, event: Event, names: Sequence[str]) -> list[str]:
-        """A sentence for an event, and one for each effect. A roll that scores has none."""
+        """Return a sentence for an event and one for each effect; none for a roll that scores."""
         if event.outcome == "scored":
             return []
         if event.outcome == "set":
             _, seat, standing = event.effects[0]
             return [self("event.set", name=names[seat], standing=self.standing(rules, standing))]
+        # A lost turn has no move, so an empty one supplies its facts.
         before, move = event.before, event.move or Move(bank=True)
         turn, key = before.turn + move.points, f"event.{event.outcome}"
         if event.outcome in ("bust", "overshoot") and not turn:
             key += ".empty"
-        elif event.outcome == "hot dice" and move.dice_left == 1:  # in Pig every keep is hot dice
-            key = "event.kept"
+        elif event.outcome == "hot dice" and move.dice_left == 1:
+            key = "event.kept"  # In a game of one die, such as Pig, every keep is hot dice.
         elif any(effect.kind in ("sit", "truck") for effect in event.effects[:1]):
-            key = "event.banked.only"  # the effect names the new score
-        told = self(
+            key = "event.banked.only"  # The effect's own sentence gives the new score.
+        text = self(
             key,
             name=names[event.player],
             keep=write_dice(move.keep),
@@ -131,15 +137,16 @@ class Words:
             turn=turn,
             total=event.after.scores[event.player],
         )
-        return [told, *self.each(effects.happened(rules, event, names))]
+        return [text, *self.each(effects.happened(rules, event, names))]
 
     def needs(self, rules: Rules, position: Position) -> list[str]:
-        """What the player to move still needs in order to bank. The last item is the goal."""
-        limits, turn = compile_rules(rules).limits(sides(position)[0]), position.turn
+        """Return phrases on what the mover still needs: any obstacle to banking, then the goal."""
+        mover, _ = sides(position)
+        limits, turn = compile_rules(rules).limits(mover), position.turn
         goal = "barrel" if not limits.wins else "exact" if limits.exact else "open"
         found = [self(f"needs.{goal}", more=limits.need - turn)]
         to_barrel = rules.barrel - position.me - turn
-        if limits.wins and to_barrel > 0:  # the barrel may be jumped, so both goals matter
+        if limits.wins and to_barrel > 0:  # The barrel may be jumped, so both goals matter.
             found = [f"{self('needs.barrel', more=to_barrel)}, {found[0]}"]
         if limits.hurdle == "barrel":
             return [self("needs.sitting"), *found]
@@ -149,14 +156,15 @@ class Words:
         return found
 
     def ending(self, game: Game, names: Sequence[str]) -> str:
+        """Return the sentence that announces the winner and the final scores, or a draw."""
         if game.winner is None:
             return self("end.draw")
         scores = game.position.scores
         if len(scores) == 2:
             return self("end.won", name=names[game.winner], high=max(scores), low=min(scores))
         others = sorted(set(range(len(scores))) - {game.winner}, key=lambda seat: -scores[seat])
-        told = ", ".join(f"{names[seat]}: {scores[seat]}" for seat in others)
-        return self("end.won.several", name=names[game.winner], high=max(scores), others=told)
+        text = ", ".join(f"{names[seat]}: {scores[seat]}" for seat in others)
+        return self("end.won.several", name=names[game.winner], high=max(scores), others=text)
 
     def scores(self, record: Record, game: Game) -> str:
         pairs = zip(self.names(record.players), game.position.scores, strict=True)
