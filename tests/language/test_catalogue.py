@@ -1,4 +1,8 @@
-"""The catalogue has every key that the source can ask for, in both languages."""
+"""The catalogue has every key that the source can ask for, in both languages.
+
+The tests search the source's text for keys. A key is either spelt out, or built at run time from a
+pattern such as `bot.{}`. `BUILT` lists every such pattern with the words that can fill it.
+"""
 
 import re
 import string
@@ -24,7 +28,8 @@ SOURCE = "\n".join(
     for path in Path(thousand.__file__).parent.rglob("*")
     if path.suffix in (".py", ".html") and path.parent.name != "catalogue"
 )
-FAMILY = "|".join({key.partition(".")[0] for key in TEXTS if "." in key})
+# This regular expression matches the part of any key before its first dot.
+KEY_PREFIXES = "|".join({key.partition(".")[0] for key in TEXTS if "." in key})
 # These facts are given in English, so the Russian text does without them.
 ENGLISH_ONLY = {"detail", "number", "standing", "counter"}
 
@@ -40,7 +45,7 @@ CARD_LINES = {*Numbers._fields[Numbers._fields.index("aim") :]} - {"rush_against
 
 
 def first_arguments(function):
-    """The texts with which the source calls a function, except a language's name."""
+    """Return the string literals that the source passes first to a function, except "en"."""
     return {*re.findall(rf"""\b{function}\(\s*["']([\w.]+)["']""", SOURCE)} - {"en"}
 
 
@@ -80,12 +85,14 @@ BUILT = {
 
 
 def fields(text):
+    """Return the names of the facts that a text fills in."""
     return {name for _, name, _, _ in string.Formatter().parse(text) if name} - ENGLISH_ONLY
 
 
 def test_each_entry_has_both_languages_and_russian_asks_for_no_other_facts():
     for key, (english, russian) in TEXTS.items():
         assert english.strip(), key
+        # An English text that has a word in it must have Cyrillic in its translation.
         if re.search("[a-z]{3}", re.sub("{.*?}", "", english)) and key != "button.language":
             assert re.search("[а-яё]", russian.lower()), key
         if not key.startswith("usage."):  # their English is typer's own text
@@ -98,16 +105,17 @@ def test_no_key_is_given_twice():
 
 
 def test_every_key_that_the_source_spells_out_is_there():
-    named = set(re.findall(rf"""["']((?:{FAMILY})\.[\w.]*\w)["']""", SOURCE))
+    named = set(re.findall(rf"""["']((?:{KEY_PREFIXES})\.[\w.]*\w)["']""", SOURCE))
     named |= first_arguments("say") | first_arguments("Message")
+    # File names such as settings.json and memory.max only look like keys.
     files = {name for name in named if re.search(r"\.(json|js|css|html)$|^memory\.[ml]", name)}
-    assert len(named) > 300
+    assert len(named) > 300  # This shows that the search itself works.
     assert named - files - {*BUILT["why.{}"]} - TEXTS.keys() <= {"button.", "rule_set."}
 
 
 def test_every_key_that_the_source_builds_is_there():
-    in_python = re.findall(rf"""\bf["']((?:{FAMILY})\.[\w.]*\{{.*?\}}[\w.]*)["']""", SOURCE)
-    in_templates = re.findall(rf'"((?:{FAMILY})\.)" \+', SOURCE)
+    in_python = re.findall(rf"""\bf["']((?:{KEY_PREFIXES})\.[\w.]*\{{.*?\}}[\w.]*)["']""", SOURCE)
+    in_templates = re.findall(rf'"((?:{KEY_PREFIXES})\.)" \+', SOURCE)
     forms = {re.sub("{.*}", "{}", text) for text in in_python} | {f"{s}{{}}" for s in in_templates}
     assert forms == BUILT.keys()
     keys = {form.format(word) for form, words in BUILT.items() for word in words}

@@ -38,4 +38,4 @@ def test_eight_long_names_fit_and_stay_distinct():
 def test_a_fix_is_refused_if_a_later_roll_would_end_otherwise():
     record = th.Record(rules=th.Rules(target=100), events=["+50", "bust", "roll 1 2 3 3 4"])
     with pytest.raises(th.InvalidInputError, match=r"round 2, A\. One of its rolls"):
-        sheet.mended(record, "AB", 1, 0, 95)
+        sheet.corrected_events(record, "AB", 1, 0, 95)

@@ -1,4 +1,8 @@
-"""The rules that the settings can change, and reading the values that a player types for them."""
+"""The rules that the settings can change, and reading the values that a player types for them.
+
+A rule is named by its switch in `core/switches.py`. The one exception is `straights`, which stands
+for two entries of the scoring table: the points of 12345 and of 23456.
+"""
 
 import re
 from collections.abc import Mapping
@@ -14,26 +18,29 @@ from thousand.language.message import Message, message_of
 from thousand.text.rules import STRAIGHTS, label, straights_of, write_zones
 
 # The terminal numbers its rows in this order, and players know the numbers, so new rules go last.
-_FIRST = (
+_FIRST_ROWS = (
     *("opening", "traps", "barrel", "bolt_fine", "overtake_fine", "dump_truck", "exact_finish"),
     *("partial_keep", "partial_bank", "must_roll_hot_dice", "min_bank", "barrel_push"),
     *("bolts_in_a_row", "bolts_when_stuck", "target", "straights"),
 )
-RULES = (*_FIRST, *(name for name in SWITCHES if name not in (*_FIRST, "dice", "scoring")))
-# These rules take a typed value. The straights are no switch, but two groups of the scoring table.
+RULES = (
+    *_FIRST_ROWS,
+    *(name for name in SWITCHES if name not in (*_FIRST_ROWS, "dice", "scoring")),
+)
+# The player types a value for these rules: a number, two numbers, or zones.
 NUMBERS = tuple(name for name in RULES if name == "straights" or SWITCHES[name].type is not bool)
-# These rules can be turned on and off.
+# These rules can be turned on and off. Some, such as the barrel, are in `NUMBERS` too.
 TOGGLES = tuple(
     name
     for name in RULES
     if name not in NUMBERS or name == "straights" or not SWITCHES[name].default
 )
 
-_ON = ("on", "yes", "да", "вкл")
-_OFF = ("0", "off", "no", "none", "нет", "выкл")
-_ZONE = r"(\d{1,9})\s*(?:[-–—]|\.\.)\s*(\d{1,9})"
-_AND = r"(?:[\s,;/]|and|и)+"
-# The core's messages that name a key of a rules file, and their counterparts for players.
+_WORDS_FOR_ON = ("on", "yes", "да", "вкл")
+_WORDS_FOR_OFF = ("0", "off", "no", "none", "нет", "выкл")
+_ZONE = r"(\d{1,9})\s*(?:[-–—]|\.\.)\s*(\d{1,9})"  # A zone is typed as 200-300 or 200..300.
+_SEPARATOR = r"(?:[\s,;/]|and|и)+"  # This stands between two numbers or zones.
+# Each of these errors names a key of a rules file, so players get another wording of it.
 _REWORDED = {
     "rules.off_step": "typed.off_step",
     "rules.not_below": "typed.not_below",
@@ -54,13 +61,14 @@ def is_on(rules: Rules, name: str) -> bool:
 
 
 def applies(rules: Rules, name: str) -> bool:
-    """Whether a rule can matter. The tries on the barrel cannot, if there is no barrel."""
+    """Return whether a rule can matter. For example, `barrel_tries` needs a barrel."""
     if name == "straights":
         return rules.dice >= len(STRAIGHTS[0])
     return not SWITCHES[name].needs or is_on(rules, SWITCHES[name].needs)
 
 
 def check_applies(rules: Rules, name: str) -> None:
+    """Raise an error that says what the rule depends on, if it cannot matter."""
     if not applies(rules, name):
         needs = "dice" if name == "straights" else SWITCHES[name].needs
         key = "typed.few_dice" if name == "straights" else "typed.needs"
@@ -68,7 +76,7 @@ def check_applies(rules: Rules, name: str) -> None:
 
 
 def as_text(rules: Rules, name: str) -> str:
-    """The value of one of `NUMBERS`, as `read_value` reads it. It is empty if the rule is off."""
+    """Return a rule's value as a player would type it, or an empty text if the rule is off."""
     value = value_of(rules, name)
     if name == "traps":
         return write_zones(value)
@@ -78,7 +86,7 @@ def as_text(rules: Rules, name: str) -> str:
 
 
 def usual_value(rules: Rules, name: str) -> Any:
-    """The value with which most tables turn a rule on."""
+    """Return the value that a rule gets when it is turned on without one."""
     if name == "straights":
         return tuple(PRESETS["folk"]["extra_scoring"][group] for group in STRAIGHTS)
     if name == "traps" and has_folk_rules(rules):
@@ -87,54 +95,58 @@ def usual_value(rules: Rules, name: str) -> Any:
 
 
 def off_value(name: str) -> Any:
+    """Return the value that turns a rule off: 0, False or an empty tuple."""
     return () if name == "straights" else SWITCHES[name].type()
 
 
 def read_value(rules: Rules, name: str, text: str) -> Any:
-    """The value that a player has typed for a rule: a number or two, zones, on or off."""
+    """Parse what a player has typed for a rule: a number or two, zones, "on" or "off"."""
     text = text.strip().lower()
     facts = {"name": label(rules, name), "value": short_repr(text)}
-    if text in _OFF or (not text and name in TOGGLES):
+    if text in _WORDS_FOR_OFF or (not text and name in TOGGLES):
         return off_value(name)
-    if text in _ON and name in TOGGLES:
+    if text in _WORDS_FOR_ON and name in TOGGLES:
         return value_of(rules, name) or usual_value(rules, name)
     if name not in NUMBERS:
         raise InvalidInputError(Message("typed.on_or_off", **facts))
     if name == "traps":
-        if not re.fullmatch(rf"{_ZONE}({_AND}{_ZONE})*", text):
+        if not re.fullmatch(rf"{_ZONE}({_SEPARATOR}{_ZONE})*", text):
             raise InvalidInputError(Message("typed.zones", **facts))
         zones = [(int(low), int(high)) for low, high in re.findall(_ZONE, text)]
         if any(min(zone) >= rules.target for zone in zones):
             raise InvalidInputError(Message("typed.far_zone", target=rules.target, **facts))
         return zones
     if name == "straights":
-        if not (found := re.fullmatch(rf"(\d{{1,9}}){_AND}(\d{{1,9}})", text)):
+        if not (found := re.fullmatch(rf"(\d{{1,9}}){_SEPARATOR}(\d{{1,9}})", text)):
             raise InvalidInputError(Message("typed.straights", **facts))
         return int(found[1]), int(found[2])
-    if name in ("barrel", "dump_truck") and re.fullmatch(rf"\d{{3,9}}({_AND}\d{{3,9}})+", text):
+    # Some people play with several barrels or trucks, as in "300 600", which we do not support.
+    several_scores = re.fullmatch(rf"\d{{3,9}}({_SEPARATOR}\d{{3,9}})+", text)
+    if name in ("barrel", "dump_truck") and several_scores:
         raise InvalidInputError(Message("typed.one_number", **facts))
-    if not re.fullmatch(r"\d{1,9}|\d{1,3}(\s\d{3}){1,2}", text):  # 1000, or 1 000
+    if not re.fullmatch(r"\d{1,9}|\d{1,3}(\s\d{3}){1,2}", text):  # Both 1000 and 1 000 are read.
         raise InvalidInputError(Message("typed.number", **facts))
     return int(re.sub(r"\s", "", text))
 
 
 def with_value(rules: Rules, name: str, value: Any) -> Rules:
-    """The rules with one of them changed. A refusal names the rules as the settings do."""
+    """Return the rules with one of them changed. An error names rules by their screen labels."""
     keys = {key: getattr(rules, key) for key in SWITCHES}
     if name == "straights":
         keys["scoring"] = _with_straights(rules, value)
     else:
         keys[name] = value
     try:
-        # Unlike `replace`, `from_dict` does not warn of the rules that this change leaves idle.
+        # Unlike `replace`, `from_dict` does not warn about rules that no longer have an effect.
         return compile_rules(Rules.from_dict(keys)).rules
     except InvalidInputError as error:
-        raise InvalidInputError(_for_players(rules, message_of(error))) from None
+        raise InvalidInputError(_reworded_for_players(rules, message_of(error))) from None
 
 
 def _with_straights(rules: Rules, points: tuple[int, ...]) -> Mapping[str, int]:
+    """Return the scoring table with these points for the straights; no points remove them."""
     for value in points:
-        if value % rules.step:  # a finer step would make the game many times larger to solve
+        if value % rules.step:  # A finer step would make the game many times larger to solve.
             name = label(rules, "straights")
             raise InvalidInputError(
                 Message("typed.off_step", name=name, value=value, step=rules.step)
@@ -143,7 +155,8 @@ def _with_straights(rules: Rules, points: tuple[int, ...]) -> Mapping[str, int]:
     return others | dict(zip(STRAIGHTS, points, strict=False))
 
 
-def _for_players(rules: Rules, message: str) -> str:
+def _reworded_for_players(rules: Rules, message: str) -> str:
+    """Return the error message with screen labels in place of the keys of a rules file."""
     if not isinstance(message, Message) or message.key not in _REWORDED:
         return message
     facts = dict(message.facts)

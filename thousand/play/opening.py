@@ -1,4 +1,4 @@
-"""From a caller's choices to the first game. The terminal and the board both start here."""
+"""Turning a caller's options into settings and a first game, for the terminal and the board."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,13 +9,13 @@ from thousand.errors import InvalidInputError, warn
 from thousand.language.message import Message, message_of
 from thousand.play.saves import is_free
 from thousand.play.session import Session
-from thousand.play.settings import USUAL_BOT, Settings, is_built_in
+from thousand.play.settings import DEFAULT_BOT, Settings, is_built_in
 from thousand.roster.loading import StrategyLike
 from thousand.storage.files import FilePath, check_writable
 
 
-def remembered() -> Settings:
-    """The stored settings. If they are damaged, it warns and gives the usual ones."""
+def _stored_settings() -> Settings:
+    """Return the stored settings. If they are damaged, warn and return the defaults."""
     try:
         return Settings.recall()
     except InvalidInputError as error:
@@ -29,12 +29,13 @@ def settings_with(
     first: str | None,
     seats: int | None = None,
 ) -> Settings:
-    """The remembered settings with these choices on top.
+    """Return the stored settings, overridden by these choices.
 
     The `names` fill the seats from the first, and the `bots` take the last ones. An empty list of
     bots seats only people, and None leaves the choice to the settings.
     """
-    settings, needed = remembered(), max(len(names), len(bots or ()))
+    settings = _stored_settings()
+    needed = max(len(names), len(bots or ()))
     if seats is None:
         seats = max(needed, 2) if needed else settings.seats
     seats = read_seats(seats)
@@ -45,12 +46,12 @@ def settings_with(
     if bots is not None:
         settings.bots = [None] * (seats - len(bots)) + list(bots)
     elif is_new_size:
-        settings.bots = [None] + [USUAL_BOT] * (seats - 1)
-    if bots is None and seats > 2:  # whoever is named at a larger table is a person
+        settings.bots = [None] + [DEFAULT_BOT] * (seats - 1)
+    if bots is None and seats > 2:  # With more than two seats, a named seat is a person's.
         settings.bots[: len(names)] = [None] * len(names)
     for seat, name in enumerate(names):
         settings.rename(seat, name)
-        if settings.bots[seat] is not None:
+        if settings.bots[seat] is not None:  # The name is the bot's, and is not to be stored.
             settings.bot_names[seat], settings.names[seat] = settings.names[seat], ""
     if first is not None:
         settings.begin_with(settings.read_first(str(first)))
@@ -58,11 +59,11 @@ def settings_with(
 
 
 def save_path(save: FilePath | None, resume: FilePath | None) -> Path | None:
-    """The file for new games. It is refused if writing there would overwrite another game."""
+    """Return the file for new games. Refuse one that holds anything but the resumed game."""
     if save is None:
         return None
-    real = check_writable(save)
-    if not is_free(real) and not (resume and real == Path(resume).expanduser().resolve()):
+    resolved = check_writable(save)
+    if not is_free(resolved) and not (resume and resolved == Path(resume).expanduser().resolve()):
         raise InvalidInputError(Message("play.exists", path=save))
     return Path(save).expanduser()
 
@@ -70,16 +71,22 @@ def save_path(save: FilePath | None, resume: FilePath | None) -> Path | None:
 def resumed(
     path: FilePath, save: Path | None, bots: Sequence[StrategyLike], settings: Settings
 ) -> Session:
-    """Resume the game in this file, and make later games like it. It moves to `save`, if given."""
+    """Resume the game in a file, and copy its players and rules into `settings`.
+
+    If `save` is given, the game is saved there from now on.
+    """
     session = Session.resume(Record.load(path), Path(path).expanduser(), bots)
     if save:
         session.move_to(save)
-    follow(settings, session, bots)
+    copy_into_settings(settings, session, bots)
     return session
 
 
-def follow(settings: Settings, session: Session, bots: Sequence[StrategyLike]) -> None:
-    """Make the next games like this one. `bots` are those that it was resumed with."""
+def copy_into_settings(settings: Settings, session: Session, bots: Sequence[StrategyLike]) -> None:
+    """Make the settings match a resumed game, so that later games are like it.
+
+    `bots` are the strategies that the caller gave for the game's bots, in the order of the seats.
+    """
     record, given = session.record, iter(bots)
     settings.play_by(record.rules)
     settings.real_dice, settings.scores = record.real_dice, ()
@@ -87,9 +94,9 @@ def follow(settings: Settings, session: Session, bots: Sequence[StrategyLike]) -
     settings.set_seats(len(record.players))
     for seat, player in enumerate(record.players):
         settings.rename(seat, "" if player.bot else player.name)
-        settings.seat(seat, player.bot and next(given, _safe(player.bot)))
+        settings.set_bot(seat, player.bot and next(given, _built_in_or_default(player.bot)))
 
 
-def _safe(bot: str) -> str:
-    """A record's name for its bot must never be taken for a file to run."""
-    return bot if is_built_in(bot) else USUAL_BOT
+def _built_in_or_default(bot: str) -> str:
+    """Return a built-in bot's name. Any other name in a record could be a file to execute."""
+    return bot if is_built_in(bot) else DEFAULT_BOT

@@ -1,6 +1,6 @@
 """How a die looks."""
 
-# Each face has its pips at these places of a three by three grid.
+# Each face has its pips in these cells of a 3 by 3 grid, which are numbered row by row from 0.
 PIPS = {
     1: (4,),
     2: (2, 6),

@@ -28,7 +28,8 @@ from thousand.system.progress import progress
 FORMAT, FORMAT_VERSION = "thousand-practice", 1
 
 _LEAST_LOSS = 0.0005  # A smaller mistake is not worth an exercise.
-_EXAMPLE_GAMES, _EXAMPLE_ROLLS = 12, 1000  # So many games give the instructive positions.
+_EXAMPLE_GAMES = 12  # `instructive` takes its positions from this many games of a bot.
+_MAX_EXAMPLE_ROLLS = 1000  # Each of those games is cut off after this many rolls.
 
 
 class Exercise(NamedTuple):
@@ -41,7 +42,7 @@ class Exercise(NamedTuple):
 
     @property
     def key(self) -> str:
-        """A short name that is the same wherever the position comes up."""
+        """A hash that identifies the rules and the position, whichever seat is to move."""
         now = self.position
         standings = map(str, (now.standings[now.to_move], *now.others))
         text = json.dumps([self.rules.to_dict(), *standings, now.turn, sorted(now.roll)])
@@ -49,6 +50,7 @@ class Exercise(NamedTuple):
 
 
 def _mistakes(game: Game, seats: list[int]) -> Iterator[Exercise]:
+    """Yield an exercise for each mistake that the players in these seats made."""
     for event in game.history:
         if event.move and event.roll and event.player in seats:
             advice = advice_at(solve(game.rules), event.before)
@@ -58,17 +60,22 @@ def _mistakes(game: Game, seats: list[int]) -> Iterator[Exercise]:
 
 
 def _costliest_first(exercises: list[Exercise]) -> list[Exercise]:
+    """Sort the exercises by falling loss, keeping only the worst mistake in each position."""
     distinct = {exercise.key: exercise for exercise in sorted(exercises, key=lambda e: e.loss)}
     return sorted(distinct.values(), key=lambda exercise: -exercise.loss)
 
 
 def _seats_of(record: Record, name: str | None) -> list[int]:
+    """Return the seats of all people in a game, or only of the person with this name."""
     people = {seat: player.name for seat, player in enumerate(record.players) if not player.bot}
     return [seat for seat, own in people.items() if not name or own.casefold() == name.casefold()]
 
 
 def own_mistakes(wanted: Callable[[Rules], bool], name: str | None) -> list[Exercise]:
-    """People's mistakes in the saved games with `wanted` rules; only those of `name`, if given."""
+    """Return people's mistakes in the saved games, the costliest first.
+
+    Only games whose rules `wanted` accepts are read. If `name` is given, only that person counts.
+    """
     found, paths, has_played = list[Exercise](), newest_first(), False
     with progress(Message("work.reading")) as report:
         for done, path in enumerate(paths):
@@ -87,14 +94,18 @@ def own_mistakes(wanted: Callable[[Rules], bool], name: str | None) -> list[Exer
 
 
 def instructive(rules: Rules) -> list[Exercise]:
-    """The costliest mistakes of a sensible bot, with each kind of reason in turn."""
+    """Return exercises made from the mistakes of a simple bot that plays against itself.
+
+    For variety, the list takes the costliest mistake of each cause, then the second costliest of
+    each, and so on.
+    """
     bot, found = built_in("by-dice"), list[Exercise]()
     for seed in range(_EXAMPLE_GAMES):
         game, rng = Game(rules, seed=seed), strategy_rng(seed)
-        for _ in range(_EXAMPLE_ROLLS):
+        for _ in range(_MAX_EXAMPLE_ROLLS):
             if not game.over and game.roll().outcome == "scored":
                 game.play(bot.choose(game, rng))
-        found += _mistakes(game, [0, 1])
+        found += _mistakes(game, seats=[0, 1])
     by_cause = defaultdict(list)
     for exercise in _costliest_first(found):
         reason = reason_for(solve(rules), exercise.position, exercise.played)
@@ -105,7 +116,7 @@ def instructive(rules: Rules) -> list[Exercise]:
 
 @dataclasses.dataclass
 class Answers:
-    """The keys of the exercises that were last answered rightly at once, and of those missed."""
+    """The keys of past exercises: `learnt` if the latest first try was right, else `missed`."""
 
     learnt: set[str] = dataclasses.field(default_factory=set)
     missed: set[str] = dataclasses.field(default_factory=set)
@@ -125,7 +136,7 @@ class Answers:
             return cls(set(map(str, learnt)), set(map(str, missed)))
 
     def note(self, exercise: Exercise, right: bool) -> None:
-        """Remember a first answer, on disk too."""
+        """Record whether the first try at an exercise was right, and save the file."""
         (self.learnt if right else self.missed).add(exercise.key)
         (self.missed if right else self.learnt).discard(exercise.key)
         data = {"format": FORMAT, "version": FORMAT_VERSION}
@@ -134,6 +145,6 @@ class Answers:
         files.write_atomically(self.path(), files.dump_json(data))
 
     def due(self, exercises: list[Exercise]) -> list[Exercise]:
-        """The exercises that are not yet learnt, with those that were missed first."""
+        """Return the exercises that are not yet learnt, with those that were missed first."""
         waiting = [exercise for exercise in exercises if exercise.key not in self.learnt]
         return sorted(waiting, key=lambda exercise: exercise.key not in self.missed)

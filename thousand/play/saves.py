@@ -10,16 +10,17 @@ from thousand.core.game import Game
 from thousand.core.saved_games import SavedGame, games_folder, newest_first
 from thousand.errors import InvalidInputError
 
+# A function of this type is called with the error of each file that cannot be read.
 OnDamage = Callable[[InvalidInputError], None]
 
 
 def is_free(path: Path) -> bool:
-    """Whether writing here would lose nothing."""
+    """Return whether the file is missing or empty, so that writing to it would lose nothing."""
     return not path.exists() or (path.is_file() and not path.stat().st_size)
 
 
-def stamp(path: Path | None) -> tuple[int, ...] | None:
-    """A value that changes whenever the file is written."""
+def file_stamp(path: Path | None) -> tuple[int, ...] | None:
+    """Return a value that changes whenever the file is written, or None if there is no file."""
     try:
         found = path.stat() if path else None
     except OSError:
@@ -27,8 +28,12 @@ def stamp(path: Path | None) -> tuple[int, ...] | None:
     return (found.st_ino, found.st_mtime_ns, found.st_size) if found else None
 
 
-def claim(wanted: Path | None) -> Path:
-    """A file that no other game has: `wanted`, or a numbered copy of it, or one in our folder."""
+def claim_free_path(wanted: Path | None) -> Path:
+    """Return a path that no other game uses.
+
+    That is `wanted` if it is free, and otherwise a numbered name such as `game-2.json`. With no
+    `wanted`, the file is in the games folder and is named after the time.
+    """
     if wanted is None:
         games_folder().mkdir(parents=True, exist_ok=True)
         wanted = games_folder() / f"{datetime.datetime.now():%Y-%m-%d-%H%M%S}.json"
@@ -37,34 +42,35 @@ def claim(wanted: Path | None) -> Path:
     for number in itertools.count(1):
         path = wanted.with_stem(f"{wanted.stem}-{number}") if number > 1 else wanted
         with contextlib.suppress(FileExistsError):
-            path.open("x").close()
+            path.open("x").close()  # Creating the file stops another process from taking the name.
             break
     return path
 
 
-def worth_keeping(damaged: OnDamage, after_a_roll: bool = False) -> Iterator[SavedGame]:
-    """The games in our own folder in which a person has moved or anyone has scored, latest first.
+def worth_keeping(on_damage: OnDamage, rolls_count: bool = False) -> Iterator[SavedGame]:
+    """Yield the saved games in which a person has played or anyone has scored, latest first.
 
-    With `after_a_roll`, a person's roll counts too. The terminal makes that roll unasked.
+    With `rolls_count`, a mere roll counts as playing. That suits the board, where a person presses
+    Roll, but not the terminal, which rolls by itself.
     """
     try:
         paths = newest_first()
     except InvalidInputError as error:
-        damaged(error)
+        on_damage(error)
         return
     for path in paths:
         try:
             saved = SavedGame.load(path)
         except InvalidInputError as error:
-            damaged(error)
+            on_damage(error)
             continue
-        if _has_scored(saved.game) or _person_has_played(saved, after_a_roll):
+        if _has_scored(saved.game) or _person_has_played(saved, rolls_count):
             yield saved
 
 
-def unfinished(damaged: OnDamage, after_a_roll: bool = False) -> SavedGame | None:
-    """The latest game that is worth keeping, if it is not over."""
-    latest = next(worth_keeping(damaged, after_a_roll), None)
+def unfinished(on_damage: OnDamage, rolls_count: bool = False) -> SavedGame | None:
+    """Return the latest game that is worth keeping, unless it is over."""
+    latest = next(worth_keeping(on_damage, rolls_count), None)
     return latest if latest and not latest.game.over else None
 
 
@@ -74,7 +80,7 @@ def _has_scored(game: Game) -> bool:
 
 def _person_has_played(saved: SavedGame, rolls_count: bool) -> bool:
     record = saved.record
-    own = [event for event in saved.game.history if not record.players[event.player].bot]
+    by_people = [event for event in saved.game.history if not record.players[event.player].bot]
     if rolls_count or record.real_dice:
-        return bool(own)
-    return bool(record.undos) or any(event.move for event in own)
+        return bool(by_people)
+    return bool(record.undos) or any(event.move for event in by_people)

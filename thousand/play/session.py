@@ -1,4 +1,9 @@
-"""A game with its players. A screen calls `advance` until a person must act, then acts for them."""
+"""A game in progress, with its players, its undo history and its file.
+
+The terminal calls `advance` until a person must act, and then calls `roll`, `play` or `enter` for
+that person. The board uses `think` instead, so that a bot can think in a thread. A "fix" is the
+correction of an earlier turn that was entered wrongly in a game with real dice.
+"""
 
 import dataclasses
 from collections.abc import Sequence
@@ -24,24 +29,28 @@ from thousand.system.text import numbered
 from thousand.text.advice import why
 from thousand.text.words import Words
 
-Events = tuple[str, ...]
+Events = tuple[str, ...]  # These are a game's events as its record writes them.
 
 
 class _Fix(NamedTuple):
-    """The events of the record before and after an earlier turn was mended."""
+    """The events of the record before and after an earlier turn was corrected."""
 
     before: Events
     after: Events
 
 
 class Session:
-    """A game with its players. It is saved after every roll and move, before anyone sees it."""
+    """A game with its players. It is saved after every roll and move, before that is shown.
+
+    `bots` has an item for each seat, which is None for a person. The game is saved at `path`, or in
+    the games folder if that is None.
+    """
 
     def __init__(self, record: Record, bots: Sequence[Bot | None], path: Path | None) -> None:
         self.record, self.bots, self.game = record, bots, record.replay()
-        self.path: Path | None = None  # where the game has been saved
-        self.trouble: str | None = None  # why the last save failed
-        self._wanted, self._stamp = path, saves.stamp(path)
+        self.path: Path | None = None  # This is None until the first save.
+        self.save_error: str | None = None  # This says why the last save failed, if it did.
+        self._wanted_path, self._stamp = path, saves.file_stamp(path)
         self._fixes: tuple[_Fix, ...] = ()
         # The events and the fixes as they were before each undo, for `redo` to restore.
         self._undone: list[tuple[Events, tuple[_Fix, ...]]] = []
@@ -53,12 +62,14 @@ class Session:
 
     @classmethod
     def new(cls, settings: Settings, say: Words, seed: int, path: Path | None) -> "Session":
+        """Begin a game with these settings, and clear their starting scores, which apply once."""
         bots = [None if bot is None else strategy(bot) for bot in settings.bots]
-        names = _names(settings, bots, say)
+        names = _player_names(settings, bots, say)
+        drawn_seat = mix(~seed) % settings.seats  # This hash of the seed decides a draw by lot.
         record = Record(
             rules=settings.rules,
-            players=list(map(Player, names, map(_label, settings.bots, bots))),
-            first=mix(~seed) % settings.seats if settings.first is None else settings.first,
+            players=list(map(Player, names, map(_record_label, settings.bots, bots))),
+            first=drawn_seat if settings.first is None else settings.first,
             seed=seed,
             real_dice=settings.real_dice,
             scores=settings.scores or (0,) * settings.seats,
@@ -70,7 +81,10 @@ class Session:
 
     @classmethod
     def resume(cls, record: Record, path: Path, given: Sequence[StrategyLike] = ()) -> "Session":
-        """Go on with a record. `given` replace its bots; a record can load only a built-in one."""
+        """Continue a saved game. The `given` strategies, if any, replace its bots in seat order.
+
+        A user's own bot must be given again, because a record may load only built-in bots.
+        """
         seats = [seat for seat, player in enumerate(record.players) if player.bot]
         if given and len(given) != len(seats):
             raise InvalidInputError(
@@ -82,14 +96,15 @@ class Session:
         for seat in seats:
             name = players[seat].bot
             if seat not in sources and not is_built_in(name):
-                if record.replay().over:
+                if record.replay().over:  # A finished game needs no bot.
                     continue
                 raise InvalidInputError(Message("play.own_bot", path=path, bot=short_repr(name)))
             source = sources.get(seat, str(name))
             bots[seat] = bot = strategy(source)
-            label = _label(source, bot)
-            swapped = label != name and (is_built_in(label) or is_built_in(name))
-            players[seat] = Player(_usual_name(bot) if swapped else players[seat].name, label)
+            label = _record_label(source, bot)
+            is_other_bot = label != name and (is_built_in(label) or is_built_in(name))
+            player_name = _default_name(bot) if is_other_bot else players[seat].name
+            players[seat] = Player(player_name, label)
         session = cls(dataclasses.replace(record, players=players), bots, path)
         session.path = path
         return session
@@ -103,7 +118,7 @@ class Session:
         return say.names(self.record.players)
 
     def think(self) -> Move | None:
-        """The move of the bot whose turn it is, or None if it is time to roll. It may take long."""
+        """Ask the bot for its move, which may take long. Return None if no bot has one to make."""
         game, seat = self.game, self._seats[self.game.position.to_move]
         if seat is None or not game.position.roll:
             return None
@@ -113,24 +128,24 @@ class Session:
         """Make the next roll or move that needs no person's choice, if there is one."""
         if move := self.think():
             return self.play(move)
-        waits = self.game.position.roll or (self.record.real_dice and not self.bot)
-        return None if waits else self.roll()
+        needs_person = self.game.position.roll or (self.record.real_dice and not self.bot)
+        return None if needs_person else self.roll()
 
     def enter(self, points: int) -> Event:
-        """End a turn that is known only by its total; 0 is a bust."""
-        return self._add(enter_turn(self.game, points))
+        """End a turn for which only the total is given; 0 is a bust."""
+        return self._record_event(enter_turn(self.game, points))
 
     def roll(self, faces: Dice | None = None) -> Event:
-        return self._add(self.game.roll(faces))
+        return self._record_event(self.game.roll(faces))
 
     def play(self, move: Move) -> Event:
-        return self._add(self.game.play(move))
+        return self._record_event(self.game.play(move))
 
     def set_standing(self, seat: int, standing: Score) -> Event:
-        return self._add(set_standing(self.game, seat, standing))
+        return self._record_event(set_standing(self.game, seat, standing))
 
     def fix(self, events: Sequence[str]) -> None:
-        """Replace the events with those of `sheet.mended`. The next undo takes that back."""
+        """Replace the events with those from `sheet.corrected_events`. `undo` reverses this."""
         if tuple(events) != self.record.events:
             self._fixes += (_Fix(tuple(self.record.events), tuple(events)),)
             self._undone.clear()
@@ -138,12 +153,12 @@ class Session:
 
     @property
     def ends_with_fix(self) -> bool:
-        """Whether the last thing that a person did was to mend an earlier turn."""
+        """Whether the last thing that a person did was to correct an earlier turn."""
         return bool(self._fixes) and self._fixes[-1].after == self.record.events
 
     @property
     def can_undo(self) -> bool:
-        return self._last_entry() is not None or self.ends_with_fix
+        return self._last_input_index() is not None or self.ends_with_fix
 
     @property
     def can_redo(self) -> bool:
@@ -152,21 +167,21 @@ class Session:
     def undo(self) -> list[Event]:
         """Take back what a person did last and all that followed, and return those events.
 
-        With our own dice that is a move, never a roll. The same dice then come again, which is a
-        look into the future, so the record counts it.
+        When the program rolls the dice, only a move can be undone, never a roll. The same rolls
+        then come again, so the person knows the future; the record therefore counts such undos.
         """
         events, fixes, history = tuple(self.record.events), self._fixes, self.game.history
         if self.ends_with_fix:
             earlier, self._fixes = fixes[-1].before, fixes[:-1]
-        elif (place := self._last_entry()) is not None:
-            earlier = events[:place]
-            if history[place].move and not self.record.real_dice:
+        elif (index := self._last_input_index()) is not None:
+            earlier = events[:index]
+            if history[index].move and not self.record.real_dice:
                 self.record = dataclasses.replace(self.record, undos=self.record.undos + 1)
         else:
             return []
         self._undone.append((events, fixes))
         self._replay(earlier)
-        return list(history[_shared_length(earlier, events) :])
+        return list(history[_common_prefix_length(earlier, events) :])
 
     def redo(self) -> list[Event]:
         """Restore what the last undo took back, and return those events."""
@@ -175,23 +190,23 @@ class Session:
         earlier = self.record.events
         events, self._fixes = self._undone.pop()
         self._replay(events)
-        return list(self.game.history[_shared_length(earlier, events) :])
+        return list(self.game.history[_common_prefix_length(earlier, events) :])
 
-    def _last_entry(self) -> int | None:
-        """The place in the history of the last event that a person chose or typed."""
-        for place, event in reversed(list(enumerate(self.game.history))):
+    def _last_input_index(self) -> int | None:
+        """Return the index in the history of the last event that a person chose or typed."""
+        for index, event in reversed(list(enumerate(self.game.history))):
             was_typed = event.move or self.record.real_dice
             if event.outcome == "set" or (was_typed and not self.bots[event.player]):
-                return place
+                return index
         return None
 
     def _replay(self, events: Sequence[str]) -> None:
-        """Bring the game to the end of these events. It stays the object that the screens hold."""
+        """Make these the game's events, and save. The game changes in place, as screens hold it."""
         catch_up(self.game, dataclasses.replace(self.record, events=events).replay())
         self.save(events)
 
     def choose_help(self, advice: bool, tutor: float | None) -> None:
-        """Change what `Record.advice` and `Record.tutor` hold."""
+        """Set `Record.advice` and `Record.tutor`. Advice can be off only with real dice."""
         advice = advice or not self.record.real_dice
         if (advice, tutor) != (self.record.advice, self.record.tutor):
             self.record = dataclasses.replace(self.record, advice=advice, tutor=tutor)
@@ -200,7 +215,7 @@ class Session:
     def move_to(self, path: Path) -> None:
         """Save the game in another file from now on."""
         write_record(self.record, path)
-        self.path, self._stamp = path, saves.stamp(path)
+        self.path, self._stamp = path, saves.file_stamp(path)
 
     def hint(self) -> list[Advice]:
         return advice_at(solve(self.game.rules), self.game.position)
@@ -208,7 +223,8 @@ class Session:
     def why(self, say: Words, played: Move | None = None) -> str:
         return why(say, solve(self.game.rules), self.game.position, played)
 
-    def _add(self, event: Event) -> Event:
+    def _record_event(self, event: Event) -> Event:
+        """Add a new event to the record and save it. At the end, show the bots the final game."""
         self._undone.clear()
         self.save([*self.record.events, str(event)])
         if self.game.over:
@@ -217,54 +233,54 @@ class Session:
         return event
 
     def save(self, events: Sequence[str]) -> None:
-        """Write the record. A failure is kept in `trouble`, and the next save tries again."""
+        """Write the record. A failure is kept in `save_error`, and the next save tries again."""
         self.record = dataclasses.replace(self.record, events=events)
         try:
-            if self.path is None or saves.stamp(self.path) != self._stamp:
+            if self.path is None or saves.file_stamp(self.path) != self._stamp:
                 # If another window has played on in this file, this game moves to a new one.
-                self.path = saves.claim(self.path or self._wanted)
-                self._stamp = saves.stamp(self.path)
+                self.path = saves.claim_free_path(self.path or self._wanted_path)
+                self._stamp = saves.file_stamp(self.path)
             write_record(self.record, self.path)
-            self._stamp, self.trouble = saves.stamp(self.path), None
+            self._stamp, self.save_error = saves.file_stamp(self.path), None
         except (OSError, ThousandError) as error:
-            self.trouble = message_of(error)
+            self.save_error = message_of(error)
 
 
-def _shared_length(some: Sequence[str], others: Sequence[str]) -> int:
-    """How many events two lists have in common at their start."""
+def _common_prefix_length(some: Sequence[str], others: Sequence[str]) -> int:
+    """Return how many events two lists have in common at their start."""
     pairs = enumerate(zip(some, others, strict=False))
-    return next((place for place, (a, b) in pairs if a != b), min(len(some), len(others)))
+    return next((index for index, (a, b) in pairs if a != b), min(len(some), len(others)))
 
 
-def _names(settings: Settings, bots: Sequence[Bot | None], say: Words) -> list[str]:
-    """A name for each seat, no two alike. People who gave no name are told apart by their seats."""
+def _player_names(settings: Settings, bots: Sequence[Bot | None], say: Words) -> list[str]:
+    """Return a distinct name for each seat. Several unnamed people get their seats' numbers."""
     names = []
     for seat, bot in enumerate(bots):
         if bot:
-            names.append(settings.bot_names.get(seat) or _usual_name(bot))
+            names.append(settings.bot_names.get(seat) or _default_name(bot))
         else:
             number = f" {seat + 1}" if bots.count(None) > 1 else ""
             names.append(settings.names[seat] or say("player") + number)
     return numbered(names, MAX_PLAYER_NAME)
 
 
-def _usual_name(bot: Bot) -> str:
+def _default_name(bot: Bot) -> str:
     return name_of(bot)[:MAX_PLAYER_NAME]
 
 
-def _label(source: StrategyLike | None, bot: Bot | None) -> str | None:
-    """How a record names a bot. The prefix keeps a function from passing for a built-in one."""
+def _record_label(source: StrategyLike | None, bot: Bot | None) -> str | None:
+    """Return a record's name for a bot. A prefix tells a user's function from a built-in bot."""
     if bot is None:
         return None
     return source if isinstance(source, str) else f"python:{name_of(bot)}"
 
 
 def own_bots(record: Record) -> list[str]:
-    """A record's bots if any is the user's own, since they must then all be given again."""
+    """Return the bots that must be given to resume a record: all, if any is the user's own."""
     bots = [player.bot for player in record.players if player.bot]
     return [] if all(map(is_built_in, bots)) else bots
 
 
 def labels_of(bots: Sequence[StrategyLike]) -> list[str | None]:
-    """How a record would name these bots."""
-    return [bot if isinstance(bot, str) else _label(bot, strategy(bot)) for bot in bots]
+    """Return the names that a record would have for these bots."""
+    return [bot if isinstance(bot, str) else _record_label(bot, strategy(bot)) for bot in bots]

@@ -1,4 +1,9 @@
-"""The choices for a new game, and remembering them."""
+"""The choices for a new game, which are stored from one run to the next.
+
+Command-line flags override the settings for one run and must not be stored. So the screens express
+each edit as a `Change`, and `Settings.apply` makes it twice: to the settings in use, and to the
+stored ones.
+"""
 
 import dataclasses
 from collections.abc import Callable, Sequence
@@ -20,34 +25,35 @@ from thousand.storage import files
 from thousand.system.text import read_name
 
 RULE_SETS = ("thousand", "folk")
-USUAL_BOT = "optimal"
+DEFAULT_BOT = "optimal"
 
-_BY_LOT = ("lot", "random", "0", "жребий")
+_WORDS_FOR_LOT = ("lot", "random", "0", "жребий")
 
 Change = Callable[["Settings"], object]
-_Seating = tuple[list[str], list[StrategyLike | None], int | None]
+_Seating = tuple[list[str], list[StrategyLike | None], int | None]  # The names, bots and `first`.
 
 
 @dataclasses.dataclass
 class Settings:
     """`names` and `bots` have an item for each seat; a seat with no bot is a person's.
 
-    The names are people's, and an empty one stands for the usual name. While a bot has a seat, the
+    The names are people's, and an empty one means the default name. While a bot has a seat, the
     seat's name is kept but not used, so that no bot plays under a friend's name.
     """
 
     rules: Rules = dataclasses.field(default_factory=Rules)
     names: list[str] = dataclasses.field(default_factory=lambda: ["", ""])
-    bots: list[StrategyLike | None] = dataclasses.field(default_factory=lambda: [None, USUAL_BOT])
-    first: int | None = 0  # None means by lot
-    rules_file: str | None = None  # where the rules were read from
+    bots: list[StrategyLike | None] = dataclasses.field(default_factory=lambda: [None, DEFAULT_BOT])
+    first: int | None = 0  # This seat begins; None means that it is drawn by lot.
+    rules_file: str | None = None  # The rules were read from this file, if from any.
     # The fields from here on hold for one run, and are never stored.
-    bot_names: dict[int, str] = dataclasses.field(default_factory=dict)  # by seat
+    bot_names: dict[int, str] = dataclasses.field(default_factory=dict)  # The keys are seats.
     real_dice: bool = False
-    advice: bool = True  # whether each roll of real dice is shown with its best move
-    tutor: float | None = None  # the loss above which a move is queried
-    scores: Sequence[Score] = ()  # for the next game only
-    _last_on: dict[str, object] = dataclasses.field(default_factory=dict, compare=False)
+    advice: bool = True  # Each roll of real dice is shown with its best move.
+    tutor: float | None = None  # A move that loses more of the chance to win must be confirmed.
+    scores: Sequence[Score] = ()  # These starting scores apply to the next game only.
+    # A rule that is turned on again gets back the value that it has here.
+    _last_values: dict[str, object] = dataclasses.field(default_factory=dict, compare=False)
 
     @property
     def seats(self) -> int:
@@ -55,7 +61,10 @@ class Settings:
 
     @property
     def rule_set(self) -> str:
-        """`file`, or the one of `RULE_SETS` that has this target and scoring, or else `other`."""
+        """The name that the screens show for the rules: `file`, a preset, or `other`.
+
+        The rules count as a preset if they have its dice, target and scoring.
+        """
         if self.rules_file:
             return "file"
         for preset in RULE_SETS:
@@ -66,37 +75,40 @@ class Settings:
         return "other"
 
     def play_by(self, rules: Rules) -> None:
+        """Use these rules. If they differ from the present ones, forget the rules file."""
         if rules != self.rules:
             self.rules, self.rules_file = rules, None
 
     def choose_rules(self, source: str) -> None:
-        """Take a preset, or a file's rules as they are now."""
-        self.rules = compile_rules(Rules.load(source)).rules  # refuses a target out of reach
+        """Load the rules of a preset or of a file. Later edits to that file are not followed."""
+        self.rules = compile_rules(Rules.load(source)).rules  # This refuses an unreachable target.
         is_preset = source.strip().lower() in PRESETS
         self.rules_file = None if is_preset else str(Path(source).expanduser().absolute())
-        self._last_on.clear()
+        self._last_values.clear()
 
     def toggle(self, name: str, on: bool) -> None:
         """Turn a rule off, or turn it on with the value that it had last or else the usual one."""
         if on and not house_rules.is_on(self.rules, name):
-            self._put(name, self._last_on.get(name) or house_rules.usual_value(self.rules, name))
+            value = self._last_values.get(name) or house_rules.usual_value(self.rules, name)
+            self._set_value(name, value)
         elif not on:
-            self._put(name, house_rules.off_value(name))
+            self._set_value(name, house_rules.off_value(name))
 
     def set_rule(self, name: str, text: str) -> None:
         """Give a rule the value that a player has typed."""
-        self._put(name, house_rules.read_value(self.rules, name, text))
+        self._set_value(name, house_rules.read_value(self.rules, name, text))
 
-    def _put(self, name: str, value: object) -> None:
+    def _set_value(self, name: str, value: object) -> None:
         old = house_rules.value_of(self.rules, name)
         self.rules = house_rules.with_value(self.rules, name, value)
         if old:
-            self._last_on[name] = old
+            self._last_values[name] = old
 
     def rename(self, seat: int, name: str) -> None:
         self.names[seat] = read_name(name, MAX_PLAYER_NAME) if name != "" else ""
 
-    def seat(self, seat: int, bot: StrategyLike | None) -> None:
+    def set_bot(self, seat: int, bot: StrategyLike | None) -> None:
+        """Give a seat to a bot, or to a person if `bot` is None."""
         self.bots[seat] = bot
         self.bot_names.pop(seat, None)
 
@@ -109,12 +121,12 @@ class Settings:
             self.remove_seat(self.seats - 1)
 
     def add_seat(self) -> None:
-        read_seats(self.seats + 1)
+        read_seats(self.seats + 1)  # This raises an error if the table is full.
         self.names.append("")
         self.bots.append(None)
 
     def remove_seat(self, seat: int) -> None:
-        read_seats(self.seats - 1)
+        read_seats(self.seats - 1)  # This raises an error if too few seats would remain.
         del self.names[seat], self.bots[seat]
         self.bot_names.clear()
         if self.first is not None and self.first >= seat:
@@ -124,16 +136,17 @@ class Settings:
         self.first = seat
 
     def read_first(self, word: str) -> int | None:
-        """The seat that a word names to begin, or None for by lot."""
+        """Parse an answer to "Who begins?". Return the seat, or None for a draw by lot."""
         people = [seat for seat, bot in enumerate(self.bots) if bot is None]
         first_bot = next((seat for seat in range(1, self.seats) if seat not in people), 1)
+        # Later entries override earlier ones, so of two namesakes the first is chosen.
         seats: dict[str, int | None] = {
             self.names[seat].casefold(): seat for seat in reversed(people) if self.names[seat]
         }
         seats |= {"me": 0, "я": 0, "bot": first_bot, "бот": first_bot, "other": 1}
-        seats |= dict.fromkeys(_BY_LOT)
+        seats |= dict.fromkeys(_WORDS_FOR_LOT)
         if self.seats == 2:
-            seats["3"] = None  # the question "Who begins?" has always numbered the lot so
+            seats["3"] = None  # With two players, the question offers the lot as number 3.
         numbers = {str(seat + 1): seat for seat in range(self.seats)}
         seats |= numbers
         if (word := word.strip().casefold()) not in seats:
@@ -141,7 +154,7 @@ class Settings:
         return seats[word]
 
     def apply(self, change: Change) -> str | None:
-        """Make a change, and remember it. If it could not be stored, the result says why."""
+        """Make a change and store it. Return None, or a message if it could not be stored."""
         seating = self._seating()
         change(self)
         try:
@@ -154,27 +167,33 @@ class Settings:
         return list(self.names), list(self.bots), self.first
 
     def _remember(self, change: Change, before: _Seating) -> None:
-        """Repeat a change on the stored settings, so that what a flag has set is not stored."""
+        """Repeat a change on the stored settings, so that what a flag has set is not stored.
+
+        `before` is this run's seating before the change. If a flag gave it another number of seats,
+        the change is tried on that seating, since it may refer to a seat that is not stored.
+        """
         try:
-            kept = Settings.recall()
+            stored = Settings.recall()
         except InvalidInputError:
-            kept = Settings()
-        stored_seating, same_size = kept._seating(), kept.seats == len(before[0])
+            stored = Settings()
+        stored_seating, same_size = stored._seating(), stored.seats == len(before[0])
         if not same_size:
-            kept.names, kept.bots, kept.first = list(before[0]), list(before[1]), before[2]
+            stored.names, stored.bots, stored.first = list(before[0]), list(before[1]), before[2]
         try:
-            change(kept)
-        except InvalidInputError:  # the change fits only the rules of this run
-            kept.rules, kept.rules_file = self.rules, self.rules_file
-        if not same_size and kept._seating() == before:  # the change was not about the seats
-            kept.names, kept.bots, kept.first = stored_seating
+            change(stored)
+        except InvalidInputError:  # The change is valid only under the rules of this run.
+            stored.rules, stored.rules_file = self.rules, self.rules_file
+        if not same_size and stored._seating() == before:  # The change was not about the seats.
+            stored.names, stored.bots, stored.first = stored_seating
         # A user's own bot is code, and is not stored.
-        bots = [bot if bot is None or is_built_in(bot) else USUAL_BOT for bot in kept.bots]
-        settings_file.write(Stored(kept.rules, kept.names, bots, kept.first, kept.rules_file))
+        bots = [bot if bot is None or is_built_in(bot) else DEFAULT_BOT for bot in stored.bots]
+        settings_file.write(
+            Stored(stored.rules, stored.names, bots, stored.first, stored.rules_file)
+        )
 
     @classmethod
     def recall(cls) -> "Settings":
-        """The remembered settings, or the usual ones if there are none."""
+        """Return the stored settings, or the defaults if there are none."""
         if (stored := settings_file.read()) is None:
             return cls()
         settings = cls(stored.rules, first=stored.first, rules_file=stored.rules_file)
@@ -182,7 +201,7 @@ class Settings:
         with files.error_context(settings_file.path()):
             for seat, (name, bot) in enumerate(zip(stored.names, stored.bots, strict=True)):
                 settings.rename(seat, name)
-                settings.seat(seat, None if bot is None else built_in(str(bot)).name)
+                settings.set_bot(seat, None if bot is None else built_in(str(bot)).name)
         return settings
 
 
@@ -194,7 +213,10 @@ def is_built_in(bot: object) -> bool:
 
 
 def read_bot(word: str) -> str:
-    """A strategy's own name, given the name that the screens show for it in either language."""
+    """Turn a bot's displayed name, in either language, into its built-in name.
+
+    Any other text is returned as it is.
+    """
     family, colon, numbers = word.strip().lower().partition(":")
     for name in (*BUILT_IN, "threshold:", "by-dice:"):
         if family + colon in (say(lang, f"bot.{name}", numbers="").lower() for lang in LANGUAGES):

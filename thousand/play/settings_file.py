@@ -1,4 +1,8 @@
-"""The file of the settings. Reading it loads no strategy, so any command can afford to."""
+"""Reading and writing the settings file. This imports no strategy, so it is quick to load.
+
+Version 1 holds two seats and only the Start and Trap rules. Version 2 holds whole rules. Version 3
+is needed for more than two seats, or for rules that are themselves of version 3.
+"""
 
 import os
 from collections.abc import Sequence
@@ -16,8 +20,8 @@ from thousand.system.text import read_name
 
 FORMAT, FORMAT_VERSION = "thousand-settings", 3
 
-_KEYS = ("format", "version", "names", "bots", "first")
-_MAX_PATH = 5000
+_COMMON_KEYS = ("format", "version", "names", "bots", "first")
+_MAX_PATH_LENGTH = 5000
 
 
 class Stored(NamedTuple):
@@ -35,16 +39,16 @@ def path() -> Path:
 
 
 def read() -> Stored | None:
-    """The stored settings, or None if none have been stored."""
-    if not os.path.isfile(path()):  # noqa: PTH113 (Path.is_file raises in a folder that is closed)
+    """Return the stored settings, or None if none have been stored."""
+    if not os.path.isfile(path()):  # noqa: PTH113 (Path.is_file raises in an unreadable folder)
         return None
     with files.error_context(path()):
         data = files.read_json(path(), files.MEGABYTE, FORMAT, FORMAT_VERSION)
         if data["version"] == 1:
-            files.check_keys(data, (*_KEYS, "start", "trap"))
-            rules = _plain(*(switch(data[key], key) for key in ("start", "trap")))
+            files.check_keys(data, (*_COMMON_KEYS, "start", "trap"))
+            rules = _version_1_rules(*(switch(data[key], key) for key in ("start", "trap")))
         else:
-            files.check_keys(data, (*_KEYS, "rules"), ["rules_file"])
+            files.check_keys(data, (*_COMMON_KEYS, "rules"), ["rules_file"])
             with files.error_context("rules"):
                 rules = compile_rules(Rules.from_dict(data["rules"])).rules
         names, bots = (files.as_list(data[key], key) for key in ("names", "bots"))
@@ -56,16 +60,16 @@ def read() -> Stored | None:
             names,
             bots,
             None if first is None else whole_number(first, "first", 0, len(names) - 1),
-            None if source is None else read_name(source, _MAX_PATH),
+            None if source is None else read_name(source, _MAX_PATH_LENGTH),
         )
 
 
 def write(stored: Stored) -> None:
     """Store the settings, in the oldest version that can hold them."""
-    values = FORMAT, 1, stored.names, stored.bots, stored.first
-    data: dict[str, object] = dict(zip(_KEYS, values, strict=True))
+    data: dict[str, object] = {"format": FORMAT, "version": 1}
+    data |= {"names": stored.names, "bots": stored.bots, "first": stored.first}
     start, trap, seats = bool(stored.rules.opening), bool(stored.rules.traps), len(stored.names)
-    if seats == 2 and stored.rules == _plain(start, trap) and not stored.rules_file:
+    if seats == 2 and stored.rules == _version_1_rules(start, trap) and not stored.rules_file:
         data |= {"start": start, "trap": trap}
     else:
         rules = stored.rules.to_dict()
@@ -75,6 +79,7 @@ def write(stored: Stored) -> None:
     files.write_atomically(path(), files.dump_json(data))
 
 
-def _plain(start: bool, trap: bool) -> Rules:
+def _version_1_rules(start: bool, trap: bool) -> Rules:
+    """Return the default rules, with Start and Trap each off or at its usual value."""
     wanted = {"opening": start, "traps": trap}
     return Rules(**{name: SWITCHES[name].usual for name, on in wanted.items() if on})

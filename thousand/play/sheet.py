@@ -1,4 +1,8 @@
-"""The score sheet: a game by rounds, and mending a turn that was entered wrongly."""
+"""The score sheet: a game by rounds, and the correction of a turn that was entered wrongly.
+
+In a round every player has one turn. An event whose outcome is "set" is not part of a turn: it is a
+standing that a person has set by hand.
+"""
 
 import dataclasses
 from collections.abc import Sequence
@@ -13,8 +17,9 @@ from thousand.language.message import Message, message_of
 from thousand.system.text import WIDTH, columns, grid, shortened
 from thousand.text.words import Words, refusal_under
 
+# The sheet shows each kind of effect by one character after the score.
 _MARKS = {"bolt": "/", "fine": "*", "truck": "!", "sit": "#", "fall": "\\", "set": "="}
-_ROUND_WIDTH = 3
+_ROUND_WIDTH = 3  # This is the width of the column of round numbers.
 
 
 @dataclasses.dataclass
@@ -38,7 +43,7 @@ def ends_turn(event: Event) -> bool:
 
 
 def round_numbers(history: Sequence[Event]) -> list[int]:
-    """The round of each event, from 1. A standing that is set between rounds joins the earlier."""
+    """Return each event's round, from 1. A "set" event gets the round of the event before it."""
     numbers, turns, current = [], 0, 0
     for event in history:
         if event.outcome != "set":
@@ -49,7 +54,7 @@ def round_numbers(history: Sequence[Event]) -> list[int]:
 
 
 def rounds_of(game: Game) -> dict[int, list[Cell]]:
-    """A cell for each seat in each round. Round 0 holds the starting scores, if any is above 0."""
+    """Return each round's cells by seat. Round 0 holds the starting scores, unless all are 0."""
     history, seats = game.history, range(len(game.position.scores))
     start = history[0].before if history else game.position
     rounds = {0: [Cell(score) for score in start.scores]} if any(start.scores) else {}
@@ -69,34 +74,37 @@ def rounds_of(game: Game) -> dict[int, list[Cell]]:
 
 
 def column_names(names: Sequence[str]) -> list[str]:
-    """The names as they head the sheet's columns."""
+    """Return the names, shortened to fit the sheet's columns."""
     return shortened(names, _column_width(len(names)))
 
 
 def _column_width(seats: int) -> int:
+    """Return one player's share of a line, leaving a space between columns and at the end."""
     return (WIDTH - 1 - _ROUND_WIDTH) // seats - 1
 
 
 def write_sheet(say: Words, game: Game, names: Sequence[str]) -> Sheet:
-    """The sheet, and under it the meaning of its marks and of any name that was given a number."""
-    rounds, short = rounds_of(game), column_names(names)
-    stacks = [[cells[seat] for cells in rounds.values()] for seat in range(len(names))]
-    written = [_write_column(stack, with_turns=True) for stack in stacks]
+    """Return the sheet, followed by a legend of its marks and of the ambiguous headings."""
+    rounds, headings = rounds_of(game), column_names(names)
+    cells_by_seat = [[cells[seat] for cells in rounds.values()] for seat in range(len(names))]
+    written = [_write_column(seat_cells, with_turns=True) for seat_cells in cells_by_seat]
     if any(len(text) >= _column_width(len(names)) for column in written for text in column):
-        written = [_write_column(stack, with_turns=False) for stack in stacks]
-    rows = [["", *short], *zip(map(str, rounds), *written, strict=True)]
-    for gap in (4, 2, 1):
+        written = [_write_column(seat_cells, with_turns=False) for seat_cells in cells_by_seat]
+    rows = [["", *headings], *zip(map(str, rounds), *written, strict=True)]
+    for gap in (4, 2, 1):  # The widest gap between columns that fits the screen is used.
         heading, *lines = columns(rows, ">" + "<" * len(names), gap).splitlines()
         if all(cell_len(line) < WIDTH for line in (heading, *lines)):
             break
-    used = {kind for stack in stacks for cell in stack for kind in cell.marks}
+    used = {kind for seat_cells in cells_by_seat for cell in seat_cells for kind in cell.marks}
     notes = [f"{mark} {say(f'sheet.{kind}')}" for kind, mark in _MARKS.items() if kind in used]
-    cut = [f"{a}: {b}" for a, b in zip(short, names, strict=True) if not b.startswith(a)]
-    return Sheet(heading, [*lines, *grid(notes).splitlines(), *grid(cut).splitlines()])
+    # A heading such as Alex~2, which is not just the start of the name, needs explaining.
+    pairs = zip(headings, names, strict=True)
+    full_names = [f"{short}: {name}" for short, name in pairs if not name.startswith(short)]
+    return Sheet(heading, [*lines, *grid(notes).splitlines(), *grid(full_names).splitlines()])
 
 
 def _write_column(cells: Sequence[Cell], with_turns: bool) -> list[str]:
-    """Each cell as the turn's points, the score and the marks, with the numbers aligned."""
+    """Return each cell as aligned text: the turn's points if `with_turns`, score and marks."""
     rows = [
         [
             "" if cell.banked is None else f"+{cell.banked}" if cell.banked else "-",
@@ -104,43 +112,51 @@ def _write_column(cells: Sequence[Cell], with_turns: bool) -> list[str]:
         ]
         for cell in cells
     ]
-    numbers = columns(rows, ">>", 1) if with_turns else columns([row[1:] for row in rows], ">")
+    numbers = columns(rows, ">>", gap=1) if with_turns else columns([row[1:] for row in rows], ">")
     marks = ("".join(_MARKS[kind] for kind in cell.marks) for cell in cells)
     return [number + mark for number, mark in zip(numbers.split("\n"), marks, strict=False)]
 
 
-def mended(record: Record, names: Sequence[str], number: int, seat: int, points: int) -> list[str]:
-    """The record's events with a player's turn in one round replaced by a total; 0 is a bust.
+def corrected_events(
+    record: Record, names: Sequence[str], number: int, seat: int, points: int
+) -> list[str]:
+    """Return the record's events, with the turn of `seat` in round `number` replaced by a total.
 
-    It raises an error that names the first turn which would no longer be legal.
+    A total of 0 `points` is a bust. If this turn or a later one would then be illegal, an error
+    names the first such turn.
     """
     history = record.replay().history
     rounds = round_numbers(history)
-    places = [
-        place
-        for place, event in enumerate(history)
-        if (rounds[place], event.player) == (number, seat) and event.outcome != "set"
+    turn_indices = [
+        index
+        for index, event in enumerate(history)
+        if (rounds[index], event.player) == (number, seat) and event.outcome != "set"
     ]
-    if not places or not ends_turn(history[places[-1]]):
+    if not turn_indices or not ends_turn(history[turn_indices[-1]]):
         raise InvalidInputError(Message("fix.no_turn", name=names[seat], round=number))
+    # The turn's last event becomes the total, and its other events are dropped.
     entries = dict(enumerate(record.events))
-    for place in places[:-1]:
-        del entries[place]
-    entries[places[-1]] = f"+{points}" if points else "bust"
+    for index in turn_indices[:-1]:
+        del entries[index]
+    entries[turn_indices[-1]] = f"+{points}" if points else "bust"
 
+    # Replay the whole game, to check that every event is still legal.
     trial = dataclasses.replace(record, events=()).replay()
-    for place, entry in entries.items():
-        was = history[place]
+    for index, entry in entries.items():
+        old_event = history[index]
         try:
-            now = apply_event(trial, entry)
-            if ends_turn(now) != ends_turn(was):  # a roll has become an overshoot, or ceased to
+            new_event = apply_event(trial, entry)
+            # With another score, a roll may become an overshoot, or may no longer be one.
+            if ends_turn(new_event) != ends_turn(old_event):
                 raise InvalidInputError(Message("fix.other_roll"))
         except (InvalidInputError, IllegalMoveError) as error:
-            key = "fix.refused" if place == places[-1] else "fix.later"
-            whose = was.effects[0].player if was.outcome == "set" else was.player
+            key = "fix.refused" if index == turn_indices[-1] else "fix.later"
+            failed_seat = (
+                old_event.effects[0].player if old_event.outcome == "set" else old_event.player
+            )
             cause = message_of(error)
             if isinstance(error, IllegalMoveError):
                 cause = refusal_under(record.rules, error)
-            facts = {"round": rounds[place], "name": names[whose], "cause": cause}
+            facts = {"round": rounds[index], "name": names[failed_seat], "cause": cause}
             raise InvalidInputError(Message(key, **facts)) from None
     return list(entries.values())

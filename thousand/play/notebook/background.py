@@ -22,10 +22,12 @@ _QUICK_STANDINGS = 500  # Rules with more standings than this take a while to so
 
 
 def explain(error: BaseException) -> str:
+    """Return the message that the board shows for an error."""
     return Message("memory.out") if isinstance(error, MemoryError) else message_of(error)
 
 
 def is_quick_to_solve(rules: Rules) -> bool:
+    """Return whether the rules are small, or their solution is already in memory or on disk."""
     is_small = len(compile_rules(rules).standings) <= _QUICK_STANDINGS
     return is_small or is_ready(rules) or bool(stored(rules))
 
@@ -34,9 +36,9 @@ class Background:
     """The jobs of one board."""
 
     def __init__(self) -> None:
-        self.solving: Rules | None = None
-        self.progress = 0.0, ""  # The share of the solve that is done, and the time left.
-        self.unsolvable: dict[Rules, str] = {}  # Why each solve failed.
+        self.solving: Rules | None = None  # These rules are being solved now.
+        self.progress = 0.0, ""  # This is the finished share of the solve, and the time left.
+        self.unsolvable: dict[Rules, str] = {}  # This says why each failed solve failed.
         self._jobs: list[Future[Any]] = []
 
     def start(self, work: Callable[[], T]) -> Future[T]:
@@ -55,7 +57,7 @@ class Background:
         return job
 
     def needs_watching(self) -> bool:
-        """Whether a job is running, or has ended since the last call and may not be shown yet."""
+        """Return whether a job is running or has ended since the last call; forget ended jobs."""
         jobs, self._jobs = self._jobs, [job for job in self._jobs if not job.done()]
         return bool(jobs)
 
@@ -74,6 +76,6 @@ class Background:
             self.solving, self.progress = rules, (0.0, "")
             self.start(work)
 
-    def _note_progress(self, label: str, done: float, left: str) -> None:
+    def _note_progress(self, label: str, done: float, time_left: str) -> None:
         if label == Message("work.solving"):
-            self.progress = done, left
+            self.progress = done, time_left

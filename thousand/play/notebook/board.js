@@ -8,8 +8,8 @@ function identity(node) {
 }
 
 // Change only what differs, so that the focus, half-typed text and animations are not disturbed.
-function updateChildren(parent, wanted) {
-  const children = [...wanted.childNodes];
+function updateChildren(parent, newParent) {
+  const children = [...newParent.childNodes];
   children.forEach((child, index) => {
     const old = parent.childNodes[index];
     if (!old) parent.append(child);
@@ -20,17 +20,18 @@ function updateChildren(parent, wanted) {
   while (parent.childNodes.length > children.length) parent.lastChild.remove();
 }
 
-function updateElement(element, wanted) {
-  const { value, checked } = wanted;
+function updateElement(element, newElement) {
+  const { value, checked } = newElement;
+  // A field that has the focus keeps its text, unless Python has changed its value.
   const isBeingTyped = element.matches("input[type=text]:focus") && element.defaultValue === value;
-  if (element.matches("details")) wanted.open = element.open;
+  if (element.matches("details")) newElement.open = element.open;
   for (const name of element.getAttributeNames()) {
-    if (!wanted.hasAttribute(name)) element.removeAttribute(name);
+    if (!newElement.hasAttribute(name)) element.removeAttribute(name);
   }
-  for (const { name, value } of wanted.attributes) {
+  for (const { name, value } of newElement.attributes) {
     if (element.getAttribute(name) !== value) element.setAttribute(name, value);
   }
-  updateChildren(element, wanted);
+  updateChildren(element, newElement);
   if (element.matches("input, select") && !isBeingTyped) {
     if (element.value !== value) element.value = value;
     element.checked = checked;
@@ -40,10 +41,11 @@ function updateElement(element, wanted) {
 function render({ model, el }) {
   const board = el.appendChild(document.createElement("div"));
   board.className = "th-board";
-  board.tabIndex = -1; // A click on the felt then leaves the keyboard with the board.
+  board.tabIndex = -1; // A click on the background then leaves the keyboard with the board.
   board.dataset.lmSuppressShortcuts = "true"; // JupyterLab ignores keys that are pressed in here.
   let timer;
 
+  // `step` lets Python ignore a press that was made on a page which is out of date.
   function send(action, item = "", value = "") {
     model.send({ action, item, value, step: model.get("_page").step });
   }
@@ -61,6 +63,7 @@ function render({ model, el }) {
     const follows = target !== oldTarget && focused?.closest("[data-follows-game]");
     if (follows || (focused && !focused.isConnected)) target.focus({ preventScroll: true });
 
+    // `wake` is the seconds after which Python wants to be asked for the next page.
     clearTimeout(timer);
     if (wake !== null) timer = setTimeout(() => send("tick"), wake * 1000);
   }
@@ -77,6 +80,7 @@ function render({ model, el }) {
   });
   board.addEventListener("keydown", (event) => {
     event.stopPropagation(); // Other notebooks listen for their shortcuts further up the page.
+    // Holding Enter down must not play move after move.
     if (event.repeat && event.key === "Enter") event.preventDefault();
   });
 

@@ -1,4 +1,9 @@
-"""What each press on the board does. Every call comes from the browser, so no lock is needed."""
+"""What each press on the board does.
+
+The browser sends an action for each press, and a "tick" when the delay from `next_tick` has passed.
+Ticks move the bots and refresh the page. Every call comes from the browser, one at a time, so no
+lock is needed.
+"""
 
 import dataclasses
 from collections.abc import Callable, Sequence
@@ -24,15 +29,15 @@ from thousand.solving.solution import is_ready
 from thousand.text.words import Words
 
 QUICK_RULES = Rules(target=300)
-_PATIENCE = 0.25  # The seconds for which one message from the browser may wait for a bot.
-_PATIENCE_AT_START = 120.0  # The same for a new board whose bots make no pause.
-_POLL = 0.5  # The seconds between two looks at work in the background.
+_BOT_WAIT_SECONDS = 0.25  # One message from the browser waits at most this long for a bot.
+_FIRST_BOT_WAIT_SECONDS = 120.0  # A new board with no pause waits this long for its bots.
+_POLL_SECONDS = 0.5  # The page is refreshed this often while there is work in the background.
 # These actions are dropped if the game has moved on since the page that they were made on.
 _GAME_ACTIONS = ("roll", "bank", "die", "undo", "tick", "rematch")
 
 
 class Controller:
-    """All that one board knows. `bots` are those that the caller gave."""
+    """The state of one board, and its response to each action. `bots` are the caller's bots."""
 
     def __init__(
         self,
@@ -47,23 +52,29 @@ class Controller:
         self.background, self.settings_form = Background(), SettingsForm(settings)
         self.step = 0  # This grows whenever the game changes.
         self.open_panel = ""  # This is "rules", "settings" or empty.
-        self.problem = ""
-        self.offered: SavedGame | None = None  # An unfinished game that Continue would open.
-        self.on_yes: Callable[[], None] | None = None  # This is set while a question is open.
+        self.problem = ""  # This error is shown until the next press.
+        self.offered_game: SavedGame | None = None  # The Continue button opens this game.
+        self.on_yes: Callable[[], None] | None = None  # While a question is open, Yes calls this.
         self._bots, self._save, self._seed = bots, save, session.game.seed
         self._bot_labels = labels_of(bots)
-        self._files = {session.path}  # The file of every game that has been on this board.
+        self._files = {session.path}  # These are the files of all games played on this board.
         self._read_saved_games()
         if not (save or session.path):
             self._offer_last_game()
         if not pause and is_quick_to_solve(session.game.rules):
             # With no pause there is nothing to watch, so the bots do not wait for a browser.
-            self.handle("tick", "", None, self.step, _PATIENCE_AT_START)
+            self.handle(
+                "tick", item="", value=None, step=self.step, max_wait=_FIRST_BOT_WAIT_SECONDS
+            )
 
     def handle(
-        self, action: str, item: str, value: Any, step: int, patience: float = _PATIENCE
+        self, action: str, item: str, value: Any, step: int, max_wait: float = _BOT_WAIT_SECONDS
     ) -> None:
-        """Act on a message. `item` says which die, seat, rule or file, and `value` is a field's."""
+        """Carry out an action from the browser.
+
+        `item` says which die, seat, rule or file it concerns, and `value` is the content of a form
+        field. `step` is what `self.step` was when the browser's page was drawn.
+        """
         if action in _GAME_ACTIONS and step != self.step:
             return
         state, record, on_yes = self.state, self.state.session.record, self.on_yes
@@ -72,7 +83,7 @@ class Controller:
         if action != "tick":
             self.problem, self.on_yes = "", None
         actions: dict[str, Callable[[], None]] = {
-            "tick": lambda: state.play_bots(self.background, patience),
+            "tick": lambda: state.play_bots(self.background, max_wait),
             "roll": self._roll,
             "bank": state.bank,
             "die": lambda: state.toggle_die(int(item)),
@@ -80,8 +91,8 @@ class Controller:
             "undo": state.undo,
             "pause": state.pause_bots,
             "skip": state.skip_bots,
-            "new": lambda: self._ask_before(self._new_game),
-            "quick": lambda: self._ask_before(lambda: self._new_game(QUICK_RULES)),
+            "new": lambda: self._confirm_leaving(self._new_game),
+            "quick": lambda: self._confirm_leaving(lambda: self._new_game(QUICK_RULES)),
             "rematch": self._rematch,
             "open": lambda: self._open(Path(item)),
             "yes": on_yes or (lambda: None),
@@ -96,31 +107,34 @@ class Controller:
                 self._change_setting(action, item, value)
         except (ThousandError, ArithmeticError, MemoryError) as error:
             self.problem = explain(error)
-        if self.state is not state or state.session.record is not record:
+        is_other_game = self.state is not state
+        if is_other_game or state.session.record is not record:
             self.step += 1
             self.state.begin_choice()
             self._files.add(state.session.path)
-            # An untouched game, which a new setting replaces, adds nothing to the list.
-            if state.game.over or (self.state is not state and action in actions):
+            # A setting replaces only a game that nobody has played, so the list stays the same.
+            if state.game.over or (is_other_game and action in actions):
                 self._read_saved_games()
 
     def next_tick(self) -> float | None:
-        """The seconds after which the browser should ask for a new page, if it should at all."""
+        """Return the seconds after which the browser should send a tick, or None for never."""
         if self.state.bots_playing and not self.on_yes:
             return self.state.bot_delay()
-        return _POLL if self.background.needs_watching() else None
+        return _POLL_SECONDS if self.background.needs_watching() else None
 
     def _roll(self) -> None:
-        if self.offered:
+        """Roll, but ask first if that would pass over the unfinished game that is offered."""
+        if self.offered_game:
             self.on_yes = self._decline_and_roll
         else:
             self.state.roll()
 
     def _decline_and_roll(self) -> None:
-        self.offered = None
+        self.offered_game = None
         self.state.roll()
 
-    def _ask_before(self, leave: Callable[[], None]) -> None:
+    def _confirm_leaving(self, leave: Callable[[], None]) -> None:
+        """Call `leave`, but ask first if a person is in the middle of the game."""
         if self.state.last_person_event >= 0 and not self.state.game.over:
             self.on_yes = leave
         else:
@@ -151,7 +165,7 @@ class Controller:
     def _show(self, session: Session) -> None:
         """Put another game on the board."""
         self.state = GameState(session, self.state.pause)
-        self.offered, self.open_panel = None, ""
+        self.offered_game, self.open_panel = None, ""
 
     @property
     def other_language(self) -> Words:
@@ -161,7 +175,8 @@ class Controller:
         self.say = self.other_language
 
     def _toggle_panel(self, panel: str) -> None:
-        if self.open_panel == "settings" and not self.offered:
+        """Open or close a panel. Leaving the settings lets the paused bots go on."""
+        if self.open_panel == "settings" and not self.offered_game:
             self.state.paused = False
         self.open_panel = "" if panel == self.open_panel else panel
 
@@ -170,15 +185,18 @@ class Controller:
         old_rules = self.settings.rules
         if self.settings_form.change(action, item, value) and self.state.last_person_event < 0:
             # A quick game stays one, unless it was the rules that changed.
-            is_same = self.settings.rules == old_rules and action != "rule_set"
-            session = self._new_session(self.state.game.rules if is_same else self.settings.rules)
+            keeps_rules = self.settings.rules == old_rules and action != "rule_set"
+            session = self._new_session(
+                self.state.game.rules if keeps_rules else self.settings.rules
+            )
             self.state = GameState(session, self.state.pause)
             self.state.pause_bots()  # A bot begins once the settings are closed.
 
     def _offer_last_game(self) -> None:
-        last = saves.unfinished(lambda error: None, after_a_roll=True)
+        """Offer to continue the last unfinished game, or say which bot it needs."""
+        last = saves.unfinished(lambda error: None, rolls_count=True)
         if last and can_continue(last, self._bot_labels):
-            self.offered = last
+            self.offered_game = last
             self.state.pause_bots()
         elif last and not last.record.real_dice:
             bots = ", ".join(bot.removeprefix("python:") for bot in own_bots(last.record))

@@ -15,7 +15,7 @@ from thousand.solving.statistics import identity
 
 
 def can_continue(saved: SavedGame, bot_labels: list[str | None]) -> bool:
-    """Whether a board that was given these bots can play the game on."""
+    """Return whether a board that was given these bots can continue the game."""
     has_bots = own_bots(saved.record) in ([], bot_labels)
     return has_bots and not saved.record.real_dice and not saved.game.over
 
@@ -25,12 +25,14 @@ class GameList:
 
     def __init__(self, bot_labels: list[str | None], other_files: Iterable[Path]) -> None:
         self.problems: list[str] = []
-        games = {s.path.resolve(): s for s in saves.worth_keeping(self._skip, after_a_roll=True)}
+        in_folder = saves.worth_keeping(self._skip, rolls_count=True)
+        games = {saved.path.resolve(): saved for saved in in_folder}
         for path in other_files:
             with contextlib.suppress(InvalidInputError):  # The user may have moved the file.
                 games[path.resolve()] = SavedGame.load(path)
         playable = [saved for saved in games.values() if can_continue(saved, bot_labels)]
         self.unfinished = sorted(playable, key=lambda saved: saved.time, reverse=True)
+        # For each set of players, this counts the games that each of them has won.
         self._wins = defaultdict[frozenset[object], Counter[object]](Counter)
         for saved in games.values():
             if saved.game.winner is not None:
@@ -38,7 +40,7 @@ class GameList:
                 self._wins[frozenset(players)][players[saved.game.winner]] += 1
 
     def wins(self, players: Sequence[Player]) -> list[int]:
-        """How many games each player has won among just these players."""
+        """Return how many games each player has won against exactly these opponents."""
         wins = self._wins[frozenset(map(identity, players))]
         return [wins[identity(player)] for player in players]
 

@@ -1,4 +1,7 @@
-"""The game on the board, with what the person has chosen and what the bots are doing."""
+"""The game on the board, with what the person has chosen and what the bots are doing.
+
+A die's "place" is its index in the roll.
+"""
 
 import time
 from concurrent.futures import Future, wait
@@ -12,22 +15,22 @@ from thousand.solving.coach import Review
 
 # These multiply the pause between a bot's steps.
 _AFTER_AN_EFFECT = 2.0  # A fine or a fall takes longer to read.
-_WITH_SEVERAL_BOTS = 0.5  # Each turn's result stays beside the score, so they may hurry.
+_WITH_SEVERAL_BOTS = 0.5  # Each turn's result stays beside the score, so less time is needed.
 
 
 def places_of(keep: Faces, roll: Faces) -> set[int]:
-    """Where the kept dice lie in the roll. Of equal dice, the first are taken."""
+    """Return the places of the kept dice in the roll. Of equal dice, the first are taken."""
     return {n for n, face in enumerate(roll) if roll[:n].count(face) < keep.count(face)}
 
 
 class GameState:
-    """A session, and all that the board must forget when another game takes its place."""
+    """A session, with the state of the board that is reset when another game is opened."""
 
     def __init__(self, session: Session, pause: float) -> None:
         self.session, self.game, self.pause = session, session.game, pause
         self.paused = False  # The bots wait until Roll is pressed.
         self.skipping = False  # The bots play on without a pause until a person must act.
-        self.thinking: Future[Move | None] | None = None
+        self.thinking: Future[Move | None] | None = None  # A bot is choosing its move in this job.
         self.review: Future[Review] | None = None
         self.begin_choice()
 
@@ -49,12 +52,15 @@ class GameState:
 
     @property
     def last_person_event(self) -> int:
-        """The place in the history of a person's latest roll or move, or -1 if there is none."""
+        """The index in the history of a person's latest roll or move, or -1 if there is none."""
         players, events = self.session.record.players, enumerate(self.game.history)
         return max((n for n, event in events if not players[event.player].bot), default=-1)
 
     def choice(self, *, bank: bool) -> Move | IllegalMoveError | None:
-        """The move that Bank or Roll would make, or why it is illegal; None if dice are needed."""
+        """Return the move that Bank (or else Roll) would make, or the error that forbids it.
+
+        Return None if the person must first select dice.
+        """
         roll, legal = self.game.position.roll, self.game.legal_moves()
         keep = tuple(sorted(roll[place] for place in self.selected))
         if bank and not self.game.rules.partial_bank:
@@ -62,7 +68,7 @@ class GameState:
         elif not bank and not keep:
             if not all(move.bank for move in legal):
                 return None
-            keep = legal[0].keep  # No selection would help, and the refusal of this one says why.
+            keep = legal[0].keep  # Rolling on is illegal with any keep, and `check` says why.
         try:
             return self.game.check(Move(keep=keep, bank=bank))
         except IllegalMoveError as error:
@@ -77,7 +83,7 @@ class GameState:
         return self.has_choice() and isinstance(self.choice(bank=True), Move)
 
     def has_choice(self) -> bool:
-        """Whether a roll is waiting for a person's move."""
+        """Return whether a roll is waiting for a person's move."""
         return self.person_to_move and bool(self.game.position.roll)
 
     def can_undo(self) -> bool:
@@ -88,7 +94,7 @@ class GameState:
             self.selected ^= {place}
 
     def scoring_places(self) -> set[int]:
-        """Where the dice lie that score, in a roll that waits for a move."""
+        """Return the places of the dice that score, in a roll that waits for a move."""
         roll = self.game.position.roll
         found = keeps(self.game.rules.scoring, tuple(sorted(roll))) if roll else ()
         return {n for n, face in enumerate(roll) if any(face in keep.faces for keep in found)}
@@ -119,16 +125,17 @@ class GameState:
     def skip_bots(self) -> None:
         self.skipping = self.bots_playing
 
-    def play_bots(self, background: Background, patience: float) -> None:
-        """Make the bots' next visible step, but wait at most `patience` seconds for it."""
+    def play_bots(self, background: Background, max_wait: float) -> None:
+        """Make the bots' next visible step, but wait at most `max_wait` seconds for it."""
         try:
-            self._step_bots(background, time.monotonic() + patience)
+            self._step_bots(background, time.monotonic() + max_wait)
         except BaseException:
             self.pause_bots()  # A bot that has failed is asked again only when Roll is pressed.
             raise
         self.skipping = self.skipping and self.bots_playing
 
     def _step_bots(self, background: Background, deadline: float) -> None:
+        """Play until there is a step to show, a person must act, or the deadline has passed."""
         while self.bots_playing and time.monotonic() < deadline:
             if self.game.position.roll:
                 self.thinking = self.thinking or background.start(self.session.think)
@@ -143,7 +150,7 @@ class GameState:
                 return
 
     def bot_delay(self) -> float:
-        """The seconds for which the page is shown before the bots' next step."""
+        """Return the seconds for which the page is shown before the bots' next step."""
         if self.skipping or self.thinking:
             return 0.0
         delay = self.pause * _WITH_SEVERAL_BOTS if self._has_several_bots() else self.pause

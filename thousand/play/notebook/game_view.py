@@ -1,4 +1,4 @@
-"""What the felt shows of a game. `templates/game.html` lays it out."""
+"""The facts and sentences that `templates/game.html` shows of a game."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ _TOO_FEW_POINTS = ("start", "trap", "pit", "min_bank", "barrel")
 
 class Die(NamedTuple):
     face: int
-    scores: bool  # It scores, in a roll that waits for a move.
+    scores: bool  # The die scores, in a roll that waits for a move.
     is_kept: bool
     is_hinted: bool
 
@@ -34,9 +34,12 @@ class GameView:
         self.focus = self._focus()
 
     def _focus(self) -> str:
-        """The action that the keyboard should be on. On the prompt, Enter does nothing."""
+        """Return the action whose button gets the keyboard focus.
+
+        "prompt" stands for the headline over the dice, where Enter does nothing.
+        """
         state, history = self._state, self._game.history
-        if self._controller.on_yes or self._controller.offered:
+        if self._controller.on_yes or self._controller.offered_game:
             return "no" if self._controller.on_yes else "open"
         if not state.person_to_move:
             return "roll" if state.can_roll() else "prompt"
@@ -48,7 +51,7 @@ class GameView:
         return "roll" if state.can_roll() else "bank"
 
     def last_change(self, seat: int) -> tuple[str, str]:
-        """A player's points in hand, or else what last befell their score, and its style."""
+        """Return a player's points in hand or else last change of score, and its CSS style."""
         if seat == self._game.position.to_move and self._game.position.turn:
             return f"+{self._game.position.turn}", "held"
         for event in reversed(self._game.history):
@@ -60,8 +63,8 @@ class GameView:
         return "", "none"
 
     def prompt(self) -> tuple[str, str]:
-        """The headline over the dice, and the line under it."""
-        say, game, offered = self._say, self._game, self._controller.offered
+        """Return the headline over the dice, and the line under it."""
+        say, game, offered = self._say, self._game, self._controller.offered_game
         if self._controller.on_yes:
             return say("board.sure"), say("board.sure.saved")
         if offered:
@@ -81,6 +84,7 @@ class GameView:
         return say("turn", name=self.names[now.to_move]), details
 
     def _wins(self) -> str:
+        """Return the players' wins against each other, once the saved games have been read."""
         if not self._controller.game_list.done():
             return ""
         wins = self._controller.game_list.result().wins(self._session.record.players)
@@ -88,7 +92,7 @@ class GameView:
         return self._say("board.wins", wins=", ".join(f"{name}: {count}" for name, count in pairs))
 
     def dice(self) -> list[Die]:
-        """The last roll, or a row of idle dice before the first."""
+        """Return the dice of the last roll. Before the first roll, they show 1, 2, 3 and so on."""
         last = self._game.history[-1] if self._game.history else None
         roll = last.roll if last and last.roll else tuple(range(1, self._game.rules.dice + 1))
         kept = places_of(last.move.keep, roll) if last and last.move else self._state.selected
@@ -97,7 +101,7 @@ class GameView:
         return [Die(face, n in scoring, n in kept, n in hinted) for n, face in enumerate(roll)]
 
     def tray(self) -> list[int]:
-        """The dice that were kept before the last roll. Hot dice and a new turn empty the tray."""
+        """Return the dice kept before the last roll. Hot dice and a new turn empty the tray."""
         kept: list[int] = []
         for event in self._game.history[:-1]:
             if event.move and event.outcome == "kept":
@@ -107,8 +111,11 @@ class GameView:
         return kept
 
     def news(self) -> list[list[str]]:
-        """The sentences of a person's last move, of what has hit a person since, and of the last
-        event. So a fine stays in sight while the bots play."""
+        """Return the sentences of each recent event that should stay in sight while bots play.
+
+        Those are a person's last event, any later one with an effect on a person (such as a fine),
+        and the latest event.
+        """
         start, history, news = self._state.last_person_event, self._game.history, []
         for place in range(max(start, 0), len(history)):
             event = history[place]
@@ -118,8 +125,8 @@ class GameView:
         return list(filter(None, news))
 
     def guide(self) -> list[str]:
-        """What Roll and Bank would do, or why they cannot be pressed."""
-        if self._state.paused and not self._controller.offered:
+        """Return what Roll and Bank would do, or why they cannot be pressed."""
+        if self._state.paused and not self._controller.offered_game:
             return [self._say("board.paused")]
         if not self._state.has_choice():
             return []

@@ -12,32 +12,40 @@ from thousand.roster.names import BUILT_IN
 from thousand.strategies.base import name_of
 from thousand.text.words import Words
 
-_LEVELS = ("easy", "medium", "hard", "optimal")
+_DIFFICULTY_LEVELS = ("easy", "medium", "hard", "optimal")
 
 
 class SettingsForm:
-    """The settings, with the choices that the form offers and its complaints."""
+    """The settings, with the choices that the form offers and the errors that it shows."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         # A seat is taken by a person (None), a built-in bot, or a bot that the caller gave.
-        self.players: list[StrategyLike | None] = [None, *dict.fromkeys([*_LEVELS, *BUILT_IN])]
+        self.players: list[StrategyLike | None] = [
+            None,
+            *dict.fromkeys([*_DIFFICULTY_LEVELS, *BUILT_IN]),
+        ]
         self.players += [bot for bot in settings.bots if bot not in self.players]
         self.wants_file = False  # "A file" has been chosen, though none may be named yet.
-        self.problems: dict[str, str] = {}  # What went wrong, under the rule's name or under "".
+        # An error is stored under the name of its rule, or under "" if it concerns no rule.
+        self.problems: dict[str, str] = {}
 
     def change(self, action: str, item: str, value: Any) -> bool:
-        """Make and remember a change, and say whether it was accepted."""
+        """Make and store a change, and return whether it was accepted.
+
+        `item` is a seat or a rule's name, and `value` is the content of the form field.
+        """
         changes: dict[str, Callable[[Settings], None]] = {
-            "name": lambda some: some.rename(int(item), value.strip()),
-            "player": lambda some: some.seat(int(item), self.players[int(value)]),
-            "add_seat": lambda some: some.add_seat(),
-            "remove_seat": lambda some: some.remove_seat(int(item)),
-            "first": lambda some: some.begin_with(int(value) if value else None),
-            "rule_set": lambda some: some.choose_rules(value),
-            "file": lambda some: some.choose_rules(value.strip().strip("\"'") or RULE_SETS[0]),
-            "toggle": lambda some: some.toggle(item, value),
-            "number": lambda some: some.set_rule(item, value),
+            "name": lambda edited: edited.rename(int(item), value.strip()),
+            "player": lambda edited: edited.set_bot(int(item), self.players[int(value)]),
+            "add_seat": lambda edited: edited.add_seat(),
+            "remove_seat": lambda edited: edited.remove_seat(int(item)),
+            "first": lambda edited: edited.begin_with(int(value) if value else None),
+            "rule_set": lambda edited: edited.choose_rules(value),
+            # A pasted path may come in quotes. An empty field means the default rules.
+            "file": lambda edited: edited.choose_rules(value.strip().strip("\"'") or RULE_SETS[0]),
+            "toggle": lambda edited: edited.toggle(item, value),
+            "number": lambda edited: edited.set_rule(item, value),
         }
         self.problems = {}
         if action == "rule_set":
@@ -53,6 +61,7 @@ class SettingsForm:
 
     @staticmethod
     def label(say: Words, player: StrategyLike | None) -> str:
+        """Return the text for one of `players` in a seat's drop-down list."""
         if player is None:
             return say("settings.person")
         return say.bot(player) if isinstance(player, str) else name_of(strategy(player))

@@ -14,7 +14,7 @@ from thousand.roster.loading import StrategyLike
 from thousand.storage.files import FilePath
 from thousand.text.words import Words
 
-_LONGEST_PAUSE = 60
+_LONGEST_PAUSE = 60  # This is in seconds.
 
 
 def board(
@@ -31,7 +31,7 @@ def board(
     two_players: bool = False,
     seats: int | None = None,
 ) -> Any:
-    """A board to play at, as an ipywidgets widget. Its `record` is the game on it.
+    """Return a board to play at, as an ipywidgets widget. Its `record` is the game on it.
 
     What is left out comes from the remembered settings. `names` fill the `seats` from the first,
     and `bot`, which may be a list, takes the last. `two_players` seats people and no bot. `first`
@@ -39,18 +39,20 @@ def board(
     """
     for module in ("ipywidgets", "anywidget", "jinja2"):
         require_extra("notebooks", "The board", module)
+    # The widget imports those optional packages, so it is imported only after the check.
     from thousand.play.notebook.widget import Board
 
     if not isinstance(pause, int | float) or not 0 <= pause <= _LONGEST_PAUSE:
         raise InvalidInputError(Message("board.bad_pause", most=_LONGEST_PAUSE))
     if switch(two_players, "two_players") and bot is not None:
         raise InvalidInputError(Message("play.no_seat"))
-    say, names = Words(lang), [names] if isinstance(names, str) else names
+    say = Words(lang)
+    names = [names] if isinstance(names, str) else names
     bots: list[Any] = list(bot) if isinstance(bot, list | tuple) else [] if bot is None else [bot]
     if two_players and seats is None:
         seats = max(2, len(names))
-    seats_bots = bot is not None or two_players
-    settings = opening.settings_with(bots if seats_bots else None, names, first, seats)
+    overrides_bots = bot is not None or two_players
+    settings = opening.settings_with(bots if overrides_bots else None, names, first, seats)
     path = opening.save_path(save, resume)
     if resume is not None:
         session = opening.resumed(resume, path, bots, settings)

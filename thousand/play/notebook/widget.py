@@ -40,10 +40,11 @@ class Board(anywidget.AnyWidget):  # type: ignore[misc]
             self._draw()
 
     def _draw(self) -> None:
+        """Send a new page to `board.js`, which sends a tick back after `wake` seconds."""
         self._controller.start_jobs()
         self._page = {
             "wake": self._controller.next_tick(),
             "html": draw_page(self._controller),
             "step": self._controller.step,
-            "serial": self._page.get("serial", 0) + 1,  # An unchanged page would not be sent.
+            "serial": self._page.get("serial", 0) + 1,  # This makes even an equal page be sent.
         }

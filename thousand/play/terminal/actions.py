@@ -1,4 +1,9 @@
-"""What each line that is typed during a game does."""
+"""What each line that is typed during a game does.
+
+`Actions._read` parses and checks a line without changing the game, and returns a function that
+carries it out. To check a roll or a total, it tries it on a copy of the game, where an illegal one
+raises its error.
+"""
 
 import copy
 import difflib
@@ -18,34 +23,39 @@ from thousand.text.advice import is_estimate
 
 Action = Callable[[], object]
 
-_TOTAL = re.compile(r"[0-9]{1,4}")
-_FIX = re.compile(r"([0-9]{1,6})\s+(.+?)\s*(\+\s*[0-9]{1,9}|(?<=\s)\S+)")
-_SET = re.compile(r"(.+?)\s+([0-9]+(?:[\s,;]+[^\W\d].*)?)")
+# A bare number such as 45 may be a turn's total whose plus sign was forgotten.
+_BARE_NUMBER = re.compile(r"[0-9]{1,4}")
+# The arguments of `fix` look like "3 Anna +45", "3 Anna 45" or "3 Anna bust".
+_FIX = re.compile(
+    r"(?P<round>[0-9]{1,6})\s+(?P<player>.+?)\s*(?P<total>\+\s*[0-9]{1,9}|(?<=\s)\S+)"
+)
+# The arguments of `set` look like "Anna 480" or "Anna 480,bolts=2".
+_SET = re.compile(r"(?P<player>.+?)\s+(?P<standing>[0-9]+(?:[\s,;]+[^\W\d].*)?)")
 
 
 class _NotUnderstoodError(ThousandError):
-    """The line is no command and no move, so it may be a slip of the finger."""
+    """The line is neither a command nor a move, so it may contain a typo."""
 
 
 class Actions:
-    """Each line is read and checked before anything is done.
+    """Carries out the lines that a person types during one game.
 
-    So a guess at a mistyped line can be checked too, and is never one that would be refused.
-    `outer` has the commands that reach beyond this game, such as `new`.
+    `outer_commands` are those that the caller carries out, such as `new` and `quit`.
     """
 
-    def __init__(self, display: GameDisplay, outer: Mapping[str, Action]) -> None:
+    def __init__(self, display: GameDisplay, outer_commands: Mapping[str, Action]) -> None:
         self.display, self.screen, self.say = display, display.screen, display.say
         self.session, self.game = display.session, display.game
-        self._at_real_table = self.session.record.real_dice
-        shows = {"help": display.help, "rules": display.rules, "sheet": display.sheet}
-        self._simple: dict[str, Action] = {**shows, **outer}
+        self._has_real_dice = self.session.record.real_dice
+        show_commands = {"help": display.help, "rules": display.rules, "sheet": display.sheet}
+        self._simple_commands: dict[str, Action] = {**show_commands, **outer_commands}
 
     def respond(self, line: str) -> None:
+        """Carry out a line, or tell the person what is wrong with it."""
         try:
             action = self._read(line)
         except _NotUnderstoodError:
-            self.screen.warn(self._puzzled(line))
+            self.screen.warn(self._explain_unknown_line(line))
         except IllegalMoveError as error:
             self.screen.warn(self.say.refusal(self.game.rules, error))
         except InvalidInputError as error:
@@ -54,12 +64,12 @@ class Actions:
             action()
 
     def _read(self, line: str) -> Action:
-        """What a line asks for. Nothing has changed until that is called."""
+        """Return the function that carries out a line, or raise an error. This changes nothing."""
         command, rest = commands.split(line, self.say.lang)
         has_roll = bool(self.game.position.roll)
         match command, rest:
-            case _, "" if command in self._simple:
-                return self._simple[command]
+            case _, "" if command in self._simple_commands:
+                return self._simple_commands[command]
             case "undo", "":
                 return _if_possible(self.session.can_undo, self._undo, Message("undo.none"))
             case "redo", "":
@@ -72,6 +82,7 @@ class Actions:
                 raise _NotUnderstoodError
             case "hint", "":
                 return _if_possible(has_roll, self.display.hint, Message("refused.roll_first"))
+            # An empty line makes the only legal move, or else shows the roll again.
             case "", "" if len(self.game.legal_moves()) == 1:
                 return functools.partial(self._play, self.game.legal_moves()[0])
             case "", "":
@@ -86,31 +97,32 @@ class Actions:
             raise _NotUnderstoodError from None
 
     def _total_in(self, command: str, rest: str) -> int | None:
-        """The points of a whole turn, if the line gives them; 0 is a bust."""
-        between_rolls = self._at_real_table and not self.game.position.roll
+        """Return the points if the line gives a whole turn's total, as in "+45"; 0 is a bust."""
+        between_rolls = self._has_real_dice and not self.game.position.roll
         if (command, rest) == ("bust", "") or (between_rolls and (command, rest) == ("", "0")):
             return 0
         if command == "total" or (command == "bank" and between_rolls):
-            found = re.fullmatch(r"\+?\s*([0-9]{1,9})(\s+(points?|очк\w+))?", rest)
-            return int(found[1]) if found else None
+            found = re.fullmatch(r"\+?\s*(?P<points>[0-9]{1,9})(\s+(points?|очк\w+))?", rest)
+            return int(found["points"]) if found else None
         return None
 
     def _read_total(self, points: int) -> Action:
-        if not self._at_real_table:
+        if not self._has_real_dice:
             raise InvalidInputError(Message("total.real"))
-        enter_turn(copy.copy(self.game), points)
+        enter_turn(copy.copy(self.game), points)  # This raises an error if the total is illegal.
         return lambda: self.display.event(self.session.enter(points))
 
     def _read_roll(self, command: str, rest: str) -> Action:
+        """Return the action for a line that gives the faces of real dice."""
         if (command, rest) == ("bank", ""):
             raise refusal("roll_first")
         if command not in ("", "keep"):
             raise _NotUnderstoodError
         now = self.game.position
-        is_number = _TOTAL.fullmatch(rest) and len(rest) != now.dice_left and not now.turn
+        is_number = _BARE_NUMBER.fullmatch(rest) and len(rest) != now.dice_left and not now.turn
         if is_number and int(rest) % self.game.rules.step == 0:
-            raise _NotUnderstoodError  # it is likelier a total than a roll with too few dice
-        copy.copy(self.game).roll(rest)
+            raise _NotUnderstoodError  # This is more likely a total than a roll of too few dice.
+        copy.copy(self.game).roll(rest)  # This raises an error if the roll is impossible.
         return lambda: self.display.event(self.session.roll(rest))
 
     def _play(self, move: Move) -> None:
@@ -118,6 +130,7 @@ class Actions:
             self.display.event(self.session.play(move))
 
     def _tutor_allows(self, move: Move) -> bool:
+        """Return whether to make a move. If it loses more than the tutor's limit, ask first."""
         limit = self.session.record.tutor
         if limit is None or len(self.game.legal_moves()) == 1:
             return True
@@ -132,54 +145,63 @@ class Actions:
 
     def _undo(self) -> None:
         key = "undone.fix" if self.session.ends_with_fix else "undone"
-        self.display.changed(key, self.session.undo())
+        self.display.report_undo_or_redo(key, self.session.undo())
 
     def _redo(self) -> None:
         events = self.session.redo()
-        self.display.changed("redone.fix" if self.session.ends_with_fix else "redone", events)
+        self.display.report_undo_or_redo(
+            "redone.fix" if self.session.ends_with_fix else "redone", events
+        )
 
     def _read_fix(self, rest: str) -> Action:
-        if not self._at_real_table:
+        if not self._has_real_dice:
             raise InvalidInputError(Message("fix.real"))
         if not (found := _FIX.fullmatch(rest)):
             raise InvalidInputError(Message("fix.usage"))
-        command, value = commands.split(found[3])
+        command, value = commands.split(found["total"])
         if (command, value) == ("bust", ""):
             value = "0"
         elif command not in ("", "total") or not re.fullmatch(r"[0-9]{1,9}", value):
             raise InvalidInputError(Message("fix.usage"))
-        number, seat, names = int(found[1]), self._read_seat(found[2]), self.display.names
-        events = sheet.mended(self.session.record, names, number, seat, int(value))
+        round_number, seat = int(found["round"]), self._read_seat(found["player"])
+        record, names, points = self.session.record, self.display.names, int(value)
+        events = sheet.corrected_events(record, names, round_number, seat, points)
 
         def fix() -> None:
             old_scores = self.game.position.scores
             self.session.fix(events)
-            self.display.mended(number, seat, int(value), old_scores)
+            self.display.report_fix(round_number, seat, points, old_scores)
 
         return fix
 
     def _read_set(self, rest: str) -> Action:
         if not (found := _SET.fullmatch(rest)):
             raise InvalidInputError(Message("set.usage"))
-        seat, rules = self._read_seat(found[1]), self.game.rules
-        standing, old = Standing.parse(found[2]), self.game.position.standings[seat]
-        if found[2].isdecimal() and has_folk_rules(rules):  # a bare score keeps the counters
+        seat, rules = self._read_seat(found["player"]), self.game.rules
+        standing, old = Standing.parse(found["standing"]), self.game.position.standings[seat]
+        if found["standing"].isdecimal() and has_folk_rules(rules):
+            # A bare score keeps the player's bolts and falls, and the tries while on the barrel.
             tries = old.tries if on_barrel(rules, standing) else 0
             standing = old._replace(score=standing.score, tries=tries)
-        set_standing(copy.copy(self.game), seat, standing)
+        set_standing(copy.copy(self.game), seat, standing)  # This raises an error if it is illegal.
         return lambda: self.display.event(self.session.set_standing(seat, standing))
 
     def _read_seat(self, typed: str) -> int:
-        """The seat that is given by its number, a name as it is shown, or a part of the name."""
+        """Return the seat that is given by its number, a displayed name, or a part of the name.
+
+        The part must begin at the start of a word, and may be typed in the wrong keyboard layout.
+        """
         names = self.display.names
         numbers = [str(seat + 1) for seat in range(len(names))]
         forms = zip(names, sheet.column_names(names), track.row_names(names), numbers, strict=True)
-        labels = [[_folded(form) for form in each] for each in forms]
+        labels = [[_normalised(form) for form in each] for each in forms]
         for text in (typed, *(commands.retyped(typed, layout) for layout in LANGUAGES)):
-            word = _folded(text)
-            whole = [seat for seat, known in enumerate(labels) if word in known]
-            begun = [seat for seat, known in enumerate(labels) if f" {word}" in f" {known[0]}"]
-            if len(seats := whole or begun) == 1:
+            word = _normalised(text)
+            exact_matches = [seat for seat, seat_labels in enumerate(labels) if word in seat_labels]
+            prefix_matches = [
+                seat for seat, name in enumerate(names) if f" {word}" in f" {_normalised(name)}"
+            ]
+            if len(seats := exact_matches or prefix_matches) == 1:
                 return seats[0]
         if near := difflib.get_close_matches(typed.title(), names, n=1):
             raise InvalidInputError(Message("no_player.near", name=near[0]))
@@ -187,18 +209,21 @@ class Actions:
             Message("no_player", name=short_repr(typed), names=", ".join(names))
         )
 
-    def _puzzled(self, line: str) -> str:
-        """The answer to a line that was not understood."""
+    def _explain_unknown_line(self, line: str) -> str:
+        """Return the reply to a line that was not understood.
+
+        The reply suggests a similar line that would be accepted, or else says what is expected now.
+        """
         say, now = self.say, self.game.position
         for guess in commands.near_misses(line):
-            if guess and self._why_refused(guess) is None:
+            if guess and self._error_in(guess) is None:
                 return say("did_you_mean", line=guess)
         if self.game.over:
             return say("yes_or_no")
         if now.roll:
             return say("puzzled")
-        if _TOTAL.fullmatch(line) and not now.turn:
-            if isinstance(error := self._why_refused(f"+{line}"), IllegalMoveError):
+        if _BARE_NUMBER.fullmatch(line) and not now.turn:
+            if isinstance(error := self._error_in(f"+{line}"), IllegalMoveError):
                 cause = say.refusal(self.game.rules, error)
                 return say("puzzled.total.refused", points=line, left=now.dice_left, cause=cause)
             return say("puzzled.total", points=line, left=now.dice_left)
@@ -206,7 +231,8 @@ class Actions:
             return say("puzzled.roll", left=now.dice_left, total=total)
         return say("puzzled.roll.begun", left=now.dice_left)
 
-    def _why_refused(self, line: str) -> ThousandError | None:
+    def _error_in(self, line: str) -> ThousandError | None:
+        """Return the error that a line would cause, or None if it would be accepted."""
         try:
             self._read(line)
         except (_NotUnderstoodError, IllegalMoveError, InvalidInputError) as error:
@@ -220,5 +246,5 @@ def _if_possible(possible: bool, action: Action, why_not: Message) -> Action:
     return action
 
 
-def _folded(name: str) -> str:
+def _normalised(name: str) -> str:
     return " ".join(name.casefold().split())

@@ -1,4 +1,4 @@
-"""What the terminal shows of a game."""
+"""What the terminal shows of a game. Each method of `GameDisplay` prints one part of it."""
 
 import contextlib
 import copy
@@ -23,18 +23,20 @@ from thousand.text.rules import rules_table
 _STYLES = {"bust": "red", "overshoot": "red", "banked": "green"}
 _EFFECT_STYLE = "bold magenta"
 _EXAMPLE_ROLL = (1, 5, 2, 3, 3, 4)
-_USUAL_TOTALS = (45, 50, 100)
+_EXAMPLE_TOTALS = (45, 50, 100)
+# The help has a line on each of these topics, in this order.
 _HELP = (
     *("faces", "total", "bust", "number", "dice", "roll", "bank", "enter", "hint", "undo"),
     *("redo", "sheet", "fix", "set", "rules", "new", "settings", "quit"),
 )
-_REAL_TABLE_HELP = ("faces", "total", "bust", "fix")
+_REAL_DICE_HELP = ("faces", "total", "bust", "fix")  # These apply only to real dice.
 
 
 def show_roll(screen: Screen, game: Game) -> None:
     """Show the dice that wait for a person's move, what the turn needs, and the legal moves."""
     say, now = screen.say, game.position
-    screen.draw(now.roll, keeps(game.rules.scoring, tuple(sorted(now.roll)))[0].faces)
+    best_keep = keeps(game.rules.scoring, tuple(sorted(now.roll)))[0]
+    screen.draw(now.roll, scoring=best_keep.faces)
     screen.show(say.sentences([say("held", turn=now.turn), *say.needs(game.rules, now)]))
     menu = commands.menu(game)
     for number, move in menu.items():
@@ -44,16 +46,17 @@ def show_roll(screen: Screen, game: Game) -> None:
 
 
 def _indented(text: str, start: str) -> str:
-    """The text after `start`, wrapped so that its later lines stand under its first."""
+    """Return `start` and the text, wrapped so that all lines of the text are aligned."""
     return textwrap.fill(text, WIDTH - 1, initial_indent=start, subsequent_indent=" " * len(start))
 
 
 def example_total(game: Game) -> int | None:
-    """The points of a whole turn that could be entered now, if there are any."""
-    limits = compile_rules(game.rules).limits(sides(game.position)[0])
-    for points in filter(None, (*_USUAL_TOTALS, limits.least, limits.need)):
+    """Return a turn's total that would be legal now, for use in a help text, or else None."""
+    mover, _ = sides(game.position)
+    limits = compile_rules(game.rules).limits(mover)
+    for points in filter(None, (*_EXAMPLE_TOTALS, limits.least, limits.need)):
         with contextlib.suppress(IllegalMoveError):
-            enter_turn(copy.copy(game), points)
+            enter_turn(copy.copy(game), points)  # This raises an error if the total is illegal.
             return points
     return None
 
@@ -64,9 +67,10 @@ class GameDisplay:
     def __init__(self, screen: Screen, session: Session) -> None:
         self.screen, self.say, self.session = screen, screen.say, session
         self.game, self.names = session.game, session.names(screen.say)
-        self._reported_trouble: str | None = None
+        self._reported_save_error: str | None = None
 
     def introduce(self) -> None:
+        """Show the rules, the bots, a short help and the position, as a game begins or resumes."""
         screen, say, record = self.screen, self.say, self.session.record
         if not record.events:
             screen.show(say("new"), "bold")
@@ -83,37 +87,39 @@ class GameDisplay:
             screen.show(say("help.short.real"), "dim")
         elif not all(self.session.bots):
             screen.show(say("help.short"), "dim")
-        self._position()
+        self._show_position()
 
     def event(self, event: Event) -> None:
         """Show what a roll, a move or an entry did, and then whose turn it is if that changed."""
-        self.screen.idle_lines = 0
-        self._report_trouble()
+        self.screen.idle_lines = 0  # The game has moved on, so the input is no runaway pipe.
+        self._report_save_error()
         by_bot = self.session.bots[event.player] and event.outcome != "set"
         if by_bot and len(self.names) > 2:
-            self._bot_turn(event)
+            self._show_bot_turn(event)
         else:
-            self._step(event, bool(by_bot))
+            self._show_step(event, bool(by_bot))
         if event.outcome == "set":
-            self._position()
+            self._show_position()
         elif sheet.ends_turn(event) and not self.game.over and self._has_heading():
-            self._turn()
+            self._show_turn_heading()
 
-    def _step(self, event: Event, by_bot: bool) -> None:
+    def _show_step(self, event: Event, by_bot: bool) -> None:
+        """Show one event in full: its dice, its outcome and its effects."""
         screen, is_roll = self.screen, event.roll and event.move is None
         if is_roll and by_bot:
             screen.show(" " + " ".join(f"[{face}]" for face in event.roll), "cyan")
         elif event.outcome == "scored":
             self.roll()
         elif is_roll:
-            screen.draw(event.roll, ())
+            screen.draw(event.roll, scoring=())
+        # The first sentence is the outcome, and the others are its effects.
         for place, text in enumerate(self.say.event(self.game.rules, event, self.names)):
             screen.show(text, _EFFECT_STYLE if place else _STYLES.get(event.outcome, ""))
         if by_bot or (is_roll and sheet.ends_turn(event)):
             screen.pause()
 
-    def _bot_turn(self, event: Event) -> None:
-        """At a larger table a bot's whole turn takes one line, so that a run of them is brisk."""
+    def _show_bot_turn(self, event: Event) -> None:
+        """Show a bot's whole turn on one line once it ends. This is for three or more players."""
         if not sheet.ends_turn(event):
             return
         turn = itertools.takewhile(lambda e: e.player == event.player, reversed(self.game.history))
@@ -125,24 +131,28 @@ class GameDisplay:
         self.screen.pause()
 
     def _has_heading(self) -> bool:
-        """Whether the turn that now begins gets a heading. A run of bots' turns goes without."""
+        """Return whether the turn that now begins gets a heading.
+
+        With more than two players a bot's turn gets none, except once a round if only bots play.
+        """
         session = self.session
         if len(self.names) == 2 or not session.bot:
             return True
         return all(session.bots) and self.game.position.to_move == session.record.first
 
-    def _report_trouble(self) -> None:
-        trouble = self.session.trouble
-        if trouble and trouble != self._reported_trouble:
-            self.screen.warn(Message("not_saved", cause=trouble))
-        self._reported_trouble = trouble
+    def _report_save_error(self) -> None:
+        """Warn that the game could not be saved, unless the same warning was just given."""
+        save_error = self.session.save_error
+        if save_error and save_error != self._reported_save_error:
+            self.screen.warn(Message("not_saved", cause=save_error))
+        self._reported_save_error = save_error
 
-    def _position(self) -> None:
+    def _show_position(self) -> None:
         if not self.game.over:
-            self._turn()
+            self._show_turn_heading()
             self.roll()
 
-    def _turn(self) -> None:
+    def _show_turn_heading(self) -> None:
         game, say, names, screen = self.game, self.say, self.names, self.screen
         now = game.position
         if len(names) == 2:
@@ -151,8 +161,8 @@ class GameDisplay:
             turns = sum(map(sheet.ends_turn, game.history))
             heading = [say("round", number=turns // len(names) + 1)]
         screen.rule("  |  ".join([*heading, say("turn", name=names[now.to_move])]))
-        for line, is_movers in track.scoreboard(say, game.rules, now, names):
-            screen.show(line, "" if is_movers else "dim")
+        for line, is_bright in track.scoreboard(say, game.rules, now, names):
+            screen.show(line, "" if is_bright else "dim")
         if self.session.record.real_dice and not self.session.bot and not now.roll:
             held = [say("held", turn=now.turn)] if now.turn else []
             screen.show(say.sentences([*held, *say.needs(game.rules, now)]))
@@ -168,25 +178,26 @@ class GameDisplay:
             key = "best_move.estimated" if is_estimate(self.game.position) else "best_move"
             self.screen.show(say(key, move=say.move(best), win=best.win), "cyan")
 
-    def changed(self, key: str, events: Sequence[Event]) -> None:
-        """Tell what an undo or a redo did. The first of its `events` is the one that was typed."""
-        self._report_trouble()
+    def report_undo_or_redo(self, key: str, events: Sequence[Event]) -> None:
+        """Show the message `key` about an undo or a redo. A person typed the first of `events`."""
+        self._report_save_error()
         first, say = events[0], self.say
         seat = first.effects[0].player if first.outcome == "set" else first.player
-        told = [say(key, name=self.names[seat], entry=say.entry(self.game.rules, first))]
+        sentences = [say(key, name=self.names[seat], entry=say.entry(self.game.rules, first))]
         if not key.endswith(".fix") and any(self.session.bots[e.player] for e in events[1:]):
-            told.append(say("undone.bots"))
-        self.screen.show(" ".join(told))
-        self._position()
+            sentences.append(say("undone.bots"))
+        self.screen.show(" ".join(sentences))
+        self._show_position()
 
-    def mended(self, number: int, seat: int, points: int, old_scores: Sequence[int]) -> None:
-        self._report_trouble()
+    def report_fix(self, number: int, seat: int, points: int, old_scores: Sequence[int]) -> None:
+        """Show how a turn of round `number` was corrected, and which scores changed."""
+        self._report_save_error()
         entry = f"+{points}" if points else self.say("entry.bust")
         self.screen.show(self.say("fixed", round=number, name=self.names[seat], entry=entry))
         for name, old, new in zip(self.names, old_scores, self.game.position.scores, strict=True):
             if old != new:
                 self.screen.show(self.say("fixed.score", name=name, old=old, new=new))
-        self._position()
+        self._show_position()
 
     def ending(self) -> None:
         self.screen.show()
@@ -201,8 +212,8 @@ class GameDisplay:
         self.screen.show(self.session.why(self.say), "cyan")
 
     def help(self) -> None:
-        at_real_table = self.session.record.real_dice
-        topics = [topic for topic in _HELP if at_real_table or topic not in _REAL_TABLE_HELP]
+        has_real_dice = self.session.record.real_dice
+        topics = [topic for topic in _HELP if has_real_dice or topic not in _REAL_DICE_HELP]
         rows = [self.say(f"help.{topic}").split("|") for topic in topics]
         self.screen.page(columns(rows, "<<").splitlines())
 

@@ -23,11 +23,14 @@ from thousand.solving.coach import review
 from thousand.system.text import locale_language, printable
 from thousand.text import reviews
 
-Fits = Callable[[Record], bool]
+MatchesFlags = Callable[[Record], bool]
 
 
 class HelpFlags(TypedDict, total=False):
-    """What the flags say of `Record.advice` and `Record.tutor`. A resumed game keeps the rest."""
+    """The values that flags give to `Record.advice` and `Record.tutor`.
+
+    A key is missing if its flag was not given, so that a resumed game keeps its own value.
+    """
 
     advice: bool
     tutor: float | None
@@ -51,37 +54,43 @@ class Terminal:
         self.screen, self.say, self.settings = screen, screen.say, settings
         self._seed, self._save, self._help_flags = seed, save, help_flags
 
-    def run(self, resumed: Session | None, bots: Sequence[str], fits: Fits | None) -> None:
+    def run(
+        self, resumed: Session | None, bots: Sequence[str], matches_flags: MatchesFlags | None
+    ) -> None:
         """Play the `resumed` game, or else offer the unfinished one, or else begin a new one.
 
-        `fits` says whether the unfinished game is like the one that the flags ask for. If it is
-        None, that game is only mentioned.
+        `matches_flags` tells whether the unfinished game is like the one that the flags ask for. If
+        it is None, that game is mentioned but not offered.
         """
-        self.session = resumed or self._new()  # bad settings fail before any question
+        # The session is made first, so that bad settings fail before any question is asked.
+        self.session = resumed or self._new_session()
         try:
             with contextlib.suppress(Leave):
                 if not (resumed or self._save):
-                    resumed = self._unfinished(bots, fits)
+                    resumed = self._offer_unfinished(bots, matches_flags)
                 if resumed:
                     self.session = resumed
-                    resumed.choose_help(*self._help(resumed.record))
+                    resumed.choose_help(*self._advice_and_tutor(resumed.record))
                 while self._play():
                     self._say_where_saved()
                     self._seed = (self._seed + 1) & MAX_SEED
-                    self.session = self._new()
+                    self.session = self._new_session()
         finally:
             self._say_where_saved()
 
-    def _help(self, source: Record | Settings) -> tuple[bool, float | None]:
-        """The advice and the tutor of a record or the settings, with the flags on top."""
+    def _advice_and_tutor(self, source: Record | Settings) -> tuple[bool, float | None]:
+        """Return `advice` and `tutor` of a record or the settings, overridden by the flags."""
         flags = self._help_flags
         return flags.get("advice", source.advice), flags.get("tutor", source.tutor)
 
-    def _new(self) -> Session:
-        self.settings.advice, self.settings.tutor = self._help(self.settings)
+    def _new_session(self) -> Session:
+        self.settings.advice, self.settings.tutor = self._advice_and_tutor(self.settings)
         return Session.new(self.settings, self.say, self._seed, self._save)
 
-    def _unfinished(self, bots: Sequence[str], fits: Fits | None) -> Session | None:
+    def _offer_unfinished(
+        self, bots: Sequence[str], matches_flags: MatchesFlags | None
+    ) -> Session | None:
+        """Offer to resume the last unfinished game. Return its session if the person agrees."""
         screen, say = self.screen, self.say
         found = saves.unfinished(
             lambda error: screen.warn(Message("skipped", cause=message_of(error)))
@@ -90,35 +99,35 @@ class Terminal:
             return None
         record = found.record
         screen.show(say("unfinished", scores=say.scores(record, found.game)))
-        is_asked_for = bool(fits and fits(record))
-        question = ("ask.resume", "yes") if is_asked_for else ("ask.resume.other", "no")
-        if fits and screen.confirm(*question):
+        is_asked_for = bool(matches_flags and matches_flags(record))
+        question, default = ("ask.resume", "yes") if is_asked_for else ("ask.resume.other", "no")
+        if matches_flags and screen.confirm(question, default):
             given = bots if own_bots(record) else ()
             try:
                 session = Session.resume(record, found.path, given)
             except InvalidInputError as error:
                 screen.warn(error)
             else:
-                if is_asked_for:  # otherwise the flags still hold for the next game
-                    opening.follow(self.settings, session, given)
+                if is_asked_for:  # Otherwise the flags still hold for the next game.
+                    opening.copy_into_settings(self.settings, session, given)
                 return session
         self._say_how_to_resume(record, found.path)
         return None
 
     def _play(self) -> bool:
-        """Play the session's game, and say whether the person wants another."""
+        """Play the session's game, and return whether the person wants another."""
         screen, session = self.screen, self.session
         display = GameDisplay(screen, session)
-        outer = {
-            "new": self._new_game,
+        outer_commands = {
+            "new": self._leave_for_new_game,
             "settings": lambda: self._edit_settings(display),
             "quit": screen.leave,
         }
-        actions = Actions(display, outer)
+        actions = Actions(display, outer_commands)
         display.introduce()
         try:
             wants_review = None
-            while wants_review is None:
+            while wants_review is None:  # An undo or a fix at the end may reopen the game.
                 self._play_to_the_end(display, actions)
                 wants_review = self._ask_for_review(actions)
         except _NewGame:
@@ -145,18 +154,18 @@ class Terminal:
         display.ending()
 
     def _ask_for_review(self, actions: Actions) -> bool | None:
-        """Whether a review is wanted, or None if the person has changed the game instead."""
+        """Return whether a review is wanted, or None if the person changed the game instead."""
         record = self.session.record
         while self.session.record.events == record.events:
             line = self.screen.read(
                 self.say("ask.review.real" if record.real_dice else "ask.review")
             )
-            if answer := self.screen.answer_in(line, "no"):
+            if answer := self.screen.answer_in(line, default="no"):
                 return answer == "yes"
             actions.respond(line)
         return None
 
-    def _new_game(self) -> NoReturn:
+    def _leave_for_new_game(self) -> NoReturn:
         menus.ask_who_begins(self.screen, self.settings)
         raise _NewGame
 
@@ -167,7 +176,7 @@ class Terminal:
 
     def _say_where_saved(self) -> None:
         session = self.session
-        if not session.path or session.trouble:
+        if not session.path or session.save_error:
             return
         if session.game.over:
             self._show_command("saved.over", "review", session.path)
@@ -186,12 +195,12 @@ class Terminal:
 
 
 def shell_command(*words: object) -> str:
-    """A `thousand` command that a person can paste into their shell."""
+    """Return a `thousand` command that a person can paste into their shell."""
     return " ".join(["thousand", *(_quoted(str(word)) for word in words)])
 
 
 def _quoted(word: str) -> str:
     if sys.platform != "win32":
         return shlex.quote(word)
-    # To cmd.exe a single quote is an ordinary character. No Windows path holds a double one.
+    # cmd.exe understands only double quotes. No Windows path contains one, so none is escaped.
     return word if re.fullmatch(r"[\w.:\\/-]+", word) else f'"{word}"'

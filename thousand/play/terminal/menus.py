@@ -1,4 +1,8 @@
-"""The terminal's questions between games: the settings, and who begins."""
+"""The terminal's questions between games: the settings, and who begins.
+
+The settings are a numbered list of rows. A row is identified by a rule's name, by `first`, `seats`
+or `rule_set`, or by a word and a seat, as in `name 0` and `bot 1`.
+"""
 
 import contextlib
 import re
@@ -19,11 +23,11 @@ from thousand.system.text import WIDTH, columns, printable
 from thousand.text.rules import about, label
 from thousand.text.words import Words
 
-_CELL_WIDTH = (WIDTH - 3) // 2  # the rows stand in two columns
+_CELL_WIDTH = (WIDTH - 3) // 2  # The rows stand in two columns.
 
 
 def _rows(settings: Settings) -> list[str]:
-    """The rows in the order of their numbers. Players know the numbers, so new rows go last."""
+    """Return the rows in order. Players know the rows' numbers, so new rows must go last."""
     first = [*RULES[:2], "first", "name 0", "name 1", "bot 0", "bot 1", "rule_set", *RULES[2:]]
     later = [f"{row} {seat}" for seat in range(2, settings.seats) for row in ("name", "bot")]
     return [*first, "seats", *later]
@@ -31,20 +35,20 @@ def _rows(settings: Settings) -> list[str]:
 
 def ask_who_begins(screen: Screen, settings: Settings) -> None:
     while True:
-        with contextlib.suppress(InvalidInputError):  # the question is then asked again
-            if change := _change(screen, settings, "first", ""):
+        with contextlib.suppress(InvalidInputError):  # After a bad answer, ask again.
+            if change := _read_change(screen, settings, "first", ""):
                 _apply(screen, settings, change)
             return
 
 
 def edit_settings(screen: Screen, settings: Settings) -> bool:
-    """Show the settings until the person is done, and say whether they changed any."""
+    """Show the settings until the person is done, and return whether they changed any."""
     changed = False
     _show(screen, settings)
     while answer := screen.read(screen.say("ask.setting")):
         try:
             row, value = _read_row(settings, answer)
-            if change := _change(screen, settings, row, value):
+            if change := _read_change(screen, settings, row, value):
                 _apply(screen, settings, change)
                 changed = True
                 _show(screen, settings, row)
@@ -54,8 +58,8 @@ def edit_settings(screen: Screen, settings: Settings) -> bool:
 
 
 def _apply(screen: Screen, settings: Settings, change: Change) -> None:
-    if trouble := settings.apply(change):
-        screen.warn(trouble)
+    if save_error := settings.apply(change):
+        screen.warn(save_error)
 
 
 def _show(screen: Screen, settings: Settings, changed_row: str = "") -> None:
@@ -65,7 +69,7 @@ def _show(screen: Screen, settings: Settings, changed_row: str = "") -> None:
     for number, row in enumerate(rows, 1):
         text = "{:>2}) {}: {}".format(number, *_describe(say, settings, row))
         fits = cell_len(text) <= _CELL_WIDTH
-        cells.append(text if fits else set_cell_size(text, _CELL_WIDTH - 3) + "...")
+        cells.append(text if fits else set_cell_size(text, _CELL_WIDTH - len("...")) + "...")
     half = (len(cells) + 1) // 2
     screen.rule(say("settings"))
     screen.show(columns(list(zip(cells[:half], [*cells[half:], ""], strict=False)), "<<"))
@@ -75,11 +79,11 @@ def _show(screen: Screen, settings: Settings, changed_row: str = "") -> None:
 
 
 def _describe(say: Words, settings: Settings, row: str) -> tuple[str, str]:
-    """A row's label and its value."""
+    """Return a row's label and its value."""
     first, rules = settings.first, settings.rules
     match row.split():
         case ["first"]:
-            who = say("settings.lot") if first is None else _player(say, settings, first)
+            who = say("settings.lot") if first is None else _player_name(say, settings, first)
             return say("settings.first"), who
         case ["seats"]:
             return say("settings.seats"), str(settings.seats)
@@ -102,81 +106,85 @@ def _describe(say: Words, settings: Settings, row: str) -> tuple[str, str]:
     return translated(label(rules, row), say.lang), value
 
 
-def _player(say: Words, settings: Settings, seat: int) -> str:
+def _player_name(say: Words, settings: Settings, seat: int) -> str:
     name = settings.bot_names.get(seat) if settings.bots[seat] else settings.names[seat]
     return name or say("settings.seat", seat=seat + 1)
 
 
 def _read_row(settings: Settings, answer: str) -> tuple[str, str]:
-    """The row that an answer names by its number or its label, and the value that follows."""
+    """Return the row that an answer names by number or label, and the value that follows."""
     rows = _rows(settings)
     names = {str(number): row for number, row in enumerate(rows, 1)}
     for say in map(Words, LANGUAGES):
         names |= {_describe(say, settings, row)[0].lower(): row for row in rows}
         names |= {say(key).lower(): "traps" for key in ("switch.traps", "switch.pits")}
+    # An answer looks like "3", "barrel 880" or "3) lot". One label may begin with another, so the
+    # longest are tried first.
     for name in sorted(names, key=len, reverse=True):
         if found := re.fullmatch(rf"{re.escape(name)}(?:[\s:=)]+(.*))?", answer, re.IGNORECASE):
             return names[name], found[1] or ""
     raise InvalidInputError(Message("settings.puzzled", last=len(rows)))
 
 
-def _change(screen: Screen, settings: Settings, row: str, value: str) -> Change | None:
-    """The change to a row, with the `value` that was typed or else one that is asked for."""
+def _read_change(screen: Screen, settings: Settings, row: str, value: str) -> Change | None:
+    """Return the change to a row, or None for no change. Ask for the `value` if it is empty."""
     say = screen.say
     match row.split():
         case ["first"]:
-            if not (answer := value or screen.read(_who_begins(say, settings))):
+            if not (answer := value or screen.read(_who_begins_question(say, settings))):
                 return None
             first = settings.read_first(answer)
-            return lambda some: some.begin_with(first)
+            return lambda edited: edited.begin_with(first)
         case ["seats"]:
             if not (answer := value or screen.read(say("ask.seats", most=MAX_SEATS))):
                 return None
             if not re.fullmatch(r"[0-9]{1,9}", answer):
                 raise InvalidInputError(Message("settings.seats.number", most=MAX_SEATS))
-            return lambda some: some.set_seats(int(answer))
+            return lambda edited: edited.set_seats(int(answer))
         case "name", seat:
             name = value or screen.read(say("ask.name"))
             if settings.bots[int(seat)]:
                 screen.warn(say("settings.name.bot"))
-            return lambda some: some.rename(int(seat), name)
+            return lambda edited: edited.rename(int(seat), name)
         case "bot", seat:
             if not (answer := value or screen.read(say("ask.bot"))):
                 return None
             bot = None if commands.split(answer) == ("person", "") else read_bot(answer)
             if bot:
                 strategy(bot).check(settings.rules)
-            return lambda some: some.seat(int(seat), bot)
+            return lambda edited: edited.set_bot(int(seat), bot)
         case ["rule_set"]:
             source = _read_rule_set(value or screen.read(say("ask.rule_set")))
-            return (lambda some: some.choose_rules(source)) if source else None
-    return _rule_change(screen, settings, row, value)
+            return (lambda edited: edited.choose_rules(source)) if source else None
+    return _read_rule_change(screen, settings, row, value)
 
 
-def _rule_change(screen: Screen, settings: Settings, name: str, value: str) -> Change | None:
+def _read_rule_change(screen: Screen, settings: Settings, name: str, value: str) -> Change | None:
+    """Do as `_read_change` for a rule. With no `value`, a rule that can be toggled is toggled."""
     rules = settings.rules
     house_rules.check_applies(rules, name)
     if name in TOGGLES and not value:
         on = not house_rules.is_on(rules, name)
-        return lambda some: some.toggle(name, on)
+        return lambda edited: edited.toggle(name, on)
     if not value:
         screen.show(screen.say.sentences([about(rules, name)]), "dim")
         now = house_rules.as_text(rules, name)
         value = screen.read(screen.say("ask.value", name=label(rules, name), now=now))
-    return (lambda some: some.set_rule(name, value)) if value else None
+    return (lambda edited: edited.set_rule(name, value)) if value else None
 
 
 def _read_rule_set(answer: str) -> str:
+    """Return the preset that an answer names by number or label, or else the answer as a path."""
     for number, preset in enumerate(RULE_SETS, 1):
         words = (translated(Message(f"rule_set.{preset}"), lang) for lang in LANGUAGES)
         if answer.lower() in (str(number), *words):
             return preset
-    return answer.strip("\"'")  # a file that is dragged into a terminal comes in quotes
+    return answer.strip("\"'")  # A file that is dragged into a terminal comes in quotes.
 
 
-def _who_begins(say: Words, settings: Settings) -> str:
-    """The question, with a number for each player and one for the lot."""
-    lot = 3 if settings.seats == 2 else 0
-    options = [f"{seat + 1} {_player(say, settings, seat)}" for seat in range(settings.seats)]
+def _who_begins_question(say: Words, settings: Settings) -> str:
+    """Return the question, with a number for each player and one for a draw by lot."""
+    lot = 3 if settings.seats == 2 else 0  # `Settings.read_first` accepts these numbers.
+    options = [f"{seat + 1} {_player_name(say, settings, seat)}" for seat in range(settings.seats)]
     now = lot if settings.first is None else settings.first + 1
     return say("ask.first", players=", ".join(options), lot=lot, now=now)

@@ -19,15 +19,15 @@ _CLOSE_ENOUGH = 0.00005  # A loss that prints as 0.00% counts as a right answer.
 
 
 def practise(screen: Screen, exercises: list[Exercise], answers: Answers) -> None:
-    """Set the exercises in order. One that is missed comes back after the others."""
+    """Ask the exercises in order. One that is missed comes back after the others."""
     say, waiting = screen.say, deque(enumerate(exercises, 1))
-    first_answers: dict[int, bool] = {}
+    first_answers: dict[int, bool] = {}  # This says whether each exercise's first try was right.
     with contextlib.suppress(Leave):
         while waiting:
             number, exercise = waiting.popleft()
             title = "practice.again" if number in first_answers else "practice.number"
             screen.rule(say(title, number=number, count=len(exercises)))
-            right = _set_exercise(screen, exercise)
+            right = _ask_and_grade(screen, exercise)
             if not right:
                 waiting.append((number, exercise))
             if number not in first_answers:
@@ -41,8 +41,8 @@ def practise(screen: Screen, exercises: list[Exercise], answers: Answers) -> Non
         screen.show(f"\n{say('practice.result', right=right_count, count=count)}", "bold")
 
 
-def _set_exercise(screen: Screen, exercise: Exercise) -> bool:
-    """Ask for a move and grade it. The result is whether it was as good as the best."""
+def _ask_and_grade(screen: Screen, exercise: Exercise) -> bool:
+    """Ask for a move and explain the best one. Return whether the answer was as good."""
     say, rules, now = screen.say, exercise.rules, exercise.position
     game, solution = Game(rules, position=now), solve(rules)
     screen.show(advice.rules_sentence(say, rules), "dim")
@@ -54,6 +54,7 @@ def _set_exercise(screen: Screen, exercise: Exercise) -> bool:
         screen.show(say("practice.right"), "green")
     else:
         screen.show(say("practice.wrong", loss=loss, best=say.move(moves[0])), "yellow")
+    # The best move is compared with a wrong answer, or else with the original mistake.
     screen.show(advice.why(say, solution, now, exercise.played if right else move), "cyan")
     return right
 

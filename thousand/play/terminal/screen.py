@@ -17,8 +17,8 @@ from thousand.play.terminal import commands
 from thousand.system.text import WIDTH, can_print, printable
 from thousand.text.words import Words
 
-MAX_LINE = 1_000
-MAX_IDLE_LINES = 10_000  # in a row with no move made; only a runaway pipe sends so many
+MAX_LINE = 1_000  # A line of this many characters is discarded.
+MAX_IDLE_LINES = 10_000  # Only a runaway pipe sends this many lines without making a move.
 
 
 class Leave(Exception):  # noqa: N818
@@ -30,17 +30,18 @@ class Screen:
 
     def __init__(self, say: Words, pause: float) -> None:
         self.say, self.idle_lines = say, 0
-        self._typed_ahead: str | None = None  # a line that was typed at the pager's prompt
+        self._typed_ahead: str | None = None  # This is a line that was typed at the pager's prompt.
         self._console = Console(markup=False, highlight=False, emoji=False)
         self._pause = pause if pause > 0 and sys.stdout.isatty() else 0.0
         # In the C locale Python writes UTF-8, whatever the terminal can show.
-        plain = locale.getencoding().lower() in ("ansi_x3.4-1968", "us-ascii", "ascii")
-        self._strokes = "╭╮╰╯─│●" if can_print("╭●") and not plain else "++++-|o"
+        is_ascii = locale.getencoding().lower() in ("ansi_x3.4-1968", "us-ascii", "ascii")
+        # These are a die's four corners, its horizontal and vertical edges, and a pip.
+        self._strokes = "╭╮╰╯─│●" if can_print("╭●") and not is_ascii else "++++-|o"
         # The Russian console of Windows, cp866, has no such quotation marks or dash.
-        self._marks = {} if can_print("«—»") else str.maketrans("«»—", '""-')
+        self._replacements = {} if can_print("«—»") else str.maketrans("«»—", '""-')
 
     def show(self, text: str = "", style: str = "", *, wrap: bool = True) -> None:
-        self._console.print(Text(text.translate(self._marks), style), soft_wrap=not wrap)
+        self._console.print(Text(text.translate(self._replacements), style), soft_wrap=not wrap)
 
     def show_with_notes(self, text: str, style: str, notes: Sequence[str]) -> None:
         """Show a text, and after it as many of the last notes as fit on the line."""
@@ -48,11 +49,12 @@ class Screen:
         room = self._console.width - cell_len(text) - len("  ")
         tail = next((tail for tail in (" ".join(notes), *tails) if len(tail) < room), "")
         self._console.print(
-            Text.assemble((text.translate(self._marks), style), (f"  {tail}", "dim"))
+            Text.assemble((text.translate(self._replacements), style), (f"  {tail}", "dim"))
         )
 
     def page(self, lines: Sequence[str], heading: str | None = None) -> None:
         """Show lines a screen at a time, each screen under the `heading`. A pipe gets them all."""
+        # The pager's prompt takes one line of the screen, and the heading another.
         height = max(self._console.height - (2 if heading else 1), 1)
         if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
             height = len(lines)
@@ -66,14 +68,17 @@ class Screen:
             self.show("\n".join(lines[start : start + height]))
 
     def warn(self, text: str | BaseException) -> None:
-        told = printable(translated(text, self.say.lang))
-        has_long_path = any(len(word) > self._console.width for word in told.split())
-        self.show(told, "yellow", wrap=not has_long_path)
+        """Show a warning. One with a very long path is not wrapped, so the path can be copied."""
+        message = printable(translated(text, self.say.lang))
+        has_long_path = any(len(word) > self._console.width for word in message.split())
+        self.show(message, "yellow", wrap=not has_long_path)
 
     def rule(self, title: str) -> None:
+        """Draw a horizontal line with a title in it."""
         self.show()
-        line = Text(f"{self._strokes[4] * 2} {title} ", "bold")
-        line.append(self._strokes[4] * (min(self._console.width, WIDTH) - line.cell_len - 1))
+        *_, across, _side, _pip = list(self._strokes)
+        line = Text(f"{across * 2} {title} ", "bold")
+        line.append(across * (min(self._console.width, WIDTH) - line.cell_len - 1))
         self._console.print(line)
 
     def pause(self) -> None:
@@ -82,7 +87,7 @@ class Screen:
     def draw(self, roll: Faces, scoring: Collection[int]) -> None:
         """Draw large dice, with the faces that score in colour."""
         top_left, top_right, bottom_left, bottom_right, across, side, pip = list(self._strokes)
-        lines = [Text() for _ in range(5)]
+        lines = [Text() for _ in range(5)]  # A die has two edges and three rows of pips.
         for face in roll:
             marks = [pip if place in PIPS[face] else " " for place in range(9)]
             die = [
@@ -95,8 +100,9 @@ class Screen:
         self._console.print(Text("\n").join(lines), no_wrap=True, crop=True)
 
     def read(self, prompt: str) -> str:
-        """The next line. It raises `Leave` at `quit` and at the end of the input."""
-        line, self._typed_ahead = self._typed_ahead or self._read_line(prompt), None
+        """Return the next line. Raise `Leave` at `quit` and at the end of the input."""
+        line = self._typed_ahead or self._read_line(prompt)
+        self._typed_ahead = None
         if self._is_quit(line):
             self.leave()
         return line
@@ -108,38 +114,44 @@ class Screen:
         return commands.split(line) == ("quit", "")
 
     def _read_line(self, prompt: str) -> str:
-        self._console.print(Text(prompt.translate(self._marks), "bold"), end="", soft_wrap=True)
-        line = piece = self._piece()
-        while len(piece) == MAX_LINE and not piece.endswith("\n"):
-            piece, line = self._piece(), "..."  # so long a line means nothing
+        self._console.print(
+            Text(prompt.translate(self._replacements), "bold"), end="", soft_wrap=True
+        )
+        line = chunk = self._read_chunk()
+        while len(chunk) == MAX_LINE and not chunk.endswith("\n"):
+            chunk = self._read_chunk()
+            line = "..."  # An overlong line is skipped, and replaced by text that is no command.
         if not (line.endswith("\n") and sys.stdin.isatty() and sys.stdout.isatty()):
-            self.show()  # the terminal has not echoed a line break
+            self.show()  # The terminal has not echoed a line break.
         if not line:
             raise Leave
         return line.strip()
 
-    def _piece(self) -> str:
+    def _read_chunk(self) -> str:
+        """Read up to `MAX_LINE` characters of a line. Return "" at the end of the input."""
         self.idle_lines += 1
         if self.idle_lines > MAX_IDLE_LINES:
             self.show(self.say("flood"), "yellow")
             raise Leave
         try:
             return sys.stdin.readline(MAX_LINE) if sys.stdin else ""
-        except OSError:  # the terminal has been closed
+        except OSError:  # The terminal has been closed.
             return ""
 
-    def choose(self, key: str, usual: str, *others: str) -> str:
-        """Ask until the answer is yes, no or one of the `others`. Enter means the `usual` one."""
-        while not (answer := self.answer_in(self.read(self.say(key)), usual, *others)):
+    def choose(self, key: str, default: str, *others: str) -> str:
+        """Ask until the answer is yes, no or one of the `others`. Enter means the `default`."""
+        while not (answer := self.answer_in(self.read(self.say(key)), default, *others)):
             self.show(self.say("yes_or_no"), "yellow")
         return answer
 
-    def answer_in(self, line: str, usual: str, *others: str) -> str | None:
-        """The answer that a line gives to a question of yes or no, or None if it gives none."""
+    def answer_in(self, line: str, default: str, *others: str) -> str | None:
+        """Return "yes", "no" or one of the `others` if the line says so, and otherwise None."""
         command, rest = commands.split(line, self.say.lang)
         if self.say.lang == "ru" and line.lower() == "y":
-            return None  # the key of «н», which is no, types y in the English layout
-        return None if rest or command not in ("", "yes", "no", *others) else command or usual
+            return None  # This is ambiguous: y shares its key with «н», which means no.
+        if rest or command not in ("", "yes", "no", *others):
+            return None
+        return command or default
 
-    def confirm(self, key: str, usual: str = "no") -> bool:
-        return self.choose(key, usual) == "yes"
+    def confirm(self, key: str, default: str = "no") -> bool:
+        return self.choose(key, default) == "yes"

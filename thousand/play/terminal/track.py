@@ -1,4 +1,9 @@
-"""The scores at the start of a turn, with a track that any console's characters can draw."""
+"""The scores that are shown at the start of a turn, each with a track.
+
+A track is a line of ASCII characters from 0 to the target, such as `..@..___....!....#..`. The
+player is `@`, and the other marks are traps, the dump truck and the barrel. A "stretch" is a run of
+scores that have the same mark.
+"""
 
 import functools
 import itertools
@@ -11,17 +16,17 @@ from thousand.system.text import columns, grid, shortened
 from thousand.text import effects
 from thousand.text.words import Words
 
-_CELLS, _NAME_WIDTH = 28, 10
-_MOST_TRACKS = 4  # with more players, the scores stand in columns so that a turn fits the screen
+_TRACK_WIDTH, _NAME_WIDTH = 28, 10
+_MOST_TRACKS = 4  # With more players there are no tracks, so that a turn fits the screen.
 _MARKS = {"trap": "_", "truck": "!", "barrel": "#"}
 _ROAD, _PLAYER = ".", "@"
 
 
 def legend(say: Words, rules: Rules, seats: int) -> str:
-    """The meaning of the track's marks. It is empty if no track is drawn."""
+    """Return the meaning of the track's marks, or an empty text if no track is drawn."""
     marks = effects.landmarks(rules) if _has_tracks(rules, seats) else {}
-    told = say.each(marks.values())
-    return "   ".join(f"{_MARKS[mark]} {text}" for mark, text in zip(marks, told, strict=True))
+    labels = say.each(marks.values())
+    return "   ".join(f"{_MARKS[mark]} {text}" for mark, text in zip(marks, labels, strict=True))
 
 
 def row_names(names: Sequence[str]) -> list[str]:
@@ -31,36 +36,46 @@ def row_names(names: Sequence[str]) -> list[str]:
 def scoreboard(
     say: Words, rules: Rules, position: Position, names: Sequence[str]
 ) -> list[tuple[str, bool]]:
-    """The lines that show every standing, each with whether it holds the player to move."""
+    """Return the lines that show the standings, each with whether to show it bright.
+
+    With tracks, only the line of the player to move is bright.
+    """
     rows = [
         [name, str(standing.score), ", ".join(say.each(effects.counters(rules, standing)))]
         for name, standing in zip(row_names(names), position.standings, strict=True)
     ]
     if _has_tracks(rules, len(names)):
         tracks = (draw(rules, score) for score in position.scores)
-        rows = [[*row[:2], track, row[2]] for row, track in zip(rows, tracks, strict=True)]
+        rows = [
+            [name, score, track, counters]
+            for (name, score, counters), track in zip(rows, tracks, strict=True)
+        ]
         lines = columns(rows, "<><<", gap=1).splitlines()
         return [(line, seat == position.to_move) for seat, line in enumerate(lines)]
-    if len(names) == 2:  # the heading has both scores
+    if len(names) == 2:  # The turn's heading already has both scores.
         return []
     for row, standing in zip(rows, position.standings, strict=True):
         counters = effects.counters(rules, standing)
-        row[2] = ", ".join(say.each(each for each in counters if _is_news(each)))
+        row[-1] = ", ".join(say.each(each for each in counters if _is_worth_showing(each)))
     return [(line, True) for line in grid(columns(rows, "<><", gap=1).splitlines()).splitlines()]
 
 
-def _is_news(counter: Message) -> bool:
-    """Whether a counter is worth its room. No bolts and no falls are not, but no tries are."""
+def _is_worth_showing(counter: Message) -> bool:
+    """Return False for a count of zero. Zero tries are shown, as they mean "on the barrel"."""
     return counter.facts.get("count") != 0 or counter.key == "count.tries"
 
 
 def _has_tracks(rules: Rules, seats: int) -> bool:
-    has_news = effects.landmarks(rules) or rules.bolt_fine
-    return bool(has_news) and seats <= _MOST_TRACKS and len(_stretches(rules)) <= _CELLS
+    has_something_to_show = effects.landmarks(rules) or rules.bolt_fine
+    return (
+        bool(has_something_to_show)
+        and seats <= _MOST_TRACKS
+        and len(_stretches(rules)) <= _TRACK_WIDTH
+    )
 
 
 def draw(rules: Rules, score: int) -> str:
-    """The track, with the player in a cell of the very stretch that holds the score."""
+    """Return the track for a score. Rounding never moves the player into another stretch."""
     track = ""
     for mark, scores, width in _stretches(rules):
         cells = [mark] * width
@@ -72,14 +87,17 @@ def draw(rules: Rules, score: int) -> str:
 
 @functools.lru_cache(maxsize=4)
 def _stretches(rules: Rules) -> list[tuple[str, list[int], int]]:
-    """The runs of scores that share a mark, each with its width. Even the shortest has a cell."""
+    """Return each stretch as its mark, its scores and its width in characters.
+
+    Every stretch gets one character, and the spare ones are shared out in proportion to length.
+    """
     scores = range(0, rules.target, rules.step)
     grouped = itertools.groupby(scores, functools.partial(_mark, rules))
     runs = [(mark, list(run)) for mark, run in grouped]
-    spare, stretches, passed = _CELLS - len(runs), [], 0
+    spare, stretches, end = _TRACK_WIDTH - len(runs), [], 0
     for mark, run in runs:
-        start, passed = passed, passed + len(run)
-        share = spare * passed // len(scores) - spare * start // len(scores)
+        start, end = end, end + len(run)
+        share = spare * end // len(scores) - spare * start // len(scores)
         stretches.append((mark, run, 1 + share))
     return stretches
 
