@@ -17,7 +17,7 @@ class ThousandError(Exception):
 
 
 class InvalidInputError(ThousandError, ValueError):
-    """Input that means nothing: a face of 7, an unknown key, a damaged file."""
+    """Input that is not valid, such as a face of 7, an unknown key or a damaged file."""
 
 
 class LimitError(InvalidInputError):
@@ -48,12 +48,13 @@ class MissingExtraError(ThousandError, ImportError):
 
 
 def require_extra(extra: str, feature: str, module: str) -> None:
+    """Raise `MissingExtraError` unless `module`, which the `extra` installs, can be imported."""
     if importlib.util.find_spec(module) is None:
         raise MissingExtraError(Message("error.extra", feature=feature, extra=extra))
 
 
 def warn(message: str) -> None:
-    """Warn, from the line of the user's own code that led here."""
+    """Issue a warning that points at the line of the user's own code that led here."""
     frame, level = sys._getframe(), 1
     while frame.f_back and _is_ours(frame.f_globals.get("__name__", "")):
         frame, level = frame.f_back, level + 1
@@ -61,6 +62,7 @@ def warn(message: str) -> None:
 
 
 def _is_ours(module: str) -> bool:
+    """Return whether a module is ours. `dataclasses` counts, as its `replace` calls our code."""
     return module.partition(".")[0] in ("thousand", "dataclasses")
 
 
@@ -69,7 +71,7 @@ _SHORT.maxstring = _SHORT.maxother = 60
 
 
 def short_repr(value: object) -> str:
-    """A user's value as it may stand in a message: short, and with no control characters."""
+    """Return a value's repr for a message: short, and with no control characters."""
     try:
         return _SHORT.repr(value)
     except ValueError:  # Python refuses to print an integer of thousands of digits.
@@ -77,11 +79,12 @@ def short_repr(value: object) -> str:
 
 
 def is_whole(value: object) -> bool:
-    """Whether `value` is an integer, or a float that holds one exactly, as `1e4` does."""
+    """Return whether `value` is an integer, or a float that holds one exactly, as `1e4` does."""
     if isinstance(value, numbers.Integral):
         return not isinstance(value, bool)
     if not isinstance(value, numbers.Real):
         return False
+    # Beyond 2**53, a float cannot hold every integer.
     return -(2**53) <= float(value) <= 2**53 and float(value).is_integer()
 
 
@@ -103,7 +106,7 @@ def whole_number(value: Any, name: str, low: int, high: int) -> int:
 
 
 def is_bool(value: object) -> bool:
-    """Whether `value` is Python's or numpy's true or false."""
+    """Return whether `value` is a bool of Python or of numpy."""
     numpy = sys.modules.get("numpy")  # A numpy value can exist only once numpy is loaded.
     return isinstance(value, (bool, getattr(numpy, "bool_", bool)))
 
@@ -118,7 +121,7 @@ def switch(value: object, name: str) -> bool:
 
 
 def unknown(what: str, word: str, known: Iterable[str]) -> InvalidInputError:
-    """The error for a word that is not in `known`, with the nearest one or else the list."""
+    """Build the error for a word that is not in `known`. It suggests the nearest, or lists all."""
     choices, facts = list(known), {"what": named(what), "word": short_repr(word)}
     if near := difflib.get_close_matches(word[:100].lower(), choices, n=1):
         return InvalidInputError(Message("error.unknown_near", near=near[0], **facts))

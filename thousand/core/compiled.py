@@ -1,6 +1,8 @@
-"""The rules, compiled: what each roll offers and what each score must reach.
+"""Tables that are computed once for a set of rules: the keeps of each roll, and turn limits.
 
-`Game` reads them as Python objects, and the kernels read the same facts as flat arrays.
+`Game` reads them as Python objects. The solvers read the same facts as flat arrays: the `Model`
+describes the dice of a turn, and the `Scoreboard` says where each turn leads. In the arrays, points
+are counted in scoring steps, and rolls that offer the same keeps share a numbered class.
 """
 
 import functools
@@ -22,19 +24,20 @@ from thousand.core.standings import Limits, Standing, bare, limits_of
 from thousand.errors import InvalidInputError
 from thousand.language.message import Message
 
-# Rolls share a class if they are alike in one of three ways: in what their keeps do, in the faces
-# of their keeps, or in every face. A strategy needs classes as fine as the things that it looks at.
+# The detail says what rolls must have in common to share a class: the points and dice left of their
+# keeps ("effects"), the kept faces too ("keeps"), or every face ("faces"). A strategy that looks at
+# faces needs one of the finer kinds.
 Detail = Literal["effects", "keeps", "faces"]
 
 
 class Offer(NamedTuple):
-    """A keep, and what the rules allow with it wherever the scores stand."""
+    """A keep that a roll offers, with the facts about it that do not depend on the scores."""
 
     faces: Faces
     points: int
-    dice_left: int
-    may_finish: bool
-    may_bank: bool
+    dice_left: int  # the size of the next roll, which is all the dice after hot dice
+    may_finish: bool  # whether it may be banked at the turn's goal
+    may_bank: bool  # whether it may be banked short of the goal
 
 
 class Classes(NamedTuple):
@@ -46,7 +49,7 @@ class Classes(NamedTuple):
     detail: Detail
 
     def ordered_rolls(self) -> list[list[int]]:
-        """For each number of dice, the class of every roll in the order of `nth_roll`.
+        """Return, for each number of dice, the class of every roll in the order of `nth_roll`.
 
         A bust has the number after the last class.
         """
@@ -56,6 +59,7 @@ class Classes(NamedTuple):
 
 @functools.cache
 def _sorted_rolls(size: int) -> list[Faces]:
+    """Return every roll in the order of `nth_roll`, each with its faces sorted."""
     return [tuple(sorted(nth_roll(n, size))) for n in range(len(FACES) ** size)]
 
 
@@ -65,7 +69,7 @@ class CompiledRules:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.step = rules.step
-        self.steps = math.ceil(rules.target / self.step)
+        self.steps = math.ceil(rules.target / self.step)  # the target, in scoring steps
         self.offers = {
             roll: self._offers(roll)
             for size in range(1, rules.dice + 1)
@@ -74,7 +78,7 @@ class CompiledRules:
         self._classes: dict[Detail, Classes] = {}
         self._limits: dict[Standing, Limits] = {}
         self._stalemates: dict[tuple[int, ...], bool] = {}
-        self._trace_turns()
+        self.banks_at, self._finishes_at = self._bankable_steps()
         start = bare(rules, 0)
         if self.is_stalemate(start, start):
             raise InvalidInputError(Message("game.unreachable", target=rules.target))
@@ -86,7 +90,7 @@ class CompiledRules:
 
     @functools.cached_property
     def number(self) -> dict[Standing, int]:
-        """Each standing's place in those arrays."""
+        """The index of each standing in the scoreboard's arrays."""
         return {standing: place for place, standing in enumerate(self.standings)}
 
     @functools.cached_property
@@ -97,17 +101,17 @@ class CompiledRules:
 
     @functools.cached_property
     def bare_numbers(self) -> list[int]:
-        """The standing that each score alone stands for, from 0 up to the highest there is."""
+        """The index of each score's standing without bolts, tries or falls, from 0 upwards."""
         top = self.rules.barrel + 1 if self.rules.barrel else self.rules.target
         return [self.number[bare(self.rules, score)] for score in range(0, top, self.step)]
 
     def may_bank_with(self, dice_left: int) -> bool:
-        """Whether a keep that leaves so many dice may be banked short of the goal."""
+        """Return whether a keep that leaves `dice_left` dice may be banked short of the goal."""
         return dice_left < self.rules.dice or not self.rules.must_roll_hot_dice
 
     @functools.cached_property
     def real(self) -> Flags:
-        """Whether each standing can come up. Those with the truck's score cannot."""
+        """A mask of the standings that can occur, which are all but those on the truck's score."""
         return ~np.isin(self.board.score, self.board.redirected_totals)
 
     def limits(self, standing: Standing) -> Limits:
@@ -116,7 +120,7 @@ class CompiledRules:
         return self._limits[standing]
 
     def is_stalemate(self, *standings: Standing) -> bool:
-        """Whether nobody can reach the target any more. The player to move comes first."""
+        """Return whether nobody can reach the target any more. List the mover's standing first."""
         if not self.has_dead_ends:
             return False
         numbers = tuple(self.number[standing] for standing in standings)
@@ -131,7 +135,8 @@ class CompiledRules:
 
     @functools.cached_property
     def has_dead_ends(self) -> bool:
-        # If a turn can make any need exactly, the costly scoreboard need not be built to know it.
+        """Whether there is a standing from which a player alone cannot reach the target."""
+        # If one turn can finish from every score, there is no need to build the costly scoreboard.
         if not self.rules.exact_finish or self._finishes_at[1:].all():
             return False
         return bool(self.board.stalemate.size)
@@ -139,14 +144,14 @@ class CompiledRules:
     def _offers(self, roll: Faces) -> tuple[Offer, ...]:
         rules, offers = self.rules, []
         for keep in allowed_keeps(rules, roll):
-            left = len(roll) - len(keep.faces) or rules.dice
+            dice_left = len(roll) - len(keep.faces) or rules.dice
             may_finish = keep.full or rules.partial_bank
-            may_bank = may_finish and self.may_bank_with(left)
-            offers.append(Offer(keep.faces, keep.points, left, may_finish, may_bank))
+            may_bank = may_finish and self.may_bank_with(dice_left)
+            offers.append(Offer(keep.faces, keep.points, dice_left, may_finish, may_bank))
         return tuple(offers)
 
-    def _trace_turns(self) -> None:
-        """Find the points that some turn can bank, both short of its goal and at it."""
+    def _bankable_steps(self) -> tuple[list[bool], Flags]:
+        """Return which numbers of steps some turn can bank: short of its goal, and at its goal."""
         size = self.steps
         effects = {
             (
@@ -165,15 +170,16 @@ class CompiledRules:
         below_target, before = (1 << size) - 1, None
         while rolling != before:
             before = dict(rolling)
-            for dice, points, left, _, _ in effects:
-                rolling[left] |= (rolling[dice] << points) & below_target
-        banks = wins = 0
+            for dice, points, dice_left, _, _ in effects:
+                rolling[dice_left] |= (rolling[dice] << points) & below_target
+        bank_bits = finish_bits = 0
         for dice, points, _, may_finish, may_bank in effects:
-            wins |= rolling[dice] << points if may_finish else 0
-            banks |= rolling[dice] << points if may_bank else 0
+            finish_bits |= rolling[dice] << points if may_finish else 0
+            bank_bits |= rolling[dice] << points if may_bank else 0
 
-        self.banks_at = [bool(banks >> turn & 1) for turn in range(size)]
-        self._finishes_at = np.array([bool(wins >> turn & 1) for turn in range(size + 1)])
+        banks_at = [bool(bank_bits >> turn & 1) for turn in range(size)]
+        finishes_at = np.array([bool(finish_bits >> turn & 1) for turn in range(size + 1)])
+        return banks_at, finishes_at
 
     @property
     def model(self) -> Model:
@@ -185,10 +191,11 @@ class CompiledRules:
         return self._classes[detail]
 
     def _classify(self, detail: Detail) -> Classes:
-        seen: dict[Hashable, int] = {}
+        """Group the scoring rolls into classes, and build the solvers' arrays for them."""
+        class_of_key: dict[Hashable, int] = {}
         rolls: list[Faces] = []
         number: dict[Faces, int] = {}
-        ways: Counter[int] = Counter()
+        ordered_roll_counts: Counter[int] = Counter()
         busts = np.zeros(self.rules.dice + 1)
         for roll, offers in self.offers.items():
             orders = orders_of(roll)
@@ -196,11 +203,13 @@ class CompiledRules:
                 busts[len(roll)] += orders
                 continue
             without_faces = tuple(offer._replace(faces=()) for offer in offers)
-            alike = {"effects": without_faces, "keeps": offers, "faces": roll}
-            number[roll] = seen.setdefault((len(roll), alike[detail]), len(seen))
-            if number[roll] == len(rolls):
+            key_by_detail = {"effects": without_faces, "keeps": offers, "faces": roll}
+            number[roll] = class_of_key.setdefault(
+                (len(roll), key_by_detail[detail]), len(class_of_key)
+            )
+            if number[roll] == len(rolls):  # This is the first roll of a new class.
                 rolls.append(roll)
-            ways[number[roll]] += orders
+            ordered_roll_counts[number[roll]] += orders
 
         offered = [offer for roll in rolls for offer in self.offers[roll]]
         model = Model(
@@ -209,7 +218,9 @@ class CompiledRules:
             first_class=np.searchsorted(
                 [len(roll) for roll in rolls], np.arange(len(busts) + 1)
             ).astype(np.uint32),
-            chance=np.array([ways[c] / len(FACES) ** len(roll) for c, roll in enumerate(rolls)]),
+            chance=np.array(
+                [ordered_roll_counts[c] / len(FACES) ** len(roll) for c, roll in enumerate(rolls)]
+            ),
             first_keep=np.cumsum([0] + [len(self.offers[roll]) for roll in rolls]).astype(
                 np.uint32
             ),

@@ -21,6 +21,7 @@ MAX_SEED = MASK
 
 
 def seed_or_new(seed: int | None) -> int:
+    """Return the checked seed, or a random one if it is None."""
     return secrets.randbits(32) if seed is None else whole_number(seed, "the seed", 0, MAX_SEED)
 
 
@@ -31,14 +32,14 @@ class FairDice:
         self.key = mix(mix(seed + STRIDE) + game * STRIDE)
 
     def roll(self, number: int, size: int) -> Faces:
-        """The game's roll with this `number`, counted from 0, of `size` dice."""
+        """Return the game's roll with this `number`, counted from 0, as `size` faces."""
         draw = mix(self.key + (number + 1) * STRIDE) >> (64 - DRAW_BITS)
         # The draw is a fraction of 2**DRAW_BITS, which picks one of the ordered rolls.
         return nth_roll((draw * len(FACES) ** size) >> DRAW_BITS, size)
 
 
 def nth_roll(index: int, size: int) -> Faces:
-    """One of the 6**size ordered rolls: the digits of `index` in base six."""
+    """Return one of the 6**size ordered rolls, whose faces are the base-six digits of `index`."""
     faces = []
     for _ in range(size):
         index, digit = divmod(index, len(FACES))
@@ -47,19 +48,19 @@ def nth_roll(index: int, size: int) -> Faces:
 
 
 def orders_of(roll: Faces) -> int:
-    """The number of ordered rolls that show these faces."""
+    """Return the number of ordered rolls that show these faces."""
     return math.factorial(len(roll)) // math.prod(map(math.factorial, Counter(roll).values()))
 
 
 @functools.cache
 def distinct_rolls(size: int) -> tuple[tuple[Faces, float], ...]:
-    """Every sorted roll of so many dice, with its chance."""
+    """Return every sorted roll of `size` dice, with its chance."""
     rolls = itertools.combinations_with_replacement(FACES, size)
     return tuple((roll, orders_of(roll) / len(FACES) ** size) for roll in rolls)
 
 
 def unrelated_seed(*numbers: int) -> int:
-    """A seed that follows from these numbers, and from which they cannot be worked out."""
+    """Hash these numbers into a seed, from which they cannot be recovered."""
     return int.from_bytes(hashlib.blake2b(repr(numbers).encode(), digest_size=8).digest())
 
 

@@ -1,4 +1,8 @@
-"""One game, roll by roll and move by move."""
+"""`Game`, which plays one game roll by roll and move by move, and records each as an `Event`.
+
+The functions at the end of the file change a game in ways that the toolkit needs, but that are not
+part of the public class.
+"""
 
 import dataclasses
 from collections.abc import Iterable
@@ -31,7 +35,7 @@ class Event:
     roll: Faces
     move: Move | None  # None for a roll
     outcome: Outcome
-    # These follow from the rest, so an event that is made by hand can do without them.
+    # These two fields follow from the others, so they are optional and are not compared.
     after: Position = dataclasses.field(default=None, compare=False)  # type: ignore[assignment]
     effects: tuple[Effect, ...] = dataclasses.field(default=(), compare=False)
 
@@ -47,36 +51,36 @@ class Event:
         return str(self.move) if self.move else f"roll {write_dice(self.roll)}"
 
 
-class _Past(NamedTuple):
-    """The history as a chain that is never changed, so that copies of a game can share it."""
+class _HistoryNode(NamedTuple):
+    """A node of the history, which is an immutable linked list that copies of a game share."""
 
     event: Event
-    earlier: "_Past | None"
+    earlier: "_HistoryNode | None"
     rolls: int  # the number of rolls so far
     given: int  # how many of those were taken from the game's `dice`
 
 
 def turn_end(rules: Rules, position: Position, banked: int) -> tuple[Position, tuple[Effect, ...]]:
-    """The position after the player to move has banked so many points, or 0 for a lost turn."""
+    """Return the position and the effects after a bank of `banked` points; 0 is a lost turn."""
     standings, effects = end_turn(rules, position.standings, position.to_move, banked)
     to_move = (position.to_move + 1) % len(standings)
     scores = scores_of(standings, rules)
     return Position(scores=scores, to_move=to_move, dice_left=rules.dice), effects
 
 
-class _Default(int):
-    """A default argument that can be told from the same number when a caller gives it."""
+class _DefaultInt(int):
+    """Marks a default argument, to tell it from the same number passed by a caller."""
 
 
-def _start(first: int, seats: int | None, position: Position | None) -> Position:
-    """The position that the arguments of `Game` ask for."""
+def _starting_position(first: int, seats: int | None, position: Position | None) -> Position:
+    """Return the position that the arguments of `Game` ask for."""
     count = 2 if seats is None else read_seats(seats)
     if position is None:
         return Position(scores=(0,) * count, to_move=first)
     if seats is not None and count != len(position.scores):
         given = len(position.scores)
         raise InvalidInputError(Message("position.seats_differ", seats=count, count=given))
-    if not isinstance(first, _Default) and first != position.to_move:
+    if not isinstance(first, _DefaultInt) and first != position.to_move:
         warn(f"first={short_repr(first)} is ignored: the position has to_move={position.to_move}")
     return position
 
@@ -97,21 +101,22 @@ class Game:
         *,
         seed: int | None = None,
         dice: Iterable[Dice] | None = None,
-        first: int = _Default(0),
+        first: int = _DefaultInt(0),
         position: Position | None = None,
         seats: int | None = None,
     ) -> None:
         self.rules = as_rules(rules)
         self.seed = seed_or_new(seed)
         self._compiled = compile_rules(self.rules)
-        self._fair = FairDice(self.seed)
+        self._fair_dice = FairDice(self.seed)
         if isinstance(dice, str):
             raise InvalidInputError(f"dice is a list of rolls, such as [{short_repr(dice)}]")
-        self._given = None if dice is None else GivenDice(dice)
-        self._past: _Past | None = None
-        self._listed: tuple[_Past | None, tuple[Event, ...]] = None, ()
-        self._copies = 0
-        start = checked(self.rules, _start(first, seats, position))
+        self._given_dice = None if dice is None else GivenDice(dice)
+        self._latest: _HistoryNode | None = None
+        # The cache holds the node at which `history` was last read, and the events up to it.
+        self._history_cache: tuple[_HistoryNode | None, tuple[Event, ...]] = None, ()
+        self._copies_made = 0
+        start = checked(self.rules, _starting_position(first, seats, position))
         self._position = dataclasses.replace(start, roll=())
         if start.roll:
             self.roll(start.roll)
@@ -124,19 +129,21 @@ class Game:
     def history(self) -> tuple[Event, ...]:
         """Every roll and move so far."""
         # Only the events since the last call are walked, as a strategy may ask at every move.
-        known, events = self._listed
-        past, newer = self._past, []
-        while past is not None and past is not known:
-            newer.append(past.event)
-            past = past.earlier
-        events = (*(events if past else ()), *reversed(newer))
-        self._listed = self._past, events
+        cached_node, events = self._history_cache
+        node, newer = self._latest, []
+        while node is not None and node is not cached_node:
+            newer.append(node.event)
+            node = node.earlier
+        if node is None:  # The walk reached the start, as after an undo, so the cache is unused.
+            events = ()
+        events = (*events, *reversed(newer))
+        self._history_cache = self._latest, events
         return events
 
     @property
     def winner(self) -> int | None:
         """The player who has won; None while the game goes on, and in a draw."""
-        last = self._past and self._past.event
+        last = self._latest and self._latest.event
         return last.player if last and last.outcome == "won" else None
 
     @property
@@ -152,12 +159,12 @@ class Game:
         return self.winner is not None or self.draw
 
     def legal_moves(self) -> tuple[Move, ...]:
-        """The moves that the dice on the table offer; none if it is time to roll."""
+        """Return the moves that the dice on the table offer, or none if it is time to roll."""
         now = self._position
         return legal_moves(self._compiled, sides(now)[0], now.turn, now.roll) if now.roll else ()
 
     def chance_outcomes(self) -> tuple[tuple[Faces, float], ...]:
-        """The distinct rolls that can come, each with its chance; none unless it is time to roll.
+        """Return each distinct next roll with its chance, or none if it is not time to roll.
 
         The faces of each are sorted, and `roll` takes them.
         """
@@ -165,15 +172,15 @@ class Game:
         return () if now.roll or self.over else distinct_rolls(now.dice_left)
 
     def roll(self, faces: Dice | None = None) -> Event:
-        """Roll the dice, or lay these `faces` on the table. A lost turn passes at once."""
+        """Roll the dice, or use these `faces`. If no move is legal, the turn ends at once."""
         now = self._ready_to_roll()
         rolls, given = self._roll_counts()
         if faces is not None:
             roll = read_dice(faces, self.rules.dice)
-        elif self._given:
-            roll, given = read_dice(self._given.roll(given), self.rules.dice), given + 1
+        elif self._given_dice:
+            roll, given = read_dice(self._given_dice.roll(given), self.rules.dice), given + 1
         else:
-            roll = self._fair.roll(rolls, now.dice_left)
+            roll = self._fair_dice.roll(rolls, now.dice_left)
         if len(roll) != now.dice_left:
             raise refusal("wrong_count", needed=now.dice_left, given=len(roll))
         if legal_moves(self._compiled, sides(now)[0], now.turn, roll):
@@ -188,7 +195,8 @@ class Game:
         else:
             lost: Outcome = "overshoot" if self._compiled.offers[tuple(sorted(roll))] else "bust"
             event = Event(now, roll, None, lost, *turn_end(self.rules, now, 0))
-        self._past, self._position = _Past(event, self._past, rolls + 1, given), event.after
+        self._latest = _HistoryNode(event, self._latest, rolls + 1, given)
+        self._position = event.after
         return event
 
     def play(self, move: Move | str) -> Event:
@@ -198,15 +206,16 @@ class Game:
         outcome: Outcome
         if move.bank:
             outcome = "won" if wins(self._compiled, now, move) else "banked"
-            return self._note(Event(now, now.roll, move, outcome, *turn_end(self.rules, now, turn)))
+            after, effects = turn_end(self.rules, now, turn)
+            return self._add_event(Event(now, now.roll, move, outcome, after, effects))
         after = Position(
             scores=now.scores, to_move=now.to_move, turn=turn, dice_left=move.dice_left
         )
         outcome = "hot dice" if len(move.keep) == len(now.roll) else "kept"
-        return self._note(Event(now, now.roll, move, outcome, after))
+        return self._add_event(Event(now, now.roll, move, outcome, after))
 
     def check(self, move: Move | str) -> Move:
-        """The legal move that `move` names, without making it; or the error that `play` raises."""
+        """Return the legal move that `move` names without making it, or raise as `play` would."""
         wanted = Move.parse(move) if isinstance(move, str) else move
         if not isinstance(wanted, Move):
             raise InvalidInputError(f"{short_repr(move)} is no move")
@@ -216,10 +225,10 @@ class Game:
 
     def undo(self) -> Event:
         """Take back the last roll or move. The dice then fall as they did before."""
-        if not self._past:
+        if not self._latest:
             raise InvalidInputError("there is nothing to undo")
-        event = self._past.event
-        self._past, self._position = self._past.earlier, event.before
+        event = self._latest.event
+        self._latest, self._position = self._latest.earlier, event.before
         return event
 
     def copy(self, *, seed: int | None = None) -> "Game":
@@ -228,48 +237,50 @@ class Game:
         The dice follow from `seed`. Without one, each copy gets new dice.
         """
         if seed is None:
-            self._copies += 1
-            seed = unrelated_seed(self._fair.key, self._copies)
-        twin = self.__copy__()
-        twin.seed, twin._given, twin._copies = seed_or_new(seed), None, 0
-        twin._fair = FairDice(twin.seed, -1)  # No real game has the number -1.
-        return twin
+            self._copies_made += 1
+            seed = unrelated_seed(self._fair_dice.key, self._copies_made)
+        clone = self.__copy__()
+        clone.seed, clone._given_dice, clone._copies_made = seed_or_new(seed), None, 0
+        clone._fair_dice = FairDice(clone.seed, -1)  # No real game has the number -1.
+        return clone
 
     def __copy__(self) -> "Game":
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
-        return twin
+        clone = object.__new__(type(self))
+        vars(clone).update(vars(self))
+        return clone
 
     def __deepcopy__(self, memo: object) -> "Game":
         return self.__copy__()  # Nothing that the two share is ever changed.
 
     def __getstate__(self) -> dict[str, Any]:
         """Store the history as a list, because pickle would follow the chain by recursion."""
-        links, past = [], self._past
-        while past:
-            links.append(past._replace(earlier=None))
-            past = past.earlier
-        return vars(self) | {"_past": links, "_listed": (None, ()), "_compiled": None}
+        nodes, node = [], self._latest
+        while node:
+            nodes.append(node._replace(earlier=None))
+            node = node.earlier
+        return vars(self) | {"_latest": nodes, "_history_cache": (None, ()), "_compiled": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _past=None, _compiled=compile_rules(state["rules"]))
-        for link in reversed(state["_past"]):
-            self._past = link._replace(earlier=self._past)
+        vars(self).update(state, _latest=None, _compiled=compile_rules(state["rules"]))
+        for node in reversed(state["_latest"]):
+            self._latest = node._replace(earlier=self._latest)
 
     def _roll_counts(self) -> tuple[int, int]:
-        return (self._past.rolls, self._past.given) if self._past else (0, 0)
+        """Return the number of rolls so far, and how many of them came from the given dice."""
+        return (self._latest.rolls, self._latest.given) if self._latest else (0, 0)
 
     def _ready_to_roll(self) -> Position:
+        """Return the position, after checking that it is time to roll."""
         if self.over:
             raise refusal("over")
         if self._position.roll:
             raise refusal("move_first")
         return self._position
 
-    def _note(self, event: Event) -> Event:
+    def _add_event(self, event: Event) -> Event:
         """Add an event that took no roll."""
         rolls, given = self._roll_counts()
-        self._past, self._position = _Past(event, self._past, rolls, given), event.after
+        self._latest, self._position = _HistoryNode(event, self._latest, rolls, given), event.after
         return event
 
     def __repr__(self) -> str:
@@ -277,15 +288,15 @@ class Game:
 
 
 def numbered_game(rules: Rules, seed: int, number: int, start: Position) -> Game:
-    """A game with the dice that the simulator gives to the game of this number."""
+    """Return a game with the dice that the simulator gives to the game of this number."""
     game = Game(rules, seed=seed, position=start)
-    game._fair = FairDice(seed, number)
+    game._fair_dice = FairDice(seed, number)
     return game
 
 
 def catch_up(copy: Game, game: Game) -> None:
-    """Bring a copy to where the game stands. It keeps its own dice."""
-    copy._past, copy._position = game._past, game._position
+    """Give `copy` the position and history of `game`. The copy keeps its own dice."""
+    copy._latest, copy._position = game._latest, game._position
 
 
 def enter_turn(game: Game, points: int) -> Event:
@@ -293,7 +304,7 @@ def enter_turn(game: Game, points: int) -> Event:
     now, compiled = game._ready_to_roll(), game._compiled
     points = whole_number(points, Message("position.turn"), 0, MAX_POINTS)
     if not points:
-        return game._note(Event(now, (), None, "bust", *turn_end(game.rules, now, 0)))
+        return game._add_event(Event(now, (), None, "bust", *turn_end(game.rules, now, 0)))
     if now.turn:
         raise refusal("turn_begun")
     standing, move = sides(now)[0], Move(bank=True, points=points)
@@ -302,15 +313,17 @@ def enter_turn(game: Game, points: int) -> Event:
         points < limits.need and not compiled.banks_at[points // compiled.step]
     ):
         raise refusal("no_such_turn", have=points)
-    verdict = judge_bank(points, limits.need, limits.exact, limits.least, True, True)
+    verdict = judge_bank(
+        points, limits.need, limits.exact, limits.least, may_finish=True, may_bank=True
+    )
     if verdict != LEGAL:
         raise explain(verdict, standing, limits, points)
     outcome: Outcome = "won" if wins(compiled, now, move) else "banked"
-    return game._note(Event(now, (), move, outcome, *turn_end(game.rules, now, points)))
+    return game._add_event(Event(now, (), move, outcome, *turn_end(game.rules, now, points)))
 
 
 def set_standing(game: Game, seat: int, standing: Score) -> Event:
-    """Put a player on a standing by hand, as a house rule that is not modelled may ask."""
+    """Change a player's standing by hand, to apply a house rule that is not modelled."""
     if game.over:
         raise refusal("over")
     now = game.position
@@ -320,4 +333,5 @@ def set_standing(game: Game, seat: int, standing: Score) -> Event:
     after = checked(game.rules, dataclasses.replace(now, scores=scores_of(tuple(standings))))
     if now.roll and not legal_moves(game._compiled, sides(after)[0], now.turn, now.roll):
         raise refusal("set_mid_turn")
-    return game._note(Event(now, (), None, "set", after, (Effect("set", seat, standings[seat]),)))
+    effect = Effect("set", seat, standings[seat])
+    return game._add_event(Event(now, (), None, "set", after, (effect,)))

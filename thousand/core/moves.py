@@ -15,6 +15,7 @@ from thousand.language.message import Message
 
 
 def refusal(reason: str, **facts: object) -> IllegalMoveError:
+    """Build the error for an illegal move, whose text is the catalogue's `refused.<reason>`."""
     return IllegalMoveError(Message(f"refused.{reason}", **facts), reason, **facts)
 
 
@@ -46,11 +47,11 @@ class Move:
 
     @staticmethod
     def parse(text: str) -> "Move":
-        """The move that `str` wrote. `1 5` is short for `keep 1 5`."""
-        found = re.fullmatch(r"(bank|keep)?([^a-z]*)", text.strip().lower())
+        """Read a move such as `keep 1 5` or `bank`. `1 5` is short for `keep 1 5`."""
+        found = re.fullmatch(r"(?P<verb>bank|keep)?(?P<faces>[^a-z]*)", text.strip().lower())
         if not found:
             raise InvalidInputError(Message("position.no_move", text=short_repr(text)))
-        bank, faces = found[1] == "bank", found[2]
+        bank, faces = found["verb"] == "bank", found["faces"]
         return Move(keep=read_dice(faces) if faces or not bank else (), bank=bank)
 
 
@@ -60,6 +61,7 @@ def as_move(offer: Offer, bank: bool) -> Move:
 
 
 def _judge(limits: Limits, turn: int, offer: Offer, bank: bool) -> int:
+    """Return `LEGAL`, or the code from `solvers.legality` that says why the move is illegal."""
     points = turn + offer.points
     if bank:
         return judge_bank(
@@ -71,11 +73,11 @@ def _judge(limits: Limits, turn: int, offer: Offer, bank: bool) -> int:
 def legal_moves(
     compiled: CompiledRules, standing: Standing, turn: int, roll: Faces
 ) -> tuple[Move, ...]:
-    """The moves that a roll offers: banks first, then more points, then fewer dice."""
+    """Return a roll's legal moves: banks first, then by more points, then by fewer dice kept."""
     return _legal_moves(compiled, tuple(sorted(roll)), compiled.limits(standing), turn)
 
 
-@functools.lru_cache(maxsize=64)  # A game asks about one roll several times running.
+@functools.lru_cache(maxsize=64)  # A game asks about one roll several times in a row.
 def _legal_moves(
     compiled: CompiledRules, roll: Faces, limits: Limits, turn: int
 ) -> tuple[Move, ...]:
@@ -88,7 +90,7 @@ def _legal_moves(
 
 
 def reaches_goal(compiled: CompiledRules, position: Position, move: Move) -> bool:
-    """Whether a legal move ends the turn at its goal: the target, or the barrel from below."""
+    """Return whether a legal move reaches the turn's goal, which is the target or the barrel."""
     return position.turn + move.points >= compiled.limits(sides(position)[0]).need
 
 
@@ -97,13 +99,14 @@ def wins(compiled: CompiledRules, position: Position, move: Move) -> bool:
 
 
 def find_move(compiled: CompiledRules, position: Position, wanted: Move) -> Move:
-    """The legal move that `wanted` names. Raises `IllegalMoveError` with the reason if none."""
+    """Return the legal move that `wanted` names, or raise `IllegalMoveError` with the reason."""
     standing, roll = sides(position)[0], tuple(sorted(position.roll))
     offers, limits = compiled.offers[roll], compiled.limits(standing)
     for move in _legal_moves(compiled, roll, limits, position.turn):
         if move is wanted or move == wanted or (move.bank and wanted.bank and not wanted.keep):
             return move
 
+    # The move is illegal, so find out why. The first offer is the full keep.
     faces, full = wanted.keep or offers[0].faces, write_dice(offers[0].faces)
     if not contains(roll, faces):
         raise refusal("not_rolled", roll=write_dice(position.roll), keep=write_dice(faces))
@@ -119,7 +122,10 @@ def find_move(compiled: CompiledRules, position: Position, wanted: Move) -> Move
 def explain(
     verdict: int, standing: Standing, limits: Limits, points: int, full: str = ""
 ) -> IllegalMoveError:
-    """The error for a verdict of `legality` on a turn of so many `points`."""
+    """Build the error for a verdict of `solvers.legality` on a turn of `points` points.
+
+    `full` is the roll's full keep as text, for the message that tells the player to bank it.
+    """
     total = standing.score + points
     reasons: dict[int, tuple[str, dict[str, object]]] = {
         legality.OVERSHOOT: ("overshoot", {"total": total, "target": standing.score + limits.need}),

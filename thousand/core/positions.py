@@ -1,4 +1,8 @@
-"""Where a game stands."""
+"""`Position`, which says where a game stands, and the checks that a position can occur.
+
+Under folk rules a player has a whole `Standing`, with bolts, tries and falls, but `Position.scores`
+must remain a tuple of integers. So the standings travel inside that tuple: see `_Scores`.
+"""
 
 import dataclasses
 import functools
@@ -21,7 +25,9 @@ from thousand.language.message import Message
 
 MAX_SEATS = 8
 
-_NAMES = {name: Message(f"position.{name}") for name in ("score", "opponent", "turn", "to_move")}
+_FIELD_NAMES = {
+    name: Message(f"position.{name}") for name in ("score", "opponent", "turn", "to_move")
+}
 _DICE_LEFT = Message("position.dice_left")
 
 
@@ -43,18 +49,22 @@ class _Scores(tuple[int, ...]):
 
 
 def _with_standings(standings: Standings, is_plain: bool) -> _Scores:
+    """Build a `_Scores`. Calling the class itself gives a plain tuple."""
     scores = tuple.__new__(_Scores, [standing.score for standing in standings])
     scores.standings, scores.is_plain = standings, is_plain
     return scores
 
 
 def scores_of(standings: Standings, rules: Rules | None = None) -> tuple[int, ...]:
-    """Standings in the form that `Position.scores` has."""
+    """Return the value of `Position.scores` for these standings.
+
+    It is a plain tuple if the scores alone give the standings back, and otherwise a `_Scores`.
+    """
     plain = tuple(standing.score for standing in standings)
     if standings == tuple(map(Standing, plain)):
         return plain
-    is_bare = rules is not None and all(s == bare(rules, s.score) for s in standings)
-    return _with_standings(standings, is_bare)
+    is_plain = rules is not None and all(s == bare(rules, s.score) for s in standings)
+    return _with_standings(standings, is_plain)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, slots=True, init=False, eq=False, repr=False)
@@ -91,19 +101,19 @@ class Position:
                 if type(score) is not int and isinstance(score, str | Standing):
                     given = scores_of(tuple(map(_as_standing, given)))
                     break
-        put = object.__setattr__
-        put(self, "scores", given)
-        put(self, "to_move", to_move)
-        put(self, "turn", turn)
-        put(self, "dice_left", dice_left)
-        put(self, "roll", roll)
+        set_field = object.__setattr__  # The class is frozen, so plain assignment would fail.
+        set_field(self, "scores", given)
+        set_field(self, "to_move", to_move)
+        set_field(self, "turn", turn)
+        set_field(self, "dice_left", dice_left)
+        set_field(self, "roll", roll)
 
     @property
     def standings(self) -> Standings:
         """Each seat's score, with its bolts, tries and falls."""
         if isinstance(self.scores, _Scores):
             return self.scores.standings
-        return _bare_standings(*self.scores)
+        return _standings_from_scores(*self.scores)
 
     @property
     def me(self) -> int:
@@ -146,7 +156,7 @@ class Position:
 
 
 @functools.lru_cache(maxsize=256, typed=True)  # A game asks many times in each turn.
-def _bare_standings(*scores: int) -> Standings:
+def _standings_from_scores(*scores: int) -> Standings:
     return tuple(map(Standing, scores))
 
 
@@ -157,7 +167,7 @@ def _as_standing(score: Score) -> Standing:
 
 
 def sides(position: Position) -> tuple[Standing, Standing]:
-    """The standings of the player to move, and of the leader among the others.
+    """Return the standing of the player to move, and that of the leader among the others.
 
     Of players with equal scores, the one who moves soonest leads.
     """
@@ -168,13 +178,13 @@ def sides(position: Position) -> tuple[Standing, Standing]:
 
 
 def other_seats(position: Position) -> list[int]:
-    """The seats of `Position.others`."""
+    """Return the seats of the other players, in the order in which they will move."""
     seats = len(position.scores)
     return [(position.to_move + later) % seats for later in range(1, seats)]
 
 
 def read_seats(seats: Any) -> int:
-    """A number of seats, if a game can have so many."""
+    """Check that a game can have this number of seats, and return it as an int."""
     if is_whole(seats) and not 2 <= seats <= MAX_SEATS:
         error = LimitError if seats > MAX_SEATS else InvalidInputError
         raise error(Message("position.seats", most=MAX_SEATS, count=short_repr(seats)))
@@ -182,6 +192,7 @@ def read_seats(seats: Any) -> int:
 
 
 def has_dice(dice: object) -> bool:
+    """Return whether any dice are given, in any form that `read_dice` accepts."""
     return bool(len(dice) if isinstance(dice, Sized) else dice)  # An array has no truth value.
 
 
@@ -192,25 +203,29 @@ def read_dice_left(rules: Rules, dice_left: object) -> int:
 
 
 def checked(rules: Rules, position: Position) -> Position:
-    """Check that a position can occur under these rules, and fill in its `dice_left`."""
+    """Check that a position can occur under these rules, and return it with `dice_left` set."""
     seats = read_seats(len(position.scores))
-    to_move = whole_number(position.to_move, _NAMES["to_move"], 0, seats - 1)
+    to_move = whole_number(position.to_move, _FIELD_NAMES["to_move"], 0, seats - 1)
     given: Iterable[Score] = position.scores if position._is_plain else position.standings
     standings = tuple(
-        read_standing(rules, score, _NAMES["score" if seat == to_move else "opponent"])
+        read_standing(rules, score, _FIELD_NAMES["score" if seat == to_move else "opponent"])
         for seat, score in enumerate(given)
     )
-    turn = read_points(rules, position.turn, _NAMES["turn"])
+    turn = read_points(rules, position.turn, _FIELD_NAMES["turn"])
     score, limits = standings[to_move].score, limits_of(rules, standings[to_move])
     if turn >= limits.need:
         overshoots = limits.exact and turn > limits.need
-        why = "past_barrel" if not limits.wins else "past_target" if overshoots else "wins"
+        why = "past_target" if overshoots else "wins"
+        if not limits.wins:
+            why = "past_barrel"
         raise InvalidInputError(
             Message(f"position.turn_{why}", total=score + turn, goal=score + limits.need)
         )
     roll = read_dice(position.roll, rules.dice) if has_dice(position.roll) else ()
-    left = whole_number(position.dice_left or len(roll) or rules.dice, _DICE_LEFT, 1, rules.dice)
-    if roll and len(roll) != left:
-        raise InvalidInputError(Message("position.wrong_roll", given=len(roll), left=left))
+    dice_left = whole_number(
+        position.dice_left or len(roll) or rules.dice, _DICE_LEFT, 1, rules.dice
+    )
+    if roll and len(roll) != dice_left:
+        raise InvalidInputError(Message("position.wrong_roll", given=len(roll), left=dice_left))
     scores = scores_of(standings, rules)
-    return Position(scores=scores, to_move=to_move, turn=turn, dice_left=left, roll=roll)
+    return Position(scores=scores, to_move=to_move, turn=turn, dice_left=dice_left, roll=roll)

@@ -28,6 +28,6 @@ PRESETS: dict[str, dict[str, Any]] = {
         "dice": 6,
         "target": 10_000,
         "exact_finish": False,
-        "scoring": {"1": 100, "5": 50} | alike(3, 100),
+        "scoring": {"1": 100, "5": 50} | alike(3, points_per_pip=100),
     },
 }

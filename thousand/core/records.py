@@ -31,16 +31,16 @@ MAX_FILE_BYTES = 10 * files.MEGABYTE
 MAX_EVENTS = 100_000
 MAX_PLAYER_NAME = 40
 
-_KEYS = ("format", "version", "rules", "players", "first", "seed", "real_dice", "events")
-_HELP_KEYS = ("undos", "advice", "tutor")
+_REQUIRED_KEYS = ("format", "version", "rules", "players", "first", "seed", "real_dice", "events")
+_ASSISTANCE_KEYS = ("undos", "advice", "tutor")
 _MAX_UNDOS = 10**9
-_MAX_BOT_NAME = 5000  # it may be the path of a file
-_WHOLE_TURN = re.compile(r"bust|\+\s*([0-9]{1,12})")
-_SET = re.compile(r"set\s+([0-9])\s+(.+)")
-_USUAL_NAMES = ("Player 1", "Player 2")
+_MAX_BOT_NAME = 5000  # A bot's name may be the path of a file.
+_WHOLE_TURN_EVENT = re.compile(r"bust|\+\s*(?P<points>[0-9]{1,12})")  # "bust" or "+45"
+_SET_EVENT = re.compile(r"set\s+(?P<seat>[0-9])\s+(?P<standing>.+)")  # "set 0 910"
+_DEFAULT_NAMES = ("Player 1", "Player 2")
 
 
-class _Setting(NamedTuple):
+class _SetStanding(NamedTuple):
     """A standing that was set by hand."""
 
     seat: int
@@ -86,7 +86,7 @@ class Record:
 
     def __post_init__(self) -> None:
         seats, scores = read_seats(len(self.players)), self.scores
-        if scores is Record.scores:  # The default, which was released as two zeros, fits any table.
+        if scores is Record.scores:  # The default of two zeros stands for a zero in every seat.
             scores = (0,) * seats
         if len(scores) != seats:
             facts = {"seats": seats, "count": len(scores)}
@@ -111,12 +111,12 @@ class Record:
             object.__setattr__(self, name, value)
 
     @classmethod
-    def of(cls, game: Game, names: Sequence[str] = _USUAL_NAMES) -> "Record":
-        """The record of a game that began at the start of a turn."""
+    def of(cls, game: Game, names: Sequence[str] = _DEFAULT_NAMES) -> "Record":
+        """Return the record of a game, which must have begun at the start of a turn."""
         start = game.history[0].before if game.history else game.position
         if start.turn or start.dice_left != game.rules.dice:
             raise InvalidInputError("only a game that began at the start of a turn can be recorded")
-        if names is _USUAL_NAMES:  # The default names fit any table too.
+        if names is _DEFAULT_NAMES:  # The default is extended to a name for every seat.
             names = [f"Player {seat + 1}" for seat in range(len(start.scores))]
         return cls(
             rules=game.rules,
@@ -128,7 +128,7 @@ class Record:
         )
 
     def replay(self) -> Game:
-        """The game as it stood at the end of the record."""
+        """Play all the events, and return the game as it stands after them."""
         start = Position(scores=self.scores, to_move=self.first)
         game = Game(self.rules, seed=self.seed, position=start)
         for number, event in enumerate(self.events, 1):
@@ -156,11 +156,11 @@ class Record:
 
 
 def apply_event(game: Game, text: str) -> Event:
-    """Do in a game what one of a record's events says."""
+    """Apply one of a record's events, such as `keep 1 5`, to a game."""
     entry = _read_event(text, game.rules.dice)
     if isinstance(entry, Move):
         return game.play(entry)
-    if isinstance(entry, _Setting):
+    if isinstance(entry, _SetStanding):
         return set_standing(game, *entry)
     return enter_turn(game, entry) if isinstance(entry, int) else game.roll(entry)
 
@@ -173,18 +173,25 @@ def _read_tutor(limit: object) -> float | None:
     return float(limit)
 
 
-def _help_used(record: Record) -> dict[str, object]:
-    """Those of the keys in `_HELP_KEYS` that are not at their defaults."""
-    values = {key: getattr(record, key) for key in _HELP_KEYS}
+def _assistance_used(record: Record) -> dict[str, object]:
+    """Return the record's `undos`, `advice` and `tutor`, except those at their defaults."""
+    values = {key: getattr(record, key) for key in _ASSISTANCE_KEYS}
     return {key: value for key, value in values.items() if value != getattr(Record, key)}
 
 
 def _oldest_version(record: Record) -> int:
+    """Return the oldest version of the format that can hold this record."""
     kinds = {type(_read_event(event, record.rules.dice)) for event in record.events}
     rules_version = record.rules.to_dict()["version"]
-    if rules_version >= 3 or len(record.players) > 2 or _Setting in kinds or _help_used(record):
+    if (
+        rules_version >= 3
+        or len(record.players) > 2
+        or _SetStanding in kinds
+        or _assistance_used(record)
+    ):
         return 3
-    return 2 if rules_version == 2 or record.scores != (0, 0) or int in kinds else 1
+    has_whole_turns = int in kinds
+    return 2 if rules_version == 2 or record.scores != (0, 0) or has_whole_turns else 1
 
 
 def write_record(record: Record, path: files.FilePath) -> None:
@@ -200,7 +207,7 @@ def write_record(record: Record, path: files.FilePath) -> None:
     }
     if version > 1:
         data["scores"] = [s if isinstance(s, int) else str(s) for s in record.scores]
-    data |= _help_used(record) | {"events": list(record.events)}
+    data |= _assistance_used(record) | {"events": list(record.events)}
     files.write_atomically(path, files.dump_json(data))
 
 
@@ -208,7 +215,7 @@ def read_record(path: files.FilePath) -> tuple[Record, Game]:
     """Read a record. The game that was replayed to check it is returned too."""
     with files.error_context(path):
         data = files.read_json(path, MAX_FILE_BYTES, FORMAT, FORMAT_VERSION)
-        files.check_keys(data, _KEYS, ["scores", *_HELP_KEYS])
+        files.check_keys(data, _REQUIRED_KEYS, ["scores", *_ASSISTANCE_KEYS])
         with files.error_context("rules"):
             rules = _read_rules(json.dumps(data["rules"]))
         with files.error_context("players"):
@@ -221,7 +228,7 @@ def read_record(path: files.FilePath) -> tuple[Record, Game]:
             real_dice=data["real_dice"],
             events=files.as_list(data["events"], "events"),
             scores=files.as_list(data.get("scores", [0] * len(players)), "scores"),
-            **{key: data[key] for key in _HELP_KEYS if key in data},
+            **{key: data[key] for key in _ASSISTANCE_KEYS if key in data},
         )
         game = record.replay()
         return dataclasses.replace(record, events=[str(event) for event in game.history]), game
@@ -234,15 +241,15 @@ def _read_rules(text: str) -> Rules:
 
 
 @functools.lru_cache(maxsize=1 << 14)
-def _read_event(event: str, dice: int) -> Faces | Move | int | _Setting:
-    """A roll, a move, the points of a whole turn, or a standing that is set."""
+def _read_event(event: str, dice: int) -> Faces | Move | int | _SetStanding:
+    """Parse an event into a roll, a move, the points of a whole turn, or a standing to set."""
     words = event.strip().lower()
     if words.startswith("roll"):
         return read_dice(words.removeprefix("roll"), dice)
-    if setting := _SET.fullmatch(words):
-        return _Setting(int(setting[1]), setting[2])
-    total = _WHOLE_TURN.fullmatch(words)
-    return int(total[1] or 0) if total else Move.parse(words)
+    if setting := _SET_EVENT.fullmatch(words):
+        return _SetStanding(int(setting["seat"]), setting["standing"])
+    total = _WHOLE_TURN_EVENT.fullmatch(words)
+    return int(total["points"] or 0) if total else Move.parse(words)
 
 
 def _read_player(table: Any) -> Player:

@@ -1,4 +1,4 @@
-"""Checks that the switches together make a playable game, and warnings for idle ones."""
+"""Checks that the switches make a playable game, and warnings for those that have no effect."""
 
 import math
 from collections.abc import Iterator
@@ -10,13 +10,14 @@ from thousand.language.message import Message
 MAX_GROUP_STEPS = 20_000
 
 
-def _points(rules: Switches) -> set[int]:
+def _group_points(rules: Switches) -> set[int]:
+    """Return the point values of the groups that can be rolled with the game's dice."""
     return {points for group, points in rules.scoring.items() if len(group) <= rules.dice}
 
 
 def checked_step(rules: Switches) -> int:
-    """The scoring step, if the rules can be played."""
-    if not (values := _points(rules)):
+    """Check that the rules can be played, and return their scoring step."""
+    if not (values := _group_points(rules)):
         raise InvalidInputError(Message("rules.nothing_scores", dice=rules.dice))
     step, target = math.gcd(*values), rules.target
     if target > MAX_STEPS * step:
@@ -53,7 +54,7 @@ def _check_folk_rules(rules: Switches, step: int) -> None:
 
 
 def _adds_up(values: set[int], target: int, step: int) -> bool:
-    """Whether some of these values, each taken any number of times, add up to the target."""
+    """Return whether these values, each taken any number of times, can add up to the target."""
     sums = {0}
     for total in range(step, target + 1, step):
         if any(total - value in sums for value in values):
@@ -62,7 +63,7 @@ def _adds_up(values: set[int], target: int, step: int) -> bool:
 
 
 def without_effect(rules: Switches, step: int) -> Iterator[Message]:
-    """A warning for each rule that can never apply."""
+    """Yield a warning for each rule that can never apply."""
     top = rules.barrel or rules.target
     for low, high in rules.traps:
         lowest_score = math.ceil(low / step) * step
@@ -71,8 +72,9 @@ def without_effect(rules: Switches, step: int) -> Iterator[Message]:
     for switch in changed(rules):
         if switch.needs and not getattr(rules, switch.needs):
             yield Message("rules.idle_switch", name=switch.name, needs=switch.needs)
+    # With bolts, even a small opening has an effect, since it decides who can get a bolt.
     for name in ("min_bank",) if rules.bolt_fine else ("min_bank", "opening"):
-        if 0 < getattr(rules, name) <= min(_points(rules)):
-            yield Message("rules.idle_least", name=name, least=min(_points(rules)))
+        if 0 < getattr(rules, name) <= min(_group_points(rules)):
+            yield Message("rules.idle_least", name=name, least=min(_group_points(rules)))
     if rules.bolt_fine and rules.bolts_when_stuck and not (rules.opening or rules.traps):
         yield Message("rules.idle_switch", name="bolts_when_stuck", needs="opening, traps")

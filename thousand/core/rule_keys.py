@@ -14,7 +14,7 @@ from thousand.storage import files
 NEWEST_VERSION = max(switch.version for switch in SWITCHES.values())
 
 # Each pattern matches keys that players tend to try, and gives the line that the error suggests.
-_GUESSES = {
+_SUGGESTIONS = {
     r"^(start|старт|открыт|вход)": "opening = 50",
     r"^(pits?|holes?|yam[ay]|ямы?|яма)$": "traps = [[200, 295], [600, 695]]",
     r"^(trap$|ловушк)": "traps = [[500, 600]]",
@@ -41,15 +41,13 @@ _NOT_MODELLED = {
 
 
 def with_changes(fields: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Fields of `Rules` with changes on top, among which may be `extra_scoring`."""
+    """Return the fields of `Rules` with `changes` applied, which may include `extra_scoring`."""
     for key in changes:
         if key not in SWITCHES and key != "extra_scoring":
-            raise _guess(key) or unknown("key", key, [*SWITCHES, "extra_scoring"])
+            raise _error_with_hint(key) or unknown("key", key, [*SWITCHES, "extra_scoring"])
     merged = {**fields, **changes}
-    table, extra = (
-        merged.get("scoring", SWITCHES["scoring"].default),
-        merged.pop("extra_scoring", {}),
-    )
+    table = merged.get("scoring", SWITCHES["scoring"].default)
+    extra = merged.pop("extra_scoring", {})
     for name, groups in (("scoring", table), ("extra_scoring", extra)):
         if isinstance(groups, Mapping) and not isinstance(groups, ScoringTable):
             _refuse_misplaced_keys(name, groups)
@@ -57,7 +55,7 @@ def with_changes(fields: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[
 
 
 def read_keys(table: object) -> dict[str, Any]:
-    """The fields of `Rules` that a file's keys come to."""
+    """Return the fields of `Rules` for a rules file: its `base` preset with its keys applied."""
     if not isinstance(table, Mapping):
         raise InvalidInputError(Message("file.not_a_table", value=short_repr(table)))
     keys = files.fold_keys(table.items())
@@ -65,27 +63,33 @@ def read_keys(table: object) -> dict[str, Any]:
     base = keys.pop("base", "thousand")
     if not isinstance(base, str) or base.strip().lower() not in PRESETS:
         raise unknown("preset", str(base), PRESETS)
-    return with_changes(with_changes({}, PRESETS[base.strip().lower()]), keys)
+    preset_fields = with_changes({}, PRESETS[base.strip().lower()])
+    return with_changes(preset_fields, keys)
 
 
-def _guess(key: str) -> InvalidInputError | None:
+def _error_with_hint(key: str) -> InvalidInputError | None:
+    """Return an error that says what an unknown key probably meant, or None without a guess."""
     if re.search(r"player|seats|игрок", key):
         return InvalidInputError(Message("rules.seats", key=short_repr(key)))
     for pattern, rule in _NOT_MODELLED.items():
         if re.search(pattern, key):
             what = Message(f"not_modelled.{rule}")
             return InvalidInputError(Message("rules.not_modelled", key=short_repr(key), rule=what))
-    for pattern, line in _GUESSES.items():
+    for pattern, line in _SUGGESTIONS.items():
         if re.search(pattern, key):
             return InvalidInputError(Message("rules.guessed", key=short_repr(key), line=line))
     return None
 
 
 def _refuse_misplaced_keys(name: str, table: Mapping[Any, Any]) -> None:
-    """Refuse a rule inside a scoring table, where a line added at the end of a file lands."""
+    """Refuse a rule's key that is inside a scoring table.
+
+    In TOML, a line that is added at the end of a file belongs to the file's last table.
+    """
+    # These keys hold a character that is not a face, a pattern's letter or a separator.
     words = (key for key in table if re.search(r"[^\d\s,_\-a-fA-F]", str(key)))
     for word in files.fold_keys((key, None) for key in words):
         if word in SWITCHES or word == "base":
             raise InvalidInputError(Message("rules.misplaced", key=repr(word), table=name))
-        if error := _guess(word):
+        if error := _error_with_hint(word):
             raise error

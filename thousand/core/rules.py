@@ -58,16 +58,17 @@ class Rules(Switches):
         return int(self.__dict__["_step"])
 
     def replace(self, **changes: Any) -> "Rules":
-        """These rules with some switches changed."""
+        """Return these rules with some switches changed."""
         return type(self)(**with_changes(self._fields(), changes)) if changes else self
 
     @classmethod
     def load(cls, source: files.FilePath, **changes: Any) -> "Rules":
-        """A preset (`thousand`, `folk`, `pig`, `farkle`) or a rules file, with `changes` on top."""
+        """Load a preset (`thousand`, `folk`, `pig`, `farkle`) or a file, and apply `changes`."""
         changes = files.fold_keys(changes.items())
         if isinstance(source, str):
             if source.strip().lower() in PRESETS:
                 return cls(**with_changes(read_keys({"base": source}), changes))
+            # A single word that names no file is probably a misspelt preset.
             if re.fullmatch(r"\w{0,99}", source) and not Path(source).exists():
                 raise unknown("preset or rules file", source, PRESETS)
         with files.error_context(source):
@@ -76,20 +77,20 @@ class Rules(Switches):
 
     @classmethod
     def from_dict(cls, table: Mapping[str, Any]) -> "Rules":
-        """Rules from the keys of a rules file. It gives no warnings, as it reads stored games."""
+        """Build rules from the keys of a rules file, without warnings, as stored games need."""
         rules = object.__new__(cls)
         rules._set_fields(read_keys(table))
         return rules
 
     def to_dict(self) -> dict[str, Any]:
-        """The keys of a rules file, ready for JSON, in the oldest version that can hold them."""
+        """Return the keys of a rules file, for JSON, in the oldest version that can hold them."""
         version = max((switch.version for switch in changed(self)), default=1)
         keys = {name: getattr(self, name) for name, s in SWITCHES.items() if s.version <= version}
         lists = {"traps": [list(zone) for zone in self.traps], "scoring": dict(self.scoring)}
         return {"version": version} | keys | lists
 
     def to_toml(self) -> str:
-        """The text of a rules file, with a comment on each key."""
+        """Return the text of a rules file, with a comment on each key."""
         comments = {name: str(switch.about) for name, switch in SWITCHES.items()}
         return toml.dump(self.to_dict(), comments | {"version": "of this format"})
 
@@ -104,7 +105,7 @@ def _default() -> Rules:
 
 
 def as_rules(rules: Rules | files.FilePath | None) -> Rules:
-    """What a public function's `rules` argument stands for."""
+    """Convert a `rules` argument to `Rules`. It may be a preset, a file, or None (the default)."""
     if rules is None:
         return _default()
     if isinstance(rules, Rules):

@@ -20,7 +20,8 @@ class SavedGame(NamedTuple):
     @classmethod
     def load(cls, path: Path) -> "SavedGame":
         record, game = read_record(path)
-        return cls(path, datetime.datetime.fromtimestamp(_status(path)[0]), record, game)
+        modified, _ = _time_and_size(path)
+        return cls(path, datetime.datetime.fromtimestamp(modified), record, game)
 
 
 def games_folder() -> Path:
@@ -28,7 +29,10 @@ def games_folder() -> Path:
 
 
 def newest_first(folder: Path | None = None) -> list[Path]:
-    """The records in a folder. An empty file is left out, as a game is just being saved in it."""
+    """Return the paths of a folder's records, the newest first.
+
+    An empty file is left out, because another process is about to save a game in it.
+    """
     folder = folder or games_folder()
     try:
         paths = [path for path in folder.iterdir() if path.suffix.lower() == ".json"]
@@ -36,12 +40,16 @@ def newest_first(folder: Path | None = None) -> list[Path]:
         return []
     except OSError as error:
         raise InvalidInputError(Message("error.in", where=folder, error=cause_of(error))) from None
-    found = sorted(((*_status(path), path) for path in paths), key=lambda row: (row[0], row[2]))
-    return [path for _, size, path in reversed(found) if size != 0]
+    dated = []
+    for path in paths:
+        modified, size = _time_and_size(path)
+        if size != 0:
+            dated.append((modified, path))
+    return [path for _, path in sorted(dated, reverse=True)]
 
 
-def _status(path: Path) -> tuple[float, int | None]:
-    """When a file was written, and its size. If that fails, reading the file gives the error."""
+def _time_and_size(path: Path) -> tuple[float, int | None]:
+    """Return a file's modification time and size. Errors are left for its reader to report."""
     try:
         status = path.stat()
     except OSError:
@@ -50,12 +58,12 @@ def _status(path: Path) -> tuple[float, int | None]:
 
 
 def has_begun(game: Game) -> bool:
-    """Whether a game holds more than its first roll, which the terminal makes unasked."""
+    """Return whether a game holds more than its first roll, which the terminal makes by itself."""
     return any(event.outcome != "scored" for event in game.history)
 
 
 def last_played() -> SavedGame:
-    """The latest game that has begun, or the latest of all if none has."""
+    """Return the latest game that has begun, or the latest of all if none has."""
     paths = newest_first()
     if not paths:
         raise InvalidInputError(Message("play.no_games", folder=games_folder()))

@@ -1,4 +1,9 @@
-"""`end_turn`, compiled into arrays over one player's standings."""
+"""Building the solvers' `Scoreboard`, whose arrays say where a turn leads from each standing.
+
+The arrays are filled by calling `end_turn`, so that the rules are written only once;
+`solvers.model` describes each array. The second half of the file finds the dead ends, from which a
+player alone cannot reach the target, and the stalemates, in which nobody can.
+"""
 
 import itertools
 import math
@@ -21,19 +26,26 @@ from thousand.core.standings import (
 def all_standings(rules: Rules) -> list[Standing]:
     """List every standing in the order of the arrays.
 
-    First comes a run of all scores below the barrel for each count of bolts and falls, then the
-    standings on the barrel and those that have not opened. Nobody stays on the truck's score, but
-    it is listed so that no run has a gap.
+    For each count of falls and bolts there is a block of all the scores below the barrel. Then come
+    the standings on the barrel, and those that have not opened. The truck's score cannot occur, but
+    it is listed so that a score's index is always its block's start plus its steps.
     """
     scores = range(0, rules.barrel or rules.target, rules.step)
     if not has_folk_rules(rules):
         return [bare(rules, score) for score in scores]
     bolts, tries, falls = counter_ranges(rules).values()
-    found = [Standing(s, True, b, 0, f) for f, b, s in itertools.product(falls, bolts, scores)]
+    found = [
+        Standing(score, opened=True, bolts=bolt_count, falls=fall_count)
+        for fall_count, bolt_count, score in itertools.product(falls, bolts, scores)
+    ]
     if rules.barrel:
-        found += [Standing(rules.barrel, True, *c) for c in itertools.product(bolts, tries, falls)]
+        found += [
+            Standing(rules.barrel, opened=True, bolts=bolt_count, tries=try_count, falls=fall_count)
+            for bolt_count, try_count, fall_count in itertools.product(bolts, tries, falls)
+        ]
     if rules.opening:
-        found += [Standing(0, False, b) for b in (bolts if rules.bolts_when_stuck else [0])]
+        bolts_before_opening = bolts if rules.bolts_when_stuck else [0]
+        found += [Standing(0, opened=False, bolts=count) for count in bolts_before_opening]
     return found
 
 
@@ -42,53 +54,64 @@ def compile_scoreboard(
 ) -> Scoreboard:
     """Fill the arrays by asking `end_turn` about each standing.
 
-    `number` gives each standing's place. `banks_at` marks the steps that some turn can bank short
+    `number` gives each standing's index. `banks_at` marks the steps that some turn can bank short
     of its goal, and `finishes_at` those that it can bank at the goal.
     """
-    step, nobody, standings = rules.step, Standing(0, True), list(number)
+    step, standings = rules.step, list(number)
+    on_zero = Standing(0, opened=True)  # This stands in for the other player.
     limits = [limits_of(rules, standing) for standing in standings]
-    top = len(range(0, rules.barrel or rules.target, step))
+    block_size = len(range(0, rules.barrel or rules.target, step))
 
-    def own(standing: Standing, banked: int) -> Standing:
-        """A player's standing after their own turn."""
-        return end_turn(rules, (standing, nobody), 0, banked)[0][0]
+    def after_own_turn(standing: Standing, banked: int) -> Standing:
+        """Return a player's standing after their own turn."""
+        (mover, _), _ = end_turn(rules, (standing, on_zero), mover=0, banked=banked)
+        return mover
 
     def after_rival_banks(standing: Standing, total: int) -> int:
-        """The place of a standing once another player has gone from 0 to this total."""
-        return number[end_turn(rules, (nobody, standing), 0, total)[0][1]]
+        """Return a standing's index after another player has banked from 0 to this total."""
+        (_, other), _ = end_turn(rules, (on_zero, standing), mover=0, banked=total)
+        return number[other]
 
-    def run_of(standing: Standing) -> int:
-        """The place of the score 0 among the standings that a bank leads to."""
-        if top == 1 or not has_folk_rules(rules):
+    def block_start(standing: Standing) -> int:
+        """Return the index at which the block of scores begins that a bank leads into."""
+        if block_size == 1 or not has_folk_rules(rules):
             return 0
-        return number[own(standing._replace(score=0, tries=0), step)._replace(score=0)]
+        after_small_bank = after_own_turn(standing._replace(score=0, tries=0), step)
+        return number[after_small_bank._replace(score=0)]
 
-    landing = np.array([0, *(own(nobody, total * step).score // step for total in range(1, top))])
+    after_totals = [after_own_turn(on_zero, total * step) for total in range(1, block_size)]
+    landing = np.array([0] + [standing.score // step for standing in after_totals])
     score = np.array([standing.score // step for standing in standings])
     need = np.array([math.ceil(limit.need / step) for limit in limits])
     exact = np.array([limit.exact for limit in limits])
-    base = np.array([run_of(standing) for standing in standings])
+    base = np.array([block_start(standing) for standing in standings])
     at_goal = np.array(
         [
-            len(standings) if limit.wins else number[own(standing, limit.need)]
+            len(standings) if limit.wins else number[after_own_turn(standing, limit.need)]
             for standing, limit in zip(standings, limits, strict=True)
         ]
     )
     at_barrel = np.array(
-        [number[own(s, rules.barrel - s.score) if s.score < rules.barrel else s] for s in standings]
+        [
+            number[after_own_turn(s, rules.barrel - s.score) if s.score < rules.barrel else s]
+            for s in standings
+        ]
     )
-    lost = np.array([number[own(standing, 0)] for standing in standings])
+    lost = np.array([number[after_own_turn(standing, 0)] for standing in standings])
     highest = rules.barrel or int(landing.max()) * step  # the score that overtakes all others
     overtaken = np.array(
         [after_rival_banks(s, highest) if s.score < highest else number[s] for s in standings]
     )
     joined = np.array([after_rival_banks(standing, standing.score) for standing in standings])
-    places = np.arange(len(standings))
+    indices = np.arange(len(standings))
+    # On a rising scoreboard a standing is only a score, which only the player's own banks change.
+    rising = len(standings) == block_size and all(
+        np.array_equal(array, indices) for array in (score, landing, lost, overtaken, joined)
+    )
     board = Scoreboard(
         start=number[bare(rules, 0)],
         longest=int(need.max()),
-        rising=len(standings) == top
-        and all(np.array_equal(a, places) for a in (score, landing, lost, overtaken, joined)),
+        rising=rising,
         from_level=rules.overtake_from_level,
         score=score,
         need=need,
@@ -96,28 +119,31 @@ def compile_scoreboard(
         exact=exact,
         base=base,
         landing=landing,
-        redirected_totals=np.flatnonzero(landing != np.arange(top)),
+        redirected_totals=np.flatnonzero(landing != np.arange(block_size)),
         at_goal=at_goal,
         at_barrel=at_barrel,
         lost=lost,
         overtaken=overtaken,
         joined=joined,
-        order=np.array(sorted(places, key=lambda place: _progress(standings[place]))),
+        order=np.array(sorted(indices, key=lambda index: _progress(standings[index]))),
         banks_at=banks_at,
         reaches_goal=finishes_at[need] | ~exact,
-        dead_end=places,
+        dead_end=indices,  # This field and the next are placeholders for `_with_dead_ends`.
         stalemate=np.zeros((0, 0), np.bool_),
     )
     return _with_dead_ends(board)
 
 
 def _progress(standing: Standing) -> tuple[int, ...]:
-    """A sort key that rises with each bank, bolt and try."""
+    """Return a sort key that rises with each bank, bolt and try."""
     return standing.score, standing.opened, standing.tries, standing.bolts, standing.falls
 
 
 def _own_outcomes(board: Scoreboard, standing: int) -> Ints:
-    """Every standing that one turn can lead to. A win has the number after the last standing."""
+    """Return the standings that one turn can lead to, with that of a lost turn last.
+
+    A win has the index after the last standing.
+    """
     turns = np.arange(max(board.least[standing], 1), board.need[standing])
     totals = board.score[standing] + turns[board.banks_at[turns]]
     goal = [board.at_goal[standing]] if board.reaches_goal[standing] else []
@@ -130,14 +156,15 @@ def _own_outcomes(board: Scoreboard, standing: int) -> Ints:
 def _with_dead_ends(board: Scoreboard) -> Scoreboard:
     """Mark the dead ends, which are the standings from which a player alone can never finish."""
     size = len(board.score)
-    alive = np.append(board.reaches_goal & (board.at_goal == size), True)
+    # The extra entry at the end stands for a win.
+    can_finish = np.append(board.reaches_goal & (board.at_goal == size), True)
     changed = True
     while changed:
         changed = False
         for standing in board.order[::-1]:
-            if not alive[standing] and alive[_own_outcomes(board, standing)].any():
-                alive[standing] = changed = True
-    dead = np.flatnonzero(~alive)
+            if not can_finish[standing] and can_finish[_own_outcomes(board, standing)].any():
+                can_finish[standing] = changed = True
+    dead = np.flatnonzero(~can_finish)
     dead_end = np.full(size, -1)
     dead_end[dead] = range(len(dead))
     board = board._replace(dead_end=dead_end)
@@ -145,31 +172,34 @@ def _with_dead_ends(board: Scoreboard) -> Scoreboard:
 
 
 def _stalemates(board: Scoreboard, dead: Ints) -> Flags:
-    """For each pair of dead ends, whether neither player can knock the other out of theirs.
+    """Return, for each pair of dead ends, whether neither player can knock the other out of one.
 
-    Every pair begins as a stalemate, and is struck out once a turn can lead to a pair that is none.
+    A fine or a push can move a player to a score from which they can finish. Every pair starts as a
+    stalemate, and is cleared once a turn can lead to a pair that is not one.
     """
-    stalemate, place = np.ones((len(dead), len(dead)), np.bool_), board.dead_end
-    theirs, changed = board.score[dead], not board.rising
+    stalemate, dead_index = np.ones((len(dead), len(dead)), np.bool_), board.dead_end
+    other_scores, changed = board.score[dead], not board.rising
     while changed:
-        before = stalemate.sum()
+        count_before = stalemate.sum()
         for mover in dead[::-1]:
             *banks, lost = _own_outcomes(board, mover)
-            row = stalemate[place[mover]]
-            row &= stalemate[:, place[lost]]
-            mine = board.score[mover]
-            ahead = mine <= theirs if board.from_level else mine < theirs
+            row = stalemate[dead_index[mover]]  # This is a view, so `&=` changes `stalemate`.
+            row &= stalemate[:, dead_index[lost]]
+            mover_score = board.score[mover]
+            other_is_ahead = (
+                mover_score <= other_scores if board.from_level else mover_score < other_scores
+            )
             for end in banks:
-                passed = ahead & (theirs < board.score[end])
-                other = np.where(theirs == board.score[end], board.joined[dead], dead)
-                other = place[np.where(passed, board.overtaken[dead], other)]
-                row &= (other >= 0) & stalemate[other, place[end]]
-        changed = stalemate.sum() != before
+                passed = other_is_ahead & (other_scores < board.score[end])
+                other = np.where(other_scores == board.score[end], board.joined[dead], dead)
+                other = dead_index[np.where(passed, board.overtaken[dead], other)]
+                row &= (other >= 0) & stalemate[other, dead_index[end]]
+        changed = stalemate.sum() != count_before
     return stalemate
 
 
 def can_be_freed(board: Scoreboard, standings: tuple[int, ...]) -> bool:
-    """Whether players who are all at dead ends can knock one of them out of theirs.
+    """Return whether, with all players at dead ends, some turns can knock one out of theirs.
 
     The standings are in the order of play. `Scoreboard.stalemate` holds the answer for two players;
     more can free each other in ways that no pair can, so this searches the positions that follow.
@@ -182,7 +212,8 @@ def can_be_freed(board: Scoreboard, standings: tuple[int, ...]) -> bool:
             at_goal = steps == board.need[mover]
             if board.reaches_goal[mover] if at_goal else board.banks_at[steps]:
                 pairs = [after_bank(board, mover, other, steps) for other in others]
-                following.append((*(int(theirs) for _, theirs in pairs), int(pairs[0][0])))
+                mover_after, _ = pairs[0]  # It is the same in every pair.
+                following.append((*(int(theirs) for _, theirs in pairs), int(mover_after)))
         for position in set(following) - seen:
             if any(board.dead_end[standing] < 0 for standing in position):
                 return True

@@ -1,4 +1,4 @@
-"""Dice as people type them, what a roll is worth, and its keeps."""
+"""Reading dice as people type them, and finding a roll's keeps and their points."""
 
 import functools
 import itertools
@@ -18,7 +18,7 @@ FACES = range(1, 7)
 _DIGITS = {str(face): face for face in FACES} | dict(zip("⚀⚁⚂⚃⚄⚅", FACES, strict=True))
 # A dash separates dice only if it stands between two of them, so "-1" is still refused.
 _SEPARATORS = re.compile(r"[\s,;()\[\]]|(?<=[^\s,])\s*[-–—](?=\s*\d)")
-_MOST_READ = 1000  # An endless iterator of dice is read no further than this.
+_MAX_DICE_READ = 1000  # An endless iterator of dice is read no further than this.
 
 
 class Keep(NamedTuple):
@@ -26,11 +26,11 @@ class Keep(NamedTuple):
 
     faces: Faces
     points: int
-    full: bool
+    full: bool  # whether no keep of the roll is worth more
 
 
 def read_dice(dice: Dice, most: int = MAX_DICE) -> Faces:
-    """Faces from `"1 5 2"`, `"152"`, `"1,5,2"`, `"1-5-2"`, `152` or `(1, 5, 2)`, as ordered."""
+    """Read faces, in order, from `"1 5 2"`, `"152"`, `"1,5,2"`, `"1-5-2"`, `152` or `(1, 5, 2)`."""
     if (  # A tuple that is already right needs no reading, which keeps games fast.
         type(dice) is tuple
         and 0 < len(dice) <= most
@@ -41,7 +41,7 @@ def read_dice(dice: Dice, most: int = MAX_DICE) -> Faces:
     if isinstance(dice, str):
         given = list(_SEPARATORS.sub("", dice))
     elif isinstance(dice, Iterable):
-        given = list(itertools.islice(dice, _MOST_READ))
+        given = list(itertools.islice(dice, _MAX_DICE_READ))
     else:
         given = list(short_repr(dice))
     for face in given:
@@ -59,7 +59,7 @@ def write_dice(faces: Iterable[int]) -> str:
 
 
 def score(roll: Dice, rules: Rules | None = None) -> int:
-    """What the full keep of a roll is worth; 0 for a bust."""
+    """Return the points of a roll's full keep, or 0 for a bust."""
     rules = as_rules(rules)
     found = keeps(rules.scoring, tuple(sorted(read_dice(roll, rules.dice))))
     return found[0].points if found else 0
@@ -67,39 +67,40 @@ def score(roll: Dice, rules: Rules | None = None) -> int:
 
 @functools.lru_cache(maxsize=1 << 14)
 def keeps(table: Mapping[str, int], roll: Faces) -> tuple[Keep, ...]:
-    """The keeps of a sorted roll: more points first, then fewer dice."""
-    worth = _worth(table)
+    """Return the keeps of a sorted roll, ordered by more points and then by fewer dice."""
+    points = _points_by_faces(table)
     parts = {
         part
         for size in range(1, len(roll) + 1)
         for part in itertools.combinations(roll, size)
-        if part in worth
+        if part in points
     }
-    ordered = sorted(parts, key=lambda part: (-worth[part], len(part), part))
-    return tuple(Keep(part, worth[part], worth[part] == worth[ordered[0]]) for part in ordered)
+    ordered = sorted(parts, key=lambda part: (-points[part], len(part), part))
+    return tuple(Keep(part, points[part], points[part] == points[ordered[0]]) for part in ordered)
 
 
 def allowed_keeps(rules: Rules, roll: Faces) -> tuple[Keep, ...]:
-    """The keeps of a sorted roll that these rules let a player take."""
+    """Return the keeps of a sorted roll that these rules let a player take."""
     found = keeps(rules.scoring, roll)
     return found if rules.partial_keep else tuple(keep for keep in found if keep.full)
 
 
 def contains(roll: Iterable[int], part: Iterable[int]) -> bool:
+    """Return whether the roll has all the dice of `part`, counting repeats."""
     return not Counter(part) - Counter(roll)
 
 
 @functools.lru_cache(maxsize=64)
-def _worth(table: Mapping[str, int]) -> dict[Faces, int]:
-    """Every handful of dice that splits wholly into groups, and its best split's points."""
+def _points_by_faces(table: Mapping[str, int]) -> dict[Faces, int]:
+    """Return the points of the best split for every set of dice that splits wholly into groups."""
     groups = [(tuple(map(int, group)), points) for group, points in table.items()]
     by_size: list[dict[Faces, int]] = [{(): 0}]
     for size in range(1, MAX_DICE + 1):
         best: dict[Faces, int] = {}
         for group, points in groups:
             if len(group) <= size:
-                for rest, more in by_size[size - len(group)].items():
+                for rest, rest_points in by_size[size - len(group)].items():
                     faces = tuple(sorted(group + rest))
-                    best[faces] = max(best.get(faces, 0), points + more)
+                    best[faces] = max(best.get(faces, 0), points + rest_points)
         by_size.append(best)
     return {faces: points for best in by_size[1:] for faces, points in best.items()}

@@ -9,12 +9,12 @@ from thousand.core.rules import MAX_POINTS, Rules
 from thousand.errors import InvalidInputError, short_repr, whole_number
 from thousand.language.message import Message
 
-BOLTS = 3  # So many bolts make a fine.
+BOLTS = 3  # Every third bolt brings a fine.
 COUNTERS = ("bolts", "tries", "falls")
 _RUSSIAN = {"болты": "bolts", "попытки": "tries", "падения": "falls", "открыт": "opened"}
 
 
-class _Fields(NamedTuple):
+class _StandingFields(NamedTuple):
     score: int
     opened: bool
     bolts: int
@@ -22,7 +22,7 @@ class _Fields(NamedTuple):
     falls: int
 
 
-class Standing(_Fields):
+class Standing(_StandingFields):
     """All that a player carries from turn to turn.
 
     It holds the `score`, whether the player has `opened` by banking once, their `bolts`, the
@@ -39,12 +39,13 @@ class Standing(_Fields):
 
     @classmethod
     def _make(cls, fields: Iterable[Any]) -> Self:  # type: ignore[override]
+        # `_replace` calls this, and must go through `__new__` so that `opened` follows the score.
         return cls(*fields)
 
     @classmethod
     def parse(cls, text: str) -> "Standing":
-        """The standing that `str` wrote."""
-        # The screens print a counter as "bolts 2/3", which can be typed back.
+        """Read a standing such as `480,bolts=2`, in English or in Russian."""
+        # The screens print a counter as "bolts 2/3", so turn that form into "bolts=2".
         plain = re.sub(r"(?<=[^\W\d])[\s=]+([0-9]+)(/[0-9]+)?", r"=\1", text.strip().lower())
         score, *parts = re.split(r"[\s,;]+", plain)
         fields: dict[str, Any] = {}
@@ -71,10 +72,10 @@ EffectKind = Literal["bolt", "fine", "truck", "overtake", "sit", "fall", "set"]
 
 
 class Effect(NamedTuple):
-    """One thing that the end of a turn did to a `player`, with the standing that it left.
+    """One thing that the end of a turn did to a `player`, with their `standing` after it.
 
-    An `overtake` is the mover's, and the other's `fine` follows. A `fall` that is not the mover's
-    is a push.
+    An `overtake` names the mover, and is followed by the other player's `fine`. A `fall` of a
+    player who is not the mover is a push off the barrel. `sit` is getting onto the barrel.
     """
 
     kind: EffectKind
@@ -96,7 +97,7 @@ class Limits(NamedTuple):
 
 
 def has_folk_rules(rules: Rules) -> bool:
-    """Whether any rule is on under which a score can fall."""
+    """Return whether any rule is on under which a score can fall."""
     return bool(rules.barrel or rules.bolt_fine or rules.overtake_fine or rules.dump_truck)
 
 
@@ -105,21 +106,23 @@ def on_barrel(rules: Rules, standing: Standing) -> bool:
 
 
 def _may_win(rules: Rules, standing: Standing) -> bool:
-    """Whether a turn from this standing aims at the target, and not at the barrel."""
+    """Return whether a turn from this standing aims at the target, and not at the barrel."""
     return not rules.barrel or rules.barrel_jump or on_barrel(rules, standing)
 
 
 def _overtakes(rules: Rules, old: int, new: int, theirs: int) -> bool:
-    """Whether a bank from `old` to `new` passes a player on `theirs`. Nobody is passed on 0."""
+    """Return whether a bank from `old` to `new` passes the score `theirs`. 0 is never passed."""
     was_behind = old <= theirs if rules.overtake_from_level else old < theirs
     return was_behind and 0 < theirs < new
 
 
 def limits_of(rules: Rules, standing: Standing) -> Limits:
+    """Return what a turn from this standing must make to bank, and to reach its goal."""
     score, step = standing.score, rules.step
     if on_barrel(rules, standing):
         need = rules.target - score
-        return Limits(need, True, rules.exact_finish, need, "barrel")
+        return Limits(need, wins=True, exact=rules.exact_finish, least=need, hurdle="barrel")
+    # A hurdle is a rule that sets a minimum bank, as (points, name). The highest one applies.
     hurdles = [(high + 1 - score, "trap") for low, high in rules.traps if low <= score <= high]
     hurdles += [(0 if standing.opened else rules.opening, "start"), (rules.min_bank, "min_bank")]
     in_whole_steps = [(math.ceil(points / step) * step, name) for points, name in hurdles]
@@ -132,69 +135,70 @@ def limits_of(rules: Rules, standing: Standing) -> Limits:
 def end_turn(
     rules: Rules, standings: Standings, mover: int, banked: int
 ) -> tuple[Standings, tuple[Effect, ...]]:
-    """The standings after the `mover` has `banked` so many points, or 0 for a lost turn.
+    """Return the standings and effects after the `mover` banks `banked` points; 0 is a lost turn.
 
     This is the only code that knows the barrel, bolts, the truck and overtaking, and their order.
     """
-    now, effects = list(standings), []
+    after, effects = list(standings), []
 
-    def note(kind: EffectKind, seat: int, **changes: Any) -> None:
-        now[seat] = now[seat]._replace(**changes)
-        effects.append(Effect(kind, seat, now[seat]))
+    def apply(kind: EffectKind, seat: int, **changes: Any) -> None:
+        after[seat] = after[seat]._replace(**changes)
+        effects.append(Effect(kind, seat, after[seat]))
 
-    def dump(seat: int) -> None:
-        if rules.dump_truck and now[seat].score == rules.dump_truck:
-            note("truck", seat, score=0)
+    def dump_if_on_truck(seat: int) -> None:
+        if rules.dump_truck and after[seat].score == rules.dump_truck:
+            apply("truck", seat, score=0)
 
     def fine(seat: int, points: int) -> None:
-        note("fine", seat, score=max(now[seat].score - points, 0))
-        dump(seat)
+        apply("fine", seat, score=max(after[seat].score - points, 0))
+        dump_if_on_truck(seat)
 
     def fall(seat: int) -> None:
-        falls = now[seat].falls + 1 if rules.barrel_falls else 0
+        falls = after[seat].falls + 1 if rules.barrel_falls else 0
         if rules.barrel_falls and falls == rules.barrel_falls:
-            note("fall", seat, score=0, tries=0, falls=0)
+            apply("fall", seat, score=0, tries=0, falls=0)
         else:
-            note("fall", seat, tries=0, falls=falls)
+            apply("fall", seat, tries=0, falls=falls)
             fine(seat, rules.barrel_fine)
 
     old = standings[mover]
-    total, sitting = old.score + banked, on_barrel(rules, old)
+    total, was_on_barrel = old.score + banked, on_barrel(rules, old)
     if banked and total >= rules.target and _may_win(rules, old):
-        now[mover] = old._replace(score=total)
+        after[mover] = old._replace(score=total)
     elif banked:
-        now[mover] = old._replace(score=total, bolts=0 if rules.bolts_in_a_row else old.bolts)
+        after[mover] = old._replace(score=total, bolts=0 if rules.bolts_in_a_row else old.bolts)
         if rules.barrel and total >= rules.barrel:
-            note("sit", mover, score=rules.barrel)
-        dump(mover)
+            apply("sit", mover, score=rules.barrel)
+        dump_if_on_truck(mover)
         for seat, other in enumerate(standings):
             if seat == mover:
                 continue
-            if rules.barrel_push and on_barrel(rules, now[mover]) and on_barrel(rules, other):
+            if rules.barrel_push and on_barrel(rules, after[mover]) and on_barrel(rules, other):
                 fall(seat)
             elif rules.overtake_fine and _overtakes(
-                rules, old.score, now[mover].score, other.score
+                rules, old.score, after[mover].score, other.score
             ):
-                note("overtake", mover)
+                apply("overtake", mover)
                 fine(seat, rules.overtake_fine)
-    elif sitting:
+    elif was_on_barrel:
         if old.tries + 1 == rules.barrel_tries:
             fall(mover)
         elif rules.barrel_tries:
-            now[mover] = old._replace(tries=old.tries + 1)
+            after[mover] = old._replace(tries=old.tries + 1)
     elif rules.bolt_fine and (rules.bolts_when_stuck or not _is_stuck(rules, old)):
-        note("bolt", mover, bolts=(old.bolts + 1) % BOLTS)
-        if not now[mover].bolts:
+        apply("bolt", mover, bolts=(old.bolts + 1) % BOLTS)
+        if not after[mover].bolts:
             fine(mover, rules.bolt_fine)
-    return tuple(now), tuple(effects)
+    return tuple(after), tuple(effects)
 
 
 def _is_stuck(rules: Rules, standing: Standing) -> bool:
+    """Return whether the player has yet to open, or is in a trap."""
     return not standing.opened or any(low <= standing.score <= high for low, high in rules.traps)
 
 
 def counter_ranges(rules: Rules) -> dict[str, range]:
-    """The values that each counter takes under these rules."""
+    """Return the values that each counter takes under these rules. An unused one is always 0."""
     return {
         "bolts": range(BOLTS if rules.bolt_fine else 1),
         "tries": range((rules.barrel and rules.barrel_tries) or 1),
@@ -203,7 +207,7 @@ def counter_ranges(rules: Rules) -> dict[str, range]:
 
 
 def bare(rules: Rules, score: int) -> Standing:
-    """The standing that is meant by a score alone: no bolts, tries or falls."""
+    """Return the standing that a score alone means, which has no bolts, tries or falls."""
     return Standing(score, opened=not rules.opening)
 
 
@@ -242,6 +246,7 @@ def read_standing(rules: Rules, given: Score, name: str) -> Standing:
 
 
 def _why_impossible(rules: Rules, standing: Standing) -> Message | None:
+    """Return why a standing cannot occur under these rules, or None if it can."""
     for name, values in counter_ranges(rules).items():
         count, counter = getattr(standing, name), Message(f"position.{name}")
         if count not in values:

@@ -1,4 +1,4 @@
-"""Each switch of the game, declared once. Its words are `switch.<name>` in the catalogue.
+"""The switches of the game, each declared once. Its label is `switch.<name>` in the catalogue.
 
 Files, `--set`, `thousand rules`, the summary line and the settings all follow from this list.
 """
@@ -13,21 +13,23 @@ from thousand.errors import InvalidInputError, LimitError, is_bool, short_repr, 
 from thousand.language.message import Message
 
 MAX_DICE = 6
-MAX_STEPS = 2_000
-MAX_COUNT = 20  # of tries, and of falls
+MAX_STEPS = 2_000  # the highest target, in scoring steps
+MAX_COUNT = 20  # the most tries, and the most falls, that the barrel may allow
 
 START = 50
 TRAP = (500, 600)
 
 
 class Switch(NamedTuple):
+    """The description of one field of `Rules`."""
+
     name: str
     type: type  # int, bool, tuple for the traps, or dict for the scoring table
     default: Any
-    check: Callable[[Any, str], Any]  # gives the value as `Rules` holds it
+    check: Callable[[Any, str], Any]  # takes a value and the name, and returns the value to store
     usual: Any  # the value with which most tables turn it on
-    version: int  # of the first rules file that has it
-    needs: str  # the switch that it refines, if any
+    version: int  # the first version of the rules file that has it
+    needs: str  # the switch that must be on for this one to matter, or ""
     in_steps: bool  # whether it must be a multiple of the scoring step
 
     @property
@@ -49,32 +51,38 @@ def _declare(
     needs: str = "",
     in_steps: bool = False,
 ) -> Any:
+    """Return a dataclass field that carries its `Switch`. `SWITCHES` fills in the name."""
     usual = default if usual is None else usual
     declared = Switch("", kind, default, check, usual, version, needs, in_steps)
     return dataclasses.field(default=default, metadata={"switch": declared})
 
 
-def _number(default: int, low: int = 0, high: int = MAX_POINTS, **more: Any) -> Any:
+def _number(default: int, low: int = 0, high: int = MAX_POINTS, **options: Any) -> Any:
+    """Declare a switch that is a whole number from `low` to `high`."""
+
     def check(value: object, name: str) -> int:
-        if is_bool(value) and "usual" in more:
-            line = f"{name} = {more['usual'] if value else 0}"
+        # Someone who writes `barrel = true` is told which number to write.
+        if is_bool(value) and "usual" in options:
+            line = f"{name} = {options['usual'] if value else 0}"
             raise InvalidInputError(Message("rules.is_a_number", name=name, line=line))
         if name in ("barrel", "dump_truck") and isinstance(value, list | tuple) and len(value) > 1:
             raise InvalidInputError(Message(f"rules.only_one.{name}"))
         return whole_number(value, name, low, high)
 
-    return _declare(int, default, check, **more)
+    return _declare(int, default, check, **options)
 
 
-def _flag(default: bool, **more: Any) -> Any:
-    return _declare(bool, default, switch, usual=True, **more)
+def _flag(default: bool, **options: Any) -> Any:
+    return _declare(bool, default, switch, usual=True, **options)
 
 
 def _read_traps(traps: Any, name: str) -> tuple[tuple[int, int], ...]:
+    """Return the traps as sorted (low, high) pairs. Each may be a pair, or text like "200-295"."""
+
     def is_list(value: object) -> bool:
         return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
 
-    zones: Any = traps if is_list(traps) else [None]
+    zones: Any = traps if is_list(traps) else [None]  # None is refused in the loop.
     found = set()
     for zone in zones:
         if isinstance(zone, str) and (typed := re.fullmatch(r"(\d{1,12}) ?[-–] ?(\d{1,12})", zone)):
@@ -94,27 +102,27 @@ def _read_scoring(table: object, name: str) -> ScoringTable:
     return table if isinstance(table, ScoringTable) else ScoringTable(table)
 
 
-_THOUSAND = ScoringTable({"1": 10, "5": 5} | alike(3, 10) | alike(4, 20) | alike(5, 100))
+_DEFAULT_SCORING = ScoringTable({"1": 10, "5": 5} | alike(3, 10) | alike(4, 20) | alike(5, 100))
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
 class Switches:
     """The fields of `Rules`, in the order of a rules file."""
 
-    dice: int = _number(5, 1, MAX_DICE)
-    target: int = _number(1000, 1)
+    dice: int = _number(5, low=1, high=MAX_DICE)
+    target: int = _number(1000, low=1)
     exact_finish: bool = _flag(True)
     opening: int = _number(0, usual=START)
     traps: Sequence[tuple[int, int]] = _declare(tuple, (), _read_traps, usual=(TRAP,))
     partial_keep: bool = _flag(True)
     partial_bank: bool = _flag(False, needs="partial_keep")
     must_roll_hot_dice: bool = _flag(False)
-    scoring: Mapping[str, int] = _declare(dict, _THOUSAND, _read_scoring)
+    scoring: Mapping[str, int] = _declare(dict, _DEFAULT_SCORING, _read_scoring)
     min_bank: int = _number(0, usual=30, version=2)
     barrel: int = _number(0, usual=880, version=2, in_steps=True)
-    barrel_tries: int = _number(3, 0, MAX_COUNT, version=2, needs="barrel")
+    barrel_tries: int = _number(3, high=MAX_COUNT, version=2, needs="barrel")
     barrel_fine: int = _number(100, version=2, needs="barrel", in_steps=True)
-    barrel_falls: int = _number(3, 0, MAX_COUNT, version=2, needs="barrel")
+    barrel_falls: int = _number(3, high=MAX_COUNT, version=2, needs="barrel")
     barrel_push: bool = _flag(True, version=2, needs="barrel")
     bolt_fine: int = _number(0, usual=100, version=2, in_steps=True)
     bolts_in_a_row: bool = _flag(False, version=2, needs="bolt_fine")
@@ -132,5 +140,5 @@ SWITCHES: dict[str, Switch] = {
 
 
 def changed(rules: Switches) -> list[Switch]:
-    """The switches that are not at their defaults."""
+    """Return the switches that are not at their defaults."""
     return [each for each in SWITCHES.values() if getattr(rules, each.name) != each.default]

@@ -1,4 +1,8 @@
-"""Text that can be said in either language."""
+"""Messages that can be shown in English or in Russian.
+
+The catalogue, `TEXTS`, maps each key to one format string for each language. The *facts* of a
+message are the values that fill its format string.
+"""
 
 import errno
 from typing import Any, Self
@@ -28,19 +32,19 @@ class Message(str):
 
 
 def say(lang: str, key: str, /, **facts: object) -> str:
-    """An entry in this language. A fact may be a `Message` itself."""
-    side = LANGUAGES.index(lang)
+    """Return a catalogue entry in this language, filled in. A fact may be a `Message` itself."""
+    language_index = LANGUAGES.index(lang)
     for name, value in facts.items():
         if isinstance(value, Message):
             facts[name] = translated(value, lang)
         elif isinstance(value, int):
             facts[name] = count = _Count(value)
-            count.side = side
-    return TEXTS[key][side].format(**facts)
+            count.language_index = language_index
+    return TEXTS[key][language_index].format(**facts)
 
 
 def message_of(error: BaseException) -> str:
-    """What an error says, as the `Message` that it was raised with if there is one."""
+    """Return an error's text, as the `Message` that it was raised with if there is one."""
     if error.args and isinstance(error.args[0], Message):
         return error.args[0]
     if not isinstance(error, OSError) or error.errno is None:
@@ -51,7 +55,7 @@ def message_of(error: BaseException) -> str:
 
 
 def cause_of(error: OSError) -> Message:
-    """Why the system refused, without the file's name."""
+    """Return the cause of an `OSError` in words, without the file's name."""
     number = error.errno or 0
     if (key := f"os.{errno.errorcode.get(number)}") in TEXTS:
         return Message(key)
@@ -59,19 +63,19 @@ def cause_of(error: OSError) -> Message:
 
 
 def named(name: str) -> str:
-    """The English name of a thing, as a `Message` if the catalogue has it."""
+    """Return an English name as a `Message` if the catalogue translates it, or else unchanged."""
     return Message(f"name.{name}") if f"name.{name}" in TEXTS else name
 
 
 def translated(text: str | BaseException, lang: str) -> str:
-    """A message or an error in this language. Any other text stays as it is."""
+    """Return a message or an error in this language. Any other text is returned unchanged."""
     if isinstance(text, BaseException):
         text = message_of(text)
     return say(lang, text.key, **text.facts) if isinstance(text, Message) else text
 
 
 def plural(count: int, forms: tuple[str, ...]) -> str:
-    """A number with its noun, from two English forms or three Russian ones (for 1, 2 and 5)."""
+    """Return a number with its noun, from two English forms or three Russian (for 1, 2 and 5)."""
     if len(forms) == 2:
         return f"{count} {forms[0] if count == 1 else forms[1]}"
     one, few, many = forms
@@ -82,21 +86,25 @@ def plural(count: int, forms: tuple[str, ...]) -> str:
     return f"{count} {few if 2 <= count % 10 <= 4 else many}"
 
 
-def _ordinal(number: int, side: int) -> str:
-    """A number from 1 to 20 as a place in order. The Russian form is neuter, as a fall is."""
-    words = (("first", "second", "third"), ("первое", "второе", "третье"))[side]
-    return words[number - 1] if number <= len(words) else f"{number}{('th', '-е')[side]}"
+def _ordinal(number: int, language_index: int) -> str:
+    """Return the ordinal of a number from 1 to 20. The Russian is neuter, to agree with "fall"."""
+    words = (("first", "second", "third"), ("первое", "второе", "третье"))[language_index]
+    return words[number - 1] if number <= len(words) else f"{number}{('th', '-е')[language_index]}"
 
 
 class _Count(int):
     """A number that takes a noun as its format, so that `{turn:points}` gives "5 points"."""
 
-    side = 0  # the language, as its place in `LANGUAGES`
+    language_index = 0  # an index into `LANGUAGES`
 
     def __format__(self, spec: str) -> str:
         if spec == "ordinal":
-            return _ordinal(int(self), self.side)
+            return _ordinal(int(self), self.language_index)
         if spec in NOUNS:
-            return plural(int(self), NOUNS[spec][self.side])
+            return plural(int(self), NOUNS[spec][self.language_index])
         # In Russian a comma would begin a fraction.
-        return super().__format__(spec).replace(",", " " if LANGUAGES[self.side] == "ru" else ",")
+        return (
+            super()
+            .__format__(spec)
+            .replace(",", " " if LANGUAGES[self.language_index] == "ru" else ",")
+        )
