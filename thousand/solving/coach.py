@@ -1,15 +1,15 @@
 """The review of a game: how much of the result was error, and how much was luck.
 
-Every roll and move changes the chance to win. The change that a roll makes is its luck; the fall
-that a move makes is its error. So for either player the books balance:
+Every roll and move changes the chance to win. The change that a roll makes is its luck, and the
+drop that a move causes is its error. So for either player of two:
 
     result = starting chance + own luck - opponent's luck - own error + opponent's error
 
-A turn that was given by its total alone cannot be split so. The review passes over it, and the
-change that it made is one more term. So is a standing that was set by hand.
+A turn that was entered as a total, or a standing that was set by hand, cannot be split into luck
+and error. The review passes over these, and the change that they made is one more term of the sum.
 
 At a larger table, luck and error are changes in the mover's estimated chance within a turn. The
-estimate also moves between turns, so there the books do not balance.
+estimate also moves between turns, so the equation does not hold there.
 """
 
 import dataclasses
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Step:
-    """A roll with its `luck` or a move with its `error`, both the mover's.
+    """One event of a reviewed game: a roll with the mover's `luck`, or a move with their `error`.
 
     `chance` is player 0's chance to win after it. `better` is the best move, if this was not.
     """
@@ -49,7 +49,7 @@ class Step:
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Account:
-    """One player's totals."""
+    """One player's totals of decisions, error and luck in a game."""
 
     name: str
     decisions: int
@@ -59,10 +59,11 @@ class Account:
 
 @dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
 class Review:
-    """`start` and `result` are player 0's chance before the first roll and at the end.
+    """The review of a game, with an `Account` for each player and a `Step` for each event.
 
-    `passed_over` counts the turns given by their totals and the standings set by hand, and
-    `passed_over_change` is what they did to that chance. It is neither luck nor error.
+    `start` and `result` are player 0's chance before the first roll and at the end. `passed_over`
+    counts the turns given by their totals and the standings set by hand, and `passed_over_change`
+    is what they did to that chance. It is neither luck nor error.
     """
 
     players: tuple[Account, ...]
@@ -79,11 +80,11 @@ class Review:
         return len(self.players) > 2
 
     def worst(self, count: int = 5) -> list[Step]:
-        """The costliest mistakes of both players."""
+        """Return the costliest mistakes of all players, the worst first."""
         return sorted((s for s in self.steps if s.error), key=lambda step: -step.error)[:count]
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each roll and move."""
+        """Return a table with a row for each roll and move."""
         import pandas as pd
 
         return pd.DataFrame(rows_of(self))
@@ -120,28 +121,29 @@ KINDS = ("wrong dice", "stopped too soon", "rolled too long")
 
 
 def kind_of(played: Move, better: Move) -> str:
-    """Which of `KINDS` a mistake is."""
+    """Return which of `KINDS` a mistake is."""
     if played.bank == better.bank:
         return "wrong dice"
     return "stopped too soon" if played.bank else "rolled too long"
 
 
 def advice_at(solution: Solution, position: Position) -> list[Advice]:
+    """Return the legal moves for a position's roll, the best first."""
     mine = position.standings[position.to_move]
     return solution.advise(mine, position.others, position.turn, roll=position.roll)
 
 
 def mover_value(solution: Solution, position: Position) -> float:
-    """The chance of the player to move, who makes the best moves for the rest of this turn."""
+    """Return the mover's chance to win, given the best moves for the rest of this turn."""
     if position.roll:
         return advice_at(solution, position)[0].win
-    worths, gain = values_of(solution).turn(position)
-    value = worths[0] + gain[position.turn // solution.rules.step, position.dice_left]
+    turn = values_of(solution).turn(position)
+    value = turn.lost + turn.gain[position.turn // solution.rules.step, position.dice_left]
     return min(max(float(value), 0.0), 1.0)
 
 
 def chance_at(solution: Solution, position: Position, seat: int = 0) -> float:
-    """A seat's chance with best play from here, in a game that nobody has won."""
+    """Return a seat's chance with best play from a position, in a game that nobody has won."""
     if len(position.scores) == 2:
         value = mover_value(solution, position)
         return value if seat == position.to_move else 1 - value
@@ -151,21 +153,21 @@ def chance_at(solution: Solution, position: Position, seat: int = 0) -> float:
 
 
 def chance_in(game: Game, seat: int = 0) -> float:
-    """A seat's chance as the game stands."""
+    """Return a seat's chance as the game stands."""
     if game.winner is not None:
         return float(game.winner == seat)
     return chance_at(solve(game.rules), game.position, seat)
 
 
 def chances_in(game: Game) -> list[float]:
-    """Every seat's chance as the game stands. Estimates are scaled to add up to 1."""
+    """Return every seat's chance as the game stands. Estimates are scaled to add up to 1."""
     chances = [chance_in(game, seat) for seat in range(len(game.position.scores))]
     total = sum(chances)
     return [chance / total if total else 1 / len(chances) for chance in chances]
 
 
 def review(record: Record | Game | FilePath) -> Review:
-    """Weigh every roll and move of a record, a record's file or a `Game` against best play."""
+    """Compare every roll and move of a record, a record's file or a `Game` with best play."""
     if isinstance(record, str | os.PathLike):
         record = Record.load(record)
     if not isinstance(record, Record | Game):
@@ -181,10 +183,12 @@ def review(record: Record | Game | FilePath) -> Review:
     with progress(Message("work.reviewing")) as report:
         for event in history:
             after = chance_in(game) if event is history[-1] else chance_at(solution, event.after)
-            steps.append(_weigh(solution, event, after))
+            steps.append(_review_event(solution, event, after))
             chances.append(after)
             report(len(steps) / len(history))
-    unseen = [chances[n + 1] - chances[n] for n, event in enumerate(history) if not event.roll]
+    passed_over_changes = [
+        chances[n + 1] - chances[n] for n, event in enumerate(history) if not event.roll
+    ]
 
     def account(seat: int) -> Account:
         own = [step for step in steps if step.event.player == seat]
@@ -201,21 +205,26 @@ def review(record: Record | Game | FilePath) -> Review:
         result=chances[-1],
         steps=tuple(steps),
         rules=game.rules,
-        passed_over=len(unseen),
-        passed_over_change=sum(unseen, 0.0),
+        passed_over=len(passed_over_changes),
+        passed_over_change=sum(passed_over_changes, 0.0),
     )
 
 
-def _weigh(solution: Solution, event: Event, after: float) -> Step:
+def _review_event(solution: Solution, event: Event, chance_after: float) -> Step:
+    """Return an event's luck or error. `chance_after` is player 0's chance after the event."""
     if not event.roll:
-        return Step(event=event, chance=after)
+        return Step(event=event, chance=chance_after)
     if event.move is None:
         if event.outcome == "scored":
             value = mover_value(solution, event.after)
         else:
-            value = float(values_of(solution).turn(event.before).worths[0])
-        return Step(event=event, chance=after, luck=value - mover_value(solution, event.before))
+            value = values_of(solution).turn(event.before).lost
+        return Step(
+            event=event, chance=chance_after, luck=value - mover_value(solution, event.before)
+        )
     advice = advice_at(solution, event.before)
     error = next(move.loss for move in advice if move == event.move)
     better = advice[0] if error else None
-    return Step(event=event, chance=after, error=error, decision=len(advice) > 1, better=better)
+    return Step(
+        event=event, chance=chance_after, error=error, decision=len(advice) > 1, better=better
+    )

@@ -1,4 +1,8 @@
-"""What each player did in each saved game. Only weighing their decisions needs a solve."""
+"""What each player did in each saved game.
+
+`read_games` summarises the games without solving anything. `weighed` then *weighs* the decisions:
+it compares each with the best move, which needs the solution of the game's rules.
+"""
 
 import datetime
 import math
@@ -31,8 +35,8 @@ TURN_FIGURES = ("best_turn", *COUNTS)
 class Performance(NamedTuple):
     """What one player did in one game.
 
-    `opponent` is the best placed of the `others`. `mistakes` has the kind and the loss of each
-    one. `undos` is the number of moves that were taken back in the game, and 0 for a bot.
+    `opponent` is the best placed of the `others`. `mistakes` holds (kind, loss) pairs.
+    `undos` is the number of moves that were taken back in the game, and 0 for a bot.
     """
 
     time: datetime.datetime
@@ -66,11 +70,11 @@ class Decision(NamedTuple):
 class GameSummary(NamedTuple):
     rules: Rules
     performances: tuple[Performance, ...]  # by seat
-    unweighed: tuple[Decision, ...]
+    unweighed: tuple[Decision, ...]  # the decisions not yet compared with the best move
 
 
 def mean_error(games: Sequence[Performance]) -> float:
-    """The chance to win that a decision gave up, on average."""
+    """Return the mean chance to win that a decision gave up, or NaN if there was none."""
     decisions = sum(game.decisions for game in games)
     return sum(game.loss for game in games) / decisions if decisions else math.nan
 
@@ -78,11 +82,11 @@ def mean_error(games: Sequence[Performance]) -> float:
 def read_games(
     folder: FilePath | None, wanted: Callable[[Rules], bool]
 ) -> tuple[list[GameSummary], list[str]]:
-    """The games whose rules are `wanted`, the oldest first, and why any file was skipped."""
-    place = None if folder is None else Path(folder).expanduser()
-    if place and not place.exists():
-        raise InvalidInputError(Message("error.in", where=place, error=Message("os.ENOENT")))
-    paths, games, skipped = newest_first(place)[::-1], [], []
+    """Return the games whose rules are `wanted`, the oldest first, and why any file was skipped."""
+    folder_path = None if folder is None else Path(folder).expanduser()
+    if folder_path and not folder_path.exists():
+        raise InvalidInputError(Message("error.in", where=folder_path, error=Message("os.ENOENT")))
+    paths, games, skipped = newest_first(folder_path)[::-1], [], []
     with progress(Message("work.reading")) as report:
         for done, path in enumerate(paths):
             try:
@@ -99,7 +103,7 @@ def read_games(
 
 def _summary(saved: SavedGame) -> GameSummary:
     game, record, scores = saved.game, saved.record, saved.game.position.scores
-    # An older record may hold namesakes, who must not be taken for one person.
+    # An older record may give two players the same name, so number them to keep them apart.
     names = numbered([player.name for player in record.players], MAX_PLAYER_NAME)
     players = [Player(name, player.bot) for name, player in zip(names, record.players, strict=True)]
     effects = Counter((kind, seat) for event in game.history for kind, seat, _ in event.effects)
@@ -139,6 +143,7 @@ def _result(game: Game, seat: int) -> str:
 
 
 def _decisions(game: Game) -> tuple[Decision, ...]:
+    """Return the game's moves at which there was more than one legal choice."""
     compiled, found = compile_rules(game.rules), []
     for event in game.history:
         if event.move and event.roll:
@@ -149,24 +154,24 @@ def _decisions(game: Game) -> tuple[Decision, ...]:
 
 
 def weighed(games: Sequence[GameSummary]) -> list[GameSummary]:
-    """The games with their decisions and mistakes. Rules are solved only if a decision needs it."""
+    """Return the games with their decisions and mistakes, solving only the rules that need it."""
     result = list(games)
     for rules in dict.fromkeys(game.rules for game in games if game.unweighed):
         try:
             values = values_of(solve(rules))
-        except LimitError as error:  # the wins of these games still count
+        except LimitError as error:  # The wins of these games still count.
             warn(Message("stats.unweighed", cause=message_of(error)))
             continue
         with progress(Message("work.weighing")) as report:
-            for place, game in enumerate(games):
+            for index, game in enumerate(games):
                 if game.rules == rules:
-                    result[place] = _weigh(game, values)
-                report(place / len(games))
+                    result[index] = _weigh(game, values)
+                report(index / len(games))
     return result
 
 
 def _weigh(game: GameSummary, values: Values) -> GameSummary:
-    """Find the errors that `review` finds, without its luck, which takes most of its time."""
+    """Find the same errors as `review`, but skip the luck, which takes most of a review's time."""
     performances = list(game.performances)
     for event, moves in game.unweighed:
         own, gains = performances[event.player], values.gains(event.before, moves)

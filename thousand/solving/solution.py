@@ -27,12 +27,13 @@ from thousand.system.threads import holding, worker_count
 if TYPE_CHECKING:
     import pandas as pd
 
-_NEVER = 1e279  # The solver gives at least so many turns to a player who cannot finish.
+_INFINITE_TURNS = 1e279  # From this many turns up, the solver means "cannot finish".
 
 Opponents = Score | Iterable[Score]
 
 
 def _scores(me: Score, opponent: Opponents) -> tuple[Score, ...]:
+    """Return every player's score, the mover's first. `opponent` is one score or several."""
     is_one = isinstance(opponent, str | Standing) or not np.iterable(opponent)
     return (me, opponent) if is_one else (me, *opponent)  # type: ignore[misc, return-value]
 
@@ -63,7 +64,7 @@ class StopOrRoll:
 
 
 class Solution:
-    """Best play under one set of rules. Get it from `solve`. It can stand for a strategy, too.
+    """Best play under one set of rules. Get it from `solve`. It can be used as a strategy, too.
 
     `residual` bounds the Bellman error over all positions. Wherever a score is wanted, a
     `Standing` or its text will do. `opponent` may be a list of the other players in the order of
@@ -77,6 +78,8 @@ class Solution:
         self.rules, self.residual = rules, residual
         self._win = win
         self._compiled = compile_rules(rules)
+        # `win[s, t]` is the mover's chance on the standing s against t. A turn that ends on s is
+        # then worth `after[t, s] = 1 - win[t, s]`, and the extra column is the worth of a win.
         after = np.hstack([1.0 - win, np.ones((len(win), 1))])
         self._values = Values(rules, after)
         self._for_play = self._values.for_play()
@@ -89,7 +92,7 @@ class Solution:
     def fewest_turns(self) -> float:
         """The lowest mean number of turns in which a player can finish alone."""
         turns = float(compute.turns_to_finish(self.rules)[self._compiled.board.start])
-        return turns if turns < _NEVER else math.inf
+        return turns if turns < _INFINITE_TURNS else math.inf
 
     @functools.cached_property
     def best_turn_points(self) -> float:
@@ -100,21 +103,22 @@ class Solution:
     def win_table(self) -> Floats:
         """A read-only array: `[me // step, opponent // step]` is `win_probability`.
 
-        Under folk rules it is the slice with no bolts, tries or falls, up to the barrel. Nobody
-        stays on the truck's score, whose row and column are only there to keep the indices.
+        Under folk rules it is the slice with no bolts, tries or falls, up to the barrel. The
+        truck's score cannot occur, and has a row and a column only to keep the indices regular.
         """
         table = self._win[np.ix_(self._compiled.bare_numbers, self._compiled.bare_numbers)]
         table.flags.writeable = False
         return table
 
     def win_probability(self, me: Score = 0, opponent: Opponents = 0) -> float:
-        """My chance to win at the start of my turn."""
-        return seat_chance(self, checked(self.rules, Position(scores=_scores(me, opponent))), 0)
+        """Return my chance to win at the start of my turn."""
+        position = checked(self.rules, Position(scores=_scores(me, opponent)))
+        return seat_chance(self, position, seat=0)
 
     def advise(
         self, me: Score = 0, opponent: Opponents = 0, turn: int = 0, *, roll: Dice
     ) -> list[Advice]:
-        """The legal moves, best first; none if the roll loses the turn.
+        """Return the legal moves, the best first, or none if the roll loses the turn.
 
         `turn` is the points set aside before this roll.
         """
@@ -123,9 +127,10 @@ class Solution:
         moves = list(legal_moves(self._compiled, now.standings[0], now.turn, faces))
         chances = [self._chance(now, gain) for gain in self._values.gains(now, moves)]
         advice: list[Advice] = []
+        # Picking the best each time, unlike sorting, keeps moves that tie in their usual order.
         while moves:
-            place = best_of(chances)
-            move, win = moves.pop(place), chances.pop(place)
+            index = best_of(chances)
+            move, win = moves.pop(index), chances.pop(index)
             loss = advice[0].win - win if advice else 0.0
             advice.append(
                 Advice(
@@ -142,12 +147,17 @@ class Solution:
     def stop_or_roll(
         self, me: Score = 0, opponent: Opponents = 0, turn: int = 0, *, dice_left: int
     ) -> StopOrRoll:
-        """Both chances, with `turn` points in hand and `dice_left` to roll (all, on hot dice)."""
+        """Return the chances of banking `turn` points and of rolling `dice_left` dice.
+
+        After hot dice, `dice_left` is all the dice.
+        """
         dice = read_dice_left(self.rules, dice_left)
         now = checked(self.rules, Position(scores=_scores(me, opponent), turn=turn, dice_left=dice))
         model, mine = self._compiled.model, now.standings[0]
         limits, may_bank = self._compiled.limits(mine), self._compiled.may_bank_with(dice)
-        verdict = judge_bank(now.turn, limits.need, limits.exact, limits.least, True, may_bank)
+        verdict = judge_bank(
+            now.turn, limits.need, limits.exact, limits.least, may_finish=True, may_bank=may_bank
+        )
         allowed = now.turn and verdict == LEGAL
         rolls = self._compiled.classes("effects").rolls
         overshoot = sum(
@@ -163,16 +173,17 @@ class Solution:
         )
 
     def _chance(self, position: Position, gain: float) -> float:
-        return min(max(float(self._values.turn(position).worths[0] + gain), 0.0), 1.0)
+        """Convert a gain over a lost turn into a chance to win."""
+        return min(max(float(self._values.turn(position).lost + gain), 0.0), 1.0)
 
     def summary(self) -> "pd.Series[float]":
-        """The headline figures."""
+        """Return the headline figures."""
         import pandas as pd
 
         return pd.Series(figures_of(self))
 
     def win_frame(self) -> "pd.DataFrame":
-        """`win_table` labelled in points: a row for my score, a column for the opponent's."""
+        """Return `win_table` labelled in points: my score in rows, the opponent's in columns."""
         import pandas as pd
 
         scores = pd.Index(np.arange(len(self.win_table)) * self.rules.step)
@@ -181,13 +192,13 @@ class Solution:
         )
 
     def to_frame(self) -> "pd.DataFrame":
-        """One row for each position: `me`, `opponent`, any counters of both, and `win`."""
+        """Return a row for each position: `me`, `opponent`, any counters of both, and `win`."""
         from thousand.solving import frames
 
         return frames.chances(self._compiled, self._win)
 
     def stop_table(self) -> "pd.DataFrame":
-        """The whole stop decision: `me`, `opponent`, any counters, `dice_left`, `low` and `high`.
+        """Return where to bank: `me`, `opponent`, any counters, `dice_left`, `low` and `high`.
 
         Banking is best with `low` to `high` points in hand. A position may have several rows.
         """
@@ -200,7 +211,11 @@ class Solution:
 
 
 def seat_chance(solution: Solution, position: Position, seat: int) -> float:
-    """A seat's chance at the start of a position's turn: exact for two seats, else estimated."""
+    """Return a seat's chance at the start of a turn: exact for two seats, and else estimated.
+
+    The estimate combines the seat's chances in games of two against each other player, in which the
+    one who moves sooner has the move. docs/rules.md gives the formula.
+    """
     numbers = [solution._compiled.number[standing] for standing in position.standings]
     order = [position.to_move, *other_seats(position)]
     win, mine, place = solution._win, numbers[seat], order.index(seat)
@@ -215,16 +230,17 @@ def figures_of(solution: Solution) -> dict[str, float]:
 
 
 def values_of(solution: Solution, *, for_play: bool = False) -> Values:
+    """Return a solution's `Values`: those for choosing moves if `for_play`, else for reporting."""
     return solution._for_play if for_play else solution._values
 
 
 def keep_on_disk(solution: Solution) -> None:
-    """Store it even if it was quick to solve, so that the next process need not import numba."""
+    """Store a solution even if it was quick to find, so the next process need not import numba."""
     if "numba" in sys.modules and compute.stored(solution.rules) is None:
         compute.store(solution.rules, compute.Chances(solution._win, solution.residual))
 
 
-class _Slot:
+class _CacheEntry:
     """The solution of one set of rules, with a lock so that only one thread works it out."""
 
     def __init__(self) -> None:
@@ -232,14 +248,14 @@ class _Slot:
         self.solution: Solution | None = None
 
 
-_slots: "weakref.WeakValueDictionary[Any, _Slot]" = weakref.WeakValueDictionary()
-_slots_lock = threading.Lock()
+_entries: "weakref.WeakValueDictionary[Any, _CacheEntry]" = weakref.WeakValueDictionary()
+_entries_lock = threading.Lock()
 
 
-@functools.lru_cache(maxsize=8)  # This keeps the latest slots alive.
-def _slot(rules: Rules) -> _Slot:
-    with _slots_lock:
-        return _slots.setdefault(rules, _Slot())
+@functools.lru_cache(maxsize=8)  # `_entries` is weak, so this is what keeps the latest alive.
+def _entry_for(rules: Rules) -> _CacheEntry:
+    with _entries_lock:
+        return _entries.setdefault(rules, _CacheEntry())
 
 
 def solve(rules: Rules | None = None, *, workers: int | None = None) -> Solution:
@@ -248,15 +264,15 @@ def solve(rules: Rules | None = None, *, workers: int | None = None) -> Solution
     The last few solutions are remembered, and one that took long is kept on disk.
     """
     rules, threads = as_rules(rules), worker_count(workers)
-    slot = _slot(rules)
-    with holding(slot.lock):
-        if slot.solution is None:
+    entry = _entry_for(rules)
+    with holding(entry.lock):
+        if entry.solution is None:
             chances = compute.stored(rules) or compute.solve_afresh(rules, threads)
-            slot.solution = Solution(rules, *chances)
-        return slot.solution
+            entry.solution = Solution(rules, *chances)
+        return entry.solution
 
 
 def is_ready(rules: Rules) -> bool:
-    """Whether `solve` would answer at once."""
-    slot = _slots.get(rules)
-    return slot is not None and slot.solution is not None
+    """Return whether the solution is in memory, so that `solve` would answer at once."""
+    entry = _entries.get(rules)
+    return entry is not None and entry.solution is not None

@@ -1,4 +1,4 @@
-"""Many games together: who won, how well each player chose, and what went wrong most."""
+"""Statistics of many saved games: who won, how well each player chose, and their mistakes."""
 
 import dataclasses
 import math
@@ -34,7 +34,7 @@ COLUMNS = (
 
 
 class Versus(NamedTuple):
-    """The `games` at one table with a bot, the player's `wins` in them, and the bot's."""
+    """A player's record against one bot: their `games` together, `wins`, and `losses` to it."""
 
     bot: str
     games: int
@@ -43,7 +43,7 @@ class Versus(NamedTuple):
 
 
 class Rivalry(NamedTuple):
-    """The `games` at one table with another person, the player's `wins` in them, and theirs."""
+    """A player's record against a person: their `games` together, `wins`, and `losses` to them."""
 
     name: str
     games: int
@@ -90,8 +90,8 @@ class PlayerStats:
 class Stats:
     """The statistics of a number of `games`, finished or not.
 
-    In `players`, people come first. `history` has every player's part in each game, and `skipped`
-    says why any file was left out.
+    In `players`, people come first. `history` has every player's performance in each game, and
+    `skipped` says why any file was left out.
     """
 
     games: int
@@ -102,13 +102,15 @@ class Stats:
     @property
     def estimated(self) -> bool:
         """Whether any error is an estimate, as it is in a game of more than two players."""
-        return any(len(game) > 2 and part.decisions for game in self.history for part in game)
+        return any(
+            len(game) > 2 and performance.decisions for game in self.history for performance in game
+        )
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each player in each game, the oldest first."""
+        """Return a row for each player in each game, the oldest first."""
         import pandas as pd
 
-        rows = [row_of(part) for game in self.history for part in game]
+        rows = [row_of(performance) for game in self.history for performance in game]
         return pd.DataFrame(rows, columns=COLUMNS).astype({"time": "datetime64[ns]"})
 
     def __repr__(self) -> str:
@@ -117,12 +119,18 @@ class Stats:
         return columns([["Player", "Games", "Wins", error], *rows], "<>>>")
 
 
-def row_of(part: Performance) -> dict[str, Any]:
-    where = part.time.isoformat(timespec="seconds"), str(part.path)
-    names = part.player.name, part.opponent.name
-    figures = part.score, part.result, part.decisions, mean_error([part])
-    turns = (getattr(part, name) for name in TURN_FIGURES)
-    return dict(zip(COLUMNS, (*where, *names, *figures, *turns), strict=True))
+def row_of(performance: Performance) -> dict[str, Any]:
+    """Return a performance as a row with the keys of `COLUMNS`."""
+    time_and_file = performance.time.isoformat(timespec="seconds"), str(performance.path)
+    names = performance.player.name, performance.opponent.name
+    figures = (
+        performance.score,
+        performance.result,
+        performance.decisions,
+        mean_error([performance]),
+    )
+    turns = (getattr(performance, name) for name in TURN_FIGURES)
+    return dict(zip(COLUMNS, (*time_and_file, *names, *figures, *turns), strict=True))
 
 
 def percent(error: float) -> str:
@@ -130,55 +138,61 @@ def percent(error: float) -> str:
 
 
 def stats(folder: FilePath | None = None, *, errors: bool = True) -> Stats:
-    """The statistics of your saved games, or of those in another `folder`.
+    """Return the statistics of your saved games, or of those in another `folder`.
 
     A record that cannot be read is skipped, with a warning that names it. Without `errors`, no
-    decision is weighed, and so no game is solved.
+    decision is compared with the best move, and so no game is solved.
     """
     return gather(folder, lambda rules: True, switch(errors, "errors"))
 
 
 def gather(folder: FilePath | None, wanted: Callable[[Rules], bool], errors: bool = True) -> Stats:
-    """The statistics of the games whose rules are `wanted`."""
+    """Return the statistics of the games whose rules are `wanted`."""
     games, skipped = read_games(folder, wanted)
     return totals(weighed(games) if errors else games, skipped)
 
 
 def totals(games: Sequence[GameSummary], skipped: Sequence[str]) -> Stats:
+    """Add up the games for each player. People come before bots, and then the most games first."""
     history = tuple(game.performances for game in games)
     by_player = defaultdict(list)
     for game in history:
-        for part in game:
-            by_player[identity(part.player)].append(part)
+        for performance in game:
+            by_player[identity(performance.player)].append(performance)
     players = sorted(map(_player_totals, by_player.values()), key=lambda p: (bool(p.bot), -p.games))
     return Stats(games=len(games), players=tuple(players), history=history, skipped=tuple(skipped))
 
 
 def identity(player: Player) -> tuple[str, bool]:
-    """What tells players apart. Letter case does not, nor does the language of a default name."""
+    """Return the key that tells players apart: the name, and whether it is a bot.
+
+    Letter case is ignored, and a default name in Russian is the same as its English "Player 2".
+    """
     english, russian = (name.casefold() for name in TEXTS["player"])
     name = unicodedata.normalize("NFC", player.name).casefold()
     return re.sub(rf"^{russian}(?=( [1-8])?$)", english, name), bool(player.bot)
 
 
-def _records(games: Sequence[Performance], bots: bool) -> list[tuple[Player, int, int, int]]:
-    """For each bot, or for each other person: the player, the games, the wins and the losses."""
+def _head_to_head(games: Sequence[Performance], bots: bool) -> list[tuple[Player, int, int, int]]:
+    """Return (opponent, games, wins, losses) for each bot, or else for each other person."""
 
-    def who(player: Player) -> Hashable:
+    def key_of(player: Player) -> Hashable:
         return player.bot or identity(player)
 
-    shared = defaultdict(list)
+    games_by_opponent = defaultdict(list)
     latest: dict[Hashable, Player] = {}
     for game in games:
-        others = {who(other): other for other in game.others if bool(other.bot) == bots}
+        others = {key_of(other): other for other in game.others if bool(other.bot) == bots}
         latest |= others
         for key in others:
-            shared[key].append(game)
+            games_by_opponent[key].append(game)
     records = []
-    for key, some in shared.items():
-        wins = sum(game.result == "won" for game in some)
-        losses = sum(game.result == "lost" and who(game.opponent) == key for game in some)
-        records.append((latest[key], len(some), wins, losses))
+    for key, games_together in games_by_opponent.items():
+        wins = sum(game.result == "won" for game in games_together)
+        losses = sum(
+            game.result == "lost" and key_of(game.opponent) == key for game in games_together
+        )
+        records.append((latest[key], len(games_together), wins, losses))
     return sorted(records, key=lambda record: -record[1])
 
 
@@ -187,8 +201,10 @@ def _player_totals(games: Sequence[Performance]) -> PlayerStats:
     for game in games:
         for kind, loss in game.mistakes:
             by_kind[kind].append(loss)
-    habits = (Habit(kind, len(each), sum(each) / len(each)) for kind, each in by_kind.items())
-    bots, people = _records(games, bots=True), _records(games, bots=False)
+    habits = (
+        Habit(kind, len(losses), sum(losses) / len(losses)) for kind, losses in by_kind.items()
+    )
+    bots, people = _head_to_head(games, bots=True), _head_to_head(games, bots=False)
     return PlayerStats(
         name=games[-1].player.name,
         bot=games[-1].player.bot,

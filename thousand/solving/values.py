@@ -1,4 +1,9 @@
-"""The one seam above the solvers: the worth of each end of a turn, and so of each move."""
+"""The values of a turn's ends and of its moves, for code outside the solvers.
+
+A turn ends by being lost or by banking some points, and the *worth* of an end is the mover's chance
+to win after it. The *gain* of a move is its value minus the worth of a lost turn. A *sweep*
+computes both for one turn.
+"""
 
 import functools
 import sys
@@ -16,11 +21,12 @@ from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.core.standings import Standing, bare, counter_ranges, has_folk_rules
 
-_REMEMBERED_ROWS = 50_000  # The turns that are kept for reuse take a few megabytes.
+_MAX_CACHED_ROWS = 50_000  # The turns that are kept for reuse take a few megabytes.
 
 
 @functools.cache
 def _compiled(function: Callable[..., float]) -> Callable[..., float]:
+    """Compile a function with numba, which is imported only now because that is slow."""
     from solvers.native.jit import kernel
 
     return kernel(function)
@@ -29,8 +35,13 @@ def _compiled(function: Callable[..., float]) -> Callable[..., float]:
 class Turn(NamedTuple):
     """One turn's values, by its points in scoring steps."""
 
-    worths: Floats  # of banking so many; the first is a lost turn, and the last the goal
-    gain: Floats  # [points, dice]: of rolling so many dice, over a lost turn
+    worths: Floats  # [steps banked]; the first entry is a lost turn, and the last is the goal
+    gain: Floats  # [steps in hand, dice to roll]: the gain of rolling on
+
+    @property
+    def lost(self) -> float:
+        """The worth of a lost turn."""
+        return float(self.worths[0])
 
 
 class Values:
@@ -39,7 +50,7 @@ class Values:
     `solvers.scoreboard` describes that array, and `solvers.turn.backward` the options.
     """
 
-    _swept = False  # whether this process has valued a turn yet
+    _has_swept = False  # whether this process has valued a turn yet
 
     def __init__(
         self,
@@ -52,14 +63,14 @@ class Values:
         self.rules, self.compiled = rules, compile_rules(rules)
         model, board = self.compiled.model, self.compiled.board
         self.valuation = backward.Valuation(model, board, after, by_points, prefers_progress)
-        self._recent: dict[tuple[int, tuple[int, ...]], Turn] = {}
+        self._cached_turns: dict[tuple[int, tuple[int, ...]], Turn] = {}
 
     def for_play(self) -> "Values":
-        """The same chances to win, for choosing moves and not for reporting them."""
+        """Return values with `prefers_progress` on, for choosing moves and not for reports."""
         return Values(self.rules, self.valuation.after, prefers_progress=True)
 
     def place(self, standing: Standing) -> int:
-        """A standing's number. If it comes from other rules, its counters are cut to fit these."""
+        """Return a standing's index. Counters from other rules are capped to fit these rules."""
         if (found := self.compiled.number.get(standing)) is not None:
             return found
         rules, nearest = self.rules, bare(self.rules, standing.score)
@@ -73,41 +84,47 @@ class Values:
         return np.array([self.place(standing) for standing in standings])
 
     def turn(self, position: Position) -> Turn:
-        """The values of a position's turn. A game asks about one turn many times running."""
+        """Return the values of a position's turn. They are cached, as a game asks many times."""
         mover = self.place(position.standings[position.to_move])
         plays_alone = len(self.valuation.after) == 1
         others = (0,) if plays_alone else tuple(map(self.place, position.others))
-        found = self._recent.get((mover, others))
+        found = self._cached_turns.get((mover, others))
         if found is None:
             found = self._sweep(mover, np.array(others))
-            if len(self._recent) * self.valuation.board.longest > _REMEMBERED_ROWS:
-                self._recent.clear()
-            self._recent[mover, others] = found
+            if len(self._cached_turns) * self.valuation.board.longest > _MAX_CACHED_ROWS:
+                self._cached_turns.clear()
+            self._cached_turns[mover, others] = found
         return found
 
     def _sweep(self, mover: int, others: Ints) -> Turn:
-        """The first sweep of a process runs in plain Python, which beats importing numba."""
+        """Compute a turn's values.
+
+        The first sweep of a process runs in plain Python, which is quicker than importing numba.
+        """
         valuation, need = self.valuation, self.valuation.board.need[mover]
         turn = Turn(np.zeros(need + 1), np.zeros((need, self.rules.dice + 1)))
-        if Values._swept or "numba" in sys.modules:
+        if Values._has_swept or "numba" in sys.modules:
             value_turn = _compiled(estimate.value_turn)
         else:
             value_turn = estimate.value_turn
+            # Plain Python indexes lists faster than arrays.
             lists = Model(*(np.asarray(field).tolist() for field in valuation.model))
             valuation = valuation._replace(model=lists)
-        value_turn(valuation, mover, others, turn.worths, np.zeros(need + 1), turn.gain)
-        Values._swept = True
+        scratch = np.zeros(need + 1)
+        value_turn(valuation, mover, others, turn.worths, scratch, turn.gain)
+        Values._has_swept = True
         return turn
 
     def turn_for(self, limits: StepLimits, worths: Floats) -> Turn:
-        """The values of a turn whose ends have other worths than the real ones."""
+        """Return the values of a turn whose ends have these `worths` in place of the real ones."""
         gain = np.zeros((limits.need, self.rules.dice + 1))
         fill_gains = _compiled(backward.fill_gains)
-        fill_gains(self.valuation.model, limits, worths, False, 0, limits.need, gain)
+        by_points, lowest_row = False, 0
+        fill_gains(self.valuation.model, limits, worths, by_points, lowest_row, limits.need, gain)
         return Turn(worths, gain)
 
     def gains(self, position: Position, moves: Sequence[Move]) -> list[float]:
-        """What each move gains over a lost turn."""
+        """Return what each move gains over a lost turn."""
         turn, by_points = self.turn(position), self.valuation.by_points
         return gains_in(turn, position.turn, moves, self.rules.step, by_points)
 
@@ -119,7 +136,7 @@ class Values:
 def gains_in(
     turn: Turn, held: int, moves: Sequence[Move], step: int, by_points: bool = False
 ) -> list[float]:
-    """What each move gains over a lost turn, with `held` points set aside before it."""
+    """Return what each move gains over a lost turn, with `held` points set aside before it."""
     found = []
     for move in moves:
         steps = (held + move.points) // step
@@ -133,6 +150,6 @@ def gains_in(
 
 
 def best_of(values: Sequence[float], tie: float = TIE) -> int:
-    """The place of the best move. Of equally good ones, the list's own order picks."""
+    """Return the index of the highest value, or of the first that is within `tie` of it."""
     enough = max(values) - tie
-    return next(place for place, value in enumerate(values) if value >= enough)
+    return next(index for index, value in enumerate(values) if value >= enough)
