@@ -18,6 +18,7 @@ _SHOW_CURSOR = "\x1b[?25h"
 
 
 def main() -> NoReturn:
+    """Run the command line, and exit with its status. Ctrl-C exits at once, with no traceback."""
     interrupted = False
 
     def on_interrupt(*_: object) -> None:
@@ -27,7 +28,7 @@ def main() -> NoReturn:
 
     def on_unraisable(event: Any) -> None:
         if interrupted:  # Ctrl-C came inside a callback of the compiler, which swallows it.
-            _leave(INTERRUPTED)
+            _exit_at_once(INTERRUPTED)
         sys.__unraisablehook__(event)
 
     signal.signal(signal.SIGINT, on_interrupt)
@@ -45,7 +46,7 @@ def main() -> NoReturn:
         if not interrupted:  # numba may turn Ctrl-C into any other error.
             raise
     if interrupted:
-        _leave(INTERRUPTED)
+        _exit_at_once(INTERRUPTED)
     gc.freeze()
     sys.exit(status)
 
@@ -53,23 +54,25 @@ def main() -> NoReturn:
 def _run() -> int:
     from thousand.cli.app import app, language_of
 
-    words = sys.argv[1:]
-    with speaking(language_of(words or ["--help"])):
+    arguments = sys.argv[1:]
+    with speaking(language_of(arguments or ["--help"])):
         try:
             # On Windows, Typer expands wildcards only in arguments that it has read itself.
-            status = app(None if words else ["--help"], prog_name="thousand", standalone_mode=False)
+            status = app(
+                None if arguments else ["--help"], prog_name="thousand", standalone_mode=False
+            )
             sys.stdout.flush()
         except BrokenPipeError:
-            _leave(FAILED)
+            _exit_at_once(FAILED)
         except Exception as error:
             if (failure := explain(error)) is None:
                 raise
-            return _fail(*failure)
+            return _print_error(*failure)
     return status if isinstance(status, int) else 0
 
 
 def explain(error: Exception) -> tuple[str, int] | None:
-    """An error's one line and exit status, or None for a fault of ours that needs its traceback."""
+    """Return an error's message and exit status, or None for a bug, which needs its traceback."""
     from solvers.model import ConvergenceError, TooSlowError
 
     if isinstance(error, ThousandError | OSError):
@@ -82,13 +85,14 @@ def explain(error: Exception) -> tuple[str, int] | None:
         return Message("memory.out"), FAILED
     if isinstance(error, ArithmeticError):
         return message_of(error), FAILED
-    # The usage errors' classes have had several homes in typer's releases; their members stay.
+    # Typer's releases keep the classes of usage errors in different modules, so go by attributes.
     if hasattr(error, "format_message"):
-        return _usage(error), BAD_INPUT
+        return _usage_message(error), BAD_INPUT
     return None
 
 
-def _usage(error: Any) -> Message:
+def _usage_message(error: Any) -> Message:
+    """Turn one of Typer's usage errors into a `Message`, telling its kind by its attributes."""
     text = error.format_message()
     if near := getattr(error, "possibilities", None):
         return Message("usage.no_option_near", text=text, name=error.option_name, near=near[0])
@@ -106,16 +110,16 @@ def _format_warning(message: Warning | str, *_: object, **__: object) -> str:
     return for_stderr(Message("error.warning", warning=text)) + "\n"
 
 
-def _fail(message: str, status: int) -> int:
+def _print_error(message: str, status: int) -> int:
     try:
         print(for_stderr(Message("error.line", error=message)), file=sys.stderr, flush=True)
         sys.stdout.flush()
     except OSError:  # Python would try to flush again on its way out, and complain.
-        _leave(status)
+        _exit_at_once(status)
     return status
 
 
-def _leave(status: int) -> NoReturn:
+def _exit_at_once(status: int) -> NoReturn:
     """Exit without waiting for worker threads."""
     with contextlib.suppress(OSError, ValueError):
         if sys.stderr.isatty():

@@ -38,49 +38,49 @@ def advise(
     if bool(dice) == (dice_left is not None):
         raise InvalidInputError(Message("advice.roll_or_dice"))
     roll = read_dice(" ".join(dice), rules.dice) if dice else ()
-    left = len(roll) or read_dice_left(rules, dice_left)
+    dice_to_roll = len(roll) or read_dice_left(rules, dice_left)
     # The position is checked first, because a solve may take long.
     scores = me, *(opponent or ["0"])
-    now = checked(rules, Position(scores=scores, turn=turn, roll=roll, dice_left=left))
-    estimated = text.is_estimate(now)
+    position = checked(rules, Position(scores=scores, turn=turn, roll=roll, dice_left=dice_to_roll))
+    estimated = text.is_estimate(position)
     solution = solve(rules)
     keep_on_disk(solution)
-    notes = say.needs(rules, now)[:-1]
-    if not turn and left < rules.dice:
+    notes = say.needs(rules, position)[:-1]  # The last item is the goal, which is not shown here.
+    if not turn and dice_to_roll < rules.dice:
         notes.append(say("advice.few", dice=rules.dice))
 
     data: dict[str, Any]
     if roll:
-        advice = solution.advise(me, now.others, turn, roll=roll)
+        advice = solution.advise(me, position.others, turn, roll=roll)
         heading = say("advice.roll", turn=turn, roll=write_dice(roll))
-        lost = say("advice.overshoot" if score(roll, rules) else "advice.bust")
-        table = text.advice_table(say, turn, advice, estimated) if advice else lost
+        lost_turn_text = say("advice.overshoot" if score(roll, rules) else "advice.bust")
+        table = text.advice_table(say, turn, advice, estimated) if advice else lost_turn_text
         banks = sorted({turn + move.points for move in advice if move.bank}, reverse=True)
         keys = ("keep", "points", "bank", "win", "loss")
         data = {"moves": [{key: getattr(move, key) for key in keys} for move in advice]}
     else:
-        answer = solution.stop_or_roll(me, now.others, turn, dice_left=left)
-        heading = say("advice.in_hand", turn=turn, left=left)
+        answer = solution.stop_or_roll(me, position.others, turn, dice_left=dice_to_roll)
+        heading = say("advice.in_hand", turn=turn, left=dice_to_roll)
         table = text.stop_or_roll_table(say, answer, estimated)
         banks = [] if answer.bank is None else [turn]
         data = {"bank": answer.bank, "roll": answer.roll, "risk": answer.risk}
     for points in banks:
-        if effects := say.bank_effects(rules, now, points):
+        if effects := say.bank_effects(rules, position, points):
             notes.append(say("advice.bank_does", turn=points, effects=effects))
-    where = text.scores_sentence(say, rules, now)
-    fits_one_line = len(f"{where} {heading}") <= text.PAGE_WIDTH
+    scores_text = text.scores_sentence(say, rules, position)
+    fits_one_line = len(f"{scores_text} {heading}") <= text.PAGE_WIDTH
     lines = [
         textwrap.fill(text.rules_sentence(say, rules), text.PAGE_WIDTH),
-        f"{where} {heading}" if fits_one_line else f"{where}\n{heading}",
+        f"{scores_text} {heading}" if fits_one_line else f"{scores_text}\n{heading}",
         *(f"{note}." for note in notes),
         "",
         table,
     ]
     data["estimated"] = estimated
-    if why and data.get("moves") == []:
+    if why and data.get("moves") == []:  # The roll loses the turn, as `table` says.
         data["why"] = table
     elif why:
-        reason = text.reason_in_words(say, solution, now)
+        reason = text.reason_in_words(say, solution, position)
         data["why"] = say.sentences([reason])
         lines += ["", textwrap.fill(say("why", reasons=reason), text.PAGE_WIDTH)]
     if note := flags.saved_rules_note(rules, say.lang):
@@ -105,12 +105,12 @@ def practice(
     own = answers.due(own_mistakes(flags.allow, name))
     exercises = own or answers.due(instructive(flags.over(Rules())))
     screen = Screen(say, pause=0)
-    screen.show(
-        say("practice.own" if own else "practice.instructive" if exercises else "practice.none")
-    )
-    if exercises:
-        screen.show(say("practice.help"), "dim")
-        practise(screen, exercises[:count], answers)
+    if not exercises:
+        screen.show(say("practice.none"))
+        return
+    screen.show(say("practice.own" if own else "practice.instructive"))
+    screen.show(say("practice.help"), "dim")
+    practise(screen, exercises[:count], answers)
 
 
 COMMANDS = (advise, practice)

@@ -14,7 +14,7 @@ from thousand.language.message import LANGUAGES
 
 
 class _PlainFlags:
-    """Help that shows no `<bool>` beside a flag that takes no value."""
+    """A mixin that hides the `<bool>` which help would show beside a flag without a value."""
 
     def get_params(self, ctx: Any) -> Any:
         parameters = super().get_params(ctx)  # type: ignore[misc]
@@ -50,13 +50,16 @@ def _about(
     """The dice game 1000, solved exactly: advice, tournaments, and a bot to play."""
 
 
-def language_of(words: list[str]) -> str | None:
-    """What a command line asks to be answered in, even if it is faulty. None is the locale's."""
+def language_of(arguments: list[str]) -> str | None:
+    """Return the language in which to answer a command line, or None for the locale's.
+
+    This reads the raw arguments, so that errors in parsing them can be translated too.
+    """
     commands = {c.callback.__name__: c.callback for c in app.registered_commands if c.callback}
-    command = commands.get(words[0])
+    command = commands.get(arguments[0])
     if command is None or "lang" not in inspect.signature(command).parameters:
         return "en"
-    asked = re.findall(r"--lang[= ]\s*(\S+)", " ".join(words).lower())
+    asked = re.findall(r"--lang[= ]\s*(\S+)", " ".join(arguments).lower())
     return asked[-1] if asked and asked[-1] in LANGUAGES else None
 
 

@@ -12,9 +12,11 @@ from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, whole_number
 from thousand.system.text import columns, printable
 
-_STRATEGY = "A name from `thousand strategies`, FILE.py or FILE.py:NAME."
-_ENTRANT = f"{_STRATEGY} A FOLDER enters each of its files, and NAME=... names an entrant."
-Name = Annotated[str, Argument(help=_STRATEGY, show_default=False)]
+_STRATEGY_HELP = "A name from `thousand strategies`, FILE.py or FILE.py:NAME."
+_ENTRANT_HELP = (
+    f"{_STRATEGY_HELP} A FOLDER enters each of its files, and NAME=... names an entrant."
+)
+Name = Annotated[str, Argument(help=_STRATEGY_HELP, show_default=False)]
 Games = Annotated[
     int | None, Option(help="Games to sample; 100,000 by default, or 1,000 in Python.")
 ]
@@ -50,21 +52,24 @@ def match(
     from thousand.arena import matches
 
     result = matches.match(a, b, rules, games=games, seed=seed, start=scores, exact=exact)
-    return Report(_fields(result, *_SHARED_KEYS, "overall", "exact"), _from(scores, str(result)))
+    return Report(
+        _fields(result, *_SHARED_KEYS, "overall", "exact"), _with_start_line(scores, str(result))
+    )
 
 
 def _fields(result: object, *keys: str) -> dict[str, Any]:
     return {key: getattr(result, key) for key in keys}
 
 
-def _from(scores: Sequence[str] | None, text: str) -> str:
+def _with_start_line(scores: Sequence[str] | None, text: str) -> str:
+    """Put a line with the starting scores before the text, if any were given."""
     return f"From {' against '.join(map(printable, scores))}\n{text}" if scores else text
 
 
 def group_match(
     rules: Rules,
     names: Annotated[
-        list[str], Argument(help=f"2 to 8 strategies, in their order of play. {_STRATEGY}")
+        list[str], Argument(help=f"2 to 8 strategies, in their order of play. {_STRATEGY_HELP}")
     ],
     games: Games = None,
     seed: Seed = None,
@@ -82,7 +87,7 @@ def group_match(
             names, rules, games=games, seed=seed, start=scores or None, executor=executor
         )
     keys = ("names", "overall", "by_seat", "exact", "ci95", "games", "unfinished", "seed")
-    return Report(_fields(result, *keys), _from(scores, str(result)))
+    return Report(_fields(result, *keys), _with_start_line(scores, str(result)))
 
 
 def exploit(
@@ -109,15 +114,15 @@ def exploit(
         data = {"exact": False, "games": games, "seed": seed}
         text = f"Sampled from {runner.count_of(games)} with seed {seed}."
         text += " No mistake came up." if top and not records else ""
-    found = [{key: record[key] for key in _MISTAKE_KEYS} for record in records]
+    mistakes = [{key: record[key] for key in _MISTAKE_KEYS} for record in records]
     rows = [["Turn", "A roll like", "Played", "Better", "Times a game", "Loss"]]
-    for row in found:
+    for row in mistakes:
         moves = (str(row[key]) for key in ("turn", "roll", "played", "better"))
         rows.append([*moves, f"{row['per_game']:.2f}", f"{row['loss']:.2%}"])
-    if found:
+    if mistakes:
         heading = "Its costliest mistakes against optimal, by the chance to win lost in a game:"
         text = "\n\n".join([text, heading, columns(rows, "><<<>>")])
-    return Report(data | {"mistakes": found}, text)
+    return Report(data | {"mistakes": mistakes}, text)
 
 
 def simulate(
@@ -147,12 +152,12 @@ def simulate(
             start=scores,
         )
     data = _fields(result, *_SHARED_KEYS, "wins", "losses", "draws", "win_rate")
-    return Report(data, _from(scores, str(result)))
+    return Report(data, _with_start_line(scores, str(result)))
 
 
 def tournament(
     rules: Rules,
-    names: Annotated[list[str] | None, Argument(help=_ENTRANT, show_default=False)] = None,
+    names: Annotated[list[str] | None, Argument(help=_ENTRANT_HELP, show_default=False)] = None,
     out: Annotated[
         str | None, Option(help="Save as .json, .csv, .xlsx or .html.", metavar="FILE")
     ] = None,
@@ -187,6 +192,7 @@ def tournament(
             keep_going=keep_going,
             timeout=timeout,
         )
+    # If saving fails, the result is still printed, and the error is raised after it.
     failure = None
     if out is not None:
         try:
@@ -197,6 +203,7 @@ def tournament(
 
 
 def _cluster(address: str | None) -> contextlib.AbstractContextManager[Any]:
+    """Return a context that gives a Dask executor for this address, or None without one."""
     from thousand.system.cluster import connected
 
     return contextlib.nullcontext() if address is None else connected(address)

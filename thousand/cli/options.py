@@ -17,7 +17,7 @@ Workers = Annotated[int | None, Option(help="Threads; by default, one for each c
 
 
 class Report(NamedTuple):
-    """What a command found, for programs and for people. An `error` is raised after it."""
+    """A command's result: `data` for `--json`, or else `text`. `error` is raised after printing."""
 
     data: Mapping[str, Any]
     text: str
@@ -25,7 +25,7 @@ class Report(NamedTuple):
 
 
 def words(lang: str | None) -> "Words":
-    """The language asked for; but English where the output cannot carry Russian."""
+    """Return the phrases of the language asked for, or English if stdout cannot encode them."""
     from thousand.text.words import Words
 
     say = Words(lang)

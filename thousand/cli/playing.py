@@ -74,26 +74,27 @@ def play(
 
     if bot and two_players:
         raise InvalidInputError(Message("play.no_seat"))
-    if more_scores and not scores:  # an option takes a fixed number of values, hence the argument
+    # `--scores` can take only two values, so any more arrive as the argument `more_scores`.
+    if more_scores and not scores:
         raise InvalidInputError(Message("play.stray_word", word=short_repr(more_scores[0])))
     say, bots, names = words(lang), list(map(read_bot, bot or [])), name or []
-    start = [*(scores or ()), *(more_scores or ())]
-    size = seats
-    if seats is None and (two_players or len(start) == 2):  # a larger remembered table gives way
-        size = max(2, len(names), len(bots))
-    settings = opening.settings_with(
-        bots if bots or two_players or real_dice else None, names, first, size
-    )
+    start_scores = [*(scores or ()), *(more_scores or ())]
+    seat_count = seats
+    # These flags imply the number of seats, which overrides the number in the saved settings.
+    if seats is None and (two_players or len(start_scores) == 2):
+        seat_count = max(2, len(names), len(bots))
+    chosen_bots = bots if bots or two_players or real_dice else None  # None keeps the saved ones.
+    settings = opening.settings_with(chosen_bots, names, first, seat_count)
     path = opening.save_path(save, resume)
 
     def fits(record: Record) -> bool:
-        """Whether a saved game is all that the flags ask for, its bots aside."""
+        """Return whether a saved game agrees with every flag except `--bot`."""
         players = record.players
         return (
             flags.allow(record.rules)
-            and record.real_dice >= real_dice
+            and (record.real_dice or not real_dice)
             and seats in (None, len(players))
-            and (not start or _begins_at(record, start))
+            and (not start_scores or _begins_at(record, start_scores))
             and not (two_players and any(player.bot for player in players))
             and _has_names(record, names)
         )
@@ -107,28 +108,32 @@ def play(
             raise InvalidInputError(Message("play.other_flags", path=resume))
         session = opening.resumed(resume, path, bots, settings)
     else:
-        if start and len(start) != settings.seats:
-            raise InvalidInputError(Message("play.scores", count=len(start), seats=settings.seats))
+        if start_scores and len(start_scores) != settings.seats:
+            raise InvalidInputError(
+                Message("play.scores", count=len(start_scores), seats=settings.seats)
+            )
         settings.play_by(flags.over(settings.rules))
-        settings.real_dice, settings.scores = real_dice, start
+        settings.real_dice, settings.scores = real_dice, start_scores
     help_flags = HelpFlags() if advice is None else HelpFlags(advice=advice)
     if tutor is False:
         help_flags["tutor"] = None
     elif tutor or tutor_limit is not None:
         help_flags["tutor"] = (_TUTOR_PERCENT if tutor_limit is None else tutor_limit) / 100
     terminal = Terminal(Screen(say, pause), settings, seed_or_new(seed), path, help_flags)
-    # A seed or scores ask for one particular game, so no other is offered.
-    terminal.run(session, bots, fits_with_bots if seed is None and not start else None)
+    # A seed or scores ask for one particular game, so no saved game is offered for resuming.
+    terminal.run(session, bots, fits_with_bots if seed is None and not start_scores else None)
 
 
 def _begins_at(record: "Record", scores: list[str]) -> bool:
+    """Return whether a saved game began at these scores, which are given as text."""
     if len(scores) != len(record.players):
         return False
+    # Building a record parses the scores into the form in which they can be compared.
     return record.scores == dataclasses.replace(record, scores=scores).scores
 
 
 def _has_names(record: "Record", names: list[str]) -> bool:
-    """Whether these are the names of the first seats, as a new game would number them."""
+    """Return whether these are the names of the first seats, as a new game would number them."""
     from thousand.core.records import MAX_PLAYER_NAME
 
     given = [read_name(name) for name in names]
@@ -178,7 +183,7 @@ def stats(
     if out:
         text.check_spreadsheet(out)
     games, skipped = read_games(folder, flags.allow)
-    if write:  # the wins are printed before any solve begins
+    if write:  # Print the wins at once, since the solve that follows may take long.
         write(text.Tables(say, totals(games, skipped)).results(last))
     found = totals(weighed(games) if errors else games, skipped)
     if out:
@@ -191,11 +196,13 @@ def stats(
     ]
     history = [row_of(part) for game in found.history for part in game]
     data = {"games": found.games, "players": players, "history": history}
-    told = text.Tables(say, found).errors()
-    return Report(data | _pick(found, "skipped estimated"), told and f"\n{told}")
+    error_tables = text.Tables(say, found).errors()
+    data |= _pick(found, "skipped estimated")
+    return Report(data, f"\n{error_tables}" if error_tables else "")
 
 
 def _pick(source: object, keys: str) -> dict[str, object]:
+    """Return the attributes of `source` that `keys` names, separated by spaces."""
     return {key: getattr(source, key) for key in keys.split()}
 
 

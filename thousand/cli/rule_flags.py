@@ -13,9 +13,12 @@ from thousand.errors import InvalidInputError, short_repr
 from thousand.language.message import Message, say
 from thousand.storage import files, toml
 
-_SAVED = "settings"
-_WORDS = dict.fromkeys(("on", "yes", "да"), "true") | dict.fromkeys(("off", "no", "нет"), "false")
-_ZONE = r"\s*(\d{1,12})\s*(?:[-–—,:]|\.\.)\s*(\d{1,12})\s*"
+_SAVED_SETTINGS = "settings"
+_BOOLEAN_WORDS = dict.fromkeys(("on", "yes", "да"), "true") | dict.fromkeys(
+    ("off", "no", "нет"), "false"
+)
+# A trap's zone is written like "200-295", "200..295", "200:295" or "200,295".
+_ZONE = r"\s*(?P<low>\d{1,12})\s*(?:[-–—,:]|\.\.)\s*(?P<high>\d{1,12})\s*"
 
 
 def _flag(*names: str, text: str, metavar: str | None = None) -> Any:
@@ -23,14 +26,17 @@ def _flag(*names: str, text: str, metavar: str | None = None) -> Any:
 
 
 class RuleFlags:
-    """The rules as far as the command line gives them."""
+    """The rule flags of a command line: a `source` of rules, and `changes` to make to them.
+
+    `running.with_rules` adds the parameters of `__init__` to every command as its options.
+    """
 
     def __init__(
         self,
         rules: Annotated[
             str | None,
             _flag(
-                text=f"{', '.join(PRESETS)}, {_SAVED} (as chosen in play) or a file.",
+                text=f"{', '.join(PRESETS)}, {_SAVED_SETTINGS} (as chosen in play) or a file.",
                 metavar="PRESET|FILE",
             ),
         ] = None,
@@ -66,6 +72,7 @@ class RuleFlags:
             self._set(*_read_setting(text))
 
     def _set(self, name: str, value: Any) -> None:
+        """Record one `--set`. Entries of `extra_scoring` merge; other keys must not conflict."""
         known = self.changes.setdefault(name, value)
         if name == "extra_scoring" and isinstance(known, dict) and isinstance(value, dict):
             self.changes[name] = known | value
@@ -73,7 +80,7 @@ class RuleFlags:
             raise InvalidInputError(Message("rules.set_twice", name=short_repr(name)))
 
     def over(self, default: Rules) -> Rules:
-        """The rules of `--rules`, or else `default`, with the other flags on top."""
+        """Return the rules of `--rules`, or else `default`, with the other flags applied."""
         from thousand.core.compiled import compile_rules
 
         if self.source is None:
@@ -82,17 +89,19 @@ class RuleFlags:
             rules = _saved_rules().replace(**self.changes)
         else:
             rules = Rules.load(self.source, **self.changes)
-        return compile_rules(rules).rules  # refuses a target out of reach
+        return compile_rules(rules).rules  # Compiling refuses a target that cannot be reached.
 
     def _asks_for_saved(self) -> bool:
-        """Whether `--rules settings` was given. A rules file of that name comes first."""
+        """Return whether `--rules settings` was given, and there is no rules file of that name."""
         source = self.source or ""
-        return source.strip().lower() in (_SAVED, "настройки") and not Path(source).is_file()
+        return (
+            source.strip().lower() in (_SAVED_SETTINGS, "настройки") and not Path(source).is_file()
+        )
 
     def saved_rules_note(self, rules: Rules, lang: str) -> str:
-        """A sentence that mentions `--rules settings`, if the player has chosen other rules there.
+        """Return a hint about `--rules settings` if the player's settings hold other rules.
 
-        Otherwise it is empty, and so it is if the settings are damaged.
+        Otherwise, or if the settings are damaged, return an empty string.
         """
         try:
             saved = _saved_rules()
@@ -103,7 +112,7 @@ class RuleFlags:
         return say(lang, "rules.saved_differ")
 
     def allow(self, rules: Rules) -> bool:
-        """Whether a saved game's rules are all that the flags ask for."""
+        """Return whether a saved game's rules agree with all the flags that were given."""
         try:
             with warnings.catch_warnings(action="ignore"):
                 return self.over(rules) == rules
@@ -111,7 +120,7 @@ class RuleFlags:
             return False
 
     def load(self, kind: Any, path: str | Path) -> Any:
-        """Call `kind.load` on a file that has its own rules, unless the flags ask for others."""
+        """Return `kind.load(path)`, but refuse a file whose own rules disagree with the flags."""
         loaded = kind.load(path)
         if self.over(loaded.rules) != loaded.rules:
             raise InvalidInputError(Message("rules.own", path=str(path)))
@@ -128,11 +137,14 @@ def _saved_rules() -> Rules:
 def _read_zone(text: str) -> tuple[int, int]:
     if not (found := re.fullmatch(_ZONE, text)):
         raise InvalidInputError(Message("rules.bad_zone", value=short_repr(text)))
-    return int(found[1]), int(found[2])
+    return int(found["low"]), int(found["high"])
 
 
 def _read_setting(text: str) -> tuple[str, Any]:
-    """Read KEY=VALUE as in a rules file, or in a short form that needs no quotes in a shell."""
+    """Read KEY=VALUE as in a rules file, or in a short form that needs no quotes in a shell.
+
+    The short forms are `traps=200-295,600-695`, `extra_scoring.12345=125`, and words such as `on`.
+    """
     key, equals, value = (part.strip() for part in text.partition("="))
     key, dot, group = key.partition(".")
     (name,) = files.fold_keys([(key, None)])
@@ -141,11 +153,12 @@ def _read_setting(text: str) -> tuple[str, Any]:
     if name == "traps" and re.fullmatch(r"\d+-\d+(, *\d+-\d+)*", value):
         return name, [_read_zone(zone) for zone in value.split(",")]
     if name in ("barrel", "dump_truck") and re.fullmatch(r"\d{1,12}(, *\d{1,12})+", value):
-        return name, [int(score) for score in value.split(",")]  # `Rules` says why it takes one
+        # `Rules` refuses the list, with a message that only one is modelled.
+        return name, [int(score) for score in value.split(",")]
     try:
-        (parsed,) = toml.parse(f"value = {_WORDS.get(value.lower(), value)}").values()
+        (parsed,) = toml.parse(f"value = {_BOOLEAN_WORDS.get(value.lower(), value)}").values()
     except ValueError:
-        equals = ""
+        equals = ""  # A bad value gets the same error as a missing one.
     if not (name and equals):
         raise InvalidInputError(Message("rules.bad_set", value=short_repr(text)))
     if name == "traps" and parsed is False:

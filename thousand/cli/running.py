@@ -23,39 +23,45 @@ _Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 
 def with_rules(command: Callable[..., Report | None]) -> Callable[..., None]:
-    """Give a command the rule flags, and `--json` if it returns a report.
+    """Wrap a command for Typer, adding the rule flags, and `--json` if it returns a `Report`.
 
-    Its first parameter takes the `Rules`, or the `RuleFlags` if it has its own default rules. It
-    speaks English, unless it has the parameter `lang`. If it has the parameter `write`, that takes
-    a function that prints a line ahead of the report, or None under `--json`.
+    The command's signature says what it needs. Its first parameter gets the `Rules`, or the
+    `RuleFlags` if it is annotated so. With a parameter `lang` its messages are translated, and
+    otherwise they are English. A parameter `write` gets a function that prints a line ahead of the
+    report, or None under `--json`.
     """
     signature = inspect.signature(command)
-    first, *own = (p for p in signature.parameters.values() if p.name != "write")
-    shared = inspect.signature(RuleFlags).parameters
+    rules_parameter, *own_parameters = (
+        p for p in signature.parameters.values() if p.name != "write"
+    )
+    rule_flags = inspect.signature(RuleFlags).parameters
     if signature.return_annotation is Report:
-        own.append(inspect.Parameter("json", first.kind, default=False, annotation=_Json))
+        own_parameters.append(
+            inspect.Parameter("json", rules_parameter.kind, default=False, annotation=_Json)
+        )
 
     @functools.wraps(command)
-    def run(json: bool = False, **given: Any) -> None:
-        with speaking(given.get("lang", "en")):
-            flags = RuleFlags(**{name: given.pop(name) for name in shared})
+    def run(json: bool = False, **arguments: Any) -> None:
+        with speaking(arguments.get("lang", "en")):
+            flags = RuleFlags(**{name: arguments.pop(name) for name in rule_flags})
             plain.BEFORE_COMPILING[:] = [_announce_compiling]
-            rules = flags if first.annotation is RuleFlags else flags.over(Rules())
+            rules = flags if rules_parameter.annotation is RuleFlags else flags.over(Rules())
             if command.__name__ in _INTERACTIVE:
-                command(rules, **given)
+                command(rules, **arguments)
                 return
-            if "lang" in given and not can_print("я"):
-                given["lang"] = "en"
+            if "lang" in arguments and not can_print("я"):  # The output cannot encode Russian.
+                arguments["lang"] = "en"
             with streams.reserved_stdout() as write:
                 if "write" in signature.parameters:
-                    given["write"] = None if json else write
-                report = command(rules, **given)
+                    arguments["write"] = None if json else write
+                report = command(rules, **arguments)
                 if report and (json or report.text):
                     write(_as_json(report.data) if json else report.text)
             if report and report.error:
                 raise report.error
 
-    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared.values())]
+    # Typer builds the options from the signature, so give the wrapper the combined one.
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own_parameters, *rule_flags.values())]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {p.name: p.annotation for p in parameters}
     return run
@@ -66,7 +72,7 @@ def _announce_compiling() -> None:
 
 
 def _as_json(data: Mapping[str, Any]) -> str:
-    """The data as one JSON object, with null for any figure that is infinite or undefined."""
+    """Return the data as one JSON object, with null for any figure that is infinite or NaN."""
 
     def finite(value: Any) -> Any:
         if isinstance(value, Mapping):

@@ -14,10 +14,10 @@ def prepare() -> None:
     """Open any standard stream that is closed, or the next file opened would take its number."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
-            # Output that has nowhere to go is an error, so writing it must still fail.
-            number = os.open(os.devnull, os.O_WRONLY if name == "stderr" else os.O_RDONLY)
-            os.set_inheritable(number, True)
-            stream = os.fdopen(number, mode, encoding="utf-8")
+            # A closed stdout is opened read-only, so that writing a result to it still fails.
+            descriptor = os.open(os.devnull, os.O_WRONLY if name == "stderr" else os.O_RDONLY)
+            os.set_inheritable(descriptor, True)
+            stream = os.fdopen(descriptor, mode, encoding="utf-8")
             setattr(sys, name, stream)
             setattr(sys, f"__{name}__", stream)
         if reconfigure := getattr(getattr(sys, name), "reconfigure", None):
@@ -38,15 +38,15 @@ def reserved_stdout() -> Iterator[Callable[[str], None]]:
             yield write
         return
     stdout.flush()
-    number = stdout.fileno()
-    real = os.fdopen(os.dup(number), "w", encoding=stdout.encoding, errors="replace")
-    os.dup2(sys.stderr.fileno(), number)
+    descriptor = stdout.fileno()
+    real_stdout = os.fdopen(os.dup(descriptor), "w", encoding=stdout.encoding, errors="replace")
+    os.dup2(sys.stderr.fileno(), descriptor)
     sys.stdout = sys.stderr
     try:
-        yield functools.partial(_write, real)
+        yield functools.partial(_write, real_stdout)
     finally:
         with contextlib.suppress(OSError):  # The write has already raised this error.
-            real.close()
+            real_stdout.close()
 
 
 def _write(stream: TextIO, text: str) -> None:

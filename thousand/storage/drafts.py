@@ -1,4 +1,8 @@
-"""A file is written as a draft beside its place, and renamed once it is whole."""
+"""Safe writing: a file is written as a temporary draft, and renamed once it is complete.
+
+A draft lies in the same folder as its file. Its name says which machine and process wrote it, so
+that the draft of a process that was killed can be removed later.
+"""
 
 import contextlib
 import errno
@@ -17,7 +21,9 @@ from typing import BinaryIO
 from thousand.language.message import Message
 
 STALE_SECONDS = 3600
-_NAME = re.compile(r"\.thousand-[0-9a-f]{8}(?:-(?P<machine>[0-9a-f]{8})-(?P<pid>\d{1,9}))?\.tmp")
+_DRAFT_NAME = re.compile(
+    r"\.thousand-[0-9a-f]{8}(?:-(?P<machine>[0-9a-f]{8})-(?P<pid>\d{1,9}))?\.tmp"
+)
 
 
 class KeptElsewhereError(PermissionError):
@@ -29,7 +35,7 @@ class KeptElsewhereError(PermissionError):
 
 @contextlib.contextmanager
 def draft_of(path: Path, *, keep_if_locked: bool = False) -> Iterator[BinaryIO]:
-    """An open file that takes the place of `path` if the block ends well.
+    """Yield an open file that replaces `path` if the block raises no error.
 
     Windows refuses to replace a file that is open in another program. With `keep_if_locked`, the
     draft then gets a free name beside it, and `KeptElsewhereError` says which.
@@ -38,9 +44,10 @@ def draft_of(path: Path, *, keep_if_locked: bool = False) -> Iterator[BinaryIO]:
     mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else None
 
     def opener(name: str, flags: int) -> int:
+        # The draft is never more widely readable than the file that it replaces.
         return os.open(name, flags, 0o666 if mode is None else mode)
 
-    draft = _new_name(path)
+    draft = _new_draft_path(path)
     try:
         with open(draft, "xb", opener=opener) as file:
             yield file
@@ -60,13 +67,14 @@ def draft_of(path: Path, *, keep_if_locked: bool = False) -> Iterator[BinaryIO]:
 
 
 def _free_name(path: Path) -> Path:
+    """Return the first path that is not taken among "name (2).ext", "name (3).ext" and so on."""
     names = (path.with_stem(f"{path.stem} ({number})") for number in itertools.count(2))
     return next(name for name in names if not os.path.lexists(name))
 
 
 def try_beside(path: Path) -> None:
     """Raise `OSError` unless a draft can be made in the folder of `path`."""
-    draft = _new_name(path)
+    draft = _new_draft_path(path)
     draft.open("xb").close()
     draft.unlink()
 
@@ -81,19 +89,19 @@ def _flush(file: BinaryIO) -> None:
             raise
 
 
-def _machine() -> str:
+def _machine_id() -> str:
     return f"{zlib.crc32(os.fsencode(platform.node())):08x}"
 
 
-def _new_name(path: Path) -> Path:
-    return path.with_name(f".thousand-{secrets.token_hex(4)}-{_machine()}-{os.getpid()}.tmp")
+def _new_draft_path(path: Path) -> Path:
+    return path.with_name(f".thousand-{secrets.token_hex(4)}-{_machine_id()}-{os.getpid()}.tmp")
 
 
 def _clear_abandoned(folder: Path) -> None:
     """Remove the drafts of processes that were killed."""
     with contextlib.suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:
-            if name := _NAME.fullmatch(entry.name):
+            if name := _DRAFT_NAME.fullmatch(entry.name):
                 with contextlib.suppress(OSError):
                     if time.time() - entry.stat().st_mtime > STALE_SECONDS or _writer_died(name):
                         Path(entry).unlink()
@@ -102,4 +110,4 @@ def _clear_abandoned(folder: Path) -> None:
 def _writer_died(name: re.Match[str]) -> bool:
     import psutil
 
-    return name["machine"] == _machine() and not psutil.pid_exists(int(name["pid"]))
+    return name["machine"] == _machine_id() and not psutil.pid_exists(int(name["pid"]))

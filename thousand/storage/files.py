@@ -18,7 +18,7 @@ MAX_NESTING = 20
 MEGABYTE = 1_000_000
 
 # UTF-32 comes first: its little-endian mark begins with that of UTF-16.
-_MARKS = (
+_BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
@@ -37,10 +37,10 @@ def error_context(where: object) -> Iterator[None]:
 
 
 def read_text(path: FilePath, limit: int, *, legacy_ok: bool = False) -> str:
-    """The text of a file of at most `limit` bytes, with plain line ends.
+    """Return the text of a file of at most `limit` bytes, with Unix line ends.
 
-    `legacy_ok` is for formats whose meaning is all ASCII, where an unknown code page can only
-    garble a comment. The Russian one is assumed, so that a message can quote a stray word.
+    With `legacy_ok`, a file that is not Unicode is read in the Russian Windows code page. That is
+    safe for formats whose keys and values are ASCII, where a wrong guess only garbles a comment.
     """
     try:
         with Path(path).expanduser().open("rb") as file:
@@ -56,13 +56,15 @@ def read_text(path: FilePath, limit: int, *, legacy_ok: bool = False) -> str:
             line = data.count(b"\n", 0, error.start) + 1
             raise InvalidInputError(Message("file.not_unicode", line=line)) from None
         text = data.decode("cp1251", errors="replace")
+    # Drop a byte order mark at the start, and the end-of-file mark (Ctrl-Z) of old Windows tools.
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _encoding(data: bytes) -> str:
-    for mark, name in _MARKS:
+    for mark, name in _BYTE_ORDER_MARKS:
         if data.startswith(mark):
             return name
+    # Without a mark, UTF-16 shows by the zero byte in its first, ASCII, character.
     if b"\0" in data[:2]:
         return "utf-16-be" if data[0] == 0 else "utf-16-le"
     return "utf-8"
@@ -70,7 +72,7 @@ def _encoding(data: bytes) -> str:
 
 def check_writable(path: FilePath) -> Path:
     """Check that a file can be written, before the work that fills it, and return its real path."""
-    real = _destination(path)
+    real = _resolve_destination(path)
     try:
         drafts.try_beside(real)  # Permission bits mislead on a network drive, and for root.
     except OSError as error:
@@ -78,7 +80,8 @@ def check_writable(path: FilePath) -> Path:
     return real
 
 
-def _destination(path: FilePath) -> Path:
+def _resolve_destination(path: FilePath) -> Path:
+    """Return a file's real path, or raise if it plainly cannot be written."""
     try:
         real = Path(path).expanduser().resolve()
         cause = _why_unwritable(real)
@@ -90,6 +93,7 @@ def _destination(path: FilePath) -> Path:
 
 
 def _why_unwritable(real: Path) -> str | None:
+    """Return the catalogue key of the reason why a path cannot be written, or None."""
     if real.exists() and not real.is_file():
         return "file.is_folder" if real.is_dir() else "file.special"
     if not real.parent.is_dir():
@@ -105,12 +109,12 @@ def _unwritable(path: FilePath, cause: Message) -> InvalidInputError:
 
 @contextlib.contextmanager
 def replacing(path: FilePath, *, keep_if_locked: bool = False) -> Iterator[BinaryIO]:
-    """A file that replaces `path` in one step: whatever goes wrong, the old one stays whole.
+    """Yield a file that replaces `path` in one step, so that a failure leaves the old one whole.
 
-    Results that took work pass `keep_if_locked`, which `drafts.draft_of` explains.
+    Pass `keep_if_locked` for results that are costly to make again; `drafts.draft_of` explains it.
     """
     try:
-        with drafts.draft_of(_destination(path), keep_if_locked=keep_if_locked) as file:
+        with drafts.draft_of(_resolve_destination(path), keep_if_locked=keep_if_locked) as file:
             yield file
     except drafts.KeptElsewhereError:
         raise
@@ -157,7 +161,7 @@ def too_deep() -> LimitError:
 
 
 def read_json(path: FilePath, limit: int, kind: str, newest: int) -> dict[str, Any]:
-    """Read a JSON object, which must say that it is of this `kind`, in a version that we know."""
+    """Read a JSON object whose "format" is `kind`, and whose "version" is at most `newest`."""
     text = read_text(path, limit)
     if not text.strip():
         raise InvalidInputError(Message("file.empty"))
@@ -171,7 +175,7 @@ def read_json(path: FilePath, limit: int, kind: str, newest: int) -> dict[str, A
         raise too_deep() from None
     except InvalidInputError:
         raise
-    except ValueError:
+    except ValueError:  # Python refuses to read an integer of thousands of digits.
         raise InvalidInputError(Message("file.long_number")) from None
     check_nesting(data)
     found = data.get("format") if isinstance(data, dict) else None
@@ -195,7 +199,7 @@ def check_keys(table: object, required: Iterable[str], optional: Iterable[str] =
 
 
 def dump_json(data: Mapping[str, object]) -> str:
-    """Write JSON that people can read, with each key and each item of a list on its own line."""
+    """Return readable JSON, with each key and each item of a list on its own line."""
 
     def flat(value: object) -> str:
         return json.dumps(value, ensure_ascii=False, allow_nan=False)

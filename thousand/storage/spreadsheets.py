@@ -14,7 +14,7 @@ _NARROWEST, _WIDEST = 14, 40  # These are column widths, in characters.
 
 
 def as_csv(rows: Rows) -> str:
-    """The rows as CSV. Text that looks like a formula gets an apostrophe before it."""
+    """Return the rows as CSV. Text that looks like a formula gets an apostrophe before it."""
     text = io.StringIO()
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_csv_cell, row) for row in rows)
     whole = text.getvalue()
@@ -28,7 +28,7 @@ def _csv_cell(cell: Cell) -> Cell:
 
 
 def as_workbook(sheets: Mapping[str, Rows], float_format: str = "General") -> bytes:
-    """A workbook with these named sheets, whose first row and column stay in view.
+    """Return an .xlsx file with these named sheets, whose first row and column stay in view.
 
     Unlike CSV, it depends on no list separator or decimal mark. Floats are shown in `float_format`,
     which is one of Excel's, such as `0.00%`.

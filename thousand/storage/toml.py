@@ -1,4 +1,4 @@
-"""TOML as people type it, and as we write it."""
+"""Reading TOML as people type it, and writing it with comments."""
 
 import re
 import tomllib
@@ -13,8 +13,8 @@ _COMMENT_COLUMN = 28
 
 
 def parse(text: str) -> dict[str, Any]:
-    """Read TOML, and forgive the slips that have only one meaning."""
-    # Word processors and chats put in curly quotes and hard spaces, which no value of ours needs.
+    """Read TOML, after correcting the common typing mistakes that have only one meaning."""
+    # Word processors and chats put in curly quotes and no-break spaces, which no value needs.
     text = text.translate(str.maketrans("“”„«»‘’\u00a0", '"""""\'\' '))
     # People also write True, and leave the quotes off Russian keys and the name of the base.
     text = re.sub(r"(?i)\b(true|false)\b", lambda word: word[0].lower(), text)
@@ -25,8 +25,8 @@ def parse(text: str) -> dict[str, Any]:
     except RecursionError:
         raise files.too_deep() from None
     except ValueError as error:
-        place, lines = re.search(r"at line (\d+)", str(error)), text.rstrip().split("\n")
-        number = min(int(place[1]), len(lines)) if place else len(lines)
+        line_match, lines = re.search(r"at line (\d+)", str(error)), text.rstrip().split("\n")
+        number = min(int(line_match[1]), len(lines)) if line_match else len(lines)
         facts = {
             "detail": str(error),
             "number": number,
@@ -38,7 +38,7 @@ def parse(text: str) -> dict[str, Any]:
 
 
 def dump(table: Mapping[str, Any], comments: Mapping[str, str]) -> str:
-    """Write the plain keys and then the tables, each with its comment."""
+    """Return TOML with the plain keys first and then the tables, each with its comment."""
     import tomlkit
     from tomlkit.items import KeyType, SingleKey
 

@@ -16,16 +16,17 @@ from thousand.language.message import LANGUAGES, Message, translated
 MAX_NAME = 200
 WIDTH = 80  # of the narrowest terminal that our text must fit
 
-# Line breaks, escape codes, lone surrogates, and the marks that reverse the text after them.
-_UNPRINTABLE = {"Cc", "Cs", "Zl", "Zp"}
-_REVERSING = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+# These Unicode categories hold control codes, lone surrogates and line breaks.
+_UNPRINTABLE_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
+# These marks can reverse the text that follows them.
+_DIRECTION_MARKS = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
-_spoken: ContextVar[str | None] = ContextVar("spoken", default=None)
+_current_language: ContextVar[str | None] = ContextVar("spoken", default=None)
 
 
 def language(wanted: str | None = None) -> str:
-    """The language `wanted`, or else the one that `speaking` has set, or else the locale's."""
-    wanted = _spoken.get() if wanted is None else wanted
+    """Return the language `wanted`, or else the one that `speaking` set, or else the locale's."""
+    wanted = _current_language.get() if wanted is None else wanted
     if wanted is not None:
         if str(wanted).strip().lower() not in LANGUAGES:
             raise unknown("language", str(wanted), LANGUAGES)
@@ -41,28 +42,33 @@ def locale_language() -> str:
 
 @contextlib.contextmanager
 def speaking(lang: str | None) -> Iterator[None]:
-    """Use this language for progress and notices, which come from deep inside the work."""
-    token = _spoken.set(language(lang))
+    """Set the language within a block, for progress and notices that are given no language."""
+    token = _current_language.set(language(lang))
     try:
         yield
     finally:
-        _spoken.reset(token)
+        _current_language.reset(token)
 
 
 def for_stderr(text: str | BaseException) -> str:
-    """A message in the reader's language; in English if standard error cannot carry Russian."""
+    """Return a message in the user's language, or in English if stderr cannot encode Russian."""
     lang = language() if can_print("я", sys.stderr) else "en"
     return printable(translated(text, lang))
 
 
 def printable(text: str) -> str:
-    """The text, with an escape for each character that would steer a terminal or break XML."""
+    """Return the text with each character escaped that could control a terminal or break XML."""
     return "".join(ascii(char)[1:-1] if _is_harmful(char) else char for char in text)
 
 
 def _is_harmful(char: str) -> bool:
+    # Unicode's noncharacters are the last two code points of each plane, and U+FDD0 to U+FDEF.
     noncharacter = ord(char) & 0xFFFE == 0xFFFE or "\ufdd0" <= char <= "\ufdef"
-    return noncharacter or char in _REVERSING or unicodedata.category(char) in _UNPRINTABLE
+    return (
+        noncharacter
+        or char in _DIRECTION_MARKS
+        or unicodedata.category(char) in _UNPRINTABLE_CATEGORIES
+    )
 
 
 def read_name(name: object, limit: int = MAX_NAME) -> str:
@@ -75,7 +81,7 @@ def read_name(name: object, limit: int = MAX_NAME) -> str:
 
 
 def numbered(names: Sequence[str], limit: int) -> list[str]:
-    """The names, with a number after each that occurs twice. None grows longer than `limit`."""
+    """Return the names with a number after each repeated one, keeping them within `limit`."""
     folded = [name.casefold() for name in names]
     taken, result = set(folded), []
     for name in names:
@@ -88,11 +94,11 @@ def numbered(names: Sequence[str], limit: int) -> list[str]:
 
 
 def shortened(names: Sequence[str], width: int) -> list[str]:
-    """The names cut to a width. Those that would then look alike end in the number of the seat."""
+    """Return the names cut to a width. Those that would then look alike end in a seat number."""
     from rich.cells import set_cell_size
 
     cut = [set_cell_size(name, width).rstrip() for name in names]
-    for _ in names:  # a name with a number may equal another name, so the check is repeated
+    for _ in names:  # A numbered name may equal another name, so the check is repeated.
         folded = [name.casefold() for name in cut]
         for seat, name in enumerate(names):
             if folded.count(folded[seat]) > 1:
@@ -101,7 +107,7 @@ def shortened(names: Sequence[str], width: int) -> list[str]:
 
 
 def grid(cells: Sequence[str], gap: int = 3) -> str:
-    """The cells in as many columns as fit the screen. They run down each column in turn."""
+    """Lay the cells out in as many columns as fit the screen, filling each column in turn."""
     from rich.cells import cell_len
 
     for height in range(1, len(cells)):
@@ -113,7 +119,7 @@ def grid(cells: Sequence[str], gap: int = 3) -> str:
 
 
 def columns(rows: Sequence[Sequence[str]], align: str, gap: int = 2) -> str:
-    """Rows as a plain table. `align` has `<` or `>` for each column."""
+    """Return the rows as a plain table. `align` has `<` or `>` for each column."""
     from rich.cells import cell_len
 
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
@@ -126,6 +132,7 @@ def columns(rows: Sequence[Sequence[str]], align: str, gap: int = 2) -> str:
 
 
 def can_print(text: str, stream: TextIO | None = None) -> bool:
+    """Return whether a stream, by default standard output, can encode this text."""
     try:
         text.encode(getattr(stream or sys.stdout, "encoding", None) or "utf-8")
     except UnicodeError:
