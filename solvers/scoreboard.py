@@ -1,7 +1,8 @@
 """Reading the `Scoreboard`: where a turn leads, and what each of its ends is worth.
 
 `after[t, s]` is the worth of a turn that leaves the mover on the standing s and the other player on
-t. Its last column is a win. With a single row, it is for a player who plays alone.
+t. A win counts as one more standing, numbered after all the others, so it is the last column.
+A table with a single row is for a player who plays alone.
 
 A turn's `worths[k]` is the worth of banking k steps. k = 0 is a lost turn, and k = need the goal.
 """
@@ -24,7 +25,7 @@ def stays(board: Scoreboard, standing: int) -> bool:
 
 @compilable
 def is_redirected(board: Scoreboard, total: int) -> bool:
-    """Whether a bank of this total comes to another score, so that nobody stays on it."""
+    """Whether a bank to this total lands on the dump truck, and so comes to another score."""
     return bool(total < len(board.landing) and board.landing[total] != total)
 
 
@@ -44,7 +45,7 @@ def can_overtake(board: Scoreboard, score: int, theirs: int) -> bool:
 
 @compilable
 def after_bank(board: Scoreboard, mover: int, other: int, steps: int) -> tuple[int, int]:
-    """Both standings after the mover banks so many steps; the mover's is S for a win."""
+    """The mover's standing, which may be a win, and the other's, after a bank of so many steps."""
     old, theirs = board.score[mover], board.score[other]
     if steps >= board.need[mover]:
         mine = board.at_goal[mover]
@@ -73,11 +74,10 @@ def _copy(source: Floats, destination: Floats) -> None:
 
 @compilable
 def runs_of(board: Scoreboard, mover: int, other: int, first: int) -> tuple[int, int]:
-    """Cut the banks from `first` steps up into runs, and return where the first two end.
+    """Sort the banks of `first` steps or more into three runs, and return two numbers of steps.
 
-    The first run stays short of overtaking, and the second overtakes. Each leads to standings
-    that lie side by side, but for redirected totals. Any further banks short of the goal land on
-    the barrel.
+    Banks below the first number do not overtake the other player. Banks from there up to below the
+    second number do. Larger banks that are short of the goal land on the barrel.
     """
     score, theirs = board.score[mover], board.score[other]
     end = max(min(board.need[mover], len(board.landing) - score), first)
@@ -110,7 +110,10 @@ def fill_worths(
 
 @compilable
 def best_end(board: Scoreboard, standing: int, worths: Floats) -> float:
-    """The chance to win after the luckiest bank, or 0 if there is none. The goal must be a win."""
+    """The highest worth of any bank that this turn can make, or 0 if it can make none.
+
+    It is meant only for turns whose goal wins the game.
+    """
     if board.reaches_goal[standing]:
         return 1.0
     best = 0.0

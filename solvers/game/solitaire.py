@@ -1,4 +1,8 @@
-"""Playing alone for the fewest turns to the target."""
+"""Playing alone for the fewest turns to the target.
+
+The usual sweep picks the moves, if each standing is worth minus the mean number of turns that it
+still takes to finish from there.
+"""
 
 import numpy as np
 
@@ -11,7 +15,10 @@ from solvers.turn.open_turn import fill_gains
 
 # This stands for infinitely many turns in sums where inf - inf could come up.
 NEVER = 1e280
+_AS_GOOD_AS_NEVER = 1e200  # A mean this high comes only from some chance of `NEVER`.
 _MOST_ROUNDS = 200
+_SUDDEN_END = 1e-9  # See `_by_policy_iteration`.
+_ROUGHLY, _EXACTLY = 1e-6, 1e-12  # relative changes in the means, at which to stop
 
 
 def memory(board: Scoreboard) -> int:
@@ -19,9 +26,9 @@ def memory(board: Scoreboard) -> int:
 
 
 def fewest_turns(model: Model, board: Scoreboard, progress: Progress = silent) -> Floats:
-    """The lowest mean number of turns to finish from each standing, and 0 for a win: (S + 1,).
+    """The lowest mean number of turns to finish from each standing.
 
-    It is `NEVER` where finishing is not certain.
+    It is `NEVER` where finishing is not certain. One more entry follows, a 0 for having won.
     """
     method = _by_backward_induction if board.rising else _by_policy_iteration
     return method(model, board, progress)
@@ -35,7 +42,7 @@ def _by_backward_induction(model: Model, board: Scoreboard, progress: Progress) 
     for score in reversed(range(size)):
         if board.dead_end[score] < 0:
             limits = StepLimits(
-                size - score, int(board.least[score]), bool(board.exact[score]), True
+                size - score, int(board.least[score]), bool(board.exact[score]), wins=True
             )
             after[score] = -_turns_from(model, limits, after[score:], gain, longest + 1.0)
             longest = max(longest, -after[score])
@@ -46,47 +53,52 @@ def _by_backward_induction(model: Model, board: Scoreboard, progress: Progress) 
 def _turns_from(
     model: Model, limits: StepLimits, worths: Floats, gain: Floats, guess: float
 ) -> float:
-    """The mean T from one score, given minus the means of the higher ones as `worths`.
+    """The mean number of turns T from one score. `worths` has minus the means of higher scores.
 
-    A turn costs one turn, so it must gain one: G(lost = -T) = 1. G is convex and rises with T, so
-    secant steps from above come down to the root without passing it.
+    Let G(T) be what the best turn gains over a lost turn, if a lost turn is worth -T. Playing a
+    turn uses one up, so the true T has G(T) = 1. G is convex and rises with T, so secant steps
+    from above come down to that root without passing it.
     """
 
-    def gained(turns: float) -> float:
-        worths[0] = -turns
-        return fill_gains(model, limits, worths, False, 0, limits.need, gain)
+    def gain_at(turns: float) -> float:
+        worths[0], by_points, lowest = -turns, False, 0
+        return fill_gains(model, limits, worths, by_points, lowest, limits.need, gain)
 
-    turns, here = guess, gained(guess)
-    if here < 1.0:  # G(0) = 0, so by convexity this lands above the root.
-        turns /= max(here, 1 / NEVER)
-        here = gained(turns)
-    last_turns, last = 1.01 * turns, gained(1.01 * turns)
+    turns, gained = guess, gain_at(guess)
+    if gained < 1.0:  # G(0) = 0, so by convexity this lands above the root.
+        turns /= max(gained, 1 / NEVER)
+        gained = gain_at(turns)
+    earlier_turns = 1.01 * turns  # A secant needs a second point.
+    earlier_gain = gain_at(earlier_turns)
     for _ in range(_MOST_ROUNDS):
-        if here - 1.0 <= 1e-14 or last <= here:
+        if gained - 1.0 <= 1e-14 or earlier_gain <= gained:  # Only rounding is left.
             return turns
-        step = (here - 1.0) * (last_turns - turns) / (last - here)
-        last_turns, last = turns, here
+        step = (gained - 1.0) * (earlier_turns - turns) / (earlier_gain - gained)
+        earlier_turns, earlier_gain = turns, gained
         turns -= step
-        here = gained(turns)
-    raise ConvergenceError(here - 1.0)
+        gained = gain_at(turns)
+    raise ConvergenceError(gained - 1.0)
 
 
 def _by_policy_iteration(model: Model, board: Scoreboard, progress: Progress) -> Floats:
-    """Improve a policy until its mean turns stop changing.
+    """Take the best moves for the current means, work out their means, and repeat.
 
-    A first policy may never finish, so at first every turn has a tiny chance to end the game.
+    An early policy may never finish, and its infinite means would show no way to improve. So in a
+    first stage every turn has a tiny chance to end the game at once. The second stage is exact.
     """
-    left = board.longest + board.need.max(where=board.at_goal == len(board.score), initial=0)
-    turns = np.append(np.where(board.dead_end < 0, left - board.score, NEVER), 0.0)
+    # The first guess is a turn for each step that is still to be made, the barrel's included.
+    winning_need = board.need.max(where=board.at_goal == len(board.score), initial=0)
+    steps_to_go = board.longest + winning_need - board.score
+    turns = np.append(np.where(board.dead_end < 0, steps_to_go, NEVER), 0.0)
     rounds = 0
-    for leak, tolerance in ((1e-9, 1e-6), (0.0, 1e-12)):
+    for sudden_end, tolerance in ((_SUDDEN_END, _ROUGHLY), (0.0, _EXACTLY)):
         change = np.inf
         while change > tolerance:
             rounds += 1
             if rounds > _MOST_ROUNDS:
                 raise ConvergenceError(change)
             policy = greedy.tabulate(model, board, Valuation(model, board, -turns[None, :]))
-            means = mean_turns(board, outcomes_of(policy), 0, leak=leak, never=NEVER)
+            means = mean_turns(board, outcomes_of(policy), other=0, leak=sudden_end, never=NEVER)
             change, turns[:-1] = np.abs(turns[:-1] / means - 1).max(), means
             progress(1 - 0.8**rounds)
-    return np.where(turns < 1e200, turns, NEVER)
+    return np.where(turns < _AS_GOOD_AS_NEVER, turns, NEVER)

@@ -14,33 +14,45 @@ Shorts = NDArray[np.int16]
 
 
 class StopRanges:
-    """`may_bank` (D + 1,) says whether a bank can leave so many dice."""
+    """Finds where to bank against each of `others`, for one mover at a time.
+
+    `may_bank[d]` says whether the rules allow a bank that leaves d dice.
+    """
 
     def __init__(self, valuation: Valuation, others: Ints, may_bank: Flags) -> None:
-        self._given = valuation, turns_for(valuation, valuation.model), may_bank
-        self._others = others
+        self._valuation, self._others, self._may_bank = valuation, others, may_bank
+        self._turns = turns_for(valuation, valuation.model)
+        # Ranges have gaps between them, so at most every second step begins one.
         most = len(others) * valuation.model.dice * (valuation.board.longest // 2 + 1)
         self._rows = np.zeros((most, 4), np.int16)
 
     def of(self, mover: int) -> Shorts:
-        """Rows of the other's place in `others`, dice left, and a range's first and last step."""
-        return self._rows[: _find(*self._given, pairs_of([mover], self._others), self._rows)].copy()
+        """List the ranges in which this mover should bank.
+
+        A row has the opponent's place in `others`, the dice left, and the first and last step.
+        """
+        positions = pairs_of([mover], self._others)
+        count = _find(self._valuation, self._turns, self._may_bank, positions, self._rows)
+        return self._rows[:count].copy()
 
 
 @kernel
 def _find(
     valuation: Valuation, turns: Turns, may_bank: Flags, positions: Ints, rows: Shorts
 ) -> int:
+    """Fill in the `rows` for these positions of one mover, and return how many there are."""
     board, mover, count = valuation.board, positions[0, 0], 0
     need, exact, least = board.need[mover], board.exact[mover], board.least[mover]
-    rolls = turns.lanes.table[board.longest - need :]
+    roll_gains = turns.lanes.table[board.longest - need :]
     for first in range(0, len(positions), LANES):
         for lane in range(value_turns(valuation, turns, positions, first)):
             for dice in range(1, len(may_bank)):
                 stopped = False
                 for turn in range(1, need):
                     legal = judge_bank(turn, need, exact, least, True, may_bank[dice]) == LEGAL
-                    stops = legal and turns.bank[turn, lane] >= rolls[turn, dice - 1, lane] - TIE
+                    stops = (
+                        legal and turns.bank[turn, lane] >= roll_gains[turn, dice - 1, lane] - TIE
+                    )
                     if stops and not stopped:
                         rows[count, 0], rows[count, 1], rows[count, 2] = first + lane, dice, turn
                         count += 1

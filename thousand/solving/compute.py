@@ -21,9 +21,10 @@ from thousand.system import memory
 from thousand.system.progress import notice, progress
 
 SOLVER_VERSION = 1  # Raise this whenever an answer, or the order of standings, changes.
-LONG = 2.0  # A solve that takes more seconds than this is stored.
-LARGE = 500  # Where scores can fall, rules with more standings take that long.
-_SMALL = 100  # If rules with fewer standings took long, the solver was only being compiled.
+LONG = 2.0  # A solution is stored if it took more seconds than this.
+_SMALL = 100  # It is not stored with so few standings, because then the time went into compiling.
+LARGE = 500  # Rules with more standings than this are large, and slow to solve if scores can fall.
+_POSITION_BYTES = 24  # A solution holds up to three floats for each position while it is made.
 
 
 class Chances(NamedTuple):
@@ -53,7 +54,7 @@ def solve_afresh(rules: Rules, workers: int) -> Chances:
     # Large rules take seconds to compile, so the refusal comes first.
     size = len(all_standings(rules))
     iterated = iteration_bytes(size, 1, with_store=True) if has_folk_rules(rules) else 0
-    memory.require(max(iterated, 3 * 8 * size**2), Message("work.solution"))
+    memory.require(max(iterated, _POSITION_BYTES * size**2), Message("work.solution"))
     from solvers.game import equilibrium
 
     compiled = compile_rules(rules)
