@@ -1,5 +1,7 @@
 """A strategy's mistakes, exact and sampled."""
 
+import random
+
 import pytest
 
 import thousand as th
@@ -48,3 +50,8 @@ def test_the_full_folk_game():
     assert (reply.first, reply.second) == pytest.approx((0.64136752704, 0.63611791676), abs=1e-10)
     loss = th.mistakes("threshold:35", "folk", top=None).loss.sum()
     assert loss == pytest.approx(0.5 - (0.36558532943 + 0.36031403059) / 2, abs=1e-9)
+
+
+def test_sampled_mistakes_warn_of_chance_that_the_seed_does_not_fix():
+    with pytest.warns(UserWarning, match="seed does not fix"):
+        th.mistakes(lambda game, moves: random.choice(moves), SHORT, games=5, seed=1)

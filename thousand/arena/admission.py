@@ -1,7 +1,8 @@
 """Who plays in a tournament, and who is dropped from it.
 
-If entrants may be dropped or timed, their code runs only in a child process, so that the tournament
-outlives it. Their tables come back from there, and their games in Python are played there.
+With `keep_going` or a `timeout`, users' code runs only in a child process, so that a crash or an
+endless loop cannot end the tournament. The child makes each entrant's table and sends it back. It
+also plays the matches of any entrant that has no table.
 """
 
 import contextlib
@@ -94,7 +95,7 @@ class LoadedField:
             raise StrategyError(reason) from None
         self.dropped[place] = reason
 
-    def left(self) -> list[int]:
+    def remaining(self) -> list[int]:
         """The places of those who still play."""
         places = [place for place in self.players if place not in self.dropped]
         if len(places) < 2:
@@ -102,7 +103,7 @@ class LoadedField:
             raise InvalidInputError(f"a tournament needs at least two strategies{gone}")
         return places
 
-    def are_isolated(self, *places: int) -> bool:
+    def any_is_remote(self, *places: int) -> bool:
         return any(isinstance(self.players[place], RemoteBot) for place in places)
 
     def play_isolated(self, a: int, b: int, waiting: Callable[[], None]) -> Played | None:
@@ -110,8 +111,8 @@ class LoadedField:
         if self._process is None or a in self.dropped or b in self.dropped:
             return None
         pair = self.players[a], self.players[b]
-        sent = [player.sent if isinstance(player, RemoteBot) else player for player in pair]
-        task = functools.partial(_play_in_child, sent, self._settings)
+        pickled = [player.pickled if isinstance(player, RemoteBot) else player for player in pair]
+        task = functools.partial(_play_in_child, pickled, self._settings)
         try:
             return self._process.run(task, waiting)
         except PlayerError as error:
@@ -127,10 +128,10 @@ def _reason(error: PlayerError, name: str, source: str) -> str:
 
 
 class RemoteBot(Bot):
-    """Stands for a strategy that was loaded in the child process. `sent` is its pickled entrant."""
+    """Stands for a strategy that was loaded in the child process. `pickled` is its entrant."""
 
-    def __init__(self, sent: bytes, player: Bot, settings: MatchSettings) -> None:
-        self.sent, self.name, self.origin = sent, name_of(player), player.origin
+    def __init__(self, pickled: bytes, player: Bot, settings: MatchSettings) -> None:
+        self.pickled, self.name, self.origin = pickled, name_of(player), player.origin
         self.is_exact, self._groups = player.is_exact, player.groups(settings.rules)
         self._table = table_for(player, settings)
 
@@ -147,31 +148,31 @@ class RemoteBot(Bot):
 class _Timed(Wrapped):
     """A strategy in the child process, whose time and failures are kept apart from the other's."""
 
-    def __init__(self, player: Bot, number: int, settings: OwnSettings) -> None:
+    def __init__(self, player: Bot, number: int, own_settings: OwnSettings) -> None:
         super().__init__(player)
-        self._number, self._settings = number, settings
+        self._number, self._own_settings = number, own_settings
 
     @contextlib.contextmanager
     def around(self) -> Iterator[None]:
-        with running(self._number), self._settings.applied():
+        with running(self._number), self._own_settings.applied():
             yield
 
     def wrap(self, player: Bot) -> Wrapped:
-        return _Timed(player, self._number, self._settings)
+        return _Timed(player, self._number, self._own_settings)
 
 
-def _load_timed(sent: bytes, number: int) -> _Timed | None:
-    settings = OwnSettings()
-    with running(number), settings.applied():
-        player = pickle.loads(sent).load()
-    return player and _Timed(player, number, settings)
+def _load_timed(pickled: bytes, number: int) -> _Timed | None:
+    own_settings = OwnSettings()
+    with running(number), own_settings.applied():
+        player = pickle.loads(pickled).load()
+    return player and _Timed(player, number, own_settings)
 
 
-def _load_in_child(sent: bytes, settings: MatchSettings) -> RemoteBot | None:
-    player = _load_timed(sent, 1)
-    return RemoteBot(sent, player, settings) if player else None
+def _load_in_child(pickled: bytes, settings: MatchSettings) -> RemoteBot | None:
+    player = _load_timed(pickled, 1)
+    return RemoteBot(pickled, player, settings) if player else None
 
 
-def _play_in_child(sent: list[bytes | Bot], settings: MatchSettings) -> Played:
-    players = [_load_timed(p, n) if isinstance(p, bytes) else p for n, p in enumerate(sent, 1)]
+def _play_in_child(pickled: list[bytes | Bot], settings: MatchSettings) -> Played:
+    players = [_load_timed(p, n) if isinstance(p, bytes) else p for n, p in enumerate(pickled, 1)]
     return sample(Lineup([player for player in players if player], settings))

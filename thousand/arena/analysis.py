@@ -1,23 +1,27 @@
-"""One strategy, examined exactly: what beats it, and where it goes wrong."""
+"""One strategy, examined exactly: what beats it, where it goes wrong, and how its turns go."""
 
+import dataclasses
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from solvers.game import evaluate, response
+from solvers.game import alone, evaluate, response
 from solvers.game.regret import Regret
 from solvers.model import iteration_bytes
+from solvers.turn.forward import one_turn
 from thousand.arena import mistake_tables
-from thousand.arena.lineups import check_room, read_settings
+from thousand.arena.lineups import MAX_TURNS, check_room, read_settings
 from thousand.arena.runner import count_of
 from thousand.core.compiled import compile_rules
+from thousand.core.positions import Position, checked
 from thousand.core.rules import Rules, as_rules
-from thousand.errors import InvalidInputError, LimitError, unknown, whole_number
+from thousand.core.standings import Score
+from thousand.errors import LimitError, unknown, whole_number
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.solving.values import Values
 from thousand.strategies.base import name_of
 from thousand.strategies.solved import Solved
-from thousand.strategies.tabulating import exact_table, table_of
+from thousand.strategies.tabulating import SIMULATE, exact_table
 from thousand.system import memory
 from thousand.system.progress import progress
 from thousand.system.text import MAX_NAME
@@ -51,21 +55,11 @@ class BestResponse(Solved):
 class Examination:
     """A strategy that has been asked about every position, once for all that follows."""
 
-    def __init__(
-        self, player: StrategyLike, rules: Rules | None, remedy: str = "simulate will measure it"
-    ) -> None:
+    def __init__(self, player: StrategyLike, rules: Rules | None, remedy: str = SIMULATE) -> None:
         """The `remedy` ends the message that refuses a strategy which has no table."""
         self.player, self.rules = strategy(player), as_rules(rules)
         check_room([self.player], self.rules)
-        table = (
-            table_of(self.player, self.rules, however_slow=True) if self.player.is_exact else None
-        )
-        if table is None:
-            raise InvalidInputError(
-                f"{name_of(self.player)!r} can only be sampled, as it uses chance or memory, or is "
-                f"too slow to ask about every pair of scores; {remedy}"
-            )
-        self.table = table
+        self.table = exact_table(self.player, self.rules, remedy)
 
     def best_response(self) -> BestResponse:
         compiled, outcomes = compile_rules(self.rules), self.table.outcomes
@@ -147,3 +141,44 @@ def mistakes(
     found = mistake_tables.sample(own, strategy("optimal"), settings, count)
     table = _table(found, settings.rules, top, by, exact=False, games=count, seed=settings.seed)
     return table.rename_axis(columns=f"sampled from {count_of(count)} with seed {settings.seed}")
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Facts:
+    """A turn's mean banked `points` and its chance to be `lost`; then the turns to finish alone.
+
+    `turns[n]` is the chance to finish on turn n. `beyond` is the chance to need more turns than it
+    lists, or never to finish, in which case `mean_turns` is infinite.
+    """
+
+    points: float
+    lost: float
+    mean_turns: float
+    beyond: float
+    turns: "pd.Series[float]" = dataclasses.field(repr=False, compare=False)
+
+
+def facts(
+    player: StrategyLike, rules: Rules | None = None, *, me: Score = 0, opponent: Score = 0
+) -> Facts:
+    """Exact facts about a strategy from these scores. The opponent's score stands still."""
+    import pandas as pd
+
+    rules = as_rules(rules)
+    compiled, now = compile_rules(rules), checked(rules, Position(scores=(me, opponent)))
+    mover, other = (compiled.number[standing] for standing in now.standings)
+    table, board = Examination(player, rules).table, compiled.board
+    memory.require(16 * len(board.score) ** 2, "the facts of these rules")
+    banked = np.zeros(board.longest + int(compiled.model.points.max()))
+    one_turn(table.policy, mover, other, np.zeros((board.longest, rules.dice + 1)), banked)
+    means = alone.mean_turns(board, table.outcomes, other)
+    finished, left = alone.turns_alone(board, table.outcomes, mover, other, MAX_TURNS)
+    last = max(int(np.flatnonzero(finished).max(initial=0)), 1)
+    index = pd.RangeIndex(1, last + 1, name="turns")
+    return Facts(
+        points=float(banked @ np.arange(len(banked))) * rules.step,
+        lost=max(1.0 - float(banked.sum()), 0.0),
+        mean_turns=float(means[mover]),
+        beyond=float(left[last]),
+        turns=pd.Series(finished[1 : last + 1], index=index, name="chance"),
+    )

@@ -9,14 +9,16 @@ from solvers.game import visits
 from solvers.game.regret import Mistake, Regret, regret
 from solvers.policy.table import decode, encode
 from thousand.arena.lineups import MatchSettings
-from thousand.arena.python_games import play_game
+from thousand.arena.python_games import play_each
 from thousand.arena.runner import warn_if_unfinished
 from thousand.core.compiled import CompiledRules, compile_rules
+from thousand.core.game import Game
 from thousand.core.moves import Move, as_move
 from thousand.core.positions import Position, sides
 from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
 from thousand.core.standings import Standing, has_folk_rules
+from thousand.errors import warn
 from thousand.solving.coach import KINDS, advice_at, kind_of
 from thousand.solving.solution import solve, values_of
 from thousand.strategies.base import Bot
@@ -54,22 +56,26 @@ def sample(player: Bot, best: Bot, settings: MatchSettings, games: int) -> Regre
     times, loss = np.zeros((2, len(compiled.standings)))
     costs: dict[_WrongMove, dict[tuple[int, int], list[float]]] = {}  # by the two standings
     unfinished = 0
+
+    def review(number: int, game: Game) -> None:
+        nonlocal unfinished
+        unfinished += not game.over
+        for event in game.history:
+            if event.player != 0 or event.move is None:
+                continue
+            advice = advice_at(solution, event.before)
+            played = next(move for move in advice if move == event.move)
+            if played.loss:
+                mover, other = (compiled.number[side] for side in sides(event.before))
+                move = _wrong_move(compiled, event.before, played, advice[0])
+                costs.setdefault(move, {}).setdefault((mover, other), []).append(played.loss)
+                times[mover] += 1 / games
+                loss[mover] += played.loss / games
+        report((number + 1) / games)
+
     with progress("Playing") as report:
-        for number in range(games):
-            game = play_game([player, best], settings, number)
-            unfinished += not game.over
-            for event in game.history:
-                if event.player != 0 or event.move is None:
-                    continue
-                advice = advice_at(solution, event.before)
-                played = next(move for move in advice if move == event.move)
-                if played.loss:
-                    mover, other = (compiled.number[side] for side in sides(event.before))
-                    move = _wrong_move(compiled, event.before, played, advice[0])
-                    costs.setdefault(move, {}).setdefault((mover, other), []).append(played.loss)
-                    times[mover] += 1 / games
-                    loss[mover] += played.loss / games
-            report((number + 1) / games)
+        for warning in play_each([player, best], settings, range(games), review):
+            warn(warning)
     warn_if_unfinished(unfinished)
     found = []
     for move, by_standings in costs.items():

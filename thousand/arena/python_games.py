@@ -31,22 +31,40 @@ def play(
 ) -> list[str]:
     """Fill `tally` and `rows` as the simulator would, but with the scores in points.
 
-    Return a warning for each thing, other than the seed, that decided the games.
+    Return the warnings of `play_each`.
     """
-    players, settings = lineup.players, lineup.settings
-    fresh, before = [player.twin() for player in players], global_generators()
-    latest = collections.deque[tuple[int, Game]](maxlen=_REPLAYS)
-    for place, number in enumerate(games):
-        game = play_game(players, settings, number)
+    seats = len(lineup.players)
+
+    def write_down(number: int, game: Game) -> None:
+        place = games.index(number)
         rows[place : place + 1] = row = _row_of(game)
-        tally[number % len(players), row[OUTCOME]] += 1
-        latest.append((number, game))
+        tally[number % seats, row[OUTCOME]] += 1
         if follow:
             rolls = (event.before for event in game.history if event.move is None)
             begun = (position for position in rolls if not position.turn)
             turns = [[number, *(s // game.rules.step for s in at.scores)] for at in begun]
-            follow(np.array(turns, np.int64).reshape(-1, 1 + len(players)))
+            follow(np.array(turns, np.int64).reshape(-1, 1 + seats))
         progress((place + 1) / len(games))
+
+    return play_each(lineup.players, lineup.settings, games, write_down)
+
+
+def play_each(
+    players: Sequence[Bot],
+    settings: MatchSettings,
+    games: range,
+    take: Callable[[int, Game], None],
+) -> list[str]:
+    """Play the games with these numbers, and hand each number and its game to `take`.
+
+    Return a warning for each thing, other than the seed, that decided the games.
+    """
+    fresh, before = [player.twin() for player in players], global_generators()
+    latest = collections.deque[tuple[int, Game]](maxlen=_REPLAYS)
+    for number in games:
+        game = play_game(players, settings, number)
+        latest.append((number, game))
+        take(number, game)
 
     warnings = []
     if name := _who_remembers(players, fresh, settings, latest):

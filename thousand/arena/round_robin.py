@@ -80,7 +80,7 @@ def tournament(
         field = LoadedField(entrants, settings, process, keep_going)
         win, first, samples = _play(field, settings, executor, workers)
 
-    left = field.left()
+    left = field.remaining()
     if field.dropped:  # Those who are left get new places, with no gaps.
         new, cells = {place: n for n, place in enumerate(left)}, np.ix_(left, left)
         win, first = win[cells], first[cells]
@@ -112,7 +112,7 @@ def _play(
     field: LoadedField, settings: MatchSettings, executor: Executor | None, workers: int
 ) -> tuple[Floats, Floats, list[Sample]]:
     """The chances overall and going first, by place in the field; and the sampled pairings."""
-    left, players, rules = field.left(), field.players, settings.rules
+    left, players, rules = field.remaining(), field.players, settings.rules
     check_room([players[place] for place in left], rules, workers, settings.try_exact)
     outcomes, tables = _ask_all(field, settings, executor, workers)
     first = exact_pairings(settings, players, outcomes, executor, workers)
@@ -136,7 +136,7 @@ def _play(
             players = {place: player.twin() for place, player in players.items()}
         for (a, b), played in zip(pairs, from_workers, strict=False):
             lineup = Lineup([players[a], players[b]], settings, [tables[a], tables[b]])
-            if not lineup.is_compiled and field.are_isolated(a, b):
+            if not lineup.is_compiled and field.any_is_remote(a, b):
                 played = field.play_isolated(a, b, waiting)
             elif played is None:
                 played = sample(lineup, workers)

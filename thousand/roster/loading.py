@@ -137,7 +137,7 @@ def _arrive(recipe: bytes) -> Bot:
     """Unpickle a `FromFile`."""
     script, wanted, options, values = pickle.loads(recipe)
     modules, player = pickle.loads(values) if isinstance(values, bytes) else ({}, None)
-    script.arrive(modules)
+    script.restore(modules)
     if player:
         return FromFile(player, script, wanted, options)
     made = from_file(wanted, options[0], script)

@@ -3,6 +3,9 @@
 While a file's code runs, its folder is first on `sys.path`, and the modules that it has imported
 from there are in `sys.modules`. At all other times neither is. So two files can each have their own
 `params.py`, and all importing is done by Python itself.
+
+A *neighbour* is a module or package that lies beside the file, or in a folder that it has put on
+`sys.path`.
 """
 
 import ast
@@ -24,7 +27,7 @@ from typing import Any
 import numpy as np
 
 from solvers.native.callback import is_compiled
-from thousand.strategies.tracebacks import INSTALLED, is_library
+from thousand.strategies.functions import INSTALLED, is_library
 from thousand.system.threads import holding
 
 # `sys.path` and `sys.modules` belong to all threads, so only one file runs at a time.
@@ -94,7 +97,7 @@ class Script:
             if self._is_running:
                 yield
                 return
-            hidden = self._take_out(sys.modules.keys())
+            hidden = self._pop_neighbours(sys.modules.keys())
             path, modules, no_bytecode = list(sys.path), dict(sys.modules), sys.dont_write_bytecode
             sys.modules.update(self.modules)
             sys.path[:0] = self.folders
@@ -110,18 +113,23 @@ class Script:
                     added = [str(Path(entry).resolve()) for entry in sys.path if entry not in path]
                     self.folders = list(dict.fromkeys([*self.folders, *added]))
                     self._names = _names_in(self.folders)
-                    self.modules |= self._take_out(sys.modules.keys() - modules)
+                    self.modules |= self._pop_neighbours(sys.modules.keys() - modules)
                 for name in self.modules:
                     sys.modules.pop(name, None)
                 sys.modules.update(hidden)
                 sys.path_importer_cache.pop(self.folders[0], None)
                 sys.path[:], sys.dont_write_bytecode, self._is_running = path, no_bytecode, False
 
-    def _take_out(self, among: Set[str]) -> dict[str, ModuleType]:
-        """Remove from `sys.modules` those of these modules that have a neighbour's name."""
+    def _pop_neighbours(self, among: Set[str]) -> dict[str, ModuleType]:
+        """Remove and return the loaded modules, `among` these, that have a neighbour's name.
+
+        A package takes its submodules with it.
+        """
         named = among & (self._names | self.modules.keys())
-        tops = {name for name in named if name in self.modules or self._is_neighbour(name)}
-        names = [name for name in list(among) if name.partition(".")[0] in tops] if tops else []
+        packages = {name for name in named if name in self.modules or self._is_neighbour(name)}
+        if not packages:
+            return {}
+        names = [name for name in list(among) if name.partition(".")[0] in packages]
         return {name: sys.modules.pop(name) for name in names}
 
     def _is_neighbour(self, name: str) -> bool:
@@ -155,7 +163,7 @@ class Script:
         """The modules are left out, because plain pickle cannot carry them."""
         return vars(self) | {"modules": {}, "_is_running": False}
 
-    def arrive(self, modules: dict[str, ModuleType]) -> None:
+    def restore(self, modules: dict[str, ModuleType]) -> None:
         """Take the modules back after unpickling. If the files are not here, write them out."""
         self.modules, sources = modules, self._sources.items()
         with contextlib.suppress(OSError):
@@ -187,6 +195,8 @@ class _Finder(machinery.FileFinder):
         super().__init__(folder, extensions, (_Loader, [".py"]))
 
     def find_spec(self, fullname: str, target: Any = None) -> machinery.ModuleSpec | None:
+        # A user's `random.py` must not replace Python's. A folder of installed packages is exempt,
+        # since the libraries themselves lie there.
         would_hide = is_library(fullname) and Path(self.path).name not in INSTALLED
         return None if would_hide else super().find_spec(fullname, target)
 

@@ -12,8 +12,7 @@ from thousand.errors import InvalidInputError, StrategyError, short_repr, unknow
 from thousand.roster.scripts import Script
 from thousand.strategies.arguments import FULL
 from thousand.strategies.base import Origin, Strategy
-from thousand.strategies.functions import Function, is_callable_class
-from thousand.strategies.tracebacks import described
+from thousand.strategies.functions import Function, described, is_callable_class
 from thousand.system.text import printable
 
 USUAL_NAME = "strategy"

@@ -15,8 +15,7 @@ from thousand.core.positions import Position, sides
 from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
 from thousand.errors import StrategyError, ThousandError, short_repr
-from thousand.strategies.functions import Function
-from thousand.strategies.tracebacks import in_short, raised_at
+from thousand.strategies.functions import Function, in_short, raised_at
 from thousand.system.text import printable
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""A user's function, with its arguments bound by name."""
+"""A user's function, with its arguments bound by name, and short accounts of its errors."""
 
 import contextlib
 import copy
@@ -7,9 +7,12 @@ import functools
 import inspect
 import itertools
 import sys
+import traceback
 import types
 from collections.abc import Callable, Iterable, Mapping
+from importlib.machinery import PathFinder
 from inspect import Parameter
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,10 +20,12 @@ import numpy as np
 from solvers.native.callback import is_compiled
 from thousand.errors import InvalidInputError, StrategyError, unknown
 from thousand.strategies.arguments import SAMPLED, STOP, read_arguments
-from thousand.strategies.tracebacks import described
+from thousand.system.text import printable
 
 # Code can reach a variable through these without naming it.
 _INDIRECT = {"locals", "vars", "eval", "exec", "_getframe", "currentframe", "f_locals", "stack"}
+INSTALLED = ("site-packages", "dist-packages")  # Installed packages lie in such folders.
+_MOST_CHARACTERS = 200  # Only so much of an error's message is shown.
 
 
 class Function:
@@ -206,3 +211,35 @@ def _copy_attributes(own: Any) -> Any:
         with contextlib.suppress(Exception):
             vars(other)[name] = copy.deepcopy(value, {id(own): other})
     return other
+
+
+@functools.cache
+def is_library(name: str) -> bool:
+    """Whether a top-level module is Python's own, ours, or an installed one."""
+    if name in sys.stdlib_module_names or name in ("thousand", "solvers"):
+        return True
+    installed = [p for p in sys.path if Path(p).name in INSTALLED]
+    spec = PathFinder.find_spec(name, installed)
+    return bool(spec and spec.origin)
+
+
+def raised_at(error: BaseException) -> str | None:
+    """The last line of a user's own file that an error came through."""
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        return printable(f"{error.filename}, line {error.lineno}")
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        file, module = frame.f_code.co_filename, str(frame.f_globals.get("__name__"))
+        if not file.startswith("<") and not is_library(module.partition(".")[0]):
+            return printable(f"{file}, line {line}")
+    return None
+
+
+def in_short(error: BaseException) -> str:
+    text = str(error.msg if isinstance(error, SyntaxError) else error)
+    return f"{type(error).__name__}: {printable(text[:_MOST_CHARACTERS])}".removesuffix(": ")
+
+
+def described(error: BaseException) -> str:
+    """An error of a user's code, with its file and line if those are known."""
+    place = raised_at(error)
+    return f"{in_short(error)} ({place})" if place else in_short(error)

@@ -17,9 +17,8 @@ from thousand.core.moves import Move
 from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, StrategyError, short_repr, unknown
-from thousand.strategies.functions import Function
+from thousand.strategies.functions import Function, described
 from thousand.strategies.solved import fewest_turns, greedy_table
-from thousand.strategies.tracebacks import described
 
 _INPUTS = ("points", "dice_left", "me", "turn")
 _Rating = int | float | numbers.Real | np.bool_

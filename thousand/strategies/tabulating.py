@@ -17,6 +17,7 @@ from thousand.system.threads import worker_count
 
 _SCRATCH_ENTRIES = 1 << 24  # A table is filled in batches of this size.
 _PLAN_BYTES, _CHANCE_BYTES = 4, 8  # for each entry
+SIMULATE = "simulate will measure it"
 
 
 class MoveTable:
@@ -70,7 +71,7 @@ def table_of(
     """A strategy's table, or None if it must be asked game by game.
 
     With more than two `seats`, the table is to be read by the mover's and the leader's standings.
-    A brief audit takes only a tenth of the time of filling the table, which suits long searches.
+    A brief audit asks only the fixed part of its questions, which suits long searches.
     """
     strategy.check(rules)
     if strategy.is_slow(rules) and not however_slow:
@@ -84,13 +85,11 @@ def table_of(
         audit.is_brief.reset(token)
 
 
-def exact_table(strategy: Bot, rules: Rules, *, brief_audit: bool = False) -> MoveTable:
-    """A strategy's table, for work that cannot be done by sampling."""
-    if strategy.is_exact and (
-        table := table_of(strategy, rules, however_slow=True, brief_audit=brief_audit)
-    ):
+def exact_table(strategy: Bot, rules: Rules, remedy: str = SIMULATE) -> MoveTable:
+    """A strategy's table, for work that cannot be sampled. The `remedy` ends a refusal."""
+    if strategy.is_exact and (table := table_of(strategy, rules, however_slow=True)):
         return table
     raise InvalidInputError(
         f"{name_of(strategy)!r} can only be sampled, as it uses chance or memory, or is too "
-        "slow to ask about every pair of scores; simulate will measure it"
+        f"slow to ask about every pair of scores; {remedy}"
     )

@@ -10,8 +10,7 @@ from thousand.core.game import Game
 from thousand.core.moves import Move
 from thousand.errors import StrategyError
 from thousand.strategies.base import Bot, Strategy, name_of
-from thousand.strategies.functions import copy_of, instance_from, parameters_of
-from thousand.strategies.tracebacks import described
+from thousand.strategies.functions import copy_of, described, instance_from, parameters_of
 
 
 class UserClass(Bot):
