@@ -101,7 +101,7 @@ class Reader(th.Strategy):
             "(that is": any(int(a) <= new <= int(b) for a, b in zones),
             "score before this turn was": now.me >= n,
             f"new score would be {n} or more": new >= n,
-            "level with the opponent, or led by less": 0 <= lead < n,
+            "not behind the opponent, and your lead": 0 <= lead < n,
             "the opponent led by": -lead >= n,
             "this turn you led by": lead >= n,
             "opponent has": now.opponent >= n,

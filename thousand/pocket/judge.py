@@ -1,4 +1,4 @@
-"""Comparing cards during the search. Nothing here reads a clock, so a search always ends alike."""
+"""Comparing cards during the search. The ratings are repeatable, so the rules decide the card."""
 
 import collections
 import functools
@@ -38,18 +38,19 @@ class Judge:
 
     def __init__(self, rules: Rules, first_guess: Numbers) -> None:
         self._rules, self._compiled = rules, compile_rules(rules)
-        self._board, self._wary = self._compiled.board, wary_standings(rules)
+        self._board, self._near_fine = self._compiled.board, wary_standings(rules)
         self._optimal = Solved("optimal", solved.optimal)
-        making, keeping = table_bytes(self._optimal, rules)
-        matches = bundles.memory(len(self._board.score)) if self._board.rising else 0
-        memory.require(2 * making + keeping + matches, Message("card.search"))
+        # The final match needs a table for each player, and the outcomes of the optimal one.
+        one_table, outcomes = table_bytes(self._optimal, rules)
+        trial_matches = bundles.memory(len(self._board.score)) if self._board.rising else 0
+        memory.require(2 * one_table + outcomes + trial_matches, Message("card.search"))
         self._workers = min(worker_count(None), _MOST_WORKERS)
         if not self._board.rising:
             self._after = values_of(solve(rules)).valuation.after
             self._pairs, self._per_game = self._sample_turns(first_guess)
 
     def chances(self, cards: list[Numbers]) -> Floats:
-        """Return each card's chance, averaged over both seats."""
+        """Return each card's chance to win, averaged over both seats."""
         if self._board.rising:
             rival = self._optimal.tabulate(self._rules).outcomes
             parts = [cards[first : first + LANES] for first in range(0, len(cards), LANES)]
@@ -65,31 +66,37 @@ class Judge:
         with progress(Message("card.grading")) as report:
             return sum(evaluate.match(self._board, *players, report, workers=workers)) / 2
 
-    def _outcomes(self, card: Numbers, movers: Ints, others: Ints) -> tuple[Ints, Floats]:
-        """Return rows of chances, and the number of the row for each mover against each other."""
-        groups = groups_of(self._board, card, self._wary)
-        row_of, chances = rough_outcomes(
-            self._compiled.model, self._board, card, self._wary, groups
-        )
+    def _turn_ends(self, card: Numbers, movers: Ints, others: Ints) -> tuple[Ints, Floats]:
+        """Return a row number for each mover against each other player, and those rows.
+
+        A row holds the probability of each way in which the card's turn can end.
+        """
+        model, board = self._compiled.model, self._board
+        groups = groups_of(board, card, self._near_fine)
+        row_of, ends = rough_outcomes(model, board, card, self._near_fine, groups)
         columns = groups.other_of[others] if len(groups.other_of) > 1 else 0
-        return row_of[groups.mover_of[movers], columns], chances
+        return row_of[groups.mover_of[movers], columns], ends
 
     def _play(self, cards: list[Numbers], rival: Outcomes) -> Floats:
+        """Play an exact match between each of a few cards and the rival."""
         every, players = np.arange(len(self._board.score)), []
         for card in cards:
-            row_of, chances = self._outcomes(card, every[:, None], every)
-            starts = np.ascontiguousarray(row_of * chances.shape[1], np.uint32)
-            players.append(Outcomes(starts, chances.ravel()))
-        first, second = bundles.matches(self._board, players, rival).T
-        return np.asarray(first + second) / 2
+            row_of, ends = self._turn_ends(card, every[:, None], every)
+            starts = np.ascontiguousarray(row_of * ends.shape[1], np.uint32)
+            players.append(Outcomes(starts, ends.ravel()))
+        overall: Floats = bundles.matches(self._board, players, rival).mean(axis=1)
+        return overall
 
     def _estimate(self, card: Numbers) -> Floats:
+        """Subtract from best play's half what the card gives up in the turns of a game."""
         movers, others = self._pairs.T
-        row_of, chances = self._outcomes(card, movers, others)
-        values, worths = np.zeros(len(movers)), np.zeros(self._board.longest + 1)
-        value_turns(self._board, self._after, self._pairs, row_of, chances, worths, values)
-        losses = 1.0 - self._after[movers, others] - values
-        return np.array([0.5 - np.sum(self._per_game * losses)])
+        row_of, ends = self._turn_ends(card, movers, others)
+        by_card, worths = np.zeros(len(movers)), np.zeros(self._board.longest + 1)
+        value_turns(self._board, self._after, self._pairs, row_of, ends, worths, by_card)
+        # `after` holds the chance of the player who is not to move, under best play.
+        by_best_play = 1.0 - self._after[movers, others]
+        lost_per_game = np.sum(self._per_game * (by_best_play - by_card))
+        return np.array([0.5 - lost_per_game])
 
     def _sample_turns(self, card: Numbers) -> tuple[Ints, Floats]:
         """Let a card that ignores the opponent play itself.
@@ -97,20 +104,22 @@ class Judge:
         Returns the pairs of standings at which turns began, and how often one player meets each.
         """
         board, every = self._board, np.arange(len(self._board.score))
-        row_of, chances = self._outcomes(card, every, every)
-        cumulative = chances[:, 1:].cumsum(axis=1)
+        row_of, ends = self._turn_ends(card, every, every)
+        cumulative, won = ends[:, 1:].cumsum(axis=1), len(every)
         seen: collections.Counter[tuple[int, int]] = collections.Counter()
         rng, games = np.random.default_rng(0), 0
         while seen.total() < _SAMPLED_TURNS:
             mover, other, games = board.start, board.start, games + 1
             for draw in rng.random(_LONGEST_GAME):
                 seen[mover, other] += 1
+                # A draw beyond the probabilities of all the banks is a lost turn.
                 steps = 1 + int(cumulative[row_of[mover]].searchsorted(draw))
                 if steps > board.need[mover]:
-                    mover, other = other, board.lost[mover]
+                    mover = board.lost[mover]
                 else:
-                    other, mover = after_bank(board, mover, other, steps)
-                if other == len(every):  # The player who has just moved has won.
+                    mover, other = after_bank(board, mover, other, steps)
+                if mover == won:
                     break
+                mover, other = other, mover
         pairs = sorted(seen)
         return np.array(pairs), np.array([seen[pair] for pair in pairs]) / (2 * games)

@@ -161,11 +161,14 @@ class _Page:
                 other = self.words("partial", n=partial * self.rules.step) if partial else ""
                 rows.append([self.dice(run), str(limit * self.rules.step), other])
         if rows:
-            self.paragraph(self.words("limits"))
+            must_roll = self.rules.must_roll_hot_dice
+            hot = self.words("limits.must_roll") if must_roll else self.words("limits.hot")
+            self.paragraph(self.words("limits"), hot)
             self.lines.append(textwrap.indent(columns(rows, "<><"), "    "))
         for amount, conditions in AMOUNTS.items():
-            if getattr(card, amount):
-                self.paragraph(self.words(amount, n=getattr(card, amount) * self.rules.step))
+            if count := sum(1 for name in conditions if getattr(card, name)):
+                heading = amount if count > 1 else f"{amount}.once"
+                self.paragraph(self.words(heading, n=getattr(card, amount) * self.rules.step))
                 self.items(conditions)
         if mentions_opponent(card):
             self.paragraph(self.words("leader"))

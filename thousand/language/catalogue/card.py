@@ -7,8 +7,11 @@ TEXTS = {
     "card.pit": ("a pit", "ямы"),
     "card.trap.zones": ("The Trap: {zones}.", "Ловушка: {zones}."),
     "card.pit.zones": ("Pits: {zones}.", "Ямы: {zones}."),
-    "card.opening.at": ("Start: {n}.", "Старт: {n}."),
-    "card.barrel.at": ("Barrel: {n}.", "Бочка: {n}."),
+    "card.opening.at": ("The first bank needs {n:points}.", "Для первой записи нужно {n:points}."),
+    "card.barrel.at": (
+        "A bank that reaches {n} or more puts you on the barrel.",
+        "Запись до {n} или выше сажает на бочку.",
+    ),
     "card.truck.at": ("Dump truck: {n}.", "Самосвал: {n}."),
     "card.jump": (
         "A turn that reaches the target wins even from below the barrel.",
@@ -35,12 +38,12 @@ TEXTS = {
         "ВАШ ВЫБОР, какие кубики отложить, всегда один: все, что дают очки.",
     ),
     "card.choose": (
-        "CHOOSE the dice that you would set aside to roll on. Count only the choices with which "
-        "the rules let you roll on. Of two that are worth the same, prefer the one with fewer "
-        "dice. Go down the list until a line says what to choose.",
-        "ВЫБЕРИТЕ кубики, которые отложите, если будете бросать дальше. Берите только варианты, "
-        "с которыми правила разрешают бросать. Из двух равных по очкам берите тот, где меньше "
-        "кубиков. Идите по списку, пока строка не укажет выбор.",
+        "CHOOSE the dice that you would set aside to roll on. Consider only the choices with which "
+        "the rules let you roll on. Go down the list until a line says what to choose. If that "
+        "line fits two choices, take the one with fewer dice.",
+        "ВЫБЕРИТЕ кубики, которые отложите, если будете бросать дальше. Рассматривайте только "
+        "варианты, с которыми правила разрешают бросать. Идите по списку, пока строка не укажет "
+        "выбор. Если под неё подходят два варианта, берите тот, где меньше кубиков.",
     ),
     "card.aim": (
         "If your score, the points set aside earlier and some choice add up to exactly {n}, "
@@ -55,14 +58,15 @@ TEXTS = {
         "или больше. Если таковы все варианты, не вычёркивайте ничего.",
     ),
     "card.hot": (
-        "If you can set aside every die that you rolled, choose them all.",
-        "Если можно отложить все брошенные кубики, выберите все.",
+        "If a choice that is left uses every die that you rolled, choose it.",
+        "Если среди оставшихся вариантов есть такой, где отложены все брошенные кубики, "
+        "выберите его.",
     ),
     "card.take_most": (
-        "If the choice worth most gives at least {n} points more than the best choice with the "
-        "fewest dice, choose the one worth most.",
-        "Если самый дорогой вариант хотя бы на {n} дороже лучшего из вариантов с наименьшим "
-        "числом кубиков, выберите самый дорогой.",
+        "Find the SMALL choice: as few dice as you can, and of those the most points. If another "
+        "choice has at least {n} points more, choose the one worth most.",
+        "Найдите МАЛЫЙ вариант: как можно меньше кубиков, а из таких - самый дорогой. Если другой "
+        "вариант дороже его хотя бы на {n}, выберите самый дорогой из всех.",
     ),
     "card.fewest": (
         "Otherwise choose as few dice as you can, and of those the ones worth most.",
@@ -92,7 +96,7 @@ TEXTS = {
     ),
     "card.trap_edge": (
         "Roll if your new score would be less than {n} into {trap} (that is, {zones}).",
-        "Бросайте, если новый счёт будет в самом начале {trap}: меньше {n} от края "
+        "Бросайте, если новый счёт будет внутри {trap}, меньше {n} от нижнего края "
         "(то есть {zones}).",
     ),
     "card.finish": (
@@ -120,10 +124,16 @@ TEXTS = {
         "Запишите, если очки хода не меньше порога (он ниже). Иначе бросайте.",
     ),
     "card.limits": (
-        "THE LIMIT depends on the dice that your choice leaves to roll. If you set aside the last "
-        "die, you roll all the dice again.",
-        "ПОРОГ зависит от того, сколько кубиков придётся бросать при вашем выборе. Если отложен "
-        "последний кубик, бросают снова все.",
+        "THE LIMIT depends on the dice that your choice leaves to roll.",
+        "ПОРОГ зависит от того, сколько кубиков придётся бросать при вашем выборе.",
+    ),
+    "card.limits.hot": (
+        "If you set aside the last die, that is all the dice again.",
+        "Если отложен последний кубик, это снова все кубики.",
+    ),
+    "card.limits.must_roll": (
+        "If you set aside the last die, the rules make you roll all the dice again.",
+        "Если отложен последний кубик, по правилам нужно бросать снова все.",
     ),
     "card.counts": ("one two three four five six", "один два три четыре пять шесть"),
     "card.dice": (
@@ -136,24 +146,29 @@ TEXTS = {
         "(но {n}, если выбрано не всё, что даёт очки)",
     ),
     "card.more": (
-        "ADD {n} to the limit for each of these that is true:",
+        "ADD {n} to the limit for each line below that is true:",
         "ПРИБАВЬТЕ к порогу {n} за каждую верную строку:",
     ),
+    "card.more.once": ("ADD {n} to the limit if this is true:", "ПРИБАВЬТЕ к порогу {n}, если:"),
     "card.less": (
-        "SUBTRACT {n} from the limit for each of these that is true:",
+        "SUBTRACT {n} from the limit for each line below that is true:",
         "ВЫЧТИТЕ из порога {n} за каждую верную строку:",
+    ),
+    "card.less.once": (
+        "SUBTRACT {n} from the limit if this is true:",
+        "ВЫЧТИТЕ из порога {n}, если:",
     ),
     "card.more_in_trap": (
         "Your new score would be less than {n} into {trap} (that is, {zones}).",
-        "Новый счёт будет в самом начале {trap}: меньше {n} от края (то есть {zones}).",
+        "Новый счёт будет внутри {trap}, меньше {n} от нижнего края (то есть {zones}).",
     ),
     "card.more_near_goal": (
         "Your new score would be {n} or more.",
         "Новый счёт будет {n} или больше.",
     ),
     "card.more_if_level": (
-        "Before this turn you were level with the opponent, or led by less than {n}.",
-        "До этого хода счёт был равным или вы опережали соперника меньше чем на {n}.",
+        "Before this turn you were not behind the opponent, and your lead was less than {n}.",
+        "До этого хода вы не отставали от соперника, а ваш отрыв был меньше {n}.",
     ),
     "card.more_if_behind": (
         "Before this turn the opponent led by {n} or more.",
