@@ -3,19 +3,19 @@
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from solvers.model import Flags, Floats
 from thousand._version import __version__
-from thousand.arena import result_files
-from thousand.arena.result_files import SAMPLE_KEYS, Sample
+from thousand.arena.lineups import MAX_GAMES
 from thousand.arena.result_page import escaped, page, percent, without_folders
 from thousand.arena.runner import count_of
+from thousand.core import records
 from thousand.core.dice import MAX_SEED
 from thousand.core.rules import Rules
-from thousand.errors import InvalidInputError, whole_number
+from thousand.errors import InvalidInputError, short_repr, whole_number
 from thousand.roster.names import check_count
 from thousand.storage import files, spreadsheets
 from thousand.system.text import columns, read_name
@@ -28,6 +28,19 @@ FORMAT, FORMAT_VERSION = "thousand-tournament", 3
 MAX_FILE_BYTES = 500 * files.MEGABYTE
 
 _SHOWN_IN_FULL = 10  # A matrix of more strategies does not fit on a screen.
+SAMPLE_KEYS = ("row", "column", "games", "unfinished", "low", "high")
+_LONGEST_TEXT = 10_000
+
+
+class Sample(NamedTuple):
+    """A pairing that was sampled, with the 95% interval of the row's chance."""
+
+    row: int
+    column: int
+    games: int
+    unfinished: int
+    low: float
+    high: float
 
 
 class Tournament:
@@ -254,7 +267,7 @@ class Tournament:
         `PermissionError` gives.
         """
         content: str | bytes
-        match result_files.check_destination(path):
+        match check_destination(path):
             case ".csv":
                 content = spreadsheets.as_csv(self._win_rows())
             case ".xlsx":
@@ -287,13 +300,13 @@ class Tournament:
             return cls(
                 Rules.from_dict(data["rules"]),
                 names,
-                result_files.read_matrix(data["win"], "win", len(names)),
-                result_files.read_matrix(data["first"], "first", len(names)),
-                [result_files.read_sample(table, len(names)) for table in sampled],
+                _read_matrix(data["win"], "win", len(names)),
+                _read_matrix(data["first"], "first", len(names)),
+                [_read_sample(table, len(names)) for table in sampled],
                 None if seed is None else whole_number(seed, "the seed", 0, MAX_SEED),
                 read_name(data["made_by"]),
-                result_files.read_sources(data.get("sources", []), names),
-                [result_files.read_dropped(table) for table in dropped],
+                _read_sources(data.get("sources", []), names),
+                [_read_dropped(table) for table in dropped],
             )
 
 
@@ -307,3 +320,55 @@ def _mean_intervals(means: Floats, low: Floats, high: Floats) -> tuple[Floats, F
     return np.fmin(low.mean(axis=1, where=others), means), np.fmax(
         high.mean(axis=1, where=others), means
     )
+
+
+def check_destination(path: files.FilePath) -> str:
+    """Check that results can be written to this path, and return its ending."""
+    if (real := files.check_writable(path)).exists():
+        with real.open("rb") as file:
+            if records.FORMAT.encode() in file.read(100):
+                raise InvalidInputError(f"{path} is a saved game, which results will not overwrite")
+    if (suffix := Path(path).suffix.lower()) not in (".json", ".csv", ".xlsx", ".html"):
+        raise InvalidInputError(
+            f"{path}: results are saved as .json or .csv, as .xlsx for Excel, or as a page, .html"
+        )
+    return suffix
+
+
+def _chance(value: Any, name: str) -> float:
+    if type(value) not in (int, float) or not 0 <= value <= 1:
+        raise InvalidInputError(
+            f"{name} holds {short_repr(value)}, which is not a chance from 0 to 1"
+        )
+    return float(value)
+
+
+def _read_matrix(value: object, name: str, size: int) -> Floats:
+    rows = [files.as_list(row, f"a row of {name}") for row in files.as_list(value, name)]
+    if {len(rows), *map(len, rows)} != {size}:
+        raise InvalidInputError(f"{name} must be {size} rows of {size}, as there are {size} names")
+    return np.array([[math.nan if c is None else _chance(c, name) for c in row] for row in rows])
+
+
+def _read_sample(table: Any, size: int) -> Sample:
+    files.check_keys(table, SAMPLE_KEYS)
+    return Sample(
+        whole_number(table["row"], "a sampled row", 0, size - 1),
+        whole_number(table["column"], "a sampled column", 0, size - 1),
+        whole_number(table["games"], "games", 1, MAX_GAMES),
+        whole_number(table["unfinished"], "unfinished", 0, MAX_GAMES),
+        _chance(table["low"], "low"),
+        _chance(table["high"], "high"),
+    )
+
+
+def _read_sources(value: object, names: list[str]) -> dict[str, str]:
+    sources = [read_name(source, _LONGEST_TEXT) for source in files.as_list(value, "sources")]
+    if sources and len(sources) != len(names):
+        raise InvalidInputError(f"sources must be {len(names)}, one for each name")
+    return dict(zip(names, sources, strict=False))
+
+
+def _read_dropped(table: Any) -> dict[str, str]:
+    files.check_keys(table, ("name", "reason"))
+    return {"name": read_name(table["name"]), "reason": read_name(table["reason"], _LONGEST_TEXT)}

@@ -22,8 +22,7 @@ from thousand.arena.lineups import (
     read_settings,
     table_for,
 )
-from thousand.arena.result_files import Sample
-from thousand.arena.results import Tournament
+from thousand.arena.results import Sample, Tournament
 from thousand.arena.runner import Played, play_on_worker, sample, warn_if_unfinished
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, switch

@@ -175,10 +175,10 @@ def tournament(
     ] = None,
 ) -> Report:
     """Play every pairing; with no names, of a default field."""
-    from thousand.arena import result_files, round_robin
+    from thousand.arena import results, round_robin
 
     if out is not None:
-        result_files.check_destination(out)
+        results.check_destination(out)
         out_path = Path(out).expanduser().absolute()  # A strategy may change the working folder.
     with _cluster(scheduler) as executor:
         result = round_robin.tournament(
