@@ -24,8 +24,7 @@ from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, StrategyError, ThousandError, short_repr
 from thousand.roster.entrants import Entrant, distinct
 from thousand.roster.scripts import OwnSettings
-from thousand.strategies.base import Bot, Wrapped, name_of
-from thousand.strategies.tabulating import MoveTable
+from thousand.strategies.base import Bot, MoveTable, Wrapped, name_of
 from thousand.system.pickling import serialize
 from thousand.system.progress import progress
 from thousand.system.text import printable
@@ -138,7 +137,7 @@ class RemoteBot(Bot):
     def groups(self, rules: Rules) -> Groups:
         return self._groups
 
-    def tabulate(self, rules: Rules) -> MoveTable | None:
+    def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable | None:
         return self._table
 
     def choose(self, game: Game, rng: np.random.Generator) -> Move:

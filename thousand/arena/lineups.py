@@ -20,12 +20,11 @@ from thousand.core.rules import Rules, as_rules
 from thousand.core.standings import Score, Standings
 from thousand.errors import InvalidInputError, short_repr, switch, whole_number
 from thousand.solving.values import Values
-from thousand.strategies.base import Bot
+from thousand.strategies.base import Bot, MoveTable
 from thousand.strategies.seat import separate_copies
 from thousand.strategies.simple import Random
-from thousand.strategies.solved import Solved
+from thousand.strategies.solved import Solved, values_for
 from thousand.strategies.tabulating import (
-    MoveTable,
     exact_table,
     table_bytes,
     table_entries,
@@ -177,7 +176,7 @@ def table_for(player: Bot, settings: MatchSettings, brief_audit: bool = False) -
 def _estimating(players: Sequence[Bot], rules: Rules) -> dict[int, Values]:
     """By seat, the values of the solved players who weigh two or more opponents."""
     return {
-        seat: player.values(rules)
+        seat: values_for(player, rules)
         for seat, player in enumerate(players)
         if len(players) > 2
         and isinstance(player, Solved)

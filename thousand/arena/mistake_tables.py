@@ -21,8 +21,7 @@ from thousand.core.standings import Standing, has_folk_rules
 from thousand.errors import warn
 from thousand.solving.coach import KINDS, advice_at, kind_of
 from thousand.solving.solution import solve, values_of
-from thousand.strategies.base import Bot
-from thousand.strategies.tabulating import MoveTable
+from thousand.strategies.base import Bot, MoveTable
 from thousand.system.progress import progress
 from thousand.system.threads import worker_count
 

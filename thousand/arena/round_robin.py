@@ -27,9 +27,8 @@ from thousand.arena.runner import Played, play_on_worker, sample, warn_if_unfini
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, switch
 from thousand.roster.entrants import Field, entrants_of
-from thousand.strategies.base import Bot
+from thousand.strategies.base import Bot, MoveTable
 from thousand.strategies.simple import break_even
-from thousand.strategies.tabulating import MoveTable
 from thousand.system import work
 from thousand.system.progress import progress
 from thousand.system.threads import worker_count

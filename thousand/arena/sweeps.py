@@ -12,8 +12,7 @@ from thousand.arena.matches import Match, play_match
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, LimitError, short_repr
 from thousand.roster.loading import StrategyLike, strategy
-from thousand.strategies.base import Bot
-from thousand.strategies.tabulating import MoveTable
+from thousand.strategies.base import Bot, MoveTable
 from thousand.system import work
 from thousand.system.progress import progress
 

@@ -11,10 +11,10 @@ from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.envs.encoding import Encoding, Observations, encoding_for, repeated
 from thousand.errors import InvalidInputError, is_whole, short_repr, switch
-from thousand.strategies.base import Strategy, fault
-from thousand.strategies.full import Full, Moves
+from thousand.strategies.audit import Moves
+from thousand.strategies.base import MoveTable, Strategy, fault
+from thousand.strategies.full import Full
 from thousand.strategies.positions import Positions
-from thousand.strategies.tabulating import MoveTable
 from thousand.system.text import read_name
 
 PolicyFunction = Callable[[Observations, Flags], Any]
@@ -41,8 +41,8 @@ class Learnt(Full):
     def view(self, rules: Rules) -> View:
         return View("standing", "standing")
 
-    def tabulate(self, rules: Rules) -> MoveTable | None:
-        return super().tabulate(rules) if self.is_exact else None
+    def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable | None:
+        return super().tabulate(rules, seats) if self.is_exact else None
 
     def pick(self, rules: Rules, positions: Positions, moves: Moves) -> Ints:
         encoding, count = encoding_for(rules), len(positions)

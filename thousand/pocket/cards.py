@@ -14,8 +14,7 @@ from thousand.core.rules import Rules
 from thousand.core.standings import BOLTS
 from thousand.errors import InvalidInputError
 from thousand.pocket import text
-from thousand.strategies.base import Bot
-from thousand.strategies.tabulating import MoveTable
+from thousand.strategies.base import Bot, MoveTable
 
 
 def wary_standings(rules: Rules) -> Flags:
@@ -72,7 +71,7 @@ class Card(Bot):
     def view(self, rules: Rules) -> View:
         return View("standing", "score" if looks_at_opponent(self._card) else "nothing")
 
-    def tabulate(self, rules: Rules) -> MoveTable:
+    def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable:
         return table_for(rules, self._card)
 
     def __repr__(self) -> str:

@@ -17,8 +17,7 @@ from thousand.pocket.cards import Card
 from thousand.pocket.climb import Search
 from thousand.solving.compute import LONG, cache_key
 from thousand.storage import cache
-from thousand.strategies.base import Bot
-from thousand.strategies.tabulating import MoveTable
+from thousand.strategies.base import Bot, MoveTable
 from thousand.system.progress import progress
 from thousand.system.text import language
 
@@ -72,7 +71,7 @@ class BestCard(Bot):
     def view(self, rules: Rules) -> View:
         return View("standing", "score")
 
-    def tabulate(self, rules: Rules) -> MoveTable:
+    def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable:
         return _card_for(rules).tabulate(rules)
 
 

@@ -13,7 +13,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -26,13 +26,10 @@ from thousand.core.positions import Position, scores_of
 from thousand.core.rules import Rules
 from thousand.errors import StrategyError
 from thousand.language.message import Message
-from thousand.strategies.base import Bot, fault, name_of
+from thousand.strategies.base import Bot, MoveTable, fault, name_of
 from thousand.strategies.functions import Function
 from thousand.strategies.global_chance import any_draws, global_generators
 from thousand.system.progress import notice, progress
-
-if TYPE_CHECKING:
-    from thousand.strategies.tabulating import MoveTable
 
 Moves = tuple[Move, ...]
 
@@ -77,7 +74,7 @@ class Audited(Bot):
         """One of two or more legal moves. In a real game, `sampled` holds `game` and `rng`."""
 
     @abc.abstractmethod
-    def fill_table(self, rules: Rules) -> "MoveTable":
+    def fill_table(self, rules: Rules) -> MoveTable:
         """The table, before any audit."""
 
     @abc.abstractmethod
@@ -90,7 +87,7 @@ class Audited(Bot):
             return moves[0]
         return self.decide(game.rules, game.position, moves, game=game, rng=rng)
 
-    def tabulate(self, rules: Rules) -> "MoveTable | None":
+    def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable | None:
         if self.is_built_in:
             return self.fill_table(rules)
         if self.function and self.function.takes("game", "rng"):
@@ -120,7 +117,7 @@ class Audited(Bot):
         player.function = self.function and change(self.function)
         return player
 
-    def answers(self, rules: Rules, table: "MoveTable", game: Ints) -> Iterator[Answer]:
+    def answers(self, rules: Rules, table: MoveTable, game: Ints) -> Iterator[Answer]:
         """Its answers in one game from `sample_games`. Those that agree may be left out."""
         for row in game.tolist():
             position, moves, in_table = read_row(rules, table, row)
@@ -147,7 +144,7 @@ class Audited(Bot):
         return False
 
 
-def read_row(rules: Rules, table: "MoveTable", row: list[int]) -> tuple[Position, Moves, Move]:
+def read_row(rules: Rules, table: MoveTable, row: list[int]) -> tuple[Position, Moves, Move]:
     """The position in a row of `sample_games`, its legal moves, and the table's move."""
     _, mover, other, steps, roll, keep, bank, _ = row
     compiled, turn, faces = compile_rules(rules), steps * rules.step, table.classes.rolls[roll]
@@ -162,8 +159,8 @@ Player = TypeVar("Player", bound=Audited)
 
 
 def audited(
-    player: Player, rules: Rules, fill: "Callable[[Player], MoveTable | None]"
-) -> "MoveTable | None":
+    player: Player, rules: Rules, fill: Callable[[Player], MoveTable | None]
+) -> MoveTable | None:
     """The table that `fill` makes from a strategy, if the strategy then plays as that table says.
 
     The user's own object is asked only once copies have shown that questions do not change it.
@@ -184,8 +181,8 @@ def audited(
 
 
 def _checked(
-    make: Callable[[], Player], rules: Rules, fill: "Callable[[Player], MoveTable | None]"
-) -> "MoveTable | None":
+    make: Callable[[], Player], rules: Rules, fill: Callable[[Player], MoveTable | None]
+) -> MoveTable | None:
     """Fill a table from one player that `make` gives, and compare it with the play of others."""
 
     def make_plain() -> Player:
@@ -228,7 +225,7 @@ def _checked(
 def _difference(
     make: Callable[[], Audited],
     rules: Rules,
-    table: "MoveTable",
+    table: MoveTable,
     opening: list[Answer],
     seconds: float,
 ) -> Answer | None:
@@ -251,7 +248,7 @@ def _difference(
     return ties[0] if len(ties) > _TIE_SHARE * moves else None
 
 
-def _games(rules: Rules, table: "MoveTable", seconds: float) -> Iterator[Ints]:
+def _games(rules: Rules, table: MoveTable, seconds: float) -> Iterator[Ints]:
     """The games that every audit asks about, and then more of them until the `seconds` are up."""
     standings = np.flatnonzero(compile_rules(rules).real)
     least = sample_games(table.policy, standings, _LEAST_ROLLS, seed=0)

@@ -3,23 +3,26 @@
 import abc
 import copy
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from solvers.model import Policy
 from solvers.policy.groups import Groups, View, groups_for
-from thousand.core.compiled import compile_rules
+from solvers.policy.table import decode
+from solvers.turn.forward import Outcomes, outcomes_of
+from thousand.core.compiled import Classes, compile_rules
 from thousand.core.game import Game
-from thousand.core.moves import Move, find_move
+from thousand.core.moves import Move, as_move, find_move
 from thousand.core.positions import Position, sides
 from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
 from thousand.errors import StrategyError, ThousandError, short_repr
+from thousand.language.message import Message
 from thousand.strategies.functions import Function, in_short, raised_at
+from thousand.system.progress import progress
 from thousand.system.text import printable
-
-if TYPE_CHECKING:
-    from thousand.strategies.tabulating import MoveTable
+from thousand.system.threads import worker_count
 
 
 class Strategy(abc.ABC):
@@ -49,6 +52,32 @@ class Origin(NamedTuple):
     place: str  # as in `file.py, line 3`
 
 
+class MoveTable:
+    """A strategy's policy, and the classes of rolls that it is listed by."""
+
+    def __init__(self, policy: Policy, classes: Classes) -> None:
+        self.policy, self.classes = policy, classes
+        self._outcomes: Outcomes | None = None
+
+    # A `cached_property` would make all threads queue for one lock in Python 3.11.
+    @property
+    def outcomes(self) -> Outcomes:
+        """The chance of each way in which its turns can end."""
+        if self._outcomes is None:
+            with progress(Message("work.outcomes")) as report:
+                self._outcomes = outcomes_of(self.policy, report, worker_count(None))
+        return self._outcomes
+
+    def move_at(self, rules: Rules, position: Position) -> Move:
+        """The move at a position that the strategy's own play reaches."""
+        compiled, policy, roll = compile_rules(rules), self.policy, tuple(sorted(position.roll))
+        mover, other = (compiled.number[standing] for standing in sides(position))
+        plan = policy.plan_at[mover, other if policy.plan_at.shape[1] > 1 else 0]
+        row = policy.rows[policy.plans[plan + position.turn // rules.step]]
+        place, bank = decode(int(row[self.classes.number[roll]]))
+        return as_move(compiled.offers[roll][place], bank)
+
+
 class Bot(Strategy):
     """A strategy as the toolkit holds it.
 
@@ -66,15 +95,12 @@ class Bot(Strategy):
         """The user's object that plays game after game, or None."""
         return self.function.memory if self.function else None
 
-    def tabulate(self, rules: Rules) -> "MoveTable | None":
-        """Every move that it can come to make, or None if it must be asked game by game."""
-        return None
+    def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable | None:
+        """Every move that it can come to make, or None if it must be asked game by game.
 
-    def tabulate_for(self, rules: Rules, seats: int) -> "MoveTable | None":
-        """Its table for two players, if that also holds for a game with so many seats."""
-        if seats > 2 and self.sees_every_seat and self.view(rules).opponent != "nothing":
-            return None
-        return self.tabulate(rules)
+        With more than two `seats`, the table is read by the mover's and the leader's standings.
+        """
+        return None
 
     def view(self, rules: Rules) -> View:
         """What its moves may depend on. A strategy gives either this or `groups`."""
@@ -110,6 +136,7 @@ class Wrapped(Bot):
 
     def __init__(self, player: Bot) -> None:
         self.player, self.origin, self.is_exact = player, player.origin, player.is_exact
+        self.sees_every_seat = player.sees_every_seat
 
     @property
     def name(self) -> str:
@@ -130,6 +157,9 @@ class Wrapped(Bot):
     def memory(self) -> object:
         return self.player.memory
 
+    def view(self, rules: Rules) -> View:
+        return self.player.view(rules)
+
     def groups(self, rules: Rules) -> Groups:
         return self.player.groups(rules)
 
@@ -147,12 +177,9 @@ class Wrapped(Bot):
         with self.around():
             self.player.new_game()
 
-    def tabulate(self, rules: Rules) -> "MoveTable | None":
-        return self.tabulate_for(rules, 2)
-
-    def tabulate_for(self, rules: Rules, seats: int) -> "MoveTable | None":
+    def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable | None:
         with self.around():
-            return self.player.tabulate_for(rules, seats)
+            return self.player.tabulate(rules, seats)
 
     def for_game(self) -> Bot:
         with self.around():

@@ -15,10 +15,9 @@ from thousand.core.compiled import Detail, compile_rules
 from thousand.core.moves import Move, legal_moves
 from thousand.core.positions import Position, sides
 from thousand.core.rules import Rules
-from thousand.strategies.audit import Audited
-from thousand.strategies.audit import Moves as Moves
+from thousand.strategies.audit import Audited, Moves
+from thousand.strategies.base import MoveTable
 from thousand.strategies.positions import Positions, only, positions_of, standing_arrays
-from thousand.strategies.tabulating import MoveTable
 
 
 class Full(Audited):

@@ -13,9 +13,8 @@ from thousand.core.game import Game
 from thousand.core.moves import Move
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError
-from thousand.strategies.base import Bot
+from thousand.strategies.base import Bot, MoveTable
 from thousand.strategies.stop_rules import Question, StopRule
-from thousand.strategies.tabulating import MoveTable
 
 
 @functools.lru_cache(maxsize=8)
@@ -96,6 +95,6 @@ class Random(Bot):
         moves = game.legal_moves()
         return moves[rng.integers(len(moves))]
 
-    def tabulate(self, rules: Rules) -> MoveTable:
+    def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable:
         classes = compile_rules(rules).classes("effects")
         return MoveTable(table.at_random(classes.model, compile_rules(rules).board), classes)

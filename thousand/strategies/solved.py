@@ -18,8 +18,7 @@ from thousand.solving.compute import LARGE, cache_key, turns_to_finish
 from thousand.solving.solution import is_ready, solve, values_of
 from thousand.solving.values import Values
 from thousand.storage import cache
-from thousand.strategies.base import Bot
-from thousand.strategies.tabulating import MoveTable
+from thousand.strategies.base import Bot, MoveTable
 from thousand.system.progress import progress
 from thousand.system.threads import worker_count
 
@@ -50,9 +49,6 @@ class Solved(Bot):
         self, name: str, source: Callable[[Rules], Values] | None, fixed: Values | None = None
     ) -> None:
         self.name, self._source, self._fixed = name, source, fixed
-
-    def values(self, rules: Rules) -> Values:
-        return self._fixed or self._made_for(rules)
 
     def _made_for(self, rules: Rules) -> Values:
         if self._source is None:
@@ -86,15 +82,20 @@ class Solved(Bot):
         now, moves = game.position, game.legal_moves()
         if len(moves) == 1 or wins(compile_rules(game.rules), now, moves[0]):
             return moves[0]
-        return self.values(game.rules).best_move(now, moves)
+        return values_for(self, game.rules).best_move(now, moves)
 
     def view(self, rules: Rules) -> View:
         if self._fixed:
             return greedy.view_of(self._fixed.valuation)
         return View("standing", "standing" if self._source is optimal else "nothing")
 
-    def tabulate(self, rules: Rules) -> MoveTable:
-        return greedy_table(self.values(rules), rules, False)
+    def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable:
+        return greedy_table(values_for(self, rules), rules, False)
+
+
+def values_for(player: Solved, rules: Rules) -> Values:
+    """The values that a strategy plays by under these rules."""
+    return player._fixed or player._made_for(rules)
 
 
 def tied_to(player: Solved, rules: Rules) -> Solved:

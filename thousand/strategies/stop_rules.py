@@ -21,11 +21,10 @@ from thousand.core.standings import Standing
 from thousand.errors import StrategyError, short_repr
 from thousand.strategies.arguments import MOVER, OPPONENT, STANDING_INPUTS
 from thousand.strategies.audit import MIXES_POSITIONS, Answer, Audited, Moves, read_row
-from thousand.strategies.base import fault
+from thousand.strategies.base import MoveTable, fault
 from thousand.strategies.functions import Function
 from thousand.strategies.keeps import RatedKeeps, read_keeps
 from thousand.strategies.positions import standing_arrays
-from thousand.strategies.tabulating import MoveTable
 
 # A question holds a stop rule's inputs by name: `turn`, `dice_left`, and those that it takes from
 # the two standings. Each is one number, or else each is an array with a number for many positions.

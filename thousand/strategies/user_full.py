@@ -14,11 +14,10 @@ from thousand.core.rules import Rules
 from thousand.errors import short_repr
 from thousand.strategies.arguments import OPPONENT, STANDING_INPUTS
 from thousand.strategies.audit import MIXES_POSITIONS, REPEATS, Answer, Moves, audited
-from thousand.strategies.base import Bot, fault, legal_answer
+from thousand.strategies.base import Bot, MoveTable, fault, legal_answer
 from thousand.strategies.full import Full
 from thousand.strategies.functions import Function
 from thousand.strategies.positions import Positions
-from thousand.strategies.tabulating import MoveTable
 from thousand.strategies.watched import Watched, WithheldError
 
 # A game is small if it has at most this many positions. Play reaches only a part of them.
@@ -117,10 +116,7 @@ class OneByOne(Full):
         # In a real game, `ask` checks the answer, after it has checked that the game is unchanged.
         return answer if sampled else moves[_place_of(self, rules, position, moves, answer)]
 
-    def tabulate(self, rules: Rules) -> MoveTable | None:
-        return self.tabulate_for(rules, 2)
-
-    def tabulate_for(self, rules: Rules, seats: int) -> MoveTable | None:
+    def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable | None:
         """Try the quick table that ignores the opponent first, and then that of all opponents."""
         if self.function.takes("game", "rng"):
             return None
