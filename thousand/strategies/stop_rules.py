@@ -105,7 +105,7 @@ class StopRule(Audited):
         question = self.question(*sides(position), position.turn + move.points, move.dice_left)
         banks = self.stops(rules, {name: np.full(size, value) for name, value in question.items()})
         has_keep = self.keeps.pick(rules, position, moves).keep == move.keep
-        return np.logical_and(has_keep, banks == move.bank)
+        return (banks if move.bank else ~banks) & has_keep
 
     def functions(self) -> list[Function]:
         rating = [self.keeps.function] if isinstance(self.keeps, RatedKeeps) else []
