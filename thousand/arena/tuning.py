@@ -5,6 +5,7 @@ search needs none: it tries a stride each way along one parameter after another,
 helps, and halves the stride when it does not.
 """
 
+import contextlib
 import dataclasses
 import math
 import numbers
@@ -234,15 +235,16 @@ def tune(
     family = Family(function, shared, opponents, settings, executor)
     with progress("Tuning") as report:
         search = _Search(family, axes, most, report)
+        starts = [start] if start else search.scattered(np.random.default_rng(settings.seed))
         try:
-            search.run([start] if start else search.scattered(np.random.default_rng(settings.seed)))
-        except _OutOfTrialsError:
-            pass
+            with contextlib.suppress(_OutOfTrialsError):
+                search.run(starts)
+            # Most trials had a brief audit, so the best is given a full one.
+            table_for(family.at(search.point(search.best)), settings)
         except KeyboardInterrupt:
             if not search.best:
                 raise
             warn(f"the search was stopped; this is the best of its {len(search.rows):,} trials")
     best, overall = search.point(search.best), search.chances[search.best]
-    table_for(family.at(best), settings)  # Most trials had a brief audit, so this is a full one.
     trials = pd.DataFrame(search.rows)
     return Tuning(best=best, overall=overall, strategy=family.at(best), trials=trials)
