@@ -12,6 +12,7 @@ LEGAL, OVERSHOOT, AT_GOAL, NOT_FULL, TOO_FEW, HOT_DICE = range(6)
 
 @compilable
 def judge_roll(points: int, need: int, exact: bool) -> int:
+    """Judge rolling on with these points. If the goal is `exact`, passing it is an overshoot."""
     if points < need:
         return LEGAL
     return OVERSHOOT if exact and points > need else AT_GOAL
@@ -21,7 +22,11 @@ def judge_roll(points: int, need: int, exact: bool) -> int:
 def judge_bank(
     points: int, need: int, exact: bool, least: int, may_finish: bool, may_bank: bool
 ) -> int:
-    """The keep `may_finish` if it can be banked at the goal, and `may_bank` if short of it too."""
+    """Judge banking these points.
+
+    `may_finish` says whether the keep can be banked at the goal, and `may_bank` whether it can be
+    banked short of it too.
+    """
     if exact and points > need:
         return OVERSHOOT
     if not may_finish:
@@ -47,5 +52,6 @@ def may_bank(model: Model, limits: StepLimits, keep: int, points: int) -> bool:
 def zones_of(board: Scoreboard, standings: Ints, points: Ints) -> Ints:
     """Label each standing and number of points, so that equal labels get equal verdicts."""
     need, least, exact = (a[standings, None] for a in (board.need, board.least, board.exact))
+    # Each comparison that the judges make is one bit of the label.
     zones: Ints = (points < need) + 2 * (points < least) + 4 * (exact & (points > need))
     return zones

@@ -2,6 +2,8 @@
 
 Points count in scoring steps, and N is the most that any turn needs. A *total* is a score plus the
 turn's points. Rolls that offer the same keeps form a *class*, and a kernel's `roll` is its number.
+
+A comment such as (D + 1,) gives an array's shape.
 """
 
 from collections.abc import Callable
@@ -75,14 +77,14 @@ class Scoreboard(NamedTuple):
     least: Ints  # (S,) the least that may be banked short of it
     exact: Flags  # (S,) whether passing the goal loses the turn
     base: Ints  # (S,) banking a total short of the goal leads to base + landing[total]
-    landing: Ints  # by total: the score that it comes to
-    redirected_totals: Ints  # the truck's total, which comes to another score; or empty
+    landing: Ints  # by total: the score that results, which differs only on the dump truck
+    redirected_totals: Ints  # the dump truck's total, or empty if there is no truck
     at_goal: Ints  # (S,) the standing after reaching the goal; S for a win
     at_barrel: Ints  # (S,) after banking a total past the end of `landing`, but short of the goal
     lost: Ints  # (S,) after a lost turn
     overtaken: Ints  # (S,) after the other player's bank has passed this score
     joined: Ints  # (S,) after it has landed on this score
-    order: Ints  # (S,) the standings, in an order that most turns go up
+    order: Ints  # (S,) the standings, ordered so that most turns lead to a later one
     banks_at: Flags  # (N,) whether some turn can bank exactly so many points
     reaches_goal: Flags  # (S,) whether one turn can
     dead_end: Ints  # (S,) the standing's place among those that cannot finish alone, or -1
@@ -90,12 +92,12 @@ class Scoreboard(NamedTuple):
 
 
 def store_size(standings: int) -> int:
-    """How many chances policy iteration may store: see `game.improvement`."""
+    """Return how many chances policy iteration may store (see `game.improvement`)."""
     return max(8 * standings**2, min(2**23, standings**3))
 
 
 def iteration_bytes(standings: int, seats: int, *, with_store: bool) -> int:
-    """The most memory for iterating a table of one or two seats. Asking this needs no numba.
+    """Return the most bytes that iterating a table of one or two seats takes.
 
     Each entry has three doubles, and twelve singles of history. With a store, a position also has
     the place of its turn, and its correction.

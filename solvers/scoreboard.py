@@ -25,12 +25,13 @@ def stays(board: Scoreboard, standing: int) -> bool:
 
 @compilable
 def is_redirected(board: Scoreboard, total: int) -> bool:
-    """Whether a bank to this total lands on the dump truck, and so comes to another score."""
+    """Whether a bank to this total lands on the dump truck, which changes the score."""
     return bool(total < len(board.landing) and board.landing[total] != total)
 
 
 @compilable
 def is_stalemate(board: Scoreboard, mover: int, other: int) -> bool:
+    """Whether neither player can ever finish from this position."""
     if not len(board.stalemate):
         return False
     mine, theirs = board.dead_end[mover], board.dead_end[other]
@@ -45,7 +46,7 @@ def can_overtake(board: Scoreboard, score: int, theirs: int) -> bool:
 
 @compilable
 def after_bank(board: Scoreboard, mover: int, other: int, steps: int) -> tuple[int, int]:
-    """The mover's standing, which may be a win, and the other's, after a bank of so many steps."""
+    """Return the mover's standing, which may be a win, and the other's, after banking `steps`."""
     old, theirs = board.score[mover], board.score[other]
     if steps >= board.need[mover]:
         mine = board.at_goal[mover]
@@ -94,9 +95,9 @@ def fill_worths(
     score, need, alone = board.score[mover], board.need[mover], len(after) == 1
     row, passed_row = (0, 0) if alone else (other, board.overtaken[other])
     passing, end = runs_of(board, mover, other, first)
-    here = board.base[mover] + score
-    _copy(after[row, here + first :], worths[first:passing])
-    _copy(after[passed_row, here + passing :], worths[passing:end])
+    column = board.base[mover] + score
+    _copy(after[row, column + first :], worths[first:passing])
+    _copy(after[passed_row, column + passing :], worths[passing:end])
     for total in board.redirected_totals:
         if first <= total - score < end:
             worths[total - score] = _worth_of_bank(board, after, mover, other, total - score)
@@ -110,7 +111,7 @@ def fill_worths(
 
 @compilable
 def best_end(board: Scoreboard, standing: int, worths: Floats) -> float:
-    """The highest worth of any bank that this turn can make, or 0 if it can make none.
+    """Return the highest worth of any bank that this turn can make, or 0 if it can make none.
 
     It is meant only for turns whose goal wins the game.
     """

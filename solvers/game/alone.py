@@ -15,21 +15,31 @@ NEGLIGIBLE = 1e-17
 def turns_alone(
     board: Scoreboard, outcomes: Outcomes, mover: int, other: int, limit: int
 ) -> tuple[Floats, Floats]:
-    """The chances to finish on turn n, and to be playing still after it, for n up to `limit`."""
-    where = np.zeros((2, len(board.score) + 1))
-    finished, left = np.zeros(limit + 1), np.zeros(limit + 1)
-    where[0, mover] = left[0] = 1.0
+    """Return the chances to finish on turn n, and to be playing after it, for n up to `limit`."""
+    # Row 0 has the chance of each standing, and row 1 is working space for the next turn's.
+    standing_chances = np.zeros((2, len(board.score) + 1))
+    finished, still_playing = np.zeros(limit + 1), np.zeros(limit + 1)
+    standing_chances[0, mover] = still_playing[0] = 1.0
     for first, last in slices(limit, len(board.score) * board.longest // 8 + 1):
-        if left[first] >= NEGLIGIBLE:
+        if still_playing[first] >= NEGLIGIBLE:
             turns = slice(first + 1, last + 1)
-            _play(board, outcomes, other, where[0], where[1], finished[turns], left[turns])
-    return finished, left
+            _play(
+                board,
+                outcomes,
+                other,
+                standing_chances[0],
+                standing_chances[1],
+                finished[turns],
+                still_playing[turns],
+            )
+    return finished, still_playing
 
 
 @helper
 def _take_turn(
     board: Scoreboard, outcomes: Outcomes, mover: int, other: int, weight: float, onward: Floats
 ) -> None:
+    """Add to `onward` the chance of each standing after the mover's turn, times `weight`."""
     plan = plan_start(outcomes, mover, other)
     sides = side_of(board, mover), side_of(board, other)
     pass_on(outcomes.chances, plan, weight, onward, onward, sides[0], sides[1])
@@ -41,70 +51,76 @@ def _play(
     board: Scoreboard,
     outcomes: Outcomes,
     other: int,
-    where: Floats,
+    current: Floats,
     onward: Floats,
     finished: Floats,
-    left: Floats,
+    still_playing: Floats,
 ) -> None:
-    """Play `len(finished)` more turns from the chances `where` of each standing."""
+    """Play `len(finished)` more turns, from the `current` chance of each standing."""
     size = len(board.score)
     for turn in range(len(finished)):
         for mover in range(size):
-            if where[mover] > NEGLIGIBLE**2:
-                _take_turn(board, outcomes, mover, other, where[mover], onward)
-        rest = 0.0
+            if current[mover] > NEGLIGIBLE**2:
+                _take_turn(board, outcomes, mover, other, current[mover], onward)
+        unfinished = 0.0
         for mover in range(size):
-            where[mover], onward[mover] = onward[mover], 0.0
-            rest += where[mover]
-        finished[turn], left[turn], onward[size] = onward[size], rest, 0.0
-        if rest < NEGLIGIBLE:
+            current[mover], onward[mover] = onward[mover], 0.0
+            unfinished += current[mover]
+        finished[turn], still_playing[turn], onward[size] = onward[size], unfinished, 0.0
+        if unfinished < NEGLIGIBLE:
             break
 
 
 def mean_turns(
     board: Scoreboard, outcomes: Outcomes, other: int, *, leak: float = 0.0, never: float = math.inf
 ) -> Floats:
-    """The mean number of turns to finish from each standing, or `never` if it may not.
+    """Return the mean turns to finish from each standing, or `never` if finishing is uncertain.
 
     With a `leak`, each turn has that chance to end the game at once.
     """
     size = len(board.score)
-    steps = np.zeros((size, size + 1))
-    _fill_steps(board, outcomes, other, steps)
-    steps[:, size] += leak
-    steps[board.dead_end >= 0] = 0.0
+    transitions = np.zeros((size, size + 1))
+    _fill_transitions(board, outcomes, other, transitions)
+    transitions[:, size] += leak
+    transitions[board.dead_end >= 0] = 0.0
     # In the board's order few turns lead back, so there is little to eliminate.
-    steps = steps[np.ix_(board.order, np.append(board.order, size))]
+    transitions = transitions[np.ix_(board.order, np.append(board.order, size))]
     turns = np.append(np.ones(size), 0.0)
-    _eliminate(steps, turns, never)
+    _eliminate(transitions, turns, never)
     return turns[np.argsort(board.order)]
 
 
 @kernel
-def _fill_steps(board: Scoreboard, outcomes: Outcomes, other: int, steps: Floats) -> None:
-    for mover in range(len(steps)):
-        _take_turn(board, outcomes, mover, other, 1.0, steps[mover])
+def _fill_transitions(
+    board: Scoreboard, outcomes: Outcomes, other: int, transitions: Floats
+) -> None:
+    """Fill in the chance that one turn leads from each standing to each other, or to a win."""
+    for mover in range(len(transitions)):
+        _take_turn(board, outcomes, mover, other, 1.0, transitions[mover])
 
 
 @kernel_with(reorder=True)
-def _eliminate(steps: Floats, turns: Floats, never: float) -> None:
-    """Solve turns = 1 + steps @ turns, with no subtraction, so that tiny chances are not lost."""
-    for k in range(len(steps)):
-        onward, leaves = steps[k, k + 1 :], 0.0
+def _eliminate(transitions: Floats, turns: Floats, never: float) -> None:
+    """Solve turns = 1 + transitions @ turns in place, by Gaussian elimination.
+
+    It never subtracts, so that tiny chances are not lost.
+    """
+    for pivot in range(len(transitions)):
+        onward, leaving_chance = transitions[pivot, pivot + 1 :], 0.0
         for chance in onward:
-            leaves += chance
-        if leaves == 0.0:
-            onward[-1], turns[k], leaves = 1.0, never, 1.0
-        turns[k] = min(turns[k] / leaves, never)
+            leaving_chance += chance
+        if leaving_chance == 0.0:
+            onward[-1], turns[pivot], leaving_chance = 1.0, never, 1.0
+        turns[pivot] = min(turns[pivot] / leaving_chance, never)
         for j in range(len(onward)):
-            onward[j] /= leaves
-        for i in range(k + 1, len(steps)):
-            back, row = steps[i, k], steps[i, k + 1 :]
-            if back > 0.0:
-                turns[i] += back * turns[k]
+            onward[j] /= leaving_chance
+        for i in range(pivot + 1, len(transitions)):
+            to_pivot, row = transitions[i, pivot], transitions[i, pivot + 1 :]
+            if to_pivot > 0.0:
+                turns[i] += to_pivot * turns[pivot]
                 for j in range(len(onward)):
-                    row[j] += back * onward[j]
-    for k in range(len(steps) - 1, -1, -1):
-        for j in range(k + 1, len(steps)):
-            if steps[k, j] > 0.0:
-                turns[k] = min(turns[k] + steps[k, j] * turns[j], never)
+                    row[j] += to_pivot * onward[j]
+    for pivot in range(len(transitions) - 1, -1, -1):
+        for j in range(pivot + 1, len(transitions)):
+            if transitions[pivot, j] > 0.0:
+                turns[pivot] = min(turns[pivot] + transitions[pivot, j] * turns[j], never)

@@ -27,21 +27,22 @@ _WORTHWHILE = 3  # Fewer players than this are quicker one by one.
 
 
 def memory(size: int) -> int:
-    """The bytes that one call of `matches` takes, with so many steps to the target."""
+    """Return the bytes that one call of `matches` takes, with `size` steps to the target."""
     return 12 * LANES * size**2
 
 
 def matches(
     board: Scoreboard, players: Sequence[Outcomes], other: Outcomes, progress: Progress = silent
 ) -> Floats:
-    """For each of at most `LANES` players, its chance going first and going second."""
-    blind = all(player.ignore_opponent for player in players)
-    if len(players) < _WORTHWHILE or not (board.rising and blind):
+    """Return, for each of at most `LANES` players, its chance going first and going second."""
+    all_ignore_opponent = all(player.ignore_opponent for player in players)
+    if len(players) < _WORTHWHILE or not (board.rising and all_ignore_opponent):
         return np.array([evaluate.match(board, player, other, progress) for player in players])
     size = len(board.score)
     bundle = aligned(len(players[0].chances))
     for lane, player in enumerate(players):
         bundle[:, lane] = player.chances
+    # This sum is above 0 for the banks that any player makes, so the others can be skipped.
     any_lane = players[0]._replace(chances=np.sum([player.chances for player in players], axis=0))
     a_moves, b_moves = aligned(size + 1), aligned(size + 1, size)
     b_moves[size] = 1.0
@@ -54,7 +55,10 @@ def matches(
 
 @helper
 def _expected(chances: Floats, values: Floats, start: int) -> object:
-    """The dot product in each lane. It keeps two sums, so that no addition waits for the last."""
+    """Return each lane's sum of chance times value over the banks of a turn from `start`.
+
+    It keeps two running sums, so that no addition waits for the one before it.
+    """
     even = odd = splat(0.0)
     steps = len(chances) - 1
     while steps > 1:
@@ -84,18 +88,20 @@ def _settle(
     """
     size, zero, one = len(board.score), splat(0.0), splat(1.0)
     for i in range(last - 1, first - 1, -1):
-        start, here = np.int64(any_lane.plan_at[i, 0]), b_moves[i]
+        start, row = np.int64(any_lane.plan_at[i, 0]), b_moves[i]
         for steps, used in enumerate(outcomes_at(board, any_lane, i, 0)):
             if steps and used:
-                chance, there = load(bundle, (start + steps) * LANES), b_moves[i + steps]
+                chance, row_after_bank = load(bundle, (start + steps) * LANES), b_moves[i + steps]
                 for at in range(0, size * LANES, LANES):
-                    store(here, at, multiply_add(chance, load(there, at), load(here, at)))
-        counts = load(bundle, start * LANES)
-        lost = multiply_add(splat(-1.0), counts, one)
+                    store(row, at, multiply_add(chance, load(row_after_bank, at), load(row, at)))
+        bank_chance = load(bundle, start * LANES)
+        lost = multiply_add(splat(-1.0), bank_chance, one)
         for j in range(size - 1, -1, -1):
             theirs = outcomes_at(board, b, j, i)
-            p, q = load(here, j * LANES), _expected(theirs, a_moves, j)
-            either = multiply_add(splat(theirs[0]), lost, counts)
-            x = if_greater(either, zero, divide(multiply_add(lost, q, p), either), splat(0.5))
+            p, q = load(row, j * LANES), _expected(theirs, a_moves, j)
+            either_banks = multiply_add(splat(theirs[0]), lost, bank_chance)
+            x = if_greater(
+                either_banks, zero, divide(multiply_add(lost, q, p), either_banks), splat(0.5)
+            )
             store(a_moves, j * LANES, x)
-            store(here, j * LANES, multiply_add(splat(1.0 - theirs[0]), x, q))
+            store(row, j * LANES, multiply_add(splat(1.0 - theirs[0]), x, q))

@@ -24,11 +24,11 @@ from solvers.native.vectors import LANES
 from solvers.scoreboard import stays
 from solvers.turn.lanes import Lanes, Layout, lanes_for, layout_for, set_turn, sweep, turn_gain
 
-_FAIR_CHANCE = 1e-3
+_FAIR_CHANCE = 1e-3  # With a lower chance to bank, a player may do best to wait.
 
 
 class Equilibrium(NamedTuple):
-    win: Floats  # (S, S)
+    win: Floats  # by the mover's standing and the other's
     residual: float  # a bound on the Bellman error
     passes: int
 
@@ -36,6 +36,7 @@ class Equilibrium(NamedTuple):
 def solve(
     model: Model, board: Scoreboard, workers: int = 1, progress: Progress = silent
 ) -> Equilibrium:
+    """Return the mover's chance at every position when both players play best."""
     size, layout = len(board.score), layout_for(model, board)
     after = np.full((size, size + 1), 0.5)
     after[:, size] = 1.0
@@ -45,20 +46,22 @@ def solve(
 
     tiles = wavefront.tiles(board, width=LANES, parts=8, shortest=4)
 
-    def settler() -> threads.Call:
-        both = lanes_for(layout), lanes_for(layout)
-        return functools.partial(_settle, board, layout, *both, after, searches, residuals)
+    def make_worker() -> threads.Call:
+        lanes_of_both = lanes_for(layout), lanes_for(layout)
+        return functools.partial(_settle, board, layout, *lanes_of_both, after, searches, residuals)
 
     def one_pass(progress: Progress) -> None:
         residuals[:] = 0.0
-        threads.run(tiles, settler, workers, progress)
+        threads.run(tiles, make_worker, workers, progress)
 
     if board.rising:
         one_pass(progress)
         change, passes = 0.0, 1
     else:
-        given = model, board, None, after[None], one_pass
-        change, passes = improvement.settle(*given, workers, progress)
+        opponent, one_seat = None, after[None]  # With no fixed opponent, A plays against itself.
+        change, passes = improvement.settle(
+            model, board, opponent, one_seat, one_pass, workers, progress
+        )
     return Equilibrium(1.0 - after[:, :size], roots.accept(residuals + change), passes)
 
 
@@ -70,6 +73,7 @@ def _nobody_waits(layout: Layout, board: Scoreboard) -> bool:
     lanes.may_pass[:] = not board.exact[0]
     for first in range(0, size, LANES):
         scores = np.minimum(np.arange(first, first + LANES), size - 1)
+        # If every legal bank is worth 1, the gain of a turn is its best chance to bank.
         allowed = np.arange(size + 1)[:, None] >= scores + board.least[scores]
         lanes.worths[:], lanes.begin[:] = np.where(allowed, 1.0, -np.inf), scores
         sweep(layout, lanes, 0, LANES)
@@ -80,7 +84,10 @@ def _nobody_waits(layout: Layout, board: Scoreboard) -> bool:
 
 @helper
 def _pair(board: Scoreboard, high: int, diagonal: int) -> tuple[int, int]:
-    """The pair's standings. The first is swept last, so it may need the other's new value."""
+    """Return the standings of the pair with this high rank on this diagonal.
+
+    The first is swept last, so it is the one that may need the other's new value.
+    """
     a, b = board.order[diagonal - high], board.order[high]
     return (b, a) if stays(board, b) and not stays(board, a) else (a, b)
 
@@ -115,6 +122,7 @@ def _settle(
             else:  # There is no circle, and x is what B's lost turn leaves to A.
                 roots.pin(search, 1.0 - b_turns.lost[0, lane])
 
+        # Each search's x is the guess at A's chance. Sweep both turns until every search has ended.
         settled = False
         while not settled:
             for lane in range(first, end):
@@ -127,15 +135,15 @@ def _settle(
             sweep(layout, a_turns, first, end)
             settled = True
             for lane in range(first, end):
-                mine, theirs = turn_gain(layout, a_turns, lane), turn_gain(layout, b_turns, lane)
-                settled &= advance(searches[start + lane], mine, theirs)
+                a_gain, b_gain = turn_gain(layout, a_turns, lane), turn_gain(layout, b_turns, lane)
+                settled &= advance(searches[start + lane], a_gain, b_gain)
 
         for lane in range(first, end):
             (a, b), x = _pair(board, start + lane, diagonal), searches[start + lane, roots.X]
-            mine, theirs = turn_gain(layout, a_turns, lane), turn_gain(layout, b_turns, lane)
+            a_gain, b_gain = turn_gain(layout, a_turns, lane), turn_gain(layout, b_turns, lane)
             if is_circle(board, a, b):
-                error = write_pair(after, a, b, x, mine, theirs)
+                error = write_pair(after, a, b, x, a_gain, b_gain)
                 residuals[start + lane] = max(residuals[start + lane], error)
             else:
-                after[b, a] = min(max(x - theirs, 0.0), 1.0)
-                after[a, b] = min(max(1.0 - a_turns.lost[0, lane] - mine, 0.0), 1.0)
+                after[b, a] = min(max(x - b_gain, 0.0), 1.0)
+                after[a, b] = min(max(1.0 - a_turns.lost[0, lane] - a_gain, 0.0), 1.0)

@@ -4,6 +4,9 @@ The table of a match, `chances[seat][mover, other]`, is A's chance with that sea
 and 1 for B. Its last column is where the other has won. A pass goes over the pairs from the top
 down, by the equations of `pairs`. Where scores only rise one pass is enough, and otherwise passes
 are repeated.
+
+A *fixed turn* is one whose moves are decided, so that only its `Outcomes` matter. In the arguments,
+`a` and `b` are the outcomes of the players A and B. S is the number of standings.
 """
 
 import functools
@@ -20,9 +23,10 @@ from solvers.native.vectors import prefetch
 from solvers.turn.ends import Side, expected, fetch_worths, side_of
 from solvers.turn.forward import Outcomes, plan_start
 
-_AHEAD = 3  # pairs
+_PREFETCH_PAIRS_AHEAD = 3
 QUICK_POSITIONS = 250_000
 PASSES_TO_A_BLEND = 4  # Blending after every pass would take longer, and spare no passes.
+_NEGLIGIBLE = 1e-15  # a chance that neither player has finished when their `race` is cut off
 
 
 def is_quick(board: Scoreboard) -> bool:
@@ -31,6 +35,7 @@ def is_quick(board: Scoreboard) -> bool:
 
 
 def memory(board: Scoreboard) -> int:
+    """Return the bytes that a match takes. One pass needs only the two seats' tables of doubles."""
     size = len(board.score)
     return 2 * 8 * size**2 if board.rising else iteration_bytes(size, 2, with_store=False)
 
@@ -41,12 +46,12 @@ def length_of(board: Scoreboard, *players: Outcomes) -> float:
 
 
 def tiles_of(board: Scoreboard) -> threads.Schedule:
-    """Tiles for fixed turns, which are so quick that a tile must hold thousands of pairs."""
+    """Return the tiles for a pass. Fixed turns are so quick that each holds thousands of pairs."""
     return wavefront.tiles(board, width=72, parts=10, shortest=144)
 
 
 def even_chances(board: Scoreboard) -> Floats:
-    """The table of a match, with a half at every position."""
+    """Return the table of a match, with a chance of a half at every unfinished position."""
     size = len(board.score)
     chances = np.full((2, size, size + 1), 0.5)
     chances[0, :, size], chances[1, :, size] = 0.0, 1.0
@@ -61,9 +66,11 @@ def fixed_pass(
     workers: int,
     corrections: Floats | None = None,
 ) -> iteration.Pass:
-    """A pass over the table of a match. `corrections` (S, S) are added to the values of A's turns.
+    """Return a function that makes one pass over the table of a match.
 
     If A plays itself, `chances` may be B's seat alone, from which A's follows.
+
+    `corrections` (S, S) are added to the values of A's turns.
     """
     added = np.zeros((0, 0)) if corrections is None else corrections
     settle = functools.partial(_settle, board, a, b, added, chances)
@@ -71,7 +78,11 @@ def fixed_pass(
 
 
 def mixer_for(board: Scoreboard, chances: Floats, workers: int) -> iteration.Mixer:
-    """A mixer for `fixed_pass`, which reads old values only where a turn sets a player back."""
+    """Return a mixer for `fixed_pass`.
+
+    That pass reads old values only where a turn sets a player back, so only those columns are
+    mixed.
+    """
     rank = np.argsort(board.order)
     fined = board.lost[rank[board.lost] < rank]
     pushed = np.flatnonzero(board.joined != np.arange(len(rank)))
@@ -87,7 +98,7 @@ def match(
     start: tuple[int, int] | None = None,
     workers: int = 1,
 ) -> tuple[float, float]:
-    """A's chance going first, and going second, from A's and B's standings at the `start`."""
+    """Return A's chance going first and going second. `start` has A's and B's standings."""
     chances = even_chances(board)
     one_pass = fixed_pass(board, a, b, chances, workers)
     if board.rising:
@@ -95,8 +106,10 @@ def match(
     else:
         mixer = mixer_for(board, chances, workers)
         iteration.converge(mixer, one_pass, length_of(board, a, b), progress)
-    i, j = start or (board.start, board.start)
-    going_first, going_second = np.clip([chances[0, i, j], chances[1, j, i]], 0.0, 1.0).tolist()
+    a_start, b_start = start or (board.start, board.start)
+    going_first, going_second = np.clip(
+        [chances[0, a_start, b_start], chances[1, b_start, a_start]], 0.0, 1.0
+    ).tolist()
     return going_first, going_second
 
 
@@ -118,12 +131,12 @@ def _settle(
         first, end = wavefront.lows_in(top, bottom, high)
         for low in range(end - 1, first - 1, -1):
             # The lower standings' rows lie far apart in memory, so they are asked for early.
-            soon = board.order[max(low - _AHEAD, 0)]
+            upcoming = board.order[max(low - _PREFETCH_PAIRS_AHEAD, 0)]
             for seat in range(len(chances)):
-                fetch_worths(chances[seat], higher, soon)
-            _fetch(a.plan_at, soon, higher.standing)
-            _fetch(b.plan_at, soon, higher.standing)
-            _fetch(corrections, soon, higher.standing)
+                fetch_worths(chances[seat], higher, upcoming)
+            _prefetch_entry(a.plan_at, upcoming, higher.standing)
+            _prefetch_entry(b.plan_at, upcoming, higher.standing)
+            _prefetch_entry(corrections, upcoming, higher.standing)
             lower = side_of(board, board.order[low])
             _settle_pair(a, b, corrections, chances, higher, lower)
             if len(chances) == 2 and low < high:
@@ -131,7 +144,7 @@ def _settle(
 
 
 @helper
-def _fetch(table: Counts | Floats, mover: int, other: int) -> None:
+def _prefetch_entry(table: Counts | Floats, mover: int, other: int) -> None:
     if table.shape[1] > 1:
         place = mover * table.shape[1] + other
         prefetch(table, place, place + 1)
@@ -141,31 +154,41 @@ def _fetch(table: Counts | Floats, mover: int, other: int) -> None:
 def _settle_pair(
     a: Outcomes, b: Outcomes, corrections: Floats, chances: Floats, a_side: Side, b_side: Side
 ) -> None:
-    """The names are those of the equations in `pairs`."""
-    a_moves, b_moves, i, j = chances[0], chances[len(chances) - 1], a_side.standing, b_side.standing
-    mine, theirs = plan_start(a, i, j), plan_start(b, j, i)
-    a_counts, b_counts = a.chances[mine], b.chances[theirs]
-    p = expected(a.chances, mine, b_moves, a_side, b_side)
-    q = expected(b.chances, theirs, a_moves, b_side, a_side)
-    b_lost = a_moves[i, b_side.lost]
+    """Update A's chance at both positions of a pair, with A on the standing i and B on j.
+
+    `a_banks` and `b_banks` are the chances that each turn banks: a and b in `pairs`. `a_worth` and
+    `b_worth` sum A's chance to win over those banks: p and q there.
+    """
+    a_to_move, b_to_move = chances[0], chances[len(chances) - 1]
+    i, j = a_side.standing, b_side.standing
+    a_plan, b_plan = plan_start(a, i, j), plan_start(b, j, i)
+    a_banks, b_banks = a.chances[a_plan], b.chances[b_plan]
+    a_worth = expected(a.chances, a_plan, b_to_move, a_side, b_side)
+    b_worth = expected(b.chances, b_plan, a_to_move, b_side, a_side)
+    after_b_lost = a_to_move[i, b_side.lost]
     if len(corrections):
-        p += corrections[i, j]
+        a_worth += corrections[i, j]
     if len(chances) == 1:  # What was read for B's turn is B's own chance.
-        q = b_counts - q - (corrections[j, i] if len(corrections) else 0.0)
-        b_lost = 1.0 - b_lost
+        b_worth = b_banks - b_worth - (corrections[j, i] if len(corrections) else 0.0)
+        after_b_lost = 1.0 - after_b_lost
     if a_side.lost != i:
-        x = p + (1.0 - a_counts) * b_moves[j, a_side.lost]
+        a_chance = a_worth + (1.0 - a_banks) * b_to_move[j, a_side.lost]
     elif b_side.lost != j:
-        x = p + (1.0 - a_counts) * (q + (1.0 - b_counts) * b_lost)
+        a_chance = a_worth + (1.0 - a_banks) * (b_worth + (1.0 - b_banks) * after_b_lost)
     else:
-        x = fixed_chance(p, a_counts, q, b_counts)
-    a_moves[i, j] = 1.0 - x if len(chances) == 1 else x
-    b_moves[j, i] = q + (1.0 - b_counts) * (x if b_side.lost == j else b_lost)
+        a_chance = fixed_chance(a_worth, a_banks, b_worth, b_banks)
+    a_to_move[i, j] = 1.0 - a_chance if len(chances) == 1 else a_chance
+    b_to_move[j, i] = b_worth + (1.0 - b_banks) * (a_chance if b_side.lost == j else after_b_lost)
 
 
 def race(board: Scoreboard, outcomes: Outcomes) -> Floats:
-    """Both results of `turns_alone` from 0, for enough turns for all but the slowest players."""
-    return np.array(turns_alone(board, outcomes, 0, 0, 8 * max(board.longest, 32)))
+    """Return both arrays of `turns_alone` from a score of 0, as the rows of one array.
+
+    They cover enough turns for all but the slowest players to finish.
+    """
+    return np.array(
+        turns_alone(board, outcomes, mover=0, other=0, limit=8 * max(board.longest, 32))
+    )
 
 
 def races(players: Floats) -> tuple[Floats, Flags]:
@@ -174,6 +197,6 @@ def races(players: Floats) -> tuple[Floats, Flags]:
     Whoever goes first wins by finishing on turn n while the other is still playing after n - 1.
     Returns that chance, row going first, and where the tails that were cut off are negligible.
     """
-    finished, left = players[:, 0], players[:, 1]
-    first = np.clip(finished[:, 1:] @ left[:, :-1].T, 0.0, 1.0)
-    return first, np.outer(left[:, -1], left[:, -1]) < 1e-15
+    finished, still_playing = players[:, 0], players[:, 1]
+    first = np.clip(finished[:, 1:] @ still_playing[:, :-1].T, 0.0, 1.0)
+    return first, np.outer(still_playing[:, -1], still_playing[:, -1]) < _NEGLIGIBLE

@@ -9,6 +9,11 @@ keeps the outcomes of a good turn, and a *round* has two parts.
 
 The corrections make the answer exact however rough the stored turns are, and rough ones only cost
 more rounds. So the store can have a fixed size. The last full pass measures the Bellman error.
+
+A is the player whose play is improved, and B is the opponent. The table `chances` is laid out as in
+`evaluate`. The *store* is one array of turns' outcomes, with a *section* for each group of movers
+whose turns have the same limits. The *slack* is how far a stored turn may fall behind before it is
+replaced.
 """
 
 import functools
@@ -38,13 +43,24 @@ from solvers.turn.lanes import (
 
 # Policy iteration pays only if a pass sweeps this many rows, each with this many keeps.
 LEAST_ROWS, LEAST_KEEPS = 10_000_000, 20
-_SECTION = 2048  # turns that are stored for movers with the same limits, at most
-_RECENT = 16  # stored turns that are tried before a new one is made
+_MOST_TURNS_IN_SECTION = 2048
+_RECENT_TURNS = 16  # stored turns that are tried before a new one is made
 _LONGEST_GAME = 1_000  # turns; in a longer game a small Bellman error says too little
-_ROUGH_ROUNDS = 2  # These sweep against only one opponent on each score.
-_USUAL_ROUNDS = 9
+_ROUGH_ROUNDS = 2  # The first rounds sweep against only one opponent on each score.
+_USUAL_ROUNDS = 9  # The progress bar expects this many rounds.
 _PATIENCE = 4  # rounds that may pass without halving the error
 _MOST_CHEAP_PASSES = 60  # in a round
+
+# These figures were tuned on the folk rules. They affect the speed, and not the accuracy.
+_FIRST_GUESS_ERROR = 0.25
+_LEAST_ROUGH_ERROR = 0.01  # A rough round skips most positions, so it never reports less than this.
+_SLACK_SHARE = 1e-4  # The slack is at most this share of the last error.
+_SLACK_TAPER = 1e4  # Once the error is below 1 / this, the slack falls with the error's square.
+_ENDGAME_SWEEPS_ABOVE = 1e-5  # With a greater error, `cheap_passes` also sweeps the endgame.
+# Cheap passes stop when their change is a share of the error. The share is the error's square root
+# over the divisor, within these bounds. They need never go below the aim over `_AIM_DIVISOR`.
+_STOP_DIVISOR, _LEAST_STOP_SHARE, _MOST_STOP_SHARE = 8, 2e-5, 0.02
+_AIM_DIVISOR = 32
 
 
 def settle(
@@ -62,10 +78,12 @@ def settle(
     """
     turns, rounds = solitaire.fewest_turns(model, board), 0
     length = turns[board.start]
-    pays = board.need.sum() * len(board.need) >= LEAST_ROWS and len(model.points) >= LEAST_KEEPS
+    is_worthwhile = (
+        board.need.sum() * len(board.need) >= LEAST_ROWS and len(model.points) >= LEAST_KEEPS
+    )
     # Unless every turn can reach its goal, the equations may have more than one solution.
-    if pays and board.reaches_goal.all() and turns.max() <= _LONGEST_GAME:
-        _guess(chances, turns[:-1])
+    if is_worthwhile and board.reaches_goal.all() and turns.max() <= _LONGEST_GAME:
+        _fill_first_guess(chances, turns[:-1])
         aim = iteration.tolerance_for(length, MAX_RESIDUAL)
         error, rounds = Rounds(model, board, other, chances, workers, progress).run(aim)
         if error <= aim:
@@ -76,7 +94,7 @@ def settle(
     return change, rounds + passes
 
 
-def _guess(chances: Floats, turns: Floats) -> None:
+def _fill_first_guess(chances: Floats, turns: Floats) -> None:
     """Fill the table with a first guess: the fewer turns a player needs, the likelier to win."""
     squares = turns**2
     chances[-1, :, :-1] = squares[:, None] / (squares[:, None] + squares)
@@ -85,7 +103,10 @@ def _guess(chances: Floats, turns: Floats) -> None:
 
 
 class _Section(NamedTuple):
-    """The part of the store for movers with the same limits. A turn is known by where it begins."""
+    """The part of the store for movers with the same limits.
+
+    A stored turn, or `plan`, is identified by the index at which its outcomes begin.
+    """
 
     movers: Ints
     size: int
@@ -107,10 +128,12 @@ class Rounds:
     ) -> None:
         self.model, self.board, self.chances, self.workers = model, board, chances, workers
         self.other, self.progress, self.done = other, progress, 0.0
+        # One number encodes both the score and the least bank, which fix a turn's limits.
         limits = (board.score * (board.longest + 1) + board.least)[board.order]
         self.groups = [board.order[limits == each] for each in np.unique(limits)]
         lengths = [int(board.need[movers[0]]) + 1 for movers in self.groups]
-        count = max(min(_SECTION, store_size(len(limits)) // sum(lengths)), 2)
+        # Every section has room for `count` turns, and `places` lists where each one begins.
+        count = max(min(_MOST_TURNS_IN_SECTION, store_size(len(limits)) // sum(lengths)), 2)
         starts = np.cumsum([0, *lengths]) * count
         self.places = [
             np.arange(starts[n], starts[n + 1], length) for n, length in enumerate(lengths)
@@ -126,13 +149,13 @@ class Rounds:
 
     def run(self, aim: float) -> tuple[float, int]:
         """Make rounds until the error meets `aim` or stalls. Return it, and the rounds made."""
-        board, errors = self.board, [0.25]  # The first guess errs by about this much.
+        board, errors = self.board, [_FIRST_GUESS_ERROR]
         one_on_each_score = np.unique(board.score, return_index=True)[1]
         while len(errors) <= _PATIENCE or errors[-1] < errors[-1 - _PATIENCE] / 2:
-            # Errors shrink about quadratically. These factors were tuned on the folk rules.
-            slack = max(1e-4 * errors[-1] * min(1.0, 1e4 * errors[-1]), aim / 2)
+            # Errors shrink about quadratically, so the slack must keep pace with them.
+            slack = max(_SLACK_SHARE * errors[-1] * min(1.0, _SLACK_TAPER * errors[-1]), aim / 2)
             if len(errors) <= _ROUGH_ROUNDS:
-                error = max(self.full_pass(slack, one_on_each_score), 0.01)
+                error = max(self.full_pass(slack, one_on_each_score), _LEAST_ROUGH_ERROR)
                 self.own.plan_at[:] = self.own.plan_at[:, one_on_each_score[board.score]]
                 self.corrections[:] = 0.0
             else:
@@ -142,15 +165,18 @@ class Rounds:
             errors.append(error)
             if error <= aim:
                 break
-            enough = max(error * min(0.02, max(math.sqrt(error) / 8, 2e-5)), aim / 32)
-            self.cheap_passes(enough, slack if error > 1e-5 else None)
+            share = min(_MOST_STOP_SHARE, max(math.sqrt(error) / _STOP_DIVISOR, _LEAST_STOP_SHARE))
+            enough = max(error * share, aim / _AIM_DIVISOR)
+            self.cheap_passes(enough, slack if error > _ENDGAME_SWEEPS_ABOVE else None)
         return errors[-1], len(errors) - 1
 
     def error_of_other(self) -> float:
-        """A full pass checks only A's turns. This checks B's, by a cheap pass over a copy."""
+        """Return the error of B's turns, which a full pass skips, by a cheap pass over a copy."""
         copy = self.chances.copy()
-        given = self.board, self.own, self.other or self.own, copy, self.workers, self.corrections
-        evaluate.fixed_pass(*given)(silent)
+        one_pass = evaluate.fixed_pass(
+            self.board, self.own, self.other or self.own, copy, self.workers, self.corrections
+        )
+        one_pass(silent)
         return float(np.abs(copy - self.chances).max())
 
     def cheap_passes(self, enough: float, slack: float | None) -> None:
@@ -160,7 +186,7 @@ class Rounds:
         circles. So if a `slack` is given, those few turns are swept before every cheap pass.
         """
         board = self.board
-        lowest = int(board.score.max()) * 7 // 8
+        lowest = int(board.score.max()) * 7 // 8  # The endgame is the top eighth of the scores.
         self.mixer.new_operator()
         for _ in range(_MOST_CHEAP_PASSES):
             if slack:
@@ -172,36 +198,41 @@ class Rounds:
 
     def full_pass(self, slack: float, others: Ints, lowest: int = 0) -> float:
         """Sweep from every score from `lowest` up against `others`. Return the largest error."""
-        board, own, errors, before = self.board, self.own, [0.0], self.done
+        board, own, errors, done_before = self.board, self.own, [0.0], self.done
 
-        def mend(lanes: Lanes, reach: Floats, group: int) -> None:
+        def improve(lanes: Lanes, reach: Floats, group: int) -> None:
             movers, places = self.groups[group], self.places[group]
             is_free = np.ones(len(places), np.bool_)
             is_free[(own.plan_at[movers] - places[0]) // (places[1] - places[0])] = False
             is_free[0] = False  # `recent` begins with this place, so it must not be overwritten.
-            section = _Section(movers, len(places), places[is_free], np.full(_RECENT, places[0]))
-            given = self.model, board, self.layout, self.chances, own, self.corrections
-            errors.append(_mend(*given, lanes, reach, section, others, slack))
+            section = _Section(
+                movers, len(places), places[is_free], np.full(_RECENT_TURNS, places[0])
+            )
+            shared = self.model, board, self.layout, self.chances, own, self.corrections
+            errors.append(_improve_turns(*shared, lanes, reach, section, others, slack))
 
-        def equip() -> threads.Call:
+        def make_worker() -> threads.Call:
             reach = np.zeros((board.longest, self.model.dice + 1))
-            return functools.partial(mend, lanes_for(self.layout), reach)
+            return functools.partial(improve, lanes_for(self.layout), reach)
 
         def report(share: float) -> None:
             if not lowest:
-                self.done = before + (0.99 - before) * share / max(_USUAL_ROUNDS * (1 - before), 2)
+                # Each round fills a part of what remains of the bar, which stops at 99%.
+                self.done = done_before + (0.99 - done_before) * share / max(
+                    _USUAL_ROUNDS * (1 - done_before), 2
+                )
             self.progress(self.done)
 
-        firsts = [movers[0] for movers in self.groups]
-        chosen = np.flatnonzero(board.score[firsts] >= lowest)
+        first_movers = [movers[0] for movers in self.groups]
+        chosen = np.flatnonzero(board.score[first_movers] >= lowest)
         tasks = threads.Schedule.independent((group,) for group in chosen.tolist())
-        costs = board.need[firsts][chosen].tolist()
-        threads.run(tasks._replace(costs=costs), equip, self.workers, report)
+        costs = board.need[first_movers][chosen].tolist()
+        threads.run(tasks._replace(costs=costs), make_worker, self.workers, report)
         return max(errors)
 
 
 @kernel
-def _mend(
+def _improve_turns(
     model: Model,
     board: Scoreboard,
     layout: Layout,
@@ -211,57 +242,62 @@ def _mend(
     lanes: Lanes,
     reach: Floats,
     section: _Section,
-    everyone: Ints,
+    opponents: Ints,
     slack: float,
 ) -> float:
-    """Sweep a section's movers against `everyone`, and return the largest Bellman error."""
+    """Sweep a section's movers against `opponents`, and return the largest Bellman error."""
     after, error, taken = chances[len(chances) - 1], 0.0, 0
     for place, mover in enumerate(section.movers):
         side = side_of(board, mover)
-        for first in range(0, len(everyone), LANES):
-            others = everyone[first : first + LANES]
+        for first in range(0, len(opponents), LANES):
+            others = opponents[first : first + LANES]
             for lane, other in enumerate(others):
                 set_turn(lanes, lane, board, after, mover, other)
-            for other in everyone[first + LANES : first + 2 * LANES]:
+            for other in opponents[first + LANES : first + 2 * LANES]:
                 fetch_worths(after, side, other)
             sweep(layout, lanes, 0, len(others))
             # Once a section is three quarters full, it keeps its room for ever greater gains.
             allowed = slack * max(1.0, section.size / (4 * (len(section.free) - taken) + 1)) ** 8
             for lane, other in enumerate(others):
                 best, theirs = turn_gain(layout, lanes, lane), side_of(board, other)
-                held = chances[0, mover, other] if len(chances) == 2 else 1.0 - after[mover, other]
-                error = max(error, size_of(lanes.lost[0, lane] + best - held))
+                stored_chance = (
+                    chances[0, mover, other] if len(chances) == 2 else 1.0 - after[mover, other]
+                )
+                error = max(error, size_of(lanes.lost[0, lane] + best - stored_chance))
 
+                # If the position's turn is no longer good enough, try the previous mover's turn and
+                # then the recent ones. If none of them will do, store the best turn.
                 plan = plan_start(own, mover, other)
-                gain = _gain(own, plan, after, side, theirs)
+                gain = _stored_gain(own, plan, after, side, theirs)
                 if min(best - gain, abs(best - gain - corrections[mover, other])) > allowed:
                     neighbour = plan_start(own, section.movers[max(place - 1, 0)], other)
                     for tried in range(-1, len(section.recent)):
-                        rival = neighbour if tried < 0 else section.recent[tried]
-                        rival_gain = _gain(own, rival, after, side, theirs)
-                        if rival_gain > gain:
-                            plan, gain = rival, rival_gain
+                        candidate = neighbour if tried < 0 else section.recent[tried]
+                        candidate_gain = _stored_gain(own, candidate, after, side, theirs)
+                        if candidate_gain > gain:
+                            plan, gain = candidate, candidate_gain
                         if best - gain <= allowed:
                             break
                     if best - gain > allowed and taken < len(section.free):
                         plan, taken = section.free[taken], taken + 1
                         banked = own.chances[plan : plan + side.need + 1]
                         follow(model, layout, lanes, lane, reach, banked)
-                        gain = _gain(own, plan, after, side, theirs)
+                        gain = _stored_gain(own, plan, after, side, theirs)
                 _move_to_front(section.recent, plan)
                 own.plan_at[mover, other], corrections[mover, other] = plan, best - gain
     return error
 
 
 @helper
-def _gain(own: Outcomes, plan: int, after: Floats, mover: Side, other: Side) -> float:
-    """What a stored turn gains over a lost one."""
+def _stored_gain(own: Outcomes, plan: int, after: Floats, mover: Side, other: Side) -> float:
+    """Return what the stored turn that begins at `plan` gains over a lost turn."""
     lost = after[other.standing, mover.lost]
     return float(expected(own.chances, plan, after, mover, other) - own.chances[plan] * lost)
 
 
 @helper
 def _move_to_front(recent: Ints, plan: int) -> None:
+    """Put `plan` first in `recent`. If it was not there, the last entry drops out."""
     carried = plan
     for place in range(len(recent)):
         carried, recent[place] = recent[place], carried

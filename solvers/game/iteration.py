@@ -19,46 +19,50 @@ Singles = NDArray[np.float32]
 Pass = Callable[[Progress], None]
 
 ENOUGH = 5e-13  # the largest change in a last pass, which bounds the Bellman error
-MAX_TURNS = 1e6
+MAX_TURNS = 1e6  # Longer games are refused.
+_NEVER_FINISHES = 1e200  # So many turns stand for a player who may never finish.
+_MAX_TOTAL_ERROR = 1e-10  # summed over all the turns of a game
 
 DEPTH = 12  # passes that are blended, where every column is mixed
-_DEEPEST = 36
+_MAX_DEPTH = 36
 _PATIENCE = 48  # passes without a gain, after which mixing is given a rest
 _RIDGE = 1e-12  # keeps the blend modest where passes are nearly alike
-_SAMPLE = 8_000  # entries from which the blend is chosen
-_SHARE = 200_000  # entries for one kernel call
+_SAMPLE_SIZE = 8_000  # entries from which the blend is chosen
+_ENTRIES_PER_CALL = 200_000
+_USUAL_PASSES = 80.0  # The progress bar expects this many until it can measure the pace.
 
 
 def tolerance_for(turns: float, most: float = ENOUGH) -> float:
-    """The change at which to stop. An error can add up over the `turns` that a game lasts."""
-    if MAX_TURNS < turns < 1e200:  # A greater number stands for a player who may never finish.
+    """Return the change at which to stop. An error can add up over the `turns` of a game."""
+    if MAX_TURNS < turns < _NEVER_FINISHES:
         raise TooSlowError(turns)
-    return min(most, 1e-10 / min(turns, MAX_TURNS))
+    return min(most, _MAX_TOTAL_ERROR / min(turns, MAX_TURNS))
 
 
 def converge(
     mixer: "Mixer", one_pass: Pass, turns: float, progress: Progress, *, accelerate: bool = True
 ) -> tuple[float, int]:
-    """Bring the mixer's table to rest. Return its last change, and the number of passes."""
-    aim, meter, table = tolerance_for(turns), _Meter(progress), mixer.table
-    best, improved, plain_until, change = math.inf, 0, 0, math.inf
+    """Repeat the pass until the table settles. Return the last change and the passes made."""
+    aim, meter, table = tolerance_for(turns), _ProgressMeter(progress), mixer.table
+    least_change, last_improved, plain_until, change = math.inf, 0, 0, math.inf
+    # Allow about a billion updates of entries, but from 2,000 to 100,000 passes.
     for passes in range(1, min(max(10**9 // table.size, 2_000), 100_000)):
         # The mixer sees only a sample, so a pass that may be the last is measured in full.
-        before = table.copy() if change <= 10 * ENOUGH or table.size <= _SAMPLE else None
+        before = table.copy() if change <= 10 * ENOUGH or table.size <= _SAMPLE_SIZE else None
         one_pass(meter.within_pass)
         change = mixer.note()
         if before is not None:
             change = float(np.abs(np.subtract(before, table, out=before), out=before).max())
         meter.note(change)
-        if change < best:
-            best, improved = change, passes
-        stalled = passes - improved > _PATIENCE
+        if change < least_change:
+            least_change, last_improved = change, passes
+        stalled = passes - last_improved > _PATIENCE
         if before is not None and (change <= aim or (stalled and change <= ENOUGH)):
             return change, passes
         if not change < math.inf:
             break
         if stalled:  # Where the best moves keep changing, mixing can go round in circles.
-            best, improved, plain_until = change, passes, 2 * passes
+            least_change, last_improved, plain_until = change, passes, 2 * passes
         if accelerate and passes > plain_until:
             mixer.mix()
     raise ConvergenceError(change)
@@ -81,38 +85,37 @@ class Mixer:
         most: float = 1.0,
     ) -> None:
         width = table.shape[-1]
-        self.table, self.workers, self.every, self.most = (
-            table.reshape(-1, width),
-            workers,
-            every,
-            most,
-        )
+        self.table = table.reshape(-1, width)
+        self.workers, self.every, self.most = workers, every, most
         self._columns = np.arange(width) if columns is None else columns
         rows, mixed = len(self.table), len(self._columns)
-        depth = min(DEPTH * width // mixed, _DEEPEST)
+        depth = min(DEPTH * width // mixed, _MAX_DEPTH)
         self._last = np.zeros((rows, mixed))  # the last g
         self._steps = np.zeros((depth, rows, mixed), np.float32)  # the differences between the g
-        stride = rows * mixed // _SAMPLE + 1
+        stride = rows * mixed // _SAMPLE_SIZE + 1
         while math.gcd(stride, mixed) > 1:  # A common factor would favour some columns.
             stride += 1
         row, column = np.divmod(np.arange(0, rows * mixed, stride), mixed)
         self._sample = row * width + self._columns[column]
         self._before, self._change = self.table.take(self._sample), np.zeros(len(row))
+        # On the sample, these are the differences between the f, and their dot products.
         self._change_steps, self._gram = np.zeros((depth, len(row))), np.zeros((depth, depth))
         self._count, self._is_new = 0, True
-        share = _SHARE // mixed + 1
+        share = _ENTRIES_PER_CALL // mixed + 1
         self._shares = threads.Schedule.independent(
             (first, min(first + share, rows)) for first in range(0, rows, share)
         )
 
     def new_operator(self) -> None:
-        """Keep the history, but take no difference between the last pass and the next."""
+        """Note that the pass has changed: keep the history, but take no difference across this."""
         self._is_new = True
 
     def note(self) -> float:
         """Take in the pass that was just made, and return its largest change on the sample."""
         slot, sample = self._count % len(self._steps), self.table.take(self._sample)
-        note = functools.partial(_note, self.table, self._columns, self._last, self._steps[slot])
+        note = functools.partial(
+            _record_pass, self.table, self._columns, self._last, self._steps[slot]
+        )
         threads.run(self._shares, lambda: note, self.workers)
         change = sample - self._before
         self._change_steps[slot] = 0.0 if self._is_new else change - self._change
@@ -122,20 +125,22 @@ class Mixer:
         return float(np.abs(change).max())
 
     def mix(self) -> None:
-        """Set the table for the next pass."""
+        """Replace the table by the blend, if one is due after this pass."""
         if self._count % self.every:
             return
+        # Find the weights by least squares, from the differences that are not zero, scaled to
+        # length 1.
         used = np.flatnonzero(np.diag(self._gram) > 1e-200)
         scale = np.diag(self._gram)[used] ** -0.5
         gram = self._gram[np.ix_(used, used)] * np.outer(scale, scale) + _RIDGE * np.eye(len(used))
         weights = np.zeros(len(self._steps))
         weights[used] = np.linalg.solve(gram, self._products(self._change)[used] * scale) * scale
-        given = self.table, self._columns, self._steps, weights, self.most
+        shared = self.table, self._columns, self._steps, weights, self.most
 
-        def equip() -> threads.Call:
-            return functools.partial(_blend, *given, np.empty(len(self._columns)))
+        def make_worker() -> threads.Call:
+            return functools.partial(_blend, *shared, np.empty(len(self._columns)))
 
-        threads.run(self._shares, equip, self.workers)
+        threads.run(self._shares, make_worker, self.workers)
         self._before = self.table.take(self._sample)
 
     def _products(self, change: Floats) -> Floats:
@@ -145,7 +150,10 @@ class Mixer:
 
 
 @kernel
-def _note(table: Floats, columns: Ints, last: Floats, step: Singles, first: int, end: int) -> None:
+def _record_pass(
+    table: Floats, columns: Ints, last: Floats, step: Singles, first: int, end: int
+) -> None:
+    """For a range of rows, set `step` to the change since `last`, and bring `last` up to date."""
     for row in range(first, end):
         values, old, moved = table[row], last[row], step[row]
         for place in range(len(columns)):
@@ -164,6 +172,7 @@ def _blend(
     first: int,
     end: int,
 ) -> None:
+    """For a range of rows, subtract the weighted `steps`, keeping each value from 0 to `most`."""
     for row in range(first, end):
         for place in range(len(shift)):
             shift[place] = 0.0
@@ -175,11 +184,12 @@ def _blend(
             table[row, column] = min(max(table[row, column] - shift[place], 0.0), most)
 
 
-class _Meter:
-    """Progress, from the passes so far and those that the pace of the last few still needs."""
+class _ProgressMeter:
+    """Reports progress, estimating the passes to come from how fast the changes are shrinking."""
 
     def __init__(self, progress: Progress) -> None:
-        self.progress, self.changes, self.expected, self.done = progress, list[float](), 80.0, 0.0
+        self.progress, self.changes = progress, list[float]()
+        self.expected, self.done = _USUAL_PASSES, 0.0
 
     def within_pass(self, share: float) -> None:
         self.done = max(self.done, (len(self.changes) + share) / self.expected)

@@ -28,7 +28,7 @@ def is_circle(board: Scoreboard, a: int, b: int) -> bool:
 
 @helper
 def either_counts(a: float, b: float) -> float:
-    """The chance that a round of two turns leaves the pair."""
+    """Return the chance that at least one of two turns banks, and so leaves the pair."""
     return a + b - a * b
 
 
@@ -55,19 +55,29 @@ def pin_if_stuck(
 
 @helper
 def advance(search: Floats, mine: float, theirs: float) -> bool:
-    """Give the search both gains. A gain's slope is the chance to bank, which it never exceeds."""
+    """Give the search both turns' gains, and return whether it has ended.
+
+    A gain's slope is the chance to bank. No gain exceeds that, so the gains bound the slope from
+    below.
+    """
     return roots.advance(search, mine - theirs, abs(mine) + abs(theirs))
 
 
 @helper
 def first_guess(table: Floats, i: int, j: int) -> float:
-    """Guess a chance from the log-odds of its three settled neighbours. Scores must only rise."""
+    """Guess `table[i, j]` from the three entries a step higher. Scores must only rise.
+
+    The guess takes the log-odds to be linear in the two scores.
+    """
     last = len(table) - 1
     if i == last or j == last:
         return float(table[min(i + 1, last), min(j + 1, last)])
-    a, b, c = table[i + 1, j], table[i, j + 1], table[i + 1, j + 1]
-    good, bad = a * b * (1.0 - c), (1.0 - a) * (1.0 - b) * c
-    return float(good / (good + bad) if good + bad > 0.0 else b)
+    higher_i, higher_j, higher_both = table[i + 1, j], table[i, j + 1], table[i + 1, j + 1]
+    for_win, against_win = (
+        higher_i * higher_j * (1.0 - higher_both),
+        (1.0 - higher_i) * (1.0 - higher_j) * higher_both,
+    )
+    return float(for_win / (for_win + against_win) if for_win + against_win > 0.0 else higher_j)
 
 
 @helper

@@ -20,14 +20,19 @@ from solvers.scoreboard import limits_at
 from solvers.turn.backward import Valuation
 from solvers.turn.forward import clear, walk
 
-_TALLIES = 12_000_000  # Threads get tallies of their own only while all fit in so many floats.
-_TIMES, _LOSS, _WORST, _WORST_MOVER, _WORST_OTHER = range(5)
+_MAX_TALLY_FLOATS = (
+    12_000_000  # Threads get tallies of their own only while all fit in so many floats.
+)
+# A tally's entry holds how often a mistake is made, its total loss, and its greatest loss at one
+# position, with that position's standings.
+_FIELDS = 5
+_TIMES, _LOSS, _WORST, _WORST_MOVER, _WORST_OTHER = range(_FIELDS)
 
 
 class Mistake(NamedTuple):
     """One wrong move, summed over all positions. It loses most at `mover` against `other`."""
 
-    turn: int
+    turn: int  # the turn's points before the roll, in steps
     roll: int  # its class in the valuation's model
     played: int
     better: int
@@ -69,38 +74,40 @@ def regret(
     """
     model, board = best.model, best.board
     size, moves = len(board.score), encode(int(np.diff(model.first_keep).max()), False)
-    most, totals = board.longest * len(policy.model.chance), np.zeros((2, size))
-    shape = board.longest, len(model.chance), moves, moves, 5
-    workers = max(min(workers, _TALLIES // math.prod(shape)), 1)
-    parts = [
+    most_moves, totals = board.longest * len(policy.model.chance), np.zeros((2, size))
+    shape = board.longest, len(model.chance), moves, moves, _FIELDS
+    workers = max(min(workers, _MAX_TALLY_FLOATS // math.prod(shape)), 1)
+    scratches = [
         _Scratch(
             turns_for(best, model),
             np.zeros((board.longest, model.dice + 1)),
             np.zeros((len(model.chance), moves)),
-            np.zeros((most, 3), np.int64),
-            np.zeros(most),
+            np.zeros((most_moves, 3), np.int64),
+            np.zeros(most_moves),
             np.zeros((2, LANES)),
             np.zeros(shape),  # Few of its pages are touched.
         )
         for _ in range(workers)
     ]
 
-    def weigh(mover: int) -> None:
+    def tally_mover(mover: int) -> None:
         others = np.flatnonzero(visits[mover, :size] > 0.0)
         if policy.plan_at.shape[1] > 1:  # Opponents who meet the same plan share its walk.
             others = others[np.argsort(policy.plan_at[mover, others], kind="stable")]
-        tally = functools.partial(_tally, policy, merged, best, visits, parts[mover % workers])
+        tally = functools.partial(_tally, policy, merged, best, visits, scratches[mover % workers])
         tally(pairs_of([mover], others), totals)
 
-    # The movers that share a part take turns, so its sums never depend on timing.
+    # The movers that share a scratch space take turns, so its sums never depend on timing.
     waits_for = [[mover - workers] if mover >= workers else [] for mover in range(size)]
     tasks = threads.Schedule([(mover,) for mover in range(size)], waits_for, board.need.tolist())
-    threads.run(tasks, lambda: weigh, workers, progress)
+    threads.run(tasks, lambda: tally_mover, workers, progress)
 
     found = []
-    made = functools.reduce(np.logical_or, (part.tally[..., _WORST] > 0.0 for part in parts))
+    made = functools.reduce(
+        np.logical_or, (scratch.tally[..., _WORST] > 0.0 for scratch in scratches)
+    )
     for move in np.argwhere(made).tolist():
-        entries = np.array([part.tally[tuple(move)] for part in parts])
+        entries = np.array([scratch.tally[tuple(move)] for scratch in scratches])
         times, loss = entries[:, [_TIMES, _LOSS]].sum(axis=0).tolist()
         *_, mover, other = entries[entries[:, _WORST].argmax()].tolist()
         found.append(Mistake._make([*move, times, loss, int(mover), int(other)]))
@@ -118,7 +125,7 @@ def _tally(
     totals: Floats,
 ) -> None:
     """Add the mistakes at these positions, which all have one mover."""
-    listed, count = -1, 0
+    listed_plan, count = -1, 0
     for first in range(0, len(positions), LANES):
         lanes = positions[first : first + value_turns(best, scratch.turns, positions, first)]
         for lane in range(len(lanes)):
@@ -127,14 +134,15 @@ def _tally(
             plan = _start_of(policy, mover, other)
             if lane + 1 < len(lanes) and _start_of(policy, mover, lanes[lane + 1, 1]) == plan:
                 continue  # Lanes with the same plan are tallied together.
-            if plan != listed:
+            if plan != listed_plan:
                 count = _list_moves(policy, merged, plan_of(policy, mover, other), scratch)
-                listed = plan
+                listed_plan = plan
             _tally_lanes(best, scratch, count, lanes, totals)
 
 
 @helper
 def _start_of(policy: Policy, mover: int, other: int) -> int:
+    """Return where the policy's plan for this position begins."""
     return int(np.int64(policy.plan_at[mover, other if policy.plan_at.shape[1] > 1 else 0]))
 
 
@@ -148,10 +156,10 @@ def _list_moves(policy: Policy, merged: Ints, plan: Counts, scratch: _Scratch) -
         for dice in range(1, model.dice + 1):
             if reach[turn, dice] == 0.0:
                 continue
-            for fine in range(model.first_class[dice], model.first_class[dice + 1]):
-                shares[merged[fine], row[fine]] += model.chance[fine]
-            for fine in range(model.first_class[dice], model.first_class[dice + 1]):
-                roll, played, move = merged[fine], row[fine], scratch.moves[count]
+            for policy_roll in range(model.first_class[dice], model.first_class[dice + 1]):
+                shares[merged[policy_roll], row[policy_roll]] += model.chance[policy_roll]
+            for policy_roll in range(model.first_class[dice], model.first_class[dice + 1]):
+                roll, played, move = merged[policy_roll], row[policy_roll], scratch.moves[count]
                 share, shares[roll, played] = shares[roll, played], 0.0
                 if share > 0.0 and played != NO_MOVE:
                     move[0], move[1], move[2] = turn, roll, played
@@ -163,6 +171,7 @@ def _list_moves(policy: Policy, merged: Ints, plan: Counts, scratch: _Scratch) -
 
 @helper
 def _gains(best: Valuation, turns: Turns, turn: int, roll: int, move: int) -> object:
+    """Return the gain of one move in each lane."""
     keep, bank = keep_of(best.model, roll, move)
     return gains_of(best, turns, turn + best.model.points[keep], best.model.dice_left[keep], bank)
 

@@ -24,22 +24,22 @@ from solvers.turn.lanes import Lanes, Layout, lanes_for, layout_for, set_turn, s
 def solve(
     model: Model, board: Scoreboard, other: Outcomes, workers: int = 1, progress: Progress = silent
 ) -> tuple[Floats, Floats]:
-    """The reply's chances. `win[i, j]` is with it to move, and `after[j, i]` with the other."""
+    """Return the reply's chances: `win[i, j]` with it to move, and `after[j, i]` with the other."""
     size, layout = len(board.score), layout_for(model, board)
     win, after = both = evaluate.even_chances(board)
     searches, residuals = roots.searches(2, size), np.zeros(size)
 
     tiles = wavefront.tiles(board, width=LANES, parts=8, shortest=4)
 
-    def settler() -> threads.Call:
-        room = lanes_for(layout), np.zeros((LANES, 2))
+    def make_worker() -> threads.Call:
+        scratch = lanes_for(layout), np.zeros((LANES, 2))
         return functools.partial(
-            _settle, board, layout, other, *room, win, after, searches, residuals
+            _settle, board, layout, other, *scratch, win, after, searches, residuals
         )
 
     def one_pass(progress: Progress) -> None:
         residuals[:] = 0.0
-        threads.run(tiles, settler, workers, progress)
+        threads.run(tiles, make_worker, workers, progress)
 
     if board.rising:
         one_pass(progress)
@@ -52,6 +52,7 @@ def solve(
 
 @helper
 def _pair(board: Scoreboard, high: int, diagonal: int, reply_is_higher: int) -> tuple[int, int]:
+    """Return the reply's standing and the policy's, for this high rank on this diagonal."""
     higher, lower = board.order[high], board.order[diagonal - high]
     return (higher, lower) if reply_is_higher else (lower, higher)
 
@@ -62,7 +63,7 @@ def _settle(
     layout: Layout,
     other: Outcomes,
     lanes: Lanes,
-    moved: Floats,
+    other_turns: Floats,
     win: Floats,
     after: Floats,
     searches: Floats,
@@ -72,24 +73,25 @@ def _settle(
     top: int,
     bottom: int,
 ) -> None:
-    """Settle the pairs of one tile (see `wavefront`). `moved` holds each lane's q and b."""
+    """Settle the pairs of one tile (see `wavefront`). `other_turns` holds each lane's q and b."""
+    # Each diagonal is done twice: with the reply on the higher standing, and then on the lower.
     for seating in range(2 * top + 1, 2 * bottom - 1, -1):
-        diagonal, side = seating // 2, seating & 1
+        diagonal, reply_is_higher = seating // 2, seating & 1
         first, end = wavefront.lanes_on(start, stop, diagonal)
         for lane in range(first, end):
             (i, j), search = (
-                _pair(board, start + lane, diagonal, side),
-                searches[side, start + lane],
+                _pair(board, start + lane, diagonal, reply_is_higher),
+                searches[reply_is_higher, start + lane],
             )
             plan = plan_start(other, j, i)
-            moved[lane, 0] = expected(
+            other_turns[lane, 0] = expected(
                 other.chances, plan, win, side_of(board, j), side_of(board, i)
             )
-            moved[lane, 1] = other.chances[plan]
+            other_turns[lane, 1] = other.chances[plan]
             set_turn(lanes, lane, board, after, i, j)
             if not is_circle(board, i, j):  # There is nothing to search for.
                 roots.pin(search, win[i, board.lost[j]])
-            elif moved[lane, 1] == 0.0 and limits_at(board, i).wins:
+            elif other_turns[lane, 1] == 0.0 and limits_at(board, i).wins:
                 # The other never banks, so the reply waits for its best turn, or for a draw.
                 best = best_end(board, i, lanes.worths[lanes.begin[lane] :, lane])
                 roots.pin(search, max(0.5, best))
@@ -100,19 +102,27 @@ def _settle(
         settled = False
         while not settled:
             for lane in range(first, end):
-                if stays(board, _pair(board, start + lane, diagonal, side)[0]):
-                    q, b = moved[lane]
-                    lanes.lost[0, lane] = q + (1.0 - b) * searches[side, start + lane, roots.X]
+                if stays(board, _pair(board, start + lane, diagonal, reply_is_higher)[0]):
+                    q, b = other_turns[lane]
+                    lanes.lost[0, lane] = (
+                        q + (1.0 - b) * searches[reply_is_higher, start + lane, roots.X]
+                    )
             sweep(layout, lanes, first, end)
             settled = True
             for lane in range(first, end):
-                (q, b), search = moved[lane], searches[side, start + lane]
+                (q, b), search = other_turns[lane], searches[reply_is_higher, start + lane]
                 error = turn_gain(layout, lanes, lane) + (q - b * search[roots.X])
                 settled &= roots.advance(search, error, b)
 
         for lane in range(first, end):
-            (i, j), (q, b) = _pair(board, start + lane, diagonal, side), moved[lane]
-            x, gain = searches[side, start + lane, roots.X], turn_gain(layout, lanes, lane)
+            (i, j), (q, b) = (
+                _pair(board, start + lane, diagonal, reply_is_higher),
+                other_turns[lane],
+            )
+            x, gain = (
+                searches[reply_is_higher, start + lane, roots.X],
+                turn_gain(layout, lanes, lane),
+            )
             if is_circle(board, i, j):
                 error = roots.size_of(gain + (q - b * x))
                 win[i, j], residuals[start + lane] = x, max(residuals[start + lane], error)

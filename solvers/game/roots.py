@@ -11,6 +11,9 @@ import numpy as np
 from solvers.model import ConvergenceError, Floats
 from solvers.native.jit import helper
 
+# These are the fields of a search: the point to try, the bracket around the root, the last point
+# and the function's value there, the estimated fall per unit, the rounds made, whether the search
+# has ended, and the slope below which a secant is not trusted.
 X, LOW, HIGH, LAST_X, LAST_ERROR, SLOPE, ROUNDS, DONE, _FLAT = range(9)
 _FIELDS = 9
 
@@ -19,6 +22,7 @@ MAX_RESIDUAL = 1e-12
 _BISECT_AFTER = 12  # rounds
 _USUAL_SLOPE, _NEARLY_FLAT = 0.75, 1e-5
 _MAX_ROUNDS = 200
+_FLAT_SPEEDUP = 16  # Where no slope can be measured, the next step is this many times as long.
 
 
 def searches(*shape: int, may_be_flat: bool = True) -> Floats:
@@ -55,7 +59,7 @@ def advance(search: Floats, error: float, least_slope: float) -> bool:
     if search[ROUNDS]:
         slope = (search[LAST_ERROR] - error) / (x - search[LAST_X])
         measured = slope > 0.0
-        search[SLOPE] = min(slope, 1.0) if measured else search[SLOPE] / 16
+        search[SLOPE] = min(slope, 1.0) if measured else search[SLOPE] / _FLAT_SPEEDUP
     search[LOW if error > 0.0 else HIGH] = search[LAST_X] = x
     search[LAST_ERROR] = error
     search[ROUNDS] += 1
@@ -72,19 +76,19 @@ def advance(search: Floats, error: float, least_slope: float) -> bool:
     if abs(step) < TOLERANCE / 2:
         step = TOLERANCE / 2 if error > 0.0 else -TOLERANCE / 2
     x = min(max(x + step, 0.0), 1.0)
-    slow = search[ROUNDS] > _BISECT_AFTER and int(search[ROUNDS]) % 2 == 1
-    search[X] = x if search[LOW] < x < search[HIGH] and not slow else (low + high) / 2
+    must_bisect = search[ROUNDS] > _BISECT_AFTER and int(search[ROUNDS]) % 2 == 1
+    search[X] = x if search[LOW] < x < search[HIGH] and not must_bisect else (low + high) / 2
     return False
 
 
 @helper
 def size_of(error: float) -> float:
-    """An error's size, in a form that `max` cannot drop as it would a NaN."""
+    """Return an error's absolute value, or infinity for a NaN, which `max` could drop."""
     return abs(error) if error == error else math.inf
 
 
 def accept(residuals: Floats) -> float:
-    """The largest Bellman error, if it is small enough to call the answer exact."""
+    """Return the largest Bellman error. Raise if it is too large to call the answer exact."""
     residual = float(residuals.max())
     if not residual <= MAX_RESIDUAL:
         raise ConvergenceError(residual)

@@ -18,15 +18,16 @@ NEVER = 1e280
 _AS_GOOD_AS_NEVER = 1e200  # A mean this high comes only from some chance of `NEVER`.
 _MOST_ROUNDS = 200
 _SUDDEN_END = 1e-9  # See `_by_policy_iteration`.
-_ROUGHLY, _EXACTLY = 1e-6, 1e-12  # relative changes in the means, at which to stop
+_ROUGH_TOLERANCE, _EXACT_TOLERANCE = 1e-6, 1e-12  # relative changes in the means
 
 
 def memory(board: Scoreboard) -> int:
+    """Return the bytes that `fewest_turns` takes: two square tables of doubles, if scores fall."""
     return 0 if board.rising else 16 * len(board.score) ** 2
 
 
 def fewest_turns(model: Model, board: Scoreboard, progress: Progress = silent) -> Floats:
-    """The lowest mean number of turns to finish from each standing.
+    """Return the lowest mean number of turns to finish from each standing.
 
     It is `NEVER` where finishing is not certain. One more entry follows, a 0 for having won.
     """
@@ -53,7 +54,7 @@ def _by_backward_induction(model: Model, board: Scoreboard, progress: Progress) 
 def _turns_from(
     model: Model, limits: StepLimits, worths: Floats, gain: Floats, guess: float
 ) -> float:
-    """The mean number of turns T from one score. `worths` has minus the means of higher scores.
+    """Return the mean turns T to finish from a score. `worths` has minus those of higher scores.
 
     Let G(T) be what the best turn gains over a lost turn, if a lost turn is worth -T. Playing a
     turn uses one up, so the true T has G(T) = 1. G is convex and rises with T, so secant steps
@@ -91,7 +92,7 @@ def _by_policy_iteration(model: Model, board: Scoreboard, progress: Progress) ->
     steps_to_go = board.longest + winning_need - board.score
     turns = np.append(np.where(board.dead_end < 0, steps_to_go, NEVER), 0.0)
     rounds = 0
-    for sudden_end, tolerance in ((_SUDDEN_END, _ROUGHLY), (0.0, _EXACTLY)):
+    for sudden_end, tolerance in ((_SUDDEN_END, _ROUGH_TOLERANCE), (0.0, _EXACT_TOLERANCE)):
         change = np.inf
         while change > tolerance:
             rounds += 1
@@ -100,5 +101,6 @@ def _by_policy_iteration(model: Model, board: Scoreboard, progress: Progress) ->
             policy = greedy.tabulate(model, board, Valuation(model, board, -turns[None, :]))
             means = mean_turns(board, outcomes_of(policy), other=0, leak=sudden_end, never=NEVER)
             change, turns[:-1] = np.abs(turns[:-1] / means - 1).max(), means
+            # The number of rounds is unknown, so each fills a fifth of what remains of the bar.
             progress(1 - 0.8**rounds)
     return np.where(turns < _AS_GOOD_AS_NEVER, turns, NEVER)

@@ -2,6 +2,10 @@
 
 Tables are indexed as in `evaluate`: by the seat to move, its standing and the other's, whose last
 column is where the other has won.
+
+The chance of reaching a position is `pending` until its turn is played. A *knock* is a bank that
+sets the other player back. Knocks are collected apart and delivered after each pass, because they
+lead to rows that another thread may be writing.
 """
 
 import functools
@@ -31,7 +35,7 @@ def visits(
     stops: Flags | None = None,
     workers: int = 1,
 ) -> Floats:
-    """The mean number of turns begun at each position, in games that `begin` with these chances.
+    """Return the mean number of turns begun at each position, given the chances to `begin` there.
 
     The last column has the chances to end so. Games are followed no further than a pair in
     `stops`, by A's standing and B's, nor into a draw or a circle that nobody can leave.
@@ -61,14 +65,14 @@ def visits(
 
 @helper
 def _play(
-    outcomes: Outcomes, mover: Side, other: Side, here: Floats, onward: Floats, knocks: Floats
+    outcomes: Outcomes, mover: Side, other: Side, pending: Floats, onward: Floats, knocks: Floats
 ) -> float:
-    """Play the turns that are pending `here`, and return how many they are.
+    """Play the turns that are `pending` at one position, and return how many they are.
 
     Only the other's row of `onward` and `knocks` is written, so threads never share a row.
     """
     i, j = mover.standing, other.standing
-    weight, here[i, j] = here[i, j], 0.0
+    weight, pending[i, j] = pending[i, j], 0.0
     if weight > 0.0:
         plan = plan_start(outcomes, i, j)
         pass_on(outcomes.chances, plan, weight, onward[j], knocks[j], mover, other)
@@ -78,7 +82,7 @@ def _play(
 
 @kernel
 def _deliver(board: Scoreboard, knocks: Floats, onward: Floats) -> None:
-    """Move the banks that knocked a player back to the row of the standing that this left."""
+    """Add each knock to `onward`, in the row of the standing to which the other player fell."""
     for other, knocked in enumerate(knocks):
         for mine in range(len(board.score)):
             if knocked[mine] != 0.0:
@@ -102,7 +106,10 @@ def push(
     top: int,
     bottom: int,
 ) -> None:
-    """The transpose of a pass of `evaluate` over one tile, with A on i and B on j."""
+    """Play the pending turns of one tile, with A on i and B on j, and count them in `found`.
+
+    This is the transpose of a pass of `evaluate`.
+    """
     a_moves, b_moves = pending[0], pending[1]
     for high in range(start, stop):
         higher = side_of(board, board.order[high])
@@ -116,11 +123,13 @@ def push(
                 ended = is_stalemate(board, i, j) and is_stalemate(board, j, i)
                 circle = mine.lost == i and theirs.lost == j
                 if circle and not stopped:
-                    b_counts = b.chances[plan_start(b, j, i)]
-                    either = either_counts(a.chances[plan_start(a, i, j)], b_counts)
-                    ended |= either == 0.0
+                    b_bank_chance = b.chances[plan_start(b, j, i)]
+                    either_banks = either_counts(a.chances[plan_start(a, i, j)], b_bank_chance)
+                    ended |= either_banks == 0.0
                     if not ended:
-                        a_moves[i, j] = (a_moves[i, j] + b_moves[j, i] * (1.0 - b_counts)) / either
+                        a_moves[i, j] = (
+                            a_moves[i, j] + b_moves[j, i] * (1.0 - b_bank_chance)
+                        ) / either_banks
                 if stopped or ended:
                     found[0, i, j] = a_moves[i, j] if stopped else 0.0
                     found[1, j, i] = b_moves[j, i] if stopped else 0.0
@@ -146,14 +155,14 @@ def lengths(
     progress: Progress = silent,
     workers: int = 1,
 ) -> Floats:
-    """The chance that a game which A begins on i against j is won on turn n, up to `limit`."""
+    """Return the chance that the game is won on turn n, up to `limit`. A begins on i against j."""
     size = len(board.score)
-    here, onward, knocks = np.zeros((3, size, size + 1))
-    here[i, j], won, played = 1.0, [0.0], np.zeros(size)
+    current, onward, knocks = np.zeros((3, size, size + 1))
+    current[i, j], won, played = 1.0, [0.0], np.zeros(size)
     shares = threads.Schedule.independent(slices(size, size * board.longest))
 
     def play(first: int, end: int) -> None:
-        _one_turn(board, a if len(won) % 2 else b, here, onward, knocks, played, first, end)
+        _one_turn(board, a if len(won) % 2 else b, current, onward, knocks, played, first, end)
 
     while len(won) <= limit:
         threads.run(shares, lambda: play, workers)
@@ -161,10 +170,10 @@ def lengths(
             _deliver(board, knocks, onward)
         won.append(float(onward[:, size].sum()))
         onward[:, size] = 0.0
-        here, onward, left = onward, here, played.sum()
-        if left < _NEGLIGIBLE:
+        current, onward, unfinished = onward, current, played.sum()
+        if unfinished < _NEGLIGIBLE:
             break
-        progress(max(len(won) / limit, np.log(min(left, 1.0)) / np.log(_NEGLIGIBLE)))
+        progress(max(len(won) / limit, np.log(min(unfinished, 1.0)) / np.log(_NEGLIGIBLE)))
     return np.array(won)
 
 
@@ -172,7 +181,7 @@ def lengths(
 def _one_turn(
     board: Scoreboard,
     outcomes: Outcomes,
-    here: Floats,
+    current: Floats,
     onward: Floats,
     knocks: Floats,
     played: Floats,
@@ -182,10 +191,10 @@ def _one_turn(
     """Play one turn against a range of others. `played` gets the chance that there was one."""
     for other in range(first, end):
         played[other], waiting = 0.0, side_of(board, other)
-        for mover in range(len(here)):
-            if here[mover, other] < _UNREACHED or is_stalemate(board, mover, other):
-                here[mover, other] = 0.0
+        for mover in range(len(current)):
+            if current[mover, other] < _UNREACHED or is_stalemate(board, mover, other):
+                current[mover, other] = 0.0
             else:
                 played[other] += _play(
-                    outcomes, side_of(board, mover), waiting, here, onward, knocks
+                    outcomes, side_of(board, mover), waiting, current, onward, knocks
                 )

@@ -30,10 +30,10 @@ from solvers.native.vectors import LANES, VECTOR
 Class = tuple[float, tuple[int, ...]]
 
 _ROW = ir.FunctionType(ir.VoidType(), [ir.DoubleType().as_pointer()])
-_SUMS = 4  # With this many running sums, no addition waits for the one before it.
+_RUNNING_SUMS = 4  # With this many, no addition waits for the one before it.
 # LLVM's time grows faster than a function's length, and Ctrl-C waits for it. So a function holds
 # only about this many keeps.
-_PIECE = 500
+_KEEPS_PER_FUNCTION = 500
 _serial = itertools.count()
 _libraries: list[Any] = []  # These own the code, which a kernel may be running at any time.
 
@@ -57,7 +57,7 @@ class _Term(NamedTuple):
 
 @functools.cache
 def compile_row(groups: tuple[tuple[Class, ...], ...]) -> Code:
-    """Code that sets a row's cell g to the sum over `groups[g]` of chance times best cell.
+    """Compile code that sets a row's cell g to the sum over `groups[g]` of chance times best cell.
 
     It has no addresses if it cannot be made, as it rests on numba's internals.
     """
@@ -76,13 +76,15 @@ def _generate(groups: tuple[tuple[Class, ...], ...]) -> Code:
     terms = sorted(
         unsorted, key=lambda term: (term.mean, (*term.lesser, min(term.bests))), reverse=True
     )
-    pieces = np.cumsum([len(term.lesser) + len(term.bests) for term in terms]) // _PIECE
-    addresses, maxima, begun = [], 0, set[int]()
+    pieces = (
+        np.cumsum([len(term.lesser) + len(term.bests) for term in terms]) // _KEEPS_PER_FUNCTION
+    )
+    addresses, maxima, started_cells = [], 0, set[int]()
     for _, piece in itertools.groupby(zip(pieces, terms, strict=True), lambda pair: pair[0]):
         writer = _Writer(f"thousand_row_{next(_serial)}")
         for mean, part in itertools.groupby((term for _, term in piece), lambda term: term.mean):
-            writer.add_up(mean, list(part), mean in begun)
-            begun.add(mean)
+            writer.add_up(mean, list(part), mean in started_cells)
+            started_cells.add(mean)
         addresses.append(writer.finish())
         maxima += writer.maxima
     return Code(np.array(addresses, np.int64), maxima, sum(map(len, groups)))
@@ -100,6 +102,8 @@ def _terms(mean: int, classes: tuple[Class, ...]) -> Iterator[_Term]:
 
 
 class _Writer:
+    """Writes one LLVM function that takes a pointer to a row."""
+
     def __init__(self, name: str) -> None:
         with global_compiler_lock:  # numba's compiler knows which processor to compile for.
             self.library = cpu_target.target_context.codegen().create_library(name)
@@ -113,7 +117,7 @@ class _Writer:
     def load(self, cell: int) -> Any:
         return self.builder.load(self.address(cell), align=8)
 
-    def add_up(self, mean: int, terms: list[_Term], begun: bool) -> None:
+    def add_up(self, mean: int, terms: list[_Term], add_to_cell: bool) -> None:
         """Write the sum of these terms. Their order keeps few maxima in registers at a time."""
         tree: dict[tuple[int, ...], Any] = {}
 
@@ -125,14 +129,14 @@ class _Writer:
                     self.maxima += 1
             return tree[path]
 
-        sums = [VECTOR(None)] * min(_SUMS, len(terms))
+        sums = [VECTOR(None)] * min(_RUNNING_SUMS, len(terms))
         for number, (_, lesser, bests, chance) in enumerate(terms):
             gains = functools.reduce(
                 self.builder.fadd, (best_of((*lesser, best)) for best in bests)
             )
-            weight, place = VECTOR([chance] * LANES), number % _SUMS
+            weight, place = VECTOR([chance] * LANES), number % _RUNNING_SUMS
             sums[place] = vectors.emit_multiply_add(self.builder, weight, gains, sums[place])
-        sums += [self.load(mean)] if begun else []
+        sums += [self.load(mean)] if add_to_cell else []
         self.builder.store(functools.reduce(self.builder.fadd, sums), self.address(mean), align=8)
 
     def finish(self) -> int:

@@ -42,15 +42,19 @@ class Schedule(NamedTuple):
 
 
 def run(
-    schedule: Schedule, equip: Callable[[], Call], workers: int, progress: Progress = silent
+    schedule: Schedule, make_worker: Callable[[], Call], workers: int, progress: Progress = silent
 ) -> None:
-    """Make every call. `equip` gives a thread its function, with any scratch space of its own."""
-    queue, call = _Queue(schedule), equip()
+    """Make every call of the schedule, on up to `workers` threads.
+
+    `make_worker` is called once for each thread. It returns the function that the thread calls with
+    the schedule's arguments, which may hold scratch space of its own.
+    """
+    queue, call = _Queue(schedule), make_worker()
     # The first call may have to compile, so it runs on this thread, where Ctrl-C is heard.
     queue.serve(call, progress, most=1)
     helpers = [
-        threading.Thread(target=queue.serve, args=(equip(), silent), daemon=True)
-        for _ in range(min(workers, queue.left) - 1)
+        threading.Thread(target=queue.serve, args=(make_worker(), silent), daemon=True)
+        for _ in range(min(workers, queue.remaining) - 1)
     ]
     for thread in helpers:
         thread.start()
@@ -62,18 +66,20 @@ def run(
 
 
 class _Queue:
+    """The state that the threads share. `blockers` counts each call's unfinished prerequisites."""
+
     def __init__(self, schedule: Schedule) -> None:
         self.schedule, self.followers = schedule, schedule.followers()
         self.blockers = [len(earlier) for earlier in schedule.waits_for]
         self.ready = [place for place, count in enumerate(self.blockers) if not count]
-        self.left, self.done, self.work = len(self.blockers), 0.0, sum(schedule.costs)
+        self.remaining, self.done, self.work = len(self.blockers), 0.0, sum(schedule.costs)
         self.failure: BaseException | None = None
         self.changed = threading.Condition()
 
     def serve(self, call: Call, progress: Progress, most: int | None = None) -> None:
         """Make calls until none is left, or `most` are made. A failure stops every thread."""
         try:
-            for _ in range(most or self.left):
+            for _ in range(most or self.remaining):
                 if (place := self._take()) is None:
                     return
                 call(*self.schedule.arguments[place])
@@ -86,7 +92,7 @@ class _Queue:
 
     def _take(self) -> int | None:
         with self.changed:
-            while self.left and not self.failure:
+            while self.remaining and not self.failure:
                 if self.ready:
                     return heapq.heappop(self.ready)
                 self.changed.wait(0.1)  # On Windows, Ctrl-C cannot break into a wait.
@@ -94,7 +100,7 @@ class _Queue:
 
     def _finish(self, place: int) -> None:
         with self.changed:
-            self.left -= 1
+            self.remaining -= 1
             self.done += self.schedule.costs[place]
             for follower in self.followers[place]:
                 self.blockers[follower] -= 1

@@ -2,6 +2,10 @@
 
 Left to itself, the auto-vectoriser keeps running maxima in memory. As an LLVM vector they stay in
 registers, and LLVM splits the vector to fit whatever the processor has.
+
+Each `operation` below is a numba intrinsic. Kernels call it without its first argument, `typing`.
+Its body returns its signature and `emit`, which writes its LLVM code. Its docstring describes what
+the kernel gets.
 """
 
 import contextlib
@@ -39,7 +43,7 @@ Operation = Callable[..., Any]
 
 
 def operation(in_numpy: Operation) -> Callable[[Operation], Operation]:
-    """An intrinsic, with what stands for it under `NUMBA_DISABLE_JIT=1`."""
+    """Make an intrinsic, or use the function `in_numpy` instead under `NUMBA_DISABLE_JIT=1`."""
     return lambda typing: in_numpy if numba.config.DISABLE_JIT else intrinsic(typing)
 
 
@@ -48,7 +52,7 @@ def _view(array: Floats, offset: int) -> Floats:
 
 
 def aligned(*shape: int) -> Floats:
-    """Zeros of shape (*shape, LANES), placed so that no load straddles a cache line."""
+    """Return zeros of shape (*shape, LANES), placed so that no load straddles a cache line."""
     size = int(np.prod(shape)) * LANES
     room = np.zeros(size + _CACHE_LINE // 8)
     start = -room.ctypes.data % _CACHE_LINE // 8
@@ -284,11 +288,11 @@ def _countdown(builder: Any, end: Any, first: Any, step: int) -> Iterator[Any]:
     body, after = builder.append_basic_block(), builder.append_basic_block()
     builder.cbranch(builder.icmp_signed(">", end, first), body, after)
     builder.position_at_end(body)
-    left = builder.phi(end.type)
-    place = builder.sub(left, end.type(step))
+    remaining = builder.phi(end.type)
+    place = builder.sub(remaining, end.type(step))
     yield place
-    left.add_incoming(end, before)
-    left.add_incoming(place, builder.block)
+    remaining.add_incoming(end, before)
+    remaining.add_incoming(place, builder.block)
     hints = [["llvm.loop.unroll.disable"], ["llvm.loop.isvectorized", ir.IntType(32)(1)]]
     nodes = [module.add_metadata(hint) for hint in hints]
     loop = ir.MDValue(module, nodes, name=str(len(module.metadata)))

@@ -17,31 +17,31 @@ from solvers.native.threads import Schedule
 
 
 def tiles(board: Scoreboard, width: int, parts: int, shortest: int) -> Schedule:
-    """Strips of `width` ranks, each in about so many `parts` of at least `shortest` diagonals.
+    """Schedule strips of `width` ranks, each in about `parts` tiles of at least `shortest` length.
 
     A tile's arguments are its strip's first rank and end, and its top and bottom diagonals.
     """
     size, knocked_to = len(board.order), _knocked_to(board)
     arguments: list[tuple[int, ...]] = []
-    waits_for, above = [], range(0)
+    waits_for, tiles_above = [], range(0)
     for start in reversed(range(0, size, width)):
         end, first = min(start + width, size), len(arguments)
         top, length = 2 * (end - 1), max(shortest, start // parts)
         # An overtake leads to a lower diagonal. Within the strip, the first tile takes in all such
         # pairs. The strip above must have passed its own before this one begins.
-        reach = min(knocked_to[start:end])
-        bottom = min(top - length + 1, start + reach)
+        lowest_fall = min(knocked_to[start:end])
+        bottom = min(top - length + 1, start + lowest_fall)
         while top >= start:
             bottom = max(bottom, start)
             earlier = [len(arguments) - 1] if len(arguments) > first else []
-            if above:
-                needed = min(bottom + 1, end + reach)
-                passed = (tile for tile in above if arguments[tile][-1] <= needed)
-                earlier.append(next(passed, above[-1]))
+            if tiles_above:
+                needed = min(bottom + 1, end + lowest_fall)
+                passed = (tile for tile in tiles_above if arguments[tile][-1] <= needed)
+                earlier.append(next(passed, tiles_above[-1]))
             arguments.append((start, end, top, bottom))
             waits_for.append(earlier)
             top, bottom = bottom - 1, bottom - length
-        above = range(first, len(arguments))
+        tiles_above = range(first, len(arguments))
     # The lower the scores, the longer the turns.
     costs = [(top - bottom + 1) * (4 * size - top - bottom) for _, _, top, bottom in arguments]
     return Schedule(arguments, waits_for, costs)
@@ -62,11 +62,11 @@ def _knocked_to(board: Scoreboard) -> list[int]:
 
 @helper
 def lanes_on(start: int, end: int, diagonal: int) -> tuple[int, int]:
-    """Of a strip's high ranks, counted from its start, the range that has a pair on a diagonal."""
+    """Return the range of a strip's high ranks, from its start, that have a pair on a diagonal."""
     return max((diagonal + 1) // 2 - start, 0), min(end - start, diagonal - start + 1)
 
 
 @helper
 def lows_in(top: int, bottom: int, high: int) -> tuple[int, int]:
-    """The range of the low ranks that a tile pairs with this high rank."""
+    """Return the range of the low ranks that a tile pairs with this high rank."""
     return max(bottom - high, 0), min(top - high, high) + 1

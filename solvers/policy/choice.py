@@ -1,4 +1,8 @@
-"""The best move for each roll, at `LANES` positions at once."""
+"""The best move for each roll, at `LANES` positions at once.
+
+`value_turns` sweeps one turn in each lane (see `turn.lanes`), and `choose` then reads the best
+moves from that sweep. The letters in arrays' shapes are those of `model`.
+"""
 
 import math
 from typing import NamedTuple
@@ -22,10 +26,10 @@ class Turns(NamedTuple):
     lanes: Lanes
     scale: int  # how many of the valuation's steps make one step of the game being played
     bank: Floats  # (N + 1, LANES) the gain of each bank, allowed or not
-    tie: Floats  # (1, LANES)
+    tie: Floats  # (1, LANES) gains that differ by less than this are equal
     moves: Floats  # (C + 2, LANES) for each class; the rest is scratch
-    worths: Floats
-    gain: Floats
+    worths: Floats  # scratch space for one turn, as in `turn.backward`
+    gain: Floats  # the same
 
 
 def pairs_of(movers: Ints | list[int], others: Ints) -> Ints:
@@ -34,6 +38,7 @@ def pairs_of(movers: Ints | list[int], others: Ints) -> Ints:
 
 
 def turns_for(valuation: Valuation, played: Model, scale: int = 1) -> Turns:
+    """Allocate one thread's `Turns`, for choosing moves in the game whose dice are `played`."""
     layout, longest = layout_for(valuation.model, valuation.board), valuation.board.longest
     return Turns(
         layout,
@@ -86,7 +91,7 @@ def value_turns(valuation: Valuation, turns: Turns, positions: Ints, first: int)
 
 @helper
 def gains_of(valuation: Valuation, turns: Turns, points: int, dice: int, bank: bool) -> object:
-    """In each lane, the gain of banking these points, or of rolling so many dice with them."""
+    """Return each lane's gain of banking these points if `bank`, or else of rolling `dice` dice."""
     steps, begin = points * turns.scale, turns.lanes.begin[0]
     if not bank:
         return load(turns.lanes.table, ((begin + steps) * 2 * turns.layout.dice + dice - 1) * LANES)
@@ -107,21 +112,25 @@ def choose(
     """Set `turns.moves[roll]` to a win, or else the best move. Ties go to banks and early keeps."""
     one, tie = splat(1.0), load(turns.tie, 0)
     roll_move = bank_move = splat(float(NO_MOVE))
-    roll_bar = bank_bar = splat(-math.inf)  # The next move must gain more to be better.
+    roll_to_beat = bank_to_beat = splat(-math.inf)  # The next move must gain more to be better.
     for keep in range(model.first_keep[roll], model.first_keep[roll + 1]):
         points = turn + model.points[keep]
         if may_roll(limits, points):
             move = splat(float(move_of(model, roll, keep, False)))
             gain = gains_of(valuation, turns, points, model.dice_left[keep], False)
-            roll_move = if_greater(gain, roll_bar, move, roll_move)
-            roll_bar = if_greater(gain, roll_bar, multiply_add(one, gain, tie), roll_bar)
+            roll_move = if_greater(gain, roll_to_beat, move, roll_move)
+            roll_to_beat = if_greater(
+                gain, roll_to_beat, multiply_add(one, gain, tie), roll_to_beat
+            )
         if may_bank(model, limits, keep, points):
             move = splat(float(move_of(model, roll, keep, True)))
             if limits.wins and points >= limits.need:
                 store(turns.moves, roll * LANES, move)
                 return
             gain = gains_of(valuation, turns, points, 0, True)
-            bank_move = if_greater(gain, bank_bar, move, bank_move)
-            bank_bar = if_greater(gain, bank_bar, multiply_add(one, gain, tie), bank_bar)
-    bank_bar = multiply_add(one, bank_bar, tie)
-    store(turns.moves, roll * LANES, if_greater(roll_bar, bank_bar, roll_move, bank_move))
+            bank_move = if_greater(gain, bank_to_beat, move, bank_move)
+            bank_to_beat = if_greater(
+                gain, bank_to_beat, multiply_add(one, gain, tie), bank_to_beat
+            )
+    bank_to_beat = multiply_add(one, bank_to_beat, tie)
+    store(turns.moves, roll * LANES, if_greater(roll_to_beat, bank_to_beat, roll_move, bank_move))

@@ -1,4 +1,8 @@
-"""The policy that always takes the move it values most."""
+"""The policy that always takes the move it values most.
+
+`tabulate` cuts the movers into batches, plans each batch's turns on some thread, and joins the
+plans in order. Rows and plans are explained at `model.Policy`.
+"""
 
 import functools
 import threading
@@ -27,12 +31,13 @@ from solvers.policy.table import Builder, RowIndex, Rows, enter, keep_of, share_
 from solvers.scoreboard import limits_at
 from solvers.turn.backward import Valuation
 
-_TASK = 3_000_000  # rows that a thread works out in one task; Ctrl-C waits for it
-_CALL = 50_000  # rows for one kernel call, which must have room for as many new ones
-_BITS = 48  # decisions in one float, which holds whole numbers of up to 53 bits
+_ROWS_PER_TASK = 3_000_000  # Ctrl-C waits for a thread to finish its task.
+_ROWS_PER_CALL = 50_000  # A kernel call must have room for as many new rows.
+_BITS_PER_FLOAT = 48  # decisions in one float, which holds whole numbers of up to 53 bits
 
 
 def view_of(valuation: Valuation) -> View:
+    """Return what the greedy policy looks at: its own standing, and maybe the opponent's."""
     return View("standing", "standing" if len(valuation.after) > 1 else "nothing")
 
 
@@ -57,28 +62,28 @@ def tabulate(
     builder = Builder(model, board, groups_for(board, view_of(valuation)))
     movers, others = builder.groups.movers, own[builder.groups.others]
     batches, lock = _batches(board, valuation.board, own, movers, len(others)), threading.Lock()
-    has_choice, made = len(model.points) > len(model.chance), {}
+    has_choice, planned = len(model.points) > len(model.chance), {}
 
     def plan(turns: Turns, number: int) -> None:
         need, least, exact, wins = limits_at(board, batches[number][0])
         limits = StepLimits(int(need), int(least), bool(exact), bool(wins) or as_keeps)
         positions = pairs_of(own[batches[number]], others)
-        stand_in = np.arange(len(positions))
+        representative = np.arange(len(positions))
         if not has_choice and len(positions) > LANES:
-            positions, stand_in = _distinct(model, limits, valuation, turns, positions)
+            positions, representative = _distinct(model, limits, valuation, turns, positions)
         rows, row_of = Rows(len(model.chance)), np.zeros((1, len(positions), need + 1), np.uint32)
         reached, count = (
             np.zeros((need, model.dice + 1), np.bool_),
-            (_CALL // need // LANES + 1) * LANES,
+            (_ROWS_PER_CALL // need // LANES + 1) * LANES,
         )
         for first in range(0, len(positions), count):
             part = positions[first : first + count]
-            given = model, limits, valuation, turns, part, as_keeps, reached
-            _plan(*given, rows.index(len(part) * limits.need), row_of[0, first : first + count])
+            arguments = model, limits, valuation, turns, part, as_keeps, reached
+            _plan(*arguments, rows.index(len(part) * limits.need), row_of[0, first : first + count])
         plan_at, plans = share_plans(row_of, np.array([need]))
         with lock:
             numbers = builder.add(rows.rows)
-        made[number] = plan_at[0, stand_in].reshape(-1, len(others)), numbers[plans]
+        planned[number] = plan_at[0, representative].reshape(-1, len(others)), numbers[plans]
 
     costs = [len(batch) * int(board.need[batch[0]]) for batch in batches]
     tasks = threads.Schedule.independent((n,) for n in range(len(batches)))._replace(costs=costs)
@@ -89,7 +94,7 @@ def tabulate(
         progress,
     )
     for number in range(len(batches)):
-        builder.append(*made.pop(number))
+        builder.append(*planned.pop(number))
     return builder.finish()
 
 
@@ -99,7 +104,7 @@ def _batches(
     """Cut the movers into runs that have the same limits in both games."""
     limits = [played.score, played.least, valued.score[own], valued.least[own]]
     changes = np.flatnonzero(np.diff(np.array(limits)[:, movers]).any(axis=0)) + 1
-    most = _TASK // (others * played.longest) + 1
+    most = _ROWS_PER_TASK // (others * played.longest) + 1
     return [
         run[n : n + most] for run in np.split(movers, changes) for n in range(0, len(run), most)
     ]
@@ -108,16 +113,16 @@ def _batches(
 def _distinct(
     model: Model, limits: StepLimits, valuation: Valuation, turns: Turns, positions: Ints
 ) -> tuple[Ints, Ints]:
-    """One position for each distinct turn, and the place among those of every position's turn.
+    """Return one position for each distinct turn, and every position's index among those.
 
     With no choice of keeps, a turn is no more than where it banks. That is quick to find.
     """
     banks_with = np.unique(model.dice_left[model.may_bank]).astype(np.int64)
-    words = aligned(limits.need * len(banks_with) // _BITS + 1)
+    words = aligned(limits.need * len(banks_with) // _BITS_PER_FLOAT + 1)
     index, numbers = Rows(8 * len(words)).index(len(positions)), np.zeros(len(positions), np.int64)
     _number_turns(limits, valuation, turns, positions, banks_with, words, index, numbers)
-    _, firsts, stand_in = np.unique(numbers, return_index=True, return_inverse=True)
-    return positions[firsts], stand_in
+    _, firsts, representative = np.unique(numbers, return_index=True, return_inverse=True)
+    return positions[firsts], representative
 
 
 @kernel
@@ -137,12 +142,13 @@ def _number_turns(
         count = value_turns(valuation, turns, positions, first)
         tie, bits, used, word = load(turns.tie, 0), zero, 0, 0
         for points in range(max(limits.least, 1), limits.need):
+            # The ties are added just as `choose` adds them, so that both round alike.
             bank = multiply_add(one, gains_of(valuation, turns, points, 0, True), tie)
             bank = multiply_add(one, bank, tie)
             for dice in banks_with:
                 roll = multiply_add(one, gains_of(valuation, turns, points, dice, False), tie)
                 bits, used = multiply_add(two, bits, if_greater(roll, bank, one, zero)), used + 1
-                if used == _BITS:
+                if used == _BITS_PER_FLOAT:
                     store(words, word * LANES, bits)
                     bits, used, word = zero, 0, word + 1
         store(words, word * LANES, bits)
@@ -185,17 +191,20 @@ def _enter_rows(
     model: Model, turns: Turns, turn: int, reached: Flags, index: RowIndex, row_of: Counts
 ) -> None:
     """Enter each lane's row for these points. Neighbouring lanes mostly agree, and share one."""
-    moves, differs, change = turns.moves, len(model.chance) + 1, splat(0.0)
+    moves, differences_row, change = turns.moves, len(model.chance) + 1, splat(0.0)
     for dice in range(1, model.dice + 1):
         if reached[turn, dice]:
             for roll in range(model.first_class[dice], model.first_class[dice + 1]):
-                here, beside = load(moves, roll * LANES), load(moves, roll * LANES + 1)
-                gap = multiply_add(splat(-1.0), here, beside)
+                these_moves, next_lanes_moves = (
+                    load(moves, roll * LANES),
+                    load(moves, roll * LANES + 1),
+                )
+                gap = multiply_add(splat(-1.0), these_moves, next_lanes_moves)
                 change = multiply_add(gap, gap, change)
-    store(moves, differs * LANES, change)
+    store(moves, differences_row * LANES, change)
 
     for lane in range(len(row_of)):
-        if lane and moves[differs, lane - 1] == 0.0:
+        if lane and moves[differences_row, lane - 1] == 0.0:
             row_of[lane, turn] = row_of[lane - 1, turn]
             continue
         row = index.rows[index.filled[0]]

@@ -1,4 +1,8 @@
-"""Building a `Policy` row by row, and reading one."""
+"""Building a `Policy` row by row, and reading one.
+
+Rows and plans are explained at `model.Policy`. Equal ones are found by hashing, and stored once. An
+array `row_of` holds row numbers by the mover, the other player and the turn's points.
+"""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
@@ -69,6 +73,7 @@ class RowIndex(NamedTuple):
 
 @helper
 def _hashed(digest: np.uint64, word: np.uint64) -> np.uint64:
+    """Mix one more word into a hash. The multiplier is 2**64 over the golden ratio."""
     digest = (digest ^ word) * np.uint64(0x9E3779B97F4A7C15)
     return digest ^ digest >> np.uint64(32)
 
@@ -142,7 +147,10 @@ def _pack(row_of: Counts, needs: Ints, slots: Ints, plans: Counts, plan_at: Coun
 
 
 def share_plans(row_of: Counts, needs: Ints) -> tuple[Counts, Counts]:
-    """Where each plan of `row_of` starts, and each mover's distinct plans end to end."""
+    """Return where each plan of `row_of` starts, and each mover's distinct plans end to end.
+
+    `row_of` is overwritten.
+    """
     slots, plan_at = np.full(2 << row_of.shape[1].bit_length(), -1), row_of[:, :, 0].copy()
     filled = _pack(row_of, needs, slots, row_of.reshape(-1), plan_at)
     return plan_at, row_of.reshape(-1)[:filled].copy()
@@ -152,12 +160,14 @@ class Rows:
     """A growing set of distinct rows, each of at least `length` bytes. Row 0 is blank."""
 
     def __init__(self, length: int) -> None:
+        # A row is padded to whole words of 8 bytes, with at least one byte to spare.
         self._width = length // 8 * 8 + 8
         self._index = self._blank(2)
         self.add(np.zeros((1, self._width), np.uint8))
 
     def _blank(self, capacity: int) -> RowIndex:
         rows = np.zeros((capacity, self._width), np.uint8)
+        # The hash table's size is a power of two, and it is never more than half full.
         slots = np.zeros(2 << capacity.bit_length(), np.uint32)
         return RowIndex(rows, rows.view(np.uint64), slots, np.zeros(1, np.int64))
 
@@ -166,7 +176,7 @@ class Rows:
         return self._index.rows[: self._index.filled[0]]
 
     def index(self, room: int) -> RowIndex:
-        """The index, with room for so many more rows."""
+        """Return the index, after making room in it for `room` more rows."""
         old = self.rows
         if len(old) + room >= len(self._index.rows):
             self._index = self._blank(2 * (len(old) + room))
@@ -243,7 +253,7 @@ def at_random(model: Model, board: Scoreboard) -> Policy:
 
 
 def least_banks(policy: Policy, standings: Ints) -> Floats:
-    """The fewest steps that a turn banks short of its goal, or NaN.
+    """Return the fewest steps that a turn banks short of its goal, or NaN if it never does.
 
     It is indexed by dice left, and by the mover's and the other's place in `standings`; the last
     has one entry if the opponent makes no difference.

@@ -1,1 +1,1 @@
-"""One turn: backwards, plainly and in lanes, and forwards."""
+"""Valuing one turn backwards from its goal, and following it forwards to its outcomes."""

@@ -1,4 +1,4 @@
-"""One turn, backwards, in plain scalar code. It runs compiled, or as it stands.
+"""Valuing one turn backwards from its goal, in scalar code that runs compiled or as Python.
 
 Values are held as *gains* over a lost turn, `worths[0]`. With k steps in hand and d dice to roll:
 
@@ -29,6 +29,7 @@ class Valuation(NamedTuple):
 
 @compilable
 def bank_gain(limits: StepLimits, worths: Floats, by_points: bool, points: int) -> float:
+    """Return what banking these points gains over a lost turn."""
     return float(points if by_points else worths[min(points, limits.need)] - worths[0])
 
 
@@ -42,7 +43,11 @@ def fill_gains(
     end: int,
     gain: Floats,
 ) -> float:
-    """Fill `gain` (need, D + 1) from the row before `end` down, and return a full roll's there."""
+    """Fill the rows of `gain` from `end - 1` down to `lowest`.
+
+    `gain` has a row for each number of steps in hand, and a column for each number of dice. Return
+    the gain of rolling all the dice with `lowest` steps in hand.
+    """
     for turn in range(end - 1, lowest - 1, -1):
         for dice in range(1, model.dice + 1):
             mean = 0.0
@@ -101,8 +106,8 @@ def value_turn(valuation: Valuation, mover: int, other: int, worths: Floats, gai
 
 @compilable
 def tie_for(turn_gain: float) -> float:
-    """How near two moves' gains must be to count as equal in a turn that gains so much.
+    """Return how near two moves' gains must be to count as equal, given the whole turn's gain.
 
-    Where turns seldom count, all gains are tiny, and the same choice is made in countless turns.
+    Where turns seldom bank, all gains are tiny, and the same choice is made in countless turns.
     """
     return min(TIE, 1e-9 * abs(turn_gain))

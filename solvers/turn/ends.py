@@ -1,4 +1,4 @@
-"""The operator for fixed turns, at one position: `expected`, and its transpose `pass_on`.
+"""Turns whose moves are fixed: `expected` values one, and `pass_on` plays one forwards.
 
 A fixed turn is the chance of each of its ends, so its value is a dot product with their worths.
 Most of those worths lie side by side in the table, and are read in place. This is
@@ -15,7 +15,7 @@ from solvers.native.vectors import add_multiple, add_products, prefetch, splat, 
 
 
 class Side(NamedTuple):
-    """All that the operator needs to know of one standing. Banks are counted in steps."""
+    """The `Scoreboard`'s entries for one standing. Banks are counted in steps."""
 
     standing: int
     score: int
@@ -30,7 +30,7 @@ class Side(NamedTuple):
     at_goal: int
     lost: int
     overtaken: int
-    pushed: int
+    pushed: int  # the standing after the other player lands on this score
 
 
 @helper
@@ -66,7 +66,10 @@ def side_of(board: Scoreboard, standing: int) -> Side:
 
 @helper
 def _passing(mover: Side, other: Side) -> tuple[int, int]:
-    """The least bank that knocks the other back, and the other's standing after the barrel."""
+    """Return the least bank that overtakes, and the other's standing if the mover gets the barrel.
+
+    If no bank can overtake, the first is `mover.end`.
+    """
     if other.score < mover.overtakes_from or other.overtaken == other.standing:
         return mover.end, other.pushed
     return min(max(other.score - mover.score + 1, mover.first), mover.end), other.overtaken
@@ -89,25 +92,25 @@ def fetch_worths(after: Floats, mover: Side, other: int) -> None:
 
 @helper
 def expected(chances: Floats, plan: int, after: Floats, mover: Side, other: Side) -> float:
-    """The sum of chance times worth over the turn's banks. Its `chances` begin at `plan`."""
+    """Return the sum of chance times worth over a turn's banks, whose `chances` begin at `plan`."""
     (passing, knocked), width = _passing(mover, other), after.shape[1]
     # The nearest banks come last, because a pass has only just written their worths.
-    sums, short = splat(0.0), other.standing * width + mover.column
+    sums, not_overtaking = splat(0.0), other.standing * width + mover.column
     if passing < mover.end:
-        past = knocked * width + mover.column
-        sums = add_products(sums, chances, plan, after, past, passing, mover.end)
-    sums = add_products(sums, chances, plan, after, short, mover.first, passing)
-    found = chances[plan + mover.need] * after[knocked, mover.at_goal]
-    if mover.truck:  # The runs took it for a bank like any other.
+        overtaking = knocked * width + mover.column
+        sums = add_products(sums, chances, plan, after, overtaking, passing, mover.end)
+    sums = add_products(sums, chances, plan, after, not_overtaking, mover.first, passing)
+    worth = chances[plan + mover.need] * after[knocked, mover.at_goal]
+    if mover.truck:  # The sums above counted the truck as an ordinary bank, so correct that.
         counted = after[
             other.standing if mover.truck < passing else knocked, mover.column + mover.truck
         ]
-        found += chances[plan + mover.truck] * (after[other.standing, mover.base] - counted)
+        worth += chances[plan + mover.truck] * (after[other.standing, mover.base] - counted)
     if mover.end < mover.need:
-        found += (
+        worth += (
             _sum(chances, plan + mover.end, plan + mover.need) * after[knocked, mover.at_barrel]
         )
-    return float(found + total(sums))
+    return float(worth + total(sums))
 
 
 @helper
@@ -128,7 +131,7 @@ def pass_on(
     add_multiple(weight, chances, plan, arrivals, mover.column, mover.first, passing)
     if passing < mover.end:
         add_multiple(weight, chances, plan, knocks, mover.column, passing, mover.end)
-    if mover.truck:  # Nobody stays on its score.
+    if mover.truck:  # A bank that lands on the truck leads to `base` instead.
         arrivals[mover.column + mover.truck] = knocks[mover.column + mover.truck] = 0.0
         arrivals[mover.base] += weight * chances[plan + mover.truck]
     barrel = arrivals if knocked == other.standing else knocks

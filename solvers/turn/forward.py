@@ -11,7 +11,7 @@ from solvers.native import threads
 from solvers.native.jit import helper, inlined, kernel, kernel_with
 from solvers.policy.table import keep_of, plan_of
 
-_SLICE = 20_000_000  # Ctrl-C waits for a kernel, so one call handles only this many entries.
+_ENTRIES_PER_CALL = 20_000_000  # Ctrl-C waits for a kernel, so each call must be short.
 
 
 class Outcomes(NamedTuple):
@@ -31,13 +31,13 @@ class Outcomes(NamedTuple):
 
 def slices(count: int, cost: int) -> Iterator[tuple[int, int]]:
     """Cut `count` items, each of about `cost` entries, into the ranges of short kernel calls."""
-    length = max(1, _SLICE // cost)
+    length = max(1, _ENTRIES_PER_CALL // cost)
     return ((first, min(first + length, count)) for first in range(0, count, length))
 
 
 @helper
 def plan_start(outcomes: Outcomes, mover: int, other: int) -> int:
-    """Where the chances of a position's turn begin."""
+    """Return the index in `outcomes.chances` at which a position's turn begins."""
     return int(np.int64(outcomes.plan_at[mover, other if outcomes.plan_at.shape[1] > 1 else 0]))
 
 
@@ -77,6 +77,7 @@ def walk(policy: Policy, plan: Counts, reach: Floats, banked: Floats) -> int:
 
 @helper
 def clear(table: Floats, rows: int) -> None:
+    """Set the first `rows` rows of the table to zero."""
     flat = table.flat
     for place in range(rows * table.shape[1]):
         flat[place] = 0.0
@@ -92,20 +93,22 @@ def _fill_outcomes(policy: Policy, reach: Floats, chances: Floats, first: int, l
     for number in range(first, last):
         start, end = policy.starts[number], policy.starts[number + 1]
         banked = chances[start:end]
+        # The walk fills `banked`, and returns how many rows of `reach` must be cleared.
         clear(reach, walk(policy, policy.plans[start:end], reach, banked))
-        counts = 0.0
+        bank_chance = 0.0
         for chance in banked[1:]:
-            counts += chance
-        banked[0] = min(counts, 1.0)
+            bank_chance += chance
+        banked[0] = min(bank_chance, 1.0)
 
 
 def outcomes_of(policy: Policy, progress: Progress = silent, workers: int = 1) -> Outcomes:
+    """Return the outcomes of every plan of the policy."""
     chances, longest = np.zeros(len(policy.plans)), policy.board.longest
 
-    def equip() -> threads.Call:
+    def make_worker() -> threads.Call:
         reach = np.zeros((longest, policy.model.dice + 1))
         return functools.partial(_fill_outcomes, policy, reach, chances)
 
     ranges = slices(len(policy.starts) - 1, longest * len(policy.model.chance) // 2 + 1)
-    threads.run(threads.Schedule.independent(ranges), equip, workers, progress)
+    threads.run(threads.Schedule.independent(ranges), make_worker, workers, progress)
     return Outcomes(policy.plan_at, chances)

@@ -9,6 +9,9 @@ Past an exact goal the cells hold 0, which stands for no legal move. That never 
 because an exact goal is a win, and then no gain is below 0. Past any other goal the cells hold the
 goal's gain, even for keeps that may not be banked. This does no harm, because the full keep reaches
 the goal whenever a lesser keep does.
+
+A *lane* is one place in a vector, and holds one turn. D is the number of dice, and N is the most
+steps that any turn needs.
 """
 
 import itertools
@@ -22,6 +25,8 @@ from solvers.native.jit import helper, kernel
 from solvers.native.rows import Code, compile_row, run_row
 from solvers.native.vectors import LANES, aligned, load, maximum, multiply_add, splat, store
 from solvers.scoreboard import fill_worths
+
+_LEAST_POINTS_CAP = 256  # in steps; see `layout_for`
 
 
 class Layout(NamedTuple):
@@ -51,9 +56,10 @@ class Lanes(NamedTuple):
 
 
 def layout_for(model: Model, board: Scoreboard) -> Layout:
-    # Keeps that pass the goal from anywhere are all alike. They are cut down to spare rows,
-    # but not so far that every small target would need code of its own.
-    points = np.minimum(model.points, max(board.longest + 1, 256))
+    """Work out the cell that each keep reads, and compile the code for a row."""
+    # Keeps that pass the goal from anywhere are all alike. Capping their points saves rows,
+    # and a floor under the cap lets small targets share their compiled code.
+    points = np.minimum(model.points, max(board.longest + 1, _LEAST_POINTS_CAP))
     width = 2 * model.dice
     cells = points * width + model.may_finish * model.dice + model.dice_left - 1
     listed = cells.tolist()
@@ -79,6 +85,7 @@ def layout_for(model: Model, board: Scoreboard) -> Layout:
 
 
 def lanes_for(layout: Layout) -> Lanes:
+    """Allocate the arrays for one thread's sweeps."""
     table, begin = aligned(layout.rows, 2 * layout.dice), np.zeros(LANES, np.int64)
     return Lanes(aligned(layout.goal + 1), aligned(1), aligned(1), begin, table)
 
@@ -111,6 +118,7 @@ def turn_gain(layout: Layout, lanes: Lanes, lane: int) -> float:
 
 @helper
 def _loop_over_row(layout: Layout, row: Floats) -> None:
+    """Fill a row's gains of rolling on, where `compile_row` could make no code for that."""
     for dice in range(1, layout.dice + 1):
         mean = splat(0.0)
         for roll in range(layout.first_class[dice], layout.first_class[dice + 1]):
@@ -161,25 +169,25 @@ def follow(
         banked[steps] = 0.0
     reach[0, model.dice] = 1.0
     for turn in range(need):
-        here = turn * width + lane
+        row_start = turn * width + lane
         for dice in range(1, model.dice + 1):
             weight, reach[turn, dice] = reach[turn, dice], 0.0
             if weight == 0.0:
                 continue
             for roll in range(model.first_class[dice], model.first_class[dice + 1]):
                 keep = int(np.int64(model.first_keep[roll]))
-                best = cells[here + layout.offsets[keep]]
-                for rival in range(keep + 1, model.first_keep[roll + 1]):
-                    if cells[here + layout.offsets[rival]] > best:
-                        keep, best = rival, cells[here + layout.offsets[rival]]
-                points, left = turn + model.points[keep], model.dice_left[keep]
+                best = cells[row_start + layout.offsets[keep]]
+                for candidate in range(keep + 1, model.first_keep[roll + 1]):
+                    if cells[row_start + layout.offsets[candidate]] > best:
+                        keep, best = candidate, cells[row_start + layout.offsets[candidate]]
+                points, dice_left = turn + model.points[keep], model.dice_left[keep]
                 chance = weight * model.chance[roll]
                 if points >= need:
                     if may_pass or (points == need and model.may_finish[keep]):
                         banked[need] += chance
-                elif best > cells[points * width + (left - 1) * LANES + lane]:
+                elif best > cells[points * width + (dice_left - 1) * LANES + lane]:
                     banked[points] += chance
                 else:
-                    reach[points, left] += chance
+                    reach[points, dice_left] += chance
     for steps in range(1, need + 1):
         banked[0] += banked[steps]

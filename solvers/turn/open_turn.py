@@ -1,4 +1,8 @@
-"""The turn with no goal and no least bank, played for the most points."""
+"""The turn with no goal and no least bank, played for the most points.
+
+Such a turn has no last step to work backwards from. So it is given a distant goal, the *horizon*,
+which is doubled until the answer stops changing.
+"""
 
 import math
 
@@ -16,7 +20,7 @@ _FURTHEST, _PAST_ANY_TARGET = 2**22, 2**14  # horizons, in steps
 
 
 def best_turn(model: Model, progress: Progress = silent) -> float:
-    """The highest mean of one turn's points, in steps."""
+    """Return the highest mean of one turn's points, in steps."""
     if not _can_bank(model):
         return 0.0
     if _never_at_risk(model):
@@ -28,7 +32,7 @@ def best_turn(model: Model, progress: Progress = silent) -> float:
 
 
 def break_even(model: Model, most: int) -> list[int]:
-    """For 1 to D dice left, the fewest steps that such a turn banks, capped at `most`."""
+    """Return the fewest steps that the best turn banks, for 1 die left and up, capped at `most`."""
     if not _can_bank(model) or _never_at_risk(model):
         return [most] * model.dice
     gain, _ = _gains(model, _PAST_ANY_TARGET, silent)
@@ -40,10 +44,12 @@ def break_even(model: Model, most: int) -> list[int]:
 def _gains(model: Model, furthest: int, progress: Progress) -> tuple[Floats, float]:
     """Double a horizon until it makes no difference. Return the gains, and the last difference."""
     horizon, last = 2 * max(int(model.points.max()), 64), -1.0
+    by_points, unused_worths = True, np.zeros(1)
     while True:
-        limits, gain = StepLimits(horizon, 0, True, True), np.zeros((horizon, model.dice + 1))
+        limits = StepLimits(need=horizon, least=0, exact=True, wins=True)
+        gain = np.zeros((horizon, model.dice + 1))
         for lowest, end in reversed(list(slices(horizon, len(model.points)))):
-            fill_gains(model, limits, np.zeros(1), True, lowest, end, gain)
+            fill_gains(model, limits, unused_worths, by_points, lowest, end, gain)
             progress(1 - lowest / horizon)
         best = float(gain[0, model.dice])
         change = abs(best - last) / max(best, 1e-300)
@@ -59,6 +65,7 @@ def _keeps_of(model: Model, dice: int) -> list[slice]:
 
 
 def _can_bank(model: Model) -> bool:
+    """Whether any sequence of rolls leads to a keep that may be banked."""
     rolled = {model.dice}
     for dice in range(model.dice, 0, -1):
         for keeps in _keeps_of(model, dice) if dice in rolled else ():

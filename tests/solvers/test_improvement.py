@@ -85,7 +85,7 @@ def test_a_store_that_is_too_small_costs_rounds_but_not_accuracy():
     rules = SMALL_FOLK.replace(partial_keep=True)
     with by_policy_iteration():
         roomy = solved(rules)
-    with by_policy_iteration(_SECTION=40):
+    with by_policy_iteration(_MOST_TURNS_IN_SECTION=40):
         cramped = solved(rules)
     assert cramped.passes > roomy.passes
     assert cramped.win == pytest.approx(roomy.win, abs=1e-11)

@@ -22,7 +22,7 @@ from thousand.system.progress import notice, progress
 
 SOLVER_VERSION = 1  # Raise this whenever an answer, or the order of standings, changes.
 LONG = 2.0  # A solution is stored if it took more seconds than this.
-_SMALL = 100  # It is not stored with so few standings, because then the time went into compiling.
+_SMALL = 100  # With this many standings or fewer, the time went into compiling: nothing is stored.
 LARGE = 500  # Rules with more standings than this are large, and slow to solve if scores can fall.
 _POSITION_BYTES = 24  # A solution holds up to three floats for each position while it is made.
 
@@ -37,6 +37,7 @@ def cache_key(rules: Rules) -> str:
 
 
 def stored(rules: Rules) -> Chances | None:
+    """Return the cached solution of these rules, or None if it is missing or malformed."""
     found = cache.load("solution", cache_key(rules))
     if found is None or found.keys() != set(Chances._fields):
         return None
@@ -51,25 +52,27 @@ def store(rules: Rules, chances: Chances) -> None:
 
 
 def solve_afresh(rules: Rules, workers: int) -> Chances:
+    """Solve the game without reading the cache, and store the answer if that took long."""
     # Large rules take seconds to compile, so the refusal comes first.
     size = len(all_standings(rules))
-    iterated = iteration_bytes(size, 1, with_store=True) if has_folk_rules(rules) else 0
-    memory.require(max(iterated, _POSITION_BYTES * size**2), Message("work.solution"))
+    bytes_to_iterate = iteration_bytes(size, 1, with_store=True) if has_folk_rules(rules) else 0
+    memory.require(max(bytes_to_iterate, _POSITION_BYTES * size**2), Message("work.solution"))
     from solvers.game import equilibrium
 
     compiled = compile_rules(rules)
     if size > LARGE and not compiled.board.rising:
         notice(Message("work.solving_once"))
-    begun = time.monotonic()
+    started = time.monotonic()
     with progress(Message("work.solving")) as report:
         win, residual, _ = equilibrium.solve(compiled.model, compiled.board, workers, report)
-    if time.monotonic() - begun > LONG and size > _SMALL:
+    if time.monotonic() - started > LONG and size > _SMALL:
         store(rules, Chances(win, residual))
     return Chances(win, residual)
 
 
 @functools.lru_cache(maxsize=8)
 def turns_to_finish(rules: Rules) -> Floats:
+    """Return the fewest mean turns in which a lone player finishes from each standing."""
     from solvers.game import solitaire
 
     compiled = compile_rules(rules)
@@ -79,6 +82,7 @@ def turns_to_finish(rules: Rules) -> Floats:
 
 
 def best_turn_points(rules: Rules) -> float:
+    """Return the highest mean points of a turn that has no goal and no least bank."""
     from solvers.turn import open_turn
 
     with progress(Message("work.best_turn")) as report:

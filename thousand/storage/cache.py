@@ -20,15 +20,15 @@ from thousand.storage import drafts, folders
 
 FORMAT_VERSION = 1
 MAX_BYTES = 10**9
-_ENTRY = re.compile(r"[\w-]+-[0-9a-f]{32}\.npz")
+_ENTRY_NAME = re.compile(r"[\w-]+-[0-9a-f]{32}\.npz")  # the names that `_path` makes
 
 
 def load(kind: str, key: str) -> dict[str, NDArray[Any]] | None:
-    """The arrays stored under this key; None if there are none, or if they are damaged."""
+    """Return the arrays stored under this key, or None if they are missing or damaged."""
     path, arrays = _path(kind, key), {}
     try:
         with zipfile.ZipFile(path) as archive:
-            if archive.comment != _seal(key, archive.namelist()):
+            if archive.comment != _checksum(key, archive.namelist()):
                 return None
             for name in archive.namelist():
                 with archive.open(name) as member:
@@ -52,7 +52,7 @@ def store(kind: str, key: str, arrays: Mapping[str, ArrayLike]) -> bool:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with drafts.draft_of(path) as file, zipfile.ZipFile(file, "w") as archive:
-            archive.comment = _seal(key, members)
+            archive.comment = _checksum(key, members)
             for name, array in members.items():
                 with archive.open(name, "w") as member:
                     np.lib.format.write_array(member, array, allow_pickle=False)
@@ -66,7 +66,7 @@ def _path(kind: str, key: str) -> Path:
     return folders.cache() / f"{kind}-{hashlib.sha256(key.encode()).hexdigest()[:32]}.npz"
 
 
-def _seal(key: str, names: Iterable[str]) -> bytes:
+def _checksum(key: str, names: Iterable[str]) -> bytes:
     return hashlib.sha256(repr((FORMAT_VERSION, key, sorted(names))).encode()).hexdigest().encode()
 
 
@@ -74,7 +74,7 @@ def _make_room(newest: Path) -> None:
     """Drop the entries that were used longest ago, until the rest fit the limit."""
     entries = []
     for path in newest.parent.iterdir():
-        if _ENTRY.fullmatch(path.name):
+        if _ENTRY_NAME.fullmatch(path.name):
             with contextlib.suppress(OSError):  # Another process may have dropped it.
                 found = path.stat()
                 entries.append((found.st_mtime, found.st_size, path))

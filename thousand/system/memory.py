@@ -18,7 +18,11 @@ _GROUPS = Path("/sys/fs/cgroup")
 
 
 def available() -> int:
-    """The bytes that this process can count on: the machine's, its group's or its own limit."""
+    """Return the bytes that this process can count on.
+
+    That is THOUSAND_MEMORY if it is set, or else the least of the machine's memory, the limits of
+    its control groups, and its own limit.
+    """
     if setting := os.environ.get("THOUSAND_MEMORY", "").strip():
         return _read_size(setting)
     import psutil
@@ -38,18 +42,21 @@ def fits(size: float) -> bool:
 
 
 def require(size: float, work: str) -> None:
+    """Raise a `LimitError` that names the `work`, unless `size` bytes fit."""
     if not fits(size):
         room = _SHARE * available() / _GIGABYTE
         raise LimitError(Message("memory.too_little", work=work, size=size / _GIGABYTE, room=room))
 
 
 def _read_size(text: str) -> int:
-    """Bytes from `16G`, `500 MB` or `1.5GiB`. The unit is needed: `16` could mean anything."""
-    found = re.fullmatch(r"(\d{1,15}(?:\.\d+)?) *(?:([kmgt])(i?)b?|b)", text.lower())
+    """Return the bytes in `16G`, `500 MB` or `1.5GiB`. A bare `16` is refused as ambiguous."""
+    found = re.fullmatch(
+        r"(?P<number>\d{1,15}(?:\.\d+)?) *(?:(?P<prefix>[kmgt])(?P<binary>i?)b?|b)", text.lower()
+    )
     if not found:
         raise InvalidInputError(Message("memory.bad_setting", value=short_repr(text)))
-    power = "kmgt".index(found[2]) + 1 if found[2] else 0
-    return int(float(found[1]) * (1024 if found[3] else 1000) ** power)
+    power = "kmgt".index(found["prefix"]) + 1 if found["prefix"] else 0
+    return int(float(found["number"]) * (1024 if found["binary"] else 1000) ** power)
 
 
 def _group_limits() -> Iterator[int]:
@@ -59,6 +66,7 @@ def _group_limits() -> Iterator[int]:
     except OSError:
         return
     for line in lines:
+        # A line is like `4:memory:/job/7`. In version 2 it names no controllers: `0::/job/7`.
         controllers, _, path = line.partition(":")[2].partition(":")
         if not controllers:
             root, name = _GROUPS, "memory.max"

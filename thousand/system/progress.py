@@ -43,7 +43,7 @@ def _watched() -> bool:
 
 
 def notice(message: str) -> None:
-    """Say a line once, such as why the work will take long."""
+    """Print a line on standard error, such as why the work will take long, but only once."""
     if message not in _said and math.isfinite(DELAY) and _watched() and not _listener.get():
         _said.add(message)
         print(for_stderr(message), file=sys.stderr, flush=True)
@@ -63,7 +63,7 @@ def progress(label: str) -> Iterator[Callable[[float], None]]:
             clock.note(now, done)
             if listener:
                 listener(label, done, clock.left(now, done))
-            elif bar is None and now > due and _may_draw() and _drawing.acquire(False):
+            elif bar is None and now > due and _may_draw() and _drawing.acquire(blocking=False):
                 stack.callback(_drawing.release)
                 bar = stack.enter_context(_new_bar())
                 bar.add_task(for_stderr(label), total=1.0, completed=done, left="")
@@ -88,10 +88,11 @@ class _Clock:
             self.first = now, done
 
     def left(self, now: float, done: float) -> str:
-        since, before = self.first or (now, done)
-        if not done > before + 1e-9:
+        """Return the text for the time left, which is empty until some progress has been seen."""
+        first_time, first_done = self.first or (now, done)
+        if not done > first_done + 1e-9:
             return ""
-        seconds = math.ceil((now - since) * max(1 - done, 0) / (done - before))
+        seconds = math.ceil((now - first_time) * max(1 - done, 0) / (done - first_done))
         minutes, seconds = divmod(seconds, 60)
         hours, minutes = divmod(minutes, 60)
         clock = f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
