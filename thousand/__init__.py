@@ -29,6 +29,7 @@ _register_with_gymnasium()
 
 
 def __getattr__(name: str) -> object:
+    """Import a public name on its first use, and store it for later uses."""
     if name in __all__:
         _check_not_shadowed()
     found = globals()[name] = _load(name)

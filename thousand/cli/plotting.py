@@ -1,4 +1,4 @@
-"""`thousand plot`."""
+"""The command `thousand plot`."""
 
 import io
 from pathlib import Path
@@ -11,7 +11,8 @@ from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, unknown
 from thousand.storage import files
 
-# Each figure has the numbers of inputs that it takes and their description, or None for any number.
+# This maps a figure to how many inputs it allows, and to the words that say so in an error.
+# None allows any number of inputs.
 _FIGURES = {
     "chances": ((0,), "no input"),
     "banking": ((0, 1), "at most one strategy"),
@@ -49,27 +50,29 @@ def plot(
     game FILE                      a saved game's chances and mistakes
     stats [FOLDER]                 your error, game by game
     """
-    given, kind = inputs or [], out.suffix.lower().removeprefix(".")
+    inputs, file_format = inputs or [], out.suffix.lower().removeprefix(".")
     if (name := name.lower()) not in _FIGURES:
         raise unknown("figure", name, _FIGURES)
-    counts, wanted = _FIGURES[name] or ((len(given),), "")
-    if len(given) not in counts:
-        raise InvalidInputError(f"the figure {name} takes {wanted}, and got {len(given)}")
+    if limit := _FIGURES[name]:
+        allowed_counts, wanted = limit
+        if len(inputs) not in allowed_counts:
+            raise InvalidInputError(f"the figure {name} takes {wanted}, and got {len(inputs)}")
     if dice_left is not None and name not in ("banking", "difference"):
         raise InvalidInputError("--dice-left is for the figures banking and difference")
-    if kind not in _FORMATS:
+    if file_format not in _FORMATS:
         raise InvalidInputError(f"{out}: a figure is saved as .png, .svg or .pdf")
     files.check_writable(out)
 
     import matplotlib
 
     matplotlib.use("agg")  # No window opens, whatever the user's own settings say.
-    figure, image = _draw(flags, name, given, dice_left).figure, io.BytesIO()
-    figure.savefig(image, format=kind, dpi=130)
+    figure, image = _draw(flags, name, inputs, dice_left).figure, io.BytesIO()
+    figure.savefig(image, format=file_format, dpi=130)
     files.write_atomically(out, image.getvalue(), keep_if_locked=True)
 
 
-def _draw(flags: RuleFlags, name: str, given: list[str], dice_left: int | None) -> Any:
+def _draw(flags: RuleFlags, name: str, inputs: list[str], dice_left: int | None) -> Any:
+    """Read the inputs that the named figure needs, draw it, and return its axes."""
     from thousand import plots
     from thousand.arena.group_matches import group_match
     from thousand.arena.results import Tournament
@@ -79,19 +82,19 @@ def _draw(flags: RuleFlags, name: str, given: list[str], dice_left: int | None) 
 
     draw = getattr(plots, name)
     if name == "game":
-        return draw(flags.load(Record, given[0]))
+        return draw(flags.load(Record, inputs[0]))
     if name == "stats":
-        return draw(gather(given[0] if given else None, flags.allow))
+        return draw(gather(inputs[0] if inputs else None, flags.allow))
     if name in ("matrix", "ranking"):
-        if len(given) == 1 and given[0].lower().endswith((".json", ".csv")):
-            return draw(flags.load(Tournament, given[0]))
-        return draw(tournament(given or None, flags.over(Rules())))
+        if len(inputs) == 1 and inputs[0].lower().endswith((".json", ".csv")):
+            return draw(flags.load(Tournament, inputs[0]))
+        return draw(tournament(inputs or None, flags.over(Rules())))
     if name == "seats":
-        return draw(group_match(given, flags.over(Rules())))
+        return draw(group_match(inputs, flags.over(Rules())))
     if name == "chances":
         return draw(flags.over(Rules()))
     options = {} if dice_left is None else {"dice_left": dice_left}
-    return draw(*given, rules=flags.over(Rules()), **options)
+    return draw(*inputs, rules=flags.over(Rules()), **options)
 
 
 COMMANDS = (plot,)

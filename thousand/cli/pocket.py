@@ -1,4 +1,4 @@
-"""`thousand card`."""
+"""The command `thousand card`."""
 
 from typing import Annotated
 

@@ -1,4 +1,7 @@
-"""Figures. Each takes an optional matplotlib `ax`, returns it, and never calls `show`."""
+"""The figures. Each function draws on an optional matplotlib `ax`, and returns the axes.
+
+None of them calls `show`.
+"""
 
 from thousand.plots.contests import matrix, mistakes, ranking, seats, thresholds
 from thousand.plots.games import game, lengths, stats

@@ -1,4 +1,4 @@
-"""Figures of played games."""
+"""Figures of played games: their lengths, the course of one game, and a player's progress."""
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -19,7 +19,10 @@ from thousand.solving.statistics import Stats, mean_error
 from thousand.storage.files import FilePath
 from thousand.strategies.base import Bot, name_of
 
-_NAMED_MISTAKES = 3
+_LABELLED_MISTAKES = 3  # This many of a game's worst mistakes are labelled with their cost.
+_ROUNDING_ERROR = 1e-9
+_LEAST_VISIBLE = 1e-3  # A value below this share of a line's peak cannot be told from 0.
+_SMALLEST_MARK, _MARK_GROWTH = 10, 130  # These are areas, in square typographic points.
 _WINDOW = 10  # The running mean of the error is over this many games.
 
 
@@ -39,14 +42,17 @@ def lengths(
     half of the games.
     """
     rules, players = as_rules(rules), [strategy(a), strategy(b)]
-    turns, sampled = _turns(players, rules, games, seed)
-    shares = np.bincount((np.arange(len(turns)) + 1) // 2, turns)
-    mean, unwon = shares @ np.arange(len(shares)) / (shares.sum() or 1), 1 - shares.sum()
-    notes = [f"mean {mean:.1f}", f"sampled from {sampled:,}" if sampled else "exact"]
-    if unwon > 1e-9:
-        notes = [*(notes if shares.any() else notes[1:]), f"{unwon:.2%} with no winner"]
-    name = " v ".join(style.plain(name_of(player)) for player in players)
-    name = name if label is None else style.plain(label)
+    by_turn, sampled = _winning_turns(players, rules, games, seed)
+    round_of_turn = (np.arange(len(by_turn)) + 1) // 2
+    shares = np.bincount(round_of_turn, weights=by_turn)
+    notes = []
+    if shares.any():
+        notes.append(f"mean {shares @ np.arange(len(shares)) / shares.sum():.1f}")
+    notes.append(f"sampled from {sampled:,}" if sampled else "exact")
+    if (no_winner := 1 - shares.sum()) > _ROUNDING_ERROR:
+        notes.append(f"{no_winner:.2%} with no winner")
+    name = " v ".join(style.safe_name(name_of(player)) for player in players)
+    name = name if label is None else style.safe_name(label)
 
     ax = style.axes(ax)
     ax.plot(
@@ -57,9 +63,10 @@ def lengths(
         label=style.legend_label(f"{name} ({', '.join(notes)})"),
     )
     ax.set(xlabel="Rounds (a turn for each player)", ylabel="Share of games")
+    # Each line carries its rules as its `gid`, so the title can list those of earlier calls too.
     captions = dict.fromkeys(str(each.get_gid()) for each in ax.lines if each.get_gid())
     style.title(ax, "The length of games", " | ".join(captions))
-    last = max(_last_in_sight(np.asarray(each.get_ydata())) for each in ax.lines)
+    last = max(_last_visible_round(np.asarray(each.get_ydata())) for each in ax.lines)
     ax.set_xlim(0, last + 1)
     ax.set_ylim(0, 1.45 * ax.dataLim.ymax or 1)  # The top of the figure is left for the legend.
     ax.yaxis.set_major_formatter(style.percent())
@@ -68,8 +75,10 @@ def lengths(
     return ax
 
 
-def _turns(players: list[Bot], rules: Rules, games: int | None, seed: int) -> tuple[Floats, int]:
-    """Return the chance that a game is won on each turn, and the number of games sampled."""
+def _winning_turns(
+    players: list[Bot], rules: Rules, games: int | None, seed: int
+) -> tuple[Floats, int]:
+    """Return the chance that a game is won on each turn, and the games sampled (0 if exact)."""
     a, b = players
     if games is None and is_small(rules) and a.is_exact and b.is_exact:
         # If the facts cannot be exact after all, only one game is wasted.
@@ -83,18 +92,20 @@ def _turns(players: list[Bot], rules: Rules, games: int | None, seed: int) -> tu
     return np.bincount(won, minlength=1) / played.games, played.games
 
 
-def _last_in_sight(shares: Floats) -> int:
-    """Return the last round whose share can be seen. An exact tail goes on far beyond it."""
-    return int(np.flatnonzero(shares >= 1e-3 * shares.max()).max())
+def _last_visible_round(shares: Floats) -> int:
+    """Return the last round whose share can be seen, since exact shares never quite reach 0."""
+    return int(np.flatnonzero(shares >= _LEAST_VISIBLE * shares.max()).max())
 
 
 def game(played: Review | Record | Game | FilePath, *, ax: Axes | None = None) -> Axes:
     """Draw the chances to win through one game. A larger mark is a worse mistake.
 
-    With two players the line is the first-named one's chance. With more, each has an estimate.
+    With two players, one line shows the first one's chance. With more, each player has a line that
+    shows their estimated chance.
     """
     found = played if isinstance(played, Review) else review(played)
-    names = [style.plain(player.name) for player in found.players]
+    names = [style.safe_name(player.name) for player in found.players]
+    # Index 0 stands for the start of the game, at which nobody has moved.
     errors = np.array([0.0, *(step.error for step in found.steps)])
     movers = np.array([-1, *(step.event.player for step in found.steps)])
 
@@ -119,9 +130,9 @@ def game(played: Review | Record | Game | FilePath, *, ax: Axes | None = None) -
         ax.set(title=f"A game of {len(names)}; triangles are mistakes", ylabel="Estimated chance")
     for seat, mark in enumerate(marks):
         if len(places := np.flatnonzero((movers == seat) & (errors > 0))):
-            sizes = 10 + 130 * errors[places] / errors.max()
+            sizes = _SMALLEST_MARK + _MARK_GROWTH * errors[places] / errors.max()
             ax.scatter(places, heights[places], sizes, zorder=3, **mark)  # type: ignore[arg-type]
-    _name_worst(ax, heights, errors)
+    _label_worst_mistakes(ax, heights, errors)
     ax.set(xlabel="Rolls and moves", ylim=(-0.02, 1.02))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.yaxis.set_major_formatter(style.percent())
@@ -147,14 +158,15 @@ def _estimated_chances(found: Review) -> Floats:
     return np.array(rows)
 
 
-def _name_worst(ax: Axes, heights: Floats, errors: Floats) -> None:
-    """Write what the worst mistakes cost, in the half of the figure that their marks are not in."""
-    for rank, place in enumerate(np.argsort(-errors)[:_NAMED_MISTAKES]):
+def _label_worst_mistakes(ax: Axes, heights: Floats, errors: Floats) -> None:
+    """Label the worst mistakes with their cost, in the half of the figure away from each mark."""
+    for rank, place in enumerate(np.argsort(-errors)[:_LABELLED_MISTAKES]):
         if errors[place]:
+            lowest_label = 0.78 if heights[place] < 0.55 else 0.28
             ax.annotate(
                 f"−{errors[place]:.1%}",
                 (place, heights[place]),
-                xytext=(place, (0.78 if heights[place] < 0.55 else 0.28) + 0.07 * rank),
+                xytext=(place, lowest_label + 0.07 * rank),  # The labels are staggered.
                 ha="center",
                 fontsize="small",
                 arrowprops={"arrowstyle": "-", "color": style.GREY},
@@ -162,17 +174,19 @@ def _name_worst(ax: Axes, heights: Floats, errors: Floats) -> None:
 
 
 def stats(played: Stats | FilePath | None = None, *, ax: Axes | None = None) -> Axes:
-    """Draw each person's error for a decision, game by game. The default is your saved games."""
+    """Draw each person's mean error per decision, game by game, by default from saved games."""
     found = played if isinstance(played, Stats) else statistics.stats(played)
-    deciders = [player for player in found.players if player.decisions]
-    shown = [player for player in deciders if not player.bot] or deciders
+    with_decisions = [player for player in found.players if player.decisions]
+    shown = [player for player in with_decisions if not player.bot] or with_decisions
 
     ax = style.axes(ax, 8.0, 4.0)
     for player, colour in zip(shown, style.LINES, strict=False):
         games, numbers = player.history, range(1, player.games + 1)
-        ax.scatter(numbers, [mean_error([game]) for game in games], 12, colour, alpha=0.4)
+        ax.scatter(numbers, [mean_error([game]) for game in games], s=12, c=colour, alpha=0.4)
         running = [mean_error(games[max(end - _WINDOW, 0) : end]) for end in numbers]
-        ax.plot(numbers, running, color=colour, label=style.legend_label(style.plain(player.name)))
+        ax.plot(
+            numbers, running, color=colour, label=style.legend_label(style.safe_name(player.name))
+        )
     ax.set(xlabel="The player's games", ylabel="Chance to win given up at a decision")
     ax.set_title(f"Error in each game, and over the last {_WINDOW}")
     ax.set_ylim(bottom=0)

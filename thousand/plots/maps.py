@@ -1,4 +1,7 @@
-"""Maps over both scores: the chance to win, where a strategy banks, and how two differ."""
+"""Heat maps over both scores: the chance to win, where a strategy banks, and how two differ.
+
+A strategy's *limit* is the fewest points of a turn that it banks, at given scores and dice left.
+"""
 
 import math
 import textwrap
@@ -24,8 +27,10 @@ from thousand.strategies.base import Bot, name_of
 from thousand.strategies.tabulating import exact_table
 
 # A colour scale covers this percentile of the cells, so that a few extreme ones do not take it all.
-_IN_SCALE = 97
-_MOST_MARKS = 12
+_SCALE_PERCENTILE = 97
+_MOST_MARKS = 12  # At most this many traps and other special scores are marked on a map.
+_LOG_TICKS_RATIO = 4  # A scale gets logarithmic ticks if its ends differ by more than this factor.
+_LETTERS_PER_PANEL = 40
 _LIMIT_TICKS = (1, 2, 5)  # A logarithmic scale is labelled at these multiples of a power of ten.
 
 
@@ -34,8 +39,8 @@ def chances(solution: Solution | Rules | None = None, *, ax: Axes | None = None)
     solution = solution if isinstance(solution, Solution) else solve(as_rules(solution))
     ax, win = style.axes(ax, 6.2, 5.2), solution.win_table.copy()
     if truck := solution.rules.dump_truck // solution.rules.step:
-        win[truck] = win[:, truck] = np.nan  # Nobody stays on the truck's score.
-    image = _map(ax, solution.rules, win, style.TWO_SIDED, Normalize(0, 1))
+        win[truck] = win[:, truck] = np.nan  # A player who lands on the truck drops to 0.
+    image = _draw_map(ax, solution.rules, win, style.DIVERGING, Normalize(0, 1))
     bar = ax.figure.colorbar(image, ax=ax, format=style.percent(), label="My chance to win")
     if len(win) > 1:
         scores = np.arange(len(win)) * solution.rules.step
@@ -58,14 +63,16 @@ def banking(
     Without `dice_left`, each number of dice gets a panel.
     """
     player, rules = strategy(player), as_rules(rules)
-    counts = _counts(rules, dice_left)
-    limits = _limits(player, rules)[counts]
+    dice_counts = _dice_counts(rules, dice_left)
+    limits = _limits(player, rules)[dice_counts]
     found = limits[np.isfinite(limits)]
-    low, high = np.percentile(found if found.size else [rules.step], [100 - _IN_SCALE, 100])
+    low, high = np.percentile(found if found.size else [rules.step], [100 - _SCALE_PERCENTILE, 100])
     # The limits with one die and with five differ tenfold, so the shared scale is logarithmic.
     scale = LogNorm(low - rules.step / 2, high + rules.step / 2)
-    title = f"Where {style.plain(name_of(player))} banks"
-    return _panels(ax, rules, counts, limits, title, style.RISING, scale, "Least points banked")
+    title = f"Where {style.safe_name(name_of(player))} banks"
+    return _draw_panels(
+        ax, rules, dice_counts, limits, title, style.SEQUENTIAL, scale, "Least points banked"
+    )
 
 
 def difference(
@@ -76,36 +83,43 @@ def difference(
     dice_left: int | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw how many more points A wants than B before it banks. Grey is where one never banks."""
+    """Draw how many more points A needs than B before it banks. Grey is where one never banks."""
     a, b, rules = strategy(a), strategy(b), as_rules(rules)
-    counts = _counts(rules, dice_left)
-    gaps = (_limits(a, rules) - _limits(b, rules))[counts]
+    dice_counts = _dice_counts(rules, dice_left)
+    gaps = (_limits(a, rules) - _limits(b, rules))[dice_counts]
     sizes = abs(gaps[np.isfinite(gaps)])
-    most = max(np.percentile(sizes, _IN_SCALE, method="higher") if sizes.size else 0, rules.step)
-    title = f"Where {style.plain(name_of(a))} banks later than {style.plain(name_of(b))}"
-    return _panels(ax, rules, counts, gaps, title, "PuOr_r", Normalize(-most, most), "Points later")
+    most = max(
+        np.percentile(sizes, _SCALE_PERCENTILE, method="higher") if sizes.size else 0, rules.step
+    )
+    title = f"Where {style.safe_name(name_of(a))} banks later than {style.safe_name(name_of(b))}"
+    return _draw_panels(
+        ax, rules, dice_counts, gaps, title, "PuOr_r", Normalize(-most, most), "Points later"
+    )
 
 
 def _note(rules: Rules) -> str:
+    """Return the note under a map's title, which names the rules and what the map leaves out."""
     counters = any(len(values) > 1 for values in counter_ranges(rules).values())
     return style.caption(rules) + ("; shown with no bolts, tries or falls" if counters else "")
 
 
-def _counts(rules: Rules, dice_left: int | None) -> list[int]:
+def _dice_counts(rules: Rules, dice_left: int | None) -> list[int]:
+    """Return the numbers of dice left to draw: the one given, or all that a bank can leave."""
     if dice_left is None:
         return [n for n in range(1, rules.dice + 1) if compile_rules(rules).may_bank_with(n)] or [1]
     return [whole_number(dice_left, "dice left", 1, rules.dice)]
 
 
 def _limits(player: Bot, rules: Rules) -> Floats:
+    """Return the player's limits in points, indexed by dice left, own score and opponent's."""
     standings = np.array(compile_rules(rules).bare_numbers)
     return least_banks(exact_table(player, rules).policy, standings) * rules.step
 
 
-def _panels(
+def _draw_panels(
     ax: Axes | None,
     rules: Rules,
-    counts: list[int],
+    dice_counts: list[int],
     maps: Floats,
     title: str,
     colours: str,
@@ -116,38 +130,39 @@ def _panels(
 
     A single map goes on the axes. Several go on panels that take the place of the axes.
     """
-    headings = ["1 die left" if dice == 1 else f"{dice} dice left" for dice in counts]
-    if len(counts) == 1:
+    headings = ["1 die left" if dice == 1 else f"{dice} dice left" for dice in dice_counts]
+    if len(dice_counts) == 1:
         ax = style.axes(ax, 6.2, 5.0)
         panels = [ax]
         style.title(ax, f"{title}, with {headings[0]}", _note(rules))
     else:
-        columns = 2 if len(counts) in (2, 4) else 3
-        rows = math.ceil(len(counts) / columns)
+        columns = 2 if len(dice_counts) in (2, 4) else 3
+        rows = math.ceil(len(dice_counts) / columns)
         ax = style.axes(ax, 3.3 * columns + 1.0, 3.3 * rows + 0.6)
         if (place := ax.get_subplotspec()) is None:
             raise InvalidInputError("these axes cannot be split into panels; give dice_left")
-        part = ax.figure.add_subfigure(place, facecolor="none")
-        part.suptitle(f"{title}\n{textwrap.fill(_note(rules), 40 * columns)}", fontsize="medium")
-        panels = [part.add_subplot(rows, columns, n + 1) for n in range(len(counts))]
+        subfigure = ax.figure.add_subfigure(place, facecolor="none")
+        note = textwrap.fill(_note(rules), _LETTERS_PER_PANEL * columns)
+        subfigure.suptitle(f"{title}\n{note}", fontsize="medium")
+        panels = [subfigure.add_subplot(rows, columns, n + 1) for n in range(len(dice_counts))]
         for panel, heading in zip(panels, headings, strict=True):
             panel.set_title(heading, fontsize="medium")
         ax.set_axis_off()
         ax.set_in_layout(False)
     for panel, cells in zip(panels, maps, strict=True):
-        image = _map(panel, rules, cells, colours, scale)
-    _colour_bar(panels, image, maps, label)
+        image = _draw_map(panel, rules, cells, colours, scale)
+    _add_colour_bar(panels, image, maps, label)
     return ax
 
 
-def _colour_bar(panels: list[Axes], image: AxesImage, maps: Floats, label: str) -> None:
+def _add_colour_bar(panels: list[Axes], image: AxesImage, maps: Floats, label: str) -> None:
     """Add a scale of points, with an arrow at each end that some cells lie beyond."""
     low, high = image.get_clim()
     below, above = (maps < low).any(), (maps > high).any()
-    extend = ("both" if above else "min") if below else ("max" if above else "neither")
+    extend = "both" if below and above else "min" if below else "max" if above else "neither"
     if np.isnan(maps).any():
         label += "; grey: never"
-    is_log = isinstance(image.norm, LogNorm) and high > 4 * low
+    is_log = isinstance(image.norm, LogNorm) and high > _LOG_TICKS_RATIO * low
     ticks = (
         LogLocator(subs=_LIMIT_TICKS) if is_log else MaxNLocator(6, steps=[1, 5, 10], integer=True)
     )
@@ -155,7 +170,7 @@ def _colour_bar(panels: list[Axes], image: AxesImage, maps: Floats, label: str) 
     panels[0].figure.colorbar(image, ax=panels, **look).minorticks_off()
 
 
-def _map(ax: Axes, rules: Rules, cells: Floats, colours: str, scale: Normalize) -> AxesImage:
+def _draw_map(ax: Axes, rules: Rules, cells: Floats, colours: str, scale: Normalize) -> AxesImage:
     """Draw `cells[me, opponent]`, or `cells[me, 0]` if the opponent makes no difference."""
     edges = -rules.step / 2, (len(cells) - 0.5) * rules.step
     ax.set(xlabel="My score", ylabel="The opponent's score")
@@ -172,10 +187,14 @@ def _map(ax: Axes, rules: Rules, cells: Floats, colours: str, scale: Normalize) 
 
 def _mark_rules(ax: Axes, rules: Rules, top: float) -> None:
     """Draw dotted lines around each trap, and at the barrel and the truck."""
-    half, trap = rules.step / 2, "pit" if has_folk_rules(rules) else "Trap"
-    marks = [(trap, [low - half, min(high + half, top)]) for low, high in rules.traps if low < top]
+    half_step, trap = rules.step / 2, "pit" if has_folk_rules(rules) else "Trap"
+    marks = [
+        (trap, [low - half_step, min(high + half_step, top)])
+        for low, high in rules.traps
+        if low < top
+    ]
     if rules.barrel:
-        marks.append(("barrel", [rules.barrel - half]))
+        marks.append(("barrel", [rules.barrel - half_step]))
     if rules.dump_truck:
         marks.append(("truck", [rules.dump_truck]))
     marks = marks[-_MOST_MARKS:]

@@ -1,4 +1,4 @@
-"""What all figures share: their axes, titles, colours and names."""
+"""The look that all figures share: their axes, titles, colours and labels."""
 
 import re
 import textwrap
@@ -13,10 +13,12 @@ from thousand.text.rules import rules_line
 BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 LINES = (BLUE, ORANGE, GREEN, VERMILION, "#CC79A7", "#56B4E9", "#000000", "#F0E442")
 GREY = "#BBBBBB"
-RISING, TWO_SIDED = "viridis", "RdBu"
+SEQUENTIAL, DIVERGING = "viridis", "RdBu"  # These are colour maps.
 
 _NAME_START, _NAME_END = 20, 11  # A long name keeps this many letters at each end.
-_TITLE_LETTERS, _NOTE_LETTERS = 11, 17  # About this many letters fit in an inch.
+_TITLE_LETTERS_PER_INCH, _NOTE_LETTERS_PER_INCH = 11, 17
+_NARROWEST_TITLE, _NARROWEST_NOTE = 14, 20  # Text is never wrapped to fewer letters than this.
+_NOTE_SIZE, _NOTE_LINE_HEIGHT = 8, 11  # These are in typographic points.
 
 
 def axes(ax: Axes | None, width: float = 6.4, height: float = 4.0) -> Axes:
@@ -28,11 +30,12 @@ def axes(ax: Axes | None, width: float = 6.4, height: float = 4.0) -> Axes:
     return pyplot.subplots(figsize=(width, height), layout="constrained")[1]
 
 
-def plain(name: str) -> str:
-    """Return a user's name for something, with no `$` that could start a formula.
+def safe_name(name: str) -> str:
+    """Return a user's name for a label, with each `$` escaped so that it starts no formula.
 
-    A long name is shortened, but not in its parameters, which may be all that sets it apart.
+    A long name is shortened, but its parameters are kept, since they may be all that sets it apart.
     """
+    # The parameters begin at the first "(" or ":", as in "threshold:300".
     head, parameters = re.match(r"(?s)([^(:]*)(.*)", name).groups()  # type: ignore[union-attr]
     if len(head) > _NAME_START + 1 + _NAME_END:
         head = f"{head[:_NAME_START]}…{head[-_NAME_END:]}"
@@ -45,21 +48,25 @@ def legend_label(text: str) -> str:
 
 
 def caption(rules: Rules) -> str:
+    """Return one line that describes the rules."""
     folk = Rules.load("folk")
     return "The folk rules" if rules == folk else rules_line(rules, "en")
 
 
-def title(ax: Axes, text: str, note: str, share: float = 0.85) -> None:
-    """Set a title with a smaller note under it, both wrapped to this share of the axes' width."""
-    inches = share * ax.get_position(original=True).width * ax.figure.bbox.width / ax.figure.dpi
-    lines = textwrap.wrap(note, max(int(_NOTE_LETTERS * inches), 20))
+def title(ax: Axes, text: str, note: str, width_share: float = 0.85) -> None:
+    """Set a title with a smaller note under it, both wrapped to `width_share` of the axes."""
+    share_of_figure = width_share * ax.get_position(original=True).width
+    inches = share_of_figure * ax.figure.bbox.width / ax.figure.dpi
+    lines = textwrap.wrap(note, max(int(_NOTE_LETTERS_PER_INCH * inches), _NARROWEST_NOTE))
+    # An earlier call may have left its note on the same axes.
     for old in [each for each in ax.texts if each.get_gid() == "note"]:
         old.remove()
     place = {"xycoords": "axes fraction", "xytext": (0, 4), "textcoords": "offset points"}
-    look = {"ha": "center", "va": "bottom", "fontsize": 8, "color": "#555555", "gid": "note"}
-    ax.annotate("\n".join(lines), (0.5, 1), **place, **look)  # type: ignore[arg-type]
-    heading = textwrap.fill(text, max(int(_TITLE_LETTERS * inches), 14), break_long_words=False)
-    ax.set_title(heading, pad=8 + 11 * len(lines))
+    look = {"ha": "center", "va": "bottom", "fontsize": _NOTE_SIZE, "color": "#555555"}
+    ax.annotate("\n".join(lines), (0.5, 1), gid="note", **place, **look)  # type: ignore[arg-type]
+    title_width = max(int(_TITLE_LETTERS_PER_INCH * inches), _NARROWEST_TITLE)
+    heading = textwrap.fill(text, title_width, break_long_words=False)
+    ax.set_title(heading, pad=_NOTE_SIZE + _NOTE_LINE_HEIGHT * len(lines))
 
 
 def percent() -> FuncFormatter:
@@ -73,4 +80,5 @@ def next_colour(ax: Axes) -> str:
 
 
 def open_frame(ax: Axes) -> None:
+    """Hide the top and right edges of the frame."""
     ax.spines[["top", "right"]].set_visible(False)
