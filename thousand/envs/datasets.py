@@ -1,4 +1,4 @@
-"""Positions with the true value of every move."""
+"""Datasets for supervised learning: positions, with the exact value of every move."""
 
 import dataclasses
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from thousand.core.game import Game
 from thousand.core.moves import Move
 from thousand.core.positions import Position
 from thousand.core.rules import Rules
-from thousand.envs.encoding import SEEDS, Observations, encoding_for
+from thousand.envs.encoding import SEED_LIMIT, Observations, encoding_for
 from thousand.envs.learnt import Learnt
 from thousand.errors import InvalidInputError, short_repr, whole_number
 from thousand.roster.loading import StrategyLike, strategy
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 MAX_POSITIONS = 10**8
 
 # This share of moves is random, so that the data covers the positions that errors lead to.
-_EXPLORE = 0.2
+_RANDOM_SHARE = 0.2
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -58,7 +58,7 @@ class Dataset:
     observations: Observations
     masks: Flags
     values: Floats
-    _rolls: Observations
+    _rolls: Observations  # These are the whole rolls, since an observation has only scoring dice.
 
     def __len__(self) -> int:
         return len(self.values)
@@ -91,12 +91,13 @@ class Dataset:
                 lambda n: self._position(rows[n]),
             )
         else:
-            encoding, rng, actions = encoding_for(self.rules), strategy_rng(self.seed), rows.copy()
+            encoding, rng = encoding_for(self.rules), strategy_rng(self.seed)
+            actions = np.zeros_like(rows)
             with progress("Grading") as report:
                 for done, row in enumerate(rows.tolist()):
                     game = Game(self.rules, seed=self.seed, position=self._position(row))
                     move = Seat(player, game).ask(game, rng)
-                    [actions[done]] = encoding.actions(game.position.roll, [move])
+                    actions[done] = encoding.actions(game.position.roll, [move])[0]
                     report(done / len(rows))
         losses = np.nanmax(self.values[rows], axis=1) - self.values[rows, actions]
         return Grade(
@@ -109,7 +110,7 @@ class Dataset:
 
 
 def dataset(solution: Solution, n: int, *, seed: int | None = None) -> Dataset:
-    """Draw `n` positions in the order of play, from best play with one move in five random."""
+    """Collect `n` positions, in order, from games of best play with one move in five random."""
     if not isinstance(solution, Solution):
         raise InvalidInputError(f"{short_repr(solution)} is no solution; get one from solve()")
     n, seed = whole_number(n, "the number of positions", 1, MAX_POSITIONS), seed_or_new(seed)
@@ -121,10 +122,10 @@ def dataset(solution: Solution, n: int, *, seed: int | None = None) -> Dataset:
     rolls = np.zeros((n, rules.dice), np.int32)
     values = np.full((n, len(encoding.moves)), np.nan)
     with progress("Drawing positions") as report:
-        for row, (now, advice) in zip(range(n), _positions(solution, seed), strict=False):
-            observations[row] = encoding.observe(now, now.to_move)
-            rolls[row, : len(now.roll)] = now.roll
-            values[row, encoding.actions(now.roll, advice)] = [move.win for move in advice]
+        for row, (position, advice) in zip(range(n), _positions(solution, seed), strict=False):
+            observations[row] = encoding.observe(position, position.to_move)
+            rolls[row, : len(position.roll)] = position.roll
+            values[row, encoding.actions(position.roll, advice)] = [move.win for move in advice]
             report(row / n)
     return Dataset(
         rules=rules,
@@ -138,11 +139,13 @@ def dataset(solution: Solution, n: int, *, seed: int | None = None) -> Dataset:
 
 
 def _positions(solution: Solution, seed: int) -> Iterator[tuple[Position, list[Advice]]]:
+    """Play games without end, and yield each position with its legal moves, best first."""
     rng = strategy_rng(seed)
     while True:
-        game = Game(solution.rules, seed=int(rng.integers(SEEDS)))
+        game = Game(solution.rules, seed=int(rng.integers(SEED_LIMIT)))
         while not game.over:
             if game.roll().outcome == "scored":
                 advice = advice_at(solution, game.position)
                 yield game.position, advice
-                game.play(advice[rng.integers(len(advice)) if rng.random() < _EXPLORE else 0])
+                rank = rng.integers(len(advice)) if rng.random() < _RANDOM_SHARE else 0
+                game.play(advice[rank])

@@ -7,6 +7,9 @@ make no difference to the game, and are left out. Folk rules add `opened`, `bolt
 
 With more than two seats, that opponent is the leader. Every other player then follows in the order
 of play, each with a score and, under folk rules, those four counters.
+
+An action is an index into `Encoding.moves`. An *offer* is a keep that a roll allows, and a roll's
+first offer is its full keep.
 """
 
 import functools
@@ -27,17 +30,19 @@ from thousand.errors import InvalidInputError, short_repr
 from thousand.strategies.positions import Positions
 
 VERSION = 0
-SEEDS = 2**63  # The seed of each game is drawn from the numbers below this.
+SEED_LIMIT = 2**63  # The seed of each game is drawn from the numbers below this.
 COLUMNS = ("me", "opponent", "turn", "dice", "ones", "twos", "threes", "fours", "fives", "sixes")
-_CARRIED = ("opened", *COUNTERS)
+_FOLK_COLUMNS = ("opened", *COUNTERS)
+_BANK_FULL_KEEP = 0  # This is the first action.
 
 Observations = NDArray[np.int32]
 
 
 class Encoding:
-    """The actions and observations of one set of rules, at a table of so many `seats`.
+    """The actions and observations for one set of rules and one number of `seats`.
 
-    `moves[action]` is an action's move. Action 0 banks the full keep, whatever that is.
+    `moves[action]` is an action's move. Action 0 always banks the roll's full keep. `columns` names
+    the numbers of an observation, and `highest` has the upper bound of each.
     """
 
     def __init__(self, rules: Rules, seats: int) -> None:
@@ -51,31 +56,38 @@ class Encoding:
             *_moves(keeps, rules.dice, bank=False),
             *_moves(banks, rules.dice, bank=True),
         )
-        self._action = {move: action for action, move in enumerate(self.moves)}
+        self._action_of = {move: action for action, move in enumerate(self.moves)}
 
         # Without an exact finish, a winning score can be past the target.
         top_score = rules.target + max(offer.points for offer in keeps)
-        highest = [top_score, top_score, rules.target, *[rules.dice] * (1 + len(FACES))]
+        top_counts = [rules.dice] * len(FACES)
+        highest = [top_score, top_score, rules.target, rules.dice, *top_counts]
         self.columns: tuple[str, ...] = COLUMNS
         self._has_counters, top_counters = has_folk_rules(rules), []
         if self._has_counters:
-            self.columns += (*_CARRIED, *(f"opponent_{name}" for name in _CARRIED))
-            # Gymnasium warns of a range that is one number, as an unused counter's would be.
+            self.columns += (*_FOLK_COLUMNS, *(f"opponent_{name}" for name in _FOLK_COLUMNS))
+            # The first is `opened`. Every bound is at least 1, even for a counter that the rules
+            # do not use, because Gymnasium warns if a lower and an upper bound are equal.
             top_counters = [1, *(max(counter_ranges(rules)[name][-1], 1) for name in COUNTERS)]
-        highest += 2 * top_counters
+        highest += 2 * top_counters  # The mover and the opponent each have these.
         if seats > 2:
             highest += (seats - 1) * [top_score, *top_counters]
         self.highest = np.minimum(highest, np.iinfo(np.int32).max).astype(np.int32)
 
     def __reduce__(self) -> Any:
-        return encoding_for, (self._rules, self._seats)  # Copies of an environment share it.
+        """Make copies of an environment share the one cached encoding."""
+        return encoding_for, (self._rules, self._seats)
 
     def actions(self, roll: Faces, moves: Sequence[Move]) -> list[int]:
         """Return the action for each of a roll's legal moves."""
         offers = self._offers[tuple(sorted(roll))] if moves else ()
-        return [0 if m.bank and m.keep == offers[0].faces else self._action[m] for m in moves]
+        return [
+            _BANK_FULL_KEEP if move.bank and move.keep == offers[0].faces else self._action_of[move]
+            for move in moves
+        ]
 
     def mask(self, roll: Faces, moves: Sequence[Move]) -> Flags:
+        """Return a flag for every action, which is True for those of these legal moves."""
         mask = np.zeros(len(self.moves), np.bool_)
         mask[self.actions(roll, moves)] = True
         return mask
@@ -83,7 +95,7 @@ class Encoding:
     def observe(self, position: Position, seat: int) -> Observations:
         """Return the position as the player in this seat sees it."""
         offers = self._offers[tuple(sorted(position.roll))] if position.roll else ()
-        counts = [max((o.faces.count(face) for o in offers), default=0) for face in FACES]
+        counts = [max((offer.faces.count(face) for offer in offers), default=0) for face in FACES]
         mine, *others = position.standings[seat:] + position.standings[:seat]
         leader = max(others, key=lambda other: other.score)
         numbers = [mine.score, leader.score, position.turn, position.dice_left, *counts]
@@ -94,10 +106,13 @@ class Encoding:
         return np.minimum(numbers, self.highest).astype(np.int32)
 
     def _counters(self, standing: Any) -> list[Any]:
-        return [getattr(standing, name) for name in _CARRIED] if self._has_counters else []
+        return [getattr(standing, name) for name in _FOLK_COLUMNS] if self._has_counters else []
 
     def observe_all(self, positions: Positions) -> Observations:
-        """Return a row for each two-player position, as the mover sees it."""
+        """Return the mover's observation for each of a batch of two-player positions.
+
+        The positions share their turn and roll, so only the scores and counters differ by row.
+        """
         rows = repeated(self.observe(positions[0], 0), len(positions))
         rows[:, 0], rows[:, 1] = positions.me, positions.opponent
         if self._has_counters:
@@ -108,17 +123,21 @@ class Encoding:
         return rows
 
     def position(self, observation: Observations, roll: Faces) -> Position:
-        """Return the two-player position of which this is the mover's observation."""
-        me, opponent, turn, dice, *_ = numbers = observation.tolist()
-        if carried := numbers[len(COLUMNS) :]:
-            mine, theirs = carried[: len(_CARRIED)], carried[len(_CARRIED) :]
-            me = Standing(me, bool(mine[0]), *mine[1:])
-            opponent = Standing(opponent, bool(theirs[0]), *theirs[1:])
+        """Rebuild a two-player position from its mover's observation and its whole roll."""
+        numbers = observation.tolist()
+        me, opponent, turn, dice, *_ = numbers
+        if folk_numbers := numbers[len(COLUMNS) :]:
+            opened, *counters = folk_numbers[: len(_FOLK_COLUMNS)]
+            me = Standing(me, bool(opened), *counters)
+            opened, *counters = folk_numbers[len(_FOLK_COLUMNS) :]
+            opponent = Standing(opponent, bool(opened), *counters)
         return Position(scores=(me, opponent), turn=turn, dice_left=dice, roll=roll[:dice])
 
     def move(self, action: object) -> Move:
+        """Return an action's move, or raise if there is no such action."""
         number = np.asarray(action)
-        if number.shape or number.dtype.kind not in "iu" or not 0 <= number < len(self.moves):
+        is_one_integer = not number.shape and number.dtype.kind in "iu"
+        if not is_one_integer or not 0 <= number < len(self.moves):
             raise InvalidInputError(
                 f"an action is a whole number from 0 to {len(self.moves) - 1}, "
                 f"not {short_repr(action)}"
@@ -140,7 +159,7 @@ def _moves(offers: list[Offer], dice: int, *, bank: bool) -> list[Move]:
 
 
 def repeated(row: NDArray[Any], count: int) -> NDArray[Any]:
-    """Return a new array of `count` such rows. `np.tile` would be several times slower."""
+    """Return a new array of `count` copies of a row, several times faster than `np.tile`."""
     return np.frombuffer(bytearray(row.tobytes()) * count, row.dtype).reshape(count, -1)
 
 

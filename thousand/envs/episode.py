@@ -15,13 +15,13 @@ from thousand.core.positions import Position, read_seats
 from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
 from thousand.core.standings import has_folk_rules
-from thousand.envs.encoding import SEEDS, Encoding, encoding_for
+from thousand.envs.encoding import SEED_LIMIT, Encoding, encoding_for
 from thousand.errors import IllegalMoveError, InvalidInputError, short_repr, unknown, warn
 
 RENDER_MODES = ["ansi", "human"]
 ON_ILLEGAL = ["raise", "lose"]
 
-_USE_MASKS = (
+_MASK_ADVICE = (
     "Choose among the actions that the action mask allows, with a learner that takes masks, "
     'or make the environment with on_illegal="lose"'
 )
@@ -37,6 +37,7 @@ class Options(NamedTuple):
 
     @classmethod
     def read(cls, rules: Rules, seats: int, max_turns: int, on_illegal: str) -> "Options":
+        """Check a user's arguments, and return them as options."""
         if on_illegal not in ON_ILLEGAL:
             raise unknown("value of on_illegal", str(on_illegal), ON_ILLEGAL)
         return cls(rules, read_seats(seats), turn_limit(max_turns), on_illegal)
@@ -88,13 +89,14 @@ class Episode:
                 f"this environment has {options.seats} seats, "
                 f"and the position has {len(start.scores)} scores"
             )
-        self.game = Game(options.rules, seed=int(rng.integers(SEEDS)), position=start)
+        self.game = Game(options.rules, seed=int(rng.integers(SEED_LIMIT)), position=start)
         self.encoding = options.encoding
         self._turns_left, self._on_illegal = options.max_turns, options.on_illegal
         self._forfeited_by: int | None = None
 
-    def change_dice(self, rng: np.random.Generator) -> None:
-        self.game = self.game.copy(seed=int(rng.integers(SEEDS)))
+    def reseed(self, rng: np.random.Generator) -> None:
+        """Give the game's future rolls a new seed, drawn from `rng`."""
+        self.game = self.game.copy(seed=int(rng.integers(SEED_LIMIT)))
 
     @property
     def terminated(self) -> bool:
@@ -120,7 +122,7 @@ class Episode:
         self.roll()
 
     def act(self, action: Any) -> None:
-        """Make an action's move. An illegal one loses, or else raises and changes nothing."""
+        """Play an action. An illegal one forfeits the game or raises, as `on_illegal` says."""
         move, seat = self.encoding.move(action), self.game.position.to_move
         if not self.running:
             raise refusal("over")
@@ -132,21 +134,27 @@ class Episode:
             raise self._refusal(int(action), move)
 
     def _refusal(self, action: int, move: Move) -> IllegalMoveError:
+        """Return the error that explains why an action is masked."""
         try:
             self.game.check(move)
         except IllegalMoveError as error:
-            text = f"{str(error).rstrip('.')}. Action {action} is masked. {_USE_MASKS}"
+            text = f"{str(error).rstrip('.')}. Action {action} is masked. {_MASK_ADVICE}"
             return IllegalMoveError(text, error.reason, **error.facts)
+        # The move is legal, so it banks the full keep, which only action 0 may do.
         why = "another one makes that bank"
-        return IllegalMoveError(f"Action {action} is masked: {why}. {_USE_MASKS}")
+        return IllegalMoveError(f"Action {action} is masked: {why}. {_MASK_ADVICE}")
 
     def mask(self, seat: int) -> NDArray[np.int8]:
+        """Return 1 for each action that this seat may take now, and 0 for the others."""
         may_move = self.game.position.to_move == seat and self._forfeited_by is None
         moves = self.game.legal_moves() if may_move else ()
         return self.encoding.mask(self.game.position.roll, moves).astype(np.int8)
 
     def reward(self, seat: int) -> float:
-        """Return 1 for a win and -1 for a loss. The others share the win that a forfeit gives."""
+        """Return 1 for a win, -1 for a loss, and 0 while there is no winner.
+
+        A player who forfeits gets -1, and the other players share the reward of 1.
+        """
         if self._forfeited_by is not None:
             return -1.0 if self._forfeited_by == seat else 1 / (len(self.game.position.scores) - 1)
         if self.game.winner is None:
@@ -154,9 +162,10 @@ class Episode:
         return 1.0 if self.game.winner == seat else -1.0
 
     def __str__(self) -> str:
-        now = self.game.position
-        scores = now.standings if has_folk_rules(self.game.rules) else now.scores
-        state = f"player {now.to_move} holds {now.turn}, roll {write_dice(now.roll) or '-'}"
+        position = self.game.position
+        scores = position.standings if has_folk_rules(self.game.rules) else position.scores
+        roll = write_dice(position.roll) or "-"
+        state = f"player {position.to_move} holds {position.turn}, roll {roll}"
         return f"{' : '.join(map(str, scores))}, {state if self.running else 'over'}"
 
 
@@ -177,20 +186,20 @@ class Environment:
         """The position of the game, with all the dice of the roll."""
         return self._episode.game.position
 
-    def _use(self, rng: np.random.Generator) -> None:
-        """Draw from this generator from now on, in a game that is under way too."""
+    def _set_rng(self, rng: np.random.Generator) -> None:
+        """Use this generator from now on, even in a game that is under way."""
         raise NotImplementedError
 
     def copy(self, *, seed: int | None = None) -> Self:
-        """Return a copy for looking ahead, whose dice to come follow from `seed`."""
-        twin = copy.deepcopy(self)
-        twin._use(np.random.default_rng(seed))
-        return twin
+        """Return a copy for looking ahead, whose future rolls are decided by `seed`."""
+        duplicate = copy.deepcopy(self)
+        duplicate._set_rng(np.random.default_rng(seed))
+        return duplicate
 
     def render(self) -> Any:
-        self._show()
+        self._print_if_human()
         return str(self._episode) if self.render_mode == "ansi" else None
 
-    def _show(self) -> None:
+    def _print_if_human(self) -> None:
         if self.render_mode == "human":
             print(self._episode)

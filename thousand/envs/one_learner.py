@@ -27,13 +27,14 @@ from thousand.roster.loading import StrategyLike, strategy
 from thousand.strategies.base import Bot
 from thousand.strategies.seat import Seat, separate_copies
 
-# This maps the id of a user's object to the environment in which it plays. Others get copies of it.
-_hosts: "weakref.WeakValueDictionary[int, OneLearner]" = weakref.WeakValueDictionary()
+# A user's strategy object may keep state, so it can play in only one environment, and any others
+# get copies. This maps the object's id to that one environment.
+_environment_of: "weakref.WeakValueDictionary[int, OneLearner]" = weakref.WeakValueDictionary()
 
 
 # Saved models name this class by its path, so it can be neither moved nor renamed.
 class _Actions(spaces.Discrete):
-    """`sample()` draws from the legal actions, since tools call it with no mask."""
+    """An action space whose `sample()` is always legal, since tools call it with no mask."""
 
     legal: Any = None
 
@@ -53,10 +54,10 @@ class _Actions(spaces.Discrete):
 
 
 class OneLearner(Environment, gymnasium.Env[Any, Any]):
-    """The learner has seat 0, and the first player is chosen at random.
+    """An environment in which the learner has seat 0, and the first player is chosen at random.
 
-    The first action of an episode, whichever it is, rolls the dice. `reset` cannot: the opponent
-    may win before the learner has a move, and only `step` can end an episode.
+    The first action of an episode, whichever it is, only rolls the dice. `reset` cannot do that,
+    because the opponent may win before the learner has a move, and only `step` can end an episode.
     """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
@@ -69,9 +70,9 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
         render_mode: str | None = None,
         on_illegal: str = "raise",
     ) -> None:
-        given: Any = opponent if isinstance(opponent, list | tuple) else [opponent]
-        self._options = Options.read(rules, 1 + len(given), max_turns, on_illegal)
-        self._opponents = separate_copies([strategy(each) for each in given])
+        opponents: Any = opponent if isinstance(opponent, list | tuple) else [opponent]
+        self._options = Options.read(rules, 1 + len(opponents), max_turns, on_illegal)
+        self._opponents = separate_copies([strategy(each) for each in opponents])
         for bot in self._opponents:
             bot.check(rules)
         self.rules, self.moves = rules, self._options.encoding.moves
@@ -81,7 +82,7 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
         self._arguments: dict[str, Any] = {"opponent": opponent, "rules": rules.to_dict()}
         self._arguments |= {"max_turns": self._options.max_turns, "on_illegal": on_illegal}
         self.spec = EnvSpec(NAME, ENTRY_POINT)
-        self._rolled = False
+        self._has_rolled = False
 
     @property
     def spec(self) -> EnvSpec | None:
@@ -92,13 +93,13 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
         """Put our own arguments in the spec, since JSON cannot hold the `Rules` given to `make`."""
         self._spec = spec and dataclasses.replace(spec, kwargs=spec.kwargs | self._arguments)
 
-    def _use(self, rng: np.random.Generator) -> None:
-        self._np_random, self._np_random_seed = rng, -1
+    def _set_rng(self, rng: np.random.Generator) -> None:
+        self._np_random, self._np_random_seed = rng, -1  # To Gymnasium, -1 is an unknown seed.
         if self._current and self._current.running:
-            self._current.change_dice(rng)
+            self._current.reseed(rng)
 
     # Setting `np_random` is Gymnasium's own way to give a copy new dice.
-    np_random = property(gymnasium.Env.np_random.fget, _use)  # type: ignore[attr-defined]
+    np_random = property(gymnasium.Env.np_random.fget, _set_rng)  # type: ignore[attr-defined]
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -108,29 +109,29 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
         first = int(self.np_random.integers(self._options.seats))
         start = position or self._options.new_position(first)
         self._current = Episode(self._options, self.np_random, start)
-        self._rolled = bool(self.position.roll) and self.position.to_move == 0
+        self._has_rolled = bool(self.position.roll) and self.position.to_move == 0
         self._opponents = [self._unshared(bot) for bot in self._opponents]
         self._seats = [Seat(bot, self._current.game) for bot in self._opponents]
         return self._observe()
 
     def _unshared(self, bot: Bot) -> Bot:
         """Return the opponent, or a copy if its object already plays in another environment."""
-        if bot.memory is not None and _hosts.setdefault(id(bot.memory), self) is not self:
+        if bot.memory is not None and _environment_of.setdefault(id(bot.memory), self) is not self:
             return bot.twin()
         return bot
 
     def step(self, action: int) -> tuple[Observations, float, bool, bool, dict[str, Any]]:
         episode = self._episode
-        if self._rolled:
+        if self._has_rolled:
             episode.act(action)
         else:
             episode.encoding.move(action)  # This only checks that the action exists.
             episode.roll()
-            self._rolled = True
-        while episode.running and self.position.to_move:
+            self._has_rolled = True
+        while episode.running and self.position.to_move != 0:
             seat = self._seats[self.position.to_move - 1]
             episode.play(seat.ask(episode.game, self.np_random))
-        if not episode.running:
+        if not episode.running:  # The opponents are shown how the game ended.
             for seat in self._seats:
                 seat.show(episode.game)
         observation, info = self._observe()
@@ -139,16 +140,18 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
     def action_masks(self) -> Flags:
         """Return which actions are legal now.
 
-        After the end that is action 0 alone, since a vector environment sends one more action.
+        Before the first roll, all are. After the end only action 0 is, since a vector environment
+        sends one more action.
         """
-        mask = self._episode.mask(0).astype(np.bool_) | (not self._rolled)
+        mask = self._episode.mask(0).astype(np.bool_) | (not self._has_rolled)
         mask[0] |= not self._episode.running
         return mask
 
     def _observe(self) -> tuple[Observations, dict[str, Any]]:
+        """Return the observation and the info, and tell the action space what is legal."""
         mask = self.action_masks().astype(np.int8)
         self._actions.legal = mask.copy()
-        self._show()
+        self._print_if_human()
         return self._episode.encoding.observe(self.position, 0), {"action_mask": mask}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -30,7 +30,7 @@ def _register(gymnasium: Any) -> None:
 class _GymnasiumFinder:
     """An import hook that finds Gymnasium as usual, and registers the name once it has loaded.
 
-    The loader stays of its own class, since tools such as `pkgutil` use its other methods.
+    The module's loader keeps its class, since tools such as `pkgutil` use its other methods.
     """
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
@@ -39,17 +39,20 @@ class _GymnasiumFinder:
         for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
             spec = finder.find_spec(name, path, target) if hasattr(finder, "find_spec") else None
             if spec is not None:
-                spec.loader = spec.loader and self._registering(spec.loader)
+                spec.loader = spec.loader and self._with_registration(spec.loader)
                 return spec
         return None
 
-    def _registering(self, loader: Any) -> Any:
-        """Return a copy of the loader, which other modules may share, that registers the name."""
+    def _with_registration(self, loader: Any) -> Any:
+        """Return a loader that loads Gymnasium, and then registers the name.
+
+        The original loader is copied rather than changed, since other modules may share it.
+        """
 
         def exec_module(module: Any) -> None:
             loader.exec_module(module)
             _register(module)
 
-        twin = copy.copy(loader)
-        twin.exec_module = exec_module
-        return twin
+        wrapped = copy.copy(loader)
+        wrapped.exec_module = exec_module
+        return wrapped

@@ -20,7 +20,10 @@ from thousand.envs.episode import (
 
 
 class SeveralLearners(Environment, AECEnv):  # type: ignore[misc]
-    """`player_0` begins. An agent is selected whenever its roll leaves a move."""
+    """An environment with a learner in every seat, of which `player_0` begins.
+
+    The dice are rolled automatically, so an agent is selected only when it has a move to make.
+    """
 
     metadata: ClassVar = {
         "name": f"thousand_v{VERSION}",
@@ -46,10 +49,10 @@ class SeveralLearners(Environment, AECEnv):  # type: ignore[misc]
         }
         self._rng = np.random.default_rng()
 
-    def _use(self, rng: np.random.Generator) -> None:
+    def _set_rng(self, rng: np.random.Generator) -> None:
         self._rng = rng
         if self._current:
-            self._current.change_dice(rng)
+            self._current.reseed(rng)
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -80,7 +83,7 @@ class SeveralLearners(Environment, AECEnv):  # type: ignore[misc]
             self._episode.act(action)
             self._publish()
         elif self.agents:
-            self._was_dead_step(action)
+            self._was_dead_step(action)  # After the end, PettingZoo removes one agent at each step.
         else:
             raise refusal("over")
 
@@ -93,7 +96,7 @@ class SeveralLearners(Environment, AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, episode.truncated)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._accumulate_rewards()
-        self._show()
+        self._print_if_human()
 
     def close(self) -> None:
         """There is nothing to release."""
