@@ -1,4 +1,9 @@
-"""What a pocket card's numbers mean: its move at one position, and its moves at all of them."""
+"""How a pocket card plays.
+
+`Numbers` holds a card, in which each optional piece of advice is a *line*. `choose` gives its move
+for one roll, and `policy_of` its moves at all positions. `rough_outcomes` and `value_turns` let the
+search rate many cards quickly. In the arrays' shapes, T counts the traps and D the dice.
+"""
 
 from typing import Any, NamedTuple
 
@@ -15,6 +20,7 @@ from solvers.scoreboard import fill_worths, limits_at
 
 # The search treats a roll that is less likely than this as a bank, to save time.
 _UNLIKELY = 1e-5
+_BATCH_ENTRIES = 1 << 20  # A policy is built in batches of about this many row numbers.
 
 
 class Numbers(NamedTuple):
@@ -24,12 +30,12 @@ class Numbers(NamedTuple):
     """
 
     # These come from the rules.
-    traps: Ints  # (T, 2) the first and the last score of each
+    traps: Ints  # (T, 2) the first and the last score of each trap
     barrel: int
     truck: int
 
     # The limit is the turn's points at which to bank, by the dice that the chosen keep leaves.
-    # Where it is 0, any points are banked, whatever the scores would add.
+    # A limit of 0 means "always bank", and `more` and `less` do not change it.
     limits: Ints  # (D,)
     partial_limits: Ints  # (D,) used instead if that keep is not all that scores
 
@@ -80,15 +86,15 @@ def _reaches(value: Any, line: int) -> Any:
     return (line > 0) & (value >= line)
 
 
-def situation_of(card: Numbers, score: Any, theirs: Any, wary: Any) -> Situation:
-    """Read both scores, and whether the mover's next bolt brings a fine. Arrays will do."""
+def situation_of(card: Numbers, score: Any, theirs: Any, one_bolt_from_fine: Any) -> Situation:
+    """Return what the card takes from both scores and the mover's bolts, as numbers or arrays."""
     lead = score - theirs
     reasons_for_more = [
         (lead >= 0) & (lead < card.more_if_level),
         _reaches(-lead, card.more_if_behind),
         _reaches(theirs, card.more_if_threatened),
     ]
-    reasons_for_less = [_reaches(lead, card.less_if_ahead), wary * card.less_if_wary]
+    reasons_for_less = [_reaches(lead, card.less_if_ahead), one_bolt_from_fine * card.less_if_wary]
     shift = card.more * sum(reasons_for_more) - card.less * sum(reasons_for_less)
     rushes = _reaches(score, card.rush) & (theirs >= card.rush_against)
     return Situation(score, shift, rushes)
@@ -96,8 +102,12 @@ def situation_of(card: Numbers, score: Any, theirs: Any, wary: Any) -> Situation
 
 @compilable
 def chosen_keep(model: Model, need: int, card: Numbers, total: int, roll: int) -> int:
-    """Return the keep to roll on with, or -1 if there is none. Keeps come richest first."""
-    richest = roomiest = -1
+    """Return the keep to roll on with, or -1 if there is none.
+
+    `need` is the steps still missing to the goal, and `total` the score plus the turn's points
+    before this roll. The model lists a roll's keeps with the most points first.
+    """
+    richest = fewest_dice = -1
     for keep in range(np.int64(model.first_keep[roll]), np.int64(model.first_keep[roll + 1])):
         points = int(np.int64(model.points[keep]))
         if points >= need:
@@ -106,13 +116,13 @@ def chosen_keep(model: Model, need: int, card: Numbers, total: int, roll: int) -
             return keep
         is_avoided = _reaches(total + points, card.avoid)
         if richest < 0 or (_reaches(total + model.points[richest], card.avoid) and not is_avoided):
-            richest = roomiest = keep
-        elif model.dice_left[keep] > model.dice_left[roomiest]:
-            roomiest = keep
-    if richest == roomiest or model.dice_left[roomiest] == model.dice:
-        return roomiest
-    given_back = model.points[richest] - model.points[roomiest]
-    return richest if _reaches(given_back, card.take_most) else roomiest
+            richest = fewest_dice = keep
+        elif model.dice_left[keep] > model.dice_left[fewest_dice]:
+            fewest_dice = keep
+    if richest == fewest_dice or model.dice_left[fewest_dice] == model.dice:
+        return fewest_dice
+    extra_points = model.points[richest] - model.points[fewest_dice]
+    return richest if _reaches(extra_points, card.take_most) else fewest_dice
 
 
 @compilable
@@ -126,7 +136,9 @@ def _is_near_trap(card: Numbers, total: int, before: int, inside: int) -> bool:
 
 
 @compilable
-def limit_for(card: Numbers, now: Situation, total: int, dice_left: int, is_partial: bool) -> int:
+def limit_for(
+    card: Numbers, situation: Situation, total: int, dice_left: int, is_partial: bool
+) -> int:
     """Return the turn's points from which to bank, with all that the scores add or subtract."""
     limit = card.limits[dice_left - 1]
     if is_partial and card.partial_limits[dice_left - 1]:
@@ -135,79 +147,88 @@ def limit_for(card: Numbers, now: Situation, total: int, dice_left: int, is_part
     limit += card.more * _reaches(total, card.more_near_goal)
     limit -= card.less * _is_near_trap(card, total, card.less_before_trap, 0)
     limit -= card.less * _reaches(total, card.less_near_goal)
-    return int(limit + now.shift)
+    return int(limit + situation.shift)
 
 
 @compilable
-def _banks(card: Numbers, now: Situation, points: int, dice_left: int, is_partial: bool) -> bool:
+def _banks(
+    card: Numbers, situation: Situation, points: int, dice_left: int, is_partial: bool
+) -> bool:
     """Decide on a legal bank of the turn's `points`, by the first line that fits."""
-    total = now.score + points
+    total = situation.score + points
     if _reaches(total, card.barrel):
         return True
     if total in (card.truck, card.shunned) or _is_near_trap(card, total, 0, card.trap_edge):
         return False
-    if _reaches(now.score, card.finish) or _reaches(total, card.awkward):
+    if _reaches(situation.score, card.finish) or _reaches(total, card.awkward):
         return False
     if card.limits[dice_left - 1] == 0:
         return True
-    if now.rushes:
+    if situation.rushes:
         return False
     return _reaches(total, card.handy) or points >= limit_for(
-        card, now, total, dice_left, is_partial
+        card, situation, total, dice_left, is_partial
     )
 
 
 @compilable
 def choose(
-    model: Model, limits: StepLimits, card: Numbers, now: Situation, turn: int, roll: int
+    model: Model, limits: StepLimits, card: Numbers, situation: Situation, turn: int, roll: int
 ) -> tuple[int, bool]:
-    """Return the keep, or -1 if there is no move, and whether to bank it."""
+    """Return the card's keep for a class of roll (-1 if there is no move), and whether to bank."""
     full = int(np.int64(model.first_keep[roll]))
+    # A keep that reaches the goal is banked at once, if the rules allow it.
     for keep in range(full, np.int64(model.first_keep[roll + 1])):
         points = turn + int(np.int64(model.points[keep]))
         if may_roll(limits, points):
             break
         if may_bank(model, limits, keep, points):
             return keep, True
-    keep = chosen_keep(model, limits.need - turn, card, now.score + turn, roll)
+    keep = chosen_keep(model, limits.need - turn, card, situation.score + turn, roll)
     points = turn + int(np.int64(model.points[full]))
     if keep >= 0 and may_bank(model, limits, full, points):
         is_partial = model.points[keep] < model.points[full]
-        if _banks(card, now, points, int(np.int64(model.dice_left[keep])), is_partial):
+        if _banks(card, situation, points, int(np.int64(model.dice_left[keep])), is_partial):
             return full, True
     return keep, False
 
 
-def groups_of(board: Scoreboard, card: Numbers, wary: Flags) -> Groups:
-    """Group the standings that the card treats alike. `wary` is True where a bolt brings a fine."""
+def groups_of(board: Scoreboard, card: Numbers, one_bolt_from_fine: Flags) -> Groups:
+    """Group the standings that the card treats alike."""
     opponent = "score" if looks_at_opponent(card) else "nothing"
-    return grouped(board, wary * card.less_if_wary, opponent)
+    return grouped(board, one_bolt_from_fine * card.less_if_wary, opponent)
 
 
 def _distinct_turns(
-    board: Scoreboard, card: Numbers, wary: Flags, movers: Ints, others: Ints
+    board: Scoreboard, card: Numbers, one_bolt_from_fine: Flags, movers: Ints, others: Ints
 ) -> tuple[Ints, Ints]:
-    """List the turns that the card plays differently, as rows of a mover and a `Situation`.
+    """Find the turns that the card plays differently, so that each is worked out only once.
 
-    The second array has the number of the row for each of the movers against each of the others.
+    Return them as rows of a mover and the fields of a `Situation`. Also return, for each of the
+    movers against each of the others, the number of its row.
     """
     column = movers[:, None]
-    now = situation_of(card, board.score[column], board.score[others], wary[column])
+    situation = situation_of(
+        card, board.score[column], board.score[others], one_bolt_from_fine[column]
+    )
     # A situation seldom changes from one opponent to the next, so only the changes are sorted.
-    is_new = np.ones(now.shift.shape, np.bool_)
-    is_new[:, 1:] = (np.diff(now.shift) != 0) | np.diff(now.rushes)
-    turns = np.column_stack([field[is_new] for field in np.broadcast_arrays(column, *now)])
+    is_new = np.ones(situation.shift.shape, np.bool_)
+    is_new[:, 1:] = (np.diff(situation.shift) != 0) | np.diff(situation.rushes)
+    turns = np.column_stack([field[is_new] for field in np.broadcast_arrays(column, *situation)])
     # Movers with the same score and the same least bank share the turn of a situation.
     keys = np.column_stack([board.least[turns[:, 0]], turns[:, 1:]])
     _, distinct, row_of = np.unique(keys, axis=0, return_index=True, return_inverse=True)
     return turns[distinct], row_of.ravel()[is_new.cumsum().reshape(is_new.shape) - 1]
 
 
-def policy_of(model: Model, board: Scoreboard, card: Numbers, wary: Flags) -> Policy:
-    builder = Builder(model, board, groups_of(board, card, wary))
+def policy_of(model: Model, board: Scoreboard, card: Numbers, one_bolt_from_fine: Flags) -> Policy:
+    """Return the card's moves at every position that its own play can reach."""
+    builder = Builder(model, board, groups_of(board, card, one_bolt_from_fine))
     marks = first_marks(model, 1, board.longest)[0]
-    for movers, row_of in builder.batches(1 << 20):
-        turns, turn_of = _distinct_turns(board, card, wary, movers, builder.groups.others)
+    for movers, row_of in builder.batches(_BATCH_ENTRIES):
+        turns, turn_of = _distinct_turns(
+            board, card, one_bolt_from_fine, movers, builder.groups.others
+        )
         plans = np.zeros((len(turns), row_of.shape[2]), np.uint32)
         _fill_plans(model, board, card, turns, marks, builder.index(plans.size), plans)
         row_of[:] = plans[turn_of]
@@ -224,8 +245,9 @@ def _fill_plans(
     index: RowIndex,
     plans: Counts,
 ) -> None:
+    """Fill in the plan of each of the `turns`, by the walk that `reachable.py` describes."""
     for number, (mover, score, shift, rushes) in enumerate(turns):
-        limits, now = limits_at(board, mover), Situation(score, shift, rushes)
+        limits, situation = limits_at(board, mover), Situation(score, shift, rushes)
         marks[0, model.dice, 0] = ROLLS
         for turn in range(limits.need):
             row, is_used = index.rows[index.filled[0]], False
@@ -233,7 +255,7 @@ def _fill_plans(
                 if marks[turn, dice, 0] & ROLLS:
                     is_used = True
                     for roll in range(model.first_class[dice], model.first_class[dice + 1]):
-                        keep, bank = choose(model, limits, card, now, turn, roll)
+                        keep, bank = choose(model, limits, card, situation, turn, roll)
                         if keep >= 0:
                             row[roll] = move_of(model, roll, keep, bank)
             if is_used:
@@ -243,15 +265,16 @@ def _fill_plans(
 
 
 def rough_outcomes(
-    model: Model, board: Scoreboard, card: Numbers, wary: Flags, groups: Groups
+    model: Model, board: Scoreboard, card: Numbers, one_bolt_from_fine: Flags, groups: Groups
 ) -> tuple[Ints, Floats]:
     """Work out where the card's turns end, for the search. It is far quicker than `policy_of`.
 
     Returns a row number for each pair of `groups`, and rows of chances as `Outcomes` has them.
     """
-    turns, turn_of = _distinct_turns(board, card, wary, groups.movers, groups.others)
+    turns, turn_of = _distinct_turns(board, card, one_bolt_from_fine, groups.movers, groups.others)
     chances = np.zeros((len(turns), board.longest + 1))
     _fill_chances(model, board, card, turns, np.zeros((board.longest, model.dice + 1)), chances)
+    # As in `Outcomes`, column 0 holds the chance that the turn banks anything at all.
     chances[:, 0] = np.minimum(chances.sum(axis=1), 1.0)
     return turn_of, chances
 
@@ -260,18 +283,22 @@ def rough_outcomes(
 def _fill_chances(
     model: Model, board: Scoreboard, card: Numbers, turns: Ints, reach: Floats, chances: Floats
 ) -> None:
+    """Fill in the chance of each bank, for each of the `turns`.
+
+    `reach` is scratch space for the chance of making a roll, by the turn's points and the dice.
+    """
     for number, (mover, score, shift, rushes) in enumerate(turns):
-        limits, now = limits_at(board, mover), Situation(score, shift, rushes)
+        limits, situation = limits_at(board, mover), Situation(score, shift, rushes)
         reach[0, model.dice] = 1.0
         for turn in range(limits.need):
             for dice in range(1, model.dice + 1):
-                here, reach[turn, dice] = reach[turn, dice], 0.0
-                if here < _UNLIKELY:
-                    chances[number, turn] += here if turn >= limits.least else 0.0
+                reached, reach[turn, dice] = reach[turn, dice], 0.0
+                if reached < _UNLIKELY:
+                    chances[number, turn] += reached if turn >= limits.least else 0.0
                     continue
                 for roll in range(model.first_class[dice], model.first_class[dice + 1]):
-                    keep, bank = choose(model, limits, card, now, turn, roll)
-                    points, chance = turn + model.points[keep], here * model.chance[roll]
+                    keep, bank = choose(model, limits, card, situation, turn, roll)
+                    points, chance = turn + model.points[keep], reached * model.chance[roll]
                     if bank:
                         chances[number, min(points, limits.need)] += chance
                     elif keep >= 0:

@@ -125,7 +125,7 @@ def random_card(rules, seed):
         less=1,
         **{name: max(value, 0) for name, value in lines.items() if chance.random() < 0.5},
     )
-    return climb._tidied(card)
+    return climb._without_unused(card)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,11 @@
-"""The search for a card, which is the same for all rules and sizes.
+"""The hill climbing that finds a card, for any rules and size of card.
 
-It begins with a limit for each number of dice, adds every line that wins more games, and tunes the
-numbers one at a time. Then it drops the least useful lines until few enough numbers are left.
+A card has a *limit* for each number of dice left, which is the turn's points at which to bank. It
+also has optional *lines* of advice, each of which is a field of `Numbers`. All are in scoring
+steps.
+
+The search begins with the limits alone, adds every line that wins more games, and tunes the numbers
+one at a time. Then it drops the least useful lines until few enough numbers are left.
 """
 
 import copy
@@ -20,15 +24,16 @@ from thousand.pocket import text
 from thousand.pocket.judge import Judge
 from thousand.strategies.simple import break_even
 
-_WORTH_A_LINE = 5e-5  # A line must add this much to the chance to win.
-_WORTH_A_CHANGE = 2e-6
-_NUDGES = (1, -1, 2, -2, 5, -5)  # These are scoring steps. A large number also moves by a quarter.
-_USUAL_SIZE = 10
-_ROUNDS = 2  # A line that did not help may do so once the later ones are there.
+# A new line, and a change to a number, must add this much to the chance to win.
+_MIN_GAIN_PER_LINE, _MIN_GAIN_PER_CHANGE = 5e-5, 2e-6
+_NUDGES = (1, -1, 2, -2, 5, -5)  # Tuning moves a number by this many steps.
+_PARTIAL_TENTHS = (3, 5, 6, 7, 9)  # A partial limit is tried at these tenths of the usual limit.
+_SHORT_CARD = 10  # A longer card must beat the card of this many numbers.
+_ROUNDS = 2  # Lines are tried twice, since one may help only once later ones have been added.
 
 
 def first_guess(rules: Rules) -> Numbers:
-    """Return the card that banks as `by-dice` does."""
+    """Return the card that banks as the strategy `by-dice` does."""
     step, limits = rules.step, np.array(break_even(rules)) // rules.step
     if rules.must_roll_hot_dice and rules.dice > 1:
         limits[-1] = 0  # No bank leaves all the dice, so this limit is not on the card.
@@ -43,30 +48,31 @@ def first_guess(rules: Rules) -> Numbers:
 
 
 def _small_turn(rules: Rules) -> int:
-    """Return the steps of the smallest turn worth banking, which is the scale of all guesses."""
+    """Return the smallest turn worth banking, in steps. Starting values are scaled by it."""
     return max(min(break_even(rules)) // rules.step, 2)
 
 
 def _lines_to_try(rules: Rules) -> dict[str, list[int]]:
-    """Return the lines that these rules give a use, each with some values to start from.
+    """Return the lines that can matter under these rules, each with some starting values.
 
-    Those about the opponent come last, because a card that has one takes longer to rate.
+    The values are rough guesses, which tuning improves. Lines about the opponent come last, because
+    a card that has one takes longer to rate.
     """
     goal = math.ceil((rules.barrel or rules.target) / rules.step)
     turn = _small_turn(rules)
-    small = [1, turn // 2, turn, 3 * turn // 2, 3 * turn]
-    near_goal, leads = [goal - gap for gap in small], [2 * turn, 5 * turn, 15 * turn]
+    distances = [1, turn // 2, turn, 3 * turn // 2, 3 * turn]
+    near_goal, leads = [goal - gap for gap in distances], [2 * turn, 5 * turn, 15 * turn]
     lines: dict[str, list[int]] = {}
     if text.has_choice_of_keeps(rules):
-        lines["take_most"] = small
+        lines["take_most"] = distances
         if rules.exact_finish:
-            goals = [math.ceil(rules.target / rules.step) - gap for gap in small]
+            goals = [math.ceil(rules.target / rules.step) - gap for gap in distances]
             lines |= {"avoid": goals, "aim": goals}
     lines |= {"awkward": near_goal, "finish": near_goal, "handy": near_goal}
     if rules.dump_truck and rules.overtake_fine:
         lines["shunned"] = [(rules.dump_truck + rules.overtake_fine) // rules.step]
     if rules.traps:
-        lines |= {"trap_edge": small, "more_in_trap": small, "less_before_trap": small}
+        lines |= {"trap_edge": distances, "more_in_trap": distances, "less_before_trap": distances}
     lines |= {"more_near_goal": near_goal, "less_near_goal": near_goal}
     if rules.bolt_fine:
         lines["less_if_wary"] = [1]
@@ -77,36 +83,39 @@ def _lines_to_try(rules: Rules) -> dict[str, list[int]]:
 
 
 def _changed(card: Numbers, name: str, value: int, places: Iterable[int] = ()) -> Numbers:
-    """Return the card with another number, for some `places` if the field is a row of limits."""
+    """Return a copy of the card with a field set to `value`.
+
+    If the field is an array of limits, `places` says which of its entries to set.
+    """
     new: Any = int(value)
     if places:
         new = getattr(card, name).copy()
         new[list(places)] = value
-    return _tidied(card._replace(**{name: new}))
+    return _without_unused(card._replace(**{name: new}))
 
 
-def _tidied(card: Numbers) -> Numbers:
-    """Clear the numbers that no longer do anything, so that the text need not skip them."""
-    idle: dict[str, Any] = {"partial_limits": card.partial_limits * (card.limits > 0)}
+def _without_unused(card: Numbers) -> Numbers:
+    """Set the numbers that have no effect to 0, so that they are neither printed nor counted."""
+    unused: dict[str, Any] = {"partial_limits": card.partial_limits * (card.limits > 0)}
     for amount, conditions in text.AMOUNTS.items():
-        is_called_for = any(getattr(card, name) for name in conditions)
-        if not (getattr(card, amount) and is_called_for and card.limits.any()):
-            idle |= dict.fromkeys([amount, *conditions], 0)
+        has_condition = any(getattr(card, name) for name in conditions)
+        if not (getattr(card, amount) and has_condition and card.limits.any()):
+            unused |= dict.fromkeys([amount, *conditions], 0)
     if not card.limits.any():
-        idle["handy"] = 0
+        unused["handy"] = 0
     if not (card.rush and card.rush_against and card.limits.any()):
-        idle |= {"rush": 0, "rush_against": 0}
-    return card._replace(**idle)
+        unused |= {"rush": 0, "rush_against": 0}
+    return card._replace(**unused)
 
 
 class Search:
-    """Holds the best `card` so far, and its `chance` as the judge rates it."""
+    """A search in progress, with the best `card` so far and its `chance` to win."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules, self.card = rules, first_guess(rules)
         self.judge = Judge(rules, self.card)
         self.chance = float(self.judge.chances([self.card])[0])
-        self._most = math.inf
+        self._max_numbers = math.inf
 
     def grow(self, report: Progress) -> None:
         """Add every line that helps, however many numbers that takes."""
@@ -121,35 +130,48 @@ class Search:
             report(done / (len(lines) * _ROUNDS + 1))
 
     def shortened(self, most: int) -> Numbers:
-        """Return the best card of at most so many numbers. This search stays as it is.
+        """Return the best card found with at most `most` numbers, leaving this search unchanged.
 
-        Tuning finds only a local best, so a long card must also beat the usual short one.
+        Tuning finds only a local optimum, so a long card is also compared with a short one. Each
+        extra number must pay for itself.
         """
-        searches = [self._cut_to(size) for size in sorted({min(most, _USUAL_SIZE), most})]
-        return max(searches, key=lambda s: s.chance - _WORTH_A_LINE * s._count(s.card)).card
+        searches = [self._cut_to(size) for size in sorted({min(most, _SHORT_CARD), most})]
+        return max(searches, key=Search._merit).card
+
+    def _merit(self) -> float:
+        """Return the card's chance to win, less a charge for each of its numbers."""
+        return self.chance - _MIN_GAIN_PER_LINE * self._count_numbers(self.card)
 
     def _cut_to(self, most: int) -> "Search":
+        """Return a copy of the search whose card is cut to `most` numbers, and tuned again."""
         search, before = copy.copy(self), -math.inf
         search._drop_lines(most)
-        search._most = most
+        search._max_numbers = most
         while search.chance > before:
             before = search.chance
             search._tune_all()
         return search
 
-    def _count(self, card: Numbers) -> int:
+    def _count_numbers(self, card: Numbers) -> int:
         return text.count_numbers(card, self.rules)
 
-    def _take_best(self, cards: Iterable[Numbers], margin: float = _WORTH_A_CHANGE) -> bool:
-        """Take the best of these cards if it beats the present one by the margin."""
-        allowed = [card for card in cards if self._count(card) <= self._most]
-        if not allowed or (chances := self.judge.chances(allowed)).max() <= self.chance + margin:
+    def _take_best(self, cards: Iterable[Numbers], margin: float = _MIN_GAIN_PER_CHANGE) -> bool:
+        """Adopt the best of these cards if it gains more than `margin`, and say if it did."""
+        allowed = [card for card in cards if self._count_numbers(card) <= self._max_numbers]
+        if not allowed:
+            return False
+        chances = self.judge.chances(allowed)
+        if chances.max() <= self.chance + margin:
             return False
         self.card, self.chance = allowed[int(chances.argmax())], float(chances.max())
         return True
 
     def _try_line(self, name: str, values: list[int]) -> None:
-        """Add a line if it helps. One that needs a second number gets a guess for that too."""
+        """Add a line if it helps at one of these values, and then tune it.
+
+        Some lines need a second number, which is guessed too: `more_*` and `less_*` need the amount
+        `more` or `less`, and `rush` needs `rush_against`.
+        """
         bases, amount = [self.card], name.partition("_")[0]
         if amount in text.AMOUNTS and not getattr(self.card, amount):
             turn = _small_turn(self.rules)
@@ -159,24 +181,29 @@ class Search:
             bases = [self.card._replace(rush_against=self.card.barrel or median_low(values))]
         values = sorted({value for value in values if value > 0})
         cards = (_changed(base, name, value) for base in bases for value in values)
-        if self._take_best(cards, _WORTH_A_LINE) and name != "less_if_wary":
+        # `less_if_wary` is only on or off, so it has no number to tune.
+        if self._take_best(cards, _MIN_GAIN_PER_LINE) and name != "less_if_wary":
             self._tune(name)
 
     def _try_partial_limits(self) -> None:
-        """Try a second limit for a keep that is not all that scores, and a new first one too."""
+        """Try a separate limit for partial keeps, with the main limit reset to the first guess."""
+        if not text.has_choice_of_keeps(self.rules):
+            return
         usual = first_guess(self.rules).limits
-        for place in range(self.rules.dice if text.has_choice_of_keeps(self.rules) else 0):
+        for place in range(self.rules.dice):
             if not self.card.partial_limits[place]:
                 card = _changed(self.card, "limits", usual[place], [place])
-                values = {usual[place] * tenths // 10 for tenths in (3, 5, 6, 7, 9)}
+                values = {usual[place] * tenths // 10 for tenths in _PARTIAL_TENTHS}
                 cards = (_changed(card, "partial_limits", n, [place]) for n in sorted(values))
-                self._take_best(cards, _WORTH_A_LINE)
+                self._take_best(cards, _MIN_GAIN_PER_LINE)
 
     def _tune(self, name: str, places: tuple[int, ...] = ()) -> None:
         """Move one number for as long as that helps."""
         while True:
             value = getattr(self.card, name)[places[0]] if places else getattr(self.card, name)
-            nudges = [*_NUDGES, *([value // 4, -value // 4] if value > 4 * max(_NUDGES) else [])]
+            nudges = list(_NUDGES)
+            if value > 4 * max(_NUDGES):  # A large number may also move by a quarter of itself.
+                nudges += [value // 4, -value // 4]
             values = sorted({max(value + nudge, 0) for nudge in nudges} - {value})
             if not self._take_best(_changed(self.card, name, new, places) for new in values):
                 return
@@ -184,7 +211,8 @@ class Search:
     def _tune_all(self) -> None:
         """Tune each limit, both alone and with its equal neighbours, and each line's number."""
         runs = text.limit_runs(self.card, self.rules)
-        for places in sorted({*runs, *((place,) for run in runs for place in run)}):
+        singles = [(place,) for run in runs for place in run]
+        for places in sorted({*runs, *singles}):
             self._tune("limits", places)
             if self.card.partial_limits[places[0]]:
                 self._tune("partial_limits", places)
@@ -192,15 +220,15 @@ class Search:
             self._tune(name)
 
     def _drop_lines(self, most: int) -> None:
-        """Drop what costs least for each number saved, until at most so many are left."""
-        while (count := self._count(self.card)) > most:
-            cards = [card for card in self._shorter() if self._count(card) < count]
+        """Drop the lines that cost least per number saved, until at most `most` numbers remain."""
+        while (count := self._count_numbers(self.card)) > most:
+            cards = [card for card in self._shorter_cards() if self._count_numbers(card) < count]
             chances = self.judge.chances(cards)
-            saved = np.array([count - self._count(card) for card in cards])
+            saved = np.array([count - self._count_numbers(card) for card in cards])
             best = int(np.argmin((self.chance - chances) / saved))
             self.card, self.chance = cards[best], float(chances[best])
 
-    def _shorter(self) -> Iterator[Numbers]:
+    def _shorter_cards(self) -> Iterator[Numbers]:
         """Yield the cards that drop a line, or that have one limit in place of two."""
         card, runs = self.card, text.limit_runs(self.card, self.rules)
         for name in text.numbered_lines(card):

@@ -1,4 +1,7 @@
-"""Comparing cards during the search. The ratings are repeatable, so the rules decide the card."""
+"""Rating the candidate cards of a search.
+
+The ratings are deterministic, so the same rules always lead to the same card.
+"""
 
 import collections
 import functools
@@ -29,16 +32,17 @@ _MOST_WORKERS = 4
 
 
 class Judge:
-    """Rates cards by their chance against `optimal`.
+    """Rates cards by their chance to win against `optimal`.
 
-    Where scores only rise, it plays an exact match. Elsewhere a match for each card would take too
-    long. There it samples the positions at which turns begin, once, and adds up what each card's
-    turn gives up in them against the best turn.
+    Where scores only rise, each card plays a match, computed over all positions. Where they can
+    fall, that would take too long. The judge then samples, once, the positions at which turns
+    begin. It rates a card by how much its turns lose in those positions, compared with the best
+    turns.
     """
 
     def __init__(self, rules: Rules, first_guess: Numbers) -> None:
         self._rules, self._compiled = rules, compile_rules(rules)
-        self._board, self._near_fine = self._compiled.board, wary_standings(rules)
+        self._board, self._one_bolt_from_fine = self._compiled.board, wary_standings(rules)
         self._optimal = Solved("optimal", solved.optimal)
         # The final match needs a table for each player, and the outcomes of the optimal one.
         one_table, outcomes = table_bytes(self._optimal, rules)
@@ -47,20 +51,20 @@ class Judge:
         self._workers = min(worker_count(None), _MOST_WORKERS)
         if not self._board.rising:
             self._after = values_of(solve(rules)).valuation.after
-            self._pairs, self._per_game = self._sample_turns(first_guess)
+            self._sampled_pairs, self._visits_per_game = self._sample_turns(first_guess)
 
     def chances(self, cards: list[Numbers]) -> Floats:
         """Return each card's chance to win, averaged over both seats."""
         if self._board.rising:
             rival = self._optimal.tabulate(self._rules).outcomes
             parts = [cards[first : first + LANES] for first in range(0, len(cards), LANES)]
-            tasks = [functools.partial(self._play, part, rival) for part in parts]
+            tasks = [functools.partial(self._play_matches, part, rival) for part in parts]
         else:
             tasks = [functools.partial(self._estimate, card) for card in cards]
         return np.concatenate(list(work.results(tasks, None, self._workers)))
 
     def grade(self, card: Numbers) -> float:
-        """Return the card's exact chance, from the table that it really plays by."""
+        """Return the card's exact chance to win. Unlike `chances`, this takes no shortcuts."""
         own, rival = table_for(self._rules, card), self._optimal.tabulate(self._rules)
         players, workers = (own.outcomes, rival.outcomes), worker_count(None)
         with progress(Message("card.grading")) as report:
@@ -72,40 +76,42 @@ class Judge:
         A row holds the probability of each way in which the card's turn can end.
         """
         model, board = self._compiled.model, self._board
-        groups = groups_of(board, card, self._near_fine)
-        row_of, ends = rough_outcomes(model, board, card, self._near_fine, groups)
+        groups = groups_of(board, card, self._one_bolt_from_fine)
+        row_of, ends = rough_outcomes(model, board, card, self._one_bolt_from_fine, groups)
         columns = groups.other_of[others] if len(groups.other_of) > 1 else 0
         return row_of[groups.mover_of[movers], columns], ends
 
-    def _play(self, cards: list[Numbers], rival: Outcomes) -> Floats:
+    def _play_matches(self, cards: list[Numbers], rival: Outcomes) -> Floats:
         """Play an exact match between each of a few cards and the rival."""
-        every, players = np.arange(len(self._board.score)), []
+        standings, players = np.arange(len(self._board.score)), []
         for card in cards:
-            row_of, ends = self._turn_ends(card, every[:, None], every)
+            row_of, ends = self._turn_ends(card, standings[:, None], standings)
             starts = np.ascontiguousarray(row_of * ends.shape[1], np.uint32)
             players.append(Outcomes(starts, ends.ravel()))
         overall: Floats = bundles.matches(self._board, players, rival).mean(axis=1)
         return overall
 
     def _estimate(self, card: Numbers) -> Floats:
-        """Subtract from best play's half what the card gives up in the turns of a game."""
-        movers, others = self._pairs.T
+        """Estimate the card's chance as 50%, less what its turns lose to best play in a game."""
+        movers, others = self._sampled_pairs.T
         row_of, ends = self._turn_ends(card, movers, others)
         by_card, worths = np.zeros(len(movers)), np.zeros(self._board.longest + 1)
-        value_turns(self._board, self._after, self._pairs, row_of, ends, worths, by_card)
+        value_turns(self._board, self._after, self._sampled_pairs, row_of, ends, worths, by_card)
         # `after` holds the chance of the player who is not to move, under best play.
         by_best_play = 1.0 - self._after[movers, others]
-        lost_per_game = np.sum(self._per_game * (by_best_play - by_card))
+        lost_per_game = np.sum(self._visits_per_game * (by_best_play - by_card))
         return np.array([0.5 - lost_per_game])
 
     def _sample_turns(self, card: Numbers) -> tuple[Ints, Floats]:
-        """Let a card that ignores the opponent play itself.
+        """Sample games that a card, which must ignore the opponent, plays against itself.
 
-        Returns the pairs of standings at which turns began, and how often one player meets each.
+        Return the pairs of standings at which turns began, and how many times per game one player
+        begins a turn at each.
         """
-        board, every = self._board, np.arange(len(self._board.score))
-        row_of, ends = self._turn_ends(card, every, every)
-        cumulative, won = ends[:, 1:].cumsum(axis=1), len(every)
+        board, standings = self._board, np.arange(len(self._board.score))
+        row_of, ends = self._turn_ends(card, standings, standings)
+        cumulative = ends[:, 1:].cumsum(axis=1)  # Column k of `ends` is a bank of k steps.
+        won = len(standings)  # `after_bank` gives a winner this number in place of a standing.
         seen: collections.Counter[tuple[int, int]] = collections.Counter()
         rng, games = np.random.default_rng(0), 0
         while seen.total() < _SAMPLED_TURNS:

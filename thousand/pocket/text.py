@@ -1,11 +1,21 @@
-"""A card in plain words. Its lines come in the order in which `solvers.policy.card` reads them."""
+"""Writing a card as a page of text, and counting the numbers on it.
+
+The lines are printed in the order in which `solvers.policy.card` applies them. `Numbers` explains
+each line, and its wording is in the catalogue, under "card." and the field's name.
+"""
 
 import itertools
 import textwrap
 from collections.abc import Iterable
 
-from solvers.policy.card import Numbers, choose, chosen_keep, limit_for, situation_of
-from solvers.policy.card import looks_at_opponent as mentions_opponent
+from solvers.policy.card import (
+    Numbers,
+    choose,
+    chosen_keep,
+    limit_for,
+    looks_at_opponent,
+    situation_of,
+)
 from solvers.scoreboard import limits_at
 from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
@@ -15,7 +25,7 @@ from thousand.language.message import Message, say
 from thousand.system.text import columns, grid
 
 _WIDTH = 76
-# Each amount by which a limit changes has the lines that call for it.
+# This maps the amounts `more` and `less` to their conditions, such as `more_if_behind`.
 AMOUNTS = {
     amount: [name for name in Numbers._fields if name.startswith(f"{amount}_")]
     for amount in ("more", "less")
@@ -27,7 +37,10 @@ def has_choice_of_keeps(rules: Rules) -> bool:
 
 
 def limit_runs(card: Numbers, rules: Rules) -> list[tuple[int, ...]]:
-    """Return the places in `limits` that can come up, in runs that have the same limits."""
+    """Return the indices into `card.limits`, grouped in runs of neighbours with equal limits.
+
+    Index n is for n + 1 dice left. Numbers of dice that no bank can leave are omitted.
+    """
     places = [n for n in range(rules.dice) if compile_rules(rules).may_bank_with(n + 1)] or [0]
     runs = itertools.groupby(places, lambda n: (card.limits[n], card.partial_limits[n]))
     return [tuple(run) for _, run in runs]
@@ -42,7 +55,7 @@ def _is_unnumbered(card: Numbers, name: str) -> bool:
 
 def numbered_lines(card: Numbers) -> list[str]:
     """Return the fields, apart from the limits, whose numbers the card prints."""
-    fields = Numbers._fields[Numbers._fields.index("aim") :]
+    fields = Numbers._fields[Numbers._fields.index("aim") :]  # The rules and limits precede `aim`.
     return [name for name in fields if getattr(card, name) and not _is_unnumbered(card, name)]
 
 
@@ -54,6 +67,7 @@ def count_numbers(card: Numbers, rules: Rules) -> int:
 
 
 def write(card: Numbers, rules: Rules, lang: str) -> str:
+    """Return the card's page in the language `lang`."""
     page = _Page(card, rules, lang)
     page.add_rules()
     page.add_choice()
@@ -72,12 +86,13 @@ class _Page:
         self.trap = Message("card.pit" if has_folk_rules(rules) else "card.trap")
 
     def words(self, key: str, /, **facts: object) -> str:
+        """Return the catalogue's text for "card.KEY", with the facts filled in."""
         return say(self.lang, f"card.{key}", trap=self.trap, **facts)
 
-    def paragraph(self, *sentences: str) -> None:
+    def add_paragraph(self, *sentences: str) -> None:
         self.lines += ["", textwrap.fill(" ".join(sentences), _WIDTH)]
 
-    def item(self, words: str) -> None:
+    def add_bullet(self, words: str) -> None:
         self.lines.append(
             textwrap.fill(
                 words,
@@ -88,26 +103,32 @@ class _Page:
             )
         )
 
-    def items(self, names: Iterable[str]) -> None:
-        """Add each of these lines that the card has, with its number in points."""
+    def add_advice(self, names: Iterable[str]) -> None:
+        """Add a bullet for each of these lines that the card has, with its number in points."""
         for name in names:
             if steps := getattr(self.card, name):
-                rival = self.card.rush_against if name == "rush" else steps
-                threat = Message("card.threat", n=rival * self.rules.step)
-                if rival == self.card.barrel:
+                # Every line is given all the facts, and its wording uses those that it needs.
+                their_score = self.card.rush_against if name == "rush" else steps
+                threat = Message("card.threat", n=their_score * self.rules.step)
+                if their_score == self.card.barrel:
                     threat = Message("card.threat.barrel")
-                zones = self.zones(steps, before=name == "less_before_trap")
-                self.item(self.words(name, n=steps * self.rules.step, threat=threat, zones=zones))
+                zones = self.trap_zones(steps, before=name == "less_before_trap")
+                self.add_bullet(
+                    self.words(name, n=steps * self.rules.step, threat=threat, zones=zones)
+                )
 
-    def zones(self, steps: int, *, before: bool) -> str:
-        """Spell out the scores at the start of each trap, or before it, to spare a subtraction."""
+    def trap_zones(self, steps: int, *, before: bool) -> str:
+        """List the scores in the first `steps` of each trap, or in the `steps` before each.
+
+        The card prints these ranges so that its reader need not work them out.
+        """
         ends = [
             (max(first - steps, 0), first - 1) if before else (first, min(first + steps - 1, last))
             for first, last in self.card.traps.tolist()
         ]
         return ", ".join(f"{low * self.rules.step}-{high * self.rules.step}" for low, high in ends)
 
-    def dice(self, run: tuple[int, ...]) -> str:
+    def dice_in_words(self, run: tuple[int, ...]) -> str:
         """Return the numbers of dice of a run in words, so that no digit is taken for points."""
         counts, last = self.words("counts").split(), self.words("dice").split(",")[run[-1]]
         if len(run) == 1:
@@ -115,6 +136,7 @@ class _Page:
         return self.words("or", a=", ".join(counts[place] for place in run[:-1]), b=last)
 
     def add_rules(self) -> None:
+        """Add a reminder of the rules, and the scoring table."""
         rules = self.rules
         facts = [self.words("exactly" if rules.exact_finish else "or_more", n=rules.target)]
         if rules.traps:
@@ -124,84 +146,93 @@ class _Page:
         facts += [self.words(f"{name}.at", n=n) for name, n in numbers.items() if n]
         if rules.barrel and rules.barrel_jump:
             facts.append(self.words("jump"))
-        self.paragraph(*facts, self.words("scoring"))
+        self.add_paragraph(*facts, self.words("scoring"))
         groups = sorted((len(faces), faces, points) for faces, points in rules.scoring.items())
         cells = [f"{' '.join(faces)} = {n}" for size, faces, n in groups if size <= rules.dice]
         self.lines.append(grid(cells))
 
     def add_choice(self) -> None:
-        self.paragraph(self.words("begin"), self.words("terms"))
-        self.paragraph(self.words("win"))
+        """Add the advice on which dice to keep."""
+        self.add_paragraph(self.words("begin"), self.words("terms"))
+        self.add_paragraph(self.words("win"))
         if not has_choice_of_keeps(self.rules):
-            self.paragraph(self.words("choose.full"))
+            self.add_paragraph(self.words("choose.full"))
             return
-        self.paragraph(self.words("choose"))
-        self.items(["aim", "avoid"])
-        self.item(self.words("hot"))
-        self.items(["take_most"])
-        self.item(self.words("fewest"))
+        self.add_paragraph(self.words("choose"))
+        self.add_advice(["aim", "avoid"])
+        self.add_bullet(self.words("hot"))
+        self.add_advice(["take_most"])
+        self.add_bullet(self.words("fewest"))
 
     def add_decision(self) -> None:
+        """Add the advice on whether to bank or roll on."""
         card = self.card
-        self.paragraph(self.words("decide"))
-        self.item(self.words("forbidden"))
-        self.items(["barrel", "truck", "shunned", "trap_edge", "finish", "awkward"])
+        self.add_paragraph(self.words("decide"))
+        self.add_bullet(self.words("forbidden"))
+        self.add_advice(["barrel", "truck", "shunned", "trap_edge", "finish", "awkward"])
         for run in limit_runs(card, self.rules):
             if not card.limits[run[0]]:
-                self.item(self.words("always", dice=self.dice(run)))
+                self.add_bullet(self.words("always", dice=self.dice_in_words(run)))
         if card.limits.any():
-            self.items(["rush", "handy"])
-            self.item(self.words("enough"))
+            self.add_advice(["rush", "handy"])
+            self.add_bullet(self.words("enough"))
 
     def add_limits(self) -> None:
+        """Add the table of limits, and the conditions that raise or lower them."""
         card, rows = self.card, []
         for run in limit_runs(card, self.rules):
             limit, partial = (int(row[run[0]]) for row in (card.limits, card.partial_limits))
             if limit:
                 other = self.words("partial", n=partial * self.rules.step) if partial else ""
-                rows.append([self.dice(run), str(limit * self.rules.step), other])
+                rows.append([self.dice_in_words(run), str(limit * self.rules.step), other])
         if rows:
             must_roll = self.rules.must_roll_hot_dice
             hot = self.words("limits.must_roll") if must_roll else self.words("limits.hot")
-            self.paragraph(self.words("limits"), hot)
+            self.add_paragraph(self.words("limits"), hot)
             self.lines.append(textwrap.indent(columns(rows, "<><"), "    "))
         for amount, conditions in AMOUNTS.items():
             if count := sum(1 for name in conditions if getattr(card, name)):
                 heading = amount if count > 1 else f"{amount}.once"
-                self.paragraph(self.words(heading, n=getattr(card, amount) * self.rules.step))
-                self.items(conditions)
-        if mentions_opponent(card):
-            self.paragraph(self.words("leader"))
+                self.add_paragraph(self.words(heading, n=getattr(card, amount) * self.rules.step))
+                self.add_advice(conditions)
+        if looks_at_opponent(card):
+            self.add_paragraph(self.words("leader"))
 
     def add_example(self) -> None:
-        """Add a turn's second roll on which the limit decides, if the rules have one."""
+        """Add a worked example: the second roll of a turn, on which the limit decides the move."""
         offers = compile_rules(self.rules).offers
         rolls = [roll for roll in offers if offers[roll]]
         first_keeps = [offers[roll][0] for roll in rolls if len(roll) == self.rules.dice]
+        # The first keep leaves as many dice as possible. The modulo ranks hot dice last.
         first = max(first_keeps, key=lambda keep: (keep.dice_left % self.rules.dice, keep.points))
         # The best example has two faces that score, and as many different faces as possible.
         rolls.sort(key=lambda roll: (len(set(offers[roll][0].faces)) != 2, -len(set(roll))))
-        scores = len(compile_rules(self.rules).bare_numbers)
-        seconds = [roll for roll in rolls if len(roll) == first.dice_left]
-        for tenths, roll in itertools.product(range(1, 9), seconds):
-            if example := self._example(scores * tenths // 10, first.points, roll):
-                self.paragraph(example)
+        score_count = len(compile_rules(self.rules).bare_numbers)
+        second_rolls = [roll for roll in rolls if len(roll) == first.dice_left]
+        # Try scores from one tenth to eight tenths of the way to the goal.
+        for tenths, roll in itertools.product(range(1, 9), second_rolls):
+            if example := self._example(score_count * tenths // 10, first.points, roll):
+                self.add_paragraph(example)
                 return
 
     def _example(self, score: int, earlier: int, roll: Faces) -> str:
-        """Work through a roll from a score in steps, or return "" unless the limit decides it."""
+        """Return the text of an example, or "" if the limit does not decide this roll.
+
+        `score` is in steps, and `earlier` is the points of the turn's first keep.
+        """
         card, step, compiled = self.card, self.rules.step, compile_rules(self.rules)
-        model, number = compiled.model, compiled.classes("effects").number[roll]
+        model, roll_class = compiled.model, compiled.classes("effects").number[roll]
         full = compiled.offers[roll][0]
         limits = limits_at(compiled.board, compiled.bare_numbers[score])
         turn, points = earlier // step, (earlier + full.points) // step
         if not (full.may_bank and limits.least <= points < limits.need):
             return ""
-        now = situation_of(card, score, 0, False)
-        keep = chosen_keep(model, limits.need - turn, card, score + turn, number)
-        chosen = compiled.offers[roll][keep - int(model.first_keep[number])]
-        limit = limit_for(card, now, score + points, chosen.dice_left, chosen.points < full.points)
-        _, banks = choose(model, limits, card, now, turn, number)
+        situation = situation_of(card, score, theirs=0, one_bolt_from_fine=False)
+        keep = chosen_keep(model, limits.need - turn, card, score + turn, roll_class)
+        chosen = compiled.offers[roll][keep - int(model.first_keep[roll_class])]
+        is_partial = chosen.points < full.points
+        limit = limit_for(card, situation, score + points, chosen.dice_left, is_partial)
+        _, banks = choose(model, limits, card, situation, turn, roll_class)
         if limit <= 0 or banks != (points >= limit):
             return ""
         facts = {
@@ -211,7 +242,7 @@ class _Page:
             "scored": full.points,
             "points": points * step,
             "chosen": write_dice(chosen.faces),
-            "dice": self.dice((chosen.dice_left - 1,)),
+            "dice": self.dice_in_words((chosen.dice_left - 1,)),
             "limit": limit * step,
         }
         verdict = self.words("example.bank" if banks else "example.roll", **facts)
