@@ -1,4 +1,8 @@
-"""A learnt policy, which is a function or a scikit-learn classifier, as a strategy."""
+"""Turning a learnt policy, a function or a scikit-learn classifier, into a strategy.
+
+The policy is asked about batches. It gets a row of `observations` for each position, and a row of
+`masks` that flags the legal actions there. `encoding.py` defines both.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -35,8 +39,8 @@ class Learnt(Full):
         self._policy(rules)
 
     def _policy(self, rules: Rules) -> PolicyFunction:
-        own: PolicyFunction = self._function
-        return own if callable(own) else _ClassifierPolicy(own, encoding_for(rules))
+        given: PolicyFunction = self._function
+        return given if callable(given) else _ClassifierPolicy(given, encoding_for(rules))
 
     def view(self, rules: Rules) -> View:
         return View("standing", "standing")
@@ -45,32 +49,40 @@ class Learnt(Full):
         return super().tabulate(rules, seats) if self.is_exact else None
 
     def pick(self, rules: Rules, positions: Positions, moves: Moves) -> Ints:
+        """Return the policy's choice at each of the positions, as an index into `moves`."""
         encoding, count = encoding_for(rules), len(positions)
         observations = encoding.observe_all(positions)
         masks = np.broadcast_to(encoding.mask(positions.roll, moves), (count, len(encoding.moves)))
-        places = np.zeros(len(encoding.moves), np.int64)
-        places[encoding.actions(positions.roll, moves)] = range(len(moves))
-        return places.take(self.act(rules, observations, masks, positions.__getitem__))
+        move_indices = np.zeros(len(encoding.moves), np.int64)
+        move_indices[encoding.actions(positions.roll, moves)] = range(len(moves))
+        return move_indices.take(self.act(rules, observations, masks, positions.__getitem__))
 
     def act(
-        self, rules: Rules, observations: Observations, masks: Flags, at: Callable[[int], Position]
+        self,
+        rules: Rules,
+        observations: Observations,
+        masks: Flags,
+        position_at: Callable[[int], Position],
     ) -> Ints:
-        """Return a legal action for each row. `at` gives a row's position, for error messages."""
+        """Return a legal action for each row. `position_at(row)` is used in error messages."""
         # Few actions are ever legal in one batch, so only their ratings are compared.
-        used = np.flatnonzero(masks[0] if _is_shared(masks) else masks.any(axis=0))
+        candidates = np.flatnonzero(masks[0] if _is_one_mask(masks) else masks.any(axis=0))
         policy, actions = self._policy(rules), np.empty(len(masks), np.int64)
         for first in range(0, len(masks), _BATCH):
             rows = slice(first, first + _BATCH)
             # The policy gets copies, since it may write to its arguments.
-            own = repeated(masks[0], len(masks[rows])) if _is_shared(masks) else masks[rows].copy()
+            mask_copy = (
+                repeated(masks[0], len(masks[rows])) if _is_one_mask(masks) else masks[rows].copy()
+            )
             try:
-                answer = np.asarray(policy(observations[rows].copy(), own))
+                answer = np.asarray(policy(observations[rows].copy(), mask_copy))
             except (Exception, SystemExit) as error:
-                raise fault(self, at(first), error) from error
+                raise fault(self, position_at(first), error) from error
             try:
-                actions[rows] = _read_answer(answer, masks[rows], used)
+                actions[rows] = _read_answer(answer, masks[rows], candidates)
             except _BadAnswerError as error:
-                raise fault(self, at(first + error.args[0]), error.args[1]) from None
+                row, problem = error.args
+                raise fault(self, position_at(first + row), problem) from None
         return actions
 
 
@@ -78,43 +90,48 @@ class _BadAnswerError(Exception):
     """A policy's answer is unusable. The arguments are a row, and what is wrong there."""
 
 
-def _is_shared(masks: Flags) -> bool:
+def _is_one_mask(masks: Flags) -> bool:
     """Say whether all rows are views of one mask, which allows quicker code."""
     return masks.strides[0] == 0
 
 
-def _read_answer(answer: Any, masks: Flags, used: Ints) -> Any:
+def _read_answer(answer: Any, masks: Flags, candidates: Ints) -> Any:
+    """Return an action for each row, whether the policy gave actions or ratings."""
     if answer.shape == masks.shape and answer.dtype.kind in "iuf":
-        return _best_rated(answer, masks, used)
+        return _best_rated(answer, masks, candidates)
     if answer.shape != (len(masks),) or answer.dtype.kind not in "iu":
         wanted = f"{len(masks)} whole-number actions, or ratings of shape {masks.shape}"
         raise _BadAnswerError(0, f"returned {answer.dtype} of shape {answer.shape}, not {wanted}")
-    known = (answer >= 0) & (answer < masks.shape[1])
-    actions = np.where(known, answer, 0)
-    legal = known & (
-        masks[0][actions] if _is_shared(masks) else masks[np.arange(len(masks)), actions]
+    in_range = (answer >= 0) & (answer < masks.shape[1])
+    actions = np.where(in_range, answer, 0)
+    legal = in_range & (
+        masks[0][actions] if _is_one_mask(masks) else masks[np.arange(len(masks)), actions]
     )
     if not legal.all():
         raise _BadAnswerError(int(legal.argmin()), f"chose the illegal action {answer[~legal][0]}")
     return answer
 
 
-def _best_rated(ratings: Any, masks: Flags, used: Ints) -> Any:
+def _best_rated(ratings: Any, masks: Flags, candidates: Ints) -> Any:
     """Return each row's first legal action with the best rating.
 
     The work goes column by column, because `argmax` is slow along short rows.
     """
-    columns = ratings.T[used]
-    if not _is_shared(masks):  # With a shared mask, every action in `used` is legal.
-        columns = np.where(masks.T[used], np.maximum(columns, np.finfo(np.float32).min), -np.inf)
+    columns = ratings.T[candidates]
+    if not _is_one_mask(masks):  # With a shared mask, every action in `candidates` is legal.
+        # A legal action that is rated minus infinity must still beat the illegal ones.
+        columns = np.where(
+            masks.T[candidates], np.maximum(columns, np.finfo(np.float32).min), -np.inf
+        )
     best = columns.max(axis=0)
     if (is_nan := np.isnan(best)).any():
         raise _BadAnswerError(int(is_nan.argmax()), "rated a legal move NaN")
-    places, still_looking = np.zeros(len(best), np.int16), np.ones(len(best), np.bool_)
+    # Count the columns that come before each row's first best one.
+    first_best, still_looking = np.zeros(len(best), np.int16), np.ones(len(best), np.bool_)
     for column in columns[:-1]:
         still_looking &= column != best
-        places += still_looking
-    return used.take(places)
+        first_best += still_looking
+    return candidates.take(first_best)
 
 
 def _check_classifier(model: Any) -> None:
@@ -130,13 +147,14 @@ def _check_classifier(model: Any) -> None:
         return
     if not hasattr(model, "decision_function"):
         raise InvalidInputError(f"this {name} cannot rank moves: it has no predict_proba")
+    # In a pipeline, the classifier is the last step.
     steps = [step for _, step in getattr(model, "steps", [("", model)])]
     if getattr(steps[-1], "decision_function_shape", "ovr") != "ovr":
         raise InvalidInputError(f'this {name} ranks pairs; use decision_function_shape="ovr"')
 
 
 class _ClassifierPolicy:
-    """Rates each action by a classifier's likelihood. An action that it never saw comes last."""
+    """A policy that rates actions by a classifier. An action that it never saw is rated lowest."""
 
     def __init__(self, model: Any, encoding: Encoding) -> None:
         self._model, self._columns = model, list(encoding.columns)
@@ -149,8 +167,8 @@ class _ClassifierPolicy:
                     f"the classifier has the class {short_repr(label)}, which is no action here"
                 )
             self._actions.append(action)
-        self._names = list(getattr(model, "feature_names_in_", ()))
-        if unknown := [name for name in self._names if name not in self._columns]:
+        self._fitted_columns = list(getattr(model, "feature_names_in_", ()))
+        if unknown := [name for name in self._fitted_columns if name not in self._columns]:
             raise InvalidInputError(
                 f"the classifier was fitted on the column {short_repr(unknown[0])}; fit it on "
                 f"observations, or on some of the columns {', '.join(self._columns)}"
@@ -158,18 +176,18 @@ class _ClassifierPolicy:
 
     def __call__(self, observations: Observations, masks: Flags) -> Floats:
         given: Any = observations
-        if self._names:
+        if self._fitted_columns:
             import pandas as pd
 
-            given = pd.DataFrame(observations, columns=self._columns)[self._names]
+            given = pd.DataFrame(observations, columns=self._columns)[self._fitted_columns]
         if hasattr(self._model, "predict_proba"):
-            known, unseen = self._model.predict_proba(given), 0.0
+            seen_ratings, unseen_rating = self._model.predict_proba(given), 0.0
         else:
-            known, unseen = self._model.decision_function(given), -np.inf
-            if known.ndim == 1:  # With two classes, only the second one's margin is given.
-                known = np.stack([-known, known], axis=1)
-        ratings = np.full(masks.shape, unseen)
-        ratings[:, self._actions] = known
+            seen_ratings, unseen_rating = self._model.decision_function(given), -np.inf
+            if seen_ratings.ndim == 1:  # With two classes, only the second one's margin is given.
+                seen_ratings = np.stack([-seen_ratings, seen_ratings], axis=1)
+        ratings = np.full(masks.shape, unseen_rating)
+        ratings[:, self._actions] = seen_ratings
         return ratings
 
 

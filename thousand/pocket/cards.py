@@ -17,14 +17,15 @@ from thousand.pocket import text
 from thousand.strategies.base import Bot, MoveTable
 
 
-def wary_standings(rules: Rules) -> Flags:
+def standings_near_fine(rules: Rules) -> Flags:
     """Say for each standing whether one more bolt would bring a fine."""
     return np.array([standing.bolts == BOLTS - 1 for standing in compile_rules(rules).standings])
 
 
 def table_for(rules: Rules, card: Numbers) -> MoveTable:
+    """Return the table of all the card's moves under these rules."""
     compiled = compile_rules(rules)
-    policy = policy_of(compiled.model, compiled.board, card, wary_standings(rules))
+    policy = policy_of(compiled.model, compiled.board, card, standings_near_fine(rules))
     return MoveTable(policy, compiled.classes("effects"))
 
 
@@ -49,10 +50,12 @@ class Card(Bot):
         self.text, self.numbers = text.write(card, rules, lang), text.count_numbers(card, rules)
 
     def check(self, rules: Rules) -> None:
-        def made_for(rules: Rules) -> tuple[object, ...]:
+        """Raise if these rules differ from the card's own in a way that its numbers depend on."""
+
+        def essentials(rules: Rules) -> tuple[object, ...]:
             return rules.dice, rules.step, text.has_choice_of_keeps(rules), rules.barrel
 
-        if made_for(self.rules) != made_for(rules):
+        if essentials(self.rules) != essentials(rules):
             raise InvalidInputError(
                 "this card was made for other dice, keeps or scoring steps, or another barrel"
             )
@@ -60,13 +63,20 @@ class Card(Bot):
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
         self.check(game.rules)
         compiled, position = compile_rules(game.rules), game.position
-        (mine, theirs), step, faces = sides(position), compiled.step, tuple(sorted(position.roll))
-        wary = mine.bolts == BOLTS - 1
-        now = situation_of(self._card, mine.score // step, theirs.score // step, wary)
+        mine, theirs = sides(position)
+        step, faces = compiled.step, tuple(sorted(position.roll))
+        one_bolt_from_fine = mine.bolts == BOLTS - 1
+        situation = situation_of(
+            self._card, mine.score // step, theirs.score // step, one_bolt_from_fine
+        )
         limits = limits_at(compiled.board, compiled.number[mine])
-        roll = compiled.classes("effects").number[faces]
-        keep, bank = choose(compiled.model, limits, self._card, now, position.turn // step, roll)
-        return as_move(compiled.offers[faces][keep - int(compiled.model.first_keep[roll])], bank)
+        roll_class = compiled.classes("effects").number[faces]
+        keep, bank = choose(
+            compiled.model, limits, self._card, situation, position.turn // step, roll_class
+        )
+        # The model numbers the keeps of all rolls together, and `offers` lists this roll's alone.
+        place = keep - int(compiled.model.first_keep[roll_class])
+        return as_move(compiled.offers[faces][place], bank)
 
     def view(self, rules: Rules) -> View:
         return View("standing", "score" if looks_at_opponent(self._card) else "nothing")

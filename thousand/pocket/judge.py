@@ -17,7 +17,7 @@ from solvers.turn.forward import Outcomes
 from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
 from thousand.language.message import Message
-from thousand.pocket.cards import table_for, wary_standings
+from thousand.pocket.cards import standings_near_fine, table_for
 from thousand.solving.solution import solve, values_of
 from thousand.strategies import solved
 from thousand.strategies.solved import Solved
@@ -42,7 +42,7 @@ class Judge:
 
     def __init__(self, rules: Rules, first_guess: Numbers) -> None:
         self._rules, self._compiled = rules, compile_rules(rules)
-        self._board, self._one_bolt_from_fine = self._compiled.board, wary_standings(rules)
+        self._board, self._one_bolt_from_fine = self._compiled.board, standings_near_fine(rules)
         self._optimal = Solved("optimal", solved.optimal)
         # The final match needs a table for each player, and the outcomes of the optimal one.
         one_table, outcomes = table_bytes(self._optimal, rules)

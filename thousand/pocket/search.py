@@ -27,7 +27,7 @@ MAX_NUMBERS = 30
 
 @functools.lru_cache(maxsize=2)
 def _search(rules: Rules) -> Search:
-    """Return the search that all sizes of card share."""
+    """Return the search with every useful line added. Cards of all sizes are cut from it."""
     with progress(Message("card.searching")) as report:
         search = Search(rules)
         search.grow(report)
@@ -40,19 +40,24 @@ def _find(rules: Rules, most: int) -> tuple[Numbers, float]:
     key = f"{SEARCH_VERSION} {most} {cache_key(rules)}"
     stored: Any = cache.load("card", key)
     if stored and stored.keys() == {*Numbers._fields, "overall"}:
+        # The cache holds only arrays, so a single number comes back with no dimensions.
         fields = {name: array if array.ndim else array.item() for name, array in stored.items()}
         overall = fields.pop("overall")
         return Numbers(**fields), overall
-    begun, search = time.monotonic(), _search(rules)
+    started, search = time.monotonic(), _search(rules)
     numbers = search.shortened(most)
     overall = search.judge.grade(numbers)
-    if time.monotonic() - begun > LONG:
+    if time.monotonic() - started > LONG:
+        # Only a search that was slow is worth a file in the cache.
         cache.store("card", key, numbers._asdict() | {"overall": overall})
     return numbers, overall
 
 
 def card(rules: Rules | None = None, *, lang: str = "en", numbers: int | None = None) -> Card:
-    """Search for a strategy that a person can play by hand, with at most 30 `numbers` or fewer."""
+    """Search for a strategy that a person can play by hand.
+
+    Its advice has at most `numbers` numbers, and never more than 30.
+    """
     rules, lang, most = as_rules(rules), language(lang), MAX_NUMBERS
     if numbers is not None:
         most = min(whole_number(numbers, Message("card.numbers"), 1, 10**9), most)
