@@ -1,7 +1,10 @@
-"""The moves of `optimal` in compiled games of three or more, where no table can hold them.
+"""Choosing the moves of `optimal` in simulated games of three or more players.
 
-Each of its turns is valued as it begins, by the worths of `solvers.estimate`. The turns of several
-games are swept together, one in each lane, and their values are kept until they end.
+Such games have too many positions for a table of moves. So each turn is valued when it begins, from
+the worths that `solvers.estimate` gives. The turns of several games are swept together, one in each
+lane, and each turn's values are kept until it ends.
+
+In the arrays' shapes, G counts the games, N the steps of the longest turn, and D the dice.
 """
 
 import math
@@ -21,7 +24,7 @@ from solvers.turn.lanes import Lanes, Layout, lanes_for, layout_for, set_limits,
 
 
 class Estimator(NamedTuple):
-    """The current turn of each of G games, and the room to value it. Each thread has its own."""
+    """The values of the current turn of each game, and working space. Each thread has its own."""
 
     valuation: Valuation
     seats: Flags  # whether each seat plays by the estimate
@@ -29,33 +32,34 @@ class Estimator(NamedTuple):
     lanes: Lanes
     game_in: Ints  # (LANES,) the game whose turn each lane holds
     others: Ints  # the other players' standings, in the order of play, for `set_turn` to read
-    spare: Floats  # (N + 1,)
-    worths: Floats  # (G, N + 1)
+    spare: Floats  # (N + 1,) scratch space
+    worths: Floats  # (G, N + 1) by the steps banked, where 0 is a lost turn
     gain: Floats  # (G, N, D) by the turn's points and the dice to roll, from 1
 
 
 def estimator_for(estimating: Mapping[int, Valuation], seats: int, games: int) -> Estimator:
-    """An estimator for so many `games` at once. The seats in `estimating` share a valuation."""
+    """Return an estimator for this many `games`. The seats in `estimating` share a valuation."""
     valuation = next(iter(estimating.values()))
     layout, longest = layout_for(valuation.model, valuation.board), valuation.board.longest
     return Estimator(
-        valuation,
-        np.array([seat in estimating for seat in range(seats)]),
-        layout,
-        lanes_for(layout),
-        np.zeros(LANES, np.int64),
-        np.zeros(seats - 1, np.int64),
-        np.zeros(longest + 1),
-        np.zeros((games, longest + 1)),
-        np.zeros((games, longest, layout.dice)),
+        valuation=valuation,
+        seats=np.array([seat in estimating for seat in range(seats)]),
+        layout=layout,
+        lanes=lanes_for(layout),
+        game_in=np.zeros(LANES, np.int64),
+        others=np.zeros(seats - 1, np.int64),
+        spare=np.zeros(longest + 1),
+        worths=np.zeros((games, longest + 1)),
+        gain=np.zeros((games, longest, layout.dice)),
     )
 
 
 @helper
 def set_turn(estimator: Estimator, lane: int, game: int, mover: int) -> None:
-    """Give a lane the turn that begins in a game, against `estimator.others`."""
+    """Load into a lane the turn that `mover` begins in a game, against `estimator.others`."""
     board, worths = estimator.valuation.board, estimator.worths[game]
     estimate.value_ends(estimator.valuation, mover, estimator.others, worths, estimator.spare)
+    # The lanes are aligned at their goals, so a shorter turn begins at a later row.
     begin = board.longest - board.need[mover]
     for steps in range(board.need[mover] + 1):
         estimator.lanes.worths[begin + steps, lane] = worths[steps]
@@ -79,7 +83,7 @@ def sweep_turns(estimator: Estimator, count: int) -> None:
 def _gain_of(
     estimator: Estimator, game: int, limits: StepLimits, keep: int, turn: int, bank: bool
 ) -> float:
-    """What a move gains over a lost turn: minus infinity if it is illegal, and plus if it wins."""
+    """Return what a move gains over a lost turn: -inf if it is illegal, and inf if it wins."""
     model = estimator.valuation.model
     points = turn + model.points[keep]
     if not (may_bank(model, limits, keep, points) if bank else may_roll(limits, points)):
@@ -93,15 +97,15 @@ def _gain_of(
 
 @helper
 def best_move(estimator: Estimator, game: int, limits: StepLimits, roll: int, turn: int) -> int:
-    """The best move for a roll. Of equally good ones it takes a bank, and then the first keep."""
+    """Return the best move for a roll. In a tie, a bank is preferred, and then the first keep."""
     model, best = estimator.valuation.model, -math.inf
     first, end = model.first_keep[roll], model.first_keep[roll + 1]
     for bank in (True, False):
         for keep in range(first, end):
             best = max(best, _gain_of(estimator, game, limits, keep, turn, bank))
-    enough = best - tie_for(estimator.gain[game, 0, model.dice - 1])
+    tie_threshold = best - tie_for(estimator.gain[game, 0, model.dice - 1])
     for bank in (True, False):
         for keep in range(first, end):
-            if _gain_of(estimator, game, limits, keep, turn, bank) >= enough > -math.inf:
+            if _gain_of(estimator, game, limits, keep, turn, bank) >= tie_threshold > -math.inf:
                 return move_of(model, roll, keep, bank)
     return NO_MOVE

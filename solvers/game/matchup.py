@@ -1,4 +1,9 @@
-"""The policies of all seats and their rolls, in the flat arrays that the simulator reads."""
+"""Packing the policies of all seats into the flat arrays that the simulator reads.
+
+The simulator finds a move by a chain of look-ups. The standings give a plan (`plan_at`), the turn's
+points give a row of that plan (`row_at`), and the roll's class gives a move in that row (`moves`).
+The move's *effect* then holds all that is needed to apply it and to roll again.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,13 +16,17 @@ from solvers.policy.table import encode
 
 Words = NDArray[np.uint64]
 
-# For each number of dice from 1 up, this has the class of every ordered roll, with C for a bust.
+# For each number of dice from 1 up, this has the class of every ordered roll. A bust has the
+# number after that of the last class.
 Rolls = Sequence[Sequence[int]]
 
-# A move's effect is one word. From the lowest bit up, it holds the move's points, where the classes
-# of the next roll start, how many ordered rolls that has, whether the turn ends, and if it is lost.
+# An effect is a 64-bit word. Its lowest bits hold the move's points, and the other fields start at:
+#   ROLLS_AT  where the next roll's entries start in `class_of`
+#   WAYS_AT   how many ordered rolls the next roll has
+#   ENDS_AT   one bit, set if the turn ends
+#   LOST_AT   one bit, set if the turn is lost
 ROLLS_AT, WAYS_AT, ENDS_AT, LOST_AT = 20, 40, 60, 61
-FIELD = (1 << 20) - 1
+FIELD = (1 << 20) - 1  # This masks one of the three wide fields.
 
 # If no policy looks at the opponent, and they have at most this many row numbers in all, a plan is
 # written out for every standing. That spares each move three look-ups.
@@ -25,7 +34,10 @@ _MOST_UNSHARED = 1 << 22
 
 
 class Matchup(NamedTuple):
-    """Each array holds the parts of all seats, end to end."""
+    """The policies of all seats. Each array holds the seats' parts one after another.
+
+    `ANY_MOVE` in a policy is an *open* move, which the simulator chooses during the game.
+    """
 
     model: Model  # with the classes of the policies that have `ANY_MOVE`
     board: Scoreboard
@@ -43,9 +55,10 @@ class Matchup(NamedTuple):
 
 
 def lay_out(model: Model, policies: Sequence[Policy], rolls: Sequence[Rolls]) -> Matchup:
-    """Join the policies of the seats, in the order of play. Each comes with its own `rolls`."""
+    """Join the seats' policies, given in the order of play. Each has its own entry of `rolls`."""
     seats, board = len(policies), policies[0].board
     ways = np.array([len(classes) for classes in rolls[0]] * seats)
+    # These are the two fields of an effect that describe the next roll, by seat and number of dice.
     next_roll = (_starts(ways) << ROLLS_AT | ways << WAYS_AT).reshape(seats, -1).tolist()
     first_roll = [by_dice[-1] for by_dice in next_roll]
     effects = [
@@ -56,6 +69,7 @@ def lay_out(model: Model, policies: Sequence[Policy], rolls: Sequence[Rolls]) ->
     class_of = [np.concatenate(own) + first for own, first in zip(rolls, first_class, strict=True)]
 
     reads_leader = any(policy.plan_at.shape[1] > 1 for policy in policies)
+    # Standings share plans through `plan_at`, unless each can be given a copy of its own.
     is_shared = reads_leader or seats * len(board.score) * board.longest > _MOST_UNSHARED
     plans = [policy.plans if is_shared else _unshared(policy) for policy in policies]
     first_plan = _starts([len(own) for own in plans])
@@ -76,6 +90,7 @@ def lay_out(model: Model, policies: Sequence[Policy], rolls: Sequence[Rolls]) ->
     return Matchup(
         model,
         board,
+        # A policy that has open moves keeps them in its last row.
         has_open_moves=any(policy.rows[-1, 0] == ANY_MOVE for policy in policies),
         reads_leader=reads_leader,
         class_of=np.concatenate(class_of).astype(np.uint16),
@@ -91,31 +106,34 @@ def lay_out(model: Model, policies: Sequence[Policy], rolls: Sequence[Rolls]) ->
 
 
 def _starts(lengths: Sequence[int] | Ints) -> Ints:
-    """Where parts of these lengths start, when they lie end to end."""
+    """Return where each part starts, when parts of these lengths are joined in one array."""
     return np.cumsum([0, *lengths[:-1]], dtype=np.int64)
 
 
 def _distinct_rows(table: Counts) -> tuple[Counts, Ints]:
-    """The distinct rows of a table, and the place of each of its rows among them."""
+    """Return the distinct rows of a table, and the index of each original row among them."""
     table, seen = np.ascontiguousarray(table), dict[bytes, int]()
     places = np.array([seen.setdefault(row.tobytes(), len(seen)) for row in table])
     return table[np.unique(places, return_index=True)[1]], places
 
 
 def _effects(model: Model, next_roll: list[int], next_turn: int) -> Words:
-    """One seat's effects, by class and move. The last class is a bust."""
+    """Return one seat's effects, by class and move. The last class is a bust."""
     ends_turn = next_turn | 1 << ENDS_AT
     effects = np.full((len(model.chance) + 1, ANY_MOVE + 1), ends_turn | 1 << LOST_AT, np.uint64)
     for roll in range(len(model.chance)):
         for place, keep in enumerate(range(model.first_keep[roll], model.first_keep[roll + 1])):
             points = int(model.points[keep])
-            effects[roll, encode(place, False)] = points | next_roll[model.dice_left[keep] - 1]
-            effects[roll, encode(place, True)] = points | ends_turn
+            effects[roll, encode(place, bank=False)] = points | next_roll[model.dice_left[keep] - 1]
+            effects[roll, encode(place, bank=True)] = points | ends_turn
     return effects
 
 
 def _unshared(policy: Policy) -> Counts:
-    """A plan for each position, all of one length. What lies past a plan's need is never read."""
+    """Return a separate plan for each standing, all of one length, joined in one array.
+
+    A shorter plan is padded with whatever follows it, which is never read.
+    """
     length = policy.board.longest
     padded = np.concatenate([policy.plans, np.zeros(length, np.uint32)])
     return np.lib.stride_tricks.sliding_window_view(padded, length)[policy.plan_at].ravel()

@@ -1,10 +1,13 @@
-"""Compiled games at a table of any size, roll by roll, with the dice that `Game` draws.
+"""The compiled simulator, which plays games of any number of seats with the dice of `Game`.
 
-The simulator reads policies and never their outcomes, so it can check the exact results.
+It reads policies and never their outcomes, so it is an independent check of the exact results.
 
-One game is a chain of dependent look-ups and unpredictable branches. So `_BATCH` games are played
-at once, and each step is a few loops over them with no branch: roll, look the move up, apply it.
-Most of these loops are vectorised, and the look-ups of different games overlap.
+One game is a chain of dependent look-ups and unpredictable branches, which is slow. So `_BATCH`
+games are played at once, and each step is a few loops over them with no branch: roll, look the move
+up, apply it. Most of these loops are vectorised, and the look-ups of different games overlap.
+
+Throughout, `n` is a game's slot in the batch, and `later` counts seats on from the player to move.
+`_play_on` is the main loop, and `matchup.py` describes the look-ups and a move's *effect*.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -50,32 +53,53 @@ DRAW, UNFINISHED = -2, -1
 # A game's row has these columns. The scores of all seats are followed by their lost turns.
 OUTCOME, TURNS, SCORES = range(3)
 
+# A job counts the games that have been started, and the rows of its trail that are filled.
+_STARTED, _TRAIL_ROWS = 0, 1
+
 _BATCH = BITS  # Each game has one bit in a word.
 _STEPS = 50_000  # One kernel call makes this many steps, which take under 0.1 s.
 _SWEPT_ROWS = 100_000  # With an estimator, it sweeps turns of about this many rows in all.
-_TRAIL = 1 << 16  # This many turns are handed to `follow` at most at a time.
+_TRAIL = 1 << 16  # The trail is a log of turns for `follow`, and holds at most this many.
 
 # The games' state lies in two arrays, of 64 and 32 bits. Each field is a run of `_BATCH` numbers at
 # a constant offset, from which the compiler can tell that no two overlap.
+#
+# The fields of `words`, whose length is `_WORDS`:
+#   _STREAM  the state of the game's random generator, SplitMix64
+#   _EFFECT  the effect of the latest move
+#   _GAME    the game's number
 _STREAM, _EFFECT, _GAME, _WORDS = range(0, 4 * _BATCH, _BATCH)
+# The fields of `state`:
+#   _LIVE    1 if the game counts, or 0 if it only fills its slot
+#   _SEAT    the seat that is to move
+#   _TURNS   the number of turns played
+#   _TURN    the steps in hand
+#   _ROLL    the roll, as an index into `Matchup.class_of`
+#   _PLACE   the index that the chain of look-ups has reached
+#   _ENDS, _LOST, _OVER   masks, all ones if the turn ends, the turn is lost, or the game is over
+#   _BANKED  the steps that an ending turn banks
+#   _MOVED   the mover's standing after the turn
+#   _LEADER  the standing of the opponent with the highest score
+#   _MOVER   the mover's standing, which is followed by the others' in the order of play
+# A winner's standing is stored as the number of standings plus the final score.
 _LIVE, _SEAT, _TURNS, _TURN, _ROLL, _PLACE = range(0, 6 * _BATCH, _BATCH)
 _ENDS, _LOST, _OVER, _BANKED, _MOVED, _LEADER, _MOVER = range(6 * _BATCH, 13 * _BATCH, _BATCH)
-# `_ENDS`, `_LOST` and `_OVER` are masks. `_MOVED` is the mover's standing after the turn. The other
-# players' standings follow `_MOVER` in the order of play. A winner's is S plus the final score.
 
 
 class _Job(NamedTuple):
-    key: u64
+    """The games to play, and the arrays that receive their results."""
+
+    key: u64  # the mixed seed, from which each game's random stream is derived
     first: int  # the first game's number
     stride: int  # between the games' numbers
     games: int
     max_turns: int
     steps: int  # for one kernel call
     start: Ints  # the standings, by seat
-    counts: Ints  # (2,) the games that are dealt, and the rows of `trail` that are filled
-    tally: Ints
-    rows: Ints
-    trail: Ints
+    counts: Ints  # indexed by `_STARTED` and `_TRAIL_ROWS`
+    tally: Ints  # by the seat that began and the outcome; the negative outcomes index from the end
+    rows: Ints  # a row for each game, or empty
+    trail: Ints  # a row for each turn, with the game's number and the scores; or empty
 
 
 def play(
@@ -89,28 +113,28 @@ def play(
     follow: Callable[[Ints], None] | None = None,
     estimating: Mapping[int, Valuation] | None = None,
 ) -> Ints:
-    """Play these games, of which game g is begun by seat g mod n, from the standings `start`.
+    """Play these games from the standings `start`. Game g is begun by seat g modulo the seats.
 
-    Return their tally, by the seat that began and by outcome. If `rows` is not empty, it comes as
-    zeros and gets a row for each game. `follow` is given the turns, some at a time, as the game's
-    number and the seats' scores. The seats in `estimating`, which must all have the same valuation,
-    make their open moves by the estimate.
+    Return a count of the games by the seat that began and by outcome. If `rows` is not empty, it
+    must hold zeros, and gets a row for each game. `follow` is called with batches of turns, each as
+    the game's number and the seats' scores. The seats in `estimating`, which must all have the same
+    valuation, choose their open moves by the estimate.
     """
     seats = len(start)
     estimator = by_estimate.estimator_for(estimating, seats, _BATCH) if estimating else None
     steps = _SWEPT_ROWS // matchup.board.longest + 1 if estimator else _STEPS
     job = _Job(
-        u64(mix(seed + STRIDE)),
-        games.start,
-        games.step,
-        len(games),
-        max_turns,
-        min(steps, _TRAIL // _BATCH if follow else _STEPS),
-        np.array(start),
-        np.zeros(2, np.int64),
-        np.zeros((seats, seats + 2), np.int64),
-        rows,
-        np.zeros((_TRAIL if follow else 0, 1 + seats), np.int64),
+        key=u64(mix(seed + STRIDE)),
+        first=games.start,
+        stride=games.step,
+        games=len(games),
+        max_turns=max_turns,
+        steps=min(steps, _TRAIL // _BATCH if follow else _STEPS),
+        start=np.array(start),
+        counts=np.zeros(2, np.int64),
+        tally=np.zeros((seats, seats + 2), np.int64),
+        rows=rows,
+        trail=np.zeros((_TRAIL if follow else 0, 1 + seats), np.int64),
     )
     words, state = np.zeros(_WORDS, u64), np.zeros(_MOVER + seats * _BATCH, u32)
     unfinished = True
@@ -118,14 +142,15 @@ def play(
         with np.errstate(over="ignore"):  # The mixer is meant to wrap, also without numba.
             unfinished = _play_on(matchup, job, words, state, estimator)
         if follow:
-            follow(job.trail[: job.counts[1]].copy())
-            job.counts[1] = 0
+            follow(job.trail[: job.counts[_TRAIL_ROWS]].copy())
+            job.counts[_TRAIL_ROWS] = 0
         progress(int(job.tally.sum()) / len(games))
     return job.tally
 
 
 @helper
 def _mix(state: u64) -> u64:
+    """Return SplitMix64's output for a state, as `splitmix.mix` does in plain Python."""
     state = (state ^ state >> u64(30)) * u64(MIXERS[0])
     state = (state ^ state >> u64(27)) * u64(MIXERS[1])
     return state ^ state >> u64(31)
@@ -137,19 +162,20 @@ def _signed(word: u64) -> int:
 
 
 @helper
-def _at(later: int, n: int) -> u64:
-    """Where game n keeps the standing of the player who moves so many turns after the mover."""
+def _standing_at(later: int, n: int) -> u64:
+    """Return the index in `state` of game n's standing for the seat `later` after the mover."""
     return u64(_MOVER + later * _BATCH + n)  # An unsigned index needs no check for negatives.
 
 
 @helper
 def _mask(condition: bool | np.bool_) -> u32:
-    """All ones or all zeros. Choosing by a mask keeps a vectorised loop free of masked stores."""
+    """Return all ones if true, or else all zeros. Masks keep branches out of vectorised loops."""
     return u32(u32(0) - u32(condition))
 
 
 @helper
 def _roll(words: Words, state: Counts) -> None:
+    """Roll the dice in every game, by drawing one of the ordered rolls of the dice in hand."""
     for n in range(_BATCH):
         words[_STREAM + n] += u64(STRIDE)
         draw, last = _mix(words[_STREAM + n]) >> u64(64 - DRAW_BITS), words[_EFFECT + n]
@@ -163,7 +189,7 @@ def _find_leaders(board: Scoreboard, state: Counts, seats: int) -> None:
         state[_LEADER + n] = state[_MOVER + _BATCH + n]
     for later in range(2, seats):
         for n in range(_BATCH):
-            other, leader = state[_at(later, n)], state[_LEADER + n]
+            other, leader = state[_standing_at(later, n)], state[_LEADER + n]
             state[_LEADER + n] = other if board.score[other] > board.score[leader] else leader
 
 
@@ -195,7 +221,10 @@ def _look_up(matchup: Matchup, words: Words, state: Counts) -> None:
 
 @helper
 def _any_move(model: Model, limits: StepLimits, roll: int, turn: int, draw: u64) -> int:
-    """A legal move at random: the n-th that is found replaces the choice one time in n."""
+    """Return a legal move at random, by reservoir sampling.
+
+    The k-th legal move that is found replaces the choice with a chance of 1 in k.
+    """
     move, found = NO_MOVE, 0
     for keep in range(model.first_keep[roll], model.first_keep[roll + 1]):
         points = turn + model.points[keep]
@@ -228,11 +257,12 @@ def _choose_open_moves(
 
 @helper
 def _value_new_turns(estimator: Estimator, state: Counts) -> None:
+    """Value the turns that the estimating seats are just beginning, `LANES` turns at a time."""
     lane = 0
     for n in range(_BATCH):
         if state[_TURN + n] == 0 and estimator.seats[state[_SEAT + n]]:
             for later in range(1, len(estimator.seats)):
-                estimator.others[later - 1] = state[_at(later, n)]
+                estimator.others[later - 1] = state[_standing_at(later, n)]
             by_estimate.set_turn(estimator, lane, n, _signed(state[_MOVER + n]))
             lane += 1
         if lane == LANES or (lane and n == _BATCH - 1):
@@ -258,33 +288,34 @@ def _apply_scoreboard(board: Scoreboard, state: Counts, seats: int) -> None:
     banked = bits_of(state, _ENDS) & ~lost
     while lost:
         n, lost = lowest_bit(lost), lost & lost - u64(1)
-        state[u64(_MOVED + n)] = board.lost[state[_at(0, n)]]
+        state[u64(_MOVED + n)] = board.lost[state[_standing_at(0, n)]]
     while banked:
         n, banked = lowest_bit(banked), banked & banked - u64(1)
-        mover, steps = state[_at(0, n)], _signed(state[u64(_BANKED + n)])
+        mover, steps = state[_standing_at(0, n)], _signed(state[u64(_BANKED + n)])
         old, mine = board.score[mover], after_bank(board, mover, mover, steps)[0]
         state[u64(_MOVED + n)] = mine + old + steps if mine == len(board.score) else mine
         for later in range(1, seats):
-            other = state[_at(later, n)]
-            # A bank affects only the scores that it reaches. One test for that is seldom mistaken.
+            other = state[_standing_at(later, n)]
+            # A bank affects only the scores from the old one to the new one. One unsigned
+            # comparison tests both ends, and the processor predicts it well.
             if u64(board.score[other] - old) <= u64(steps):
-                state[_at(later, n)] = after_bank(board, mover, other, steps)[1]
+                state[_standing_at(later, n)] = after_bank(board, mover, other, steps)[1]
 
 
 @helper
-def _move_up(state: Counts, source: u64, destination: u64) -> None:
+def _copy_if_turn_ends(state: Counts, source: u64, destination: u64) -> None:
     """Copy one field of standings to another, in the games whose turn ends."""
     for n in range(_BATCH):
-        stays, comes = state[destination + u64(n)], state[source + u64(n)]
-        state[destination + u64(n)] = stays ^ (stays ^ comes) & state[_ENDS + n]
+        current, incoming = state[destination + u64(n)], state[source + u64(n)]
+        state[destination + u64(n)] = current ^ (current ^ incoming) & state[_ENDS + n]
 
 
 @helper
 def _pass_dice(state: Counts, seats: int, won: u32, max_turns: u32) -> u64:
     """Move the ended turns on to the next seat. Return a bit for each game that is over."""
     for later in range(seats - 1):
-        _move_up(state, _at(later + 1, 0), _at(later, 0))
-    _move_up(state, u64(_MOVED), _at(seats - 1, 0))
+        _copy_if_turn_ends(state, _standing_at(later + 1, 0), _standing_at(later, 0))
+    _copy_if_turn_ends(state, u64(_MOVED), _standing_at(seats - 1, 0))
     for n in range(_BATCH):
         ends = state[_ENDS + n]
         seat, turns = u32(state[_SEAT + n] + (ends & 1)), u32(state[_TURNS + n] + (ends & 1))
@@ -295,18 +326,19 @@ def _pass_dice(state: Counts, seats: int, won: u32, max_turns: u32) -> u64:
 
 @helper
 def _is_draw(board: Scoreboard, state: Counts, n: int, seats: int) -> bool:
-    """With more than two seats, this holds only where scores cannot fall."""
+    """Say whether nobody can ever finish. With over two seats, this assumes scores cannot fall."""
     for later in range(2, seats):
-        if board.dead_end[state[_at(later, n)]] < 0:
+        if board.dead_end[state[_standing_at(later, n)]] < 0:
             return False
-    return is_stalemate(board, state[_at(0, n)], state[_at(1, n)])
+    return is_stalemate(board, state[_standing_at(0, n)], state[_standing_at(1, n)])
 
 
 @helper
 def _write_scores(board: Scoreboard, state: Counts, n: int, scores: Ints) -> None:
+    """Write game n's scores into `scores`, by seat."""
     size = len(board.score)
     for later in range(len(scores)):
-        standing, seat = _signed(state[_at(later, n)]), _signed(state[_SEAT + n]) + later
+        standing, seat = _signed(state[_standing_at(later, n)]), _signed(state[_SEAT + n]) + later
         if not board.rising:
             standing = board.score[standing] if standing < size else standing - size
         scores[seat % len(scores)] = standing
@@ -314,11 +346,12 @@ def _write_scores(board: Scoreboard, state: Counts, n: int, scores: Ints) -> Non
 
 @helper
 def _note_turns(board: Scoreboard, job: _Job, words: Words, state: Counts) -> None:
+    """Add a row to the trail for each game in which a turn is beginning."""
     for n in range(_BATCH):
         if state[_LIVE + n] and not state[_TURN + n]:
-            job.trail[job.counts[1], 0] = words[_GAME + n]
-            _write_scores(board, state, n, job.trail[job.counts[1], 1:])
-            job.counts[1] += 1
+            job.trail[job.counts[_TRAIL_ROWS], 0] = words[_GAME + n]
+            _write_scores(board, state, n, job.trail[job.counts[_TRAIL_ROWS], 1:])
+            job.counts[_TRAIL_ROWS] += 1
 
 
 @helper
@@ -328,6 +361,7 @@ def _row_number(job: _Job, words: Words, n: int) -> int:
 
 @helper
 def _note_lost_turns(job: _Job, words: Words, state: Counts) -> None:
+    """Count each turn that has just been lost, in its game's row."""
     lost = bits_of(state, _LOST)
     while lost:
         n, lost = lowest_bit(lost), lost & lost - u64(1)
@@ -340,6 +374,7 @@ def _note_lost_turns(job: _Job, words: Words, state: Counts) -> None:
 def _record(
     board: Scoreboard, job: _Job, words: Words, state: Counts, n: int, outcome: int
 ) -> None:
+    """Add a finished game to the tally, and fill in its row if rows are kept."""
     seats = len(job.start)
     job.tally[_signed(words[_GAME + n]) % seats, outcome] += 1
     if len(job.rows):
@@ -349,31 +384,31 @@ def _record(
 
 
 @helper
-def _deal(matchup: Matchup, job: _Job, words: Words, state: Counts, n: int) -> None:
-    """Start the next game in this place. With none left, one is played that does not count."""
-    game, seats = job.first + job.stride * job.counts[0], len(job.start)
-    state[_LIVE + n] = live = job.counts[0] < job.games
-    job.counts[0] += live
+def _start_game(matchup: Matchup, job: _Job, words: Words, state: Counts, n: int) -> None:
+    """Start the next game in slot n. If none remains, start one that does not count."""
+    game, seats = job.first + job.stride * job.counts[_STARTED], len(job.start)
+    state[_LIVE + n] = live = job.counts[_STARTED] < job.games
+    job.counts[_STARTED] += live
     state[_SEAT + n] = seat = game % seats
     words[_GAME + n], words[_EFFECT + n] = game, matchup.first_roll[seat]
     words[_STREAM + n] = _mix(job.key + u64(game) * u64(STRIDE))
     state[_TURN + n] = state[_TURNS + n] = 0
     for later in range(seats):
-        state[_at(later, n)] = job.start[(seat + later) % seats]
+        state[_standing_at(later, n)] = job.start[(seat + later) % seats]
 
 
 @kernel
 def _play_on(
     matchup: Matchup, job: _Job, words: Words, state: Counts, estimator: Estimator | None
 ) -> bool:
-    """Play on for a while, and say whether games remain."""
-    board, seats, left = matchup.board, len(job.start), job.games
+    """Make up to `job.steps` moves in every slot, and say whether games remain."""
+    board, seats, remaining = matchup.board, len(job.start), job.games
     won, has_dead_ends = u32(len(board.score)), len(board.stalemate) > 0
-    if job.counts[0] == 0:
+    if job.counts[_STARTED] == 0:
         for n in range(_BATCH):
-            _deal(matchup, job, words, state, n)
+            _start_game(matchup, job, words, state, n)
     for count in job.tally.flat:
-        left -= int(count)
+        remaining -= int(count)
 
     for _ in range(job.steps):
         if len(job.trail):
@@ -395,7 +430,8 @@ def _play_on(
         over = ~u64(0) if has_dead_ends else over  # Any game may then have become a draw.
         while over:
             n, over = lowest_bit(over), over & over - u64(1)
-            if state[_at(seats - 1, n)] >= won:
+            # The dice have been passed on, so the player who has just moved is now the last.
+            if state[_standing_at(seats - 1, n)] >= won:
                 outcome = (_signed(state[_SEAT + n]) + seats - 1) % seats
             elif has_dead_ends and _is_draw(board, state, n, seats):
                 outcome = DRAW
@@ -405,8 +441,8 @@ def _play_on(
                 continue
             if state[_LIVE + n]:
                 _record(board, job, words, state, n, outcome)
-                left -= 1
-            _deal(matchup, job, words, state, n)
-        if left == 0:
+                remaining -= 1
+            _start_game(matchup, job, words, state, n)
+        if remaining == 0:
             return False
     return True

@@ -1,4 +1,4 @@
-"""Calling a user's own compiled function on many questions, from compiled code."""
+"""Calling a user's numba function on many inputs, without returning to Python between calls."""
 
 import functools
 from collections.abc import Callable
@@ -17,14 +17,16 @@ def is_compiled(function: object) -> bool:
 
 @functools.lru_cache(maxsize=16)
 def loop_over(function: Any) -> Loop:
-    """A compiled loop that calls `function` on each row of some columns, and on `fixed` values.
+    """Return a compiled `loop(columns, fixed, answers)` that calls `function` on every row.
 
-    The loop raises an error if the function cannot take these, or returns anything but a bool.
+    The arguments of call n are entry n of each column, followed by the `fixed` values. Its result
+    goes into `answers[n]`. The loop raises if the function cannot take these arguments, or returns
+    anything but a bool.
     """
 
     def loop(columns: tuple[Any, ...], fixed: tuple[Any, ...], answers: Flags) -> None:
-        for place, question in enumerate(zip(*columns)):  # noqa: B905  (numba has no strict=)
-            answer = function(*(question + fixed))
+        for place, arguments in enumerate(zip(*columns)):  # noqa: B905  (numba has no strict=)
+            answer = function(*(arguments + fixed))
             if not isinstance(answer, bool):
                 raise TypeError
             answers[place] = answer

@@ -1,9 +1,12 @@
-"""The walk over the positions that a policy can reach, so that it needs moves only there.
+"""Finding the positions that a policy can reach, since it needs moves only there.
 
-One mover's `marks` are indexed by the turn's points, the dice left and a *lane*. Lanes are turns
-that are walked together, such as those against different opponents. A maker of policies
-goes through the turn's points in rising order. At each it drafts a row for the dice that are
-marked `ROLLS`, and `follow_row` marks where that row leads.
+A *mark* is a bit that says that a point of a turn can be reached. One mover's `marks` are indexed
+by the turn's points in steps (`turn`), the dice left and a *lane*. Here, lanes are turns that are
+followed together, such as those against different opponents.
+
+Code that builds a policy goes through the turn's points in rising order. At each, it writes a row
+of moves for the numbers of dice that are marked `ROLLS`. `follow_row` then marks where those moves
+lead.
 """
 
 from collections.abc import Iterator
@@ -14,12 +17,12 @@ from solvers.model import NO_MOVE, Bytes, Counts, Model
 from solvers.native.jit import helper, kernel
 from solvers.policy.table import keep_of
 
-# A move arrives here and rolls on, or a move arrives here and banks.
+# These bits say that some move reaches these points and dice, and then rolls on, or banks.
 ROLLS, BANKS = 1, 2
 
 
 def first_marks(model: Model, movers: int, longest: int, lanes: int = 1) -> Bytes:
-    """The marks of so many movers, in which only the first roll has been reached."""
+    """Return new marks for this many movers, in which only the first roll has been reached."""
     marks = np.zeros((movers, longest, model.dice + 1, lanes), np.uint8)
     marks[:, 0, model.dice] = ROLLS
     return marks
@@ -27,7 +30,7 @@ def first_marks(model: Model, movers: int, longest: int, lanes: int = 1) -> Byte
 
 @helper
 def has_mark(lanes: Bytes, mark: int) -> bool:
-    """Whether any of these lanes has the mark."""
+    """Say whether any of these lanes has the mark."""
     seen = np.uint8(0)
     for lane in range(len(lanes)):
         seen |= lanes[lane]
@@ -38,23 +41,26 @@ def has_mark(lanes: Bytes, mark: int) -> bool:
 def follow_row(model: Model, row: Bytes, turn: int, marks: Bytes) -> None:
     """Mark where the moves of a row lead, from the rolls that are made with `turn` points."""
     for dice in range(1, model.dice + 1):
-        here = marks[turn, dice]
-        if not has_mark(here, ROLLS):
+        source = marks[turn, dice]
+        if not has_mark(source, ROLLS):
             continue
         for roll in range(model.first_class[dice], model.first_class[dice + 1]):
             if row[roll] == NO_MOVE:
                 continue
             keep, bank = keep_of(model, roll, row[roll])
             if turn + model.points[keep] < len(marks):
-                there = marks[turn + model.points[keep], model.dice_left[keep]]
+                destination = marks[turn + model.points[keep], model.dice_left[keep]]
                 mark = BANKS if bank else ROLLS
-                for lane in range(len(here)):
-                    there[lane] |= mark if here[lane] & ROLLS else 0
+                for lane in range(len(source)):
+                    destination[lane] |= mark if source[lane] & ROLLS else 0
 
 
 @kernel
 def follow_rows(model: Model, rows: Bytes, row_of: Counts, turn: int, marks: Bytes) -> None:
-    """Follow the row that `row_of` gives each mover and lane. Equal neighbours go together."""
+    """Follow the row that `row_of` gives each mover and lane.
+
+    Adjacent lanes that have the same row are followed in one call.
+    """
     for mover in range(len(marks)):
         numbers, first = row_of[mover, :, turn], 0
         for end in range(1, len(numbers) + 1):
@@ -73,6 +79,7 @@ def marked_turns(marks: Bytes) -> Iterator[int]:
 
 @kernel
 def _next_marked(marks: Bytes, first: int) -> int:
+    """Return the first turn's points from `first` on that have a mark, or one past the last."""
     for turn in range(first, marks.shape[1]):
         for mover in range(len(marks)):
             for dice in range(marks.shape[2]):

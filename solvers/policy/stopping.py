@@ -1,7 +1,12 @@
-"""The policy of a stop rule: a given choice of keeps, and the rule's own answer to "bank?".
+"""Building the policy of a *stop rule*, a function that decides only whether to bank.
 
-The rule may be slow Python, so it is asked only about positions that its own play can reach. It is
-asked about all positions with the same points in the turn at once, over many pairs of standings.
+Another policy, `keeps`, chooses the dice. The rule may be slow Python, so it is asked only about
+positions that its own play can reach, which are marked as `reachable.py` describes. Each lane of
+the marks is one opponent. The rule is asked about all positions with the same turn's points at
+once.
+
+An `offer` is a row of moves that banks wherever the rule could. The policy's own row is the offer,
+with each bank that the rule declined changed to rolling on.
 """
 
 from collections.abc import Callable
@@ -29,16 +34,17 @@ from solvers.policy.reachable import BANKS, ROLLS, first_marks, follow_row, has_
 from solvers.policy.table import Builder, RowIndex, enter, keep_of, move_of, plan_of
 from solvers.scoreboard import is_redirected, limits_at
 
-# It takes the movers' and the others' standings, the turn's points and the dice left, and says
-# where to bank.
+# An `Ask` takes the movers' standings, the opponents' standings, the turn's points and the dice
+# left. It returns True for each position at which the rule banks.
 Ask = Callable[[Ints, Ints, int, Ints], Flags]
 
 # `BANKS` marks where the rule could bank, and this marks where it has chosen to.
 _STOPS = 4
+_QUESTION_FIELDS = 4  # A question has a flat index into the marks, two standings and the dice left.
 
 
 def best_rated_keeps(model: Model, board: Scoreboard, rate: Callable[[int], Floats]) -> Policy:
-    """The policy that banks at the goal, and otherwise rolls on with the best rated keep.
+    """Return the policy that banks at the goal, and otherwise rolls on with the best rated keep.
 
     `rate` takes the mover's standing. It gives a rating for each keep, or a row of ratings for each
     number of points in the turn. Of equal ratings, the earlier keep is taken.
@@ -46,7 +52,9 @@ def best_rated_keeps(model: Model, board: Scoreboard, rate: Callable[[int], Floa
     builder = Builder(model, board, alone(board))
     for movers, row_of in builder.batches():
         for mover, rows in zip(movers.tolist(), row_of, strict=True):
-            limits = StepLimits(int(board.need[mover]), 0, bool(board.exact[mover]), True)
+            limits = StepLimits(
+                int(board.need[mover]), least=0, exact=bool(board.exact[mover]), wins=True
+            )
             index = builder.index(limits.need)
             _take_best(model, limits, np.atleast_2d(rate(mover)), index, rows[0])
     return builder.finish()
@@ -56,6 +64,7 @@ def best_rated_keeps(model: Model, board: Scoreboard, rate: Callable[[int], Floa
 def _take_best(
     model: Model, limits: StepLimits, rated: Floats, index: RowIndex, plan: Counts
 ) -> None:
+    """Fill in one mover's `plan`, with a row for each number of points in the turn."""
     for turn in range(limits.need):
         row, ratings = index.rows[index.filled[0]], rated[min(turn, len(rated) - 1)]
         for roll in range(len(model.chance)):
@@ -73,27 +82,29 @@ def _take_best(
 
 
 def tabulate(keeps: Policy, ask: Ask, groups: Groups, progress: Progress = silent) -> Policy:
-    """A stop rule's policy. `keeps` must have a move everywhere, and ignore the opponent."""
+    """Return a stop rule's policy. `keeps` must have a move everywhere, and ignore the opponent."""
     model, board = keeps.model, keeps.board
     builder, others, done = Builder(model, board, groups), groups.others, 0
     offer = np.zeros(len(model.chance), np.uint8)
     for movers, row_of in builder.batches():
         longest = row_of.shape[2] - 1
         marks = first_marks(model, len(movers), longest, len(others))
+        # No turn begins on the dump truck's score.
         marks[np.isin(board.score[movers], board.redirected_totals)] = 0
-        questions, rolling = np.zeros((4, marks[:, 0].size), np.int64), []
+        questions, turns_with_rolls = np.zeros((_QUESTION_FIELDS, marks[:, 0].size), np.int64), []
         for turn in marked_turns(marks):
             if count := _list_questions(marks, turn, movers, others, questions):
                 cells, mover, other, dice = questions[:, :count]
                 stops = ask(mover, other, turn, dice)
                 marks.reshape(-1)[cells] |= np.where(stops, np.uint8(_STOPS), np.uint8(ROLLS))
             if _follow_offers(keeps, movers, turn, offer, marks):
-                rolling.append(turn)
-            # The early waves are the largest, so the share of the work rises quickly at first.
-            progress((done + len(movers) * (1 - (1 - turn / longest) ** 2)) / len(groups.movers))
+                turns_with_rolls.append(turn)
+            # Most questions come early in a turn, so the share that is done rises fast at first.
+            share_of_batch = 1 - (1 - turn / longest) ** 2
+            progress((done + len(movers) * share_of_batch) / len(groups.movers))
         # Neighbouring opponents mostly get the same answers, and then share their rows.
         differs = (marks[..., 1:] != marks[..., :-1]).any(axis=(1, 2))
-        for turn in rolling:
+        for turn in turns_with_rolls:
             index = builder.index(len(movers) * len(others))
             _write_rows(keeps, movers, turn, offer, marks, differs, index, row_of)
         done += len(movers)
@@ -102,15 +113,15 @@ def tabulate(keeps: Policy, ask: Ask, groups: Groups, progress: Progress = silen
 
 @kernel
 def _list_questions(marks: Bytes, turn: int, movers: Ints, others: Ints, questions: Ints) -> int:
-    """Fill in each question's cell in `marks`, two standings and dice. Returns their number."""
-    count, (_, turns, sizes, lanes) = 0, marks.shape
+    """Fill a column of `questions` for each possible bank of these points, and count them."""
+    count, (_, turns, sizes, lanes) = 0, marks.shape  # A size is a number of dice.
     for place, mover in enumerate(movers):
         for dice in range(1, sizes):
-            here = marks[place, turn, dice]
-            if not has_mark(here, BANKS):
+            lane_marks = marks[place, turn, dice]
+            if not has_mark(lane_marks, BANKS):
                 continue
             for lane in range(lanes):
-                if here[lane] & BANKS:
+                if lane_marks[lane] & BANKS:
                     questions[0, count] = ((place * turns + turn) * sizes + dice) * lanes + lane
                     questions[1, count], questions[2, count] = mover, others[lane]
                     questions[3, count] = dice
@@ -163,15 +174,19 @@ def _write_rows(
     index: RowIndex,
     row_of: Counts,
 ) -> None:
+    """Store the final row for these points, for each mover and lane, and note it in `row_of`.
+
+    `differs` says whether a lane's marks differ from the next lane's.
+    """
     for place, mover in enumerate(movers):
         if not _draft_offer(keeps, mover, turn, marks[place], offer):
             continue
-        own = marks[place, : keeps.board.need[mover]]
+        mover_marks = marks[place, : keeps.board.need[mover]]
         for lane in range(marks.shape[3]):
             if lane and not differs[place, lane - 1]:
                 row_of[place, lane, turn] = row_of[place, lane - 1, turn]
             else:
-                _draft_row(keeps.model, offer, turn, own, lane, index.rows[index.filled[0]])
+                _draft_row(keeps.model, offer, turn, mover_marks, lane, index.rows[index.filled[0]])
                 row_of[place, lane, turn] = enter(index)
 
 
