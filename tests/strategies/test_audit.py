@@ -21,8 +21,8 @@ RULES = th.Rules(target=100)
 @pytest.fixture(autouse=True)
 def only_the_fixed_part(monkeypatch):
     """The audit gets no time for further questions, as on a very busy machine."""
-    monkeypatch.setattr(audit, "_SECONDS", 0)
-    monkeypatch.setattr(audit, "_SHARE", 0)
+    monkeypatch.setattr(audit, "_MIN_BUDGET_SECONDS", 0)
+    monkeypatch.setattr(audit, "_BUDGET_SHARE", 0)
 
 
 def chance_of(player):
@@ -198,7 +198,7 @@ def test_the_winner_of_a_search_is_audited_in_full():
 
 def test_how_many_questions_are_asked(monkeypatch):
     def count_questions(seconds, slow_seconds=60):
-        monkeypatch.setattr(audit, "_SECONDS", seconds)
+        monkeypatch.setattr(audit, "_MIN_BUDGET_SECONDS", seconds)
         monkeypatch.setattr(audit, "_SLOW_CPU_SECONDS", slow_seconds)
         sizes = []
         rule = th.strategy(lambda turn: sizes.append(len(turn)) or turn >= 20, vectorized=True)

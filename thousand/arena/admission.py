@@ -98,8 +98,10 @@ class LoadedField:
         """The places of those who still play."""
         places = [place for place in self.players if place not in self.dropped]
         if len(places) < 2:
-            gone = "".join(f"; {self.names[n]} was dropped: {r}" for n, r in self.dropped.items())
-            raise InvalidInputError(f"a tournament needs at least two strategies{gone}")
+            reasons = "".join(
+                f"; {self.names[n]} was dropped: {r}" for n, r in self.dropped.items()
+            )
+            raise InvalidInputError(f"a tournament needs at least two strategies{reasons}")
         return places
 
     def any_is_remote(self, *places: int) -> bool:
@@ -121,6 +123,7 @@ class LoadedField:
 
 
 def _reason(error: PlayerError, name: str, source: str) -> str:
+    """Return the reason for dropping a strategy, with its name and source if they are missing."""
     return (
         error.reason if error.names_player else f"the strategy {name!r} ({source}) {error.reason}"
     )
@@ -161,6 +164,7 @@ class _Timed(Wrapped):
 
 
 def _load_timed(pickled: bytes, number: int) -> _Timed | None:
+    """Load a pickled entrant in the child, as player `number` (1 or 2) of the task."""
     own_settings = OwnSettings()
     with running(number), own_settings.applied():
         player = pickle.loads(pickled).load()
@@ -168,10 +172,11 @@ def _load_timed(pickled: bytes, number: int) -> _Timed | None:
 
 
 def _load_in_child(pickled: bytes, settings: MatchSettings) -> RemoteBot | None:
-    player = _load_timed(pickled, 1)
+    player = _load_timed(pickled, number=1)
     return RemoteBot(pickled, player, settings) if player else None
 
 
 def _play_in_child(pickled: list[bytes | Bot], settings: MatchSettings) -> Played:
+    """Play a match between players who are each a pickled entrant or a built-in strategy."""
     players = [_load_timed(p, n) if isinstance(p, bytes) else p for n, p in enumerate(pickled, 1)]
     return sample(Lineup([player for player in players if player], settings))

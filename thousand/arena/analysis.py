@@ -30,8 +30,8 @@ from thousand.system.threads import worker_count
 if TYPE_CHECKING:
     import pandas as pd
 
-_SELDOM = 1e-3  # A turn that banks with a lower chance makes for very long games.
-_AS_CLAIMED = 1e-8  # how nearly a response must win what it claims
+_RARE_BANK_CHANCE = 1e-3  # A turn that banks with a lower chance makes for very long games.
+_CLAIM_TOLERANCE = 1e-8  # A response's played chance must be this near to its solved one.
 
 
 class BestResponse(Solved):
@@ -73,8 +73,10 @@ class Examination:
         name = f"best response to {name_of(self.player)}"[:MAX_NAME]
         values = Values(self.rules, after, prefers_progress=True)
         reply = BestResponse(name, values, float(win[start]), float(after[start]))
-        seldom = outcomes.chances[outcomes.plan_at[compiled.real]].min() < _SELDOM
-        if seldom or (not board.rising and evaluate.length_of(board, outcomes) > 1 / _SELDOM):
+        seldom_banks = outcomes.chances[outcomes.plan_at[compiled.real]].min() < _RARE_BANK_CHANCE
+        if seldom_banks or (
+            not board.rising and evaluate.length_of(board, outcomes) > 1 / _RARE_BANK_CHANCE
+        ):
             self._check_claim(reply)
         return reply
 
@@ -82,7 +84,7 @@ class Examination:
         """Play the response, because in a very long game tiny differences can add up."""
         own, board = exact_table(reply, self.rules).outcomes, compile_rules(self.rules).board
         played = evaluate.match(board, own, self.table.outcomes, workers=worker_count(None))
-        if not np.allclose(played, (reply.first, reply.second), rtol=0, atol=_AS_CLAIMED):
+        if not np.allclose(played, (reply.first, reply.second), rtol=0, atol=_CLAIM_TOLERANCE):
             raise LimitError(
                 f"the {reply.name} cannot be found exactly: these games last so long "
                 "that rounding decides between its moves"
@@ -95,9 +97,11 @@ class Examination:
         return _table(found, self.rules, top, by, exact=True, games=None, seed=None)
 
 
-def _table(found: Regret, rules: Rules, top: int | None, by: str, **how: object) -> "pd.DataFrame":
+def _table(
+    found: Regret, rules: Rules, top: int | None, by: str, **attrs: object
+) -> "pd.DataFrame":
     table = mistake_tables.TABLES[by](found, rules)
-    table.attrs.update(how.items())
+    table.attrs.update(attrs.items())
     return table.head(top) if by == "move" and top is not None else table
 
 
@@ -165,20 +169,21 @@ def facts(
     import pandas as pd
 
     rules = as_rules(rules)
-    compiled, now = compile_rules(rules), checked(rules, Position(scores=(me, opponent)))
-    mover, other = (compiled.number[standing] for standing in now.standings)
+    compiled, position = compile_rules(rules), checked(rules, Position(scores=(me, opponent)))
+    mover, other = (compiled.number[standing] for standing in position.standings)
     table, board = Examination(player, rules).table, compiled.board
     memory.require(16 * len(board.score) ** 2, "the facts of these rules")
     banked = np.zeros(board.longest + int(compiled.model.points.max()))
+    # This fills `banked` with the chance of banking each number of scoring steps.
     one_turn(table.policy, mover, other, np.zeros((board.longest, rules.dice + 1)), banked)
     means = alone.mean_turns(board, table.outcomes, other)
-    finished, left = alone.turns_alone(board, table.outcomes, mover, other, MAX_TURNS)
+    finished, still_playing = alone.turns_alone(board, table.outcomes, mover, other, MAX_TURNS)
     last = max(int(np.flatnonzero(finished).max(initial=0)), 1)
     index = pd.RangeIndex(1, last + 1, name="turns")
     return Facts(
         points=float(banked @ np.arange(len(banked))) * rules.step,
         lost=max(1.0 - float(banked.sum()), 0.0),
         mean_turns=float(means[mover]),
-        beyond=float(left[last]),
+        beyond=float(still_playing[last]),
         turns=pd.Series(finished[1 : last + 1], index=index, name="chance"),
     )

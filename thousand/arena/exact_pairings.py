@@ -24,7 +24,7 @@ from thousand.system import work
 from thousand.system.progress import progress
 
 # With fewer players who ignore the opponent, racing them takes longer than their matches.
-_RACERS = 8
+_MIN_RACERS = 8
 
 
 def exact_pairings(
@@ -34,19 +34,24 @@ def exact_pairings(
     executor: Executor | None,
     workers: int,
 ) -> Floats:
-    """The row's chance going first, or NaN where it must be sampled. All are by place."""
-    places: dict[object, int] = {}  # Players whose turns end alike are played only once.
+    """Return a matrix of the row player's chance going first, with NaN where it must be sampled.
+
+    `players`, `field` and the matrix are all indexed by place in the tournament. `field` holds each
+    player's turn outcomes, or None if the player has no exact table.
+    """
+    # Players with identical outcomes are played only once: the first stands in for the others.
+    places: dict[object, int] = {}
     stand_ins = [
         places.setdefault(_digest(outcomes) if outcomes else place, place)
         for place, outcomes in enumerate(field)
     ]
     exact = {place: outcomes for place in stand_ins if (outcomes := field[place])}
     board, first = compile_rules(settings.rules).board, np.full((len(field), len(field)), np.nan)
-    executor, share = None if board.rising else executor, 0.0
+    executor, share_done = None if board.rising else executor, 0.0
     with progress("Playing") as report:
 
         def waiting() -> None:
-            report(share)
+            report(share_done)
 
         def task(rows: list[int], b: int) -> work.Task[Floats]:
             if executor:
@@ -57,21 +62,24 @@ def exact_pairings(
             )
 
         racers = [place for place, outcomes in exact.items() if outcomes.ignore_opponent]
-        if board.rising and len(racers) >= _RACERS:
+        if board.rising and len(racers) >= _MIN_RACERS:
             tasks = (functools.partial(evaluate.race, board, exact[place]) for place in racers)
             raced = []
             for race in work.results(tasks, None, workers, waiting):
                 raced.append(race)
-                share = len(raced) / len(racers) / 2
+                share_done = len(raced) / len(racers) / 2
             chances, sure = evaluate.races(np.array(raced))
             first[np.ix_(racers, racers)] = np.where(sure, chances, np.nan)
 
-        groups, begun = list(_bundled(board, exact, np.isnan(first))), share
-        results = work.results(itertools.starmap(task, groups), executor, workers, waiting)
-        for done, ((rows, b), chances) in enumerate(zip(groups, results, strict=True), 1):
+        pairings, share_after_races = (
+            list(_pairings_in_bundles(board, exact, np.isnan(first))),
+            share_done,
+        )
+        results = work.results(itertools.starmap(task, pairings), executor, workers, waiting)
+        for done, ((rows, b), chances) in enumerate(zip(pairings, results, strict=True), 1):
             first[b, rows] = 1 - chances[:, 1]
             first[rows, b] = chances[:, 0]
-            share = begun + (1 - begun) * done / len(groups)
+            share_done = share_after_races + (1 - share_after_races) * done / len(pairings)
     return first[np.ix_(stand_ins, stand_ins)]
 
 
@@ -84,10 +92,14 @@ def _digest(outcomes: Outcomes) -> bytes:
     return b"".join(hashlib.sha256(array.data).digest() for array in outcomes)
 
 
-def _bundled(
+def _pairings_in_bundles(
     board: Scoreboard, exact: dict[int, Outcomes], unknown: Flags
 ) -> Iterator[tuple[list[int], int]]:
-    """List each unknown pairing once. Players who ignore the opponent are grouped against one."""
+    """Yield each unknown pairing once, as a bundle of players and their common opponent.
+
+    Where scores only rise, up to `LANES` players who ignore the opponent share a bundle. Any other
+    player is alone in one.
+    """
     order = sorted(exact, key=lambda place: not exact[place].ignore_opponent)
     for count, b in enumerate(order, 1):
         rows = [a for a in order[:count] if unknown[a, b]]

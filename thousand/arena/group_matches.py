@@ -42,8 +42,8 @@ class GroupMatch:
     seed: int | None = None
 
     def __str__(self) -> str:
-        turns = ["1st", "2nd", "3rd", *(f"{seat}th" for seat in range(4, len(self.names) + 1))]
-        rows = [["Strategy", "Wins", *(f"As {turn}" for turn in turns[: len(self.names)])]]
+        ordinals = ["1st", "2nd", "3rd", *(f"{seat}th" for seat in range(4, len(self.names) + 1))]
+        rows = [["Strategy", "Wins", *(f"As {ordinal}" for ordinal in ordinals[: len(self.names)])]]
         for name, overall, by_seat in zip(self.names, self.overall, self.by_seat, strict=True):
             rows.append([name, *map(_percent, (overall, *by_seat))])
         how = "exact"
@@ -52,7 +52,8 @@ class GroupMatch:
             intervals = (f"{low:.2%} to {high:.2%}" for low, high in self.ci95)
             for row, interval in zip(rows, ["95% interval", *intervals], strict=True):
                 row.insert(2, interval)
-        table = columns(rows, "<".ljust(len(rows[0]), ">"))
+        alignments = "<" + ">" * (len(rows[0]) - 1)
+        table = columns(rows, alignments)
         return f"Shares of the wins at a table of {len(self.names)} ({how})\n{table}"
 
 
@@ -105,6 +106,7 @@ def group_match(
 
 
 def _race(lineup: Lineup) -> Floats | None:
+    """Return the exact chances, by player and by who begins, of players who ignore each other."""
     compiled = compile_rules(lineup.settings.rules)
     start = [compiled.number[standing] for standing in lineup.settings.start]
     return group_race.chances(compiled.board, [table.outcomes for table in lineup.tables], start)

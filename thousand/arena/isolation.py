@@ -1,4 +1,9 @@
-"""A child process for strategies that may hang or crash. It guards only against accidents."""
+"""A child process for strategies that may hang or crash. It guards only against accidents.
+
+The parent sends pickled tasks down a pipe, and polls for each answer. The child notes in shared
+memory whose code it is running, so that the parent can time each player and knows whom to blame for
+a crash.
+"""
 
 import contextlib
 import faulthandler
@@ -24,8 +29,8 @@ Result = TypeVar("Result")
 # The two processes share these numbers: the player whose code runs now, the one whose code ran
 # last, and whether numba is compiling. The players of a task are numbered from 1.
 _RUNNING, _LATEST, _COMPILING = _SLOTS = range(3)
-_LOOK_EVERY = 0.02  # seconds
-_LONGEST_LOOK = 1.0  # If more seconds pass between two looks, the computer was probably asleep.
+_POLL_SECONDS = 0.02
+_MAX_POLL_GAP = 1.0  # If more seconds pass between two polls, the computer was probably asleep.
 
 _shared: Any = [0] * len(_SLOTS)
 
@@ -58,7 +63,7 @@ class Isolated:
     def __enter__(self) -> Self:
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self._file = Path(self._folder.name, "shared")
-        self._file.write_bytes(bytes(8 * len(_SLOTS)))
+        self._file.write_bytes(bytes(8 * len(_SLOTS)))  # Each slot is a 64-bit integer.
         self._shared = _mapped(self._file)
         return self
 
@@ -72,7 +77,7 @@ class Isolated:
         serialized, was_used = serialize(task), self._child is not None
         result, warned = self._attempt(serialized, waiting)
         if isinstance(result, BaseException) and was_used:
-            self._stop()  # An earlier task may have left the cause behind.
+            self._stop()  # An earlier task may have damaged the child, so try a new one.
             result, warned = self._attempt(serialized, waiting)
         if isinstance(result, BaseException):
             raise result
@@ -94,24 +99,25 @@ class Isolated:
         code, player = self._stop(), self._shared[_LATEST]
         if not player:
             return ThousandError("the process for the strategies ended by itself"), []
+        # A process that a signal has ended has that signal's number, negated, as its exit code.
         names = {-number: number.name for number in signal.Signals}
         how = f"{names.get(code, 'EXIT')}({code})"
         return PlayerError(player, f"crashed or ended its process: {how}"), []
 
     def _wait(self, waiting: Callable[[], None]) -> bool:
         """Wait for an answer while timing the players. Returns False if the child has died."""
-        spent, then = dict[int, float](), time.monotonic()
-        while not self._pipe.poll(_LOOK_EVERY):
+        spent, last_poll = dict[int, float](), time.monotonic()
+        while not self._pipe.poll(_POLL_SECONDS):
             # The pipe does not show a death while the dead one's children hold it open.
             if not _is_alive(self._process):
                 return False
             now, player = time.monotonic(), self._shared[_RUNNING]
             if player and not self._shared[_COMPILING]:
-                spent[player] = spent.get(player, 0.0) + min(now - then, _LONGEST_LOOK)
+                spent[player] = spent.get(player, 0.0) + min(now - last_poll, _MAX_POLL_GAP)
                 if self._timeout is not None and spent[player] > self._timeout:
                     self._stop()
                     raise PlayerError(player, f"timed out after {self._timeout:g} s")
-            then = now
+            last_poll = now
             waiting()
         return True
 
@@ -121,11 +127,11 @@ class Isolated:
 
         # Unlike `multiprocessing`, loky does not run the user's main script again in the child.
         context = get_context("loky")
-        self._pipe, theirs = context.Pipe()
-        child = context.Process(target=_serve, args=(theirs, self._file, os.getpid()))
+        self._pipe, child_pipe = context.Pipe()
+        child = context.Process(target=_serve, args=(child_pipe, self._file, os.getpid()))
         child.start()
         self._child, self._process = child, psutil.Process(child.pid)
-        theirs.close()
+        child_pipe.close()
 
     def _stop(self) -> int:
         """End the child and all that it has started, and return its exit code."""
@@ -186,19 +192,22 @@ def _serve(pipe: Any, file: Path, parent: int) -> None:
     faulthandler.disable()
     if sys.platform != "win32":
         os.setsid()
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # Standard input is empty.
+    os.dup2(2, 1)  # Standard output goes to standard error.
     raw = io.FileIO(2, "w", closefd=False)
     sys.stdout = sys.stderr = _NoTerminal(raw, errors="replace", line_buffering=True)
-    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    threading.Thread(target=_exit_after_parent, args=(parent,), daemon=True).start()
     with contextlib.suppress(EOFError, OSError):
         while True:
             pipe.send(_run(pipe.recv_bytes()))
-    _end_with(parent)
+    _exit_after_parent(parent)
 
 
-def _end_with(parent: int) -> None:
-    """End this process and its group once the parent is gone, since a killed one cannot do it."""
+def _exit_after_parent(parent: int) -> None:
+    """Wait until the parent is gone, and then end this process and its group.
+
+    A parent that was killed cannot end them itself.
+    """
     import psutil
 
     with contextlib.suppress(psutil.Error):

@@ -101,8 +101,9 @@ def read_settings(
 class Lineup:
     """The players of some games, in their order round the table, and the way in which they play.
 
-    Without a table for every player, the games are played in Python. The seats in `estimating`
-    play by those values, and their tables leave every move open.
+    Without a table for every player, the games are played in Python. `estimating` maps a seat to
+    the solver's values from which the simulator estimates that player's moves among three or more.
+    Such a seat's table is only a placeholder that allows every move.
     """
 
     def __init__(
@@ -128,8 +129,8 @@ class Lineup:
         if not (self.is_compiled and compile_rules(self.settings.rules).board.rising):
             return False
         plans = (table.policy.plan_at for table in self.tables)  # A column is for one opponent.
-        are_fixed = all(player.is_exact for player in self.players) and not self.estimating
-        return are_fixed and all((own == own[:, :1]).all() for own in plans)
+        are_deterministic = all(player.is_exact for player in self.players) and not self.estimating
+        return are_deterministic and all((plan_at == plan_at[:, :1]).all() for plan_at in plans)
 
     @property
     def matchup(self) -> Matchup:
@@ -147,10 +148,11 @@ def line_up(players: Sequence[Bot], settings: MatchSettings) -> Lineup:
     for player in players:
         player.check(settings.rules)
     estimating = _estimating(players, settings.rules)
+    # A seat that estimates gets the table of `random`, which allows every move.
     tabled = [Random() if seat in estimating else player for seat, player in enumerate(players)]
     if settings.try_exact:
         check_room(players, settings.rules)
-    elif not (_tables_pay(tabled, settings) and _can_compile(settings, estimating)):
+    elif not (_tables_are_worthwhile(tabled, settings) and _can_compile(settings, estimating)):
         return Lineup(players, settings)
     # Users' strategies come first: if one of them has no table, the others are of no use.
     tables: dict[int, MoveTable | None] = {}
@@ -200,7 +202,7 @@ def _can_compile(settings: MatchSettings, estimating: Mapping[int, Values]) -> b
     )
 
 
-def _tables_pay(players: Sequence[Bot], settings: MatchSettings) -> bool:
+def _tables_are_worthwhile(players: Sequence[Bot], settings: MatchSettings) -> bool:
     """Whether the tables fit in memory, and are quicker to make than the games are in Python."""
     rules, games = settings.rules, settings.games or MAX_GAMES
     if not memory.fits(sum(2 * table_bytes(player, rules)[0] for player in players)):
@@ -212,16 +214,21 @@ def _tables_pay(players: Sequence[Bot], settings: MatchSettings) -> bool:
 
 
 def check_room(players: Sequence[Bot], rules: Rules, at_once: int = 2, exact: bool = True) -> None:
-    """Refuse players who cannot play these rules, or whose tables would not fit in memory."""
+    """Refuse players who cannot play these rules, or whose tables would not fit in memory.
+
+    `at_once` is the number of tables that are made, or of pairings that are played, at one time.
+    """
     for player in players:
         player.check(rules)
     board, is_field = compile_rules(rules).board, len(players) > 2
-    making, keeping = zip(*(table_bytes(player, rules) for player in players), strict=True)
-    size = sum(sorted(making)[-at_once:]) + _PAIRING_BYTES * len(players) ** 2 // 2
+    bytes_to_make, bytes_to_keep = zip(
+        *(table_bytes(player, rules) for player in players), strict=True
+    )
+    size = sum(sorted(bytes_to_make)[-at_once:]) + _PAIRING_BYTES * len(players) ** 2 // 2
     if exact:
-        size += sum(keeping) + evaluate.memory(board) * (at_once if is_field else 1)
+        size += sum(bytes_to_keep) + evaluate.memory(board) * (at_once if is_field else 1)
     if is_field and board.rising:
         size += at_once * bundles.memory(board.longest)
     if not (exact and all(player.is_exact for player in players)):
-        size += sum(keeping)  # Sampled games need the tables themselves to be kept.
+        size += sum(bytes_to_keep)  # Sampled games need the tables themselves to be kept.
     memory.require(size, f"a field of {len(players):,}" if is_field else "this work")

@@ -115,12 +115,16 @@ def play_match(lineup: Lineup) -> Match:
     if not lineup.is_exact:
         played = sample(lineup, worker_count(None))
         warn_if_unfinished(played.unfinished)
-        return Match(names=names, overall=played.share(0), exact=False, **_figures(lineup, played))
+        return Match(
+            names=names, overall=played.share(0), exact=False, **_sampled_fields(lineup, played)
+        )
     compiled = compile_rules(lineup.settings.rules)
     a, b = (table.outcomes for table in lineup.tables)
-    i, j = (compiled.number[standing] for standing in lineup.settings.start)
+    start_a, start_b = (compiled.number[standing] for standing in lineup.settings.start)
     with progress("Playing") as report:
-        first, second = evaluate.match(compiled.board, a, b, report, (i, j), worker_count(None))
+        first, second = evaluate.match(
+            compiled.board, a, b, report, (start_a, start_b), worker_count(None)
+        )
     return Match(names=names, first=first, second=second, overall=(first + second) / 2)
 
 
@@ -159,11 +163,11 @@ def simulate(
         draws=outcomes[DRAW],
         win_rate=played.share(0),
         per_game=_frame(played.rows) if per_game else None,
-        **_figures(lineup, played),
+        **_sampled_fields(lineup, played),
     )
 
 
-def _figures(lineup: Lineup, played: Played) -> dict[str, Any]:
+def _sampled_fields(lineup: Lineup, played: Played) -> dict[str, Any]:
     """The fields that a sampled `Match` and a `Simulation` share."""
     return {
         "first": played.share(0, began=0),

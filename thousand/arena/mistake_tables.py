@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 PHASES = ("Start", "a trap", "the barrel", "the finish", "the rest")
-_NEAR = 10  # A turn is near its goal if it needs at most a tenth of the target.
+_NEAR_GOAL_DIVISOR = 10  # A turn is near its goal if it needs at most a tenth of the target.
 _COLUMNS = ["turn", "roll", "played", "better", "per_game", "cost", "loss", "me", "opponent"]
 
 _WrongMove = tuple[int, int, int, int]  # the first four fields of a `Mistake`
@@ -39,21 +39,23 @@ def weigh(own: MoveTable, best: MoveTable, rules: Rules) -> Regret:
     """The exact mistakes of a table against `optimal`'s, when each begins half of the games."""
     compiled = compile_rules(rules)
     board, effects = compiled.board, compiled.classes("effects")
+    # This is the chance that a game begins with each player to move, at each pair of standings.
     begin = np.zeros((2, len(board.score), len(board.score) + 1))
     begin[:, board.start, board.start] = 0.5
-    merged = np.array([effects.number[roll] for roll in own.classes.rolls])
+    effect_classes = np.array([effects.number[roll] for roll in own.classes.rolls])
     outcomes, valuation = (own.outcomes, best.outcomes), values_of(solve(rules)).valuation
     with progress("Following games") as report:
         turns = visits.visits(board, *outcomes, begin, report, workers=worker_count(None))[0]
     with progress("Weighing mistakes") as report:
-        return regret(own.policy, merged, valuation, turns, report, worker_count(None))
+        return regret(own.policy, effect_classes, valuation, turns, report, worker_count(None))
 
 
 def sample(player: Bot, best: Bot, settings: MatchSettings, games: int) -> Regret:
     """The mistakes that a player makes in so many games against `optimal`, as means for a game."""
     compiled, solution = compile_rules(settings.rules), solve(settings.rules)
     times, loss = np.zeros((2, len(compiled.standings)))
-    costs: dict[_WrongMove, dict[tuple[int, int], list[float]]] = {}  # by the two standings
+    # For each wrong move and each pair of standings, this lists the loss on every occasion.
+    costs: dict[_WrongMove, dict[tuple[int, int], list[float]]] = {}
     unfinished = 0
 
     def review(number: int, game: Game) -> None:
@@ -86,6 +88,7 @@ def sample(player: Bot, best: Bot, settings: MatchSettings, games: int) -> Regre
 
 
 def _wrong_move(compiled: CompiledRules, at: Position, played: Move, better: Move) -> _WrongMove:
+    """Return a mistake's key: the turn's steps, the class of roll, and the two encoded moves."""
     roll = tuple(sorted(at.roll))
     keeps = [offer.faces for offer in compiled.offers[roll]]
     own, best = (encode(keeps.index(move.keep), move.bank) for move in (played, better))
@@ -93,6 +96,7 @@ def _wrong_move(compiled: CompiledRules, at: Position, played: Move, better: Mov
 
 
 def _moves(compiled: CompiledRules, mistake: Mistake) -> list[Move]:
+    """Return the move that was played, and then the better one."""
     offers = compiled.offers[compiled.classes("effects").rolls[mistake.roll]]
     decoded = map(decode, (mistake.played, mistake.better))
     return [as_move(offers[place], bank) for place, bank in decoded]
@@ -130,9 +134,9 @@ def _phase(compiled: CompiledRules, standing: Standing) -> str:
         return "Start"
     if any(low <= standing.score <= high for low, high in rules.traps):
         return "a trap"
-    if rules.barrel and _NEAR * (rules.barrel - standing.score) <= rules.target:
+    if rules.barrel and _NEAR_GOAL_DIVISOR * (rules.barrel - standing.score) <= rules.target:
         return "the barrel"
-    return "the finish" if _NEAR * limits.need <= rules.target else "the rest"
+    return "the finish" if _NEAR_GOAL_DIVISOR * limits.need <= rules.target else "the rest"
 
 
 def _summed(
@@ -141,6 +145,10 @@ def _summed(
     label_of: Iterable[str],
     figures: Iterable[tuple[float, float]],
 ) -> "pd.DataFrame":
+    """Return a row for each of `labels`, which sums the (times, loss) `figures` of that label.
+
+    `label_of` gives the label of each of the figures, and `name` heads the column of labels.
+    """
     import pandas as pd
 
     sums = {label: np.zeros(2) for label in labels}

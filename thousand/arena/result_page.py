@@ -9,8 +9,12 @@ from solvers.model import Flags, Floats
 
 _LARGEST_MATRIX = 200  # A browser takes minutes over millions of cells.
 
-# This matches the folders of a full path, on any system. A page is made to be handed round.
+# This matches the folders of a full path, such as `/home/ann/` in `/home/ann/bot.py`, and likewise
+# after `C:` or `~`. They are removed because a page is made to be shared.
 _FOLDERS = re.compile(r"""(?<![^\s('"])(?:[A-Za-z]:|~)?[\\/](?!\s)(?:(?!\.py\b)[^:"])*(?<=[\\/])""")
+
+# A cell is blue if the row leads and orange if it trails. A larger lead is more opaque.
+_BLUE, _ORANGE, _MAX_OPACITY = "0,114,178", "213,94,0", 0.55
 
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; margin: min(2em, 3vw); color: #1b1b1b }
@@ -81,14 +85,14 @@ def _cell(tag: str, text: str, is_text: bool) -> str:
     return f"<{tag}{kind}>{escape(text)}</{tag}>"
 
 
-def _rows(rows: Iterable[Iterable[str]]) -> str:
+def _scrolling_table(rows: Iterable[Iterable[str]]) -> str:
     lines = "\n".join(f"<tr>{''.join(cells)}</tr>" for cells in rows)
     return f'<div class="wide"><table>\n{lines}\n</table></div>'
 
 
 def _table(rows: list[list[str]], text_columns: Sequence[str]) -> str:
     is_text = [heading in text_columns for heading in rows[0]]
-    return _rows(
+    return _scrolling_table(
         [_cell("td" if number else "th", *cell) for cell in zip(row, is_text, strict=True)]
         for number, row in enumerate(rows)
     )
@@ -99,11 +103,12 @@ def _matrix(names: Sequence[str], win: Floats, marked: Flags) -> str:
         if a == b:
             return "<td>-</td>"
         lead = win[a, b] - 0.5 if math.isfinite(win[a, b]) else 0.0
-        colour = f"rgba({'0,114,178' if lead > 0 else '213,94,0'},{min(2 * abs(lead), 0.55):.2f})"
+        opacity = min(2 * abs(lead), _MAX_OPACITY)
+        colour = f"rgba({_BLUE if lead > 0 else _ORANGE},{opacity:.2f})"
         return f'<td style="background:{colour}">{percent(win[a, b], marked[a, b])}</td>'
 
     places = range(len(names))
     heading = ["<th></th>", *(f"<th>v {place + 1}</th>" for place in places)]
-    starts = (_cell("td", f"{a + 1}. {names[a]}", True) for a in places)
+    starts = (_cell("td", f"{a + 1}. {names[a]}", is_text=True) for a in places)
     rows = ([start, *(chance(a, b) for b in places)] for a, start in enumerate(starts))
-    return _rows([heading, *rows])
+    return _scrolling_table([heading, *rows])

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 FORMAT, FORMAT_VERSION = "thousand-tournament", 3
 MAX_FILE_BYTES = 500 * files.MEGABYTE
 
-_SHOWN_IN_FULL = 10  # A matrix of more strategies does not fit on a screen.
+_MAX_MATRIX_SHOWN = 10  # A matrix of more strategies does not fit on a screen.
 SAMPLE_KEYS = ("row", "column", "games", "unfinished", "low", "high")
 _LONGEST_TEXT = 10_000
 
@@ -87,7 +87,7 @@ class Tournament:
     @property
     def exact(self) -> "pd.DataFrame":
         """True where a cell is exact, and False where it is sampled."""
-        return self._matrix(self._cells()[0] == 0)
+        return self._matrix(self._sample_matrices()[0] == 0)
 
     @property
     def ranking(self) -> "pd.DataFrame":
@@ -97,7 +97,7 @@ class Tournament:
         """
         import pandas as pd
 
-        (order, means), (games, _, low, high) = self._ranked(), self._cells()
+        (order, means), (games, _, low, high) = self._ranked(), self._sample_matrices()
         found = {"overall": means, "exact": (games == 0).all(axis=1)}
         if self._samples:
             found["low"], found["high"] = _mean_intervals(means, low, high)
@@ -110,7 +110,7 @@ class Tournament:
         """A row for each strategy against each other one, with both seats and the interval."""
         import pandas as pd
 
-        games, unfinished, low, high = self._cells()
+        games, unfinished, low, high = self._sample_matrices()
         cells = {"first": self._first, "second": 1 - self._first.T, "overall": self._win}
         cells |= {"exact": games == 0, "low": low, "high": high}
         cells |= {"games": games, "unfinished": unfinished}
@@ -125,26 +125,27 @@ class Tournament:
         return pd.DataFrame(cells.copy(), index=self.names, columns=self.names)
 
     def _ranked(self) -> tuple[list[int], Floats]:
-        """The places, best first, and each one's mean. Rounding keeps noise from breaking a tie."""
+        """Return the places, best first, and the means by place. Rounding keeps ties as ties."""
         counted = np.isfinite(self._win) & ~np.eye(len(self.names), dtype=bool)
         with np.errstate(invalid="ignore"):
             means = np.where(counted, self._win, 0).sum(axis=1) / counted.sum(axis=1)
         return np.argsort(-means.round(12), kind="stable").tolist(), means
 
-    def _cells(self) -> tuple[Any, ...]:
-        """Matrices of the games sampled, the unfinished ones, and the interval's two ends."""
+    def _sample_matrices(self) -> tuple[Any, ...]:
+        """Return four matrices: the games sampled, those unfinished, and the interval's ends."""
         games, unfinished = np.zeros((2, *self._win.shape), np.int64)
         low, high = self._win.copy(), self._win.copy()
-        for a, b, *counts, bottom, top in self._samples:
-            games[a, b], unfinished[a, b] = games[b, a], unfinished[b, a] = counts
+        for a, b, game_count, unfinished_count, bottom, top in self._samples:
+            games[a, b] = games[b, a] = game_count
+            unfinished[a, b] = unfinished[b, a] = unfinished_count
             low[a, b], high[a, b], low[b, a], high[b, a] = bottom, top, 1 - top, 1 - bottom
         return games, unfinished, low, high
 
     def _ranking_rows(self) -> list[list[str]]:
         """The ranking as text, with its headings."""
-        (order, means), (games, _, low, high) = self._ranked(), self._cells()
+        (order, means), (games, _, low, high) = self._ranked(), self._sample_matrices()
         rows = [["", "Strategy", "Mean", *(["95% interval"] if self._samples else [])]]
-        (low, high), marked = _mean_intervals(means, low, high), self._marked()
+        (low, high), marked = _mean_intervals(means, low, high), self._tilde_cells()
         for rank, a in enumerate(order, 1):
             rows.append([str(rank), self.names[a], percent(means[a], marked[a].any())])
             if self._samples:
@@ -155,9 +156,9 @@ class Tournament:
     def _is_all_sampled(self) -> bool:
         return len(self._samples) == math.comb(len(self.names), 2)
 
-    def _marked(self) -> Flags:
+    def _tilde_cells(self) -> Flags:
         """The cells that are shown with a ~: the sampled ones, unless all are sampled."""
-        marked: Flags = (self._cells()[0] > 0) & (not self._is_all_sampled())
+        marked: Flags = (self._sample_matrices()[0] > 0) & (not self._is_all_sampled())
         return marked
 
     def _notes(self) -> list[str]:
@@ -175,7 +176,7 @@ class Tournament:
             how = f"Chances to win in percent, all sampled: {each} a pairing, seed {self.seed}."
             return [" ".join([how, *summary])]
         notes = [f"Chances to win in percent. Exact, but for ~: sampled with seed {self.seed}."]
-        if len(self.names) > _SHOWN_IN_FULL:
+        if len(self.names) > _MAX_MATRIX_SHOWN:
             return notes + summary
         for a, b, games, unfinished, low, high in self._samples:
             notes.append(
@@ -191,17 +192,17 @@ class Tournament:
     def _display(self) -> tuple[list[list[str]], list[str]]:
         """The rows of the ranking, with the matrix beside it if that fits, and the notes below."""
         rows, order = self._ranking_rows(), self._ranked()[0]
-        if len(order) <= _SHOWN_IN_FULL:
-            marked = self._marked()
+        if len(order) <= _MAX_MATRIX_SHOWN:
+            marked = self._tilde_cells()
             rows[0] += [f"v {rank}" for rank in range(1, len(order) + 1)]
             for row, a in zip(rows[1:], order, strict=True):
                 row += ["-" if a == b else percent(self._win[a, b], marked[a, b]) for b in order]
-        # Entrants with the same name can be told apart only by their sources.
-        shared = {name.rpartition(" #")[0] for name in self.names}
+        # Entrants with the same name (`bot`, `bot #2`) can be told apart only by their sources.
+        repeated_names = {name.rpartition(" #")[0] for name in self.names}
         namesakes = [
             f"{name} is {source}"
             for name, source in self.sources.items()
-            if name in shared or name.rpartition(" #")[0]
+            if name in repeated_names or name.rpartition(" #")[0]
         ]
         return rows, [*self._notes(), *namesakes, *self._dropped_lines()]
 
@@ -223,14 +224,14 @@ class Tournament:
         if self.sources:
             for row, source in zip(rows, ["From", *map(self.sources.get, names)], strict=True):
                 row.append(without_folders(source or ""))
-        marked = self._marked()[cells]
-        return page(self._about(), rows, names, self._win[cells], marked, self.dropped)
+        marked = self._tilde_cells()[cells]
+        return page(self._summary_lines(), rows, names, self._win[cells], marked, self.dropped)
 
     def _win_rows(self) -> list[list[Any]]:
         rows = zip(self.names, self._win.tolist(), strict=True)
         return [["strategy", *self.names], *([name, *chances] for name, chances in rows)]
 
-    def _about(self) -> list[str]:
+    def _summary_lines(self) -> list[str]:
         rules = "folk" if self.rules == Rules.load("folk") else rules_line(self.rules, "en")
         return [f"Rules: {rules}. Played by Thousand {self.made_by}.", *self._notes()]
 
@@ -271,7 +272,7 @@ class Tournament:
             case ".csv":
                 content = spreadsheets.as_csv(self._win_rows())
             case ".xlsx":
-                notes = [[note] for note in (*self._about(), *self._dropped_lines())]
+                notes = [[note] for note in (*self._summary_lines(), *self._dropped_lines())]
                 sheets = {"win": self._win_rows(), "notes": notes}
                 content = spreadsheets.as_workbook(sheets, float_format="0.00%")
             case ".html":
@@ -317,16 +318,15 @@ def _mean_intervals(means: Floats, low: Floats, high: Floats) -> tuple[Floats, F
     for that: the deviation of a sum is at most the sum of the deviations.
     """
     others = ~np.eye(len(means), dtype=bool)
-    return np.fmin(low.mean(axis=1, where=others), means), np.fmax(
-        high.mean(axis=1, where=others), means
-    )
+    mean_low, mean_high = low.mean(axis=1, where=others), high.mean(axis=1, where=others)
+    return np.fmin(mean_low, means), np.fmax(mean_high, means)
 
 
 def check_destination(path: files.FilePath) -> str:
     """Check that results can be written to this path, and return its ending."""
     if (real := files.check_writable(path)).exists():
         with real.open("rb") as file:
-            if records.FORMAT.encode() in file.read(100):
+            if records.FORMAT.encode() in file.read(100):  # A saved game names its format first.
                 raise InvalidInputError(f"{path} is a saved game, which results will not overwrite")
     if (suffix := Path(path).suffix.lower()) not in (".json", ".csv", ".xlsx", ".html"):
         raise InvalidInputError(

@@ -78,12 +78,15 @@ def tournament(
         field = LoadedField(entrants, settings, process, keep_going)
         win, first, samples = _play(field, settings, executor, workers)
 
-    left = field.remaining()
+    remaining = field.remaining()
     if field.dropped:  # Those who are left get new places, with no gaps.
-        new, cells = {place: n for n, place in enumerate(left)}, np.ix_(left, left)
+        new_place, cells = (
+            {place: n for n, place in enumerate(remaining)},
+            np.ix_(remaining, remaining),
+        )
         win, first = win[cells], first[cells]
-        kept = (s for s in samples if s.row in new and s.column in new)
-        samples = [s._replace(row=new[s.row], column=new[s.column]) for s in kept]
+        kept = (s for s in samples if s.row in new_place and s.column in new_place)
+        samples = [s._replace(row=new_place[s.row], column=new_place[s.column]) for s in kept]
     warn_if_unfinished(sum(each.unfinished for each in samples))
     # Sources are left out if version 1 of the file can hold the rest, so that 1.0 can open it.
     needs_sources = (
@@ -94,12 +97,12 @@ def tournament(
     )
     return Tournament(
         rules,
-        [field.names[place] for place in left],
+        [field.names[place] for place in remaining],
         win,
         first,
         samples,
         settings.seed if samples else None,
-        sources={field.names[n]: field.sources[n] for n in left} if needs_sources else {},
+        sources={field.names[n]: field.sources[n] for n in remaining} if needs_sources else {},
         dropped=[
             {"name": field.names[n], "reason": field.dropped[n]} for n in sorted(field.dropped)
         ],
@@ -109,15 +112,18 @@ def tournament(
 def _play(
     field: LoadedField, settings: MatchSettings, executor: Executor | None, workers: int
 ) -> tuple[Floats, Floats, list[Sample]]:
-    """The chances overall and going first, by place in the field; and the sampled pairings."""
-    left, players, rules = field.remaining(), field.players, settings.rules
-    check_room([players[place] for place in left], rules, workers, settings.try_exact)
-    outcomes, tables = _ask_all(field, settings, executor, workers)
+    """Play every pairing. Return the chances overall, those going first, and the samples.
+
+    Both matrices are indexed by place in the field, and hold the row player's chance.
+    """
+    remaining, players, rules = field.remaining(), field.players, settings.rules
+    check_room([players[place] for place in remaining], rules, workers, settings.try_exact)
+    outcomes, tables = _tabulate_all(field, settings, executor, workers)
     first = exact_pairings(settings, players, outcomes, executor, workers)
     win = (first + 1 - first.T) / 2
     np.fill_diagonal(win, 0.5)
 
-    pairs = [(a, b) for a, b in itertools.combinations(left, 2) if np.isnan(win[a, b])]
+    pairs = [(a, b) for a, b in itertools.combinations(remaining, 2) if np.isnan(win[a, b])]
     samples: list[Sample] = []
     with progress("Sampling games") as report:
 
@@ -126,11 +132,12 @@ def _play(
 
         from_workers: Iterator[Played | None] = itertools.repeat(None)
         if executor:
-            sent = ([field.players[a], field.players[b]] for a, b in pairs)
-            lineups = (functools.partial(line_up, pair, settings) for pair in sent)
+            player_pairs = ([field.players[a], field.players[b]] for a, b in pairs)
+            lineups = (functools.partial(line_up, pair, settings) for pair in player_pairs)
             tasks = (functools.partial(play_on_worker, lineup) for lineup in lineups)
             from_workers = work.results(tasks, executor, 1, waiting)
-            # Pairings that fall back on this process must not change what is still being sent.
+            # A pairing that a worker declines is played here. It uses copies, so that it cannot
+            # change the players that are still being sent to workers.
             players = {place: player.twin() for place, player in players.items()}
         for (a, b), played in zip(pairs, from_workers, strict=False):
             lineup = Lineup([players[a], players[b]], settings, [tables[a], tables[b]])
@@ -146,15 +153,15 @@ def _play(
     return win, first, samples
 
 
-def _ask_all(
+def _tabulate_all(
     field: LoadedField, settings: MatchSettings, executor: Executor | None, workers: int
 ) -> tuple[list[Outcomes | None], list[MoveTable | None]]:
-    """By place: the outcomes for exact pairings, and the tables for games that are played here."""
+    """Return two lists by place: outcomes for exact pairings, and tables for games played here."""
     players, done = field.players, 0
     all_exact = settings.try_exact and all(player.is_exact for player in players.values())
     outcomes: list[Outcomes | None] = [None] * len(field.names)
     tables: list[MoveTable | None] = [None] * len(field.names)
-    ask = functools.partial(_ask, settings=settings, keep_table=not (executor or all_exact))
+    ask = functools.partial(_tabulate, settings=settings, keep_table=not (executor or all_exact))
     with progress("Asking the strategies") as report:
 
         def waiting() -> None:
@@ -172,7 +179,7 @@ def _ask_all(
     return outcomes, tables
 
 
-def _ask(
+def _tabulate(
     player: Bot, settings: MatchSettings, keep_table: bool
 ) -> tuple[Outcomes | None, MoveTable | None]:
     is_exact = settings.try_exact and player.is_exact

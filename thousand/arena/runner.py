@@ -21,7 +21,7 @@ from thousand.system.progress import progress
 _Z95 = 1.959963984540054  # 95% of a normal distribution lies within this many deviations.
 
 # An executor gets enough tasks to keep a cluster busy, each of at most a second or two of games.
-_FEWEST_TASKS, _COMPILED_TASK, _PYTHON_TASK = 64, 2_000_000, 200
+_FEWEST_TASKS, _MAX_COMPILED_TASK_GAMES, _MAX_PYTHON_TASK_GAMES = 64, 2_000_000, 200
 # Threads get several batches each, so that they finish together, with games between these bounds.
 _BATCHES_PER_THREAD, _SMALL_BATCH, _LARGE_BATCH = 8, 2_000, 100_000
 
@@ -56,11 +56,12 @@ class Played(NamedTuple):
         return wilson(points, self.games)[0], wilson(points + self.unfinished, self.games)[1]
 
     def _points(self, outcomes: Ints, player: int) -> float:
+        """Return a player's wins, plus an equal share of the draws."""
         return float(outcomes[player] + outcomes[DRAW] / len(self.tally))
 
 
 def wilson(points: float, games: int) -> tuple[float, float]:
-    """Wilson's score interval, which stays honest near 0 and 1."""
+    """Return Wilson's 95% score interval, which stays accurate for shares near 0 and 1."""
     spread = _Z95 * math.sqrt(points * (1 - points / games) + _Z95**2 / 4)
     middle, weight = points + _Z95**2 / 2, games + _Z95**2
     low = (middle - spread) / weight if points else 0.0
@@ -91,7 +92,7 @@ def sample(lineup: Lineup, workers: int = 1, executor: Executor | None = None) -
         task: Callable[[range], Played | None]
         if executor:
             task = functools.partial(play_on_worker, _remade_on_workers(lineup))
-            most = _COMPILED_TASK if lineup.is_compiled else _PYTHON_TASK
+            most = _MAX_COMPILED_TASK_GAMES if lineup.is_compiled else _MAX_PYTHON_TASK_GAMES
             size = min(math.ceil(count / _FEWEST_TASKS), most)
         elif lineup.is_compiled:
             task = functools.partial(play, lineup, progress=waiting)
@@ -100,7 +101,7 @@ def sample(lineup: Lineup, workers: int = 1, executor: Executor | None = None) -
             task, size, workers = functools.partial(play, lineup, progress=report), count, 1
         batches = (range(count)[first : first + size] for first in range(0, count, size))
         tasks = (functools.partial(task, games) for games in batches)
-        total, rows = _blank(lineup, 0), []
+        total, rows = _empty_result(lineup, 0), []
         for part in work.results(tasks, executor, workers, waiting):
             if part is None:  # Each game needs the one before it, so all are played here.
                 return sample(Lineup([player.twin() for player in lineup.players], lineup.settings))
@@ -120,7 +121,7 @@ def play(
 ) -> Played:
     """Play the games with these numbers, on this thread. `follow` is as in `simulator.play`."""
     settings, seats = lineup.settings, len(lineup.players)
-    tally, rows, _ = _blank(lineup, len(games) if settings.per_game else 0)
+    tally, rows, _ = _empty_result(lineup, len(games) if settings.per_game else 0)
     if not lineup.is_compiled:
         return Played(tally, rows, python_games.play(lineup, games, tally, rows, progress, follow))
     start = [compile_rules(settings.rules).number[standing] for standing in settings.start]
@@ -133,14 +134,15 @@ def play(
     return Played(tally, rows, [])
 
 
-def _blank(lineup: Lineup, rows: int) -> Played:
+def _empty_result(lineup: Lineup, rows: int) -> Played:
+    """Return a result of zeros, with room for this many `rows`."""
     seats = len(lineup.players)
-    tally = np.zeros((seats, seats + 2), np.int64)
+    tally = np.zeros((seats, seats + 2), np.int64)  # Two columns count drawn and unfinished games.
     return Played(tally, np.zeros((rows, SCORES + 2 * seats), np.int64), [])
 
 
 def _remade_on_workers(lineup: Lineup) -> work.Task[Lineup]:
-    """Making the tables once on each worker is quicker than sending them with every task."""
+    """Return a task that rebuilds the lineup on a worker, which is quicker than sending tables."""
     if lineup.is_compiled:
         return work.once_per_worker(functools.partial(line_up, lineup.players, lineup.settings))
     return functools.partial(Lineup, lineup.players, lineup.settings)
@@ -149,7 +151,8 @@ def _remade_on_workers(lineup: Lineup) -> work.Task[Lineup]:
 def play_on_worker(make: work.Task[Lineup], games: range | None = None) -> Played | None:
     """Play some of a lineup's games, or all. Return None if more than the seed decides them.
 
-    Each game then needs the one before it, so the caller must play them all itself.
+    That happens if a strategy remembers earlier games. Each game then depends on the one before
+    it, so the caller must play them all itself, in order.
     """
     lineup = make()
     in_python = [] if lineup.is_compiled else lineup.players

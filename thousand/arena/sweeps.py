@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 MAX_GRID = 100_000
 _EXACT_COLUMNS = ("first", "second", "overall", "exact")
 
-Point = dict[str, Any]
+Point = dict[str, Any]  # A point has a value for each parameter, by name.
 Opponents = list[tuple[Bot, MoveTable | None]]
 
 
@@ -40,9 +40,9 @@ class Family:
         self._function, self._shared, self._settings = function, shared, settings
         self._against = [strategy(source) for source in against]
         self._executor = work.as_executor(executor)
-        once = work.once_per_worker if executor else functools.cache
+        cached = work.once_per_worker if executor else functools.cache
         self._has_played = False
-        self._opponents = once(functools.partial(_with_tables, self._against, settings))
+        self._opponents = cached(functools.partial(_with_tables, self._against, settings))
 
     def at(self, point: Point) -> Bot:
         """The member of the family that has these parameters."""
@@ -57,14 +57,16 @@ class Family:
     def _task_for(self, player: Bot) -> work.Task[list[Match]]:
         """Only the first member of the family is audited in full, since that takes a while."""
         brief_audit, self._has_played = self._has_played, True
-        return functools.partial(_meet, player, self._opponents, self._settings, brief_audit)
+        return functools.partial(
+            _play_opponents, player, self._opponents, self._settings, brief_audit
+        )
 
 
 def _with_tables(players: list[Bot], settings: MatchSettings) -> Opponents:
     return [(player, table_for(player, settings)) for player in players]
 
 
-def _meet(
+def _play_opponents(
     player: Bot, opponents: work.Task[Opponents], settings: MatchSettings, brief_audit: bool
 ) -> list[Match]:
     others, own = opponents(), table_for(player, settings, brief_audit)

@@ -3,6 +3,9 @@
 A strategy's chance is a step function of its parameters, so it has no gradient to follow. Compass
 search needs none: it tries a stride each way along one parameter after another, goes on while that
 helps, and halves the stride when it does not.
+
+Each parameter has an `_Axis`, whose possible values are numbered by *ticks*. An axis's *grain* is
+the smallest move in ticks, and a *stride* is a number of grains. A *trial* plays one set of values.
 """
 
 import contextlib
@@ -37,7 +40,7 @@ if TYPE_CHECKING:
 
 MAX_PARAMETERS = 50
 _TICKS = 128  # The range of a fractional parameter is cut into this many parts.
-_TIE = 1e-12
+_TIE = 1e-12  # Chances that differ by no more than this count as equal.
 
 Place = tuple[int, ...]  # A place in the search has a tick for each parameter.
 
@@ -96,7 +99,7 @@ class _Axis:
         return tick
 
 
-def _place_of(guess: object, axes: dict[str, _Axis]) -> Place:
+def _place_of_guess(guess: object, axes: dict[str, _Axis]) -> Place:
     if not isinstance(guess, Mapping):
         raise InvalidInputError(f"a guess is like {{'limit': 30}}, not {short_repr(guess)}")
     for name in guess:
@@ -117,6 +120,8 @@ class _OutOfTrialsError(Exception):
 
 
 class _Search:
+    """One search, with the `chances` of the places tried, a row for each, and the `best`."""
+
     def __init__(
         self, family: Family, axes: dict[str, _Axis], max_trials: float, report: Progress
     ) -> None:
@@ -143,7 +148,7 @@ class _Search:
             self.chances[place] = overall if math.isfinite(overall) else -1.0
             if not self.best or self.chances[place] > self.chances[self.best] + _TIE:
                 self.best = place
-            self._report(min(len(self.rows) / self._expected, 0.95))
+            self._report(min(len(self.rows) / self._expected, 0.95))  # The estimate may be low.
         if new != wanted:
             raise _OutOfTrialsError
         return self.best != before
@@ -186,8 +191,12 @@ class _Search:
         grain = self.axes[number].grain
         if grain == 1:
             return False
-        way = 1 if self.best[number] < self.axes[number].last else -1
-        places = self.best, self.moved(number, way * grain), self.moved(number, way * (grain // 2))
+        direction = 1 if self.best[number] < self.axes[number].last else -1
+        places = (
+            self.best,
+            self.moved(number, direction * grain),
+            self.moved(number, direction * (grain // 2)),
+        )
         self.attempt(places)
         *ends, between = (self.chances[place] for place in places)
         return all(abs(between - end) > _TIE for end in ends)
@@ -225,16 +234,18 @@ def tune(
         if name in bounds:
             raise InvalidInputError(f"{short_repr(name)} has bounds, and is fixed too")
     axes = {name: _Axis(name, ends, settings.rules.step) for name, ends in bounds.items()}
-    start = None if guess is None else _place_of(guess, axes)
-    most = math.inf if max_trials is None else whole_number(max_trials, "max_trials", 1, 10**9)
-    listed = isinstance(against, Iterable) and not isinstance(against, str)
-    opponents: list[Any] = list(against) if listed else [against]  # type: ignore[arg-type]
+    start = None if guess is None else _place_of_guess(guess, axes)
+    trial_limit = (
+        math.inf if max_trials is None else whole_number(max_trials, "max_trials", 1, 10**9)
+    )
+    is_list = isinstance(against, Iterable) and not isinstance(against, str)
+    opponents: list[Any] = list(against) if is_list else [against]  # type: ignore[arg-type]
     if not opponents:
         raise InvalidInputError("against needs at least one strategy")
     shared = {"keeps": keeps, "vectorized": vectorized, **(fixed or {})}
     family = Family(function, shared, opponents, settings, executor)
     with progress("Tuning") as report:
-        search = _Search(family, axes, most, report)
+        search = _Search(family, axes, trial_limit, report)
         starts = [start] if start else search.scattered(np.random.default_rng(settings.seed))
         try:
             with contextlib.suppress(_OutOfTrialsError):

@@ -30,7 +30,9 @@ from thousand.system.progress import progress
 from thousand.system.threads import worker_count
 
 SAMPLED_GAMES = 50_000
-_SURE = 1 - 1e-9
+_CERTAIN = 1 - 1e-9  # A chance above this is 1, but for rounding.
+_BYTES_PER_GAME = 2_000  # This much is set aside for the turns of one sampled game.
+_BATCHES_PER_MEMORY_CHECK = 256
 
 
 class GameFacts(abc.ABC):
@@ -48,12 +50,14 @@ class GameFacts(abc.ABC):
     loser_score: "pd.Series[float]"
     visits: pd.DataFrame
 
-    def __init__(self, rules: Rules, names: Sequence[str], losers: Floats, begun: Floats) -> None:
+    def __init__(
+        self, rules: Rules, names: Sequence[str], losers: Floats, turns_begun: Floats
+    ) -> None:
         self.rules, self.names = rules, tuple(names)
-        scores = pd.Index(np.arange(len(begun)) * rules.step)
+        scores = pd.Index(np.arange(len(turns_begun)) * rules.step)
         self.loser_score = pd.Series(losers, index=scores.rename("score"), name="chance")
-        self.visits = pd.DataFrame(begun, scores.rename("a_score"), scores.rename("b_score"))
-        self.mean_turns = float(begun.sum()) if losers.sum() > _SURE else math.inf
+        self.visits = pd.DataFrame(turns_begun, scores.rename("a_score"), scores.rename("b_score"))
+        self.mean_turns = float(turns_begun.sum()) if losers.sum() > _CERTAIN else math.inf
 
     @functools.cached_property
     def turns(self) -> "pd.Series[float]":
@@ -101,12 +105,20 @@ class _Exact(GameFacts):
         board, size = compiled.board, len(compiled.bare_numbers)
         self._game: tuple[Scoreboard, Outcomes, Outcomes] = board, a, b
         self._start = compiled.number[settings.start[0]], compiled.number[settings.start[1]]
-        found, begun = self._visits(), np.zeros((size, size))
-        np.add.at(begun, np.ix_(board.score, board.score), found[0, :, :-1] + found[1, :, :-1].T)
+        found, turns_begun = self._visits(), np.zeros((size, size))
+        np.add.at(
+            turns_begun, np.ix_(board.score, board.score), found[0, :, :-1] + found[1, :, :-1].T
+        )
         losers = np.bincount(board.score, found[:, :, -1].sum(axis=0)).astype(np.float64)
-        super().__init__(settings.rules, names, losers, begun)
+        super().__init__(settings.rules, names, losers, turns_begun)
 
     def _visits(self, stops: Flags | None = None) -> Floats:
+        """Return the mean number of turns begun, as `[player to move, mover, opponent]`.
+
+        The mover and the opponent are standings' numbers. The extra last column holds the chance
+        that the game is lost at the mover's standing. A game is followed no further once it reaches
+        one of the `stops`.
+        """
         size = len(self._game[0].score)
         begin = np.zeros((2, size, size + 1))
         begin[0][self._start] = 1.0
@@ -133,15 +145,16 @@ class _Sampled(GameFacts):
         self.games, self.seed, self._turns = lineup.games, lineup.settings.seed, list[Ints]()
 
         def note(turns: Ints) -> None:
+            """Keep a batch of turns as two rows: the game, and the pair of scores as one index."""
             self._turns.append(
                 np.array([turns[:, 0] // 2, turns[:, 1] * size + turns[:, 2]], np.int32)
             )
-            if len(self._turns) % 256 == 0:
+            if len(self._turns) % _BATCHES_PER_MEMORY_CHECK == 0:
                 memory.require(
                     2 * sum(part.nbytes for part in self._turns), "following these games"
                 )
 
-        memory.require(2_000 * self.games, f"following {count_of(self.games)}")
+        memory.require(_BYTES_PER_GAME * self.games, f"following {count_of(self.games)}")
         with progress("Playing") as report:
             even = range(0, 2 * self.games, 2)  # the games that A begins
             played = runner.play(lineup, even, report, note)
@@ -150,11 +163,11 @@ class _Sampled(GameFacts):
         runner.warn_if_unfinished(played.unfinished)
         self._won = played.rows[played.rows[:, simulator.OUTCOME] >= 0]
         lower = self._won[:, simulator.SCORES : simulator.SCORES + 2].min(axis=1) // rules.step
-        begun = np.zeros(size * size)
+        turns_begun = np.zeros(size * size)
         for _, pairs in self._turns:
-            begun += np.bincount(pairs, minlength=len(begun))
+            turns_begun += np.bincount(pairs, minlength=len(turns_begun))
         losers = np.bincount(lower, minlength=size) / self.games
-        super().__init__(rules, names, losers, begun.reshape(size, size) / self.games)
+        super().__init__(rules, names, losers, turns_begun.reshape(size, size) / self.games)
 
     def _lengths(self) -> Floats:
         return np.bincount(self._won[:, simulator.TURNS], minlength=2) / self.games

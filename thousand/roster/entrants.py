@@ -1,4 +1,10 @@
-"""A tournament's field, from names, families, files and folders. Listing it runs no user's code."""
+"""Listing the entrants of a tournament, without running any of the user's code.
+
+The *field* is all that the user entered: functions, objects, names, families such as
+`threshold:20..40`, files and folders. `entrants_of` expands it into one `Entrant` for each
+strategy. An entrant is loaded only later, perhaps in a child process. A *helper* is a file in a
+folder that holds no strategy, and is there to be imported by another.
+"""
 
 import contextlib
 import os
@@ -18,6 +24,7 @@ from thousand.system.text import MAX_NAME, printable, read_name
 
 Field = Iterable[StrategyLike] | Mapping[str, StrategyLike] | os.PathLike[str]
 
+# `distinct` leaves this much room for the number after a repeated name.
 _LONGEST_SUFFIX = len(f" #{names.MAX_STRATEGIES}")
 
 
@@ -30,11 +37,11 @@ class Entrant(NamedTuple):
     is_spelt_out: bool = False  # This is true if it was given as `NAME=strategy`.
 
     def load(self) -> Bot | None:
-        """The strategy, or None for a file that turns out to be only another file's helper."""
+        """Load the strategy. Return None if the file turns out to be only a helper."""
         if not self.may_be_helper:
             return strategy(self.given, name=self.name)
         try:
-            return from_file(InFile(str(self.given), "", may_be_helper=True), {})
+            return from_file(InFile(str(self.given), name="", may_be_helper=True), options={})
         except NoStrategyError:
             return None
 
@@ -42,6 +49,7 @@ class Entrant(NamedTuple):
     def is_built_in(self) -> bool:
         """Whether it can be loaded and played without running any code of the user's."""
         if isinstance(self.given, str):
+            # Text that names no .py file is a built-in name.
             return InFile.read(self.given) is None
         if isinstance(self.given, Bot):
             return self.given.is_built_in
@@ -58,47 +66,51 @@ class Entrant(NamedTuple):
             in_file = InFile.read(self.given)
             text = in_file.label if in_file else self.given
             return printable(text.strip() or "?")[:MAX_NAME]
-        return name_for(self.given, {})
+        return name_for(self.given, parameters={})
 
     def source(self, loaded: Bot | None = None) -> str:
-        """Where it came from: a file, a built-in name, or the caller's own Python program."""
+        """Return where it came from: a file, a built-in name, or "Python" for an object."""
         if loaded and loaded.origin:
             return loaded.origin.source
         return printable(self.given) if isinstance(self.given, str) else "Python"
 
 
 def entrants_of(field: Field, rules: Rules) -> list[Entrant]:
-    """The entrants in a dict by name, in a list, or in a single item such as a folder."""
+    """List the entrants of a field: a dict by name, a list, or one item such as a folder."""
     if isinstance(field, Mapping):
         names.check_count(len(field))
         return [Entrant(_path_as_text(given), read_name(name)) for name, given in field.items()]
     is_single = isinstance(field, str) or not isinstance(field, Iterable)
     entrants = []
     for given in map(_path_as_text, [field] if is_single else field):  # type: ignore[arg-type]
-        entrants += _read_text(given, rules) if isinstance(given, str) else [Entrant(given)]
+        entrants += _entrants_in_text(given, rules) if isinstance(given, str) else [Entrant(given)]
         names.check_count(len(entrants))
     return entrants
 
 
 def _path_as_text(given: StrategyLike | os.PathLike[str]) -> StrategyLike:
-    """A folder's path gets a final slash, so that it is never taken for a built-in name."""
+    """Turn a path object into text, and return anything else unchanged.
+
+    A folder's path gets a final slash, so that it is never taken for a built-in name.
+    """
     if not isinstance(given, os.PathLike):
         return given
     text = os.fspath(given)
     return text if InFile.read(text) else text + os.sep
 
 
-def _read_text(text: str, rules: Rules) -> list[Entrant]:
-    """The entrants that a text stands for: `NAME=strategy`, a folder, a file or a name."""
+def _entrants_in_text(text: str, rules: Rules) -> list[Entrant]:
+    """List the entrants that a text stands for: `NAME=strategy`, a folder, a file or a name."""
     in_file = InFile.read(text)
-    name, equals, rest = text.partition("=")
+    name, equals, after_equals = text.partition("=")
     # A path may have an equals sign of its own, as `limit=5/bot.py` has.
-    if equals and not os.path.exists(_expanded(in_file.file if in_file else text)):  # noqa: PTH110
-        if _is_folder(rest):
-            raise InvalidInputError(f"{rest} is a folder, and a name is for one strategy")
-        return [Entrant(rest.strip(), read_name(name), is_spelt_out=True)]
+    path = in_file.file if in_file else text
+    if equals and not os.path.exists(_expand_home(path)):  # noqa: PTH110
+        if _is_folder(after_equals):
+            raise InvalidInputError(f"{after_equals} is a folder, and a name is for one strategy")
+        return [Entrant(after_equals.strip(), read_name(name), is_spelt_out=True)]
     if _is_folder(text):
-        return _in_folder(text)
+        return _entrants_in_folder(text)
     if in_file:
         return [Entrant(text)]
     if "/" in text or os.sep in text:
@@ -107,20 +119,21 @@ def _read_text(text: str, rules: Rules) -> list[Entrant]:
 
 
 # `os.path` is used here because, unlike `pathlib`, it raises no error for text that is no path.
-def _expanded(path: str) -> str:
+def _expand_home(path: str) -> str:
     return os.path.expanduser(path)  # noqa: PTH111
 
 
 def _is_folder(text: str) -> bool:
-    """A built-in name keeps its meaning, even if there is a folder of that name."""
+    """Check whether a text names a folder. A built-in strategy's name never does."""
     try:
-        names.built_in(text)
+        names.built_in(text)  # This raises unless the text is a built-in name.
     except ThousandError:
-        return os.path.isdir(_expanded(text))  # noqa: PTH112
+        return os.path.isdir(_expand_home(text))  # noqa: PTH112
     return False
 
 
-def _in_folder(folder: str) -> list[Entrant]:
+def _entrants_in_folder(folder: str) -> list[Entrant]:
+    """List an entrant for each .py file in a folder, unless its name begins with `.` or `_`."""
     files = sorted(
         path
         for path in Path(folder).expanduser().iterdir()
@@ -137,9 +150,10 @@ def _in_folder(folder: str) -> list[Entrant]:
 
 
 def distinct(given: list[str]) -> list[str]:
-    """The names, with ` #2`, ` #3` and so on after those that repeat an earlier one."""
+    """Return the names, with ` #2`, ` #3` and so on after those that repeat an earlier one."""
     given = [read_name(name) for name in given]
-    taken, seen, labels = set(given), set(), []
+    taken = set(given)  # A numbered label must not clash even with a name that comes later.
+    seen, labels = set(), []
     for name in given:
         label, number = name, 1
         while name in seen and label in taken:

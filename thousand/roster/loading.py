@@ -29,7 +29,7 @@ from thousand.system.threads import holding
 
 StrategyLike = str | Strategy | Solution | Callable[..., Any]
 
-_ROOM_FOR_NUMBER = 10
+_ROOM_FOR_SUFFIX = 10  # A generated name leaves this many characters for a suffix such as ` #2`.
 
 
 def strategy(
@@ -82,7 +82,11 @@ def strategy(
 
 
 def from_file(wanted: InFile, options: Mapping[str, Any], script: Script | None = None) -> Bot:
-    """The strategy in a file, with the `options` of `strategy`. A bare file gives it its name."""
+    """Load the strategy in a file, and apply the `options` of `strategy` to it.
+
+    Unless `options` has a name, a bare `file.py` is named after the file. `file.py:name` is called
+    `name`, unless it is a `Strategy` with a name of its own.
+    """
     script = script or wanted.script()
     found, origin = strategy_files.find(script, wanted)
     name = options.get("name")
@@ -118,9 +122,9 @@ class FromFile(Wrapped):
             return self.wrap(strategy(self.player, **options), options)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """The strategy travels with the values that its file has made, such as data it has read.
+        """Pickle the strategy with the values that its file has made, such as data it has read.
 
-        If one of those cannot be pickled, such as a lock, the file is run again on arrival.
+        If one of those cannot be pickled, such as a lock, unpickling runs the file again.
         """
         with holding(one_at_a_time):
             modules = self._script.neighbours
@@ -128,12 +132,13 @@ class FromFile(Wrapped):
                 values = serialize((modules, self.player), modules.values())
             except StrategyError:
                 values = None
-        # The arena compares pickles to notice memory. With unknown values, none may be equal.
+        # The arena compares pickles to see whether a strategy changed during its games. If the
+        # values are unknown, a random id makes every pickle differ, so that it counts as changed.
         recipe = serialize((self._script, self._wanted, self._options, values or uuid.uuid4()))
-        return _arrive, (recipe,)
+        return _unpickle_from_file, (recipe,)
 
 
-def _arrive(recipe: bytes) -> Bot:
+def _unpickle_from_file(recipe: bytes) -> Bot:
     """Unpickle a `FromFile`."""
     script, wanted, options, values = pickle.loads(recipe)
     modules, player = pickle.loads(values) if isinstance(values, bytes) else ({}, None)
@@ -147,6 +152,7 @@ def _arrive(recipe: bytes) -> Bot:
 
 
 def _make(source: object, name: str | None, parameters: Mapping[str, Any]) -> Bot:
+    """Make the `Bot` for any source but a file, before the options of `strategy` are applied."""
     if isinstance(source, type) and issubclass(source, Strategy):
         return UserClass.of(functools.partial(source, **parameters))
     if callable(source) and not isinstance(source, Strategy):
@@ -175,15 +181,15 @@ def name_for(function: object, parameters: Mapping[str, Any]) -> str:
         return name_for(function.func, {**function.keywords, **parameters})
     name = getattr(function, "__name__", type(function).__name__).strip("<>")
     values = ", ".join(f"{key}={short_repr(value)}" for key, value in parameters.items())
-    return printable(f"{name}({values})" if values else name)[: MAX_NAME - _ROOM_FOR_NUMBER]
+    return printable(f"{name}({values})" if values else name)[: MAX_NAME - _ROOM_FOR_SUFFIX]
 
 
 def _from_function(function: Function) -> Bot:
-    """The kind of strategy that a function is, by the arguments that it takes."""
+    """Make the kind of strategy that suits the arguments which a function takes."""
     name = function.name
     if function.takes("positions"):
         if not {*function.inputs} <= {"positions", "moves", "rules"}:
             raise InvalidInputError(f"{name!r} takes positions, so it may add only moves and rules")
         return OnArrays(name, function)
-    chooses = function.takes(*FULL) or (function.takes("game") and not function.takes("turn"))
-    return OneByOne(name, function) if chooses else UserStopRule(name, function)
+    chooses_moves = function.takes(*FULL) or (function.takes("game") and not function.takes("turn"))
+    return OneByOne(name, function) if chooses_moves else UserStopRule(name, function)

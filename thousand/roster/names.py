@@ -53,40 +53,41 @@ FAMILIES = {
 }
 
 
-def _points(text: str, name: str) -> int:
+def _read_threshold(text: str, name: str) -> int:
     if not re.fullmatch(r"[0-9]{1,12}", text):
         raise InvalidInputError(f"{short_repr(name)} needs whole numbers, as in threshold:30")
     return whole_number(int(text), "a threshold", 0, MAX_POINTS)
 
 
-def _plain(name: str) -> str:
+def _normalised(name: str) -> str:
     """A name without the spaces, capitals and underscores that a user may have typed."""
     return re.sub(r"\s", "", name).lower().replace("_", "-")
 
 
 def built_in(name: str) -> Bot:
-    """The strategy of this name. No name makes it run a user's code."""
-    family, colon, numbers = _plain(name).partition(":")
+    """Return the built-in strategy of this name. This never runs a user's code."""
+    family, colon, numbers = _normalised(name).partition(":")
     if family == "threshold":
         if ".." in numbers:
             raise InvalidInputError(
                 f"{short_repr(name)} is a whole family, and one strategy is needed"
             )
-        return Threshold(_points(numbers, name))
+        return Threshold(_read_threshold(numbers, name))
     if family == "by-dice" and colon:
-        points = [_points(number, name) for number in numbers.split(",")]
+        points = [_read_threshold(number, name) for number in numbers.split(",")]
         return ByDice(f"by-dice:{','.join(map(str, points))}", points)
     if family in BUILT_IN and not colon:
-        return BUILT_IN[family][1]()
+        _description, make = BUILT_IN[family]
+        return make()
     raise unknown("strategy", name, [*BUILT_IN, "threshold:30", "file.py:name"])
 
 
 def family(name: str, rules: Rules) -> list[str]:
     """The names that `threshold:A..B` stands for; any other name stands for itself."""
-    found = re.fullmatch(r"threshold:(.*?)\.\.(.*)", _plain(name))
+    found = re.fullmatch(r"threshold:(.*?)\.\.(.*)", _normalised(name))
     if not found:
         return [name]
-    low, high = (_points(end, name) for end in found.groups())
+    low, high = (_read_threshold(end, name) for end in found.groups())
     if low > high:
         raise InvalidInputError(f"{short_repr(name)} is reversed; write threshold:{high}..{low}")
     thresholds = range(low, high + 1, rules.step)

@@ -66,7 +66,7 @@ class Script:
         self.folders, self._file, self._shown_as = [str(path.parent)], path.name, shown_as
         self.modules: dict[str, ModuleType] = {}
         self._sources: dict[tuple[int, str], bytes] = {}  # by folder's number and relative path
-        self._names, self._settings = _names_in(self.folders), OwnSettings()
+        self._importable_names, self._settings = _importable_names_in(self.folders), OwnSettings()
         self._own_name, self._is_running = "_strategy", False
 
     def run(self) -> ModuleType:
@@ -82,50 +82,60 @@ class Script:
         self._sources[0, self._file] = code = path.read_bytes()
         with self.running():
             exec(_compiled(code, self._shown_as), vars(module))
-        # numba's `cache=True` would not notice that a neighbour has changed.
+        # Turn off numba's disk cache, which would not notice that a neighbour has changed.
         for value in [value for own in self.modules.values() for value in vars(own).values()]:
             if is_compiled(value) and value.__module__ in self.modules:
                 value._cache.disable()
         for imported in {*self.modules, *imported_by(code)}:
-            self._keep_sources(imported)
+            self._remember_sources(imported)
         return module
 
     @contextlib.contextmanager
     def running(self) -> Iterator[None]:
-        """Any of the file's code must run in this context, since it may import at any time."""
+        """Put the file's folders and modules in place, and afterwards restore what was there.
+
+        Any of the file's code must run in this context, since it may import at any time.
+        """
         with holding(one_at_a_time):
             if self._is_running:
                 yield
                 return
-            hidden = self._pop_neighbours(sys.modules.keys())
-            path, modules, no_bytecode = list(sys.path), dict(sys.modules), sys.dont_write_bytecode
+            displaced = self._pop_neighbours(sys.modules.keys())
+            old_path, old_modules, old_flag = (
+                list(sys.path),
+                dict(sys.modules),
+                sys.dont_write_bytecode,
+            )
             sys.modules.update(self.modules)
             sys.path[:0] = self.folders
             sys.path_importer_cache[self.folders[0]] = _Finder(self.folders[0])
             # Cached bytecode can hide an edit that is made within the same second.
             sys.dont_write_bytecode = self._is_running = True
-            sizes = len(sys.path), len(sys.modules)
+            old_sizes = len(sys.path), len(sys.modules)
             try:
                 with self._settings.applied():
                     yield
             finally:
-                if sizes != (len(sys.path), len(sys.modules)):
-                    added = [str(Path(entry).resolve()) for entry in sys.path if entry not in path]
+                if old_sizes != (len(sys.path), len(sys.modules)):
+                    # The code has imported a module or added a folder, so note those for next time.
+                    added = [
+                        str(Path(entry).resolve()) for entry in sys.path if entry not in old_path
+                    ]
                     self.folders = list(dict.fromkeys([*self.folders, *added]))
-                    self._names = _names_in(self.folders)
-                    self.modules |= self._pop_neighbours(sys.modules.keys() - modules)
+                    self._importable_names = _importable_names_in(self.folders)
+                    self.modules |= self._pop_neighbours(sys.modules.keys() - old_modules)
                 for name in self.modules:
                     sys.modules.pop(name, None)
-                sys.modules.update(hidden)
+                sys.modules.update(displaced)
                 sys.path_importer_cache.pop(self.folders[0], None)
-                sys.path[:], sys.dont_write_bytecode, self._is_running = path, no_bytecode, False
+                sys.path[:], sys.dont_write_bytecode, self._is_running = old_path, old_flag, False
 
     def _pop_neighbours(self, among: Set[str]) -> dict[str, ModuleType]:
         """Remove and return the loaded modules, `among` these, that have a neighbour's name.
 
         A package takes its submodules with it.
         """
-        named = among & (self._names | self.modules.keys())
+        named = among & (self._importable_names | self.modules.keys())
         packages = {name for name in named if name in self.modules or self._is_neighbour(name)}
         if not packages:
             return {}
@@ -139,9 +149,9 @@ class Script:
         # A folder with no `__init__.py` gives way to any real module, as it does in Python.
         return bool(spec and (spec.origin or not getattr(sys.modules[name], "__file__", None)))
 
-    def _keep_sources(self, name: str) -> None:
-        """Keep the text of a neighbour and of all it imports, for a worker that cannot see them."""
-        if name not in self._names or is_library(name):
+    def _remember_sources(self, name: str) -> None:
+        """Keep the source of a neighbour and all it imports, for workers that lack the files."""
+        if name not in self._importable_names or is_library(name):
             return
         imported: set[str] = set()
         for number, folder in enumerate(self.folders):
@@ -152,7 +162,7 @@ class Script:
                         self._sources[key] = file.read_bytes()
                         imported |= imported_by(self._sources[key])
         for other in imported:
-            self._keep_sources(other)
+            self._remember_sources(other)
 
     @property
     def neighbours(self) -> dict[str, ModuleType]:
@@ -201,7 +211,7 @@ class _Finder(machinery.FileFinder):
         return None if would_hide else super().find_spec(fullname, target)
 
 
-def _names_in(folders: list[str]) -> set[str]:
+def _importable_names_in(folders: list[str]) -> set[str]:
     """The names under which the files in these folders might be imported."""
     return {file.name.partition(".")[0] for folder in folders for file in Path(folder).glob("*")}
 

@@ -34,8 +34,10 @@ class InFile(NamedTuple):
 
     @classmethod
     def read(cls, text: object) -> "InFile | None":
-        found = re.fullmatch(r"(?is)(.*\.py)(?::(.*))?", text) if isinstance(text, str) else None
-        return cls(found[1], (found[2] or "").strip()) if found else None
+        """Parse `bot.py` or `bot.py:name`. Return None for anything else."""
+        pattern = r"(?is)(?P<file>.*\.py)(?::(?P<name>.*))?"
+        found = re.fullmatch(pattern, text) if isinstance(text, str) else None
+        return cls(found["file"], (found["name"] or "").strip()) if found else None
 
     @property
     def label(self) -> str:
@@ -45,7 +47,7 @@ class InFile(NamedTuple):
         """The file, ready to be run."""
         try:
             path = Path(self.file).expanduser().resolve()
-            path.read_bytes()
+            path.read_bytes()  # This only checks that the file can be read.
         except (OSError, ValueError, RuntimeError) as error:
             cause = getattr(error, "strerror", error)
             raise InvalidInputError(f"cannot read {self.file}: {cause}") from None
@@ -74,9 +76,8 @@ def _function_behind(value: Any) -> Any:
         value = value.func
     if isinstance(function := getattr(value, "function", None), Function):
         return _function_behind(function.own)
-    value = getattr(
-        value, "py_func", value
-    )  # A function that numba compiles keeps its source here.
+    # A function that numba compiles keeps its Python original in `py_func`.
+    value = getattr(value, "py_func", value)
     if inspect.isroutine(value):
         return inspect.unwrap(value)
     owner = value if isinstance(value, type) else type(value)
@@ -84,17 +85,23 @@ def _function_behind(value: Any) -> Any:
 
 
 def _only_strategy(module: ModuleType, wanted: InFile) -> str:
-    """The name of what a bare `file.py` stands for."""
+    """Return the name of the strategy that a bare `file.py` stands for.
+
+    That is `strategy` if the file defines it. Otherwise it is the one public value that looks like
+    a strategy, and is not merely a part of another.
+    """
     public = {name: value for name, value in vars(module).items() if not name.startswith("_")}
     usual = public.get(USUAL_NAME)
-    is_ours = inspect.isfunction(usual) and usual.__module__.startswith("thousand.")
-    if (callable(usual) or isinstance(usual, Strategy | str)) and not is_ours:
+    is_from_thousand = inspect.isfunction(usual) and usual.__module__.startswith("thousand.")
+    if (callable(usual) or isinstance(usual, Strategy | str)) and not is_from_thousand:
         return USUAL_NAME
-    own = {name: value for name, value in public.items() if _is_made_in(module, value)}
-    parts = {id(part) for value in own.values() for part in _parts_of(value)}
-    one_name_each = {id(value): name for name, value in own.items() if id(value) not in parts}
+    candidates = {name: value for name, value in public.items() if _is_made_in(module, value)}
+    parts = {id(part) for value in candidates.values() for part in _parts_of(value)}
+    one_name_each = {
+        id(value): name for name, value in candidates.items() if id(value) not in parts
+    }
     names = list(one_name_each.values())
-    found = [name for name in names if _is_strategy(own[name])]
+    found = [name for name in names if _is_strategy(candidates[name])]
     # A file's only function is taken anyway, so that the error says what is wrong with it.
     if not found and not wanted.may_be_helper and len(names) == 1 and names != ["main"]:
         found = names
@@ -119,9 +126,10 @@ def _is_made_in(module: ModuleType, value: Any) -> bool:
 
 
 def _parts_of(value: Any) -> list[object]:
-    """The classes and functions that a strategy is made from. They are no second strategy."""
+    """List the classes and functions that a strategy is made from, which are not candidates."""
     if isinstance(value, type):
         return list(value.__mro__[1:])
+    # These attributes hold what a partial, a numba function or a `UserClass` wraps.
     inner = [getattr(value, name, None) for name in ("func", "py_func", "own", "make")]
     if isinstance(function := getattr(value, "function", None), Function):
         inner.append(function.own)
@@ -134,7 +142,7 @@ def _is_strategy(value: Any) -> bool:
     if isinstance(value, Strategy) or (isinstance(value, type) and issubclass(value, Strategy)):
         return True
     if isinstance(value, type):
-        value = functools.partial(value.__call__, None)
+        value = functools.partial(value.__call__, None)  # None stands for `self`.
     with contextlib.suppress(InvalidInputError):
         return Function(value, "", {}).takes("turn", "game", *FULL)
     return False

@@ -1,10 +1,17 @@
-"""Which value each argument of a user's function is given. docs/strategies.md prints the names."""
+"""Deciding which input each argument of a user's function is given.
+
+An *input* is a value that the toolkit can supply, such as `me` or `moves`; docs/strategies.md lists
+them. An argument with an input's exact name gets that input. The four inputs of a stop rule are
+also recognised by the words in a name (`my_score`), or by their usual order (`a, b, x, y`). The
+input that a name stands for is its *meaning*. A name whose meaning is in doubt is refused.
+"""
 
 import re
 from inspect import Parameter
 
 from thousand.errors import InvalidInputError
 
+# These are the inputs of a stop rule, of a full strategy, and of one that can only be sampled.
 STOP = ("me", "opponent", "turn", "dice_left")
 FULL = ("position", "positions", "moves")
 SAMPLED = ("game", "rng")
@@ -40,43 +47,44 @@ WORDS_IN_PLACE = {
     "dice_left": "left remaining remain rem num",
 }
 # These words may be added to a name, and change nothing.
-_ON_POINTS = "score points pts total sum current player banked"
+_SCORE_WORDS = "score points pts total sum current player banked"
 EXTRA_WORDS = {
-    "me": _ON_POINTS,
-    "opponent": f"{_ON_POINTS} best leading",
+    "me": _SCORE_WORDS,
+    "opponent": f"{_SCORE_WORDS} best leading",
     "turn": "score sum value my current this in round running accumulated acc kept unbanked "
     "pending at_risk so_far",
     "dice_left": "n number of count to roll free available avail in_hand",
 }
 # The usual abbreviations. They show when short names stand in another order.
-_INITIALS = {"me": "m", "opponent": "o", "turn": "t tp ts pt", "dice_left": "n d nd dl"}
-_SHORT = 2  # letters
+_ABBREVIATIONS = {"me": "m", "opponent": "o", "turn": "t tp ts pt", "dice_left": "n d nd dl"}
+_SHORT_NAME_LETTERS = 2
 
 
 def read_arguments(name: str, parameters: list[Parameter]) -> dict[str, str]:
-    """The input for each of the parameters that is to get one. The others keep their defaults."""
+    """Map each parameter's name to its input. A parameter that is left out keeps its default."""
     required = [p for p in parameters if p.default is p.empty or p.name in INPUTS]
     inputs = {p.name: p.name for p in required if p.name in _EXACT_NAMES}
-    if strangers := [p.name for p in required if p.name not in inputs]:
-        if {"observations", "obs", "masks"} & {*strangers}:
+    if unrecognised := [p.name for p in required if p.name not in inputs]:
+        if {"observations", "obs", "masks"} & {*unrecognised}:
             raise InvalidInputError(
                 f"{name!r} looks like a learnt policy; wrap it in from_policy()"
             )
-        numbers = [p for p in required if p.name in STOP or p.name in strangers]
+        numbers = [p for p in required if p.name in STOP or p.name in unrecognised]
         meanings = _read_numbers(numbers)
         if len(set(meanings.values())) < len(numbers):
-            doubtful = next((own for own in strangers if own not in meanings), strangers[0])
+            doubtful = next((own for own in unrecognised if own not in meanings), unrecognised[0])
             raise InvalidInputError(
                 f"{name!r} has no value for its argument {doubtful!r}, whose meaning is in doubt; "
                 f"give one with strategy(..., {doubtful}=...), or use the names "
                 f"{', '.join(_EXACT_NAMES)}"
             )
         inputs |= meanings
-    # A function that sees whole positions has no need of the numbers, so it keeps its defaults.
+    # An optional argument such as `opp=0` gets its input too, unless the function sees whole
+    # positions and so has no need of it.
     if not {"position", "positions", "game"} & inputs.keys():
         for p in parameters:
             if (
-                _holds_a_place(p)
+                _has_placeholder_default(p)
                 and (meaning := _meaning(p.name))
                 and meaning not in inputs.values()
             ):
@@ -84,46 +92,53 @@ def read_arguments(name: str, parameters: list[Parameter]) -> dict[str, str]:
     return {p.name: inputs[p.name] for p in parameters if p.name in inputs}
 
 
-def _holds_a_place(parameter: Parameter) -> bool:
-    """Whether a default is there to be replaced, as in `opp=0`. `others=30` is a setting."""
+def _has_placeholder_default(parameter: Parameter) -> bool:
+    """Check for a default of 0 or None, as in `opp=0`. Any other, as `others=30`, is a setting."""
     return parameter.default is None or (type(parameter.default) is int and parameter.default == 0)
 
 
 def _read_numbers(parameters: list[Parameter]) -> dict[str, str]:
-    """The meanings that are plain, among the arguments for the scores, the turn and the dice."""
+    """Map the names of a stop rule's arguments to their meanings, leaving out doubtful ones."""
     names = [p.name for p in parameters]
     meanings = {name: meaning for name in names if (meaning := _meaning(name))}
     if len(names) != len(STOP) or any(p.kind == p.KEYWORD_ONLY for p in parameters):
         return meanings
-    places = dict(zip(names, STOP, strict=True))
-    for name, place in places.items():
-        fits = _is_made_of(name, place, WORDS_IN_PLACE[place]) or _initial_of(name) == place
+    usual_inputs = dict(zip(names, STOP, strict=True))
+    for name, usual in usual_inputs.items():
+        fits = _is_made_of(name, usual, WORDS_IN_PLACE[usual]) or _abbreviated_input(name) == usual
         if fits and name not in meanings:
-            meanings[name] = place
+            meanings[name] = usual
     # Other short names, and names that are marked as unused, are read by place. That is not so if
     # the order is plainly another, as in `(op, me, a, b)` or `(t, n, a, b)`.
-    in_order = all(places[name] == meaning for name, meaning in meanings.items())
-    all_short = all(len(name.strip("_")) <= _SHORT or name == "opp" for name in names)
+    in_order = all(usual_inputs[name] == meaning for name, meaning in meanings.items())
+    all_short = all(len(name.strip("_")) <= _SHORT_NAME_LETTERS or name == "opp" for name in names)
     taken = {*meanings.values()}
-    for name, place in places.items():
-        if in_order and (all_short or name.startswith("_")) and _initial_of(name) in (None, *taken):
-            meanings.setdefault(name, place)
+    for name, usual in usual_inputs.items():
+        if (
+            in_order
+            and (all_short or name.startswith("_"))
+            and _abbreviated_input(name) in (None, *taken)
+        ):
+            meanings.setdefault(name, usual)
     return meanings
 
 
 def _meaning(name: str) -> str | None:
-    """The input that a name stands for in any place, if there is one."""
+    """Return the input that a name stands for wherever the argument stands, or None."""
     return next((meaning for meaning in STOP if _is_made_of(name, meaning, WORDS[meaning])), None)
 
 
-def _initial_of(name: str) -> str | None:
+def _abbreviated_input(name: str) -> str | None:
     plain = name.lower().strip("_")
-    return next((meaning for meaning in STOP if plain in _INITIALS[meaning].split()), None)
+    return next((meaning for meaning in STOP if plain in _ABBREVIATIONS[meaning].split()), None)
 
 
 def _is_made_of(name: str, meaning: str, words: str) -> bool:
-    """Whether a name holds one of `words`, and nothing but words that go with this meaning."""
-    main = "|".join(words.split())
-    every = f"{WORDS[meaning]} {WORDS_IN_PLACE[meaning]} {EXTRA_WORDS[meaning]}"
-    other = "|".join(every.replace("_", "_?").split())
-    return bool(re.fullmatch(f"(_|{other})*({main})(_|{other})*", name.lower()))
+    """Check that a name holds one of `words`, and otherwise only words that suit this meaning.
+
+    For the meaning `me`, `my_score` and `myTotal` pass, but `my_limit` does not.
+    """
+    required = "|".join(words.split())
+    allowed_words = f"{WORDS[meaning]} {WORDS_IN_PLACE[meaning]} {EXTRA_WORDS[meaning]}"
+    allowed = "|".join(allowed_words.replace("_", "_?").split())
+    return bool(re.fullmatch(f"(_|{allowed})*({required})(_|{allowed})*", name.lower()))

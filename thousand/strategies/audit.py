@@ -33,14 +33,18 @@ from thousand.system.progress import notice, progress
 
 Moves = tuple[Move, ...]
 
-# An audit always goes through the games of so many rolls, and through more if there is time.
+# An audit asks about sampled games with the first number of rolls in all, and goes on towards
+# the second while its time budget lasts.
 # About three rolls give a stop rule one question.
-_LEAST_ROLLS, _MOST_ROLLS = 11_000, 56_000
-_SECONDS, _SHARE = 0.1, 0.1  # There is time for this long, or for this share of the tabulating.
-# Only a really slow strategy gets fewer rolls. Its CPU time does not grow on a busy machine.
+_MIN_ROLLS, _MAX_ROLLS = 11_000, 56_000
+# The budget is a share of the time that the table took to fill, but no less than the minimum.
+_MIN_BUDGET_SECONDS, _BUDGET_SHARE = 0.1, 0.1
+# The audit of a very slow strategy stops early, at either of these limits. The tighter one is on
+# CPU time, so that a busy machine does not shorten audits.
 _SLOW_CPU_SECONDS, _SLOW_SECONDS = 1.5, 10.0
-_OPENINGS = (3,) * 12 + (60,)  # These are the rolls in each game that is played before tabulating.
-_TIE_SHARE = 0.01  # Rounding may decide this share of the moves.
+# Twelve games of 3 rolls and one of 60 are played before the table is filled.
+_OPENING_GAME_ROLLS = (3,) * 12 + (60,)
+_MAX_TIE_SHARE = 0.01  # Rounding may decide this share of the moves.
 _BATCH_SIZES = (2, 7, 63, 1023, 8191)  # These odd sizes reach each branch of a matrix product.
 REPEATS = 20  # A strategy that uses chance hardly gives the same answer so many times.
 _SECONDS_BEFORE_HINT = 2.0
@@ -51,6 +55,7 @@ MIXES_POSITIONS = (
 )
 _USE_RNG = "a strategy that needs chance or memory must take the argument rng or game"
 
+# A brief audit has no time budget, so it asks only about the minimum of rolls.
 is_brief = ContextVar("is_brief", default=False)
 
 
@@ -65,21 +70,22 @@ class Answer(NamedTuple):
 class Audited(Bot):
     """A strategy that decides by the position, and whose table is audited if it is a user's."""
 
+    # This ends the error message if the audit fails.
     likely_cause = f"it may use chance or remember earlier questions; {_USE_RNG}"
     speed_hint = ""  # This is shown if the table takes long to fill.
     vectorized = False  # This says whether one call of the user's code answers many positions.
 
     @abc.abstractmethod
     def decide(self, rules: Rules, position: Position, moves: Moves, **sampled: object) -> Move:
-        """One of two or more legal moves. In a real game, `sampled` holds `game` and `rng`."""
+        """Choose among two or more legal moves. In a real game, `sampled` has `game` and `rng`."""
 
     @abc.abstractmethod
     def fill_table(self, rules: Rules) -> MoveTable:
-        """The table, before any audit."""
+        """Make the table of moves, without auditing it."""
 
     @abc.abstractmethod
     def makes_in_batch(self, rules: Rules, position: Position, move: Move, size: int) -> Flags:
-        """Whether it makes this move, in each row of a batch of copies of the position."""
+        """Ask about `size` copies of a position at once, and say for each if `move` is made."""
 
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
         moves = game.legal_moves()
@@ -108,27 +114,29 @@ class Audited(Bot):
             yield report_and_hint
 
     def functions(self) -> list[Function]:
-        """The user's functions that it is made from."""
+        """Return the user's functions that the strategy is made from."""
         return [self.function] if self.function else []
 
     def remade(self, change: Callable[[Function], Function]) -> Self:
-        """The same strategy, with each of its `functions` changed."""
+        """Return a copy of the strategy, with `change` applied to each of its `functions`."""
         player = copy.copy(self)
         player.function = self.function and change(self.function)
         return player
 
     def answers(self, rules: Rules, table: MoveTable, game: Ints) -> Iterator[Answer]:
-        """Its answers in one game from `sample_games`. Those that agree may be left out."""
+        """Yield its answers in a game from `sample_games`. Those that agree may be left out."""
         for row in game.tolist():
             position, moves, in_table = read_row(rules, table, row)
             if len(moves) > 1:
                 yield Answer(position, self.decide(rules, position, moves), in_table)
 
     def is_excused(self, rules: Rules, answer: Answer) -> bool:
-        """Whether an answer differs from the table only because arrays round a tie another way.
+        """Check whether an answer differs from the table only because of rounding.
 
-        Then mere copies of the position bring out the table's move, and do so every time. Copies
-        cannot do that for a strategy that mixes positions with `np.max` or `np.any`.
+        Arithmetic on arrays may break a tie differently from arithmetic on one position. If so, a
+        batch of identical positions gives the table's move, and does so every time. Such a batch
+        cannot change the answer of a strategy that wrongly mixes positions with `np.max` or
+        `np.any`.
         """
         position, alone, in_table = answer
 
@@ -145,8 +153,8 @@ class Audited(Bot):
 
 
 def read_row(rules: Rules, table: MoveTable, row: list[int]) -> tuple[Position, Moves, Move]:
-    """The position in a row of `sample_games`, its legal moves, and the table's move."""
-    _, mover, other, steps, roll, keep, bank, _ = row
+    """Return the position in a row of `sample_games`, its legal moves, and the table's move."""
+    _game, mover, other, steps, roll, keep, bank, _may_stop = row
     compiled, turn, faces = compile_rules(rules), steps * rules.step, table.classes.rolls[roll]
     mine, theirs = compiled.standings[mover], compiled.standings[other]
     scores = scores_of((mine, theirs), rules)
@@ -161,29 +169,29 @@ Player = TypeVar("Player", bound=Audited)
 def audited(
     player: Player, rules: Rules, fill: Callable[[Player], MoveTable | None]
 ) -> MoveTable | None:
-    """The table that `fill` makes from a strategy, if the strategy then plays as that table says.
+    """Return the table that `fill` makes. Raise if the strategy does not play as that table says.
 
     The user's own object is asked only once copies have shown that questions do not change it.
     """
     copies = functools.partial(player.remade, Function.fresh)
     if all(function.instance is None or function.is_compiled for function in player.functions()):
-        return _checked(copies, rules, fill)
+        return _fill_and_check(copies, rules, fill)
     # Some objects fail, or play differently, once they are copied, as one that compares with `is`.
     try:
-        if (table := _checked(copies, rules, fill)) is None:
+        if (table := _fill_and_check(copies, rules, fill)) is None:
             return None
-        if not _difference(lambda: player, rules, table, [], 0.0):
+        if not _first_difference(lambda: player, rules, table, opening=[], seconds=0.0):
             return table
     except StrategyError as error:
         if error.__cause__ is None:  # The user's code did not raise, so the audit refused it.
             raise
-    return _checked(lambda: player, rules, fill)
+    return _fill_and_check(lambda: player, rules, fill)
 
 
-def _checked(
+def _fill_and_check(
     make: Callable[[], Player], rules: Rules, fill: Callable[[Player], MoveTable | None]
 ) -> MoveTable | None:
-    """Fill a table from one player that `make` gives, and compare it with the play of others."""
+    """Fill a table from one player that `make` gives, and check it against further such players."""
 
     def make_plain() -> Player:
         return make().remade(Function.in_python)
@@ -191,12 +199,18 @@ def _checked(
     generators, player = global_generators(), make()
     # A function's globals and closure cannot be copied, so it is also asked while they are fresh.
     opening = _play_opening(make_plain(), rules)
-    begun = time.monotonic()
+    started = time.monotonic()
     if (table := fill(player)) is None:
         return None
-    seconds = 0.0 if is_brief.get() else max(_SHARE * (time.monotonic() - begun), _SECONDS)
-    first = [Answer(position, move, table.move_at(rules, position)) for position, move in opening]
-    if answer := _difference(make_plain, rules, table, first, seconds):
+    seconds = (
+        0.0
+        if is_brief.get()
+        else max(_BUDGET_SHARE * (time.monotonic() - started), _MIN_BUDGET_SECONDS)
+    )
+    opening_answers = [
+        Answer(position, move, table.move_at(rules, position)) for position, move in opening
+    ]
+    if answer := _first_difference(make_plain, rules, table, opening_answers, seconds):
         what = (
             f"answered the same question differently twice: '{answer.in_table}' for its table of "
             f"moves, and '{answer.alone}' when it was asked alone, as in a game; "
@@ -210,10 +224,14 @@ def _checked(
         def replay(game: Ints) -> list[Answer]:
             return list(plain.answers(rules, table, game))
 
-        yield from (functools.partial(replay, game) for game in _games(rules, table, 0.0))
+        yield from (
+            functools.partial(replay, game) for game in _audit_games(rules, table, seconds=0.0)
+        )
         if threading.active_count() == 1:  # Beside other threads, this would take many repeats.
             yield functools.partial(fill, player)
 
+    # If a global random generator has advanced, the replays tell whether the strategy drew from
+    # it, or another thread did.
     if global_generators() != generators and any_draws(replays()):
         raise StrategyError(
             f"the strategy {name_of(player)!r} draws random numbers, from the module random "
@@ -222,53 +240,53 @@ def _checked(
     return table
 
 
-def _difference(
+def _first_difference(
     make: Callable[[], Audited],
     rules: Rules,
     table: MoveTable,
     opening: list[Answer],
     seconds: float,
 ) -> Answer | None:
-    """An answer that differs from the table, unless all such are rare and come from rounding."""
+    """Return an answer that differs from the table, or None if only a few rounded ties differ."""
 
     def asked() -> Iterator[tuple[Audited, Iterable[Answer], int]]:
         yield make(), opening, len(opening)
-        for game in _games(rules, table, seconds):
+        for game in _audit_games(rules, table, seconds):
             player = make()
             yield player, player.answers(rules, table, game), len(game)
 
-    moves, ties = 0, []
+    move_count, ties = 0, []
     for player, answers, count in asked():
-        moves += count
+        move_count += count
         for answer in answers:
             if answer.alone != answer.in_table:
                 if not player.is_excused(rules, answer):
                     return answer
                 ties.append(answer)
-    return ties[0] if len(ties) > _TIE_SHARE * moves else None
+    return ties[0] if len(ties) > _MAX_TIE_SHARE * move_count else None
 
 
-def _games(rules: Rules, table: MoveTable, seconds: float) -> Iterator[Ints]:
-    """The games that every audit asks about, and then more of them until the `seconds` are up."""
+def _audit_games(rules: Rules, table: MoveTable, seconds: float) -> Iterator[Ints]:
+    """Yield the games that every audit asks about, and then more until the `seconds` are up."""
     standings = np.flatnonzero(compile_rules(rules).real)
-    least = sample_games(table.policy, standings, _LEAST_ROLLS, seed=0)
-    begun, cpu_begun = time.monotonic(), time.thread_time()
-    for game in least:
+    required_games = sample_games(table.policy, standings, _MIN_ROLLS, seed=0)
+    started, cpu_started = time.monotonic(), time.thread_time()
+    for game in required_games:
         yield game
-        cpu_seconds = time.thread_time() - cpu_begun
-        if cpu_seconds > _SLOW_CPU_SECONDS or time.monotonic() - begun > _SLOW_SECONDS:
+        cpu_seconds = time.thread_time() - cpu_started
+        if cpu_seconds > _SLOW_CPU_SECONDS or time.monotonic() - started > _SLOW_SECONDS:
             return
-    if time.monotonic() - begun < seconds:
-        for game in sample_games(table.policy, standings, _MOST_ROLLS - _LEAST_ROLLS, seed=1):
+    if time.monotonic() - started < seconds:
+        for game in sample_games(table.policy, standings, _MAX_ROLLS - _MIN_ROLLS, seed=1):
             yield game
-            if time.monotonic() - begun > seconds:
+            if time.monotonic() - started > seconds:
                 return
 
 
 def _play_opening(player: Audited, rules: Rules) -> list[tuple[Position, Move]]:
-    """The strategy's choices in a few short games against itself, and then in a longer one."""
+    """Return the strategy's choices in a few games against itself, each with its position."""
     choices = []
-    for seed, rolls in enumerate(_OPENINGS):
+    for seed, rolls in enumerate(_OPENING_GAME_ROLLS):
         game = Game(rules, seed=seed)
         for _ in range(rolls):
             if not game.over and game.roll().outcome == "scored":

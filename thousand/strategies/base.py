@@ -1,4 +1,8 @@
-"""What every strategy is, and how the rest of the toolkit asks one for a move or for its table."""
+"""What every strategy is, and how the rest of the toolkit asks one for a move or for its table.
+
+Users subclass `Strategy`. The toolkit turns whatever it is given into a `Bot`, which can also list
+all its moves in a `MoveTable`, for exact results and compiled games.
+"""
 
 import abc
 import copy
@@ -96,18 +100,18 @@ class Bot(Strategy):
         return self.function.memory if self.function else None
 
     def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable | None:
-        """Every move that it can come to make, or None if it must be asked game by game.
+        """Return a table of all its moves, or None if it must be asked game by game.
 
         With more than two `seats`, the table is read by the mover's and the leader's standings.
         """
         return None
 
     def view(self, rules: Rules) -> View:
-        """What its moves may depend on. A strategy gives either this or `groups`."""
+        """Return the parts of a position that it looks at. Override either this or `groups`."""
         return View()
 
     def groups(self, rules: Rules) -> Groups:
-        """The groups of standings that it cannot tell apart."""
+        """Return the groups of standings that it cannot tell apart."""
         return groups_for(compile_rules(rules).board, self.view(rules))
 
     def is_slow(self, rules: Rules) -> bool:
@@ -118,11 +122,11 @@ class Bot(Strategy):
         """Raise if it cannot play under these rules."""
 
     def for_game(self) -> "Bot":
-        """The strategy that plays one seat of one new game. A class gets a new instance."""
+        """Return the player for one seat of a new game. A user's class gets a new instance."""
         return self._separate() if self.function and self.function.make else self
 
     def twin(self) -> "Bot":
-        """The same strategy with a memory of its own, for another seat, thread or environment."""
+        """Return the strategy with its own `memory`, for another seat, thread or environment."""
         return self if self.memory is None else self._separate()
 
     def _separate(self) -> "Bot":
@@ -151,7 +155,7 @@ class Wrapped(Bot):
 
     @abc.abstractmethod
     def wrap(self, player: Bot) -> "Wrapped":
-        """Another player, in the same context."""
+        """Wrap another player in the same context."""
 
     @property
     def memory(self) -> object:
@@ -202,7 +206,7 @@ def name_of(strategy: Strategy) -> str:
 
 
 def describe(position: Position) -> str:
-    """A position as a strategy's author would name it. Counters are shown only if they are set."""
+    """Write a position as a strategy's author would. Counters are shown only if they are set."""
     dice = (
         f"roll={write_dice(position.roll)}" if position.roll else f"dice_left={position.dice_left}"
     )
@@ -211,11 +215,13 @@ def describe(position: Position) -> str:
 
 
 def fault(strategy: Strategy, position: Position, what: str | BaseException) -> StrategyError:
-    """The error for what a strategy did, or raised, at a position."""
+    """Return the error for a strategy's wrong answer, or its exception, at a position."""
     origin = strategy.origin if isinstance(strategy, Bot) else None
     place = origin.place if origin else None
     if isinstance(what, BaseException):
-        place, what = place and (raised_at(what) or place), f"raised {in_short(what)}"
+        if place:  # The line that raised is more useful than the line that defines the strategy.
+            place = raised_at(what) or place
+        what = f"raised {in_short(what)}"
     who = f"{name_of(strategy)!r} ({place})" if place else repr(name_of(strategy))
     return StrategyError(f"the strategy {who}, at {describe(position)}, {what}")
 

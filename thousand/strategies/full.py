@@ -1,4 +1,9 @@
-"""Full strategies, which see the roll and choose among all the legal moves."""
+"""Full strategies, which see the roll and choose among all the legal moves.
+
+The table of such a strategy has a row of moves for each *pair* (a mover's standing and an
+opponent's) and each amount of points in the turn. It is filled only where the strategy's own play
+can lead. The *marks* record those places, for each number of dice left.
+"""
 
 import abc
 import itertools
@@ -28,7 +33,7 @@ class Full(Audited):
 
     @abc.abstractmethod
     def pick(self, rules: Rules, positions: Positions, moves: Moves) -> Ints:
-        """For each position, the place of its move in `moves`."""
+        """Return, for each position, the index of its move in `moves`."""
 
     def decide(self, rules: Rules, position: Position, moves: Moves, **sampled: object) -> Move:
         return moves[int(self.pick(rules, only(position), moves)[0])]
@@ -49,14 +54,19 @@ class Full(Audited):
         builder = Builder(classes.model, compiled.board, groups)
         with self.asking() as report:
             for batch, row_of in builder.batches():
-                longest, lanes = row_of.shape[2], len(groups.others)
-                movers, others = np.repeat(batch, lanes), np.tile(groups.others, len(batch))
-                marks = first_marks(classes.model, len(batch), longest, lanes)
+                longest, opponent_count = row_of.shape[2], len(groups.others)
+                movers, others = (
+                    np.repeat(batch, opponent_count),
+                    np.tile(groups.others, len(batch)),
+                )
+                marks = first_marks(classes.model, len(batch), longest, opponent_count)
                 marks[~compiled.real[batch]] = 0
                 for turn in marked_turns(marks):
-                    reached = (np.hstack(list(marks[:, turn])) & ROLLS) > 0  # by dice and pair
+                    reached = (np.hstack(list(marks[:, turn])) & ROLLS) > 0  # [dice left, pair]
                     pairs = np.flatnonzero(reached.any(axis=0))
-                    rows = self._rows(rules, turn, movers[pairs], others[pairs], reached[:, pairs])
+                    rows = self._move_rows(
+                        rules, turn, movers[pairs], others[pairs], reached[:, pairs]
+                    )
                     row_of.reshape(-1, longest)[pairs, turn] = builder.add(rows)
                     follow_rows(classes.model, builder.index(0).rows, row_of, turn, marks)
                     # Most of the positions have few points, so the share rises quickly at first.
@@ -65,15 +75,21 @@ class Full(Audited):
                 done += len(batch)
         return MoveTable(builder.finish(), classes)
 
-    def _rows(self, rules: Rules, turn: int, movers: Ints, others: Ints, reached: Flags) -> Bytes:
-        """A row of moves for each pair of standings, for the numbers of dice that it `reached`."""
-        compiled, every = compile_rules(rules), standing_arrays(rules)
+    def _move_rows(
+        self, rules: Rules, turn: int, movers: Ints, others: Ints, reached: Flags
+    ) -> Bytes:
+        """Return a row of encoded moves for each pair, with an entry for each class of roll.
+
+        `turn` is in scoring steps. Only the rolls that `reached[dice, pair]` allows are asked
+        about.
+        """
+        compiled, standings = compile_rules(rules), standing_arrays(rules)
         rolls = compiled.classes(self.detail).rolls
         by_class = np.zeros((len(rolls), len(movers)), np.uint8)
         for roll, pairs, moves in self._questions(rules, turn, movers, reached):
             picked = np.zeros(len(pairs), np.int64)
             if len(moves) > 1:
-                mine, theirs = every.at(movers[pairs]), every.at(others[pairs])
+                mine, theirs = standings.at(movers[pairs]), standings.at(others[pairs])
                 positions = positions_of(mine, theirs, turn * rules.step, rolls[roll])
                 picked = self.pick(rules, positions, moves)
             keeps = [offer.faces for offer in compiled.offers[rolls[roll]]]

@@ -23,17 +23,29 @@ from thousand.strategies.arguments import SAMPLED, STOP, read_arguments
 from thousand.system.text import printable
 
 # Code can reach a variable through these without naming it.
-_INDIRECT = {"locals", "vars", "eval", "exec", "_getframe", "currentframe", "f_locals", "stack"}
+_INTROSPECTION_NAMES = {
+    "locals",
+    "vars",
+    "eval",
+    "exec",
+    "_getframe",
+    "currentframe",
+    "f_locals",
+    "stack",
+}
 INSTALLED = ("site-packages", "dist-packages")  # Installed packages lie in such folders.
-_MOST_CHARACTERS = 200  # Only so much of an error's message is shown.
+_MAX_ERROR_LENGTH = 200  # Only so much of an error's message is shown.
 
 
 class Function:
-    """A user's function `own`, which `call` runs on a value for each of its `inputs`, in order.
+    """A user's function, with each of its arguments bound to an input or to a fixed value.
 
-    `fixed` has the values that the user gave, and `read` decides what the other parameters get. If
-    the inputs are the first arguments, `rest` holds all the later ones. If the user gave a class,
-    `own` is an instance, and `make` makes another.
+    `own` is the function as the user wrote it. `inputs` names what it needs from the toolkit, as
+    `read` decides, and `reads` names those that its code may really use. `call` takes a value for
+    each input, in order, and adds the user's `fixed` arguments.
+
+    If the inputs are the first arguments, `rest` holds the values of all the later ones, for a
+    compiled loop to pass. If the user gave a class, `own` is an instance, and `make` makes another.
     """
 
     make: "functools.partial[Any] | None" = None
@@ -53,18 +65,20 @@ class Function:
         if Parameter.VAR_KEYWORD not in kinds:
             for key in fixed.keys() - {p.name for p in named}:
                 raise unknown(f"parameter of {name!r}:", key, [p.name for p in named])
-        self._bound = read(name, [p for p in named if p.name not in fixed])
-        first = [p.name for p in named if p.kind != p.KEYWORD_ONLY][: len(self._bound)]
-        self._by_place = first == list(self._bound)
-        if not self._bound and len(named) < len(parameters) and read is read_arguments:
+        self._input_by_parameter = read(name, [p for p in named if p.name not in fixed])
+        first = [p.name for p in named if p.kind != p.KEYWORD_ONLY][: len(self._input_by_parameter)]
+        self._is_positional = first == list(self._input_by_parameter)
+        if not self._input_by_parameter and len(named) < len(parameters) and read is read_arguments:
             # A function of nothing but *args or **kwargs gets the four inputs of a stop rule.
-            self._bound = dict(zip(STOP, STOP, strict=True))
-            self._by_place = Parameter.VAR_POSITIONAL in kinds
-        self.inputs = tuple(self._bound.values())
+            self._input_by_parameter = dict(zip(STOP, STOP, strict=True))
+            self._is_positional = Parameter.VAR_POSITIONAL in kinds
+        self.inputs = tuple(self._input_by_parameter.values())
         self.rest: tuple[Any, ...] | None = None
-        if self._by_place and kinds <= {Parameter.POSITIONAL_OR_KEYWORD}:
+        if self._is_positional and kinds <= {Parameter.POSITIONAL_OR_KEYWORD}:
             self.rest = tuple(fixed.get(p.name, p.default) for p in named[len(self.inputs) :])
-        self.reads = {value for key, value in self._bound.items() if _may_read(own, key)}
+        self.reads = {
+            value for key, value in self._input_by_parameter.items() if _may_read(own, key)
+        }
         self._bind(own)
 
     @classmethod
@@ -74,25 +88,26 @@ class Function:
         return function
 
     def _bind(self, own: Callable[..., Any]) -> None:
-        self.own, names = own, list(self._bound)
+        self.own, names = own, list(self._input_by_parameter)
         given = functools.partial(own, **self.fixed) if self.fixed else own
         self.call: Callable[..., Any] = given
-        if not self._by_place:
+        if not self._is_positional:
             self.call = lambda *values: given(**dict(zip(names, values, strict=True)))
 
-    def _with(self, own: Callable[..., Any]) -> "Function":
+    def _copy_with(self, own: Callable[..., Any]) -> "Function":
         other = copy.copy(self)
         other._bind(own)
         return other
 
     def takes(self, *inputs: str) -> bool:
+        """Check whether the function takes any of these inputs."""
         return any(name in self.inputs for name in inputs)
 
     def __call__(self, values: Mapping[str, Any]) -> Any:
         return self.call(*[values[name] for name in self.inputs])
 
     def for_each(self, count: int, columns: Mapping[str, Iterable[Any]], **same: Any) -> list[Any]:
-        """The answers to so many questions, whose inputs are in `columns` or the `same` for all.
+        """Return the answers to `count` questions. Each input is in `columns`, or `same` for all.
 
         The list is short if the function raised. The caller then asks one question at a time,
         which is slower, but names the question that went wrong.
@@ -119,12 +134,12 @@ class Function:
         return self.instance if self.takes(*SAMPLED) else None
 
     def separate(self) -> "Function":
-        """The same function on a new instance of its class, or on a copy of its object."""
+        """Return the function on a new instance of its class, or on a copy of its object."""
         if self.make:
-            return self._with(instance_from(self.make))
+            return self._copy_with(instance_from(self.make))
         if inspect.ismethod(self.own):
-            return self._with(types.MethodType(self.own.__func__, copy_of(self.instance)))
-        return self if self.instance is None else self._with(copy_of(self.own))
+            return self._copy_with(types.MethodType(self.own.__func__, copy_of(self.instance)))
+        return self if self.instance is None else self._copy_with(copy_of(self.own))
 
     @property
     def is_compiled(self) -> bool:
@@ -136,7 +151,7 @@ class Function:
 
     def in_python(self) -> "Function":
         """The plain Python behind a compiled function, or else the function itself."""
-        return self._with(_in_plain_python(self.own)) if self.is_compiled else self
+        return self._copy_with(_in_plain_python(self.own)) if self.is_compiled else self
 
 
 def _in_plain_python(compiled: Any) -> Callable[..., Any]:
@@ -190,9 +205,14 @@ def _may_read(function: Callable[..., Any], argument: str) -> bool:
     if not inspect.isfunction(function):
         return True
     code = function.__code__
-    own = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-    if argument not in own or argument in code.co_cellvars or _INDIRECT & set(code.co_names):
+    parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    if (
+        argument not in parameters
+        or argument in code.co_cellvars
+        or _INTROSPECTION_NAMES & set(code.co_names)
+    ):
         return True
+    # One instruction may name two variables, as a tuple.
     mentions = (instruction.argval for instruction in dis.get_instructions(code))
     return any(argument in (m if isinstance(m, tuple) else (m,)) for m in mentions)
 
@@ -224,7 +244,7 @@ def is_library(name: str) -> bool:
 
 
 def raised_at(error: BaseException) -> str | None:
-    """The last line of a user's own file that an error came through."""
+    """Return "file, line N" for the last line of the user's code that an error came through."""
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         return printable(f"{error.filename}, line {error.lineno}")
     for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
@@ -235,11 +255,12 @@ def raised_at(error: BaseException) -> str | None:
 
 
 def in_short(error: BaseException) -> str:
+    """Return an error's type and the start of its message."""
     text = str(error.msg if isinstance(error, SyntaxError) else error)
-    return f"{type(error).__name__}: {printable(text[:_MOST_CHARACTERS])}".removesuffix(": ")
+    return f"{type(error).__name__}: {printable(text[:_MAX_ERROR_LENGTH])}".removesuffix(": ")
 
 
 def described(error: BaseException) -> str:
-    """An error of a user's code, with its file and line if those are known."""
+    """Describe an error in a user's code, with its file and line if those are known."""
     place = raised_at(error)
     return f"{in_short(error)} ({place})" if place else in_short(error)

@@ -1,4 +1,9 @@
-"""The ways in which a stop rule can choose its dice."""
+"""The ways in which a stop rule can choose its dice.
+
+Each way gives the same choice in two forms: `pick` for one position in a game, and `policy` for
+every position at once. `sees_counters` says whether the choice depends on more of the mover's
+standing than the score, such as bolts.
+"""
 
 import functools
 import math
@@ -54,7 +59,7 @@ class FewestTurnsKeeps(Keeps):
         return fewest_turns(rules).best_move(position, moves)
 
     def policy(self, rules: Rules) -> Policy:
-        return greedy_table(fewest_turns(rules), rules, True).policy
+        return greedy_table(fewest_turns(rules), rules, as_keeps=True).policy
 
 
 class RatedKeeps(Keeps):
@@ -96,11 +101,12 @@ class RatedKeeps(Keeps):
 
     def policy(self, rules: Rules) -> Policy:
         model, board, step = compile_rules(rules).model, compile_rules(rules).board, rules.step
+        # Keeps with the same points and dice left are one kind, and each kind is rated only once.
         offered = np.array([model.points, model.dice_left], np.int64)
         (points, dice_left), kind_of = np.unique(offered, axis=1, return_inverse=True)
 
         def ratings(score: int, need: int) -> Floats:
-            """Rate each kind of keep once, wherever it stays short of the goal."""
+            """Rate the keeps that stay short of the goal, as an array by turn points and keep."""
             turns = np.arange(need if self.function.takes("turn") else 1)
             turn, kind = np.nonzero(turns[:, None] + points < need)
             scores = np.full(len(turn), score * step)
@@ -115,7 +121,8 @@ class RatedKeeps(Keeps):
             return best_rated_keeps(model, board, lambda mover: shared)
 
         def ratings_of(mover: int) -> Floats:
-            score = int(board.score[mover])  # Nobody stays on the truck, so it is not asked about.
+            score = int(board.score[mover])
+            # No turn begins on the dump truck, so the function is never shown that score.
             return ratings(0 if is_redirected(board, score) else score, int(board.need[mover]))
 
         return best_rated_keeps(model, board, ratings_of)

@@ -31,14 +31,15 @@ class StandingArrays(NamedTuple):
     def at(self, places: Any) -> "StandingArrays":
         """The standings at these places."""
 
-        def taken(column: Any) -> Any:
+        def gather(column: Any) -> Any:
             # Most counters are never used, and zeros are quicker to make than to gather.
             is_unused = len(places) > len(column) and not column.any()
             return np.zeros(len(places), column.dtype) if is_unused else column.take(places)
 
-        return StandingArrays(*map(taken, self))
+        return StandingArrays(*map(gather, self))
 
     def listed(self) -> list[Standing]:
+        """Return the standings as a list of `Standing` objects."""
         fields = zip(*(column.tolist() for column in self), strict=True)
         # These fields are known to be sound, so the slow `Standing.__new__` is passed over.
         return list(map(tuple.__new__, itertools.repeat(Standing), fields))
@@ -94,6 +95,6 @@ def positions_of(mine: StandingArrays, theirs: StandingArrays, turn: int, roll: 
 
 
 def only(position: Position, copies: int = 1) -> Positions:
-    """Arrays that hold only one position, from the mover's side and with the roll sorted."""
+    """Return `Positions` with `copies` of one position, from the mover's side, the roll sorted."""
     mine, theirs = (StandingArrays.of([standing] * copies) for standing in sides(position))
     return positions_of(mine, theirs, position.turn, tuple(sorted(position.roll)))

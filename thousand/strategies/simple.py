@@ -74,13 +74,15 @@ class ByDice(StopRule):
 
     def stops(self, rules: Rules, question: Question) -> Flags:
         self.check(rules)
-        usual = np.array(self._points or break_even(rules))[question["dice_left"] - 1]
-        limit = usual * (self._greed if compile_rules(rules).board.rising else self._folk_greed)
+        base_threshold = np.array(self._points or break_even(rules))[question["dice_left"] - 1]
+        threshold = base_threshold * (
+            self._greed if compile_rules(rules).board.rising else self._folk_greed
+        )
         if self._chase:
             me, opponent = question["me"], question["opponent"]
             behind = np.maximum(opponent - me, 0) / (rules.target - opponent)
-            limit += np.floor(usual * self._chase * behind / rules.step) * rules.step
-        stops: Flags = question["turn"] >= limit
+            threshold += np.floor(base_threshold * self._chase * behind / rules.step) * rules.step
+        stops: Flags = question["turn"] >= threshold
         return stops
 
 

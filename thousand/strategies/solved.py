@@ -40,7 +40,11 @@ def max_points(rules: Rules) -> Values:
 
 
 class Solved(Bot):
-    """Plays by values: those for the rules in use, or `fixed` ones, which may be of other rules."""
+    """Plays the move that a solver's `Values` rate highest.
+
+    `source` computes the values for whatever rules are in use. If `fixed` values are given, they
+    are used instead, even under rules other than those that they were solved for.
+    """
 
     is_built_in = True
     sees_every_seat = True
@@ -50,39 +54,39 @@ class Solved(Bot):
     ) -> None:
         self.name, self._source, self._fixed = name, source, fixed
 
-    def _made_for(self, rules: Rules) -> Values:
+    def _solve_for(self, rules: Rules) -> Values:
         if self._source is None:
             raise InvalidInputError(f"{self.name!r} belongs to its own rules, and takes no others")
         return self._source(rules)
 
     def check(self, rules: Rules) -> None:
-        if self._fixed is None or (own := self._fixed.rules) is rules:
+        if self._fixed is None or (solved := self._fixed.rules) is rules:
             return
-        if (own.dice, own.target) != (rules.dice, rules.target):
+        if (solved.dice, solved.target) != (rules.dice, rules.target):
             raise InvalidInputError(
-                f"{self.name!r} was solved for {own.dice} dice and a target of {own.target}, "
-                f"and cannot play with {rules.dice} and {rules.target}"
+                f"{self.name!r} was solved for {solved.dice} dice and a target of "
+                f"{solved.target}, and cannot play with {rules.dice} and {rules.target}"
             )
-        if rules.step % own.step:
+        if rules.step % solved.step:
             raise InvalidInputError(
-                f"{self.name!r} knows only scores in steps of {own.step}, not of {rules.step}"
+                f"{self.name!r} knows only scores in steps of {solved.step}, not of {rules.step}"
             )
-        if own.barrel and own.barrel != rules.barrel:
+        if solved.barrel and solved.barrel != rules.barrel:
             raise InvalidInputError(
-                f"{self.name!r} was solved with the barrel at {own.barrel}, and needs it there"
+                f"{self.name!r} was solved with the barrel at {solved.barrel}, and needs it there"
             )
-        if own.barrel and own.barrel_jump != rules.barrel_jump:
-            state = "on" if own.barrel_jump else "off"
+        if solved.barrel and solved.barrel_jump != rules.barrel_jump:
+            state = "on" if solved.barrel_jump else "off"
             raise InvalidInputError(
                 f"{self.name!r} was solved with barrel_jump {state}, and needs it so"
             )
 
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
         self.check(game.rules)
-        now, moves = game.position, game.legal_moves()
-        if len(moves) == 1 or wins(compile_rules(game.rules), now, moves[0]):
+        position, moves = game.position, game.legal_moves()
+        if len(moves) == 1 or wins(compile_rules(game.rules), position, moves[0]):
             return moves[0]
-        return values_for(self, game.rules).best_move(now, moves)
+        return values_for(self, game.rules).best_move(position, moves)
 
     def view(self, rules: Rules) -> View:
         if self._fixed:
@@ -90,43 +94,47 @@ class Solved(Bot):
         return View("standing", "standing" if self._source is optimal else "nothing")
 
     def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable:
-        return greedy_table(values_for(self, rules), rules, False)
+        return greedy_table(values_for(self, rules), rules, as_keeps=False)
 
 
 def values_for(player: Solved, rules: Rules) -> Values:
     """The values that a strategy plays by under these rules."""
-    return player._fixed or player._made_for(rules)
+    return player._fixed or player._solve_for(rules)
 
 
 def tied_to(player: Solved, rules: Rules) -> Solved:
-    """The same kind of strategy, solved for these rules wherever it plays."""
+    """Return the same kind of strategy, fixed to the values of these rules wherever it plays."""
     if player._fixed and player._fixed.rules == rules:
         return player
-    return Solved(player.name, player._source, player._made_for(rules))
+    return Solved(player.name, player._source, player._solve_for(rules))
 
 
 @functools.lru_cache(maxsize=3)
 def greedy_table(values: Values, rules: Rules, as_keeps: bool) -> MoveTable:
-    """The table of the moves that these values favour. A large one of `optimal` is kept on disk."""
+    """Return the table of the moves that these values rate highest.
+
+    With `as_keeps`, the table serves only to choose a stop rule's dice. The table of `optimal` for
+    a large game is cached on disk.
+    """
     compiled = compile_rules(rules)
     model, board, classes = compiled.model, compiled.board, compiled.classes("effects")
     is_optimal = not as_keeps and is_ready(rules) and values is optimal(rules)
-    is_kept = is_optimal and len(compiled.standings) > LARGE
+    is_cached = is_optimal and len(compiled.standings) > LARGE
     key = f"{_TABLE_VERSION} {cache_key(rules)}"
-    if is_kept and (stored := from_arrays(model, board, cache.load("optimal", key) or {})):
+    if is_cached and (stored := from_arrays(model, board, cache.load("optimal", key) or {})):
         return MoveTable(stored, classes)
-    own, scale = values.places(compiled.standings), rules.step // values.rules.step
+    places_in_values, scale = values.places(compiled.standings), rules.step // values.rules.step
     with progress(Message("work.moves")) as report:
         policy = greedy.tabulate(
             model,
             board,
             values.valuation,
-            own,
+            places_in_values,
             scale,
             as_keeps=as_keeps,
             progress=report,
             workers=worker_count(None),
         )
-    if is_kept:
+    if is_cached:
         cache.store("optimal", key, {name: getattr(policy, name) for name in ARRAYS})
     return MoveTable(policy, classes)

@@ -1,4 +1,9 @@
-"""Stop rules: strategies that decide only whether to bank, and leave the dice to their `keeps`."""
+"""Stop rules: strategies that decide only whether to bank, and leave the dice to their `keeps`.
+
+A stop rule is asked a `Question`: about one position during a game, or about many at once while its
+table of moves is filled. `StopRule` holds what all such rules share. `UserStopRule` calls a user's
+function and checks its answers. The methods that serve the audit are explained in `audit.Audited`.
+"""
 
 import abc
 import contextlib
@@ -41,58 +46,64 @@ class StopRule(Audited):
     def __init__(self, name: str, keeps: str = "threshold", takes: Collection[str] = ()) -> None:
         """`takes` names the inputs that the rule needs, such as `me` or `opponent_bolts`."""
         self.name, self.keeps = name, read_keeps(keeps)
-        self._sources = {key: source for key, source in STANDING_INPUTS.items() if key in takes}
+        # This maps an input's name to its side (`MOVER` or `OPPONENT`) and its `Standing` field.
+        self._standing_inputs = {
+            key: source for key, source in STANDING_INPUTS.items() if key in takes
+        }
 
     @abc.abstractmethod
     def stops(self, rules: Rules, question: Question) -> Flags:
-        """Whether to bank, at each of the positions in a question."""
+        """Return whether to bank, for each of the positions in a question."""
 
     def stops_once(self, rules: Rules, question: Question) -> bool:
-        """Whether to bank, for a question about one position."""
+        """Return whether to bank, for a question about one position."""
         return bool(self.stops(rules, question))
 
     def question(self, mine: Standing, theirs: Standing, turn: int, dice_left: int) -> Question:
-        """The question about one position. `turn` includes the keep."""
+        """Build the question about one position. `turn` includes the points of the keep."""
         question = {"turn": turn, "dice_left": dice_left}
-        for name, (side, field) in self._sources.items():
+        for name, (side, field) in self._standing_inputs.items():
             question[name] = getattr(mine if side == MOVER else theirs, field)
         return question
 
     def decide(self, rules: Rules, position: Position, moves: Moves, **sampled: object) -> Move:
         compiled = compile_rules(rules)
-        if reaches_goal(compiled, position, moves[0]):
+        if reaches_goal(compiled, position, moves[0]):  # Such a move is always listed first.
             return moves[0]
         keep = self.keeps.pick(rules, position, moves).keep
         with_keep = [move for move in moves if move.keep == keep]
         roll_on = with_keep[-1]  # A bank is listed before it, if there is one.
         turn = position.turn + roll_on.points
+        # There is no choice if the keep allows one move, or if a bank would hit the dump truck.
         if len(with_keep) == 1 or is_redirected(compiled.board, (position.me + turn) // rules.step):
             return roll_on
         question = self.question(*sides(position), turn, roll_on.dice_left) | sampled
         return with_keep[0] if self.stops_once(rules, question) else roll_on
 
     def fields_read(self, side: int) -> list[str]:
-        """The fields of the mover's or the opponent's standing that can change the rule's move."""
+        """Return the fields of one side's standing that can change the rule's move."""
         if side == MOVER and self.keeps.sees_counters:
             return list(Standing._fields)
-        reads = self.function.reads if self.function else self._sources
-        sources = [source for name, source in self._sources.items() if name in reads]
+        reads = self.function.reads if self.function else self._standing_inputs
+        sources = [source for name, source in self._standing_inputs.items() if name in reads]
         return [field for owner, field in sources if owner == side]
 
     def groups(self, rules: Rules) -> Groups:
-        """Standings share a group if they agree in the fields that the rule reads."""
-        every = standing_arrays(rules)
-        mine, theirs = self.fields_read(MOVER), self.fields_read(OPPONENT)
-        opponent = every.labels(theirs) if theirs else "nothing"
-        return grouped(compile_rules(rules).board, every.labels(mine), opponent)
+        """Group the standings that agree in every field that the rule reads."""
+        standings = standing_arrays(rules)
+        mover_fields, opponent_fields = self.fields_read(MOVER), self.fields_read(OPPONENT)
+        opponent = standings.labels(opponent_fields) if opponent_fields else "nothing"
+        return grouped(compile_rules(rules).board, standings.labels(mover_fields), opponent)
 
     def fill_table(self, rules: Rules) -> MoveTable:
-        every = standing_arrays(rules)
+        """Make the table of keeps, and then ask `stops` wherever the rule has a choice."""
+        standings = standing_arrays(rules)
 
         def ask(movers: Ints, others: Ints, steps: int, dice_left: Ints) -> Flags:
+            """`movers` and `others` number the standings. `steps` is the turn in scoring steps."""
             question = {"turn": np.full(len(movers), steps * rules.step), "dice_left": dice_left}
-            for name, (side, field) in self._sources.items():
-                question[name] = getattr(every, field)[movers if side == MOVER else others]
+            for name, (side, field) in self._standing_inputs.items():
+                question[name] = getattr(standings, field)[movers if side == MOVER else others]
             return self.stops(rules, question)
 
         keeps = self.keeps.policy(rules)
@@ -118,14 +129,18 @@ class StopRule(Audited):
         return player
 
     def answers(self, rules: Rules, table: MoveTable, game: Ints) -> Iterator[Answer]:
-        """Ask only about the banks, which is much quicker, unless the keeps are the user's too."""
+        """Yield the answers in one sampled game that differ from the table.
+
+        Only the decisions to bank are checked, which is much quicker, unless the keeps also come
+        from a user's function.
+        """
         if isinstance(self.keeps, RatedKeeps):
             yield from super().answers(rules, table, game)
             return
         standings, model = compile_rules(rules).standings, table.policy.model
         points, dice_left, step = model.points.data, model.dice_left.data, rules.step
         for row in game[game[:, samples.MAY_STOP] > 0].tolist():
-            _, mover, other, steps, _, keep, bank, _ = row
+            _game, mover, other, steps, _roll, keep, bank, _may_stop = row
             mine, theirs, turn = standings[mover], standings[other], (steps + points[keep]) * step
             if self.stops_once(rules, self.question(mine, theirs, turn, dice_left[keep])) != bank:
                 position, _, in_table = read_row(rules, table, row)
@@ -133,7 +148,7 @@ class StopRule(Audited):
 
 
 class UserStopRule(StopRule):
-    """A user's stop rule. It is asked afresh for every result, since it may have been edited."""
+    """A user's stop rule. Its table is never cached, since the function may have been edited."""
 
     function: Function
 
@@ -157,8 +172,13 @@ class UserStopRule(StopRule):
         self.likely_cause = f"{MIXES_POSITIONS}; or {self.likely_cause}"
 
     def stops(self, rules: Rules, question: Question) -> Flags:
+        """Ask about many positions in the quickest way that the function allows.
+
+        The ways are one call on arrays, a compiled loop, and a Python loop. If the loops fail, the
+        positions are asked one by one, so that the error can name the position at fault.
+        """
         if self.vectorized:
-            return self._on_arrays(question | {"rules": rules}, len(question["turn"]))
+            return self._call_on_arrays(question | {"rules": rules}, len(question["turn"]))
         function, count = self.function, len(question["turn"])
         with contextlib.suppress(Exception):
             if function.rest is not None and callback.is_compiled(function.own):
@@ -166,17 +186,24 @@ class UserStopRule(StopRule):
                 columns = tuple(question[name] for name in function.inputs)
                 callback.loop_over(function.own)(columns, function.rest, answers)
                 return answers
+        # An array's `data` yields plain Python numbers, as the function gets in a real game.
         values = {name: column.data for name, column in question.items()}
-        found = function.for_each(count, values, rules=rules)
-        if len(found) == count and set(map(type, found)) <= {bool, np.bool_}:
-            return np.array(found, np.bool_)
-        singles = ({name: values[name][place] for name in values} for place in range(count))
-        return np.array([self.stops_once(rules, single) for single in singles])
+        results = function.for_each(count, values, rules=rules)
+        if len(results) == count and set(map(type, results)) <= {bool, np.bool_}:
+            return np.array(results, np.bool_)
+        single_questions = (
+            {name: values[name][place] for name in values} for place in range(count)
+        )
+        return np.array([self.stops_once(rules, single) for single in single_questions])
 
     def stops_once(self, rules: Rules, question: Question) -> bool:
         if self.vectorized:
-            arrays = {n: np.array([v]) for n, v in question.items() if n not in ("game", "rng")}
-            return bool(self._on_arrays(question | arrays | {"rules": rules}, 1)[0])
+            arrays = {
+                name: np.array([value])
+                for name, value in question.items()
+                if name not in ("game", "rng")
+            }
+            return bool(self._call_on_arrays(question | arrays | {"rules": rules}, 1)[0])
         try:
             answer = self.function(question | {"rules": rules})
         except (Exception, SystemExit) as error:
@@ -186,7 +213,8 @@ class UserStopRule(StopRule):
             raise self._fault(question, what)
         return bool(answer)
 
-    def _on_arrays(self, question: Question, count: int) -> Flags:
+    def _call_on_arrays(self, question: Question, count: int) -> Flags:
+        """Call a vectorized function on `count` positions. One answer may stand for them all."""
         try:
             answer = self.function(question)
             answers = np.asarray(answer)
@@ -198,14 +226,16 @@ class UserStopRule(StopRule):
         return answers if answers.ndim else np.full(count, answers)
 
     def _fault(self, question: Question, what: str | BaseException) -> StrategyError:
-        """The error for what happened at the first position of a question."""
+        """Return the error for a wrong answer or an exception, at the question's first position."""
 
-        def first(name: str) -> Any:
+        def first_value(name: str) -> Any:
             return np.ravel(question[name])[0].item()
 
-        fields: tuple[dict[str, Any], ...] = {}, {}
-        for name, (side, field) in self._sources.items():
-            fields[side][field] = first(name)
-        scores = [Standing(**own) for own in fields]
-        position = Position(scores=scores, turn=first("turn"), dice_left=first("dice_left"))
+        fields_by_side: tuple[dict[str, Any], ...] = {}, {}
+        for name, (side, field) in self._standing_inputs.items():
+            fields_by_side[side][field] = first_value(name)
+        scores = [Standing(**fields) for fields in fields_by_side]
+        position = Position(
+            scores=scores, turn=first_value("turn"), dice_left=first_value("dice_left")
+        )
         return fault(self, position, what)

@@ -8,8 +8,8 @@ from thousand.strategies.base import Bot, MoveTable, name_of
 from thousand.system import memory
 
 _SCRATCH_ENTRIES = 1 << 24  # A table is filled in batches of this size.
-_PLAN_BYTES, _CHANCE_BYTES = 4, 8  # for each entry
-SIMULATE = "simulate will measure it"
+_PLAN_BYTES, _CHANCE_BYTES = 4, 8  # An entry takes this much in a table, and in its outcomes.
+SIMULATE = "simulate will measure it"  # This is the usual advice when there is no exact table.
 
 
 def table_entries(strategy: Bot, rules: Rules) -> int:
@@ -18,7 +18,7 @@ def table_entries(strategy: Bot, rules: Rules) -> int:
 
 
 def table_bytes(strategy: Bot, rules: Rules) -> tuple[int, int]:
-    """The most memory that is needed to make a strategy's table, and to keep its outcomes."""
+    """Return the most bytes needed to make a strategy's table, and those to keep its outcomes."""
     entries = table_entries(strategy, rules)
     # While it is filled, an entry has two row numbers, and a mark for each number of dice.
     scratch = min(2 * entries, _SCRATCH_ENTRIES) * (2 * _PLAN_BYTES + rules.dice)
@@ -53,7 +53,7 @@ def table_of(
 
 
 def exact_table(strategy: Bot, rules: Rules, remedy: str = SIMULATE) -> MoveTable:
-    """A strategy's table, for work that cannot be sampled. The `remedy` ends a refusal."""
+    """Return a strategy's table for exact work, or raise an error that ends with `remedy`."""
     if strategy.is_exact and (table := table_of(strategy, rules, however_slow=True)):
         return table
     raise InvalidInputError(

@@ -14,7 +14,7 @@ from thousand.strategies.functions import copy_of, described, instance_from, par
 
 
 class UserClass(Bot):
-    """An object of a user's own subclass. With `make`, each game gets a new one."""
+    """Adapts `own`, an object of a user's subclass. With `make`, each game gets a new object."""
 
     def __init__(self, own: Strategy, make: "functools.partial[Any] | None" = None) -> None:
         self.name, self.own, self.make = name_of(own), own, make
@@ -40,14 +40,14 @@ class UserClass(Bot):
             raise StrategyError(f"{self.name!r} raised {described(error)} in new_game") from error
 
     def for_game(self) -> Bot:
-        player = self if self.make is None else self._with(instance_from(self.make))
+        player = self if self.make is None else self._copy_with(instance_from(self.make))
         player.new_game()
         return player
 
     def twin(self) -> Bot:
-        return self if self.make else self._with(copy_of(self.own))
+        return self if self.make else self._copy_with(copy_of(self.own))
 
-    def _with(self, own: Strategy) -> "UserClass":
+    def _copy_with(self, own: Strategy) -> "UserClass":
         other = copy.copy(self)
         other.own = own
         return other

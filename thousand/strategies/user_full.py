@@ -1,4 +1,10 @@
-"""Users' functions that choose among the legal moves: on arrays, or one position at a time."""
+"""Users' functions that choose among the legal moves: on arrays, or one position at a time.
+
+Asking a one-position function about every pair of standings is too slow in most games. So
+`OneByOne` first tries it with the opponent hidden (`_WithoutOpponent`). If the function never looks
+for the opponent, one answer holds for all opponents. If it does, `WithheldError` ends the attempt.
+A *place* is a move's index in `moves`.
+"""
 
 import contextlib
 from typing import Any
@@ -121,34 +127,38 @@ class OneByOne(Full):
         if self.function.takes("game", "rng"):
             return None
 
-        def with_opponents(own: OneByOne) -> MoveTable | None:
-            sees_more = seats > 2 and self.function.takes("position")
+        def with_opponents(player: OneByOne) -> MoveTable | None:
+            sees_other_seats = seats > 2 and self.function.takes("position")
             is_small = self.view(rules).opponent != "nothing"
-            return own.fill_table(rules) if is_small and not sees_more else None
+            return player.fill_table(rules) if is_small and not sees_other_seats else None
 
         try:
             return audited(
-                self, rules, lambda own: own._without_opponent(rules) or with_opponents(own)
+                self,
+                rules,
+                lambda player: player._without_opponent(rules) or with_opponents(player),
             )
         except WithheldError:
             return audited(self, rules, with_opponents)
 
     def _without_opponent(self, rules: Rules) -> MoveTable | None:
-        """The table, if the function never asks about an opponent."""
+        """Return the table, or None if the function asks about an opponent."""
         withheld = self.function.reads & _OPPONENT_INPUTS
         # A function that never asks for the roll is asked once for all rolls with the same keeps.
         for detail in ("keeps", "faces"):
-            if withheld <= {"roll"}:
-                blind = _Blind(self, detail)
+            if withheld <= {"roll"}:  # It has wanted nothing that is hidden, or only the roll.
+                attempt = _WithoutOpponent(self, detail)
                 with contextlib.suppress(WithheldError):
-                    return blind.fill_table(rules)
-                withheld = blind.asked
+                    return attempt.fill_table(rules)
+                withheld = attempt.asked
         return None
 
     def is_excused(self, rules: Rules, answer: Answer) -> bool:
-        """Raise `WithheldError` if it steadily plays a `Watched` position unlike the real one.
+        """Excuse no difference, but raise `WithheldError` if hiding the opponent caused it.
 
-        A function that tests the type of `position.scores` does, although it is honest.
+        An honest function may play a `Watched` position unlike the real one, for example if it
+        tests the type of `position.scores`. The error makes `tabulate` try again with real
+        positions.
         """
 
         def always_makes(player: Full, move: Move) -> bool:
@@ -156,15 +166,15 @@ class OneByOne(Full):
             return all(asked)
 
         try:
-            is_watched = always_makes(_Blind(self, "faces"), answer.in_table)
+            table_matches_watched = always_makes(_WithoutOpponent(self, "faces"), answer.in_table)
         except WithheldError:
             return False
-        if is_watched and always_makes(self, answer.alone):
+        if table_matches_watched and always_makes(self, answer.alone):
             raise WithheldError
         return False
 
 
-class _Blind(Full):
+class _WithoutOpponent(Full):
     """Asks a function about positions with no opponent. Raises `WithheldError` if it wants more."""
 
     speed_hint = OneByOne.speed_hint
@@ -192,7 +202,8 @@ class _Blind(Full):
         with contextlib.suppress(ValueError):
             picked = _places(moves, function.for_each(count, columns, **same))
         if len(picked) < count and not self.asked:
-            # Real positions will name the fault. If they show none, the watching caused it.
+            # The function failed. Asking with real positions raises a clear error if it is at
+            # fault. If that passes, it failed only because the opponent was hidden.
             self._player.pick(rules, positions, moves)
             self.asked.add("opponent")
         if self.asked:
@@ -205,6 +216,6 @@ def _places(moves: Moves, answers: list[Any]) -> list[int]:
     known = {id(move): place for place, move in enumerate(moves)}
     places = [known.get(id(answer), -1) for answer in answers]
     if -1 in places:
-        any_bank = Move(bank=True)
+        any_bank = Move(bank=True)  # A bank that names no dice means the first one listed.
         places = [0 if a == any_bank and moves[0].bank else moves.index(a) for a in answers]
     return places

@@ -30,14 +30,14 @@ class Watched(Position):
 
     @staticmethod
     def of(standing: Standing, turn: int, dice: int, roll: Faces | None, asked: set[str]) -> Any:
-        position, put = object.__new__(Watched), object.__setattr__
-        put(position, "me", standing.score)
-        put(position, "to_move", 0)
-        put(position, "turn", turn)
-        put(position, "dice_left", dice)
-        put(position, "_standing", standing)
-        put(position, "_roll", roll)
-        put(position, "_asked", asked)
+        position, set_field = object.__new__(Watched), object.__setattr__
+        set_field(position, "me", standing.score)
+        set_field(position, "to_move", 0)
+        set_field(position, "turn", turn)
+        set_field(position, "dice_left", dice)
+        set_field(position, "_standing", standing)
+        set_field(position, "_roll", roll)
+        set_field(position, "_asked", asked)
         return position
 
     @property
@@ -65,6 +65,7 @@ class _FirstOnly(Sequence[Any]):
     def _refuse(self, *_: object) -> NoReturn:
         _refuse(self._asked, "opponent")
 
+    # Any other use could reveal the other seats, so it counts as asking for the opponent.
     __len__ = __iter__ = __eq__ = __hash__ = __repr__ = __reduce_ex__ = _refuse
     __class__ = property(_refuse)
 

@@ -13,13 +13,13 @@ from typing import Any
 from thousand._version import __version__
 from thousand.errors import InvalidInputError, ThousandError, require_extra, warn
 
-_PATIENCE = 2.0  # While a task waits, we look for workers after this many seconds.
+_WORKER_CHECK_SECONDS = 2.0  # While a task waits, we check this often that there are workers.
 
 
 class Cluster(Executor):
     """An executor over a Dask client.
 
-    Dask's own would answer a repeated task from memory, and log errors when tasks are cancelled.
+    Dask's own executor would reuse the result of a repeated task, and log errors on cancelling.
     """
 
     def __init__(self, client: Any, options: dict[str, Any]) -> None:
@@ -27,8 +27,8 @@ class Cluster(Executor):
         if client.scheduler is None:
             raise InvalidInputError("the Dask client has been closed")
         self._address = client.scheduler.address
-        self._next_look, self._has_warned = time.monotonic() + _PATIENCE, False
-        with self._reporting_loss():
+        self._next_check, self._has_warned = time.monotonic() + _WORKER_CHECK_SECONDS, False
+        with self._reporting_lost_connection():
             found = client.get_versions(packages=["thousand"])
         _check_versions("The Dask scheduler", found["scheduler"], client.run_on_scheduler)
         for address, versions in found["workers"].items():
@@ -46,14 +46,15 @@ class Cluster(Executor):
         return cls(client, getattr(executor, "_kwargs", {}))
 
     def submit(self, function: Callable[..., Any], /, *arguments: Any, **_: Any) -> Any:
-        with self._reporting_loss():
+        with self._reporting_lost_connection():
             return _Task(self, self._client.submit(function, *arguments, **self._options))
 
     def outcome_of(self, future: Any, timeout: float | None) -> Any:
+        """Return a Dask future's result, and turn Dask's own failures into short errors."""
         from distributed import KilledWorker
 
         if not future.done():
-            self._look_for_workers()
+            self._warn_if_no_workers()
         try:
             return future.result(timeout)
         except KilledWorker:
@@ -62,28 +63,28 @@ class Cluster(Executor):
             ) from None
         except CancelledError:
             if self._client.status != "running":
-                raise self._lost() from None
+                raise self._connection_error() from None
             raise ThousandError(f"the Dask scheduler at {self._address} gave up a task") from None
 
-    def _look_for_workers(self) -> None:
-        if self._has_warned or time.monotonic() < self._next_look:
+    def _warn_if_no_workers(self) -> None:
+        if self._has_warned or time.monotonic() < self._next_check:
             return
-        self._next_look = time.monotonic() + _PATIENCE
-        with self._reporting_loss():
+        self._next_check = time.monotonic() + _WORKER_CHECK_SECONDS
+        with self._reporting_lost_connection():
             self._has_warned = not self._client.nthreads()
         if self._has_warned:  # This is no error, as a cluster may start workers on demand.
             warn(f"the Dask scheduler at {self._address} has no workers; waiting for one")
 
     @contextlib.contextmanager
-    def _reporting_loss(self) -> Iterator[None]:
+    def _reporting_lost_connection(self) -> Iterator[None]:
         try:
             yield
         except Exception as error:
             if isinstance(error, OSError | CancelledError) or self._client.status != "running":
-                raise self._lost() from None
+                raise self._connection_error() from None
             raise
 
-    def _lost(self) -> ThousandError:
+    def _connection_error(self) -> ThousandError:
         return ThousandError(f"the connection to the Dask scheduler at {self._address} was lost")
 
 
@@ -114,13 +115,16 @@ def _own_version() -> str:
 def _check_versions(who: str, versions: Any, run: Callable[[Callable[[], str]], Any]) -> None:
     """Refuse another version of Python or Thousand, since our tasks are pickled with bytecode."""
     packages = versions.get("packages", {})
-    python, ours = str(packages.get("python")).split(".")[:2], platform.python_version_tuple()[:2]
-    if tuple(python) != ours:
+    their_python, our_python = (
+        str(packages.get("python")).split(".")[:2],
+        platform.python_version_tuple()[:2],
+    )
+    if tuple(their_python) != our_python:
         raise InvalidInputError(
-            f"{who} runs Python {'.'.join(python)}, and needs {'.'.join(ours)}, as here"
+            f"{who} runs Python {'.'.join(their_python)}, and needs {'.'.join(our_python)}, as here"
         )
     if (found := packages.get("thousand")) != __version__:
-        with contextlib.suppress(Exception):  # Dask cannot tell the version of a clone.
+        with contextlib.suppress(Exception):  # Dask cannot tell the version of a git checkout.
             found = run(_own_version)
     if found != __version__:
         has = f"has Thousand {found}" if found else "cannot import Thousand"

@@ -42,7 +42,7 @@ class _GlobalsOf:
 
 
 def _reduce(value: Any, modules: Collection[ModuleType]) -> Any:
-    """The way to pickle what cloudpickle cannot, or None for anything else."""
+    """Return a `__reduce__` tuple for a value that cloudpickle cannot handle, or else None."""
     if sys.version_info >= (3, 14) and isinstance(value, FunctionType):
         from annotationlib import Format, get_annotations
 
@@ -58,7 +58,7 @@ def _reduce(value: Any, modules: Collection[ModuleType]) -> Any:
     if isinstance(value, functools.cached_property):
         return type(value), (value.func,), {"attrname": value.attrname}
     if isinstance(value, io.IOBase) and value.closed:  # `with open(...) as file` leaves one behind.
-        return type(None), ()
+        return type(None), ()  # A closed file is unpickled as None.
     return None
 
 

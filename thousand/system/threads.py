@@ -11,7 +11,7 @@ from thousand.errors import whole_number
 Result = TypeVar("Result")
 
 MAX_WORKERS = 256
-_SLICE = 0.1  # Waits last this many seconds at a time, since Ctrl-C cannot end one on Windows.
+_WAIT_SECONDS = 0.1  # Each wait is this short, since Ctrl-C cannot interrupt one on Windows.
 
 
 def cores() -> int:
@@ -31,7 +31,7 @@ def worker_count(workers: int | None) -> int:
 @contextlib.contextmanager
 def holding(lock: Any) -> Iterator[None]:
     """Hold a lock, and wait for it in a way that Ctrl-C can interrupt on any system."""
-    while not lock.acquire(timeout=_SLICE):
+    while not lock.acquire(timeout=_WAIT_SECONDS):
         pass
     try:
         yield
@@ -43,6 +43,6 @@ def result_of(future: Future[Result], waiting: Callable[[], None] = lambda: None
     """Wait for a future's result in a way that Ctrl-C can interrupt on any system."""
     while not future.done():
         with contextlib.suppress(Exception):  # The task's own error is raised below.
-            future.result(timeout=_SLICE)
+            future.result(timeout=_WAIT_SECONDS)
         waiting()
     return future.result()

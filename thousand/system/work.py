@@ -18,8 +18,8 @@ from thousand.system.threads import holding, result_of
 Result = TypeVar("Result")
 Task = Callable[[], Result]
 
-_AHEAD = 1024  # An executor is given at most this many tasks at a time.
-_making = threading.Lock()
+_MAX_PENDING_TASKS = 1024  # An executor is given at most this many tasks at a time.
+_cache_lock = threading.Lock()
 _this_thread = threading.local()
 
 
@@ -51,7 +51,9 @@ def results(
     """
     if executor is not None:
         yield from _in_order(
-            (executor.submit(_run_serialized, serialize(t)) for t in tasks), _AHEAD, waiting
+            (executor.submit(_run_serialized, serialize(t)) for t in tasks),
+            _MAX_PENDING_TASKS,
+            waiting,
         )
     elif workers == 1:
         yield from (task() for task in tasks)
@@ -68,13 +70,19 @@ def results(
 
 
 def unless_abandoned(done: float) -> None:
-    """A `Progress` that ends a long task once nobody waits for it, as after Ctrl-C."""
+    """Raise if nobody waits for this thread's task any more, as after Ctrl-C.
+
+    It has the form of a `Progress`, so a long task calls it whenever it reports.
+    """
     if hasattr(_this_thread, "abandoned") and _this_thread.abandoned.is_set():
         raise CancelledError
 
 
-def _in_order(futures: Iterator[Any], ahead: int, waiting: Callable[[], None]) -> Iterator[Any]:
-    queue = collections.deque(itertools.islice(futures, ahead))
+def _in_order(
+    futures: Iterator[Any], max_pending: int, waiting: Callable[[], None]
+) -> Iterator[Any]:
+    """Yield the futures' results in order, with at most `max_pending` submitted at a time."""
+    queue = collections.deque(itertools.islice(futures, max_pending))
     try:
         while queue:
             waiting()
@@ -89,14 +97,15 @@ def _in_order(futures: Iterator[Any], ahead: int, waiting: Callable[[], None]) -
 def once_per_worker(make: Task[Result]) -> Task[Result]:
     """Wrap a task so that each worker runs it once, and then gives the same result again."""
     # The token keeps a worker from reusing what it made of a function that has since changed.
-    return functools.partial(_made_here, serialize((secrets.token_hex(), make)))
+    return functools.partial(_run_once, serialize((secrets.token_hex(), make)))
 
 
-def _made_here(serialized: bytes) -> Any:
-    with holding(_making):
-        return _make(serialized)
+def _run_once(serialized: bytes) -> Any:
+    with holding(_cache_lock):
+        return _run_cached(serialized)
 
 
 @functools.lru_cache(maxsize=1)
-def _make(serialized: bytes) -> Any:
-    return pickle.loads(serialized)[1]()
+def _run_cached(serialized: bytes) -> Any:
+    _token, task = pickle.loads(serialized)
+    return task()
