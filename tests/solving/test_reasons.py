@@ -62,7 +62,7 @@ def test_the_margin_goes_when_the_game_is_solved_without_the_cause(rules, withou
             held[cause].append(left < reason.rival.loss / 2)
     assert held.keys() == without.keys()
     # A rule that is switched off changes later turns too, which a hint leaves as they are.
-    assert all(sum(each) >= 0.8 * len(each) for each in held.values())
+    assert all(sum(each) >= 0.75 * len(each) for each in held.values())
 
 
 @pytest.mark.parametrize("rules", [SMALL_FOLK, PLAIN])

@@ -21,17 +21,19 @@ def any_draws(replays: Iterable[Callable[[], object]]) -> bool:
     """Whether one of these actions draws from a global generator, which other threads may use too.
 
     Beside other threads, the generators must move every time that the action is repeated, and must
-    be seen to rest in several pauses of the same length. If they never rest, nothing is blamed.
+    be seen to rest in several pauses of the same length. If they seldom rest, nothing is blamed.
     """
     deadline = time.monotonic() + _PATIENCE
     for replay in replays:
-        rests, begun = 0, time.monotonic()
+        rests, restless, begun = 0, 0, time.monotonic()
         while _draws_during(replay):
             if threading.active_count() == 1 or rests == _RESTS:
                 return True
             if not _draws_during(functools.partial(time.sleep, time.monotonic() - begun)):
                 rests += 1
-            elif time.monotonic() > deadline:
+            else:
+                restless += 1
+            if restless > rests and time.monotonic() > deadline:
                 return False
             begun = time.monotonic()
     return False
