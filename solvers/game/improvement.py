@@ -56,7 +56,6 @@ _FIRST_GUESS_ERROR = 0.25
 _LEAST_ROUGH_ERROR = 0.01  # A rough round skips most positions, so it never reports less than this.
 _SLACK_SHARE = 1e-4  # The slack is at most this share of the last error.
 _SLACK_TAPER = 1e4  # Once the error is below 1 / this, the slack falls with the error's square.
-_ENDGAME_SWEEPS_ABOVE = 1e-5  # With a greater error, `cheap_passes` also sweeps the endgame.
 # Cheap passes stop when their change is a share of the error. The share is the error's square root
 # over the divisor, within these bounds. They need never go below the aim over `_AIM_DIVISOR`.
 _STOP_DIVISOR, _LEAST_STOP_SHARE, _MOST_STOP_SHARE = 8, 2e-5, 0.02
@@ -167,7 +166,7 @@ class Rounds:
                 break
             share = min(_MOST_STOP_SHARE, max(math.sqrt(error) / _STOP_DIVISOR, _LEAST_STOP_SHARE))
             enough = max(error * share, aim / _AIM_DIVISOR)
-            self.cheap_passes(enough, slack if error > _ENDGAME_SWEEPS_ABOVE else None)
+            self.cheap_passes(enough, slack)
         return errors[-1], len(errors) - 1
 
     def error_of_other(self) -> float:
@@ -179,18 +178,17 @@ class Rounds:
         one_pass(silent)
         return float(np.abs(copy - self.chances).max())
 
-    def cheap_passes(self, enough: float, slack: float | None) -> None:
+    def cheap_passes(self, enough: float, slack: float) -> None:
         """Make cheap passes until their change is small `enough`.
 
         Near the end of a game the best moves swing with the opponent's, and rounds can go in
-        circles. So if a `slack` is given, those few turns are swept before every cheap pass.
+        circles. So those few turns are swept before every cheap pass.
         """
         board = self.board
         lowest = int(board.score.max()) * 7 // 8  # The endgame is the top eighth of the scores.
         self.mixer.new_operator()
         for _ in range(_MOST_CHEAP_PASSES):
-            if slack:
-                self.full_pass(slack, board.order[board.score[board.order] >= lowest], lowest)
+            self.full_pass(slack, board.order[board.score[board.order] >= lowest], lowest)
             self.cheap_pass(lambda _: self.progress(self.done))
             if not self.mixer.note() > enough:
                 break
