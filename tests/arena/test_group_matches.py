@@ -34,6 +34,7 @@ def test_reference_races(names, wins):
     assert result.overall == pytest.approx(np.mean(result.by_seat, axis=1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("names", "rules", "wins", "games"),
     [

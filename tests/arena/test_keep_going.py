@@ -43,6 +43,7 @@ def none_left(folder):
     return False
 
 
+@pytest.mark.slow
 def test_the_rest_play_as_if_the_broken_had_never_entered(cli):
     write_files(cli.folder / "c", GOOD | {name: code for name, (code, _) in BAD.items()})
     flags = "--keep-going", "--timeout", 2, "--games", 20, "--seed", 1, "--target", 100

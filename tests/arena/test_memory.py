@@ -39,6 +39,7 @@ def pools():
         yield None, threads, spawned
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*earlier games")
 @pytest.mark.parametrize("make", [Moody, Forgetful, lambda: Moody])
 def test_a_seed_gives_the_same_result_everywhere(pools, make):

@@ -18,6 +18,7 @@ def hold(turn, dice_left, *, many, few):
     return turn >= (many if dice_left > 2 else few)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [SHORT, pytest.param(None, marks=pytest.mark.slow)])
 def test_tune_finds_the_grid_s_best_in_a_fifth_of_its_matches(rules):
     most = 130 if rules else 300
@@ -30,6 +31,7 @@ def test_tune_finds_the_grid_s_best_in_a_fifth_of_its_matches(rules):
     assert th.match(found.strategy, "optimal", rules).overall == found.overall
 
 
+@pytest.mark.slow
 def test_tune_takes_ten_parameters_fractions_a_list_and_an_executor():
     def limits(me, turn, dice_left, **own):
         return turn >= own[f"{'late' if me > 50 else 'early'}{dice_left}"]

@@ -14,6 +14,9 @@ from tests.helpers.brute_force import from_the_start, small_rules, value_iterati
 from tests.helpers.games import SMALL_FOLK
 from thousand.core.compiled import compile_rules
 
+# Only policy iteration needs these kernels, which take half a minute to compile.
+pytestmark = pytest.mark.slow
+
 
 def outcomes(name, rules):
     return th.strategy(name).tabulate(rules).outcomes

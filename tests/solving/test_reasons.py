@@ -37,6 +37,7 @@ def margin(rules, position, reason):
     return wins.get(reason.best, 0) - wins.get(reason.rival, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "without"),
     [

@@ -86,7 +86,7 @@ class _Page:
         self.trap = Message("card.pit" if has_folk_rules(rules) else "card.trap")
 
     def words(self, key: str, /, **facts: object) -> str:
-        """Return the catalogue's text for "card.KEY", with the facts filled in."""
+        """Return the catalogue's text for "card.<key>", with the facts filled in."""
         return say(self.lang, f"card.{key}", trap=self.trap, **facts)
 
     def add_paragraph(self, *sentences: str) -> None:
