@@ -17,6 +17,7 @@ def turns_alone(
 ) -> tuple[Floats, Floats]:
     """Return the chances to finish on turn n, and to be playing after it, for n up to `limit`."""
     # Row 0 has the chance of each standing, and row 1 is working space for the next turn's.
+    # The extra last entry of each row is the chance of a win.
     standing_chances = np.zeros((2, len(board.score) + 1))
     finished, still_playing = np.zeros(limit + 1), np.zeros(limit + 1)
     standing_chances[0, mover] = still_playing[0] = 1.0
@@ -42,7 +43,9 @@ def _take_turn(
     """Add to `onward` the chance of each standing after the mover's turn, times `weight`."""
     plan = plan_start(outcomes, mover, other)
     sides = side_of(board, mover), side_of(board, other)
+    # The opponent stands still, so banks that would knock them back go into the same row.
     pass_on(outcomes.chances, plan, weight, onward, onward, sides[0], sides[1])
+    # A plan's first entry is the chance that the turn banks, so the rest is a lost turn.
     onward[board.lost[mover]] += weight * (1.0 - outcomes.chances[plan])
 
 
@@ -103,13 +106,15 @@ def _fill_transitions(
 def _eliminate(transitions: Floats, turns: Floats, never: float) -> None:
     """Solve turns = 1 + transitions @ turns in place, by Gaussian elimination.
 
-    It never subtracts, so that tiny chances are not lost.
+    The chance of leaving a standing is summed from its exits, since 1 minus the chance of staying
+    would round tiny chances to 0. The last column is the chance to finish.
     """
     for pivot in range(len(transitions)):
         onward, leaving_chance = transitions[pivot, pivot + 1 :], 0.0
         for chance in onward:
             leaving_chance += chance
         if leaving_chance == 0.0:
+            # Play never gets beyond this standing, so it counts as finishing after `never` turns.
             onward[-1], turns[pivot], leaving_chance = 1.0, never, 1.0
         turns[pivot] = min(turns[pivot] / leaving_chance, never)
         for j in range(len(onward)):

@@ -1,4 +1,4 @@
-"""Sets of up to 64 things as the bits of a word, which the auto-vectoriser is slow to gather."""
+"""Packing 64 true-or-false masks into one word. The auto-vectoriser's code for this is slow."""
 
 from typing import Any
 
@@ -18,7 +18,10 @@ def _in_numpy(masks: Counts, offset: int) -> np.uint64:
 
 @operation(_in_numpy)
 def bits_of(typing: Any, masks: Any, offset: Any) -> Any:
-    """A bit for each of the 64 masks from `offset` on. Each mask is 32 ones or 32 zeros."""
+    """Return a word whose bit n is set if `masks[offset + n]` is.
+
+    Each mask is a 32-bit integer of all ones or all zeros, so its sign bit decides.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         vector = ir.VectorType(ir.IntType(32), BITS)

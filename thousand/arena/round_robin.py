@@ -60,9 +60,9 @@ def tournament(
     a folder for the strategy of each file in it. A large game in which scores can fall is sampled,
     unless `exact` is True.
 
-    With `keep_going`, an entrant that fails is dropped. It may use `timeout` seconds to load and
-    give its moves, and as many in each pairing that is played in Python. With either, users' code
-    runs in another process.
+    With `keep_going`, an entrant that fails is dropped. Each entrant has `timeout` seconds to load
+    and give its moves, and the same time again in each pairing that is played in Python. If
+    `keep_going` or `timeout` is given, users' code runs in another process.
     """
     settings, workers = read_settings(rules, games, seed, exact=exact), worker_count(workers)
     keep_going, timeout = switch(keep_going, "keep_going"), read_timeout(timeout)
@@ -88,7 +88,8 @@ def tournament(
         kept = (s for s in samples if s.row in new_place and s.column in new_place)
         samples = [s._replace(row=new_place[s.row], column=new_place[s.column]) for s in kept]
     warn_if_unfinished(sum(each.unfinished for each in samples))
-    # Sources are left out if version 1 of the file can hold the rest, so that 1.0 can open it.
+    # Recording where each entrant came from needs version 2 of the results file, which release 1.0
+    # cannot open. So sources are recorded only where they say something, or 1.0 is ruled out.
     needs_sources = (
         is_guarded
         or rules.to_dict()["version"] > 1
@@ -136,8 +137,9 @@ def _play(
             lineups = (functools.partial(line_up, pair, settings) for pair in player_pairs)
             tasks = (functools.partial(play_on_worker, lineup) for lineup in lineups)
             from_workers = work.results(tasks, executor, 1, waiting)
-            # A pairing that a worker declines is played here. It uses copies, so that it cannot
-            # change the players that are still being sent to workers.
+            # A worker returns None if more than the seed decides the games, as when a strategy
+            # remembers earlier ones. That pairing is then played here, by copies, so that it
+            # cannot change the players that are still being sent to workers.
             players = {place: player.twin() for place, player in players.items()}
         for (a, b), played in zip(pairs, from_workers, strict=False):
             lineup = Lineup([players[a], players[b]], settings, [tables[a], tables[b]])

@@ -11,7 +11,8 @@ from inspect import Parameter
 
 from thousand.errors import InvalidInputError
 
-# These are the inputs of a stop rule, of a full strategy, and of one that can only be sampled.
+# A stop rule decides only whether to bank, and takes the STOP inputs. A full strategy chooses the
+# whole move from the FULL inputs. A strategy that takes a SAMPLED input has no exact result.
 STOP = ("me", "opponent", "turn", "dice_left")
 FULL = ("position", "positions", "moves")
 SAMPLED = ("game", "rng")
@@ -55,7 +56,8 @@ EXTRA_WORDS = {
     "pending at_risk so_far",
     "dice_left": "n number of count to roll free available avail in_hand",
 }
-# The usual abbreviations. They show when short names stand in another order.
+# These abbreviations count only in their usual place among four. One that is out of place, like
+# `t` in `(t, n, a, b)`, shows that the order is different.
 _ABBREVIATIONS = {"me": "m", "opponent": "o", "turn": "t tp ts pt", "dice_left": "n d nd dl"}
 _SHORT_NAME_LETTERS = 2
 
@@ -108,8 +110,9 @@ def _read_numbers(parameters: list[Parameter]) -> dict[str, str]:
         fits = _is_made_of(name, usual, WORDS_IN_PLACE[usual]) or _abbreviated_input(name) == usual
         if fits and name not in meanings:
             meanings[name] = usual
-    # Other short names, and names that are marked as unused, are read by place. That is not so if
-    # the order is plainly another, as in `(op, me, a, b)` or `(t, n, a, b)`.
+    # A remaining name gets the usual input of its place if it begins with `_`, or if all four names
+    # are short. It does not if a known name is out of place, as in `(op, me, a, b)`, or if it
+    # abbreviates an input that no other name has taken, as `t` does in `(t, n, a, b)`.
     in_order = all(usual_inputs[name] == meaning for name, meaning in meanings.items())
     all_short = all(len(name.strip("_")) <= _SHORT_NAME_LETTERS or name == "opp" for name in names)
     taken = {*meanings.values()}

@@ -33,8 +33,8 @@ from thousand.system.progress import notice, progress
 
 Moves = tuple[Move, ...]
 
-# An audit asks about sampled games with the first number of rolls in all, and goes on towards
-# the second while its time budget lasts.
+# An audit checks sampled games that total `_MIN_ROLLS` rolls. It continues up to `_MAX_ROLLS`
+# while its time budget lasts.
 # About three rolls give a stop rule one question.
 _MIN_ROLLS, _MAX_ROLLS = 11_000, 56_000
 # The budget is a share of the time that the table took to fill, but no less than the minimum.
@@ -124,7 +124,10 @@ class Audited(Bot):
         return player
 
     def answers(self, rules: Rules, table: MoveTable, game: Ints) -> Iterator[Answer]:
-        """Yield its answers in a game from `sample_games`. Those that agree may be left out."""
+        """Yield the strategy's answers in one game from `sample_games`.
+
+        A subclass may omit the answers that match the table.
+        """
         for row in game.tolist():
             position, moves, in_table = read_row(rules, table, row)
             if len(moves) > 1:
@@ -176,7 +179,9 @@ def audited(
     copies = functools.partial(player.remade, Function.fresh)
     if all(function.instance is None or function.is_compiled for function in player.functions()):
         return _fill_and_check(copies, rules, fill)
-    # Some objects fail, or play differently, once they are copied, as one that compares with `is`.
+    # Copies are audited first, and the original object is then checked against their table. Copying
+    # can break an object, such as one that compares with `is`. So if a copy raises, or the original
+    # disagrees, the original is audited instead.
     try:
         if (table := _fill_and_check(copies, rules, fill)) is None:
             return None
@@ -197,7 +202,8 @@ def _fill_and_check(
         return make().remade(Function.in_python)
 
     generators, player = global_generators(), make()
-    # A function's globals and closure cannot be copied, so it is also asked while they are fresh.
+    # Copies share a function's globals and closure, which filling the table may change. So some
+    # answers are recorded first, and compared with the table afterwards.
     opening = _play_opening(make_plain(), rules)
     started = time.monotonic()
     if (table := fill(player)) is None:
@@ -227,7 +233,8 @@ def _fill_and_check(
         yield from (
             functools.partial(replay, game) for game in _audit_games(rules, table, seconds=0.0)
         )
-        if threading.active_count() == 1:  # Beside other threads, this would take many repeats.
+        # Beside other threads, `any_draws` would have to repeat this slow step many times.
+        if threading.active_count() == 1:
             yield functools.partial(fill, player)
 
     # If a global random generator has advanced, the replays tell whether the strategy drew from
