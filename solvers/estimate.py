@@ -5,7 +5,7 @@ Let p(j) be the mover's chance in a game of two against seat j. The mover's *est
     1 / (1 + the sum over the other seats j of (1 - p(j)) / p(j))
 
 A bank acts on each other player separately, and all of them move before the mover does again. So
-each end of a turn is worth this formula of what it is worth against each of them alone.
+the same formula gives the worth of an end, with p(j) the end's worth against seat j alone.
 """
 
 import math
@@ -28,9 +28,12 @@ def value_ends(
 ) -> None:
     """Fill a turn's `worths`. `spare` is working space of the same length."""
     board, after = valuation.board, valuation.after
+    # With one opponent, or a valuation that ignores opponents, there is nothing to combine.
     if len(others) == 1 or len(after) == 1:
         backward.value_ends(valuation, mover, others[0], worths)
         return
+    # The ends are a lost turn, and banks of 1 to `need` steps. `worths` first sums the formula's
+    # denominator for each, and is then inverted.
     ends = board.need[mover] + 1
     for steps in range(ends):
         worths[steps], spare[steps] = 1.0, 0.0

@@ -16,7 +16,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
-Counts = NDArray[np.uint32]  # numba checks no unsigned index for a sign.
+Counts = NDArray[np.uint32]  # Unsigned, so that numba skips its check for negative indices.
 
 # This is called now and then with the share of the work that is done. It may raise to stop it.
 Progress = Callable[[float], None]
@@ -83,16 +83,17 @@ class Scoreboard(NamedTuple):
     at_barrel: Ints  # (S,) after banking a total past the end of `landing`, but short of the goal
     lost: Ints  # (S,) after a lost turn
     overtaken: Ints  # (S,) after the other player's bank has passed this score
-    joined: Ints  # (S,) after it has landed on this score
+    joined: Ints  # (S,) after the other player's bank has landed on this score
     order: Ints  # (S,) the standings, ordered so that most turns lead to a later one
     banks_at: Flags  # (N,) whether some turn can bank exactly so many points
-    reaches_goal: Flags  # (S,) whether one turn can
+    reaches_goal: Flags  # (S,) whether a single turn can reach the goal
     dead_end: Ints  # (S,) the standing's place among those that cannot finish alone, or -1
     stalemate: Flags  # whether neither can ever finish, by the mover's and the other's place
 
 
 def store_size(standings: int) -> int:
     """Return how many chances policy iteration may store (see `game.improvement`)."""
+    # Large games get 8 for each position. Small ones get more, up to 64 MB of doubles.
     return max(8 * standings**2, min(2**23, standings**3))
 
 

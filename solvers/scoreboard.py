@@ -13,6 +13,7 @@ from solvers.native.plain import compilable
 
 @compilable
 def limits_at(board: Scoreboard, standing: int) -> StepLimits:
+    # A win is numbered after the last standing.
     wins = board.at_goal[standing] == len(board.score)
     return StepLimits(board.need[standing], board.least[standing], board.exact[standing], wins)
 
@@ -51,7 +52,7 @@ def after_bank(board: Scoreboard, mover: int, other: int, steps: int) -> tuple[i
     if steps >= board.need[mover]:
         mine = board.at_goal[mover]
         if mine == len(board.score):
-            return mine, other
+            return mine, other  # The mover has won.
     elif old + steps < len(board.landing):
         mine = board.base[mover] + board.landing[old + steps]
     else:
@@ -95,12 +96,14 @@ def fill_worths(
     score, need, alone = board.score[mover], board.need[mover], len(after) == 1
     row, passed_row = (0, 0) if alone else (other, board.overtaken[other])
     passing, end = runs_of(board, mover, other, first)
+    # An ordinary bank of k steps leads to the standing `column + k`, so each run is one slice.
     column = board.base[mover] + score
     _copy(after[row, column + first :], worths[first:passing])
     _copy(after[passed_row, column + passing :], worths[passing:end])
     for total in board.redirected_totals:
         if first <= total - score < end:
             worths[total - score] = _worth_of_bank(board, after, mover, other, total - score)
+    # A player who already sits on the barrel has no bank short of the goal.
     if end < need and score < len(board.landing):
         on_barrel = _worth_of_bank(board, after, mover, other, end)
         for steps in range(end, need):

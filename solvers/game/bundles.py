@@ -28,6 +28,7 @@ _WORTHWHILE = 3  # Fewer players than this are quicker one by one.
 
 def memory(size: int) -> int:
     """Return the bytes that one call of `matches` takes, with `size` steps to the target."""
+    # `b_moves` takes 8 bytes for each lane and position, and the triangle of plans about 4 more.
     return 12 * LANES * size**2
 
 
@@ -42,10 +43,10 @@ def matches(
     bundle = aligned(len(players[0].chances))
     for lane, player in enumerate(players):
         bundle[:, lane] = player.chances
-    # This sum is above 0 for the banks that any player makes, so the others can be skipped.
+    # This sum is above 0 for the banks that any player makes, so other banks can be skipped.
     any_lane = players[0]._replace(chances=np.sum([player.chances for player in players], axis=0))
     a_moves, b_moves = aligned(size + 1), aligned(size + 1, size)
-    b_moves[size] = 1.0
+    b_moves[size] = 1.0  # In the extra row, the bundle's player has won.
     for first, last in reversed(list(slices(size, size * size))):
         _settle(board, bundle, any_lane, other, first, last, a_moves, b_moves)
         progress(1 - first / size)
@@ -94,6 +95,7 @@ def _settle(
                 chance, row_after_bank = load(bundle, (start + steps) * LANES), b_moves[i + steps]
                 for at in range(0, size * LANES, LANES):
                     store(row, at, multiply_add(chance, load(row_after_bank, at), load(row, at)))
+        # The first entry of a plan is the chance that the turn banks at all, as is `theirs[0]`.
         bank_chance = load(bundle, start * LANES)
         lost = multiply_add(splat(-1.0), bank_chance, one)
         for j in range(size - 1, -1, -1):

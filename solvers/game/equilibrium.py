@@ -38,6 +38,7 @@ def solve(
 ) -> Equilibrium:
     """Return the mover's chance at every position when both players play best."""
     size, layout = len(board.score), layout_for(model, board)
+    # The extra column is for a turn that wins, which is worth 1.
     after = np.full((size, size + 1), 0.5)
     after[:, size] = 1.0
     # Each high rank has one search, so a pair inherits the slope of the pair before it.
@@ -86,7 +87,8 @@ def _nobody_waits(layout: Layout, board: Scoreboard) -> bool:
 def _pair(board: Scoreboard, high: int, diagonal: int) -> tuple[int, int]:
     """Return the standings of the pair with this high rank on this diagonal.
 
-    The first is swept last, so it is the one that may need the other's new value.
+    The first standing's turn is swept after the second's. So if only one standing is unchanged by a
+    lost turn, that one comes first: its lost turn needs the other's new value.
     """
     a, b = board.order[diagonal - high], board.order[high]
     return (b, a) if stays(board, b) and not stays(board, a) else (a, b)
@@ -131,6 +133,7 @@ def _settle(
             for lane in range(first, end):
                 if stays(board, _pair(board, start + lane, diagonal)[0]):
                     x = searches[start + lane, roots.X]
+                    # A's lost turn leaves B to move in this pair, which is y in `pairs`.
                     a_turns.lost[0, lane] = x - turn_gain(layout, b_turns, lane)
             sweep(layout, a_turns, first, end)
             settled = True
@@ -145,5 +148,6 @@ def _settle(
                 error = write_pair(after, a, b, x, a_gain, b_gain)
                 residuals[start + lane] = max(residuals[start + lane], error)
             else:
+                # `after[b, a]` is A's chance with B to move, and `after[a, b]` the reverse.
                 after[b, a] = min(max(x - b_gain, 0.0), 1.0)
                 after[a, b] = min(max(1.0 - a_turns.lost[0, lane] - a_gain, 0.0), 1.0)

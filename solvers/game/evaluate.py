@@ -86,6 +86,7 @@ def mixer_for(board: Scoreboard, chances: Floats, workers: int) -> iteration.Mix
     rank = np.argsort(board.order)
     fined = board.lost[rank[board.lost] < rank]
     pushed = np.flatnonzero(board.joined != np.arange(len(rank)))
+    # `base` holds the standings on a score of 0, to which the dump truck leads.
     columns = np.unique(np.concatenate([fined, pushed, board.base]))
     return iteration.Mixer(chances, workers, columns, every=PASSES_TO_A_BLEND)
 
@@ -159,6 +160,7 @@ def _settle_pair(
     `a_banks` and `b_banks` are the chances that each turn banks: a and b in `pairs`. `a_worth` and
     `b_worth` sum A's chance to win over those banks: p and q there.
     """
+    # If A plays itself there is only one seat, and these are the same array.
     a_to_move, b_to_move = chances[0], chances[len(chances) - 1]
     i, j = a_side.standing, b_side.standing
     a_plan, b_plan = plan_start(a, i, j), plan_start(b, j, i)
@@ -171,12 +173,14 @@ def _settle_pair(
     if len(chances) == 1:  # What was read for B's turn is B's own chance.
         b_worth = b_banks - b_worth - (corrections[j, i] if len(corrections) else 0.0)
         after_b_lost = 1.0 - after_b_lost
+    # Add the lost turns. Either A's leaves the pair, or only B's does, or the pair is a circle.
     if a_side.lost != i:
         a_chance = a_worth + (1.0 - a_banks) * b_to_move[j, a_side.lost]
     elif b_side.lost != j:
         a_chance = a_worth + (1.0 - a_banks) * (b_worth + (1.0 - b_banks) * after_b_lost)
     else:
         a_chance = fixed_chance(a_worth, a_banks, b_worth, b_banks)
+    # A table of one seat holds the chance of the player who is not to move.
     a_to_move[i, j] = 1.0 - a_chance if len(chances) == 1 else a_chance
     b_to_move[j, i] = b_worth + (1.0 - b_banks) * (a_chance if b_side.lost == j else after_b_lost)
 
@@ -195,7 +199,8 @@ def races(players: Floats) -> tuple[Floats, Flags]:
     """Pair all players who ignore each other from their `race`s. Scores must only rise.
 
     Whoever goes first wins by finishing on turn n while the other is still playing after n - 1.
-    Returns that chance, row going first, and where the tails that were cut off are negligible.
+    Return a table of those chances, in which the row's player goes first. Also return flags for the
+    pairs whose game is all but sure to end within the turns that the `race`s cover.
     """
     finished, still_playing = players[:, 0], players[:, 1]
     first = np.clip(finished[:, 1:] @ still_playing[:, :-1].T, 0.0, 1.0)

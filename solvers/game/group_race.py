@@ -52,9 +52,11 @@ def _wins(finished: Floats, unfinished: Floats, first_player: int) -> Floats:
 
 def _never_finishes(board: Scoreboard, outcomes: Outcomes) -> Floats:
     """Return, by score, the chance to get stuck on a score from which the player never banks."""
+    # The extra entry is for having won, and stays 0.
     never = np.zeros(len(board.score) + 1)
     for score in reversed(range(len(board.score))):
         first = outcomes.plan_at[score, 0]
         any_bank, *banks = outcomes.chances[first:][: board.need[score] + 1]
+        # A lost turn is simply played again, so the banks' chances are scaled to sum to 1.
         never[score] = np.dot(banks, never[score + 1 :]) / any_bank if any_bank else 1.0
     return never

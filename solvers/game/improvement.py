@@ -3,8 +3,8 @@
 A sweep finds a turn's best moves, but those seldom change. So in policy iteration each position
 keeps the outcomes of a good turn, and a *round* has two parts.
 
-1. A *full pass* sweeps every turn. What the stored turn falls short of the swept value becomes the
-   position's *correction*. Where that has moved by more than a slack, a better turn is stored.
+1. A *full pass* sweeps every turn. The swept value minus the stored turn's value is the position's
+   *correction*. Where the correction has changed by more than a slack, a better turn is stored.
 2. *Cheap passes* (see `evaluate`) solve the equations of the stored turns with their corrections.
 
 The corrections make the answer exact however rough the stored turns are, and rough ones only cost
@@ -82,7 +82,7 @@ def settle(
     )
     # Unless every turn can reach its goal, the equations may have more than one solution.
     if is_worthwhile and board.reaches_goal.all() and turns.max() <= _LONGEST_GAME:
-        _fill_first_guess(chances, turns[:-1])
+        _fill_first_guess(chances, turns[:-1])  # The last entry is for having won.
         aim = iteration.tolerance_for(length, MAX_RESIDUAL)
         error, rounds = Rounds(model, board, other, chances, workers, progress).run(aim)
         if error <= aim:
@@ -147,7 +147,7 @@ class Rounds:
         )
 
     def run(self, aim: float) -> tuple[float, int]:
-        """Make rounds until the error meets `aim` or stalls. Return it, and the rounds made."""
+        """Make rounds until the error meets `aim` or stalls. Return the error and the rounds."""
         board, errors = self.board, [_FIRST_GUESS_ERROR]
         one_on_each_score = np.unique(board.score, return_index=True)[1]
         while len(errors) <= _PATIENCE or errors[-1] < errors[-1 - _PATIENCE] / 2:
@@ -155,6 +155,7 @@ class Rounds:
             slack = max(_SLACK_SHARE * errors[-1] * min(1.0, _SLACK_TAPER * errors[-1]), aim / 2)
             if len(errors) <= _ROUGH_ROUNDS:
                 error = max(self.full_pass(slack, one_on_each_score), _LEAST_ROUGH_ERROR)
+                # Opponents that were skipped get the turn of the swept one on their score.
                 self.own.plan_at[:] = self.own.plan_at[:, one_on_each_score[board.score]]
                 self.corrections[:] = 0.0
             else:
@@ -190,7 +191,7 @@ class Rounds:
         for _ in range(_MOST_CHEAP_PASSES):
             self.full_pass(slack, board.order[board.score[board.order] >= lowest], lowest)
             self.cheap_pass(lambda _: self.progress(self.done))
-            if not self.mixer.note() > enough:
+            if not self.mixer.note() > enough:  # Unlike `<=`, this also stops on a NaN.
                 break
             self.mixer.mix()
 
@@ -201,6 +202,7 @@ class Rounds:
         def improve(lanes: Lanes, reach: Floats, group: int) -> None:
             movers, places = self.groups[group], self.places[group]
             is_free = np.ones(len(places), np.bool_)
+            # Places are evenly spaced, so this finds the number of each place that is in use.
             is_free[(own.plan_at[movers] - places[0]) // (places[1] - places[0])] = False
             is_free[0] = False  # `recent` begins with this place, so it must not be overwritten.
             section = _Section(
@@ -254,7 +256,8 @@ def _improve_turns(
             for other in opponents[first + LANES : first + 2 * LANES]:
                 fetch_worths(after, side, other)
             sweep(layout, lanes, 0, len(others))
-            # Once a section is three quarters full, it keeps its room for ever greater gains.
+            # Once a section is three quarters full, the slack grows steeply, so that the last free
+            # places go to the turns that gain most.
             allowed = slack * max(1.0, section.size / (4 * (len(section.free) - taken) + 1)) ** 8
             for lane, other in enumerate(others):
                 best, theirs = turn_gain(layout, lanes, lane), side_of(board, other)
@@ -290,6 +293,7 @@ def _improve_turns(
 def _stored_gain(own: Outcomes, plan: int, after: Floats, mover: Side, other: Side) -> float:
     """Return what the stored turn that begins at `plan` gains over a lost turn."""
     lost = after[other.standing, mover.lost]
+    # `expected` sums over the banks only, and `own.chances[plan]` is their total chance.
     return float(expected(own.chances, plan, after, mover, other) - own.chances[plan] * lost)
 
 

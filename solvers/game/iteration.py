@@ -1,7 +1,7 @@
 """Repeating a pass until it changes nothing, with Anderson mixing to hasten that.
 
-Let g(x) be a pass over the table x, and f = g(x) - x its change. Mixing replaces the table by the
-blend of the last few g whose f, blended alike, is least.
+Let g(x) be a pass over the table x, and f = g(x) - x its change. Mixing replaces the table by a
+weighted mean of the last few g. The weights are those that make the same mean of the f smallest.
 """
 
 import functools
@@ -59,9 +59,10 @@ def converge(
         stalled = passes - last_improved > _PATIENCE
         if before is not None and (change <= aim or (stalled and change <= ENOUGH)):
             return change, passes
-        if not change < math.inf:
+        if not change < math.inf:  # The change is infinite, or NaN.
             break
         if stalled:  # Where the best moves keep changing, mixing can go round in circles.
+            # So mixing rests until the number of passes has doubled.
             least_change, last_improved, plain_until = change, passes, 2 * passes
         if accelerate and passes > plain_until:
             mixer.mix()
@@ -71,9 +72,9 @@ def converge(
 class Mixer:
     """Anderson mixing of a table of values from 0 to `most`, after every so many passes.
 
-    Only the `columns` are mixed that a pass reads before it writes them, if those are known; the
-    memory that this saves goes to a longer history. The blend is chosen from a sample of them. The
-    differences between passes only give directions, so single precision will do for them.
+    If given, `columns` lists the columns that a pass reads before writing them. Only those are
+    mixed, and the memory saved goes to a longer history. The weights are chosen from a sample of
+    the entries. Differences between passes only give directions, so they are in single precision.
     """
 
     def __init__(
@@ -107,7 +108,7 @@ class Mixer:
         )
 
     def new_operator(self) -> None:
-        """Note that the pass has changed: keep the history, but take no difference across this."""
+        """Note that the equations have changed, so the next pass is not compared with the last."""
         self._is_new = True
 
     def note(self) -> float:

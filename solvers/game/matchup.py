@@ -79,6 +79,7 @@ def lay_out(model: Model, policies: Sequence[Policy], rolls: Sequence[Rolls]) ->
     for seat, policy in enumerate(policies):
         rows = row_at[first_plan[seat] :][: len(plans[seat])]
         np.multiply(plans[seat], policy.rows.shape[1], out=rows)
+        # `class_of` numbers the classes across all seats, so the seat's first class is taken off.
         rows += np.uint32(first_move[seat] - first_class[seat])
         if is_shared:
             # Standings that a policy treats alike are merged, so that fewer reads miss the cache.

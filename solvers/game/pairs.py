@@ -57,8 +57,8 @@ def pin_if_stuck(
 def advance(search: Floats, mine: float, theirs: float) -> bool:
     """Give the search both turns' gains, and return whether it has ended.
 
-    A gain's slope is the chance to bank. No gain exceeds that, so the gains bound the slope from
-    below.
+    A gain changes with the worth of a lost turn at a rate equal to the turn's chance to bank. No
+    gain exceeds that chance, so the gains' sizes serve as a lower bound on the slope.
     """
     return roots.advance(search, mine - theirs, abs(mine) + abs(theirs))
 
@@ -85,4 +85,5 @@ def write_pair(after: Floats, a: int, b: int, x: float, mine: float, theirs: flo
     """Write down a pair that was settled with best play, and return its Bellman error."""
     y = min(max(x - theirs, 0.0), 1.0)
     after[b, a], after[a, b] = y, 1.0 - x
+    # On equal standings the two positions are one, so x and y must also sum to 1.
     return roots.size_of(max(abs(mine - theirs), abs(1.0 - y - x) if a == b else 0.0))

@@ -1,7 +1,7 @@
 """Where a policy loses its chances against best play.
 
 Each of its moves gives up something against the best one. Weighted by how often the move comes up
-in games against a best-playing opponent, these losses sum to all that it falls short of a half.
+in games against a best-playing opponent, these losses sum to a half minus the policy's chance.
 """
 
 import functools
@@ -70,9 +70,11 @@ def regret(
 ) -> Regret:
     """Sum up the mistakes of a policy that begins `visits[mover, other]` turns at each position.
 
-    Its classes of rolls may be finer than the valuation's. `merged` says to which each belongs.
+    The policy's classes of rolls may be finer than the valuation's. `merged` maps each of the
+    policy's classes to the valuation's.
     """
     model, board = best.model, best.board
+    # `moves` is the code of the first move that no class has, so every move's code is below it.
     size, moves = len(board.score), encode(int(np.diff(model.first_keep).max()), False)
     most_moves, totals = board.longest * len(policy.model.chance), np.zeros((2, size))
     shape = board.longest, len(model.chance), moves, moves, _FIELDS
@@ -150,6 +152,7 @@ def _start_of(policy: Policy, mover: int, other: int) -> int:
 def _list_moves(policy: Policy, merged: Ints, plan: Counts, scratch: _Scratch) -> int:
     """List the moves that a plan can make, with their chances, and return how many they are."""
     model, reach, shares, count = policy.model, scratch.reach, scratch.shares, 0
+    # Only `reach` is needed. The walk's banks are dumped in a scratch vector, and never read.
     used = walk(policy, plan, reach, scratch.vectors[1])
     for turn in range(used):
         row = policy.rows[plan[turn]]

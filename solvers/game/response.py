@@ -111,6 +111,7 @@ def _settle(
             settled = True
             for lane in range(first, end):
                 (q, b), search = other_turns[lane], searches[reply_is_higher, start + lane]
+                # This is lost + G(lost) - x, with lost = q + (1 - b) x.
                 error = turn_gain(layout, lanes, lane) + (q - b * search[roots.X])
                 settled &= roots.advance(search, error, b)
 

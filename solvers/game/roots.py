@@ -65,7 +65,7 @@ def advance(search: Floats, error: float, least_slope: float) -> bool:
     search[ROUNDS] += 1
     low, high = max(search[LOW], 0.0), min(search[HIGH], 1.0)
 
-    # The step is judged and not the error, which is tiny everywhere if turns seldom bank.
+    # The search ends on a small step, since the error is tiny everywhere if turns seldom bank.
     step = error / search[SLOPE]
     # Where the function is nearly flat, a secant's step proves nothing, and only a bracket does.
     trusted = measured and least_slope >= search[_FLAT]
@@ -73,9 +73,11 @@ def advance(search: Floats, error: float, least_slope: float) -> bool:
     if close or search[ROUNDS] == _MAX_ROUNDS:
         search[DONE] = 1.0
         return True
+    # Lengthen a tiny step, so that it can cross the root and close the bracket.
     if abs(step) < TOLERANCE / 2:
         step = TOLERANCE / 2 if error > 0.0 else -TOLERANCE / 2
     x = min(max(x + step, 0.0), 1.0)
+    # A slow search bisects in every second round, which makes sure that the bracket shrinks.
     must_bisect = search[ROUNDS] > _BISECT_AFTER and int(search[ROUNDS]) % 2 == 1
     search[X] = x if search[LOW] < x < search[HIGH] and not must_bisect else (low + high) / 2
     return False
@@ -90,6 +92,6 @@ def size_of(error: float) -> float:
 def accept(residuals: Floats) -> float:
     """Return the largest Bellman error. Raise if it is too large to call the answer exact."""
     residual = float(residuals.max())
-    if not residual <= MAX_RESIDUAL:
+    if not residual <= MAX_RESIDUAL:  # Unlike `>`, this also catches a NaN.
         raise ConvergenceError(residual)
     return residual

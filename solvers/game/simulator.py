@@ -58,7 +58,7 @@ _STARTED, _TRAIL_ROWS = 0, 1
 
 _BATCH = BITS  # Each game has one bit in a word.
 _STEPS = 50_000  # One kernel call makes this many steps, which take under 0.1 s.
-_SWEPT_ROWS = 100_000  # With an estimator, it sweeps turns of about this many rows in all.
+_SWEPT_ROWS = 100_000  # With an estimator, a call makes this / `board.longest` steps instead.
 _TRAIL = 1 << 16  # The trail is a log of turns for `follow`, and holds at most this many.
 
 # The games' state lies in two arrays, of 64 and 32 bits. Each field is a run of `_BATCH` numbers at
@@ -132,6 +132,7 @@ def play(
         steps=min(steps, _TRAIL // _BATCH if follow else _STEPS),
         start=np.array(start),
         counts=np.zeros(2, np.int64),
+        # The two extra columns are for `DRAW` and `UNFINISHED`.
         tally=np.zeros((seats, seats + 2), np.int64),
         rows=rows,
         trail=np.zeros((_TRAIL if follow else 0, 1 + seats), np.int64),
@@ -180,6 +181,7 @@ def _roll(words: Words, state: Counts) -> None:
         words[_STREAM + n] += u64(STRIDE)
         draw, last = _mix(words[_STREAM + n]) >> u64(64 - DRAW_BITS), words[_EFFECT + n]
         first, ways = last >> u64(ROLLS_AT) & u64(FIELD), last >> u64(WAYS_AT) & u64(FIELD)
+        # Multiplying and shifting scales the draw to a number below `ways`, with no division.
         state[_ROLL + n] = first + (draw * ways >> u64(DRAW_BITS))
 
 
@@ -232,6 +234,7 @@ def _any_move(model: Model, limits: StepLimits, roll: int, turn: int, draw: u64)
             if may_bank(model, limits, keep, points) if bank else may_roll(limits, points):
                 found += 1
                 draw = _mix(draw + u64(1))
+                # Scale the top 32 bits to a number below `found`, and see whether it is 0.
                 chosen = (draw >> u64(32)) * u64(found) >> u64(32) == 0
                 move = move_of(model, roll, keep, bank) if chosen else move
     return move
@@ -251,6 +254,7 @@ def _choose_open_moves(
             if estimator is not None and estimator.seats[seat]:
                 move = by_estimate.best_move(estimator, n, limits, own, turn)
             else:
+                # The state is inverted so that this draw is unrelated to the dice.
                 move = _any_move(matchup.model, limits, own, turn, ~words[_STREAM + n])
             words[_EFFECT + n] = matchup.effects[u64(move), roll]
 
@@ -286,12 +290,15 @@ def _apply_scoreboard(board: Scoreboard, state: Counts, seats: int) -> None:
     """Where scores can fall, set everybody's standing after the turns that end."""
     lost = bits_of(state, _LOST)
     banked = bits_of(state, _ENDS) & ~lost
+    # Each loop visits the games whose bit is set: `x & x - 1` clears the lowest bit of x.
     while lost:
         n, lost = lowest_bit(lost), lost & lost - u64(1)
         state[u64(_MOVED + n)] = board.lost[state[_standing_at(0, n)]]
     while banked:
         n, banked = lowest_bit(banked), banked & banked - u64(1)
         mover, steps = state[_standing_at(0, n)], _signed(state[u64(_BANKED + n)])
+        # The mover's new standing does not depend on the opponent, so the mover stands in for one.
+        # A win is stored as the number of standings plus the final score.
         old, mine = board.score[mover], after_bank(board, mover, mover, steps)[0]
         state[u64(_MOVED + n)] = mine + old + steps if mine == len(board.score) else mine
         for later in range(1, seats):
@@ -307,6 +314,7 @@ def _copy_if_turn_ends(state: Counts, source: u64, destination: u64) -> None:
     """Copy one field of standings to another, in the games whose turn ends."""
     for n in range(_BATCH):
         current, incoming = state[destination + u64(n)], state[source + u64(n)]
+        # With no branch, this picks `incoming` where the mask is all ones, or else `current`.
         state[destination + u64(n)] = current ^ (current ^ incoming) & state[_ENDS + n]
 
 
@@ -339,7 +347,7 @@ def _write_scores(board: Scoreboard, state: Counts, n: int, scores: Ints) -> Non
     size = len(board.score)
     for later in range(len(scores)):
         standing, seat = _signed(state[_standing_at(later, n)]), _signed(state[_SEAT + n]) + later
-        if not board.rising:
+        if not board.rising:  # Where scores only rise, a standing already is its score.
             standing = board.score[standing] if standing < size else standing - size
         scores[seat % len(scores)] = standing
 

@@ -1,7 +1,7 @@
 """Playing alone for the fewest turns to the target.
 
-The usual sweep picks the moves, if each standing is worth minus the mean number of turns that it
-still takes to finish from there.
+The usual sweep picks the moves. It maximises, so each standing's worth is the negative of the mean
+number of turns that are needed to finish from there.
 """
 
 import numpy as np
@@ -45,6 +45,7 @@ def _by_backward_induction(model: Model, board: Scoreboard, progress: Progress) 
             limits = StepLimits(
                 size - score, int(board.least[score]), bool(board.exact[score]), wins=True
             )
+            # The first guess is one turn more than the slowest of the higher scores needs.
             after[score] = -_turns_from(model, limits, after[score:], gain, longest + 1.0)
             longest = max(longest, -after[score])
         progress((1 - score / size) ** 2)

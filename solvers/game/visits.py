@@ -37,8 +37,9 @@ def visits(
 ) -> Floats:
     """Return the mean number of turns begun at each position, given the chances to `begin` there.
 
-    The last column has the chances to end so. Games are followed no further than a pair in
-    `stops`, by A's standing and B's, nor into a draw or a circle that nobody can leave.
+    The last column holds the chance of each way for the game to be won. A game is followed no
+    further than a pair that is flagged in `stops`, which is indexed by A's standing and B's. Nor is
+    it followed into a draw, or a circle that nobody can leave.
     """
     size, starts, tiles = len(board.score), np.nonzero(begin), tiles_of(board).backwards()
     stops = np.zeros((0, 0), np.bool_) if stops is None else stops
@@ -76,6 +77,7 @@ def _play(
     if weight > 0.0:
         plan = plan_start(outcomes, i, j)
         pass_on(outcomes.chances, plan, weight, onward[j], knocks[j], mover, other)
+        # A plan's first entry is the chance that the turn banks, so the rest is a lost turn.
         onward[j, mover.lost] += weight * (1.0 - outcomes.chances[plan])
     return float(weight)
 
@@ -127,6 +129,8 @@ def push(
                     either_banks = either_counts(a.chances[plan_start(a, i, j)], b_bank_chance)
                     ended |= either_banks == 0.0
                     if not ended:
+                        # Count all of A's turns in the circle at once: those that arrive, directly
+                        # or by B's lost turn, repeat until somebody banks.
                         a_moves[i, j] = (
                             a_moves[i, j] + b_moves[j, i] * (1.0 - b_bank_chance)
                         ) / either_banks
@@ -162,6 +166,8 @@ def lengths(
     shares = threads.Schedule.independent(slices(size, size * board.longest))
 
     def play(first: int, end: int) -> None:
+        # `won` begins with an entry for turn 0, so its length is this turn's number. A has the odd
+        # turns.
         _one_turn(board, a if len(won) % 2 else b, current, onward, knocks, played, first, end)
 
     while len(won) <= limit:

@@ -105,8 +105,8 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
     """A kernel's index and code. A file ends in a checksum, and counts as missing if that fails."""
 
-    # Code carries its own key: two processes can give one file name to two signatures, and an
-    # index is written before the code that replaces an older kernel's.
+    # The code is saved with its key, because the index may point to the wrong code: two processes
+    # can give one file name to two signatures, and numba writes the index before the new code.
     def save(self, key: Any, code: Any) -> None:
         super().save(key, ((self._source_stamp, key), code))
 

@@ -59,7 +59,7 @@ class _Term(NamedTuple):
 def compile_row(groups: tuple[tuple[Class, ...], ...]) -> Code:
     """Compile code that sets a row's cell g to the sum over `groups[g]` of chance times best cell.
 
-    It has no addresses if it cannot be made, as it rests on numba's internals.
+    Compiling relies on numba's internals, and may fail. The `Code` then has no addresses.
     """
     if not numba.config.DISABLE_JIT:
         try:

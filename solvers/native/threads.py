@@ -52,6 +52,7 @@ def run(
     queue, call = _Queue(schedule), make_worker()
     # The first call may have to compile, so it runs on this thread, where Ctrl-C is heard.
     queue.serve(call, progress, most=1)
+    # The calling thread is one of the workers, so one fewer is started.
     helpers = [
         threading.Thread(target=queue.serve, args=(make_worker(), silent), daemon=True)
         for _ in range(min(workers, queue.remaining) - 1)

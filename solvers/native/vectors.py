@@ -54,6 +54,7 @@ def _view(array: Floats, offset: int) -> Floats:
 def aligned(*shape: int) -> Floats:
     """Return zeros of shape (*shape, LANES), placed so that no load straddles a cache line."""
     size = int(np.prod(shape)) * LANES
+    # Allocate a spare cache line of 8-byte floats, and skip to the first line boundary.
     room = np.zeros(size + _CACHE_LINE // 8)
     start = -room.ctypes.data % _CACHE_LINE // 8
     return room[start : start + size].reshape(*shape, LANES)
@@ -138,6 +139,7 @@ def total(typing: Any, a: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         (sums,), index = args, ir.IntType(32)
+        # Add the upper half of the lanes to the lower half, until one lane is left.
         while (half := sums.type.count // 2) > 0:
             places = (ir.VectorType(index, half)(list(range(n, n + half))) for n in (0, half))
             sums = builder.fadd(*(builder.shuffle_vector(sums, sums, each) for each in places))
@@ -208,7 +210,10 @@ def _add_products_in_numpy(
 def add_products(
     typing: Any, sums: Any, these: Any, here: Any, those: Any, there: Any, first: Any, end: Any
 ) -> Any:
-    """Add `these[here + n] * those[there + n]`, for n in `range(first, end)`, to any lanes."""
+    """Add `these[here + n] * those[there + n]`, for n in `range(first, end)`, to `sums`.
+
+    A product may go into any lane, so only the `total` of the result has a meaning.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         run, held = (
@@ -262,6 +267,7 @@ class _Run:
         offsets = (builder.add(args[n], first) for n in (2, 4))
         self.starts = [builder.gep(a.data, [at]) for a, at in zip(arrays, offsets, strict=True)]
         self.count = builder.sub(end, first)
+        # Round the count down to a multiple of `LANES`, which is a power of two.
         self.whole = builder.and_(self.count, first.type(-LANES))
 
     def addresses(self, place: Any) -> list[Any]:
@@ -283,7 +289,7 @@ class _Run:
 
 @contextlib.contextmanager
 def _countdown(builder: Any, end: Any, first: Any, step: int) -> Iterator[Any]:
-    """A loop from `end - step` down to `first`, which LLVM is told to leave as it is."""
+    """A loop from `end - step` down to `first`, which LLVM must not unroll or vectorise."""
     module, before = builder.module, builder.block
     body, after = builder.append_basic_block(), builder.append_basic_block()
     builder.cbranch(builder.icmp_signed(">", end, first), body, after)

@@ -26,13 +26,15 @@ def tiles(board: Scoreboard, width: int, parts: int, shortest: int) -> Schedule:
     waits_for, tiles_above = [], range(0)
     for start in reversed(range(0, size, width)):
         end, first = min(start + width, size), len(arguments)
+        # The strip's top diagonal is that of its highest rank paired with itself.
         top, length = 2 * (end - 1), max(shortest, start // parts)
-        # An overtake leads to a lower diagonal. Within the strip, the first tile takes in all such
-        # pairs. The strip above must have passed its own before this one begins.
+        # An overtake leads to a lower diagonal. The strip's first tile reaches down far enough to
+        # hold all such pairs in this strip, and waits for all such pairs in the strip above.
         lowest_fall = min(knocked_to[start:end])
         bottom = min(top - length + 1, start + lowest_fall)
         while top >= start:
             bottom = max(bottom, start)
+            # A tile waits for the previous tile of its strip, and for one of the strip above.
             earlier = [len(arguments) - 1] if len(arguments) > first else []
             if tiles_above:
                 needed = min(bottom + 1, end + lowest_fall)

@@ -218,6 +218,7 @@ def _distinct_turns(
     # Movers with the same score and the same least bank share the turn of a situation.
     keys = np.column_stack([board.least[turns[:, 0]], turns[:, 1:]])
     _, distinct, row_of = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+    # The running count of changes, less 1, is each position's place in `turns`.
     return turns[distinct], row_of.ravel()[is_new.cumsum().reshape(is_new.shape) - 1]
 
 

@@ -27,7 +27,7 @@ class Turns(NamedTuple):
     scale: int  # how many of the valuation's steps make one step of the game being played
     bank: Floats  # (N + 1, LANES) the gain of each bank, allowed or not
     tie: Floats  # (1, LANES) gains that differ by less than this are equal
-    moves: Floats  # (C + 2, LANES) for each class; the rest is scratch
+    moves: Floats  # (C + 2, LANES) for each class; `greedy._enter_rows` uses the last two rows
     worths: Floats  # scratch space for one turn, as in `turn.backward`
     gain: Floats  # the same
 
@@ -79,6 +79,7 @@ def value_turns(valuation: Valuation, turns: Turns, positions: Ints, first: int)
         store(turns.bank, steps * LANES, splat(float(steps)) if valuation.by_points else gain)
     for lane in range(count):
         set_limits(lanes, lane, board, positions[first, 0])
+    # Start to load the worths that the next call will read.
     if len(valuation.after) > 1:
         for mover, other in positions[first + LANES : first + 2 * LANES]:
             fetch_worths(valuation.after, side_of(board, mover), other)
@@ -132,5 +133,6 @@ def choose(
             bank_to_beat = if_greater(
                 gain, bank_to_beat, multiply_add(one, gain, tie), bank_to_beat
             )
+    # Both bounds already include one `tie`. With a second, rolling on must beat banking by a tie.
     bank_to_beat = multiply_add(one, bank_to_beat, tie)
     store(turns.moves, roll * LANES, if_greater(roll_to_beat, bank_to_beat, roll_move, bank_move))

@@ -54,14 +54,17 @@ def tabulate(
 ) -> Policy:
     """The greedy policy in the game of `model` and `board`.
 
-    If the valuation is of another game, `own` has the place there of each standing here, and
-    `scale` of its steps make one here. With `as_keeps` it can pick the dice for a stop rule: it
-    takes every goal, and has moves even where its own play never goes.
+    The valuation may be of another game. Then `own` maps each standing of `board` to a standing of
+    that game, and `scale` of that game's steps make one step of `board`.
+
+    With `as_keeps`, the policy can pick the dice for a stop rule: it banks whenever it reaches the
+    goal, and has moves even where its own play never goes.
     """
     own = np.arange(len(board.score)) if own is None else own
     builder = Builder(model, board, groups_for(board, view_of(valuation)))
     movers, others = builder.groups.movers, own[builder.groups.others]
     batches, lock = _batches(board, valuation.board, own, movers, len(others)), threading.Lock()
+    # Some roll offers a choice only if there are more keeps than classes.
     has_choice, planned = len(model.points) > len(model.chance), {}
 
     def plan(turns: Turns, number: int) -> None:
@@ -72,6 +75,7 @@ def tabulate(
         if not has_choice and len(positions) > LANES:
             positions, representative = _distinct(model, limits, valuation, turns, positions)
         rows, row_of = Rows(len(model.chance)), np.zeros((1, len(positions), need + 1), np.uint32)
+        # `count` is the positions for one kernel call, in whole vectors.
         reached, count = (
             np.zeros((need, model.dice + 1), np.bool_),
             (_ROWS_PER_CALL // need // LANES + 1) * LANES,
@@ -115,7 +119,8 @@ def _distinct(
 ) -> tuple[Ints, Ints]:
     """Return one position for each distinct turn, and every position's index among those.
 
-    With no choice of keeps, a turn is no more than where it banks. That is quick to find.
+    With no choice of keeps, two turns are alike if they bank at the same points and dice. Those
+    places are quicker to find than whole plans.
     """
     banks_with = np.unique(model.dice_left[model.may_bank]).astype(np.int64)
     words = aligned(limits.need * len(banks_with) // _BITS_PER_FLOAT + 1)
@@ -147,6 +152,7 @@ def _number_turns(
             bank = multiply_add(one, bank, tie)
             for dice in banks_with:
                 roll = multiply_add(one, gains_of(valuation, turns, points, dice, False), tie)
+                # Vectors hold only floats, so a bit is shifted in by doubling and adding.
                 bits, used = multiply_add(two, bits, if_greater(roll, bank, one, zero)), used + 1
                 if used == _BITS_PER_FLOAT:
                     store(words, word * LANES, bits)
@@ -195,6 +201,8 @@ def _enter_rows(
     for dice in range(1, model.dice + 1):
         if reached[turn, dice]:
             for roll in range(model.first_class[dice], model.first_class[dice + 1]):
+                # Loading one float further on lines each lane up with the next. `change` stays 0
+                # in the lanes whose moves all equal the next lane's.
                 these_moves, next_lanes_moves = (
                     load(moves, roll * LANES),
                     load(moves, roll * LANES + 1),

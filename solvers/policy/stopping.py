@@ -96,6 +96,7 @@ def tabulate(keeps: Policy, ask: Ask, groups: Groups, progress: Progress = silen
             if count := _list_questions(marks, turn, movers, others, questions):
                 cells, mover, other, dice = questions[:, :count]
                 stops = ask(mover, other, turn, dice)
+                # Where the rule declines to bank, the turn goes on, so the mark is `ROLLS`.
                 marks.reshape(-1)[cells] |= np.where(stops, np.uint8(_STOPS), np.uint8(ROLLS))
             if _follow_offers(keeps, movers, turn, offer, marks):
                 turns_with_rolls.append(turn)
@@ -200,6 +201,7 @@ def _draft_row(model: Model, offer: Bytes, turn: int, marks: Bytes, lane: int, r
             if offer[roll] != NO_MOVE:
                 keep, bank = keep_of(model, roll, offer[roll])
                 points = turn + model.points[keep]
+                # A bank that reaches the goal is always taken, so the rule was not asked.
                 if bank and points < len(marks):
                     bank = marks[points, model.dice_left[keep], lane] & _STOPS != 0
                 row[roll] = move_of(model, roll, keep, bank)

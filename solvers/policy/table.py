@@ -67,8 +67,8 @@ class RowIndex(NamedTuple):
 
     rows: Bytes
     words: NDArray[np.uint64]  # the same memory, eight moves at a time
-    slots: Counts  # a hash table of row numbers plus 1
-    filled: Ints  # (1,)
+    slots: Counts  # a hash table of row numbers plus 1, so that 0 marks an empty slot
+    filled: Ints  # (1,) the number of rows, in an array so that kernels can change it
 
 
 @helper
@@ -96,6 +96,7 @@ def enter(index: RowIndex) -> int:
                 index.words[draft, word] = 0
             return int(known)
         slot = (slot + 1) & mask
+    # The row is new. Its number plus 1 is both its slot's entry and the new count of rows.
     index.slots[slot] = index.filled[0] = draft + 1
     return int(draft)
 
@@ -121,11 +122,11 @@ def _same(these: Counts, those: Counts) -> bool:
 def _pack(row_of: Counts, needs: Ints, slots: Ints, plans: Counts, plan_at: Counts) -> int:
     """Put each mover's distinct plans end to end, and return their whole length.
 
-    `plans` may be the memory of `row_of`: it is never written ahead of where that is read.
+    `plans` may share the memory of `row_of`, because writing never gets ahead of reading.
     """
     filled, mask = 0, len(slots) - 1
     for mover in range(len(row_of)):
-        first, length = filled, needs[mover] + 1  # Slots below `first` are earlier movers'.
+        first, length = filled, needs[mover] + 1  # A slot below `first` counts as empty.
         for other in range(row_of.shape[1]):
             plan = row_of[mover, other, :length]
             if other and _same(plan, plans[plan_at[mover, other - 1] :]):
@@ -151,6 +152,8 @@ def share_plans(row_of: Counts, needs: Ints) -> tuple[Counts, Counts]:
 
     `row_of` is overwritten.
     """
+    # The hash table's size is a power of two, over twice the plans of one mover. To save memory,
+    # the plans are packed in place, so `row_of` is passed as both input and output.
     slots, plan_at = np.full(2 << row_of.shape[1].bit_length(), -1), row_of[:, :, 0].copy()
     filled = _pack(row_of, needs, slots, row_of.reshape(-1), plan_at)
     return plan_at, row_of.reshape(-1)[:filled].copy()
@@ -160,7 +163,7 @@ class Rows:
     """A growing set of distinct rows, each of at least `length` bytes. Row 0 is blank."""
 
     def __init__(self, length: int) -> None:
-        # A row is padded to whole words of 8 bytes, with at least one byte to spare.
+        # A row is padded to whole words of 8 bytes, with a spare byte: the NO_MOVE of a bust.
         self._width = length // 8 * 8 + 8
         self._index = self._blank(2)
         self.add(np.zeros((1, self._width), np.uint8))
@@ -255,10 +258,11 @@ def at_random(model: Model, board: Scoreboard) -> Policy:
 def least_banks(policy: Policy, standings: Ints) -> Floats:
     """Return the fewest steps that a turn banks short of its goal, or NaN if it never does.
 
-    It is indexed by dice left, and by the mover's and the other's place in `standings`; the last
-    has one entry if the opponent makes no difference.
+    The result is indexed by dice left, and by the mover's and the other's place in `standings`. Its
+    last axis has one entry if the opponent makes no difference.
     """
     model = policy.model
+    # By dice left and row, this is the fewest points of any keep that the row banks.
     added = np.full((model.dice + 1, len(policy.rows)), np.inf)
     for roll, first in enumerate(model.first_keep[:-1]):
         places, banks = decode(policy.rows[:, roll])

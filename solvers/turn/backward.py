@@ -62,7 +62,7 @@ def fill_gains(
                     elif may_bank(model, limits, keep, points):
                         best = max(best, bank_gain(limits, worths, by_points, points))
                         if limits.wins:
-                            break
+                            break  # No other keep can beat a win.
                 if best > -math.inf:
                     mean += model.chance[roll] * best
             gain[turn, dice] = mean
@@ -85,7 +85,8 @@ def prefer_progress(board: Scoreboard, mover: int, worths: Floats) -> None:
     is, the player would refuse every bank and wait. So a lost turn is made slightly worse.
 
     Against an opponent who cannot finish, even the luckiest turn may gain nothing. Then all safe
-    moves tie, and the turn is played for the best chance to end on a higher score that is as good.
+    moves tie, so the worths are replaced: 1 for a bank that raises the score and is no worse than a
+    lost turn, -1 for a bank that is worse, and 0 for any other end.
     """
     lost = worths[0]
     worths[0] = lost - TIE / 2
@@ -108,6 +109,7 @@ def value_turn(valuation: Valuation, mover: int, other: int, worths: Floats, gai
 def tie_for(turn_gain: float) -> float:
     """Return how near two moves' gains must be to count as equal, given the whole turn's gain.
 
-    Where turns seldom bank, all gains are tiny, and the same choice is made in countless turns.
+    Where turns seldom bank, all gains are tiny, and a tiny loss is repeated in countless turns. So
+    the margin shrinks with the turn's gain.
     """
     return min(TIE, 1e-9 * abs(turn_gain))

@@ -66,9 +66,10 @@ def side_of(board: Scoreboard, standing: int) -> Side:
 
 @helper
 def _passing(mover: Side, other: Side) -> tuple[int, int]:
-    """Return the least bank that overtakes, and the other's standing if the mover gets the barrel.
+    """Return the least bank that overtakes, and the standing to which the other is knocked.
 
-    If no bank can overtake, the first is `mover.end`.
+    If no ordinary bank can overtake, return `mover.end`, and the other's standing after the mover
+    has reached the barrel.
     """
     if other.score < mover.overtakes_from or other.overtaken == other.standing:
         return mover.end, other.pushed
@@ -137,5 +138,6 @@ def pass_on(
     barrel = arrivals if knocked == other.standing else knocks
     if mover.end < mover.need:
         barrel[mover.at_barrel] += weight * _sum(chances, plan + mover.end, plan + mover.need)
+    # A win, which is the last column, knocks nobody back. Any other goal is the barrel.
     goal = arrivals if mover.at_goal == len(arrivals) - 1 else barrel
     goal[mover.at_goal] += weight * chances[plan + mover.need]

@@ -17,8 +17,9 @@ _ENTRIES_PER_CALL = 20_000_000  # Ctrl-C waits for a kernel, so each call must b
 class Outcomes(NamedTuple):
     """For each of a policy's plans, the chance that the turn banks k steps; the last k is the goal.
 
-    The place of k = 0 holds the sum of the rest, the chance that the turn *counts*. One minus a
-    chance of losing the turn would round to 0 for a player who almost never banks.
+    The place of k = 0 holds the sum of the rest, the chance that the turn *counts*, or banks at
+    all. The chance of a lost turn is not stored, since it would round to 1 for a player who almost
+    never banks.
     """
 
     plan_at: Counts  # as in the policy
@@ -109,6 +110,7 @@ def outcomes_of(policy: Policy, progress: Progress = silent, workers: int = 1) -
         reach = np.zeros((longest, policy.model.dice + 1))
         return functools.partial(_fill_outcomes, policy, reach, chances)
 
+    # `starts` has one entry more than there are plans. A plan's cost is only a rough guess.
     ranges = slices(len(policy.starts) - 1, longest * len(policy.model.chance) // 2 + 1)
     threads.run(threads.Schedule.independent(ranges), make_worker, workers, progress)
     return Outcomes(policy.plan_at, chances)

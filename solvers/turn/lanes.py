@@ -61,6 +61,8 @@ def layout_for(model: Model, board: Scoreboard) -> Layout:
     # and a floor under the cap lets small targets share their compiled code.
     points = np.minimum(model.points, max(board.longest + 1, _LEAST_POINTS_CAP))
     width = 2 * model.dice
+    # A keep reads the row `points` ahead. The first D cells there are for rolling on, and the next
+    # D are for keeps that may also be banked. Cells count from 0, and dice from 1.
     cells = points * width + model.may_finish * model.dice + model.dice_left - 1
     listed = cells.tolist()
     keeps = (tuple(listed[first:end]) for first, end in itertools.pairwise(model.first_keep))
@@ -68,6 +70,8 @@ def layout_for(model: Model, board: Scoreboard) -> Layout:
     by_dice = (classes[first:end] for first, end in itertools.pairwise(model.first_class[1:]))
     past_goal: set[int] = set()
     if not board.exact.all():
+        # From the rows below the goal, a keep reads its own cell in every row nearer than its
+        # points. These are collected as offsets from the goal's row.
         for cell in set(listed):
             past_goal.update(range(cell - width, -1, -width))
     return Layout(
@@ -106,6 +110,7 @@ def set_limits(lanes: Lanes, lane: int, board: Scoreboard, mover: int) -> None:
     lanes.begin[lane] = begin = board.longest - board.need[mover]
     lanes.lost[0, lane] = lanes.worths[begin, lane]
     lanes.may_pass[0, lane] = 0.0 if board.exact[mover] else 1.0
+    # Forbid the banks below the least. The row `begin` itself holds the lost turn.
     for row in range(begin + 1, begin + board.least[mover]):
         lanes.worths[row, lane] = -math.inf
 
@@ -135,6 +140,7 @@ def sweep(layout: Layout, lanes: Lanes, first: int, end: int) -> None:
     lowest, minus = layout.goal, splat(-1.0)
     for lane in range(first, end):
         lowest = min(lowest, lanes.begin[lane])
+    # There is no vector subtraction, so `multiply_add(minus, b, a)` stands for a - b.
     at_goal = multiply_add(minus, load(lanes.lost, 0), load(lanes.worths, layout.goal * LANES))
     beyond, rows = multiply_add(at_goal, load(lanes.may_pass, 0), splat(0.0)), lanes.table
     for offset in layout.past_goal:
@@ -186,8 +192,9 @@ def follow(
                     if may_pass or (points == need and model.may_finish[keep]):
                         banked[need] += chance
                 elif best > cells[points * width + (dice_left - 1) * LANES + lane]:
-                    banked[points] += chance
+                    banked[points] += chance  # The cell beats rolling on, so it holds a bank.
                 else:
                     reach[points, dice_left] += chance
+    # As in `Outcomes`, place 0 holds the chance that the turn banks at all.
     for steps in range(1, need + 1):
         banked[0] += banked[steps]

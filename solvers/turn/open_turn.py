@@ -36,6 +36,8 @@ def break_even(model: Model, most: int) -> list[int]:
     if not _can_bank(model) or _never_at_risk(model):
         return [most] * model.dice
     gain, _ = _gains(model, _PAST_ANY_TARGET, silent)
+    # Banking k steps gains k, so the turn stops where rolling on gains no more than k. Row 0 (no
+    # steps) and column 0 (no dice) are cut off, which is why 1 is added back.
     stops = gain[1:, 1:] <= np.arange(1, len(gain))[:, None] + TIE
     limits: list[int] = np.minimum(stops.argmax(axis=0) + 1, most).tolist()
     return limits
