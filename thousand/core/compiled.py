@@ -102,6 +102,7 @@ class CompiledRules:
     @functools.cached_property
     def bare_numbers(self) -> list[int]:
         """The index of each score's standing without bolts, tries or falls, from 0 upwards."""
+        # The 1 puts the barrel's own score in the range. The target is no standing's score.
         top = self.rules.barrel + 1 if self.rules.barrel else self.rules.target
         return [self.number[bare(self.rules, score)] for score in range(0, top, self.step)]
 
@@ -126,7 +127,9 @@ class CompiledRules:
         numbers = tuple(self.number[standing] for standing in standings)
         if len(numbers) == 2:
             return is_stalemate(self.board, *numbers)
+        # `dead_end` is -1 for a standing that is not a dead end.
         all_stuck = all(self.board.dead_end[number] >= 0 for number in numbers)
+        # Only a falling score can free a stuck player, so a rising board needs no search.
         if not all_stuck or self.board.rising:
             return all_stuck
         if numbers not in self._stalemates:
@@ -144,6 +147,7 @@ class CompiledRules:
     def _offers(self, roll: Faces) -> tuple[Offer, ...]:
         rules, offers = self.rules, []
         for keep in allowed_keeps(rules, roll):
+            # A keep that leaves no dice is hot dice, after which all the dice are rolled again.
             dice_left = len(roll) - len(keep.faces) or rules.dice
             may_finish = keep.full or rules.partial_bank
             may_bank = may_finish and self.may_bank_with(dice_left)
@@ -215,6 +219,7 @@ class CompiledRules:
         model = Model(
             dice=self.rules.dice,
             bust=busts / len(FACES) ** np.arange(len(busts)),
+            # `rolls` is ordered by size, so this finds the first class of each number of dice.
             first_class=np.searchsorted(
                 [len(roll) for roll in rolls], np.arange(len(busts) + 1)
             ).astype(np.uint32),

@@ -33,6 +33,7 @@ class FairDice:
 
     def roll(self, number: int, size: int) -> Faces:
         """Return the game's roll with this `number`, counted from 0, as `size` faces."""
+        # SplitMix64 advances by one `STRIDE` before each output, hence `number + 1`.
         draw = mix(self.key + (number + 1) * STRIDE) >> (64 - DRAW_BITS)
         # The draw is a fraction of 2**DRAW_BITS, which picks one of the ordered rolls.
         return nth_roll((draw * len(FACES) ** size) >> DRAW_BITS, size)

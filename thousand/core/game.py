@@ -134,7 +134,7 @@ class Game:
         while node is not None and node is not cached_node:
             newer.append(node.event)
             node = node.earlier
-        if node is None:  # The walk reached the start, as after an undo, so the cache is unused.
+        if node is None:  # The walk missed the cached node, so `newer` holds every event.
             events = ()
         events = (*events, *reversed(newer))
         self._history_cache = self._latest, events
@@ -250,7 +250,7 @@ class Game:
         return clone
 
     def __deepcopy__(self, memo: object) -> "Game":
-        return self.__copy__()  # Nothing that the two share is ever changed.
+        return self.__copy__()  # No move changes an object that a copy shares with its game.
 
     def __getstate__(self) -> dict[str, Any]:
         """Store the history as a list, because pickle would follow the chain by recursion."""
@@ -309,6 +309,8 @@ def enter_turn(game: Game, points: int) -> Event:
         raise refusal("turn_begun")
     standing, move = sides(now)[0], Move(bank=True, points=points)
     limits = compiled.limits(standing)
+    # Refuse a total that is off the scoring step, or that is short of the goal and cannot be made
+    # by any rolls.
     if points % compiled.step or (
         points < limits.need and not compiled.banks_at[points // compiled.step]
     ):

@@ -22,6 +22,7 @@ class ScoringTable(Mapping[str, int]):
         patterns, groups = _read_table(table)
         ordered = sorted((patterns | groups).items(), key=lambda item: int(item[0]))
         self._points = {group: points for group, points in ordered if points}
+        # Groups are hashed as numbers, since the hash of a string differs between processes.
         self._hash = hash(frozenset((int(group), p) for group, p in self._points.items()))
 
     def __getitem__(self, group: str) -> int:
@@ -73,6 +74,7 @@ def _read_table(table: object) -> tuple[dict[str, int], dict[str, int]]:
     patterns: dict[str, int] = {}
     for pattern in sorted(given.keys() - groups.keys()):
         for group in _groups_of(pattern):
+            # Two patterns may give a group different points only if an entry by faces settles it.
             if patterns.setdefault(group, given[pattern]) != given[pattern] and group not in groups:
                 raise InvalidInputError(Message("groups.clash", group=group))
     return patterns, groups

@@ -103,6 +103,8 @@ def find_move(compiled: CompiledRules, position: Position, wanted: Move) -> Move
     standing, roll = sides(position)[0], tuple(sorted(position.roll))
     offers, limits = compiled.offers[roll], compiled.limits(standing)
     for move in _legal_moves(compiled, roll, limits, position.turn):
+        # `is` only saves the time of a comparison. A bank that names no faces matches the first
+        # legal bank, the one worth most.
         if move is wanted or move == wanted or (move.bank and wanted.bank and not wanted.keep):
             return move
 

@@ -98,6 +98,7 @@ class Position:
         if type(given) is not _Scores:
             given = tuple(given)
             for score in given:
+                # The first test only saves time in the usual case, in which all scores are ints.
                 if type(score) is not int and isinstance(score, str | Standing):
                     given = scores_of(tuple(map(_as_standing, given)))
                     break
@@ -141,6 +142,8 @@ class Position:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Position) or self._fields() != other._fields():
             return False
+        # Without Start, a game marks a player on 0 as opened, while a bare score of 0 does not.
+        # Plain positions are therefore compared by their scores alone.
         both_plain = self._is_plain and other._is_plain
         return both_plain or self.standings == other.standings
 

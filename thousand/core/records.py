@@ -102,6 +102,7 @@ class Record:
             "seed": whole_number(self.seed, "the seed", 0, MAX_SEED),
             "real_dice": switch(self.real_dice, "real_dice"),
             "events": tuple(self.events),
+            # A standing that says no more than its score is stored as a plain number.
             "scores": tuple(s.score if s == bare(rules, s.score) else s for s in start),
             "undos": whole_number(self.undos, "undos", 0, _MAX_UNDOS),
             "advice": switch(self.advice, "advice"),
@@ -219,6 +220,7 @@ def read_record(path: files.FilePath) -> tuple[Record, Game]:
         with files.error_context("rules"):
             rules = _read_rules(json.dumps(data["rules"]))
         with files.error_context("players"):
+            # An error already begins with "players", so its message calls the list "it".
             players = [_read_player(p) for p in files.as_list(data["players"], "it")]
         record = Record(
             rules=rules,
@@ -231,6 +233,7 @@ def read_record(path: files.FilePath) -> tuple[Record, Game]:
             **{key: data[key] for key in _ASSISTANCE_KEYS if key in data},
         )
         game = record.replay()
+        # The events are rewritten in their standard spelling, whatever the file had.
         return dataclasses.replace(record, events=[str(event) for event in game.history]), game
 
 

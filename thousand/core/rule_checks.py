@@ -46,7 +46,7 @@ def _check_folk_rules(rules: Switches, step: int) -> None:
             raise InvalidInputError(Message("rules.off_step", name=name, value=value, step=step))
     for name, above in (("barrel", "target"), ("dump_truck", "target"), ("dump_truck", "barrel")):
         value, limit = getattr(rules, name), getattr(rules, above)
-        if value >= limit > 0:
+        if value >= limit > 0:  # A limit of 0 is a barrel that is turned off.
             facts = {"name": name, "value": value, "above": above, "limit": limit}
             raise InvalidInputError(Message("rules.not_below", **facts))
     if rules.barrel and not rules.barrel_fine:
@@ -67,6 +67,7 @@ def without_effect(rules: Switches, step: int) -> Iterator[Message]:
     top = rules.barrel or rules.target
     for low, high in rules.traps:
         lowest_score = math.ceil(low / step) * step
+        # The trap holds no multiple of the step, or none below the barrel or the target.
         if lowest_score > min(high, top - 1):
             yield Message("rules.idle_trap", low=low, high=high)
     for switch in changed(rules):

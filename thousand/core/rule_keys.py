@@ -35,6 +35,7 @@ _NOT_MODELLED = {
     r"(last|final)_(round|turn)|последн": "last_round",
     r"first_roll|перв\w+_брос": "first_roll",
     r"negativ|below_(0|zero)|минус|отрицат": "negative",
+    # The lookbehinds leave out guesses at `overtake_from_level`, which the toolkit does play.
     r"(?<!from_)(level|equal)|^tie|(?<!с_)равн": "level",
     r"five_(ones|1s)|instant|пять_ед": "five_ones",
 }

@@ -74,11 +74,14 @@ def compile_scoreboard(
 
     def block_start(standing: Standing) -> int:
         """Return the index at which the block of scores begins that a bank leads into."""
+        # A block of the score 0 alone is never banked into, and plain rules have only one block.
         if block_size == 1 or not has_folk_rules(rules):
             return 0
+        # A bank can open a player or clear their bolts, so try one to see which block follows.
         after_small_bank = after_own_turn(standing._replace(score=0, tries=0), step)
         return number[after_small_bank._replace(score=0)]
 
+    # `landing` is the score, in steps, that each banked total becomes: the truck's becomes 0.
     after_totals = [after_own_turn(on_zero, total * step) for total in range(1, block_size)]
     landing = np.array([0] + [standing.score // step for standing in after_totals])
     score = np.array([standing.score // step for standing in standings])
@@ -87,6 +90,7 @@ def compile_scoreboard(
     base = np.array([block_start(standing) for standing in standings])
     at_goal = np.array(
         [
+            # A win has the index after the last standing.
             len(standings) if limit.wins else number[after_own_turn(standing, limit.need)]
             for standing, limit in zip(standings, limits, strict=True)
         ]
@@ -165,7 +169,7 @@ def _with_dead_ends(board: Scoreboard) -> Scoreboard:
             if not can_finish[standing] and can_finish[_own_outcomes(board, standing)].any():
                 can_finish[standing] = changed = True
     dead = np.flatnonzero(~can_finish)
-    dead_end = np.full(size, -1)
+    dead_end = np.full(size, -1)  # Dead ends are numbered from 0, and all other standings get -1.
     dead_end[dead] = range(len(dead))
     board = board._replace(dead_end=dead_end)
     return board._replace(stalemate=_stalemates(board, dead))
@@ -184,6 +188,7 @@ def _stalemates(board: Scoreboard, dead: Ints) -> Flags:
         for mover in dead[::-1]:
             *banks, lost = _own_outcomes(board, mover)
             row = stalemate[dead_index[mover]]  # This is a view, so `&=` changes `stalemate`.
+            # After a turn the other player is to move, so the mover's standing is the column.
             row &= stalemate[:, dead_index[lost]]
             mover_score = board.score[mover]
             other_is_ahead = (
@@ -193,6 +198,7 @@ def _stalemates(board: Scoreboard, dead: Ints) -> Flags:
                 passed = other_is_ahead & (other_scores < board.score[end])
                 other = np.where(other_scores == board.score[end], board.joined[dead], dead)
                 other = dead_index[np.where(passed, board.overtaken[dead], other)]
+                # `other` is -1 where this bank has knocked the other player out of the dead ends.
                 row &= (other >= 0) & stalemate[other, dead_index[end]]
         changed = stalemate.sum() != count_before
     return stalemate

@@ -43,7 +43,7 @@ def read_dice(dice: Dice, most: int = MAX_DICE) -> Faces:
     elif isinstance(dice, Iterable):
         given = list(itertools.islice(dice, _MAX_DICE_READ))
     else:
-        given = list(short_repr(dice))
+        given = list(short_repr(dice))  # A number such as 152 is read digit by digit.
     for face in given:
         if str(face) not in _DIGITS:
             raise InvalidInputError(Message("dice.no_face", face=short_repr(face)))

@@ -56,6 +56,7 @@ class Standing(_StandingFields):
                 fields[name] = True
             elif name in COUNTERS and re.fullmatch(r"[0-9]{1,12}", value):
                 fields[name] = int(value)
+        # A part that was not understood, or was repeated, leaves fewer fields than parts.
         if len(fields) < len(parts) or not re.fullmatch(r"[-+]?[0-9]{1,12}", score):
             raise InvalidInputError(Message("position.not_a_standing", text=short_repr(text)))
         return cls(int(score), **fields)
@@ -154,6 +155,7 @@ def end_turn(
         dump_if_on_truck(seat)
 
     def fall(seat: int) -> None:
+        # If `barrel_falls` is 0, no fall is the last one, so falls are not counted.
         falls = after[seat].falls + 1 if rules.barrel_falls else 0
         if rules.barrel_falls and falls == rules.barrel_falls:
             apply("fall", seat, score=0, tries=0, falls=0)
@@ -183,11 +185,11 @@ def end_turn(
     elif was_on_barrel:
         if old.tries + 1 == rules.barrel_tries:
             fall(mover)
-        elif rules.barrel_tries:
+        elif rules.barrel_tries:  # Tries are not counted if they have no limit.
             after[mover] = old._replace(tries=old.tries + 1)
     elif rules.bolt_fine and (rules.bolts_when_stuck or not _is_stuck(rules, old)):
         apply("bolt", mover, bolts=(old.bolts + 1) % BOLTS)
-        if not after[mover].bolts:
+        if not after[mover].bolts:  # The third bolt has wrapped the count round to 0.
             fine(mover, rules.bolt_fine)
     return tuple(after), tuple(effects)
 
@@ -208,6 +210,7 @@ def counter_ranges(rules: Rules) -> dict[str, range]:
 
 def bare(rules: Rules, score: int) -> Standing:
     """Return the standing that a score alone means, which has no bolts, tries or falls."""
+    # Without the Start rule, even a player on 0 counts as having opened.
     return Standing(score, opened=not rules.opening)
 
 
@@ -252,6 +255,7 @@ def _why_impossible(rules: Rules, standing: Standing) -> Message | None:
         if count not in values:
             key = "position.counter_too_high" if values[-1] else "position.no_counter"
             return Message(key, counter=counter, most=values[-1])
+        # A player who has not opened can have only bolts, and only with `bolts_when_stuck`.
         if count and not standing.opened and not (name == "bolts" and rules.bolts_when_stuck):
             return Message("position.not_opened", counter=counter)
     if standing.tries and not on_barrel(rules, standing):

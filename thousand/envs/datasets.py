@@ -132,6 +132,7 @@ def dataset(solution: Solution, n: int, *, seed: int | None = None) -> Dataset:
         seed=seed,
         moves=encoding.moves,
         observations=observations,
+        # Only the legal actions have been given a value in place of NaN.
         masks=np.isfinite(values),
         values=values,
         _rolls=rolls,

@@ -140,7 +140,8 @@ class Episode:
         except IllegalMoveError as error:
             text = f"{str(error).rstrip('.')}. Action {action} is masked. {_MASK_ADVICE}"
             return IllegalMoveError(text, error.reason, **error.facts)
-        # The move is legal, so it banks the full keep, which only action 0 may do.
+        # A move that is legal but masked must be a bank of the full keep, which only action 0 may
+        # make.
         why = "another one makes that bank"
         return IllegalMoveError(f"Action {action} is masked: {why}. {_MASK_ADVICE}")
 

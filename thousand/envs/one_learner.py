@@ -81,6 +81,7 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
         self.action_space = self._actions = _Actions(len(self.moves))
         self._arguments: dict[str, Any] = {"opponent": opponent, "rules": rules.to_dict()}
         self._arguments |= {"max_turns": self._options.max_turns, "on_illegal": on_illegal}
+        # The setter below adds `_arguments` to this spec.
         self.spec = EnvSpec(NAME, ENTRY_POINT)
         self._has_rolled = False
 
@@ -109,6 +110,7 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
         first = int(self.np_random.integers(self._options.seats))
         start = position or self._options.new_position(first)
         self._current = Episode(self._options, self.np_random, start)
+        # A given position may already hold the learner's roll. The first action is then a move.
         self._has_rolled = bool(self.position.roll) and self.position.to_move == 0
         self._opponents = [self._unshared(bot) for bot in self._opponents]
         self._seats = [Seat(bot, self._current.game) for bot in self._opponents]

@@ -29,7 +29,8 @@ RULES = (
 )
 # The player types a value for these rules: a number, two numbers, or zones.
 NUMBERS = tuple(name for name in RULES if name == "straights" or SWITCHES[name].type is not bool)
-# These rules can be turned on and off. Some, such as the barrel, are in `NUMBERS` too.
+# These rules can be turned on and off: the flags, and the values that are off by default. The
+# latter, such as the barrel, are in `NUMBERS` too.
 TOGGLES = tuple(
     name
     for name in RULES
@@ -82,6 +83,7 @@ def as_text(rules: Rules, name: str) -> str:
         return write_zones(value)
     if name == "straights":
         return " ".join(map(str, value))
+    # For a rule that cannot be toggled, such as `barrel_tries`, 0 is a value to show.
     return str(value) if value or name not in TOGGLES else ""
 
 

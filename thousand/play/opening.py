@@ -94,6 +94,7 @@ def copy_into_settings(settings: Settings, session: Session, bots: Sequence[Stra
     settings.set_seats(len(record.players))
     for seat, player in enumerate(record.players):
         settings.rename(seat, "" if player.bot else player.name)
+        # A person's seat gets None. A bot's gets the next given strategy, or else a built-in one.
         settings.set_bot(seat, player.bot and next(given, _built_in_or_default(player.bot)))
 
 

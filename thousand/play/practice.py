@@ -61,6 +61,7 @@ def _mistakes(game: Game, seats: list[int]) -> Iterator[Exercise]:
 
 def _costliest_first(exercises: list[Exercise]) -> list[Exercise]:
     """Sort the exercises by falling loss, keeping only the worst mistake in each position."""
+    # The losses rise here, so the last one that is stored under a key is the worst.
     distinct = {exercise.key: exercise for exercise in sorted(exercises, key=lambda e: e.loss)}
     return sorted(distinct.values(), key=lambda exercise: -exercise.loss)
 

@@ -75,6 +75,7 @@ def unfinished(on_damage: OnDamage, rolls_count: bool = False) -> SavedGame | No
 
 
 def _has_scored(game: Game) -> bool:
+    # Under folk rules every score may have fallen back to 0, so earlier scores count too.
     return any(game.position.scores) or any(any(event.before.scores) for event in game.history)
 
 
@@ -83,4 +84,5 @@ def _person_has_played(saved: SavedGame, rolls_count: bool) -> bool:
     by_people = [event for event in saved.game.history if not record.players[event.player].bot]
     if rolls_count or record.real_dice:
         return bool(by_people)
+    # An undo shows that a person made a move, even if the history no longer holds one.
     return bool(record.undos) or any(event.move for event in by_people)

@@ -65,7 +65,8 @@ class Session:
         """Begin a game with these settings, and clear their starting scores, which apply once."""
         bots = [None if bot is None else strategy(bot) for bot in settings.bots]
         names = _player_names(settings, bots, say)
-        drawn_seat = mix(~seed) % settings.seats  # This hash of the seed decides a draw by lot.
+        # A hash of the seed decides a draw by lot. `~` sets it apart from the hashes for the dice.
+        drawn_seat = mix(~seed) % settings.seats
         record = Record(
             rules=settings.rules,
             players=list(map(Player, names, map(_record_label, settings.bots, bots))),
@@ -73,6 +74,7 @@ class Session:
             seed=seed,
             real_dice=settings.real_dice,
             scores=settings.scores or (0,) * settings.seats,
+            # Advice can be off only with real dice.
             advice=settings.advice or not settings.real_dice,
             tutor=settings.tutor,
         )
@@ -102,6 +104,8 @@ class Session:
             source = sources.get(seat, str(name))
             bots[seat] = bot = strategy(source)
             label = _record_label(source, bot)
+            # A seat that gets another bot is renamed. Two labels of the user's own may mean the
+            # same bot, such as a file and its function, so a change between those keeps the name.
             is_other_bot = label != name and (is_built_in(label) or is_built_in(name))
             player_name = _default_name(bot) if is_other_bot else players[seat].name
             players[seat] = Player(player_name, label)
@@ -195,6 +199,7 @@ class Session:
     def _last_input_index(self) -> int | None:
         """Return the index in the history of the last event that a person chose or typed."""
         for index, event in reversed(list(enumerate(self.game.history))):
+            # A person chooses every move of theirs, but types a roll only with real dice.
             was_typed = event.move or self.record.real_dice
             if event.outcome == "set" or (was_typed and not self.bots[event.player]):
                 return index

@@ -129,6 +129,7 @@ class Settings:
         read_seats(self.seats - 1)  # This raises an error if too few seats would remain.
         del self.names[seat], self.bots[seat]
         self.bot_names.clear()
+        # Later seats move down by one. If the removed seat was to begin, seat 0 begins.
         if self.first is not None and self.first >= seat:
             self.first = 0 if self.first == seat else self.first - 1
 
@@ -138,6 +139,7 @@ class Settings:
     def read_first(self, word: str) -> int | None:
         """Parse an answer to "Who begins?". Return the seat, or None for a draw by lot."""
         people = [seat for seat, bot in enumerate(self.bots) if bot is None]
+        # "me" means seat 0, so "bot" means the first bot after it, or seat 1 if there is none.
         first_bot = next((seat for seat in range(1, self.seats) if seat not in people), 1)
         # Later entries override earlier ones, so of two namesakes the first is chosen.
         seats: dict[str, int | None] = {
@@ -218,6 +220,7 @@ def read_bot(word: str) -> str:
     Any other text is returned as it is.
     """
     family, colon, numbers = word.strip().lower().partition(":")
+    # The two names with a colon are families of bots, whose numbers follow the colon.
     for name in (*BUILT_IN, "threshold:", "by-dice:"):
         if family + colon in (say(lang, f"bot.{name}", numbers="").lower() for lang in LANGUAGES):
             return name + numbers

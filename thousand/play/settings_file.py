@@ -50,6 +50,7 @@ def read() -> Stored | None:
         else:
             files.check_keys(data, (*_COMMON_KEYS, "rules"), ["rules_file"])
             with files.error_context("rules"):
+                # The rules are compiled only to refuse a target that cannot be reached.
                 rules = compile_rules(Rules.from_dict(data["rules"])).rules
         names, bots = (files.as_list(data[key], key) for key in ("names", "bots"))
         if len(bots) != read_seats(len(names)):

@@ -87,6 +87,7 @@ def write_sheet(say: Words, game: Game, names: Sequence[str]) -> Sheet:
     """Return the sheet, followed by a legend of its marks and of the ambiguous headings."""
     rounds, headings = rounds_of(game), column_names(names)
     cells_by_seat = [[cells[seat] for cells in rounds.values()] for seat in range(len(names))]
+    # Each turn's points are shown beside the score only if every cell then fits its column.
     written = [_write_column(seat_cells, with_turns=True) for seat_cells in cells_by_seat]
     if any(len(text) >= _column_width(len(names)) for column in written for text in column):
         written = [_write_column(seat_cells, with_turns=False) for seat_cells in cells_by_seat]

@@ -66,16 +66,18 @@ def _lines_to_try(rules: Rules) -> dict[str, list[int]]:
     if text.has_choice_of_keeps(rules):
         lines["take_most"] = distances
         if rules.exact_finish:
+            # These two lines are about the exact finish, so they count back from the target.
             goals = [math.ceil(rules.target / rules.step) - gap for gap in distances]
             lines |= {"avoid": goals, "aim": goals}
     lines |= {"awkward": near_goal, "finish": near_goal, "handy": near_goal}
     if rules.dump_truck and rules.overtake_fine:
+        # An overtake would knock a player on this score onto the truck.
         lines["shunned"] = [(rules.dump_truck + rules.overtake_fine) // rules.step]
     if rules.traps:
         lines |= {"trap_edge": distances, "more_in_trap": distances, "less_before_trap": distances}
     lines |= {"more_near_goal": near_goal, "less_near_goal": near_goal}
     if rules.bolt_fine:
-        lines["less_if_wary"] = [1]
+        lines["less_if_wary"] = [1]  # This line has no number, and 1 only turns it on.
     lines["rush"] = [*near_goal, goal - 6 * turn]
     lines["more_if_threatened"] = [goal, *near_goal] if rules.barrel else near_goal
     lines |= {"more_if_level": leads, "less_if_ahead": leads, "more_if_behind": leads}
@@ -97,6 +99,7 @@ def _changed(card: Numbers, name: str, value: int, places: Iterable[int] = ()) -
 def _without_unused(card: Numbers) -> Numbers:
     """Set the numbers that have no effect to 0, so that they are neither printed nor counted."""
     unused: dict[str, Any] = {"partial_limits": card.partial_limits * (card.limits > 0)}
+    # `more` and `less` need an amount, a condition under which to apply, and a limit to change.
     for amount, conditions in text.AMOUNTS.items():
         has_condition = any(getattr(card, name) for name in conditions)
         if not (getattr(card, amount) and has_condition and card.limits.any()):
@@ -237,6 +240,7 @@ class Search:
             one_limit = _changed(card, "partial_limits", 0, run)
             for limit in sorted({card.limits[run[0]], card.partial_limits[run[0]], 0}):
                 yield _changed(one_limit, "limits", limit, run)
+        # Each run takes the limits of the next run, and then those of the previous one.
         for run, neighbour in (*itertools.pairwise(runs), *itertools.pairwise(runs[::-1])):
             merged = _changed(card, "limits", card.limits[neighbour[0]], run)
             yield _changed(merged, "partial_limits", card.partial_limits[neighbour[0]], run)

@@ -78,6 +78,7 @@ class Judge:
         model, board = self._compiled.model, self._board
         groups = groups_of(board, card, self._one_bolt_from_fine)
         row_of, ends = rough_outcomes(model, board, card, self._one_bolt_from_fine, groups)
+        # A card that ignores the opponent has a single column for all of their standings.
         columns = groups.other_of[others] if len(groups.other_of) > 1 else 0
         return row_of[groups.mover_of[movers], columns], ends
 
@@ -128,4 +129,5 @@ class Judge:
                     break
                 mover, other = other, mover
         pairs = sorted(seen)
+        # Both players' turns were counted, so the 2 gives the visits of one player.
         return np.array(pairs), np.array([seen[pair] for pair in pairs]) / (2 * games)

@@ -60,6 +60,7 @@ def card(rules: Rules | None = None, *, lang: str = "en", numbers: int | None = 
     """
     rules, lang, most = as_rules(rules), language(lang), MAX_NUMBERS
     if numbers is not None:
+        # A request above `MAX_NUMBERS` is capped. Only an absurd one, above 10**9, is refused.
         most = min(whole_number(numbers, Message("card.numbers"), 1, 10**9), most)
     return Card(rules, *_find(rules, most), lang)
 

@@ -41,6 +41,7 @@ def limit_runs(card: Numbers, rules: Rules) -> list[tuple[int, ...]]:
 
     Index n is for n + 1 dice left. Numbers of dice that no bank can leave are omitted.
     """
+    # With one die and `must_roll_hot_dice` the list would be empty, so index 0 stands in.
     places = [n for n in range(rules.dice) if compile_rules(rules).may_bank_with(n + 1)] or [0]
     runs = itertools.groupby(places, lambda n: (card.limits[n], card.partial_limits[n]))
     return [tuple(run) for _, run in runs]

@@ -22,7 +22,8 @@ from thousand.system.progress import notice, progress
 
 SOLVER_VERSION = 1  # Raise this whenever an answer, or the order of standings, changes.
 LONG = 2.0  # A solution is stored if it took more seconds than this.
-_SMALL = 100  # With this many standings or fewer, the time went into compiling: nothing is stored.
+# A game of at most this many standings is slow only while numba compiles, so it is not stored.
+_SMALL = 100
 LARGE = 500  # Rules with more standings than this are large, and slow to solve if scores can fall.
 _POSITION_BYTES = 24  # A solution holds up to three floats for each position while it is made.
 
@@ -53,7 +54,7 @@ def store(rules: Rules, chances: Chances) -> None:
 
 def solve_afresh(rules: Rules, workers: int) -> Chances:
     """Solve the game without reading the cache, and store the answer if that took long."""
-    # Large rules take seconds to compile, so the refusal comes first.
+    # Memory is checked before the rules are compiled, since compiling large ones takes seconds.
     size = len(all_standings(rules))
     bytes_to_iterate = iteration_bytes(size, 1, with_store=True) if has_folk_rules(rules) else 0
     memory.require(max(bytes_to_iterate, _POSITION_BYTES * size**2), Message("work.solution"))

@@ -12,7 +12,8 @@ from thousand.solving.values import Values
 from thousand.system import memory
 from thousand.system.progress import progress
 
-_STOP_BYTES = 120  # for a position and a number of dice, which have about two rows
+# The stop table takes this many bytes, about two rows, for each position and number of dice.
+_STOP_BYTES = 120
 
 
 def _reachable_standings(compiled: CompiledRules) -> Ints:

@@ -57,7 +57,7 @@ def reason_for(solution: Solution, position: Position, played: Move | None = Non
         return Reason("forced", best, None, {})
 
     def rank_as_rival(move: Advice) -> tuple[bool, bool]:
-        """Put the played move first, and last those that differ from the best only in points."""
+        """Rank the played move first. Moves that differ from the best only in points go last."""
         is_like_best = (move.bank, move.dice_left) == (best.bank, best.dice_left)
         return move != played, is_like_best
 
@@ -72,7 +72,7 @@ def _bank_and_roll(solution: Solution, position: Position) -> list[Advice]:
     """Return the answer of `stop_or_roll` as moves that add no points, the best first."""
     mine, left = position.standings[position.to_move], position.dice_left
     answer = solution.stop_or_roll(mine, position.others, position.turn, dice_left=left)
-    # A keep must name a face, although no reason looks at it.
+    # The 1 is a placeholder: a keep must name a face, but no reason looks at the face.
     roll = Advice(keep=(1,), dice_left=left, win=answer.roll, loss=0.0)
     if answer.bank is None:
         return [roll]
@@ -84,7 +84,7 @@ def _bank_and_roll(solution: Solution, position: Position) -> list[Advice]:
 class _Comparison:
     """The best move and its rival, with a test for each cause that could explain the margin.
 
-    Each `*_cause` method returns its cause if that decides, and otherwise None.
+    Each `*_cause` method returns its cause if the cause explains the margin, and otherwise None.
     """
 
     def __init__(self, solution: Solution, position: Position, best: Advice, rival: Advice) -> None:
@@ -96,7 +96,8 @@ class _Comparison:
         self.others = self.values.places(position.others)
         # This is the largest difference of scores, in points, at which a game counts as close.
         self.close_gap = round(_CLOSE_SHARE * self.rules.target / self.rules.step) * self.rules.step
-        # This maps each standing to itself. In place of a scoreboard array, it turns that rule off.
+        # This array maps each standing to itself. Passing it to `worths` in place of a scoreboard
+        # array, such as `overtaken`, turns that array's rule off.
         self.unchanged = np.arange(len(self.board.score))
 
     def cause(self) -> Cause:
@@ -154,7 +155,7 @@ class _Comparison:
         return answer.risk
 
     def truck_cause(self) -> Cause | None:
-        """Test whether the rival is worse because it banks on the truck, or may go on to."""
+        """Test whether the rival is worse because it banks on the truck, or a later bank may."""
         points_to_truck = self.rules.dump_truck - self.mine.score - self.points(self.rival)
         can_hit_truck = points_to_truck == 0 if self.rival.bank else points_to_truck >= 0
         if not (self.rules.dump_truck and can_hit_truck):
@@ -218,7 +219,8 @@ class _Comparison:
     def barrel_is_worse(self, worths: Floats, steps: int) -> bool:
         """Return whether getting onto the empty barrel is worse than a bank of `steps` steps.
 
-        Only the threat of a push makes it so, unless the barrel can be jumped.
+        The caller blames the threat of a push. So the answer is False if there are no pushes, or if
+        the barrel can be jumped, which is another reason to stay below it.
         """
         if self.rules.barrel_jump or not self.rules.barrel_push:
             return False
@@ -260,6 +262,8 @@ class _Comparison:
     def fine_cause(self) -> Cause | None:
         """Test whether the third bolt's fine makes the safer move the best."""
         score = self.score_after(0)
+        # The rival must risk a lost turn that lowers the score. On the barrel, such a loss comes
+        # from a fall and not from a bolt.
         if self.rival.bank or score == self.mine.score or on_barrel(self.rules, self.mine):
             return None
         if not self.margin_halves(self.worths(lost=self.unchanged)):
@@ -269,8 +273,8 @@ class _Comparison:
     def landing_cause(self) -> Cause | None:
         """Test whether the margin comes from a higher score being worse than a lower one.
 
-        Between two keeps, that is the need to finish exactly. Otherwise the rival banks on a bad
-        score, or the best move banks on a good one that rolling on would pass.
+        Between two keeps, the only such cause is an exact finish. Otherwise the rival banks a bad
+        score, or the best move banks a good one that rolling on would pass.
         """
         worths, limits = self.worths(), limits_at(self.board, self.mover)
         worths[1 : limits.least] = 0.0  # These banks are not allowed.
@@ -290,6 +294,7 @@ class _Comparison:
             changed[bad] = rising[bad]
             if good == bad or not self.margin_halves(changed):
                 return None
+            # If `good` is 0, even losing the turn is better than the rival's bank.
             return "landing.bad" if good else "landing.lost", self.facts_of_ends(worths, bad, good)
         good = self.steps(self.best)
         changed = _raised_from(worths, good)
@@ -309,6 +314,7 @@ class _Comparison:
         facts = {"score": score, "other": other_score}
         if not has_folk_rules(self.rules):
             turns = turns_to_finish(self.rules)[[self.mover + n for n in ends]].round(1)
+            # The product is positive if the end that is worth more also needs fewer turns.
             better_is_quicker = (turns[1] - turns[0]) * (worths[steps] - worths[other_steps]) > 0
             if better_is_quicker and turns.max() < _ENDLESS_TURNS:
                 return facts | {"turns": turns[0], "other_turns": turns[1]}
@@ -356,6 +362,7 @@ class _Comparison:
         """Yield (points in hand, whether to bank), for each amount that allows rolling on."""
         compiled, step = self.values.compiled, self.rules.step
         turn, limits = self.values.turn(self.position), compiled.limits(self.mine)
+        # With no dice on the table, these two are the only moves. The bank goes first to win ties.
         without_roll = sorted([self.best, self.rival], key=lambda move: not move.bank)
         for held in range(0 if self.position.roll else max(limits.least, step), limits.need, step):
             moves: Sequence[Move] = without_roll

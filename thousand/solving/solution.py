@@ -236,6 +236,7 @@ def values_of(solution: Solution, *, for_play: bool = False) -> Values:
 
 def keep_on_disk(solution: Solution) -> None:
     """Store a solution even if it was quick to find, so the next process need not import numba."""
+    # If numba was never imported, the solution was not computed here but read from the disk.
     if "numba" in sys.modules and compute.stored(solution.rules) is None:
         compute.store(solution.rules, compute.Chances(solution._win, solution.residual))
 
@@ -252,7 +253,7 @@ _entries: "weakref.WeakValueDictionary[Any, _CacheEntry]" = weakref.WeakValueDic
 _entries_lock = threading.Lock()
 
 
-@functools.lru_cache(maxsize=8)  # `_entries` is weak, so this is what keeps the latest alive.
+@functools.lru_cache(maxsize=8)  # `_entries` is weak, so this cache keeps recent entries alive.
 def _entry_for(rules: Rules) -> _CacheEntry:
     with _entries_lock:
         return _entries.setdefault(rules, _CacheEntry())

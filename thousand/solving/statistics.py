@@ -189,6 +189,7 @@ def _head_to_head(games: Sequence[Performance], bots: bool) -> list[tuple[Player
     records = []
     for key, games_together in games_by_opponent.items():
         wins = sum(game.result == "won" for game in games_together)
+        # At a larger table, a loss counts only against the winner, who is the `opponent`.
         losses = sum(
             game.result == "lost" and key_of(game.opponent) == key for game in games_together
         )

@@ -86,6 +86,7 @@ class Values:
     def turn(self, position: Position) -> Turn:
         """Return the values of a position's turn. They are cached, as a game asks many times."""
         mover = self.place(position.standings[position.to_move])
+        # `after` has a row for each standing of the opponent, or one row if they are ignored.
         plays_alone = len(self.valuation.after) == 1
         others = (0,) if plays_alone else tuple(map(self.place, position.others))
         found = self._cached_turns.get((mover, others))
@@ -145,6 +146,8 @@ def gains_in(
         elif by_points:
             found.append(float(steps))
         else:
+            # `len(turn.gain)` is the turn's need, and a bank past the goal is worth the same as the
+            # goal.
             found.append(float(turn.worths[min(steps, len(turn.gain))] - turn.worths[0]))
     return found
 

@@ -1,7 +1,7 @@
 """Arrays that took long to work out, kept on disk. Any fault here only repeats that work.
 
 An entry is an uncompressed `.npz` file with no pickle. The zip format has a checksum of each array,
-and the file's comment has one of the key and the arrays' names.
+and the file's comment holds a checksum of the key and of the arrays' names.
 """
 
 import contextlib
@@ -33,13 +33,15 @@ def load(kind: str, key: str) -> dict[str, NDArray[Any]] | None:
             for name in archive.namelist():
                 with archive.open(name) as member:
                     array = np.lib.format.read_array(member, allow_pickle=False)
-                    if member.read(1):  # The checksum is compared only at a member's end.
+                    # Read past the array, since zipfile compares the checksum only at a member's
+                    # end. A byte that is left over means damage too.
+                    if member.read(1):
                         return None
                 arrays[name.removesuffix(".npy")] = array
     except Exception:  # Damage can show as almost any error of zipfile or numpy.
         return None
     with contextlib.suppress(OSError):
-        os.utime(path)  # It was just used, so it is the last to be dropped.
+        os.utime(path)  # `_make_room` drops the oldest files first, so mark this one as new.
     return arrays
 
 

@@ -45,6 +45,7 @@ def draft_of(path: Path, *, keep_if_locked: bool = False) -> Iterator[BinaryIO]:
 
     def opener(name: str, flags: int) -> int:
         # The draft is never more widely readable than the file that it replaces.
+        # 0o666, less the umask, is what `open` gives any new file.
         return os.open(name, flags, 0o666 if mode is None else mode)
 
     draft = _new_draft_path(path)

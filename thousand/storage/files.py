@@ -116,9 +116,10 @@ def replacing(path: FilePath, *, keep_if_locked: bool = False) -> Iterator[Binar
     try:
         with drafts.draft_of(_resolve_destination(path), keep_if_locked=keep_if_locked) as file:
             yield file
-    except drafts.KeptElsewhereError:
+    except drafts.KeptElsewhereError:  # This `OSError` already has the right message.
         raise
     except OSError as error:
+        # Name the caller's file in the error, in place of the temporary draft.
         raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from None
 
 
@@ -173,7 +174,7 @@ def read_json(path: FilePath, limit: int, kind: str, newest: int) -> dict[str, A
         ) from None
     except RecursionError:
         raise too_deep() from None
-    except InvalidInputError:
+    except InvalidInputError:  # This comes from `fold_keys`, and is a `ValueError` too.
         raise
     except ValueError:  # Python refuses to read an integer of thousands of digits.
         raise InvalidInputError(Message("file.long_number")) from None

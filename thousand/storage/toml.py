@@ -15,6 +15,7 @@ _COMMENT_COLUMN = 28
 def parse(text: str) -> dict[str, Any]:
     """Read TOML, after correcting the common typing mistakes that have only one meaning."""
     # Word processors and chats put in curly quotes and no-break spaces, which no value needs.
+    # The five kinds of double quote become ", the two single ones ', and the space a plain one.
     text = text.translate(str.maketrans("“”„«»‘’\u00a0", '"""""\'\' '))
     # People also write True, and leave the quotes off Russian keys and the name of the base.
     text = re.sub(r"(?i)\b(true|false)\b", lambda word: word[0].lower(), text)

@@ -33,12 +33,14 @@ def happened(rules: Rules, event: Event, names: Sequence[str]) -> list[Message]:
     for index, (kind, seat, standing) in enumerate(event.effects):
         facts = {"name": names[seat], "old": scores[seat], "score": standing.score}
         if kind == "bolt":
+            # The third bolt has already wrapped the count round to 0.
             key = "effect.bolt" if standing.bolts else "effect.bolt.last"
             messages.append(Message(key, bolts=standing.bolts, most=BOLTS, **facts))
         elif kind == "fall":
             messages.append(
                 Message("effect.fall" if seat == event.player else "effect.push", **facts)
             )
+            # Only the last fall changes the score itself. Any other is followed by a fine.
             if standing.score != scores[seat]:
                 messages.append(Message("effect.fall.last", count=rules.barrel_falls, **facts))
         elif kind == "overtake" and len(scores) > 2:
@@ -50,6 +52,7 @@ def happened(rules: Rules, event: Event, names: Sequence[str]) -> list[Message]:
         else:
             messages.append(Message(f"effect.{kind}", **facts))
         scores[seat] = standing.score
+    # Using up a try is not listed among the effects, so it is found from the standings.
     tries = event.after.standings[event.player].tries
     if tries > event.before.standings[event.player].tries:
         name = names[event.player]

@@ -98,6 +98,7 @@ def mistake(say: Words, review: Review, step: Step) -> tuple[str, str]:
 def summary(say: Words, review: Review) -> str:
     """Return the review for a terminal: a chart, the worst mistakes and each player's totals."""
     worst = [
+        # The deeper indent sets the better move under the text that follows the mistake's loss.
         f"{_wrapped(where, indent=2)}\n{_wrapped(better, indent=9)}"
         for where, better in (mistake(say, review, step) for step in review.worst())
     ]

@@ -103,6 +103,8 @@ class Words:
             return self("offer.win", turn=turn)
         after, changes = turn_end(rules, position, turn)
         text, total = self.bank_effects(rules, position, turn), after.scores[position.to_move]
+        # The new score is left out if `text` gives it: for the barrel or the truck, or for a trap,
+        # which is all that `text` can mention if there are no changes.
         effects_give_score = not changes or changes[0].kind in ("sit", "truck")
         if text and effects_give_score:
             return self("offer.effects", turn=turn, effects=text)

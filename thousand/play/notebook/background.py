@@ -38,7 +38,7 @@ class Background:
     def __init__(self) -> None:
         self.solving: Rules | None = None  # These rules are being solved now.
         self.progress = 0.0, ""  # This is the finished share of the solve, and the time left.
-        self.unsolvable: dict[Rules, str] = {}  # This says why each failed solve failed.
+        self.unsolvable: dict[Rules, str] = {}  # This holds the error of each failed solve.
         self._jobs: list[Future[Any]] = []
 
     def start(self, work: Callable[[], T]) -> Future[T]:

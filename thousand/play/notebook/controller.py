@@ -112,7 +112,8 @@ class Controller:
             self.step += 1
             self.state.begin_choice()
             self._files.add(state.session.path)
-            # A setting replaces only a game that nobody has played, so the list stays the same.
+            # Read the saved games again when a game ends or is left. An action that is not in
+            # `actions` is a setting, which replaces only an unplayed game and so changes no list.
             if state.game.over or (is_other_game and action in actions):
                 self._read_saved_games()
 
@@ -141,6 +142,7 @@ class Controller:
             leave()
 
     def _new_game(self, rules: Rules | None = None) -> None:
+        # The mask wraps the largest seed round to 0.
         self._seed = (self._seed + 1) & MAX_SEED
         self._show(self._new_session(rules or self.settings.rules))
 

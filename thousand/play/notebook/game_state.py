@@ -155,6 +155,7 @@ class GameState:
             return 0.0
         delay = self.pause * _WITH_SEVERAL_BOTS if self._has_several_bots() else self.pause
         effects = self.game.history[-1].effects if self.game.history else ()
+        # A bolt alone changes no score, so it gets no longer delay.
         return delay * _AFTER_AN_EFFECT if any(e.kind != "bolt" for e in effects) else delay
 
     def _has_several_bots(self) -> bool:

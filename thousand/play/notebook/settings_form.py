@@ -50,6 +50,7 @@ class SettingsForm:
         self.problems = {}
         if action == "rule_set":
             self.wants_file = value == "file"
+            # Choosing "file" changes no rules yet: the "file" action does, once a path is given.
             if value not in RULE_SETS:
                 return False
         try:

@@ -119,9 +119,11 @@ class Actions:
         if command not in ("", "keep"):
             raise _NotUnderstoodError
         now = self.game.position
+        # A number may be a turn's total if the turn has not begun, and its digits are too few or
+        # too many to be the roll.
         is_number = _BARE_NUMBER.fullmatch(rest) and len(rest) != now.dice_left and not now.turn
         if is_number and int(rest) % self.game.rules.step == 0:
-            raise _NotUnderstoodError  # This is more likely a total than a roll of too few dice.
+            raise _NotUnderstoodError  # This is more likely a total than a miscounted roll.
         copy.copy(self.game).roll(rest)  # This raises an error if the roll is impossible.
         return lambda: self.display.event(self.session.roll(rest))
 
@@ -201,6 +203,7 @@ class Actions:
             prefix_matches = [
                 seat for seat, name in enumerate(names) if f" {word}" in f" {_normalised(name)}"
             ]
+            # An exact match beats the start of a word, and a text that fits two seats is refused.
             if len(seats := exact_matches or prefix_matches) == 1:
                 return seats[0]
         if near := difflib.get_close_matches(typed.title(), names, n=1):

@@ -97,8 +97,8 @@ def near_misses(line: str) -> Iterator[str]:
 def menu(game: Game) -> dict[str, Move]:
     """Return the legal moves by the numbers under which they are listed.
 
-    A typed 1 might mean the first move, or a die that shows 1. So if a number's digits are dice
-    that score in this roll, it goes to the move that keeps just that die, or else is skipped.
+    A typed 1 might mean the first move, or a die that shows 1. So a number whose digits are dice
+    that score in this roll is used only for the move that keeps just that die, if at all.
     People also type from habit, so wherever possible 1 rolls on and 2 banks.
     """
     roll = tuple(sorted(game.position.roll))
@@ -177,6 +177,8 @@ def _read_bank(game: Game, numbers: str, are_points: bool) -> Move:
     for move in game.legal_moves():
         if move.bank and now.turn + move.points == int(typed["digits"]):
             return move
+    # No bank makes these points, so read the digits as dice, unless they were marked as points or
+    # were not rolled.
     if not (are_points or typed["plus"]) and contains(now.roll, map(int, typed["digits"])):
         return game.check(f"bank {numbers}")
     have = now.turn + game.check("bank").points

@@ -78,6 +78,7 @@ class GameDisplay:
         if legend := track.legend(say, record.rules, len(self.names)):
             screen.show(legend, "dim")
         for name, player in zip(self.names, record.players, strict=True):
+            # Say which bot plays a seat only if the seat's name does not already show it.
             if player.bot and not name.startswith(bot := say.bot(player.bot)):
                 screen.show(say("is_bot", name=name, bot=bot))
         if record.real_dice and not all(self.session.bots):
@@ -115,6 +116,7 @@ class GameDisplay:
         # The first sentence is the outcome, and the others are its effects.
         for place, text in enumerate(self.say.event(self.game.rules, event, self.names)):
             screen.show(text, _EFFECT_STYLE if place else _STYLES.get(event.outcome, ""))
+        # Pause after a bot's step, and after a roll that loses the turn, so that it can be read.
         if by_bot or (is_roll and sheet.ends_turn(event)):
             screen.pause()
 

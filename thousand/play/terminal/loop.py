@@ -73,6 +73,7 @@ class Terminal:
                     resumed.choose_help(*self._advice_and_tutor(resumed.record))
                 while self._play():
                     self._say_where_saved()
+                    # The mask wraps the largest seed round to 0.
                     self._seed = (self._seed + 1) & MAX_SEED
                     self.session = self._new_session()
         finally:
@@ -108,7 +109,8 @@ class Terminal:
             except InvalidInputError as error:
                 screen.warn(error)
             else:
-                if is_asked_for:  # Otherwise the flags still hold for the next game.
+                # A game that differs from the flags must not override them for the next game.
+                if is_asked_for:
                     opening.copy_into_settings(self.settings, session, given)
                 return session
         self._say_how_to_resume(record, found.path)

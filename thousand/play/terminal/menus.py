@@ -28,6 +28,7 @@ _CELL_WIDTH = (WIDTH - 3) // 2  # The rows stand in two columns.
 
 def _rows(settings: Settings) -> list[str]:
     """Return the rows in order. Players know the rows' numbers, so new rows must go last."""
+    # The first two rules are Start and Trap, which are rows 1 and 2.
     first = [*RULES[:2], "first", "name 0", "name 1", "bot 0", "bot 1", "rule_set", *RULES[2:]]
     later = [f"{row} {seat}" for seat in range(2, settings.seats) for row in ("name", "bot")]
     return [*first, "seats", *later]
@@ -72,6 +73,7 @@ def _show(screen: Screen, settings: Settings, changed_row: str = "") -> None:
         cells.append(text if fits else set_cell_size(text, _CELL_WIDTH - len("...")) + "...")
     half = (len(cells) + 1) // 2
     screen.rule(say("settings"))
+    # The "" fills the right column's last cell if the number of rows is odd.
     screen.show(columns(list(zip(cells[:half], [*cells[half:], ""], strict=False)), "<<"))
     if changed_row in RULES:
         screen.show(say.sentences([about(rules, changed_row)]), "dim")

@@ -45,6 +45,7 @@ class Screen:
 
     def show_with_notes(self, text: str, style: str, notes: Sequence[str]) -> None:
         """Show a text, and after it as many of the last notes as fit on the line."""
+        # Each shorter tail drops one more note from the front, and shows "..." in its place.
         tails = (" ".join(["...", *notes[start:]]) for start in range(1, len(notes)))
         room = self._console.width - cell_len(text) - len("  ")
         tail = next((tail for tail in (" ".join(notes), *tails) if len(tail) < room), "")
@@ -91,6 +92,7 @@ class Screen:
         for face in roll:
             marks = [pip if place in PIPS[face] else " " for place in range(9)]
             die = [
+                # A row of three pips, with a space around each, is 7 characters wide.
                 top_left + across * 7 + top_right,
                 *(f"{side} {' '.join(marks[row : row + 3])} {side}" for row in (0, 3, 6)),
                 bottom_left + f"{across * 2} {face} {across * 2}" + bottom_right,

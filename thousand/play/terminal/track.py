@@ -97,12 +97,14 @@ def _stretches(rules: Rules) -> list[tuple[str, list[int], int]]:
     spare, stretches, end = _TRACK_WIDTH - len(runs), [], 0
     for mark, run in runs:
         start, end = end, end + len(run)
+        # Rounding both ends, and not the length, makes the shares add up to exactly `spare`.
         share = spare * end // len(scores) - spare * start // len(scores)
         stretches.append((mark, run, 1 + share))
     return stretches
 
 
 def _mark(rules: Rules, score: int) -> str:
+    # A barrel or a truck of 0 is turned off, so the score 0 gets neither mark.
     if score and score in (rules.barrel, rules.dump_truck):
         return _MARKS["barrel" if score == rules.barrel else "truck"]
     return _MARKS["trap"] if effects.trap_at(rules, score) else _ROAD
