@@ -75,6 +75,8 @@ class LoadedField:
                     self._drop(place, str(error))
                 if player:
                     self.players[place] = player
+                # A file that proved to be only a helper is neither loaded nor dropped, and gets no
+                # place.
                 if player or place in self.dropped:
                     labels.append(name_of(player) if player else entrant.label)
                     self.sources.append(entrant.source(player))

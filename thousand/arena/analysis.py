@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _RARE_BANK_CHANCE = 1e-3  # A turn that banks with a lower chance makes for very long games.
-_CLAIM_TOLERANCE = 1e-8  # A response's played chance must be this near to its solved one.
+_CLAIM_TOLERANCE = 1e-8  # When a response is played out, its chance may be off by this much.
 
 
 class BestResponse(Solved):
@@ -73,6 +73,8 @@ class Examination:
         name = f"best response to {name_of(self.player)}"[:MAX_NAME]
         values = Values(self.rules, after, prefers_progress=True)
         reply = BestResponse(name, values, float(win[start]), float(after[start]))
+        # Games are very long if the strategy seldom banks from some standing, or if falling scores
+        # keep it from finishing. Only then is the solver's result checked.
         seldom_banks = outcomes.chances[outcomes.plan_at[compiled.real]].min() < _RARE_BANK_CHANCE
         if seldom_banks or (
             not board.rising and evaluate.length_of(board, outcomes) > 1 / _RARE_BANK_CHANCE
@@ -81,7 +83,7 @@ class Examination:
         return reply
 
     def _check_claim(self, reply: BestResponse) -> None:
-        """Play the response, because in a very long game tiny differences can add up."""
+        """Check the solved chances by playing the response, as long games magnify rounding."""
         own, board = exact_table(reply, self.rules).outcomes, compile_rules(self.rules).board
         played = evaluate.match(board, own, self.table.outcomes, workers=worker_count(None))
         if not np.allclose(played, (reply.first, reply.second), rtol=0, atol=_CLAIM_TOLERANCE):
@@ -122,9 +124,9 @@ def mistakes(
     """A strategy's costliest mistakes in games against `optimal`; all of them with `top=None`.
 
     A row is one wrong move, at all the scores where it is made, and with all the rolls that offer
-    the same moves as `roll`. It comes up `per_game` times and gives up `cost` of the chance to win
-    each time, which makes `loss`. `me` and `opponent` are the scores at which it loses most. All
-    losses together are what the strategy lacks of a half, unless it can play on for ever.
+    the same moves as `roll`. The mistake is made `per_game` times, and each time lowers the chance
+    to win by `cost`; `loss` is their product. `me` and `opponent` are the scores at which it loses
+    most. The losses add up to a half minus the strategy's chance, unless it can play on for ever.
 
     `by="phase"` and `by="kind"` share out that whole loss, among the parts of the game or among
     wrong dice, stopping too soon and rolling too long.
@@ -172,6 +174,7 @@ def facts(
     compiled, position = compile_rules(rules), checked(rules, Position(scores=(me, opponent)))
     mover, other = (compiled.number[standing] for standing in position.standings)
     table, board = Examination(player, rules).table, compiled.board
+    # `mean_turns` holds two matrices of 8-byte floats, with an entry for each pair of standings.
     memory.require(16 * len(board.score) ** 2, "the facts of these rules")
     banked = np.zeros(board.longest + int(compiled.model.points.max()))
     # This fills `banked` with the chance of banking each number of scoring steps.

@@ -1,7 +1,7 @@
 """Every exact pairing of a field, each by the quickest way that holds for it.
 
-Where scores only rise, a pairing takes less time than sending it anywhere, so it is played here.
-Where they can fall, it goes to the executor, whose workers make the two tables for themselves.
+Where scores only rise, a pairing is quicker to play than to send, so it is played in this process.
+Where scores can fall, it goes to the executor, whose workers make the two tables for themselves.
 """
 
 import functools
@@ -23,7 +23,7 @@ from thousand.strategies.tabulating import exact_table
 from thousand.system import work
 from thousand.system.progress import progress
 
-# With fewer players who ignore the opponent, racing them takes longer than their matches.
+# A *racer* ignores the opponent. With fewer racers than this, ordinary matches are quicker.
 _MIN_RACERS = 8
 
 
@@ -67,7 +67,9 @@ def exact_pairings(
             raced = []
             for race in work.results(tasks, None, workers, waiting):
                 raced.append(race)
-                share_done = len(raced) / len(racers) / 2
+                share_done = len(raced) / len(racers) / 2  # Races fill half of the progress bar.
+            # A race is not `sure` if too many of its games were cut off. That pairing stays NaN,
+            # and is played as an ordinary match below.
             chances, sure = evaluate.races(np.array(raced))
             first[np.ix_(racers, racers)] = np.where(sure, chances, np.nan)
 
@@ -77,6 +79,7 @@ def exact_pairings(
         )
         results = work.results(itertools.starmap(task, pairings), executor, workers, waiting)
         for done, ((rows, b), chances) in enumerate(zip(pairings, results, strict=True), 1):
+            # Columns 0 and 1 hold each row player's chance going first and going second.
             first[b, rows] = 1 - chances[:, 1]
             first[rows, b] = chances[:, 0]
             share_done = share_after_races + (1 - share_after_races) * done / len(pairings)
@@ -100,6 +103,7 @@ def _pairings_in_bundles(
     Where scores only rise, up to `LANES` players who ignore the opponent share a bundle. Any other
     player is alone in one.
     """
+    # Players who ignore the opponent come first, so `blind` is always a prefix of `rows`.
     order = sorted(exact, key=lambda place: not exact[place].ignore_opponent)
     for count, b in enumerate(order, 1):
         rows = [a for a in order[:count] if unknown[a, b]]

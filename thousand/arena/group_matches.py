@@ -115,4 +115,5 @@ def _race(lineup: Lineup) -> Floats | None:
 def _by_seat(shares: Floats) -> tuple[tuple[float, ...], ...]:
     """Turn shares by player and by who began into shares by player and by that player's seat."""
     seats = range(len(shares))
+    # A player sits in `seat` when number `player - seat` begins. A negative index wraps round.
     return tuple(tuple(float(shares[player, player - seat]) for seat in seats) for player in seats)

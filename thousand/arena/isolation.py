@@ -108,10 +108,11 @@ class Isolated:
         """Wait for an answer while timing the players. Returns False if the child has died."""
         spent, last_poll = dict[int, float](), time.monotonic()
         while not self._pipe.poll(_POLL_SECONDS):
-            # The pipe does not show a death while the dead one's children hold it open.
+            # A dead child's own children may hold the pipe open, so the process is checked too.
             if not _is_alive(self._process):
                 return False
             now, player = time.monotonic(), self._shared[_RUNNING]
+            # Time that numba spends compiling is charged to nobody.
             if player and not self._shared[_COMPILING]:
                 spent[player] = spent.get(player, 0.0) + min(now - last_poll, _MAX_POLL_GAP)
                 if self._timeout is not None and spent[player] > self._timeout:
@@ -142,7 +143,8 @@ class Isolated:
         family = [self._process]
         with contextlib.suppress(psutil.Error):
             family += self._process.children(recursive=True)
-        # Orphans are still in the child's group. Its id is not reused until we have joined it.
+        # Killing the child's process group also reaches descendants whose parent has died. The
+        # group's id cannot belong to another process until `child.join()` has been called.
         if sys.platform != "win32" and self._process.is_running():
             with contextlib.suppress(OSError):
                 os.killpg(self._process.pid, signal.SIGKILL)
@@ -189,9 +191,9 @@ def _serve(pipe: Any, file: Path, parent: int) -> None:
 
     _shared = _mapped(file)
     event.register("numba:compiler_lock", Compiling())
-    faulthandler.disable()
+    faulthandler.disable()  # The parent reports a crash, so no traceback is wanted.
     if sys.platform != "win32":
-        os.setsid()
+        os.setsid()  # In a group of its own, the child can be ended with all that it starts.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # Standard input is empty.
     os.dup2(2, 1)  # Standard output goes to standard error.
     raw = io.FileIO(2, "w", closefd=False)
@@ -215,7 +217,7 @@ def _exit_after_parent(parent: int) -> None:
         while _is_alive(process):
             time.sleep(0.5)
     if sys.platform != "win32":
-        os.killpg(0, signal.SIGKILL)
+        os.killpg(0, signal.SIGKILL)  # Group 0 means this process's own group.
     os._exit(1)
 
 
@@ -225,6 +227,7 @@ def _run(task: bytes) -> tuple[Any, list[str]]:
             result = pickle.loads(task)()
         return result, [str(warning.message) for warning in caught]
     except BaseException as error:
+        # If no player's code has run yet, no player is to blame.
         if not _shared[_LATEST]:
             return error, []
         is_ours = isinstance(error, ThousandError)

@@ -128,7 +128,8 @@ class Lineup:
         """Whether no score can fall and nobody looks at the others, so that each plays alone."""
         if not (self.is_compiled and compile_rules(self.settings.rules).board.rising):
             return False
-        plans = (table.policy.plan_at for table in self.tables)  # A column is for one opponent.
+        # `plan_at` has a column for each opponent, so equal columns mean that they are ignored.
+        plans = (table.policy.plan_at for table in self.tables)
         are_deterministic = all(player.is_exact for player in self.players) and not self.estimating
         return are_deterministic and all((plan_at == plan_at[:, :1]).all() for plan_at in plans)
 
@@ -154,7 +155,8 @@ def line_up(players: Sequence[Bot], settings: MatchSettings) -> Lineup:
         check_room(players, settings.rules)
     elif not (_tables_are_worthwhile(tabled, settings) and _can_compile(settings, estimating)):
         return Lineup(players, settings)
-    # Users' strategies come first: if one of them has no table, the others are of no use.
+    # Users' strategies come first. If one of them has no table, the games are played in Python, so
+    # the built-in tables are skipped. Users' tables are still made, as that checks them.
     tables: dict[int, MoveTable | None] = {}
     for seat in sorted(range(len(players)), key=lambda seat: players[seat].is_built_in):
         if all(tables.values()) or not players[seat].is_built_in:
@@ -189,8 +191,8 @@ def _estimating(players: Sequence[Bot], rules: Rules) -> dict[int, Values]:
 def _can_compile(settings: MatchSettings, estimating: Mapping[int, Values]) -> bool:
     """Whether the simulator can play these games.
 
-    It estimates from one table of chances, made for these rules. Where scores can fall, it cannot
-    tell a draw among three or more.
+    All the seats that estimate must share one table of chances, solved for these rules. Among three
+    or more, the simulator also cannot detect a draw if there are dead ends and scores can fall.
     """
     compiled, values = compile_rules(settings.rules), list(estimating.values())
     if len(settings.start) > 2 and compiled.has_dead_ends and not compiled.board.rising:
@@ -205,10 +207,12 @@ def _can_compile(settings: MatchSettings, estimating: Mapping[int, Values]) -> b
 def _tables_are_worthwhile(players: Sequence[Bot], settings: MatchSettings) -> bool:
     """Whether the tables fit in memory, and are quicker to make than the games are in Python."""
     rules, games = settings.rules, settings.games or MAX_GAMES
+    # Each table counts twice, since the simulator lays out a copy of its own.
     if not memory.fits(sum(2 * table_bytes(player, rules)[0] for player in players)):
         return False
     entries = max(table_entries(player, rules) for player in players)
-    # `random` draws other moves in Python, so the number of games must not decide where it plays.
+    # `random` draws different moves in Python than in compiled games. It always gets a table, so
+    # that a seed gives the same games however many are played.
     plays_at_random = not all(player.is_exact for player in players)
     return plays_at_random or entries <= _ENTRIES_PER_GAME * max(games, _CHEAP_GAMES)
 

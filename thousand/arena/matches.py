@@ -61,7 +61,7 @@ class Match:
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Simulation:
-    """What the first-named strategy made of some games. It began the even ones.
+    """The first-named strategy's results in some games. It began games 0, 2, 4 and so on.
 
     `win_rate` counts a draw as half and leaves `unfinished` games out; `ci95` allows for them to
     have gone either way. `first` and `second` are the win rates in each seat.
@@ -184,7 +184,8 @@ def _frame(rows: Ints) -> "pd.DataFrame":
 
     columns = ["winner", "turns", "score_a", "score_b", "busts_a", "busts_b"]
     frame = pd.DataFrame(rows, columns=columns).rename_axis("game")
-    outcomes = pd.Index(["a", "b", "draw", "unfinished"])  # The last two have negative codes.
+    outcomes = pd.Index(["a", "b", "draw", "unfinished"])
+    # `DRAW` is -2 and `UNFINISHED` is -1, so the modulo maps them to the last two labels.
     frame["winner"] = pd.Categorical.from_codes(rows[:, OUTCOME] % len(outcomes), outcomes)
     frame["began"] = pd.Categorical.from_codes(np.arange(len(rows)) % 2, outcomes[:2])
     return frame[["winner", "began", *columns[1:]]]

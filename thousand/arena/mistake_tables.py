@@ -62,6 +62,7 @@ def sample(player: Bot, best: Bot, settings: MatchSettings, games: int) -> Regre
         nonlocal unfinished
         unfinished += not game.over
         for event in game.history:
+            # Only the moves of the examined player, who sits in seat 0, are reviewed.
             if event.player != 0 or event.move is None:
                 continue
             advice = advice_at(solution, event.before)
@@ -134,6 +135,7 @@ def _phase(compiled: CompiledRules, standing: Standing) -> str:
         return "Start"
     if any(low <= standing.score <= high for low, high in rules.traps):
         return "a trap"
+    # The barrel's phase includes the scores that are near it.
     if rules.barrel and _NEAR_GOAL_DIVISOR * (rules.barrel - standing.score) <= rules.target:
         return "the barrel"
     return "the finish" if _NEAR_GOAL_DIVISOR * limits.need <= rules.target else "the rest"

@@ -37,9 +37,12 @@ def play(
 
     def write_down(number: int, game: Game) -> None:
         place = games.index(number)
+        # `rows` is empty unless a row for each game was asked for; the slice then stores nothing.
         rows[place : place + 1] = row = _row_of(game)
         tally[number % seats, row[OUTCOME]] += 1
         if follow:
+            # `follow` gets a row for each turn: the game's number, and the scores in steps. A turn
+            # begins with a roll that is made with no points in hand.
             rolls = (event.before for event in game.history if event.move is None)
             begun = (position for position in rolls if not position.turn)
             turns = [[number, *(s // game.rules.step for s in at.scores)] for at in begun]
@@ -57,7 +60,7 @@ def play_each(
 ) -> list[str]:
     """Play the games with these numbers, and hand each number and its game to `take`.
 
-    Return a warning for each thing, other than the seed, that decided the games.
+    Return warnings if a strategy's memory or a global generator affected the games.
     """
     fresh, before = [player.twin() for player in players], global_generators()
     latest = collections.deque[tuple[int, Game]](maxlen=_REPLAYS)
@@ -118,6 +121,7 @@ def _who_remembers(
 ) -> str | None:
     """Name a player who moves otherwise in the latest games than a fresh copy of it does."""
     pairs = zip(players, fresh, strict=True)
+    # The games are replayed only if some player's memory has changed since the first game.
     if any(own.memory is not None and memory_of(own) != memory_of(new) for own, new in pairs):
         for number, game in latest:
             again = play_game([player.twin() for player in fresh], settings, number)

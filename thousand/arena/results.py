@@ -48,7 +48,7 @@ class Tournament:
 
     `seed` is None if all is exact. `made_by` is the version of Thousand that computed it.
     `dropped` has the `name` and the `reason` of each entrant that failed. `sources` says by name
-    where each of the others came from, unless the result needs only version 1 of the file.
+    where each of the others came from. It may be empty, as in version 1 of the file.
     """
 
     rules: Rules
@@ -125,10 +125,11 @@ class Tournament:
         return pd.DataFrame(cells.copy(), index=self.names, columns=self.names)
 
     def _ranked(self) -> tuple[list[int], Floats]:
-        """Return the places, best first, and the means by place. Rounding keeps ties as ties."""
+        """Return the places, best first, and the means by place."""
         counted = np.isfinite(self._win) & ~np.eye(len(self.names), dtype=bool)
         with np.errstate(invalid="ignore"):
             means = np.where(counted, self._win, 0).sum(axis=1) / counted.sum(axis=1)
+        # The means are rounded so that floating-point noise does not reorder equal strategies.
         return np.argsort(-means.round(12), kind="stable").tolist(), means
 
     def _sample_matrices(self) -> tuple[Any, ...]:
@@ -208,6 +209,7 @@ class Tournament:
 
     def __repr__(self) -> str:
         rows, notes = self._display()
+        # The names, in the second column, are aligned left, and all other columns right.
         return "\n".join([columns(rows, "><".ljust(len(rows[0]), ">")), "", *notes])
 
     def _repr_html_(self) -> str:
@@ -240,6 +242,7 @@ class Tournament:
             return np.where(np.isfinite(matrix), matrix.astype(object), np.array(None)).tolist()
 
         rules = self.rules.to_dict()
+        # Write the oldest version that can hold this result, so that older releases can read it.
         version = max(rules["version"], 2 if self.sources or self.dropped else 1)
         data = {
             "format": FORMAT,
@@ -314,8 +317,8 @@ class Tournament:
 def _mean_intervals(means: Floats, low: Floats, high: Floats) -> tuple[Floats, Floats]:
     """An interval around each row's mean, made from the intervals of its pairings.
 
-    Pairings share a seed, so their errors may all point one way. The mean of their intervals allows
-    for that: the deviation of a sum is at most the sum of the deviations.
+    Pairings share a seed, so their errors may all point one way. Averaging their intervals is safe
+    even then, because the deviation of a sum is at most the sum of the deviations.
     """
     others = ~np.eye(len(means), dtype=bool)
     mean_low, mean_high = low.mean(axis=1, where=others), high.mean(axis=1, where=others)

@@ -22,14 +22,14 @@ _Z95 = 1.959963984540054  # 95% of a normal distribution lies within this many d
 
 # An executor gets enough tasks to keep a cluster busy, each of at most a second or two of games.
 _FEWEST_TASKS, _MAX_COMPILED_TASK_GAMES, _MAX_PYTHON_TASK_GAMES = 64, 2_000_000, 200
-# Threads get several batches each, so that they finish together, with games between these bounds.
+# Each thread gets several batches, so that all finish together. A batch's games have these bounds.
 _BATCHES_PER_THREAD, _SMALL_BATCH, _LARGE_BATCH = 8, 2_000, 100_000
 
 
 class Played(NamedTuple):
     """The `tally` and the `rows` of some games, as `simulator.play` describes them.
 
-    The scores in the rows are in points. A warning says that more than the seed decided games.
+    The scores in the rows are in points. `warnings` say why the seed alone did not fix the games.
     """
 
     tally: Ints
@@ -64,6 +64,7 @@ def wilson(points: float, games: int) -> tuple[float, float]:
     """Return Wilson's 95% score interval, which stays accurate for shares near 0 and 1."""
     spread = _Z95 * math.sqrt(points * (1 - points / games) + _Z95**2 / 4)
     middle, weight = points + _Z95**2 / 2, games + _Z95**2
+    # With no wins or no losses, that end is set to exactly 0 or 1, which rounding could miss.
     low = (middle - spread) / weight if points else 0.0
     return low, (middle + spread) / weight if points < games else 1.0
 
@@ -103,7 +104,8 @@ def sample(lineup: Lineup, workers: int = 1, executor: Executor | None = None) -
         tasks = (functools.partial(task, games) for games in batches)
         total, rows = _empty_result(lineup, 0), []
         for part in work.results(tasks, executor, workers, waiting):
-            if part is None:  # Each game needs the one before it, so all are played here.
+            # A worker returns None if games depend on earlier ones. Start again on this thread.
+            if part is None:
                 return sample(Lineup([player.twin() for player in lineup.players], lineup.settings))
             total.tally[:] += part.tally
             rows += [part.rows] if len(part.rows) else []
@@ -138,6 +140,7 @@ def _empty_result(lineup: Lineup, rows: int) -> Played:
     """Return a result of zeros, with room for this many `rows`."""
     seats = len(lineup.players)
     tally = np.zeros((seats, seats + 2), np.int64)  # Two columns count drawn and unfinished games.
+    # After the first `SCORES` columns, a row has each seat's score, and then each seat's busts.
     return Played(tally, np.zeros((rows, SCORES + 2 * seats), np.int64), [])
 
 
@@ -149,7 +152,7 @@ def _remade_on_workers(lineup: Lineup) -> work.Task[Lineup]:
 
 
 def play_on_worker(make: work.Task[Lineup], games: range | None = None) -> Played | None:
-    """Play some of a lineup's games, or all. Return None if more than the seed decides them.
+    """Play some of a lineup's games, or all. Return None if the seed alone does not fix them.
 
     That happens if a strategy remembers earlier games. Each game then depends on the one before
     it, so the caller must play them all itself, in order.

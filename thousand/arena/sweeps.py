@@ -51,6 +51,7 @@ class Family:
     def matches(self, points: Sequence[Point]) -> Iterator[list[Match]]:
         """For each point, a match against each opponent."""
         players, settings = [self.at(point) for point in points], self._settings
+        # The members are played one after another, so the first stands for all in this check.
         check_room([*players[:1], *self._against], settings.rules, exact=settings.try_exact)
         return work.results(map(self._task_for, players), self._executor, 1)
 
@@ -120,6 +121,7 @@ def _points(grid: Mapping[str, Iterable[Any]]) -> list[Point]:
     for name, values in grid.items():
         check_parameter(name)
         listed = isinstance(values, Iterable) and not isinstance(values, str)
+        # Reading stops just past the limit, in case the values never end.
         axes[name] = list(itertools.islice(values, MAX_GRID + 1)) if listed else []
         if not axes[name]:
             raise InvalidInputError(f"the grid needs a list of values for {short_repr(name)}")

@@ -74,7 +74,8 @@ class _Axis:
         self.is_whole = all(isinstance(end, numbers.Integral) for end in ends)
         self.low, self.high = map(int if self.is_whole else float, ends)
         self.last = int(self.high - self.low) if self.is_whole else _TICKS
-        # Points come in scoring steps, so the values between them mostly play alike.
+        # Points come in scoring steps, so the values between them mostly play alike. Whole steps
+        # are the grain if both bounds are multiples of the step, and at least three steps apart.
         in_steps = self.is_whole and self.low % step == self.high % step == 0
         self.grain = step if in_steps and self.last >= 3 * step else 1
         self.middle = self.last // self.grain // 2 * self.grain
@@ -85,7 +86,7 @@ class _Axis:
         return self._guessed.get(tick, self.low + above_low)
 
     def tick_for(self, name: str, guess: Any) -> int:
-        """The tick nearest to a guess, which stands for that very value from now on."""
+        """Return the tick nearest to a guess. From now on that tick's value is the exact guess."""
         is_inside = _is_finite(guess) and self.low <= guess <= self.high
         if not is_inside or (self.is_whole and not is_whole(guess)):
             raise InvalidInputError(
@@ -145,6 +146,7 @@ class _Search:
         for place, point, matches in zip(new, points, self.family.matches(points), strict=True):
             overall = sum(match.overall for match in matches) / len(matches)
             self.rows.append(point | {"overall": overall, "exact": all(m.exact for m in matches)})
+            # If no game finished, the chance is NaN, and -1 ranks it below every real one.
             self.chances[place] = overall if math.isfinite(overall) else -1.0
             if not self.best or self.chances[place] > self.chances[self.best] + _TIE:
                 self.best = place
@@ -167,11 +169,13 @@ class _Search:
     def run(self, starts: list[Place]) -> None:
         """Search in whole scoring steps, and then in single points wherever those matter."""
         self.attempt(starts)
+        # The first stride is a quarter of each parameter's range.
         self.descend([max(axis.last // axis.grain // 4, 1) for axis in self.axes])
         finer = [number for number in range(len(self.axes)) if self.tells_apart(number)]
         for number in finer:
             self.axes[number].grain = 1
         if finer:
+            # The refined parameters begin with a stride of 2, and the others stay at their finest.
             self.descend([2 if number in finer else 1 for number in range(len(self.axes))])
 
     def descend(self, strides: list[int]) -> None:

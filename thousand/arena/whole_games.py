@@ -106,6 +106,7 @@ class _Exact(GameFacts):
         self._game: tuple[Scoreboard, Outcomes, Outcomes] = board, a, b
         self._start = compiled.number[settings.start[0]], compiled.number[settings.start[1]]
         found, turns_begun = self._visits(), np.zeros((size, size))
+        # Sum the standings by score. B's turns are transposed, so that the rows are A's scores.
         np.add.at(
             turns_begun, np.ix_(board.score, board.score), found[0, :, :-1] + found[1, :, :-1].T
         )
@@ -132,6 +133,7 @@ class _Exact(GameFacts):
     def _chance_of(self, where: Flags) -> float:
         stops = where[np.ix_(self._game[0].score, self._game[0].score)]
         found = self._visits(stops)
+        # A game ends at its first stop, so the mean number of visits to the stops is a chance.
         return min(float((found[0, :, :-1] + found[1, :, :-1].T)[stops].sum()), 1.0)
 
 
@@ -146,6 +148,7 @@ class _Sampled(GameFacts):
 
         def note(turns: Ints) -> None:
             """Keep a batch of turns as two rows: the game, and the pair of scores as one index."""
+            # Only the even games are played, so halving their numbers counts them from 0.
             self._turns.append(
                 np.array([turns[:, 0] // 2, turns[:, 1] * size + turns[:, 2]], np.int32)
             )
@@ -161,6 +164,7 @@ class _Sampled(GameFacts):
         for warning in played.warnings:
             warn(warning)
         runner.warn_if_unfinished(played.unfinished)
+        # Drawn and unfinished games have negative outcomes.
         self._won = played.rows[played.rows[:, simulator.OUTCOME] >= 0]
         lower = self._won[:, simulator.SCORES : simulator.SCORES + 2].min(axis=1) // rules.step
         turns_begun = np.zeros(size * size)

@@ -103,7 +103,7 @@ def _entrants_in_text(text: str, rules: Rules) -> list[Entrant]:
     """List the entrants that a text stands for: `NAME=strategy`, a folder, a file or a name."""
     in_file = InFile.read(text)
     name, equals, after_equals = text.partition("=")
-    # A path may have an equals sign of its own, as `limit=5/bot.py` has.
+    # An equals sign means `NAME=strategy`, unless it is part of an existing path: `a=5/bot.py`.
     path = in_file.file if in_file else text
     if equals and not os.path.exists(_expand_home(path)):  # noqa: PTH110
         if _is_folder(after_equals):

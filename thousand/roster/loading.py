@@ -51,7 +51,7 @@ def strategy(
     options = {"name": name, "keeps": keeps, "solved_for": solved_for, "vectorized": vectorized}
     if wanted := InFile.read(os.fspath(source) if isinstance(source, os.PathLike) else source):
         return from_file(wanted, options | parameters)
-    # A function may have a parameter of its own with this name.
+    # If the function has its own parameter called `vectorized`, the value is meant for that.
     if vectorized is not None and any(p.name == "vectorized" for p in parameters_of(source) or ()):
         parameters["vectorized"], vectorized = vectorized, None
     made = _make(source, name, parameters)
@@ -64,6 +64,7 @@ def strategy(
         if not isinstance(made, StopRule):
             raise InvalidInputError(f"keeps= is for stop rules, and {name_of(made)!r} is none")
         made.keeps = read_keeps(keeps)
+        # A keeps function is the user's code, so the strategy no longer counts as built in.
         made.is_built_in &= not callable(keeps)
     if vectorized is not None and switch(vectorized, "vectorized"):
         if not isinstance(made, UserStopRule):
@@ -145,6 +146,7 @@ def _unpickle_from_file(recipe: bytes) -> Bot:
     script.restore(modules)
     if player:
         return FromFile(player, script, wanted, options)
+    # The values could not be pickled, so run the file again and repeat each call of `strategy`.
     made = from_file(wanted, options[0], script)
     for later in options[1:]:
         made = strategy(made, **later)
@@ -191,5 +193,6 @@ def _from_function(function: Function) -> Bot:
         if not {*function.inputs} <= {"positions", "moves", "rules"}:
             raise InvalidInputError(f"{name!r} takes positions, so it may add only moves and rules")
         return OnArrays(name, function)
+    # A function that takes `game` chooses moves, unless it also takes `turn`, as a stop rule does.
     chooses_moves = function.takes(*FULL) or (function.takes("game") and not function.takes("turn"))
     return OneByOne(name, function) if chooses_moves else UserStopRule(name, function)

@@ -34,6 +34,7 @@ BUILT_IN: dict[str, tuple[str, Callable[[], Bot]]] = {
     ),
     "card": ("plays the pocket card of `thousand card`", BestCard),
     "random": ("takes any legal move", Random),
+    # These are the bot's levels. Their factors move the thresholds off the best ones on purpose.
     "easy": ("a greedy by-dice", lambda: ByDice("easy", greed=2.2, folk_greed=3.0)),
     "medium": (
         "a timid by-dice; a bold one under folk rules",

@@ -1,8 +1,8 @@
 """Running a user's file as Python runs a script, but apart from the files of other strategies.
 
 While a file's code runs, its folder is first on `sys.path`, and the modules that it has imported
-from there are in `sys.modules`. At all other times neither is. So two files can each have their own
-`params.py`, and all importing is done by Python itself.
+from there are in `sys.modules`. At other times both are removed. So two files can each have their
+own `params.py`, and all importing is done by Python itself.
 
 A *neighbour* is a module or package that lies beside the file, or in a folder that it has put on
 `sys.path`.
@@ -72,7 +72,8 @@ class Script:
     def run(self) -> ModuleType:
         """Run the file, and return it as a module."""
         path = Path(self.folders[0], self._file)
-        # Under its own name, the file can also be imported by a process that it starts.
+        # The module is named after its file, so that a process which it starts can import it. It
+        # stays `_strategy` if that name would import something else, or is `__main__`.
         found = _Finder(self.folders[0]).find_spec(path.stem)
         if found and found.origin == str(path) and found.name != "__main__":
             self._own_name = found.name
@@ -146,7 +147,8 @@ class Script:
         if name == "__main__" or is_library(name):
             return False
         spec = machinery.PathFinder.find_spec(name, self.folders)
-        # A folder with no `__init__.py` gives way to any real module, as it does in Python.
+        # A spec with no origin is a folder with no `__init__.py`. As in Python, such a folder does
+        # not displace a loaded module that has a real file.
         return bool(spec and (spec.origin or not getattr(sys.modules[name], "__file__", None)))
 
     def _remember_sources(self, name: str) -> None:
@@ -229,6 +231,7 @@ def _compiled(code: bytes, file: str) -> CodeType:
 def imported_by(code: bytes) -> set[str]:
     """The top-level modules that the import statements of some code name."""
     names: set[str] = set()
+    # Code that cannot be parsed imports nothing. Its error is reported when it is run.
     with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
         for node in ast.walk(ast.parse(_text(code))):
             if isinstance(node, ast.Import):

@@ -25,7 +25,7 @@ class NoStrategyError(InvalidInputError):
 class InFile(NamedTuple):
     """`file.py:name`, or a bare `file.py`, whose `name` is empty.
 
-    A file that `may_be_helper` holds a strategy only if its function can be nothing else.
+    If the file `may_be_helper`, a function in it is a strategy only if its arguments show that.
     """
 
     file: str
@@ -92,17 +92,20 @@ def _only_strategy(module: ModuleType, wanted: InFile) -> str:
     """
     public = {name: value for name, value in vars(module).items() if not name.startswith("_")}
     usual = public.get(USUAL_NAME)
+    # `from thousand import strategy` also defines this name, but that is our function.
     is_from_thousand = inspect.isfunction(usual) and usual.__module__.startswith("thousand.")
     if (callable(usual) or isinstance(usual, Strategy | str)) and not is_from_thousand:
         return USUAL_NAME
     candidates = {name: value for name, value in public.items() if _is_made_in(module, value)}
     parts = {id(part) for value in candidates.values() for part in _parts_of(value)}
+    # Keying by identity makes a value with two names count once.
     one_name_each = {
         id(value): name for name, value in candidates.items() if id(value) not in parts
     }
     names = list(one_name_each.values())
     found = [name for name in names if _is_strategy(candidates[name])]
-    # A file's only function is taken anyway, so that the error says what is wrong with it.
+    # If nothing looks like a strategy, the file's only function is taken anyway, so that the error
+    # says what is wrong with it. A helper's function and a script's `main` are not taken.
     if not found and not wanted.may_be_helper and len(names) == 1 and names != ["main"]:
         found = names
     if len(found) == 1:

@@ -32,7 +32,7 @@ from thousand.system.threads import worker_count
 class Strategy(abc.ABC):
     """A player. `strategy` makes one from a name or a function.
 
-    A subclass gives `choose`. It may remember and gamble, so its results are sampled. Given the
+    A subclass gives `choose`. It may use memory and chance, so its results are sampled. Given the
     class itself, the toolkit makes a new instance for each seat of each game.
     """
 
@@ -76,6 +76,7 @@ class MoveTable:
         """The move at a position that the strategy's own play reaches."""
         compiled, policy, roll = compile_rules(rules), self.policy, tuple(sorted(position.roll))
         mover, other = (compiled.number[standing] for standing in sides(position))
+        # A strategy that ignores the opponent has only one column of plans.
         plan = policy.plan_at[mover, other if policy.plan_at.shape[1] > 1 else 0]
         row = policy.rows[policy.plans[plan + position.turn // rules.step]]
         place, bank = decode(int(row[self.classes.number[roll]]))
@@ -88,10 +89,10 @@ class Bot(Strategy):
     Users subclass `Strategy` and not this, so their attributes cannot collide with these.
     """
 
-    is_exact = True  # This says whether its table, if it has one, allows exact results.
+    is_exact = True  # This is false if even its table leaves moves to chance, as `random`'s does.
     is_built_in = False  # A built-in strategy runs no code of the user's, so any thread may ask it.
-    sees_every_seat = False  # At a larger table, most strategies see only the mover and the leader.
-    function: Function | None = None  # This is the user's function, if it is made from one.
+    sees_every_seat = False  # If false, it sees only the mover and the leader of the others.
+    function: Function | None = None  # This is the user's function, if the strategy has one.
     origin: Origin | None = None
 
     @property
@@ -193,7 +194,7 @@ class Wrapped(Bot):
         with self.around():
             return self.wrap(self.player.twin())
 
-    # Without these two, a copy would be made by way of a pickle.
+    # Without these two methods, `copy` would use a subclass's `__reduce__`, which pickles.
     def __copy__(self) -> Bot:
         return self.wrap(copy.copy(self.player))
 
@@ -235,6 +236,7 @@ def ask(strategy: Strategy, game: Game, rng: np.random.Generator) -> Move:
         raise
     except (Exception, SystemExit) as error:
         raise fault(strategy, position, error) from error
+    # Every roll or move replaces the position, so this shows whether the strategy played one.
     if game.position is not position:
         raise fault(strategy, position, "changed the game; it must only return a move")
     return legal_answer(strategy, game.rules, position, answer)

@@ -28,7 +28,7 @@ from thousand.strategies.positions import Positions, only, positions_of, standin
 class Full(Audited):
     """Sees positions from its own side, with the roll sorted. A forced move is not asked about."""
 
-    detail: Detail = "faces"  # This says how much of the roll it looks at.
+    detail: Detail = "faces"  # Rolls that are alike at this level of detail share one answer.
     vectorized = True
 
     @abc.abstractmethod
@@ -60,6 +60,7 @@ class Full(Audited):
                     np.tile(groups.others, len(batch)),
                 )
                 marks = first_marks(classes.model, len(batch), longest, opponent_count)
+                # No turn begins on the dump truck.
                 marks[~compiled.real[batch]] = 0
                 for turn in marked_turns(marks):
                     reached = (np.hstack(list(marks[:, turn])) & ROLLS) > 0  # [dice left, pair]
@@ -69,7 +70,8 @@ class Full(Audited):
                     )
                     row_of.reshape(-1, longest)[pairs, turn] = builder.add(rows)
                     follow_rows(classes.model, builder.index(0).rows, row_of, turn, marks)
-                    # Most of the positions have few points, so the share rises quickly at first.
+                    # This curve is only for the progress bar. It rises quickly at first, because
+                    # most positions have few points in the turn.
                     share = 1 - (1 - turn / longest) ** 3
                     report((done + share * len(batch)) / len(groups.movers))
                 done += len(batch)
@@ -108,8 +110,9 @@ class Full(Audited):
             pairs = np.flatnonzero(reached[dice])
             if not len(pairs):
                 continue
-            # The pairs come in runs, one for each mover. Neighbouring movers have the same moves,
-            # except where a keep's points cross one of their limits.
+            # The pairs come in runs, one for each mover. Neighbouring movers have the same legal
+            # moves, unless a keep falls in different *zones* for them: for example, only one of
+            # them may bank it. The runs are merged, and cut only at such changes.
             starts = np.flatnonzero(np.diff(movers[pairs], prepend=-1))
             distinct, bounds = movers[pairs[starts]], [*starts.tolist(), len(pairs)]
             zones = zones_of(compiled.board, distinct, turn + model.points.astype(np.int64))

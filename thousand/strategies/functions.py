@@ -34,15 +34,15 @@ _INTROSPECTION_NAMES = {
     "stack",
 }
 INSTALLED = ("site-packages", "dist-packages")  # Installed packages lie in such folders.
-_MAX_ERROR_LENGTH = 200  # Only so much of an error's message is shown.
+_MAX_ERROR_LENGTH = 200  # An error's message is cut to this many characters.
 
 
 class Function:
     """A user's function, with each of its arguments bound to an input or to a fixed value.
 
-    `own` is the function as the user wrote it. `inputs` names what it needs from the toolkit, as
-    `read` decides, and `reads` names those that its code may really use. `call` takes a value for
-    each input, in order, and adds the user's `fixed` arguments.
+    `own` is the function as the user wrote it. `inputs` names the values that the toolkit passes to
+    it; `read` works those out from its parameters. `reads` names the inputs that its code may
+    really use. `call` takes a value for each input, in order, and adds the `fixed` arguments.
 
     If the inputs are the first arguments, `rest` holds the values of all the later ones, for a
     compiled loop to pass. If the user gave a class, `own` is an instance, and `make` makes another.
@@ -66,10 +66,12 @@ class Function:
             for key in fixed.keys() - {p.name for p in named}:
                 raise unknown(f"parameter of {name!r}:", key, [p.name for p in named])
         self._input_by_parameter = read(name, [p for p in named if p.name not in fixed])
+        # The inputs can be passed by position only if they are the function's first parameters.
         first = [p.name for p in named if p.kind != p.KEYWORD_ONLY][: len(self._input_by_parameter)]
         self._is_positional = first == list(self._input_by_parameter)
         if not self._input_by_parameter and len(named) < len(parameters) and read is read_arguments:
-            # A function of nothing but *args or **kwargs gets the four inputs of a stop rule.
+            # A function that names no input but has *args or **kwargs gets the four inputs of a
+            # stop rule. A keeps function, which comes with another `read`, does not.
             self._input_by_parameter = dict(zip(STOP, STOP, strict=True))
             self._is_positional = Parameter.VAR_POSITIONAL in kinds
         self.inputs = tuple(self._input_by_parameter.values())
@@ -109,7 +111,7 @@ class Function:
     def for_each(self, count: int, columns: Mapping[str, Iterable[Any]], **same: Any) -> list[Any]:
         """Return the answers to `count` questions. Each input is in `columns`, or `same` for all.
 
-        The list is short if the function raised. The caller then asks one question at a time,
+        The list is incomplete if a call raised. The caller then asks one question at a time,
         which is slower, but names the question that went wrong.
         """
         values = {name: itertools.repeat(value, count) for name, value in same.items()}
@@ -146,7 +148,7 @@ class Function:
         return is_compiled(self.own.func if isinstance(self.own, functools.partial) else self.own)
 
     def fresh(self) -> "Function":
-        """A separate copy, unless the function is compiled."""
+        """Return a separate copy. A compiled function is shared, as it has no object to copy."""
         return self if self.is_compiled else self.separate()
 
     def in_python(self) -> "Function":
@@ -160,12 +162,13 @@ def _in_plain_python(compiled: Any) -> Callable[..., Any]:
         return functools.partial(inner, *compiled.args, **compiled.keywords)
 
     def call(*values: Any, **named: Any) -> Any:
-        # Some code works only when compiled. For one, numba widens numpy's small integers.
+        # If plain Python fails, the compiled function is asked, because some correct code works
+        # only when compiled. For example, numba widens small integers that overflow in numpy.
         try:
             with np.errstate(over="raise"):
                 return compiled.py_func(*values, **named)
         except IndexError:
-            raise  # Compiled code checks no bounds, and would read whatever lies beyond the array.
+            raise  # This is a real fault. Compiled code would hide it by reading beyond the array.
         except Exception:
             return compiled(*values, **named)
 
@@ -205,6 +208,8 @@ def _may_read(function: Callable[..., Any], argument: str) -> bool:
     if not inspect.isfunction(function):
         return True
     code = function.__code__
+    # The bytecode does not tell if the argument arrives through a wrapper's *args, is shared with
+    # an inner function, or can be reached by introspection. It then counts as read.
     parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     if (
         argument not in parameters
@@ -229,6 +234,7 @@ def _copy_attributes(own: Any) -> Any:
     other = copy.copy(own)
     for name, value in getattr(own, "__dict__", {}).items():
         with contextlib.suppress(Exception):
+            # The memo makes any reference back to `own` point at the copy.
             vars(other)[name] = copy.deepcopy(value, {id(own): other})
     return other
 

@@ -9,7 +9,9 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-_RESTS, _PATIENCE = 12, 1.0  # `any_draws` waits for so many rests, for so many seconds.
+# `any_draws` blames an action after `_RESTS` rests. If most pauses are not rests, it gives up after
+# `_PATIENCE` seconds.
+_RESTS, _PATIENCE = 12, 1.0
 
 
 def global_generators() -> object:
@@ -20,8 +22,9 @@ def global_generators() -> object:
 def any_draws(replays: Iterable[Callable[[], object]]) -> bool:
     """Whether one of these actions draws from a global generator, which other threads may use too.
 
-    Beside other threads, the generators must move every time that the action is repeated, and must
-    be seen to rest in several pauses of the same length. If they seldom rest, nothing is blamed.
+    If there are other threads, a change of state may be their doing. So the action is repeated,
+    with an equally long pause after each run. A *rest* is a pause in which nothing is drawn. The
+    action is blamed only if something is drawn during every run, and there are enough rests.
     """
     deadline = time.monotonic() + _PATIENCE
     for replay in replays:

@@ -89,6 +89,7 @@ class RatedKeeps(Keeps):
             ratings = np.array(found, np.float64)
             if not np.isnan(ratings).any():
                 return ratings
+        # Some rating failed or is invalid. Ask one by one, so that the error names the keep.
         rows = questions.T.tolist()
         return np.array([self._rating(dict(zip(_INPUTS, row, strict=True))) for row in rows])
 
@@ -117,12 +118,13 @@ class RatedKeeps(Keeps):
             return np.ascontiguousarray(rated[:, kind_of.ravel()])
 
         if not self.function.takes("me"):
+            # The ratings do not depend on the score, so the longest turn's serve every mover.
             shared = ratings(0, board.longest)
             return best_rated_keeps(model, board, lambda mover: shared)
 
         def ratings_of(mover: int) -> Floats:
             score = int(board.score[mover])
-            # No turn begins on the dump truck, so the function is never shown that score.
+            # No turn begins on the dump truck, so the function is shown 0 in place of that score.
             return ratings(0 if is_redirected(board, score) else score, int(board.need[mover]))
 
         return best_rated_keeps(model, board, ratings_of)

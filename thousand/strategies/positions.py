@@ -32,7 +32,8 @@ class StandingArrays(NamedTuple):
         """The standings at these places."""
 
         def gather(column: Any) -> Any:
-            # Most counters are never used, and zeros are quicker to make than to gather.
+            # Most counters are 0 throughout, and zeros are quicker to make than to gather. The
+            # check pays only if there are more places than the column has entries.
             is_unused = len(places) > len(column) and not column.any()
             return np.zeros(len(places), column.dtype) if is_unused else column.take(places)
 
@@ -41,7 +42,7 @@ class StandingArrays(NamedTuple):
     def listed(self) -> list[Standing]:
         """Return the standings as a list of `Standing` objects."""
         fields = zip(*(column.tolist() for column in self), strict=True)
-        # These fields are known to be sound, so the slow `Standing.__new__` is passed over.
+        # The fields are already valid, so this skips the slow checks in `Standing.__new__`.
         return list(map(tuple.__new__, itertools.repeat(Standing), fields))
 
     def labels(self, fields: list[str]) -> Ints:

@@ -32,6 +32,8 @@ class Seat:
         catch_up(self._game, game)
         source = rng.bit_generator
         if self._rng is None or type(self._rng.bit_generator) is not type(source):
+            # The real generator remembers its seed, which would give the dice away. So the stand-in
+            # is made from an unrelated seed, and only the state is copied to and fro.
             self._rng = np.random.Generator(type(source)(self._game.seed))
         self._rng.bit_generator.state = source.state
         move = ask(self.bot, self._game, self._rng)
@@ -39,7 +41,7 @@ class Seat:
         return move
 
     def show(self, game: Game) -> None:
-        """Bring the stand-in up to date, so that a strategy which kept it sees how it ended."""
+        """Bring the stand-in up to date, so that a strategy which kept it can see the result."""
         if self._game is not None:
             catch_up(self._game, game)
 

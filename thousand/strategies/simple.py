@@ -43,8 +43,8 @@ class Threshold(StopRule):
 class ByDice(StopRule):
     """Has a threshold for each number of dice left: `points`, or else the break-even points.
 
-    The thresholds are multiplied by `greed`. Fines make timid play better, so `folk_greed` is used
-    in its place where scores can fall.
+    The thresholds are multiplied by `greed`. Where scores can fall, `folk_greed` is used instead,
+    because fines make timid play better, and a level would be too strong.
 
     With `chase`, a player who is behind raises the thresholds. The share by which they rise is
     `chase` times the opponent's lead, divided by what the opponent still needs.
@@ -81,6 +81,7 @@ class ByDice(StopRule):
         if self._chase:
             me, opponent = question["me"], question["opponent"]
             behind = np.maximum(opponent - me, 0) / (rules.target - opponent)
+            # The rise is rounded down to whole scoring steps.
             threshold += np.floor(base_threshold * self._chase * behind / rules.step) * rules.step
         stops: Flags = question["turn"] >= threshold
         return stops

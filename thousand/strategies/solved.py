@@ -31,11 +31,13 @@ def optimal(rules: Rules) -> Values:
 
 @functools.lru_cache(maxsize=8)
 def fewest_turns(rules: Rules) -> Values:
+    # The turns are negated because the highest value is chosen. One row serves every opponent.
     return Values(rules, -turns_to_finish(rules)[None, :])
 
 
 @functools.lru_cache(maxsize=8)
 def max_points(rules: Rules) -> Values:
+    # With `by_points`, only the points banked count, so the table of worths is all zeros.
     return Values(rules, np.zeros((1, len(compile_rules(rules).standings) + 1)), by_points=True)
 
 
@@ -84,6 +86,7 @@ class Solved(Bot):
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
         self.check(game.rules)
         position, moves = game.position, game.legal_moves()
+        # A forced move or a win, which is listed first, needs no values and so no solving.
         if len(moves) == 1 or wins(compile_rules(game.rules), position, moves[0]):
             return moves[0]
         return values_for(self, game.rules).best_move(position, moves)
@@ -118,6 +121,7 @@ def greedy_table(values: Values, rules: Rules, as_keeps: bool) -> MoveTable:
     """
     compiled = compile_rules(rules)
     model, board, classes = compiled.model, compiled.board, compiled.classes("effects")
+    # `is_ready` comes first, so that the comparison never has to solve the game.
     is_optimal = not as_keeps and is_ready(rules) and values is optimal(rules)
     is_cached = is_optimal and len(compiled.standings) > LARGE
     key = f"{_TABLE_VERSION} {cache_key(rules)}"

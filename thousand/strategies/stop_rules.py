@@ -72,7 +72,7 @@ class StopRule(Audited):
             return moves[0]
         keep = self.keeps.pick(rules, position, moves).keep
         with_keep = [move for move in moves if move.keep == keep]
-        roll_on = with_keep[-1]  # A bank is listed before it, if there is one.
+        roll_on = with_keep[-1]  # If this keep can be banked, the bank is listed first.
         turn = position.turn + roll_on.points
         # There is no choice if the keep allows one move, or if a bank would hit the dump truck.
         if len(with_keep) == 1 or is_redirected(compiled.board, (position.me + turn) // rules.step):
@@ -181,6 +181,7 @@ class UserStopRule(StopRule):
             return self._call_on_arrays(question | {"rules": rules}, len(question["turn"]))
         function, count = self.function, len(question["turn"])
         with contextlib.suppress(Exception):
+            # The compiled loop needs a compiled function whose arguments all go by position.
             if function.rest is not None and callback.is_compiled(function.own):
                 answers = np.zeros(count, np.bool_)
                 columns = tuple(question[name] for name in function.inputs)

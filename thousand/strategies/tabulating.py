@@ -39,6 +39,7 @@ def table_of(
     A brief audit asks only the fixed part of its questions, which suits long searches.
     """
     strategy.check(rules)
+    # A table holds only one opponent, so it cannot serve a strategy that looks at several.
     if seats > 2 and strategy.sees_every_seat and strategy.view(rules).opponent != "nothing":
         return None
     if strategy.is_slow(rules) and not however_slow:

@@ -33,7 +33,7 @@ class UserClass(Bot):
     def new_game(self) -> None:
         start = getattr(self.own, "new_game", None)
         if not callable(start) or _needs_arguments(start):
-            return  # The class uses this name for something of its own.
+            return  # The user's `new_game` is not our hook, but something else of that name.
         try:
             start()
         except (Exception, SystemExit) as error:

@@ -87,6 +87,7 @@ class OneByOne(Full):
     def view(self, rules: Rules) -> View:
         """Only in a small game is there time to ask it about every opponent."""
         compiled = compile_rules(rules)
+        # Each pair of standings has a turn, which on average is half as long as the longest.
         turns = len(compiled.standings) ** 2 * compiled.board.longest // 2
         is_small = turns * len(compiled.offers) <= SMALL_GAME
         return View("standing", "standing" if is_small else "nothing")
@@ -113,17 +114,19 @@ class OneByOne(Full):
         return np.array(picked)
 
     def decide(self, rules: Rules, position: Position, moves: Moves, **sampled: object) -> Move:
-        # The mover is shown in seat 0, as in the table. Beside a game, it keeps its real seat.
+        # The mover is shown in seat 0, as when the table is filled. A function that also takes
+        # `game` gets the real seats, so that its position agrees with that game.
         if not self.function.takes("game"):
             scores = scores_of((sides(position)[0], *position.others), rules)
             roll = tuple(sorted(position.roll))
             position = Position(scores=scores, turn=position.turn, dice_left=len(roll), roll=roll)
         answer: Move = self._ask(rules, position, moves, **sampled)
-        # In a real game, `ask` checks the answer, after it has checked that the game is unchanged.
+        # `sampled` holds `game` and `rng` only in real play. There `base.ask` checks the answer,
+        # after checking that the game is unchanged. Otherwise the answer is checked here.
         return answer if sampled else moves[_place_of(self, rules, position, moves, answer)]
 
     def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable | None:
-        """Try the quick table that ignores the opponent first, and then that of all opponents."""
+        """Try the quick table that ignores the opponent first, and then the full table."""
         if self.function.takes("game", "rng"):
             return None
 
@@ -146,7 +149,7 @@ class OneByOne(Full):
         withheld = self.function.reads & _OPPONENT_INPUTS
         # A function that never asks for the roll is asked once for all rolls with the same keeps.
         for detail in ("keeps", "faces"):
-            if withheld <= {"roll"}:  # It has wanted nothing that is hidden, or only the roll.
+            if withheld <= {"roll"}:  # Go on unless the function has asked for the opponent.
                 attempt = _WithoutOpponent(self, detail)
                 with contextlib.suppress(WithheldError):
                     return attempt.fill_table(rules)
@@ -202,8 +205,8 @@ class _WithoutOpponent(Full):
         with contextlib.suppress(ValueError):
             picked = _places(moves, function.for_each(count, columns, **same))
         if len(picked) < count and not self.asked:
-            # The function failed. Asking with real positions raises a clear error if it is at
-            # fault. If that passes, it failed only because the opponent was hidden.
+            # The function failed, so ask it again with real positions. A real fault then raises a
+            # clear error. If none is raised, it failed only because the opponent was hidden.
             self._player.pick(rules, positions, moves)
             self.asked.add("opponent")
         if self.asked:
@@ -213,6 +216,7 @@ class _WithoutOpponent(Full):
 
 def _places(moves: Moves, answers: list[Any]) -> list[int]:
     """Where each answer stands among the moves. Raises ValueError if one is none of them."""
+    # Most answers are the very objects in `moves`, and identity is quicker to test than equality.
     known = {id(move): place for place, move in enumerate(moves)}
     places = [known.get(id(answer), -1) for answer in answers]
     if -1 in places:

@@ -19,14 +19,15 @@ class WithheldError(BaseException):
 class Watched(Position):
     """The mover's side of a position, perhaps with no roll. `asked` notes what else is wanted."""
 
-    # These take the place of the properties that would read `scores`.
+    # The slot `me` replaces the property of `Position`, which would have to read `scores`.
     __slots__ = ("_asked", "_roll", "_standing", "me")
     _asked: set[str]
     _roll: Faces | None
     _standing: Standing
 
     def __new__(cls, **fields: Any) -> Any:
-        return Position(**fields)  # `dataclasses.replace` comes here, and makes a real position.
+        # Only `dataclasses.replace` calls this, and it should get an ordinary position.
+        return Position(**fields)
 
     @staticmethod
     def of(standing: Standing, turn: int, dice: int, roll: Faces | None, asked: set[str]) -> Any:
@@ -67,6 +68,7 @@ class _FirstOnly(Sequence[Any]):
 
     # Any other use could reveal the other seats, so it counts as asking for the opponent.
     __len__ = __iter__ = __eq__ = __hash__ = __repr__ = __reduce_ex__ = _refuse
+    # `isinstance` reads `__class__`, so a test of the type is refused too.
     __class__ = property(_refuse)
 
 

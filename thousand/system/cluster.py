@@ -23,6 +23,7 @@ class Cluster(Executor):
     """
 
     def __init__(self, client: Any, options: dict[str, Any]) -> None:
+        # `pure=False` makes Dask run a repeated task again.
         self._client, self._options = client, options | {"pure": False}
         if client.scheduler is None:
             raise InvalidInputError("the Dask client has been closed")
@@ -38,6 +39,7 @@ class Cluster(Executor):
     @classmethod
     def behind(cls, executor: Any) -> "Cluster | None":
         """The cluster behind a Dask client or its executor, or None for anything else."""
+        # Dask is recognised by its module's name, since it may not be installed.
         if not any(kind.__module__.startswith("distributed.") for kind in type(executor).__mro__):
             return None
         client = getattr(executor, "_client", executor)

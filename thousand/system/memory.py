@@ -11,8 +11,8 @@ from thousand.errors import InvalidInputError, LimitError, short_repr
 from thousand.language.message import Message
 
 _GIGABYTE = 1e9
-_SMALL = 0.1 * _GIGABYTE  # Python and numba themselves take more than this.
-_SHARE = 0.8  # of the memory that one piece of work may take
+_SMALL = 0.1 * _GIGABYTE  # Work this small always starts, as Python and numba take more.
+_SHARE = 0.8  # One piece of work may take this share of the available memory.
 _OWN_GROUPS = Path("/proc/self/cgroup")
 _GROUPS = Path("/sys/fs/cgroup")
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from thousand.errors import StrategyError
 
-_CachedFunction = type(functools.cache(len))
+_CachedFunction = type(functools.cache(len))  # The type of cached functions has no public name.
 
 
 def serialize(value: object, modules: Collection[ModuleType] = ()) -> bytes:
@@ -51,11 +51,13 @@ def _reduce(value: Any, modules: Collection[ModuleType]) -> Any:
         except NameError:  # cloudpickle would fail on a type that only type checkers import.
             value.__annotations__ = get_annotations(value, format=Format.STRING)
     if isinstance(value, ModuleType) and value in modules:
+        # `__builtins__` is left out, because the receiving process has its own.
         variables = {name: own for name, own in vars(value).items() if name != "__builtins__"}
         return _new_module, (value.__name__,), variables
     if isinstance(value, _CachedFunction) and not _can_be_imported(value):
         return _with_cache, (value.__wrapped__, value.cache_parameters())
     if isinstance(value, functools.cached_property):
+        # Before Python 3.12 it holds a lock, which cannot be pickled, so it is made anew.
         return type(value), (value.func,), {"attrname": value.attrname}
     if isinstance(value, io.IOBase) and value.closed:  # `with open(...) as file` leaves one behind.
         return type(None), ()  # A closed file is unpickled as None.

@@ -13,7 +13,7 @@ from typing import Any
 from thousand.language.message import Message
 from thousand.system.text import for_stderr
 
-DELAY = 1.5  # seconds before a bar is drawn; infinity silences notices too
+DELAY = 1.5  # A bar is drawn after this many seconds. Infinity turns off bars and notices.
 
 # Work often nests: a tournament solves, and then tabulates. Only one bar is drawn at a time.
 _drawing = threading.Lock()
@@ -84,6 +84,7 @@ class _Clock:
         self.first: tuple[float, float] | None = None
 
     def note(self, now: float, done: float) -> None:
+        # The clock restarts until the work has moved on, so that waiting is not counted as pace.
         if self.first is None or done <= self.first[1]:
             self.first = now, done
 

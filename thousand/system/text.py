@@ -14,7 +14,7 @@ from thousand.errors import InvalidInputError, LimitError, short_repr, unknown
 from thousand.language.message import LANGUAGES, Message, translated
 
 MAX_NAME = 200
-WIDTH = 80  # of the narrowest terminal that our text must fit
+WIDTH = 80  # Our text must fit a terminal of this many columns.
 
 # These Unicode categories hold control codes, lone surrogates and line breaks.
 _UNPRINTABLE_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
@@ -58,6 +58,7 @@ def for_stderr(text: str | BaseException) -> str:
 
 def printable(text: str) -> str:
     """Return the text with each character escaped that could control a terminal or break XML."""
+    # `ascii` gives the escape in quotes, which the slice removes.
     return "".join(ascii(char)[1:-1] if _is_harmful(char) else char for char in text)
 
 
@@ -75,6 +76,7 @@ def read_name(name: object, limit: int = MAX_NAME) -> str:
     """Check the name of a player or a strategy, and make it safe for any screen or file."""
     if not isinstance(name, str) or not name.strip():
         raise InvalidInputError(Message("error.no_name", value=short_repr(name)))
+    # One character past the limit is enough to show that a name is too long.
     if len(clean := printable(name.strip()[: limit + 1])) > limit:
         raise LimitError(Message("error.long_name", value=short_repr(name), limit=limit))
     return clean
@@ -86,6 +88,7 @@ def numbered(names: Sequence[str], limit: int) -> list[str]:
     taken, result = set(folded), []
     for name in names:
         if folded.count(name.casefold()) > 1:
+            # Two characters are left for the space and the digit.
             candidates = (f"{name[: limit - 2].rstrip()} {n}" for n in itertools.count(1))
             name = next(new for new in candidates if new.casefold() not in taken)
             taken.add(name.casefold())

@@ -59,6 +59,7 @@ def results(
         yield from (task() for task in tasks)
     else:
         abandoned = threading.Event()
+        # Each thread of the pool stores the event where `unless_abandoned` will find it.
         pool = ThreadPoolExecutor(
             workers, initializer=setattr, initargs=(_this_thread, "abandoned", abandoned)
         )
@@ -72,7 +73,7 @@ def results(
 def unless_abandoned(done: float) -> None:
     """Raise if nobody waits for this thread's task any more, as after Ctrl-C.
 
-    It has the form of a `Progress`, so a long task calls it whenever it reports.
+    It ignores `done`, which it takes so that a long task can use it as its `Progress` callback.
     """
     if hasattr(_this_thread, "abandoned") and _this_thread.abandoned.is_set():
         raise CancelledError
@@ -96,7 +97,8 @@ def _in_order(
 
 def once_per_worker(make: Task[Result]) -> Task[Result]:
     """Wrap a task so that each worker runs it once, and then gives the same result again."""
-    # The token keeps a worker from reusing what it made of a function that has since changed.
+    # Workers cache by these bytes. The random token makes them differ for each piece of work, so a
+    # worker never reuses a result from a user's function that has since been edited.
     return functools.partial(_run_once, serialize((secrets.token_hex(), make)))
 
 
