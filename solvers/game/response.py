@@ -1,8 +1,12 @@
 """The best reply to a fixed policy.
 
-With the reply on i and to move, and the policy on j, let x be the reply's chance. In a circle,
-losing the turn leaves it q + (1 - b) x, in the terms of `pairs`. So x = lost + G(lost), which is
-solved with the passes, the vector sweep and the root search of `equilibrium`.
+The *reply* is the player who plays best against the policy. Let x be its chance to win when it is
+to move on the standing i, and the policy is on j. Let b be the chance that the policy's turn banks,
+and q the sum, over those banks, of each bank's chance times the reply's chance to win after it.
+
+In a circle (see `pairs`), the reply's lost turn is worth lost = q + (1 - b) x. With G the gain of
+its best turn (see `turn.backward`), x = lost + G(lost). A root search solves this for x, in passes
+like those of `equilibrium`.
 """
 
 import functools
@@ -24,7 +28,11 @@ from solvers.turn.lanes import Lanes, Layout, lanes_for, layout_for, set_turn, s
 def solve(
     model: Model, board: Scoreboard, other: Outcomes, workers: int = 1, progress: Progress = silent
 ) -> tuple[Floats, Floats]:
-    """Return the reply's chances: `win[i, j]` with it to move, and `after[j, i]` with the other."""
+    """Return the reply's chances to win against the policy whose turns' outcomes are `other`.
+
+    The reply is on the standing i and the policy on j. `win[i, j]` is the reply's chance when it is
+    to move, and `after[j, i]` is its chance when the policy is to move.
+    """
     size, layout = len(board.score), layout_for(model, board)
     win, after = both = evaluate.even_chances(board)
     searches, residuals = roots.searches(2, size), np.zeros(size)
@@ -52,7 +60,10 @@ def solve(
 
 @helper
 def _pair(board: Scoreboard, high: int, diagonal: int, reply_is_higher: int) -> tuple[int, int]:
-    """Return the reply's standing and the policy's, for this high rank on this diagonal."""
+    """Return the reply's standing and the policy's. Their ranks add up to `diagonal`.
+
+    `high` is the greater of the two ranks (see `wavefront`).
+    """
     higher, lower = board.order[high], board.order[diagonal - high]
     return (higher, lower) if reply_is_higher else (lower, higher)
 
@@ -73,7 +84,11 @@ def _settle(
     top: int,
     bottom: int,
 ) -> None:
-    """Settle the pairs of one tile (see `wavefront`). `other_turns` holds each lane's q and b."""
+    """Update `win` and `after` for the pairs of one tile (see `wavefront`).
+
+    For each diagonal, load a turn into each lane, sweep until every root search has ended, and
+    store the chances. `other_turns` holds each lane's q and b (see the module's docstring).
+    """
     # Each diagonal is done twice: with the reply on the higher standing, and then on the lower.
     for seating in range(2 * top + 1, 2 * bottom - 1, -1):
         diagonal, reply_is_higher = seating // 2, seating & 1
@@ -92,7 +107,8 @@ def _settle(
             if not is_circle(board, i, j):  # There is nothing to search for.
                 roots.pin(search, win[i, board.lost[j]])
             elif other_turns[lane, 1] == 0.0 and limits_at(board, i).wins:
-                # The other never banks, so the reply waits for its best turn, or for a draw.
+                # The policy never banks here, so the reply can retry until it makes its best bank.
+                # It can also never bank, which is a draw and is worth 0.5.
                 best = best_end(board, i, lanes.worths[lanes.begin[lane] :, lane])
                 roots.pin(search, max(0.5, best))
             else:

@@ -1,4 +1,7 @@
-"""Functions that both Python and kernels call. Their modules do not import numba, which is slow."""
+"""The `compilable` decorator, for functions that both Python code and numba kernels call.
+
+Importing numba is slow, so this module lets other modules mark such functions without importing it.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -11,6 +14,6 @@ BEFORE_COMPILING: list[Callable[[], None]] = []
 
 
 def compilable(function: Function) -> Function:
-    """Leave a function as it is, and note it for `jit` to make known to numba."""
+    """Return the function unchanged, and list it for `jit` to register with numba later."""
     UNREGISTERED.append(function)
     return function

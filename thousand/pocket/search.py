@@ -1,4 +1,8 @@
-"""Getting a card: from memory, from the cache on disk, or by a search."""
+"""Finding the card for some rules, with results cached in memory and on disk.
+
+A *card* is a strategy short enough to play by hand. Each of its *lines* is one piece of advice, and
+its size is how many numbers the player must remember.
+"""
 
 import functools
 import time
@@ -27,7 +31,7 @@ MAX_NUMBERS = 30
 
 @functools.lru_cache(maxsize=2)
 def _search(rules: Rules) -> Search:
-    """Return the search with every useful line added. Cards of all sizes are cut from it."""
+    """Return a search whose card has every line that helps. Shorter cards drop lines from it."""
     with progress(Message("card.searching")) as report:
         search = Search(rules)
         search.grow(report)
@@ -36,7 +40,7 @@ def _search(rules: Rules) -> Search:
 
 @functools.lru_cache(maxsize=16)
 def _find(rules: Rules, most: int) -> tuple[Numbers, float]:
-    """Return a card of at most so many numbers, and its chance against `optimal`."""
+    """Return a card of at most `most` numbers, and its chance to win against `optimal`."""
     key = f"{SEARCH_VERSION} {most} {cache_key(rules)}"
     stored: Any = cache.load("card", key)
     if stored and stored.keys() == {*Numbers._fields, "overall"}:

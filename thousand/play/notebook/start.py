@@ -31,11 +31,12 @@ def board(
     two_players: bool = False,
     seats: int | None = None,
 ) -> Any:
-    """Return a board to play at, as an ipywidgets widget. Its `record` is the game on it.
+    """Return an ipywidgets widget to play on. Its `record` attribute holds the current game.
 
-    What is left out comes from the remembered settings. `names` fill the `seats` from the first,
-    and `bot`, which may be a list, takes the last. `two_players` seats people and no bot. `first`
-    is "me", "bot", "lot" or a seat's number, and `pause` is the seconds between a bot's steps.
+    Rules and players that are not given come from the saved settings. `seats` is the number of
+    players. `names` go to the first seats, and `bot`, a strategy or a list of them, to the last
+    seats. With `two_players`, every player is a person. `first` says who begins: "me", "bot", "lot"
+    (chosen at random) or a seat's number. `pause` is the seconds between a bot's steps.
     """
     for module in ("ipywidgets", "anywidget", "jinja2"):
         require_extra("notebooks", "The board", module)
