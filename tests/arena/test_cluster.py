@@ -71,6 +71,20 @@ def test_with_no_workers_it_says_so_and_waits():
     assert found == local
 
 
+def test_a_command_silences_every_log_of_dask(client):
+    # Ctrl-C in the middle of a call to the scheduler can make tornado log a traceback.
+    code = f"""
+        import logging
+        from thousand.system.cluster import connected
+        with connected({client.scheduler.address!r}):
+            for name in ("tornado.application", "distributed.gc", "distributed.comm", "asyncio"):
+                logging.getLogger(name).error(name)
+            logging.getLogger("a_strategy").error("heard")
+    """
+    command = [sys.executable, "-c", textwrap.dedent(code)]
+    assert subprocess.run(command, capture_output=True, text=True).stderr == "heard\n"
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("end", ["kill", "terminate", "interrupt"])
 def test_a_lost_scheduler_is_one_line(cli, end):

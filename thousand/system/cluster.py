@@ -139,8 +139,10 @@ def connected(address: str) -> Iterator[Any]:
     require_extra("dask", "--scheduler", "distributed")
     from distributed import Client
 
-    for name in ("distributed", "distributed.client", "tornado", "asyncio"):
-        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    # Dask gives some inner loggers a level of their own, so silencing their parent is not enough.
+    for name in ["asyncio", *logging.root.manager.loggerDict]:
+        if name.partition(".")[0] in ("distributed", "tornado", "asyncio"):
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     warnings.filterwarnings("ignore", module=r"distributed\.")
     try:
         client = Client(address, timeout=5, set_as_default=False)
