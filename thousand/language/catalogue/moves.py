@@ -12,6 +12,10 @@ TEXTS = {
         "With that score the dice on the table allow no move, so finish this turn first",
         "При таком счёте с этим броском нет ходов: сначала закончите ход",
     ),
+    "refused.barrel_taken": (
+        "The barrel holds one player, so first set the score of the one who sits on it",
+        "На бочке сидит только один игрок: сначала поставьте другой счёт тому, кто на ней",
+    ),
     "refused.wrong_count": (
         "This roll takes {needed:dice}, not {given}",
         "Нужно указать {needed:dice}, а не {given}",
