@@ -91,6 +91,7 @@ class Bot(Strategy):
 
     is_exact = True  # This is false if even its table leaves moves to chance, as `random`'s does.
     is_built_in = False  # A built-in strategy runs no code of the user's, so any thread may ask it.
+    is_full = False  # A full strategy is asked about every roll, so its table is slow to make.
     sees_every_seat = False  # If false, it sees only the mover and the leader of the others.
     function: Function | None = None  # This is the user's function, if the strategy has one.
     origin: Origin | None = None
@@ -141,7 +142,7 @@ class Wrapped(Bot):
 
     def __init__(self, player: Bot) -> None:
         self.player, self.origin, self.is_exact = player, player.origin, player.is_exact
-        self.sees_every_seat = player.sees_every_seat
+        self.is_full, self.sees_every_seat = player.is_full, player.sees_every_seat
 
     @property
     def name(self) -> str:

@@ -29,6 +29,7 @@ class Full(Audited):
     """Sees positions from its own side, with the roll sorted. A forced move is not asked about."""
 
     detail: Detail = "faces"  # Rolls that are alike at this level of detail share one answer.
+    is_full = True
     vectorized = True
 
     @abc.abstractmethod
