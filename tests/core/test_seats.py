@@ -105,3 +105,11 @@ def test_a_standing_that_leaves_the_roll_no_move_is_refused():
     game = th.Game(position=th.Position(roll=(1, 2, 3, 3, 4)))
     with pytest.raises(th.IllegalMoveError, match="finish this turn"):
         set_standing(game, 0, 995)
+
+
+def test_a_second_player_cannot_be_set_on_a_barrel_that_holds_one():
+    start = th.Position(scores=(880, 0, 0))
+    with pytest.raises(th.IllegalMoveError, match="barrel holds one player"):
+        set_standing(th.Game(FOLK, position=start), 1, 880)
+    shared = th.Game(FOLK.replace(barrel_push=False), position=start)
+    assert set_standing(shared, 1, 880).after.scores == (880, 880, 0)

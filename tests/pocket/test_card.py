@@ -203,7 +203,7 @@ def test_the_command(cli):
 
 
 def test_a_card_is_kept_only_for_the_search_that_made_it(monkeypatch):
-    monkeypatch.setattr(search, "LONG", 0.0)
+    monkeypatch.setattr(search, "STORE_AFTER_SECONDS", 0.0)
     found = search._find.__wrapped__(PIG, 2)
     monkeypatch.setattr(search, "_search", None)
     again = search._find.__wrapped__(PIG, 2)

@@ -191,7 +191,7 @@ def test_the_stop_table_agrees_with_stop_or_roll(rules):
 
 
 def test_a_long_solve_is_kept_and_solved_again_if_damaged(monkeypatch):
-    monkeypatch.setattr(compute, "LONG", 0.0)
+    monkeypatch.setattr(compute, "STORE_AFTER_SECONDS", 0.0)
     found = compute.solve_afresh(SMALL_FOLK, 1)
     assert np.array_equal(compute.stored(SMALL_FOLK).win, found.win)
     assert compute.stored(SMALL_FOLK.replace(bolt_fine=35)) is None

@@ -15,7 +15,7 @@ from thousand.core.moves import Move, explain, find_move, legal_moves, refusal, 
 from thousand.core.positions import Position, checked, read_seats, scores_of, sides
 from thousand.core.rules import MAX_POINTS, Rules, as_rules
 from thousand.core.scoring import Dice, Faces, read_dice, write_dice
-from thousand.core.standings import Effect, Score, end_turn, read_standing
+from thousand.core.standings import Effect, Score, end_turn, on_barrel, read_standing
 from thousand.errors import InvalidInputError, short_repr, warn, whole_number
 from thousand.language.message import Message
 
@@ -332,6 +332,9 @@ def set_standing(game: Game, seat: int, standing: Score) -> Event:
     seat = whole_number(seat, Message("position.to_move"), 0, len(now.scores) - 1)
     standings = list(now.standings)
     standings[seat] = read_standing(game.rules, standing, Message("position.score"))
+    sitters = [each for each in standings if on_barrel(game.rules, each)]
+    if game.rules.barrel_push and len(sitters) > 1 and on_barrel(game.rules, standings[seat]):
+        raise refusal("barrel_taken")
     after = checked(game.rules, dataclasses.replace(now, scores=scores_of(tuple(standings))))
     if now.roll and not legal_moves(game._compiled, sides(after)[0], now.turn, now.roll):
         raise refusal("set_mid_turn")

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from thousand.core.groups import ScoringTable, extended
-from thousand.core.presets import PRESETS
-from thousand.core.switches import SWITCHES
+from thousand.core.switches import PRESETS, SWITCHES
 from thousand.errors import InvalidInputError, short_repr, unknown
 from thousand.language.message import Message
 from thousand.storage import files

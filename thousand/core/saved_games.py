@@ -1,17 +1,21 @@
-"""The games that are kept in the user's own folder."""
+"""Listing and reading the games that are saved in a folder, by default the user's own."""
 
 import datetime
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from thousand.core.game import Game
 from thousand.core.records import Record, read_record
-from thousand.errors import InvalidInputError
-from thousand.language.message import Message, cause_of
+from thousand.errors import InvalidInputError, warn
+from thousand.language.message import Message, cause_of, message_of
 from thousand.storage.folders import home
+from thousand.system.progress import progress
 
 
 class SavedGame(NamedTuple):
+    """A record's file, with the `game` that replaying the record gives."""
+
     path: Path
     time: datetime.datetime  # of its last roll or move
     record: Record
@@ -55,6 +59,33 @@ def _time_and_size(path: Path) -> tuple[float, int | None]:
     except OSError:
         return 0.0, None
     return status.st_mtime, status.st_size
+
+
+def readable(
+    paths: Iterable[Path], on_damage: Callable[[InvalidInputError], None]
+) -> Iterator[SavedGame]:
+    """Yield the game in each file. A file that cannot be read is reported to `on_damage`."""
+    for path in paths:
+        try:
+            yield SavedGame.load(path)
+        except InvalidInputError as error:
+            on_damage(error)
+
+
+def read_all(folder: Path | None = None, skipped: list[str] | None = None) -> Iterator[SavedGame]:
+    """Yield a folder's games, the oldest first, under a progress bar.
+
+    Each file that cannot be read gives a warning at the end, and its cause is added to `skipped`.
+    """
+    paths, errors = newest_first(folder)[::-1], list[InvalidInputError]()
+    with progress(Message("work.reading")) as report:
+        for done, saved in enumerate(readable(paths, errors.append)):
+            yield saved
+            report(done / len(paths))
+    for cause in map(message_of, errors):
+        warn(Message("skipped", cause=cause))
+        if skipped is not None:
+            skipped.append(cause)
 
 
 def has_begun(game: Game) -> bool:

@@ -1,6 +1,7 @@
-"""The switches of the game, each declared once. Its label is `switch.<name>` in the catalogue.
+"""The switches of the game, and the presets, which are the rule sets that have a name.
 
-Files, `--set`, `thousand rules`, the summary line and the settings all follow from this list.
+A *switch* is one field of `Rules`. It is declared once, here, with its default and its check. Rules
+files, `--set`, `thousand rules` and the settings all follow from that declaration.
 """
 
 import dataclasses
@@ -34,10 +35,12 @@ class Switch(NamedTuple):
 
     @property
     def label(self) -> Message:
+        """The switch's name on the screens."""
         return Message(f"switch.{self.name}")
 
     @property
     def about(self) -> Message:
+        """The sentence that explains the switch in a rules file."""
         return Message(f"switch.{self.name}.about")
 
 
@@ -73,6 +76,7 @@ def _number(default: int, low: int = 0, high: int = MAX_POINTS, **options: Any) 
 
 
 def _flag(default: bool, **options: Any) -> Any:
+    """Declare a switch that is true or false."""
     return _declare(bool, default, switch, usual=True, **options)
 
 
@@ -82,13 +86,15 @@ def _read_traps(traps: Any, name: str) -> tuple[tuple[int, int], ...]:
     def is_list(value: object) -> bool:
         return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
 
-    zones: Any = traps if is_list(traps) else [None]  # None is refused in the loop.
+    malformed = Message("rules.bad_traps", value=short_repr(traps))
+    if not is_list(traps):
+        raise InvalidInputError(malformed)
     found = set()
-    for zone in zones:
+    for zone in traps:
         if isinstance(zone, str) and (typed := re.fullmatch(r"(\d{1,12}) ?[-–] ?(\d{1,12})", zone)):
             zone = int(typed[1]), int(typed[2])
         if not is_list(zone) or len(ends := list(zone)) != 2:
-            raise InvalidInputError(Message("rules.bad_traps", value=short_repr(traps)))
+            raise InvalidInputError(malformed)
         low, high = (whole_number(end, "an end of a trap", 0, MAX_POINTS) for end in ends)
         if low > high:
             raise InvalidInputError(Message("rules.reversed_trap", low=low, high=high))
@@ -98,8 +104,8 @@ def _read_traps(traps: Any, name: str) -> tuple[tuple[int, int], ...]:
     return tuple(sorted(found))
 
 
-def _read_scoring(table: object, name: str) -> ScoringTable:
-    return table if isinstance(table, ScoringTable) else ScoringTable(table)
+def _read_scoring(scoring: object, name: str) -> ScoringTable:
+    return scoring if isinstance(scoring, ScoringTable) else ScoringTable(scoring)
 
 
 _DEFAULT_SCORING = ScoringTable({"1": 10, "5": 5} | alike(3, 10) | alike(4, 20) | alike(5, 100))
@@ -142,3 +148,33 @@ SWITCHES: dict[str, Switch] = {
 def changed(rules: Switches) -> list[Switch]:
     """Return the switches that are not at their defaults."""
     return [each for each in SWITCHES.values() if getattr(rules, each.name) != each.default]
+
+
+# Each preset is given by the keys of its rules file.
+PRESETS: dict[str, dict[str, Any]] = {
+    "thousand": {},
+    "folk": {
+        "exact_finish": False,
+        "opening": 50,
+        "traps": [(200, 295), (600, 695)],
+        "partial_keep": False,
+        "must_roll_hot_dice": True,
+        "barrel": 880,
+        "bolt_fine": 100,
+        "overtake_fine": 50,
+        "dump_truck": 555,
+        "extra_scoring": {"12345": 125, "23456": 250},
+    },
+    "pig": {
+        "dice": 1,
+        "target": 100,
+        "exact_finish": False,
+        "scoring": {str(face): face for face in range(2, 7)},
+    },
+    "farkle": {
+        "dice": 6,
+        "target": 10_000,
+        "exact_finish": False,
+        "scoring": {"1": 100, "5": 50} | alike(3, points_per_pip=100),
+    },
+}

@@ -19,7 +19,7 @@ from thousand.errors import whole_number
 from thousand.language.message import Message
 from thousand.pocket.cards import Card
 from thousand.pocket.climb import Search
-from thousand.solving.compute import LONG, cache_key
+from thousand.solving.compute import STORE_AFTER_SECONDS, cache_key
 from thousand.storage import cache
 from thousand.strategies.base import Bot, MoveTable
 from thousand.system.progress import progress
@@ -51,7 +51,7 @@ def _find(rules: Rules, most: int) -> tuple[Numbers, float]:
     started, search = time.monotonic(), _search(rules)
     numbers = search.shortened(most)
     overall = search.judge.grade(numbers)
-    if time.monotonic() - started > LONG:
+    if time.monotonic() - started > STORE_AFTER_SECONDS:
         # Only a search that was slow is worth a file in the cache.
         cache.store("card", key, numbers._asdict() | {"overall": overall})
     return numbers, overall

@@ -133,6 +133,11 @@ def advice_at(solution: Solution, position: Position) -> list[Advice]:
     return solution.advise(mine, position.others, position.turn, roll=position.roll)
 
 
+def loss_of(advice: list[Advice], move: Move) -> float:
+    """Return the chance to win that a legal move gives up, given the advice for its position."""
+    return next(each.loss for each in advice if each == move)
+
+
 def mover_value(solution: Solution, position: Position) -> float:
     """Return the mover's chance to win, given the best moves for the rest of this turn."""
     if position.roll:
@@ -223,7 +228,7 @@ def _review_event(solution: Solution, event: Event, chance_after: float) -> Step
             event=event, chance=chance_after, luck=value - mover_value(solution, event.before)
         )
     advice = advice_at(solution, event.before)
-    error = next(move.loss for move in advice if move == event.move)
+    error = loss_of(advice, event.move)
     better = advice[0] if error else None
     return Step(
         event=event, chance=chance_after, error=error, decision=len(advice) > 1, better=better

@@ -21,7 +21,7 @@ from thousand.system import memory
 from thousand.system.progress import notice, progress
 
 SOLVER_VERSION = 1  # Raise this whenever an answer, or the order of standings, changes.
-LONG = 2.0  # A solution is stored if it took more seconds than this.
+STORE_AFTER_SECONDS = 2.0  # A result is stored on disk if it took longer than this to find.
 # A game of at most this many standings is slow only while numba compiles, so it is not stored.
 _SMALL = 100
 LARGE = 500  # Rules with more standings than this are large, and slow to solve if scores can fall.
@@ -66,7 +66,7 @@ def solve_afresh(rules: Rules, workers: int) -> Chances:
     started = time.monotonic()
     with progress(Message("work.solving")) as report:
         win, residual, _ = equilibrium.solve(compiled.model, compiled.board, workers, report)
-    if time.monotonic() - started > LONG and size > _SMALL:
+    if time.monotonic() - started > STORE_AFTER_SECONDS and size > _SMALL:
         store(rules, Chances(win, residual))
     return Chances(win, residual)
 

@@ -18,7 +18,7 @@ from thousand.core.moves import Move, legal_moves
 from thousand.core.positions import sides
 from thousand.core.records import MAX_PLAYER_NAME, Player
 from thousand.core.rules import Rules
-from thousand.core.saved_games import SavedGame, has_begun, newest_first
+from thousand.core.saved_games import SavedGame, has_begun, read_all
 from thousand.errors import InvalidInputError, LimitError, warn
 from thousand.language.message import Message, message_of
 from thousand.solving.coach import kind_of
@@ -86,18 +86,12 @@ def read_games(
     folder_path = None if folder is None else Path(folder).expanduser()
     if folder_path and not folder_path.exists():
         raise InvalidInputError(Message("error.in", where=folder_path, error=Message("os.ENOENT")))
-    paths, games, skipped = newest_first(folder_path)[::-1], [], []
-    with progress(Message("work.reading")) as report:
-        for done, path in enumerate(paths):
-            try:
-                saved = SavedGame.load(path)
-                if has_begun(saved.game) and wanted(saved.game.rules):
-                    games.append(_summary(saved))
-            except InvalidInputError as error:
-                skipped.append(message_of(error))
-            report(done / len(paths))
-    for cause in skipped:
-        warn(Message("skipped", cause=cause))
+    skipped: list[str] = []
+    games = [
+        _summary(saved)
+        for saved in read_all(folder_path, skipped)
+        if has_begun(saved.game) and wanted(saved.game.rules)
+    ]
     return games, skipped
 
 
