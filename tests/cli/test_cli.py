@@ -1,9 +1,7 @@
 import json
 import shlex
-import signal
 import subprocess
 import sys
-import time
 
 import pytest
 
@@ -85,11 +83,15 @@ def test_contests_with_a_strategy_from_a_file(cli):
     assert "catch-up" in cli.text("strategies")
 
 
-def test_ctrl_c_leaves_no_traceback(cli):
-    with subprocess.Popen(cli.argv("solve", "--target", 10000), stderr=subprocess.PIPE) as process:
-        time.sleep(2)
-        process.send_signal(signal.SIGINT)
-        assert (process.wait(timeout=20), process.stderr.read()) == (130, b"")
+def test_ctrl_c_in_a_solve_leaves_no_traceback():
+    """The signal comes with the solve's first report of progress, so no timing is involved."""
+    code = (
+        "import signal, thousand.cli\n"
+        "from thousand.system.progress import reporting_to\n"
+        "with reporting_to(lambda *_: signal.raise_signal(signal.SIGINT)): thousand.cli.main()"
+    )
+    done = subprocess.run([sys.executable, "-c", code, "solve"], capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (130, b"", b"")
 
 
 def test_importing_loads_nothing_heavy():

@@ -1,5 +1,6 @@
 """The notebook board, driven by the messages that a browser would send."""
 
+import concurrent.futures
 import html
 import re
 import shutil
@@ -73,6 +74,20 @@ class Browser:
                     self.press("die", place)
             self.press("bank" if move and move.bank else "roll")
         return self
+
+
+@pytest.fixture(autouse=True)
+def finished_jobs(monkeypatch):
+    """Wait for every board's jobs, or a late solve would write to the next test's folder."""
+    jobs, start = [], background.Background.start
+
+    def start_and_note(self, work):
+        jobs.append(job := start(self, work))
+        return job
+
+    monkeypatch.setattr(background.Background, "start", start_and_note)
+    yield
+    concurrent.futures.wait(jobs)
 
 
 @pytest.fixture
@@ -261,15 +276,16 @@ def test_the_board_is_live_while_the_rules_are_solved(monkeypatch):
 
     def held_up(rules):
         asked.append(rules)
-        go_on.wait(60)
+        go_on.wait(600)
         raise th.LimitError("too large")
 
     monkeypatch.setattr(background, "solve", held_up)
     browser = Browser(th.Rules.load("folk", dump_truck=505), bot="easy").press("roll").settle()
     assert not asked
-    assert "Solving these rules" in browser.press("hint").text("th-prompt")
-    assert "start a new one?" in browser.press("new").text("th-prompt")
+    prompts = [browser.press(action).text("th-prompt") for action in ("hint", "new")]
     go_on.set()
+    assert "Solving these rules" in prompts[0]
+    assert "start a new one?" in prompts[1]
     assert "Too large." in browser.settle().text("th-problem")
 
 

@@ -18,7 +18,7 @@ from tests.helpers.games import SMALL_FOLK
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parent.parent.parent
-PATIENCE = 120_000  # In milliseconds. A busy machine that compiles the solver needs this long.
+PATIENCE = 300_000  # In milliseconds. A busy machine that compiles the solver needs this long.
 CLIPPED = """board => [...board.querySelectorAll(
     'button, select, input, label, td, .th-line, .th-counters, .th-prompt, .th-caption'
 )].filter(part => {
@@ -29,6 +29,11 @@ CLIPPED = """board => [...board.querySelectorAll(
 }).map(part => part.outerHTML)"""
 HEIGHT_ABOVE_DICE = """board => board.querySelector('.th-banner')
     ? null : board.querySelector('.th-dice').offsetTop"""
+IS_READY = """() => {
+    const panel = window.jupyterapp?.shell.currentWidget;
+    const kernel = panel?.sessionContext?.session?.kernel;
+    return kernel?.connectionStatus == 'connected' && panel.content.widgets.length == 2;
+}"""
 CELLS = """() => [...jupyterapp.shell.currentWidget.content.model.cells].map(
     cell => [cell.type, cell.sharedModel.getSource()]
 )"""
@@ -43,7 +48,7 @@ class Notebook:
 
     def open(self, path):
         self.page.goto(f"{self.address}lab/tree/{path}?reset&token={self.token}")
-        self.page.locator(".jp-Cell").first.wait_for()
+        self.page.wait_for_function(IS_READY)
 
     def run(self, call, width=1100):
         self.home = Path(os.environ["THOUSAND_HOME"])
@@ -53,7 +58,7 @@ class Notebook:
         self.page.evaluate(
             """async source => {
                 const panel = jupyterapp.shell.currentWidget, cells = panel.content.model.cells;
-                await panel.sessionContext.ready;
+                await Promise.all([jupyterapp.restored, panel.sessionContext.ready]);
                 jupyterapp.shell.collapseLeft();
                 cells.get(0).sharedModel.setSource(source);
                 cells.get(1).sharedModel.setSource('');
@@ -76,9 +81,13 @@ class Notebook:
         files = [file for file in self.home.glob("games/*.json") if file.stat().st_size]
         return th.Record.load(max(files, key=lambda file: file.stat().st_mtime_ns)).replay()
 
+    def wait_for_bots(self):
+        """Wait until the game is over or a person must act, when the board stands still."""
+        self.find(".th-banner, [data-action=hint]").wait_for()
+
     def take_a_step(self, press):
         """Roll, or make the first legal move, with `press`. Return False once the game is over."""
-        self.find(".th-banner, [data-action=hint]").wait_for()
+        self.wait_for_bots()
         if self.find(".th-banner").count():
             return False
         move = None
@@ -177,11 +186,14 @@ def test_the_end_of_a_bot_s_turn_leaves_the_keyboard_in_the_next_cell(notebook, 
     notebook.button("roll").click()
     notebook.button("bank").click()
     expect(notebook.find(".th-prompt")).to_contain_text("slow's turn")
-    notebook.page.locator(".jp-Cell .cm-content").last.click()
+    next_cell = notebook.page.locator(".jp-Cell .cm-content").last
+    next_cell.click()
+    expect(next_cell).to_be_focused()
     notebook.page.keyboard.type("total = ")
     gate.touch()
     expect(notebook.find(".th-prompt")).to_contain_text("Player's turn")
     notebook.page.keyboard.type("rmbx")
+    expect(next_cell).to_have_text("total = rmbx")
     first, second = notebook.page.evaluate(CELLS)
     assert (first[0], second) == ("code", ["code", "total = rmbx"])
 
@@ -225,8 +237,10 @@ def test_a_game_by_keyboard_alone_and_a_rematch(notebook, expect):
 def test_a_folk_game_of_four_on_a_phone(notebook, expect):
     bots = ["easy", "medium", "optimal"]
     notebook.run(f"th.board({SMALL_FOLK!r}, bot={bots}, seats=4, seed=4, pause=0, lang='ru')", 360)
+    expect(notebook.find(".th-percent").first).to_contain_text("%")  # The solve is done.
     heights = set()
     while notebook.take_a_step(click):
+        notebook.wait_for_bots()
         assert notebook.board.evaluate(CLIPPED) == []
         heights.add(notebook.board.evaluate(HEIGHT_ABOVE_DICE))
     expect(notebook.find(".th-banner")).to_contain_text("побеждает")
@@ -292,5 +306,6 @@ def test_every_notebook_s_links_are_alive(notebook, expect):
         "path => { jupyterapp.commands.execute('docmanager:open', {path}) }",
         "notebooks/1-start-here.ipynb",
     )
-    page.locator(".jp-MarkdownCell a[href*='rules.md']").first.click()
+    # JupyterLab draws a link first, and attaches its command to it a moment later.
+    page.locator(".jp-MarkdownCell a[href*='rules.md'][data-commandlinker-command]").first.click()
     expect(page.locator(".lm-TabBar-tabLabel", has_text="rules.md")).to_be_visible()
