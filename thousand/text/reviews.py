@@ -42,6 +42,11 @@ def account_rows(say: Words, review: Review) -> list[list[str]]:
     return [heading, *rows]
 
 
+def _has_rolls(review: Review) -> bool:
+    """Return False if every turn was typed as a total, which leaves no luck or error to report."""
+    return any(step.event.roll for step in review.steps)
+
+
 def balance(say: Words, review: Review) -> str:
     """Explain how luck and errors led from player 0's starting chance to the result.
 
@@ -50,6 +55,8 @@ def balance(say: Words, review: Review) -> str:
     sentences = []
     if review.passed_over:
         sentences.append(say("review.passed_over", count=review.passed_over))
+    if not _has_rolls(review):
+        return " ".join(sentences)
     if review.estimated:
         return " ".join([*sentences, say("review.estimated")])
     own, other = review.players
@@ -105,10 +112,10 @@ def summary(say: Words, review: Review) -> str:
     parts = [
         f"{chart_title(say, review)}\n{_chart(review)}",
         "\n".join([mistakes_heading(say, review), *worst]),
-        columns(account_rows(say, review), "<>>>"),
+        columns(account_rows(say, review), "<>>>") if _has_rolls(review) else "",
         _wrapped(balance(say, review), indent=0),
     ]
-    return "\n\n".join(parts)
+    return "\n\n".join(filter(None, parts))
 
 
 def _wrapped(text: str, indent: int) -> str:
@@ -141,9 +148,8 @@ def every_move(say: Words, review: Review) -> str:
         event, before, move = step.event, step.event.before, step.event.move
         if not (event.roll and move):  # A move goes on the line of its roll.
             scores = ":".join(f"{score:{digits}}" for score in before.scores)
-            lines.append(
-                {"player": names[event.player], "scores": scores, "held": str(before.turn)}
-            )
+            held = str(before.turn) if event.roll or before.turn else ""
+            lines.append({"player": names[event.player], "scores": scores, "held": held})
         line = lines[-1]
         if event.outcome == "set":
             _, seat, standing = event.effects[0]

@@ -127,6 +127,12 @@ def test_the_last_turn_can_be_mended_after_the_end(play):
     assert re.search(r"2 +\+30 90 +\+70 100\n+Player 2 wins", screen)
 
 
+def test_a_game_of_totals_has_no_decisions_to_review(play):
+    screen = play("--real-dice", "--target", 100, typed=["+60", "bust", "+40", "y"])
+    assert "There were no decisions to review." in screen
+    assert "0.0" not in screen.split("Review the game?")[1].split("Another game?")[0]
+
+
 def test_undo_against_a_bot_brings_the_same_dice(play):
     flags = "--bot", "easy", "--seed", 4
     play(*flags, "--save", "straight.json", typed=["bank", "roll"])

@@ -21,8 +21,10 @@ def test_no_number_in_the_list_can_be_mistaken_for_dice():
         game = game_at(roll, scores=(score, 0))
         menu = commands.menu(game) if game.position.roll else {}
         assert set(menu.values()) == set(game.legal_moves())
-        banks = [number for number, move in menu.items() if move.bank]
-        assert banks in ([], ["2"]) or len(menu) == 1
+        if len(menu) == 1:
+            assert list(menu) == ["1"]
+            continue
+        assert [number for number, move in menu.items() if move.bank] in ([], ["2"])
         for number, move in menu.items():
             if re.fullmatch("[15]+", number) and all(
                 roll.count(int(d)) >= number.count(d) for d in number

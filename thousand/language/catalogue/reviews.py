@@ -38,7 +38,7 @@ TEXTS = {
     ),
     "review.worst": ("The worst mistakes:", "Главные ошибки:"),
     "review.flawless": ("Nobody made a mistake.", "Ошибок не было."),
-    "review.no_decisions": ("There was no decision to weigh.", "Решений для разбора не было."),
+    "review.no_decisions": ("There were no decisions to review.", "Решений для разбора не было."),
     "review.mistake": (
         "{loss:.2%}  {name}, on {me} against {opponent}, holding {turn}, rolled {roll}",
         "{loss:.2%}  {name}, счёт {me} против {opponent}, набрано {turn}, бросок {roll}",

@@ -101,10 +101,11 @@ def menu(game: Game) -> dict[str, Move]:
     that score in this roll is used only for the move that keeps just that die, if at all.
     People also type from habit, so wherever possible 1 rolls on and 2 banks.
     """
-    roll = tuple(sorted(game.position.roll))
+    moves, roll = list(game.legal_moves()), tuple(sorted(game.position.roll))
+    if len(moves) == 1:  # No other move could be meant.
+        return {"1": moves[0]}
     scoring = {"".join(map(str, keep.faces)) for keep in keeps(game.rules.scoring, roll)}
     free_numbers = (n for n in itertools.count(1) if "".join(sorted(str(n))) not in scoring)
-    moves = list(game.legal_moves())
     rolling = [move for move in moves if not move.bank]
     if rolling and "1" not in scoring:
         moves.remove(rolling[0])
