@@ -60,7 +60,7 @@ BUILT = {
     "count.{}": TRAPS,
     "effect.{}": {*typing.get_args(standings.EffectKind)} - {"set"},
     "event.{}": {*typing.get_args(game.Outcome), "bust.empty", "overshoot.empty"} - {"scored"},
-    "help.{}": display._HELP,
+    "help.{}": display._HELP_TOPICS,
     "kind.{}": KINDS,
     "mark.{}": TRAPS,
     "name.{}": [],  # a name that has no entry stays in English

@@ -1,4 +1,7 @@
-"""The `thousand` command: how it starts, fails and stops. The commands are in `app`."""
+"""The entry point of the `thousand` command, with its handling of errors and of Ctrl-C.
+
+The commands themselves are listed in `app.py`.
+"""
 
 import contextlib
 import gc
@@ -13,8 +16,11 @@ from thousand.errors import ThousandError
 from thousand.language.message import Message, message_of
 from thousand.system.text import for_stderr, speaking
 
-FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130  # These are exit statuses.
 _SHOW_CURSOR = "\x1b[?25h"
+# Importing numba makes many objects and no garbage. Collecting garbage at Python's usual rate, and
+# again on the way out, would take a third of a short command's time.
+_OBJECTS_PER_COLLECTION = 100_000
 
 
 def main() -> NoReturn:
@@ -37,9 +43,7 @@ def main() -> NoReturn:
     streams.prepare()
     # No command opens a window, and matplotlib fails to import with a backend that is missing.
     os.environ["MPLBACKEND"] = "agg"
-    # Importing numba makes many objects and no garbage. Collecting garbage then, and again on the
-    # way out, would take a third of a short command's time.
-    gc.set_threshold(100_000)
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     try:
         status = _run()
     except BaseException:
@@ -47,11 +51,12 @@ def main() -> NoReturn:
             raise
     if interrupted:
         _exit_at_once(INTERRUPTED)
-    gc.freeze()
+    gc.freeze()  # The collector then passes over these objects as Python exits.
     sys.exit(status)
 
 
 def _run() -> int:
+    """Run the command, print any expected error on one line, and return the exit status."""
     from thousand.cli.app import app, language_of
 
     arguments = sys.argv[1:]

@@ -1,11 +1,11 @@
-"""`thousand advise` and `practice`."""
+"""The commands `thousand advise`, `practice` and `card`."""
 
 import textwrap
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from thousand.cli.options import Lang, Report, RuleFlags, words
+from thousand.cli.options import Lang, Report, RuleFlags
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError
 from thousand.language.message import Message
@@ -33,8 +33,9 @@ def advise(
     from thousand.core.scoring import read_dice, score, write_dice
     from thousand.solving.solution import keep_on_disk, solve
     from thousand.text import advice as text
+    from thousand.text.words import Words
 
-    say, rules = words(lang), flags.over(Rules())
+    say, rules = Words(lang), flags.over(Rules())
     if bool(dice) == (dice_left is not None):
         raise InvalidInputError(Message("advice.roll_or_dice"))
     roll = read_dice(" ".join(dice), rules.dice) if dice else ()
@@ -45,7 +46,7 @@ def advise(
     estimated = text.is_estimate(position)
     solution = solve(rules)
     keep_on_disk(solution)
-    notes = say.needs(rules, position)[:-1]  # The last item is the goal, which is not shown here.
+    notes = say.obstacles(rules, position)
     if not turn and dice_to_roll < rules.dice:
         notes.append(say("advice.few", dice=rules.dice))
 
@@ -100,8 +101,9 @@ def practice(
     from thousand.play.practice import Answers, instructive, own_mistakes
     from thousand.play.terminal.practice import practise
     from thousand.play.terminal.screen import Screen
+    from thousand.text.words import Words
 
-    say, answers = words(lang), Answers.load()
+    say, answers = Words(lang), Answers.load()
     own = answers.due(own_mistakes(flags.allow, name))
     exercises = own or answers.due(instructive(flags.over(Rules())))
     screen = Screen(say, pause=0)
@@ -113,4 +115,21 @@ def practice(
     practise(screen, exercises[:count], answers)
 
 
-COMMANDS = (advise, practice)
+def card(
+    flags: RuleFlags,
+    numbers: Annotated[int | None, Option(help="The most that the card may hold.")] = None,
+    lang: Lang = None,
+) -> Report:
+    """Find a strategy that fits on a pocket card."""
+    from thousand.pocket import search
+    from thousand.text.words import Words
+
+    rules, say = flags.over(Rules()), Words(lang)
+    found = search.card(rules, lang=say.lang, numbers=numbers)
+    data = {"overall": found.overall, "numbers": found.numbers, "text": found.text}
+    data |= {"exact": found.exact, "games": found.games}
+    heading = f"{say('card.exact', **data)}\n{flags.saved_rules_note(rules, say.lang)}".rstrip()
+    return Report(data, f"{heading}\n\n{found.text}")
+
+
+COMMANDS = (advise, practice, card)

@@ -1,4 +1,7 @@
-"""The list of commands. Each imports its heavy parts as it runs, so that `--help` is quick."""
+"""The Typer application, which gathers the `COMMANDS` of the other modules.
+
+Each command imports its heavy parts only when it runs, so that `--help` is quick.
+"""
 
 import inspect
 import re
@@ -8,7 +11,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from thousand._version import __version__
-from thousand.cli import advising, contests, playing, plotting, pocket, rulebook, solving
+from thousand.cli import advising, contests, playing, plotting, solving
 from thousand.cli.running import with_rules
 from thousand.language.message import LANGUAGES
 
@@ -59,10 +62,11 @@ def language_of(arguments: list[str]) -> str | None:
     command = commands.get(arguments[0])
     if command is None or "lang" not in inspect.signature(command).parameters:
         return "en"
+    # The flag may be written `--lang ru` or `--lang=ru`, and the last one counts.
     asked = re.findall(r"--lang[= ]\s*(\S+)", " ".join(arguments).lower())
     return asked[-1] if asked and asked[-1] in LANGUAGES else None
 
 
-for _module in (rulebook, solving, advising, playing, contests, pocket, plotting):
+for _module in (solving, advising, playing, contests, plotting):
     for _command in _module.COMMANDS:
         app.command(cls=_Command)(with_rules(_command))

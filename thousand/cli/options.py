@@ -1,15 +1,11 @@
 """What all commands share: their common options, and the report that they return."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from typer import Option
 
 from thousand.cli.rule_flags import RuleFlags as RuleFlags
-from thousand.system.text import can_print
-
-if TYPE_CHECKING:
-    from thousand.text.words import Words
 
 Lang = Annotated[str | None, Option(help="en or ru; by default, the locale's.", show_default=False)]
 Seed = Annotated[int | None, Option(help="Fixes the dice; by default one is drawn.")]
@@ -22,11 +18,3 @@ class Report(NamedTuple):
     data: Mapping[str, Any]
     text: str
     error: Exception | None = None
-
-
-def words(lang: str | None) -> "Words":
-    """Return the phrases of the language asked for, or English if stdout cannot encode them."""
-    from thousand.text.words import Words
-
-    say = Words(lang)
-    return say if can_print(say("new")) else Words("en")

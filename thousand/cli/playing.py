@@ -1,4 +1,4 @@
-"""`thousand play`, `review` and `stats`."""
+"""The commands `thousand play`, `review` and `stats`."""
 
 import dataclasses
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from thousand.cli.options import Lang, Report, RuleFlags, Seed, words
+from thousand.cli.options import Lang, Report, RuleFlags, Seed
 from thousand.errors import InvalidInputError, short_repr
 from thousand.language.message import Message
 from thousand.system.text import numbered, read_name
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from thousand.core.records import Record
 
 
-_TUTOR_PERCENT = 1.0
+_TUTOR_PERCENT = 1.0  # By default the tutor warns of a move that loses more than this.
 
 
 def play(
@@ -67,25 +67,23 @@ def play(
     """Play with bots and friends, keep the score at a real table, or watch bots."""
     from thousand.core.dice import seed_or_new
     from thousand.core.records import Record
-    from thousand.play import opening
+    from thousand.play import launch
     from thousand.play.settings import read_bot
     from thousand.play.terminal.loop import HelpFlags, Terminal
     from thousand.play.terminal.screen import Screen
+    from thousand.text.words import Words
 
-    if bot and two_players:
-        raise InvalidInputError(Message("play.no_seat"))
     # `--scores` can take only two values, so any more arrive as the argument `more_scores`.
     if more_scores and not scores:
         raise InvalidInputError(Message("play.stray_word", word=short_repr(more_scores[0])))
-    say, bots, names = words(lang), list(map(read_bot, bot or [])), name or []
+    say, bots, names = Words(lang), list(map(read_bot, bot or [])), name or []
     start_scores = [*(scores or ()), *(more_scores or ())]
     seat_count = seats
-    # These flags imply the number of seats, which overrides the number in the saved settings.
-    if seats is None and (two_players or len(start_scores) == 2):
+    if seats is None and len(start_scores) == 2:  # Two scores override the saved number of seats.
         seat_count = max(2, len(names), len(bots))
-    chosen_bots = bots if bots or two_players or real_dice else None  # None keeps the saved ones.
-    settings = opening.settings_with(chosen_bots, names, first, seat_count)
-    path = opening.save_path(save, resume)
+    chosen_bots = bots if bots or real_dice else None  # None keeps the saved ones.
+    settings = launch.settings_with(chosen_bots, names, first, seat_count, two_players)
+    path = launch.save_path(save, resume)
 
     def fits(record: Record) -> bool:
         """Return whether a saved game agrees with every flag except `--bot`."""
@@ -106,7 +104,7 @@ def play(
     if resume:
         if not fits(flags.load(Record, resume)):
             raise InvalidInputError(Message("play.other_flags", path=resume))
-        session = opening.resumed(resume, path, bots, settings)
+        session = launch.resumed(resume, path, bots, settings)
     else:
         if start_scores and len(start_scores) != settings.seats:
             raise InvalidInputError(
@@ -121,7 +119,8 @@ def play(
         help_flags["tutor"] = (_TUTOR_PERCENT if tutor_limit is None else tutor_limit) / 100
     terminal = Terminal(Screen(say, pause), settings, seed_or_new(seed), path, help_flags)
     # A seed or scores ask for one particular game, so no saved game is offered for resuming.
-    terminal.run(session, bots, fits_with_bots if seed is None and not start_scores else None)
+    offers_saved_game = seed is None and not start_scores
+    terminal.run(session, bots, fits_with_bots if offers_saved_game else None)
 
 
 def _begins_at(record: "Record", scores: list[str]) -> bool:
@@ -152,8 +151,9 @@ def review(
     from thousand.core.saved_games import last_played
     from thousand.solving import coach
     from thousand.text import reviews
+    from thousand.text.words import Words
 
-    say, record = words(lang), flags.load(Record, file or last_played().path)
+    say, record = Words(lang), flags.load(Record, file or last_played().path)
     found = coach.review(record)
     shown = reviews.renamed(say, found, record)
     parts = [] if brief else [reviews.every_move(say, shown)]
@@ -178,8 +178,9 @@ def stats(
     from thousand.solving.performances import read_games, weighed
     from thousand.solving.statistics import row_of, totals
     from thousand.text import statistics as text
+    from thousand.text.words import Words
 
-    say = words(lang)
+    say = Words(lang)
     if out:
         text.check_spreadsheet(out)
     games, skipped = read_games(folder, flags.allow)

@@ -1,4 +1,4 @@
-"""The flags that choose the rules."""
+"""The flags that choose the rules, such as `--rules folk` and `--set barrel=900`."""
 
 import re
 import warnings
@@ -7,18 +7,14 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from thousand.core.presets import PRESETS
 from thousand.core.rules import START, TRAP, Rules
+from thousand.core.switches import PRESETS
 from thousand.errors import InvalidInputError, short_repr
 from thousand.language.message import Message, say
 from thousand.storage import files, toml
+from thousand.text.rules import WORDS_FOR_OFF, WORDS_FOR_ON, read_zones
 
 _SAVED_SETTINGS = "settings"
-_BOOLEAN_WORDS = dict.fromkeys(("on", "yes", "да"), "true") | dict.fromkeys(
-    ("off", "no", "нет"), "false"
-)
-# A trap's zone is written like "200-295", "200..295", "200:295" or "200,295".
-_ZONE = r"\s*(?P<low>\d{1,12})\s*(?:[-–—,:]|\.\.)\s*(?P<high>\d{1,12})\s*"
 
 
 def _flag(*names: str, text: str, metavar: str | None = None) -> Any:
@@ -94,9 +90,8 @@ class RuleFlags:
     def _asks_for_saved(self) -> bool:
         """Return whether `--rules settings` was given, and there is no rules file of that name."""
         source = self.source or ""
-        return (
-            source.strip().lower() in (_SAVED_SETTINGS, "настройки") and not Path(source).is_file()
-        )
+        is_the_word = source.strip().lower() in (_SAVED_SETTINGS, "настройки")
+        return is_the_word and not Path(source).is_file()
 
     def saved_rules_note(self, rules: Rules, lang: str) -> str:
         """Return a hint about `--rules settings` if the player's settings hold other rules.
@@ -128,6 +123,7 @@ class RuleFlags:
 
 
 def _saved_rules() -> Rules:
+    """Return the rules that the player chose in the settings of a game."""
     from thousand.play import settings_file
 
     stored = settings_file.read()
@@ -135,32 +131,46 @@ def _saved_rules() -> Rules:
 
 
 def _read_zone(text: str) -> tuple[int, int]:
-    if not (found := re.fullmatch(_ZONE, text)):
+    """Parse the value of one `--trap-zone`, whose two ends may also be parted by a comma."""
+    zones = read_zones(text.replace(",", "-"))
+    if len(zones) != 1:
         raise InvalidInputError(Message("rules.bad_zone", value=short_repr(text)))
-    return int(found["low"]), int(found["high"])
+    return zones[0]
 
 
 def _read_setting(text: str) -> tuple[str, Any]:
-    """Read KEY=VALUE as in a rules file, or in a short form that needs no quotes in a shell.
+    """Parse one `--set KEY=VALUE`, and return the name of the switch and its value.
 
-    The short forms are `traps=200-295,600-695`, `extra_scoring.12345=125`, and words such as `on`.
+    A key with a dot, as in `extra_scoring.12345=125`, gives a table with that one entry.
     """
-    key, equals, value = (part.strip() for part in text.partition("="))
+    key, _, value_text = (part.strip() for part in text.partition("="))
     key, dot, group = key.partition(".")
-    (name,) = files.fold_keys([(key, None)])
+    (name,) = files.fold_keys([(key, None)])  # This spells the key as a rules file does.
     if dot and name == "scoring":
         raise InvalidInputError(Message("rules.set_scoring"))
-    if name == "traps" and re.fullmatch(r"\d+-\d+(, *\d+-\d+)*", value):
-        return name, [_read_zone(zone) for zone in value.split(",")]
-    if name in ("barrel", "dump_truck") and re.fullmatch(r"\d{1,12}(, *\d{1,12})+", value):
-        # `Rules` refuses the list, with a message that only one is modelled.
-        return name, [int(score) for score in value.split(",")]
-    try:
-        (parsed,) = toml.parse(f"value = {_BOOLEAN_WORDS.get(value.lower(), value)}").values()
-    except ValueError:
-        equals = ""  # A bad value gets the same error as a missing one.
-    if not (name and equals):
+    value = _read_value(name, value_text)
+    if not name or value is None:
         raise InvalidInputError(Message("rules.bad_set", value=short_repr(text)))
-    if name == "traps" and parsed is False:
-        return name, []
-    return name, {group.strip("\"'"): parsed} if dot else parsed
+    return name, {group.strip("\"'"): value} if dot else value
+
+
+def _read_value(name: str, text: str) -> Any:
+    """Parse a switch's value, or return None if the text is no value.
+
+    The text is TOML, or else a short form that needs no quotes in a shell, such as `on` or
+    `200-295,600-695`.
+    """
+    if text.lower() in WORDS_FOR_ON:
+        return True
+    if text.lower() in WORDS_FOR_OFF or text == "false":
+        return [] if name == "traps" else False
+    if name == "traps" and (zones := read_zones(text)):
+        return zones
+    if name in ("barrel", "dump_truck") and re.fullmatch(r"\d{1,12}(, *\d{1,12})+", text):
+        # `Rules` refuses the list, with a message that only one is modelled.
+        return [int(score) for score in text.split(",")]
+    try:
+        (value,) = toml.parse(f"value = {text}").values()
+    except ValueError:
+        return None
+    return value

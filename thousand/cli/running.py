@@ -1,4 +1,4 @@
-"""Running a command: its rules, its language, and its report."""
+"""The wrapper around every command, which reads the rule flags and prints the `Report`."""
 
 import functools
 import inspect
@@ -19,7 +19,12 @@ from thousand.system.progress import notice
 from thousand.system.text import can_print, speaking
 
 _INTERACTIVE = ("play", "practice")  # These commands keep standard output for their own screens.
-_Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+_JSON_FLAG = inspect.Parameter(
+    "json",
+    inspect.Parameter.KEYWORD_ONLY,
+    default=False,
+    annotation=Annotated[bool, Option("--json", help="Print one JSON object.")],
+)
 
 
 def with_rules(command: Callable[..., Report | None]) -> Callable[..., None]:
@@ -36,9 +41,7 @@ def with_rules(command: Callable[..., Report | None]) -> Callable[..., None]:
     )
     rule_flags = inspect.signature(RuleFlags).parameters
     if signature.return_annotation is Report:
-        own_parameters.append(
-            inspect.Parameter("json", rules_parameter.kind, default=False, annotation=_Json)
-        )
+        own_parameters.append(_JSON_FLAG)
 
     @functools.wraps(command)
     def run(json: bool = False, **arguments: Any) -> None:
@@ -46,11 +49,11 @@ def with_rules(command: Callable[..., Report | None]) -> Callable[..., None]:
             flags = RuleFlags(**{name: arguments.pop(name) for name in rule_flags})
             plain.BEFORE_COMPILING[:] = [_announce_compiling]
             rules = flags if rules_parameter.annotation is RuleFlags else flags.over(Rules())
+            if "lang" in arguments and not can_print("я"):  # The output cannot encode Russian.
+                arguments["lang"] = "en"
             if command.__name__ in _INTERACTIVE:
                 command(rules, **arguments)
                 return
-            if "lang" in arguments and not can_print("я"):  # The output cannot encode Russian.
-                arguments["lang"] = "en"
             with streams.reserved_stdout() as write:
                 if "write" in signature.parameters:
                     arguments["write"] = None if json else write

@@ -1,4 +1,4 @@
-"""`thousand solve` and `export`."""
+"""The commands `thousand rules`, `solve` and `export`."""
 
 import math
 from pathlib import Path
@@ -6,14 +6,28 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from thousand.cli.options import Report, Workers, words
+from thousand.cli.options import Lang, Report, RuleFlags, Workers
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, require_extra, unknown
 from thousand.storage import files
 from thousand.system.progress import progress
-from thousand.system.text import columns, printable
+from thousand.system.text import columns, language, printable
+from thousand.text.rules import rules_line, rules_table
 
-_ROWS_AT_ONCE = 100_000
+_ROWS_AT_ONCE = 100_000  # A CSV file is written in parts, so that progress can be shown.
+
+
+def rules(
+    flags: RuleFlags,
+    toml: Annotated[bool, Option("--toml", help="Print a file to edit.")] = False,
+    lang: Lang = None,
+) -> Report:
+    """Show the rules that the flags describe."""
+    found, lang = flags.over(Rules()), language(lang)
+    if toml:
+        return Report(found.to_dict(), found.to_toml().rstrip())
+    text = f"{rules_table(found, lang)}\n{flags.saved_rules_note(found, lang)}"
+    return Report(found.to_dict(), text.rstrip())
 
 
 def solve(rules: Rules, workers: Workers = None) -> Report:
@@ -31,9 +45,8 @@ def solve(rules: Rules, workers: Workers = None) -> Report:
         ("Most points in a turn, on average", mean(solved.best_turn_points)),
         ("Residual (the largest Bellman error)", f"{solved.residual:.1e}"),
     ]
-    return Report(
-        solution.figures_of(solved), f"{words('en').rules(rules)}\n\n{columns(rows, '<>')}"
-    )
+    text = f"{rules_line(rules, 'en')}\n\n{columns(rows, '<>')}"
+    return Report(solution.figures_of(solved), text)
 
 
 def export(
@@ -58,11 +71,12 @@ def export(
         if suffix == ".parquet":
             frame.to_parquet(file, index=False)
         else:
-            for first in range(0, max(len(frame), 1), _ROWS_AT_ONCE):
-                frame[first : first + _ROWS_AT_ONCE].to_csv(file, index=False, header=not first)
-                report(first / max(len(frame), 1))
+            frame[:0].to_csv(file, index=False)  # This writes the heading alone.
+            for first in range(0, len(frame), _ROWS_AT_ONCE):
+                frame[first : first + _ROWS_AT_ONCE].to_csv(file, index=False, header=False)
+                report(first / len(frame))
     data = {"file": str(out), "rows": len(frame), "columns": list(frame.columns)}
     return Report(data, f"Wrote {len(frame):,} rows to {printable(str(out))}. All are exact.")
 
 
-COMMANDS = (solve, export)
+COMMANDS = (rules, solve, export)

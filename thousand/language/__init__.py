@@ -1,1 +1,1 @@
-"""English and Russian: the catalogue, and messages that can be said in either."""
+"""The catalogue of English and Russian texts, and the messages that are made from it."""

@@ -7,9 +7,18 @@ message are the values that fill its format string.
 import errno
 from typing import Any, Self
 
-from thousand.language.catalogue import NOUNS, TEXTS
+from thousand.language.catalogue import TEXTS
 
 LANGUAGES = ("en", "ru")
+
+# A number in a text can take one of these nouns as its format. `plural` explains the forms.
+_NOUNS = {
+    "points": (("point", "points"), ("очко", "очка", "очков")),
+    "dice": (("die", "dice"), ("кубик", "кубика", "кубиков")),
+    "numbers": (("number", "numbers"), ("число", "числа", "чисел")),
+    "games": (("game", "games"), ("партия", "партии", "партий")),
+    "turns": (("turn", "turns"), ("ход", "хода", "ходов")),
+}
 
 
 class Message(str):
@@ -28,19 +37,18 @@ class Message(str):
         return message
 
     def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, Any]]:
+        """Tell pickle how to rebuild the message, as when a worker process raises an error."""
         return (self.key,), self.facts
 
 
 def say(lang: str, key: str, /, **facts: object) -> str:
     """Return a catalogue entry in this language, filled in. A fact may be a `Message` itself."""
-    language_index = LANGUAGES.index(lang)
     for name, value in facts.items():
         if isinstance(value, Message):
             facts[name] = translated(value, lang)
         elif isinstance(value, int):
-            facts[name] = count = _Count(value)
-            count.language_index = language_index
-    return TEXTS[key][language_index].format(**facts)
+            facts[name] = _Count(value, lang)
+    return TEXTS[key][LANGUAGES.index(lang)].format(**facts)
 
 
 def message_of(error: BaseException) -> str:
@@ -86,25 +94,28 @@ def plural(count: int, forms: tuple[str, ...]) -> str:
     return f"{count} {few if 2 <= count % 10 <= 4 else many}"
 
 
-def _ordinal(number: int, language_index: int) -> str:
+def _ordinal(number: int, lang: str) -> str:
     """Return the ordinal of a number from 1 to 20. The Russian is neuter, to agree with "fall"."""
-    words = (("first", "second", "third"), ("первое", "второе", "третье"))[language_index]
-    return words[number - 1] if number <= len(words) else f"{number}{('th', '-е')[language_index]}"
+    if lang == "ru":
+        return {1: "первое", 2: "второе", 3: "третье"}.get(number, f"{number}-е")
+    return {1: "first", 2: "second", 3: "third"}.get(number, f"{number}th")
 
 
 class _Count(int):
     """A number that takes a noun as its format, so that `{turn:points}` gives "5 points"."""
 
-    language_index = 0  # an index into `LANGUAGES`
+    lang: str
+
+    def __new__(cls, number: int, lang: str) -> Self:
+        count = super().__new__(cls, number)
+        count.lang = lang
+        return count
 
     def __format__(self, spec: str) -> str:
         if spec == "ordinal":
-            return _ordinal(int(self), self.language_index)
-        if spec in NOUNS:
-            return plural(int(self), NOUNS[spec][self.language_index])
-        # In Russian a comma would begin a fraction.
-        return (
-            super()
-            .__format__(spec)
-            .replace(",", " " if LANGUAGES[self.language_index] == "ru" else ",")
-        )
+            return _ordinal(int(self), self.lang)
+        if spec in _NOUNS:
+            return plural(int(self), _NOUNS[spec][LANGUAGES.index(self.lang)])
+        text = super().__format__(spec)
+        # In Russian a comma would begin a fraction, so a space separates the thousands.
+        return text.replace(",", " ") if self.lang == "ru" else text

@@ -9,13 +9,22 @@ from collections.abc import Mapping
 from typing import Any
 
 from thousand.core.compiled import compile_rules
-from thousand.core.presets import PRESETS
 from thousand.core.rules import Rules
 from thousand.core.standings import has_folk_rules
-from thousand.core.switches import SWITCHES
+from thousand.core.switches import PRESETS, SWITCHES
 from thousand.errors import InvalidInputError, short_repr
 from thousand.language.message import Message, message_of
-from thousand.text.rules import STRAIGHTS, label, straights_of, write_zones
+from thousand.text.rules import (
+    SEPARATOR,
+    STRAIGHTS,
+    WORDS_FOR_OFF,
+    WORDS_FOR_ON,
+    applies,
+    label,
+    read_zones,
+    straights_of,
+    write_zones,
+)
 
 # The terminal numbers its rows in this order, and players know the numbers, so new rules go last.
 _FIRST_ROWS = (
@@ -37,10 +46,6 @@ TOGGLES = tuple(
     if name not in NUMBERS or name == "straights" or not SWITCHES[name].default
 )
 
-_WORDS_FOR_ON = ("on", "yes", "да", "вкл")
-_WORDS_FOR_OFF = ("0", "off", "no", "none", "нет", "выкл")
-_ZONE = r"(\d{1,9})\s*(?:[-–—]|\.\.)\s*(\d{1,9})"  # A zone is typed as 200-300 or 200..300.
-_SEPARATOR = r"(?:[\s,;/]|and|и)+"  # This stands between two numbers or zones.
 # Each of these errors names a key of a rules file, so players get another wording of it.
 _REWORDED = {
     "rules.off_step": "typed.off_step",
@@ -61,19 +66,14 @@ def is_on(rules: Rules, name: str) -> bool:
     return bool(value_of(rules, name))
 
 
-def applies(rules: Rules, name: str) -> bool:
-    """Return whether a rule can matter. For example, `barrel_tries` needs a barrel."""
-    if name == "straights":
-        return rules.dice >= len(STRAIGHTS[0])
-    return not SWITCHES[name].needs or is_on(rules, SWITCHES[name].needs)
-
-
 def check_applies(rules: Rules, name: str) -> None:
     """Raise an error that says what the rule depends on, if it cannot matter."""
-    if not applies(rules, name):
-        needs = "dice" if name == "straights" else SWITCHES[name].needs
-        key = "typed.few_dice" if name == "straights" else "typed.needs"
-        raise InvalidInputError(Message(key, name=label(rules, name), needs=label(rules, needs)))
+    if applies(rules, name):
+        return
+    if name == "straights":
+        raise InvalidInputError(Message("typed.few_dice"))
+    needed = label(rules, SWITCHES[name].needs)
+    raise InvalidInputError(Message("typed.needs", name=label(rules, name), needs=needed))
 
 
 def as_text(rules: Rules, name: str) -> str:
@@ -98,32 +98,32 @@ def usual_value(rules: Rules, name: str) -> Any:
 
 def off_value(name: str) -> Any:
     """Return the value that turns a rule off: 0, False or an empty tuple."""
-    return () if name == "straights" else SWITCHES[name].type()
+    value_type = tuple if name == "straights" else SWITCHES[name].type
+    return value_type()
 
 
 def read_value(rules: Rules, name: str, text: str) -> Any:
     """Parse what a player has typed for a rule: a number or two, zones, "on" or "off"."""
     text = text.strip().lower()
     facts = {"name": label(rules, name), "value": short_repr(text)}
-    if text in _WORDS_FOR_OFF or (not text and name in TOGGLES):
+    if text in (*WORDS_FOR_OFF, "0") or (not text and name in TOGGLES):
         return off_value(name)
-    if text in _WORDS_FOR_ON and name in TOGGLES:
+    if text in WORDS_FOR_ON and name in TOGGLES:
         return value_of(rules, name) or usual_value(rules, name)
     if name not in NUMBERS:
         raise InvalidInputError(Message("typed.on_or_off", **facts))
     if name == "traps":
-        if not re.fullmatch(rf"{_ZONE}({_SEPARATOR}{_ZONE})*", text):
+        if not (zones := read_zones(text)):
             raise InvalidInputError(Message("typed.zones", **facts))
-        zones = [(int(low), int(high)) for low, high in re.findall(_ZONE, text)]
         if any(min(zone) >= rules.target for zone in zones):
             raise InvalidInputError(Message("typed.far_zone", target=rules.target, **facts))
         return zones
     if name == "straights":
-        if not (found := re.fullmatch(rf"(\d{{1,9}}){_SEPARATOR}(\d{{1,9}})", text)):
+        if not (found := re.fullmatch(rf"(\d{{1,9}}){SEPARATOR}(\d{{1,9}})", text)):
             raise InvalidInputError(Message("typed.straights", **facts))
         return int(found[1]), int(found[2])
     # Some people play with several barrels or trucks, as in "300 600", which we do not support.
-    several_scores = re.fullmatch(rf"\d{{3,9}}({_SEPARATOR}\d{{3,9}})+", text)
+    several_scores = re.fullmatch(rf"\d{{3,9}}({SEPARATOR}\d{{3,9}})+", text)
     if name in ("barrel", "dump_truck") and several_scores:
         raise InvalidInputError(Message("typed.one_number", **facts))
     if not re.fullmatch(r"\d{1,9}|\d{1,3}(\s\d{3}){1,2}", text):  # Both 1000 and 1 000 are read.

@@ -1,4 +1,7 @@
-"""Positions to practise on, and the memory of which ones a person has answered."""
+"""The exercises of `thousand practice`, and the file that remembers a person's answers.
+
+An exercise is a position in which someone made a mistake. `terminal/practice.py` asks them.
+"""
 
 import dataclasses
 import hashlib
@@ -14,16 +17,15 @@ from thousand.core.moves import Move
 from thousand.core.positions import Position
 from thousand.core.records import Record
 from thousand.core.rules import Rules
-from thousand.core.saved_games import SavedGame, newest_first
+from thousand.core.saved_games import read_all
 from thousand.errors import InvalidInputError, short_repr, warn
 from thousand.language.message import Message, message_of
 from thousand.roster.names import built_in
-from thousand.solving.coach import advice_at
+from thousand.solving.coach import advice_at, loss_of
 from thousand.solving.reasons import reason_for
 from thousand.solving.solution import solve
 from thousand.storage import files, folders
 from thousand.strategies.base import strategy_rng
-from thousand.system.progress import progress
 
 FORMAT, FORMAT_VERSION = "thousand-practice", 1
 
@@ -53,8 +55,7 @@ def _mistakes(game: Game, seats: list[int]) -> Iterator[Exercise]:
     """Yield an exercise for each mistake that the players in these seats made."""
     for event in game.history:
         if event.move and event.roll and event.player in seats:
-            advice = advice_at(solve(game.rules), event.before)
-            loss = next(move.loss for move in advice if move == event.move)
+            loss = loss_of(advice_at(solve(game.rules), event.before), event.move)
             if loss >= _LEAST_LOSS:
                 yield Exercise(game.rules, event.before, event.move, loss)
 
@@ -69,7 +70,7 @@ def _costliest_first(exercises: list[Exercise]) -> list[Exercise]:
 def _seats_of(record: Record, name: str | None) -> list[int]:
     """Return the seats of all people in a game, or only of the person with this name."""
     people = {seat: player.name for seat, player in enumerate(record.players) if not player.bot}
-    return [seat for seat, own in people.items() if not name or own.casefold() == name.casefold()]
+    return [seat for seat in people if not name or people[seat].casefold() == name.casefold()]
 
 
 def own_mistakes(wanted: Callable[[Rules], bool], name: str | None) -> list[Exercise]:
@@ -77,18 +78,15 @@ def own_mistakes(wanted: Callable[[Rules], bool], name: str | None) -> list[Exer
 
     Only games whose rules `wanted` accepts are read. If `name` is given, only that person counts.
     """
-    found, paths, has_played = list[Exercise](), newest_first(), False
-    with progress(Message("work.reading")) as report:
-        for done, path in enumerate(paths):
-            try:
-                saved = SavedGame.load(path)
-                seats = _seats_of(saved.record, name)
-                has_played |= bool(seats)
-                if wanted(saved.game.rules):
-                    found += _mistakes(saved.game, seats)
-            except InvalidInputError as error:
-                warn(Message("skipped", cause=message_of(error)))
-            report(done / len(paths))
+    found, has_played = list[Exercise](), False
+    for saved in read_all():
+        seats = _seats_of(saved.record, name)
+        has_played |= bool(seats)
+        try:
+            if wanted(saved.game.rules):
+                found += _mistakes(saved.game, seats)
+        except InvalidInputError as error:  # The game's rules may be too large to solve.
+            warn(Message("skipped", cause=message_of(error)))
     if name is not None and not has_played:
         raise InvalidInputError(Message("practice.no_such_name", name=short_repr(name)))
     return _costliest_first(found)

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from thousand.core.game import Game
-from thousand.core.saved_games import SavedGame, games_folder, newest_first
+from thousand.core.saved_games import SavedGame, games_folder, newest_first, readable
 from thousand.errors import InvalidInputError
+from thousand.language.message import Message, message_of
 
-# A function of this type is called with the error of each file that cannot be read.
-OnDamage = Callable[[InvalidInputError], None]
+# A function of this type is called with a message about each file that cannot be read.
+OnSkip = Callable[[str], None]
 
 
 def is_free(path: Path) -> bool:
@@ -47,30 +48,29 @@ def claim_free_path(wanted: Path | None) -> Path:
     return path
 
 
-def worth_keeping(on_damage: OnDamage, rolls_count: bool = False) -> Iterator[SavedGame]:
+def worth_keeping(on_skip: OnSkip, rolls_count: bool = False) -> Iterator[SavedGame]:
     """Yield the saved games in which a person has played or anyone has scored, latest first.
 
     With `rolls_count`, a mere roll counts as playing. That suits the board, where a person presses
     Roll, but not the terminal, which rolls by itself.
     """
+
+    def skip(error: InvalidInputError) -> None:
+        on_skip(Message("skipped", cause=message_of(error)))
+
     try:
         paths = newest_first()
-    except InvalidInputError as error:
-        on_damage(error)
+    except InvalidInputError as error:  # The folder itself cannot be read.
+        skip(error)
         return
-    for path in paths:
-        try:
-            saved = SavedGame.load(path)
-        except InvalidInputError as error:
-            on_damage(error)
-            continue
+    for saved in readable(paths, skip):
         if _has_scored(saved.game) or _person_has_played(saved, rolls_count):
             yield saved
 
 
-def unfinished(on_damage: OnDamage, rolls_count: bool = False) -> SavedGame | None:
+def unfinished(on_skip: OnSkip, rolls_count: bool = False) -> SavedGame | None:
     """Return the latest game that is worth keeping, unless it is over."""
-    latest = next(worth_keeping(on_damage, rolls_count), None)
+    latest = next(worth_keeping(on_skip, rolls_count), None)
     return latest if latest and not latest.game.over else None
 
 

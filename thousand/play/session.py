@@ -2,7 +2,8 @@
 
 The terminal calls `advance` until a person must act, and then calls `roll`, `play` or `enter` for
 that person. The board uses `think` instead, so that a bot can think in a thread. A "fix" is the
-correction of an earlier turn that was entered wrongly in a game with real dice.
+correction of an earlier turn that was entered wrongly in a game with real dice. A bot's "label"
+is the text by which a record names it, such as "easy", "mine.py:hold" or "python:hold".
 """
 
 import dataclasses
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from solvers.splitmix import mix
+from thousand.core.dice import MAX_SEED
 from thousand.core.game import Event, catch_up, enter_turn, set_standing
 from thousand.core.moves import Move
 from thousand.core.records import MAX_PLAYER_NAME, Player, Record, write_record
@@ -50,12 +52,14 @@ class Session:
         self.record, self.bots, self.game = record, bots, record.replay()
         self.path: Path | None = None  # This is None until the first save.
         self.save_error: str | None = None  # This says why the last save failed, if it did.
-        self._wanted_path, self._stamp = path, saves.file_stamp(path)
+        self._wanted_path = path
+        self._stamp = saves.file_stamp(path)  # It shows whether another program wrote to the file.
         self._fixes: tuple[_Fix, ...] = ()
         # The events and the fixes as they were before each undo, for `redo` to restore.
         self._undone: list[tuple[Events, tuple[_Fix, ...]]] = []
         for bot in filter(None, bots):
             bot.check(record.rules)
+        # A `Seat` asks its bot for moves, and keeps the game's coming dice hidden from it.
         self._seats = [
             None if bot is None else Seat(bot, self.game) for bot in separate_copies(bots)
         ]
@@ -74,9 +78,6 @@ class Session:
             seed=seed,
             real_dice=settings.real_dice,
             scores=settings.scores or (0,) * settings.seats,
-            # Advice can be off only with real dice.
-            advice=settings.advice or not settings.real_dice,
-            tutor=settings.tutor,
         )
         settings.scores = ()
         return cls(record, bots, path)
@@ -96,19 +97,20 @@ class Session:
         players = list(record.players)
         bots: list[Bot | None] = [None] * len(players)
         for seat in seats:
-            name = players[seat].bot
-            if seat not in sources and not is_built_in(name):
+            name, old_label = players[seat].name, str(players[seat].bot)
+            if not given and not is_built_in(old_label):
                 if record.replay().over:  # A finished game needs no bot.
                     continue
-                raise InvalidInputError(Message("play.own_bot", path=path, bot=short_repr(name)))
-            source = sources.get(seat, str(name))
+                shown = short_repr(old_label)
+                raise InvalidInputError(Message("play.own_bot", path=path, bot=shown))
+            source = sources.get(seat, old_label)
             bots[seat] = bot = strategy(source)
             label = _record_label(source, bot)
             # A seat that gets another bot is renamed. Two labels of the user's own may mean the
             # same bot, such as a file and its function, so a change between those keeps the name.
-            is_other_bot = label != name and (is_built_in(label) or is_built_in(name))
-            player_name = _default_name(bot) if is_other_bot else players[seat].name
-            players[seat] = Player(player_name, label)
+            if label != old_label and (is_built_in(label) or is_built_in(old_label)):
+                name = _default_name(bot)
+            players[seat] = Player(name, label)
         session = cls(dataclasses.replace(record, players=players), bots, path)
         session.path = path
         return session
@@ -132,8 +134,8 @@ class Session:
         """Make the next roll or move that needs no person's choice, if there is one."""
         if move := self.think():
             return self.play(move)
-        needs_person = self.game.position.roll or (self.record.real_dice and not self.bot)
-        return None if needs_person else self.roll()
+        person_types_roll = self.record.real_dice and not self.bot
+        return None if self.game.position.roll or person_types_roll else self.roll()
 
     def enter(self, points: int) -> Event:
         """End a turn for which only the total is given; 0 is a bust."""
@@ -208,14 +210,15 @@ class Session:
     def _replay(self, events: Sequence[str]) -> None:
         """Make these the game's events, and save. The game changes in place, as screens hold it."""
         catch_up(self.game, dataclasses.replace(self.record, events=events).replay())
-        self.save(events)
+        self._save(events)
 
-    def choose_help(self, advice: bool, tutor: float | None) -> None:
+    def choose_help(self, advice: bool = True, tutor: float | None = None) -> None:
         """Set `Record.advice` and `Record.tutor`. Advice can be off only with real dice."""
         advice = advice or not self.record.real_dice
         if (advice, tutor) != (self.record.advice, self.record.tutor):
             self.record = dataclasses.replace(self.record, advice=advice, tutor=tutor)
-            self.save(self.record.events)
+            if self.path:  # A new game gets no file until its first roll.
+                self._save(self.record.events)
 
     def move_to(self, path: Path) -> None:
         """Save the game in another file from now on."""
@@ -223,21 +226,23 @@ class Session:
         self.path, self._stamp = path, saves.file_stamp(path)
 
     def hint(self) -> list[Advice]:
+        """Return the legal moves with their chances, the best first. This may need a solve."""
         return advice_at(solve(self.game.rules), self.game.position)
 
     def why(self, say: Words, played: Move | None = None) -> str:
+        """Explain why the best move beats the one `played`, or else the next best."""
         return why(say, solve(self.game.rules), self.game.position, played)
 
     def _record_event(self, event: Event) -> Event:
         """Add a new event to the record and save it. At the end, show the bots the final game."""
         self._undone.clear()
-        self.save([*self.record.events, str(event)])
+        self._save([*self.record.events, str(event)])
         if self.game.over:
             for seat in filter(None, self._seats):
                 seat.show(self.game)
         return event
 
-    def save(self, events: Sequence[str]) -> None:
+    def _save(self, events: Sequence[str]) -> None:
         """Write the record. A failure is kept in `save_error`, and the next save tries again."""
         self.record = dataclasses.replace(self.record, events=events)
         try:
@@ -249,6 +254,11 @@ class Session:
             self._stamp, self.save_error = saves.file_stamp(self.path), None
         except (OSError, ThousandError) as error:
             self.save_error = message_of(error)
+
+
+def next_seed(seed: int) -> int:
+    """Return the seed of the game after this one. The largest seed wraps round to 0."""
+    return (seed + 1) % (MAX_SEED + 1)
 
 
 def _common_prefix_length(some: Sequence[str], others: Sequence[str]) -> int:
@@ -274,18 +284,18 @@ def _default_name(bot: Bot) -> str:
 
 
 def _record_label(source: StrategyLike | None, bot: Bot | None) -> str | None:
-    """Return a record's name for a bot. A prefix tells a user's function from a built-in bot."""
+    """Return a bot's label. The prefix tells a user's function from a built-in bot."""
     if bot is None:
         return None
     return source if isinstance(source, str) else f"python:{name_of(bot)}"
 
 
 def own_bots(record: Record) -> list[str]:
-    """Return the bots that must be given to resume a record: all, if any is the user's own."""
+    """Return the labels of the bots to give for resuming: all, if any is the user's own."""
     bots = [player.bot for player in record.players if player.bot]
     return [] if all(map(is_built_in, bots)) else bots
 
 
 def labels_of(bots: Sequence[StrategyLike]) -> list[str | None]:
-    """Return the names that a record would have for these bots."""
+    """Return the labels that a record would have for these bots."""
     return [bot if isinstance(bot, str) else _record_label(bot, strategy(bot)) for bot in bots]

@@ -8,13 +8,14 @@ stored ones.
 import dataclasses
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from thousand.core.compiled import compile_rules
 from thousand.core.positions import read_seats
-from thousand.core.presets import PRESETS
 from thousand.core.records import MAX_PLAYER_NAME
 from thousand.core.rules import Rules
 from thousand.core.standings import Score
+from thousand.core.switches import PRESETS
 from thousand.errors import InvalidInputError, ThousandError, unknown
 from thousand.language.message import LANGUAGES, Message, message_of, say
 from thousand.play import house_rules, settings_file
@@ -30,15 +31,23 @@ DEFAULT_BOT = "optimal"
 _WORDS_FOR_LOT = ("lot", "random", "0", "жребий")
 
 Change = Callable[["Settings"], object]
-_Seating = tuple[list[str], list[StrategyLike | None], int | None]  # The names, bots and `first`.
+
+
+class _Seating(NamedTuple):
+    """A copy of the fields of `Settings` that depend on the number of seats."""
+
+    names: tuple[str, ...]
+    bots: tuple[StrategyLike | None, ...]
+    first: int | None
 
 
 @dataclasses.dataclass
 class Settings:
-    """`names` and `bots` have an item for each seat; a seat with no bot is a person's.
+    """The rules and the players of the next game.
 
-    The names are people's, and an empty one means the default name. While a bot has a seat, the
-    seat's name is kept but not used, so that no bot plays under a friend's name.
+    `names` and `bots` have an item for each seat; a seat with no bot is a person's. The names are
+    people's, and an empty one means the default name. While a bot has a seat, the seat's name is
+    kept but not used, so that no bot plays under a friend's name.
     """
 
     rules: Rules = dataclasses.field(default_factory=Rules)
@@ -47,10 +56,8 @@ class Settings:
     first: int | None = 0  # This seat begins; None means that it is drawn by lot.
     rules_file: str | None = None  # The rules were read from this file, if from any.
     # The fields from here on hold for one run, and are never stored.
-    bot_names: dict[int, str] = dataclasses.field(default_factory=dict)  # The keys are seats.
+    bot_names: dict[int, str] = dataclasses.field(default_factory=dict)  # Flags name bots, by seat.
     real_dice: bool = False
-    advice: bool = True  # Each roll of real dice is shown with its best move.
-    tutor: float | None = None  # A move that loses more of the chance to win must be confirmed.
     scores: Sequence[Score] = ()  # These starting scores apply to the next game only.
     # A rule that is turned on again gets back the value that it has here.
     _last_values: dict[str, object] = dataclasses.field(default_factory=dict, compare=False)
@@ -88,11 +95,11 @@ class Settings:
 
     def toggle(self, name: str, on: bool) -> None:
         """Turn a rule off, or turn it on with the value that it had last or else the usual one."""
-        if on and not house_rules.is_on(self.rules, name):
+        if not on:
+            self._set_value(name, house_rules.off_value(name))
+        elif not house_rules.is_on(self.rules, name):
             value = self._last_values.get(name) or house_rules.usual_value(self.rules, name)
             self._set_value(name, value)
-        elif not on:
-            self._set_value(name, house_rules.off_value(name))
 
     def set_rule(self, name: str, text: str) -> None:
         """Give a rule the value that a player has typed."""
@@ -138,57 +145,61 @@ class Settings:
 
     def read_first(self, word: str) -> int | None:
         """Parse an answer to "Who begins?". Return the seat, or None for a draw by lot."""
-        people = [seat for seat, bot in enumerate(self.bots) if bot is None]
-        # "me" means seat 0, so "bot" means the first bot after it, or seat 1 if there is none.
-        first_bot = next((seat for seat in range(1, self.seats) if seat not in people), 1)
-        # Later entries override earlier ones, so of two namesakes the first is chosen.
-        seats: dict[str, int | None] = {
-            self.names[seat].casefold(): seat for seat in reversed(people) if self.names[seat]
-        }
-        seats |= {"me": 0, "я": 0, "bot": first_bot, "бот": first_bot, "other": 1}
-        seats |= dict.fromkeys(_WORDS_FOR_LOT)
-        if self.seats == 2:
-            seats["3"] = None  # With two players, the question offers the lot as number 3.
-        numbers = {str(seat + 1): seat for seat in range(self.seats)}
-        seats |= numbers
-        if (word := word.strip().casefold()) not in seats:
-            raise unknown("choice of who begins", word, ("me", "bot", *numbers, "lot"))
-        return seats[word]
+        word = word.strip().casefold()
+        numbers = [str(seat + 1) for seat in range(self.seats)]
+        if word in numbers:
+            return numbers.index(word)
+        # With two players, the question offers the lot as number 3.
+        if word in _WORDS_FOR_LOT or (word == "3" and self.seats == 2):
+            return None
+        if word in ("me", "я"):
+            return 0
+        if word == "other":
+            return 1
+        if word in ("bot", "бот"):  # This is the first bot after "me", or else the second seat.
+            return next((seat for seat in range(1, self.seats) if self.bots[seat] is not None), 1)
+        for seat, name in enumerate(self.names):
+            if name and name.casefold() == word and self.bots[seat] is None:
+                return seat
+        raise unknown("choice of who begins", word, ("me", "bot", *numbers, "lot"))
 
     def apply(self, change: Change) -> str | None:
         """Make a change and store it. Return None, or a message if it could not be stored."""
-        seating = self._seating()
+        seating_before = self._seating()
         change(self)
         try:
-            self._remember(change, seating)
+            self._store(change, seating_before)
         except (OSError, ThousandError) as error:
             return Message("not_saved", cause=message_of(error))
         return None
 
     def _seating(self) -> _Seating:
-        return list(self.names), list(self.bots), self.first
+        return _Seating(tuple(self.names), tuple(self.bots), self.first)
 
-    def _remember(self, change: Change, before: _Seating) -> None:
+    def _set_seating(self, seating: _Seating) -> None:
+        self.names, self.bots, self.first = list(seating.names), list(seating.bots), seating.first
+
+    def _store(self, change: Change, run_seating: _Seating) -> None:
         """Repeat a change on the stored settings, so that what a flag has set is not stored.
 
-        `before` is this run's seating before the change. If a flag gave it another number of seats,
-        the change is tried on that seating, since it may refer to a seat that is not stored.
+        `run_seating` is this run's seating before the change. If a flag gave it another number of
+        seats, the change is made to that seating, since it may refer to a seat that is not stored.
         """
         try:
             stored = Settings.recall()
-        except InvalidInputError:
+        except InvalidInputError:  # The file is damaged, and is replaced.
             stored = Settings()
-        stored_seating, same_size = stored._seating(), stored.seats == len(before[0])
-        if not same_size:
-            stored.names, stored.bots, stored.first = list(before[0]), list(before[1]), before[2]
+        stored_seating = stored._seating()
+        sizes_differ = stored.seats != len(run_seating.names)
+        if sizes_differ:
+            stored._set_seating(run_seating)
         try:
             change(stored)
         except InvalidInputError:  # The change is valid only under the rules of this run.
             stored.rules, stored.rules_file = self.rules, self.rules_file
-        if not same_size and stored._seating() == before:  # The change was not about the seats.
-            stored.names, stored.bots, stored.first = stored_seating
-        # A user's own bot is code, and is not stored.
-        bots = [bot if bot is None or is_built_in(bot) else DEFAULT_BOT for bot in stored.bots]
+        if sizes_differ and stored._seating() == run_seating:  # The change was not about the seats.
+            stored._set_seating(stored_seating)
+        bots = [None if bot is None else safe_bot(bot) for bot in stored.bots]
         settings_file.write(
             Stored(stored.rules, stored.names, bots, stored.first, stored.rules_file)
         )
@@ -212,6 +223,11 @@ def is_built_in(bot: object) -> bool:
         return isinstance(bot, str) and bool(built_in(bot))
     except InvalidInputError:
         return False
+
+
+def safe_bot(bot: StrategyLike) -> StrategyLike:
+    """Return the bot if it is built in, and else the default. A data file must never run code."""
+    return bot if is_built_in(bot) else DEFAULT_BOT
 
 
 def read_bot(word: str) -> str:

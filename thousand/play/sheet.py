@@ -42,6 +42,11 @@ def ends_turn(event: Event) -> bool:
     return event.after.to_move != event.player
 
 
+def seat_of(event: Event) -> int:
+    """Return the seat of the mover, or for a "set" event of the player whose standing was set."""
+    return event.effects[0].player if event.outcome == "set" else event.player
+
+
 def round_numbers(history: Sequence[Event]) -> list[int]:
     """Return each event's round, from 1. A "set" event gets the round of the event before it."""
     numbers, turns, current = [], 0, 0
@@ -106,16 +111,14 @@ def write_sheet(say: Words, game: Game, names: Sequence[str]) -> Sheet:
 
 def _write_column(cells: Sequence[Cell], with_turns: bool) -> list[str]:
     """Return each cell as aligned text: the turn's points if `with_turns`, score and marks."""
-    rows = [
-        [
-            "" if cell.banked is None else f"+{cell.banked}" if cell.banked else "-",
-            "" if cell.score is None else str(cell.score),
-        ]
-        for cell in cells
-    ]
-    numbers = columns(rows, ">>", gap=1) if with_turns else columns([row[1:] for row in rows], ">")
+    rows = []
+    for cell in cells:
+        turn = "" if cell.banked is None else f"+{cell.banked}" if cell.banked else "-"
+        score = "" if cell.score is None else str(cell.score)
+        rows.append([turn, score] if with_turns else [score])
+    numbers = columns(rows, ">>", gap=1).split("\n")
     marks = ("".join(_MARKS[kind] for kind in cell.marks) for cell in cells)
-    return [number + mark for number, mark in zip(numbers.split("\n"), marks, strict=False)]
+    return [number + mark for number, mark in zip(numbers, marks, strict=False)]
 
 
 def corrected_events(
@@ -152,12 +155,9 @@ def corrected_events(
                 raise InvalidInputError(Message("fix.other_roll"))
         except (InvalidInputError, IllegalMoveError) as error:
             key = "fix.refused" if index == turn_indices[-1] else "fix.later"
-            failed_seat = (
-                old_event.effects[0].player if old_event.outcome == "set" else old_event.player
-            )
             cause = message_of(error)
             if isinstance(error, IllegalMoveError):
                 cause = refusal_under(record.rules, error)
-            facts = {"round": rounds[index], "name": names[failed_seat], "cause": cause}
+            facts = {"round": rounds[index], "name": names[seat_of(old_event)], "cause": cause}
             raise InvalidInputError(Message(key, **facts)) from None
     return list(entries.values())

@@ -1,1 +1,1 @@
-"""Rules, events, advice and reviews in words."""
+"""This package puts rules, events, advice, reviews and statistics into words."""

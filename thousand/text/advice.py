@@ -48,15 +48,12 @@ def advice_rows(
     say: Words, turn: int, advice: Sequence[Advice], estimated: bool = False
 ) -> list[list[str]]:
     """Return a heading, and a row for each move: its points, chance to win and loss."""
-    return [[say(f"column.{name}") for name in ("move", "turn", "win", "loss")]] + [
-        [
-            say.move(move),
-            f"{turn} + {move.points} = {turn + move.points}",
-            chance(move.win, estimated),
-            f"{move.loss:.2%}" if move.loss else say("best"),
-        ]
-        for move in advice
-    ]
+    rows = [[say(f"column.{name}") for name in ("move", "turn", "win", "loss")]]
+    for move in advice:
+        points = f"{turn} + {move.points} = {turn + move.points}"
+        loss = f"{move.loss:.2%}" if move.loss else say("best")
+        rows.append([say.move(move), points, chance(move.win, estimated), loss])
+    return rows
 
 
 def advice_table(say: Words, turn: int, advice: Sequence[Advice], estimated: bool = False) -> str:
@@ -95,13 +92,12 @@ def why(say: Words, solution: Solution, position: Position, played: Move | None 
 def reason_in_words(
     say: Words, solution: Solution, position: Position, played: Move | None = None
 ) -> str:
-    """Return the text of `why`, without its first word."""
+    """Return the text of `why` without its "Why:". The cause comes first, and then any detail."""
     cause, best, _rival, facts = reason_for(solution, position, played)
     sentences = [say(f"why.{cause}", **facts)]
     if cause == "forced" and not best.bank:
         after = dataclasses.replace(position, turn=position.turn + best.points)
-        *obstacles, _goal = say.needs(solution.rules, after)  # These say why no bank is legal.
-        sentences += [say.sentences([obstacle]) for obstacle in obstacles]
+        sentences += [say.sentences([text]) for text in say.obstacles(solution.rules, after)]
     elif cause == "threat" and facts["against"] is not None:
         sentences.append(say("why.threat.against", **facts))
     elif cause.startswith("landing"):  # The reason is the score that a bank would land on.

@@ -17,6 +17,11 @@ def trap_word(rules: Rules) -> str:
     return "pit" if has_folk_rules(rules) else "trap"
 
 
+def local_word(rules: Rules, obstacle: str) -> str:
+    """Return the name of an obstacle to banking, with `trap_word` in place of "trap"."""
+    return trap_word(rules) if obstacle == "trap" else obstacle
+
+
 def trap_at(rules: Rules, score: int) -> tuple[int, int] | None:
     """Return the lowest and highest score of the trap that holds this score, if one does."""
     return next(((low, high) for low, high in rules.traps if low <= score <= high), None)
@@ -28,6 +33,7 @@ def happened(rules: Rules, event: Event, names: Sequence[str]) -> list[Message]:
         return []
     # `scores` follows the effects one by one, so that each message can give the old score.
     messages, scores = [], list(event.before.scores)
+    is_large_table = len(scores) > 2
     if event.move and event.move.bank:
         scores[event.player] += event.before.turn + event.move.points
     for index, (kind, seat, standing) in enumerate(event.effects):
@@ -43,9 +49,9 @@ def happened(rules: Rules, event: Event, names: Sequence[str]) -> list[Message]:
             # Only the last fall changes the score itself. Any other is followed by a fine.
             if standing.score != scores[seat]:
                 messages.append(Message("effect.fall.last", count=rules.barrel_falls, **facts))
-        elif kind == "overtake" and len(scores) > 2:
+        elif kind == "overtake" and is_large_table:
             continue  # A bank may overtake several players, and each one's fine mentions it.
-        elif kind == "fine" and len(scores) > 2 and event.effects[index - 1].kind == "overtake":
+        elif kind == "fine" and is_large_table and event.effects[index - 1].kind == "overtake":
             messages.append(Message("effect.overtaken", **facts))
         elif kind == "fine" and not scores[seat]:
             messages.append(Message("effect.fine.nothing", **facts))
@@ -100,12 +106,17 @@ def counters(rules: Rules, standing: Standing) -> list[Message]:
     return messages
 
 
+def is_worth_showing(counter: Message) -> bool:
+    """Return False for one of `counters` that is zero. Zero tries still mean "on the barrel"."""
+    return counter.facts.get("count") != 0 or counter.key == "count.tries"
+
+
 def landmarks(rules: Rules) -> dict[str, Message]:
     """Return the legend of a score track: a message for `trap`, `truck` and `barrel`, if used."""
     found = {}
     if rules.traps:
         zones = [f"{low}-{high}" for low, high in rules.traps]
-        where = ", ".join(zones if len(zones) <= 3 else [*zones[:2], "..."])
+        where = ", ".join(zones if len(zones) <= 3 else [*zones[:2], "..."])  # It must fit a line.
         found["trap"] = Message(f"mark.{trap_word(rules)}", where=where)
     if rules.dump_truck:
         found["truck"] = Message("mark.truck", where=rules.dump_truck)

@@ -61,7 +61,7 @@ def balance(say: Words, review: Review) -> str:
         return " ".join([*sentences, say("review.estimated")])
     own, other = review.players
     text = say(
-        "review.books.totals" if review.passed_over else "review.books",
+        "review.balance.totals" if review.passed_over else "review.balance",
         name=own.name,
         start=review.start,
         luck=own.luck - other.luck,
@@ -125,15 +125,16 @@ def _wrapped(text: str, indent: int) -> str:
 def _chart(review: Review) -> str:
     """Draw player 0's chance over the game in asterisks, with a dotted line at 50%."""
     chances = np.array([review.start, *(step.chance for step in review.steps)])
-    sampled = np.linspace(0, len(chances) - 1, min(len(chances), _CHART_WIDTH)).round().astype(int)
-    top = _CHART_HEIGHT - 1
-    heights = (chances[sampled] * top).round()
-    labels = {top: "100%", top // 2: "50%", 0: "0%"}
-    return "\n".join(
-        f"{labels.get(row, ''):>5} |"
-        + "".join("*" if h == row else "." if row == top // 2 else " " for h in heights).rstrip()
-        for row in range(top, -1, -1)
-    )
+    # A long game shows only evenly spaced steps, so that it fits the width.
+    shown = np.linspace(0, len(chances) - 1, min(len(chances), _CHART_WIDTH)).round().astype(int)
+    top, middle = _CHART_HEIGHT - 1, _CHART_HEIGHT // 2
+    heights = (chances[shown] * top).round()
+    labels, lines = {top: "100%", middle: "50%", 0: "0%"}, []
+    for row in reversed(range(_CHART_HEIGHT)):
+        background = "." if row == middle else " "
+        marks = "".join("*" if height == row else background for height in heights)
+        lines.append(f"{labels.get(row, ''):>5} |{marks}".rstrip())
+    return "\n".join(lines)
 
 
 def every_move(say: Words, review: Review) -> str:
@@ -142,8 +143,8 @@ def every_move(say: Words, review: Review) -> str:
     With two players, the line ends with player 0's chance after that move.
     """
     names = shortened([player.name for player in review.players], _NAME_WIDTH)
-    digits = len(str(review.rules.target - 1))
-    lines: list[dict[str, str]] = []
+    digits = len(str(review.rules.target - 1))  # The widest score short of a win has this many.
+    lines: list[dict[str, str]] = []  # Each line maps the names of `_COLUMNS` to its cells.
     for step in review.steps:
         event, before, move = step.event, step.event.before, step.event.move
         if not (event.roll and move):  # A move goes on the line of its roll.

@@ -1,17 +1,25 @@
-"""The rules in force, in words: as one line, as paragraphs, and as a scoring table."""
+"""The rules in words: as one line, as paragraphs, as a scoring table, and as people type them.
 
+A "switch" is one field of `Rules`. A "zone" is the lowest and the highest score of a trap.
+"""
+
+import re
 import textwrap
 from collections.abc import Iterable
 
 from thousand.core.rules import Rules
 from thousand.core.standings import has_folk_rules
-from thousand.core.switches import SWITCHES, Switch, changed
+from thousand.core.switches import SWITCHES, changed
 from thousand.language.catalogue import TEXTS
 from thousand.language.message import Message, say
 from thousand.system.text import WIDTH, grid
 
 STRAIGHTS = ("12345", "23456")
+WORDS_FOR_ON = ("on", "yes", "да", "вкл")
+WORDS_FOR_OFF = ("off", "no", "none", "нет", "выкл")
+SEPARATOR = r"(?:[\s,;/]|and|и)+"  # This pattern stands between two typed numbers or zones.
 
+_ZONE = r"(\d{1,12})\s*(?:[-–—:]|\.\.)\s*(\d{1,12})"  # It matches 200-295, 200:295 and 200..295.
 _ALWAYS_SHOWN = ("dice", "target", "exact_finish")  # `rules_line` always begins with these.
 
 
@@ -23,6 +31,13 @@ def straights_of(rules: Rules) -> tuple[int, ...]:
 
 def write_zones(zones: Iterable[tuple[int, int]]) -> str:
     return ", ".join(f"{low}-{high}" for low, high in zones)
+
+
+def read_zones(text: str) -> list[tuple[int, int]]:
+    """Parse a text such as "200-295, 600-695". Return no zones if it is anything else."""
+    if not re.fullmatch(rf"{_ZONE}({SEPARATOR}{_ZONE})*", text.strip()):
+        return []
+    return [(int(low), int(high)) for low, high in re.findall(_ZONE, text)]
 
 
 def _catalogue_name(rules: Rules, name: str) -> str:
@@ -40,9 +55,12 @@ def about(rules: Rules, name: str) -> Message:
     return Message(f"switch.{_catalogue_name(rules, name)}.about")
 
 
-def _in_use(rules: Rules, switch: Switch) -> bool:
-    """Return False if the switch depends on a rule that is off."""
-    return not switch.needs or bool(getattr(rules, switch.needs))
+def applies(rules: Rules, name: str) -> bool:
+    """Return whether a switch, or `straights`, can matter. `barrel_tries` needs a barrel."""
+    if name == "straights":
+        return rules.dice >= len(STRAIGHTS[0])
+    needed = SWITCHES[name].needs
+    return not needed or bool(getattr(rules, needed))
 
 
 def _shown_value(rules: Rules, name: str) -> object:
@@ -59,7 +77,7 @@ def rules_line(rules: Rules, lang: str) -> str:
     """Return the dice, the target, and every rule that differs from the default game."""
 
     def short(name: str, value: object) -> str:
-        return say(lang, f"switch.{name}.short", value=value)
+        return say(lang, f"switch.{_catalogue_name(rules, name)}.short", value=value)
 
     finish = short("exact_finish" if rules.exact_finish else "target", rules.target)
     parts = [f"{short('dice', rules.dice)}, {finish}"]
@@ -67,10 +85,8 @@ def rules_line(rules: Rules, lang: str) -> str:
         if switch.name == "scoring" and _adds_only_straights(rules):
             low, high = straights_of(rules)
             parts.append(say(lang, "switch.straights.short", low=low, high=high))
-        elif switch.name not in _ALWAYS_SHOWN and _in_use(rules, switch):
-            parts.append(
-                short(_catalogue_name(rules, switch.name), _shown_value(rules, switch.name))
-            )
+        elif switch.name not in _ALWAYS_SHOWN and applies(rules, switch.name):
+            parts.append(short(switch.name, _shown_value(rules, switch.name)))
     return "; ".join(parts)
 
 
@@ -78,10 +94,10 @@ def rule_sentences(rules: Rules, lang: str) -> list[str]:
     """Return a paragraph for each rule in force, which also covers the switches that refine it."""
     facts = {name: _shown_value(rules, name) for name in SWITCHES}
     facts["to_win"] = rules.target - rules.barrel
-    paragraphs: dict[str, list[str]] = {}
+    paragraphs: dict[str, list[str]] = {}  # A switch joins the paragraph of the rule that it needs.
     for name, switch in SWITCHES.items():
         key = f"rule.{_catalogue_name(rules, name)}" + ("" if getattr(rules, name) else ".off")
-        if key in TEXTS and _in_use(rules, switch):
+        if key in TEXTS and applies(rules, name):
             paragraphs.setdefault(switch.needs or name, []).append(say(lang, key, **facts))
     return [" ".join(sentences) for sentences in paragraphs.values()]
 

@@ -1,4 +1,7 @@
-"""The statistics of many games, as text and as a spreadsheet."""
+"""The statistics of many games, as text and as a spreadsheet.
+
+`solving/statistics.py` computes them. A game is a list with one `Performance` for each player.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -42,20 +45,19 @@ class Tables:
         games = [row for game in listed for row in self._game_rows(game)]
         totals = [(name(p), p.games, p.wins, p.losses, p.best_turn) for p in found.players]
         effects = [(name(p), p.bolts, p.trucks, p.overtakes, p.falls) for p in found.players]
-        records, undos = [], []
+        undos = [(name(p), p.undos) for p in self.people if p.undos]
+        records = []
         for p in self.people:
             # The counts are the games, the wins and the losses.
             records += [(name(p), name(Player(who)), *counts) for who, *counts in p.against_people]
             records += [(name(p), say.bot(bot), *counts) for bot, *counts in p.against]
-            if p.undos:
-                undos.append((name(p), sum(game.undos > 0 for game in p.history), p.undos))
         title = "stats.games.last" if len(listed) < found.games else "stats.games"
         return _join_tables(
             _table(say(title, shown=len(listed), count=found.games), games, "<<<"),
             _table(say("stats.totals"), totals, "<>>>>"),
             _table(say("stats.effects"), [row for row in effects if any(row[1:])], "<>>>>"),
             _table(say("stats.against"), records, "<<>>>"),
-            _table(say("stats.undos"), undos, "<>>"),
+            _table(say("stats.undos"), undos, "<>"),
         )
 
     def errors(self) -> str:
@@ -85,15 +87,16 @@ class Tables:
         """Return a game's date, winner and scores. Many players' scores take several rows."""
         winners = [self._name(part.player) for part in game if part.result == "won"]
         outcome = winners[0] if winners else self.say(f"stats.{game[0].result}")
-        first, *others = (f"{self._name(part.player)}: {part.score}" for part in game)
-        rows = [[f"{game[0].time:%Y-%m-%d %H:%M}", outcome, first]]
-        for score in others:
-            rows[-1][-1] += ","
-            if cell_len(f"{rows[-1][-1]} {score},") <= _SCORES_WIDTH:
-                rows[-1][-1] += f" {score}"
+        scores = [f"{self._name(part.player)}: {part.score}" for part in game]
+        lines = scores[:1]
+        for score in scores[1:]:
+            if cell_len(f"{lines[-1]}, {score},") <= _SCORES_WIDTH:
+                lines[-1] += f", {score}"
             else:
-                rows.append(["", "", score])
-        return rows
+                lines[-1] += ","
+                lines.append(score)
+        date = f"{game[0].time:%Y-%m-%d %H:%M}"
+        return [[date, outcome, lines[0]], *(["", "", line] for line in lines[1:])]
 
 
 def _table(text: str, rows: Sequence[Sequence[object]], align: str) -> str:

@@ -14,7 +14,7 @@ from thousand.core.positions import Position, sides
 from thousand.core.records import MAX_PLAYER_NAME, Player, Record
 from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
-from thousand.core.standings import Standing
+from thousand.core.standings import Effect, Standing
 from thousand.errors import IllegalMoveError
 from thousand.language.catalogue import TEXTS
 from thousand.language.message import Message, say, translated
@@ -25,8 +25,13 @@ from thousand.text.rules import rules_line
 
 def refusal_under(rules: Rules, error: IllegalMoveError) -> Message:
     """Return why a move was refused. Under the folk rules the message calls a trap a pit."""
-    reason = effects.trap_word(rules) if error.reason == "trap" else error.reason
+    reason = effects.local_word(rules, error.reason)
     return Message(f"refused.{reason}", **error.facts)
+
+
+def _tells_new_score(turn_effects: Sequence[Effect]) -> bool:
+    """Return whether a bank landed on the barrel or the truck, whose texts give the new score."""
+    return bool(turn_effects) and turn_effects[0].kind in ("sit", "truck")
 
 
 class Words:
@@ -57,11 +62,11 @@ class Words:
 
     def name(self, player: Player) -> str:
         """Return a player's name. A default name, such as "Player 2", is put into this language."""
-        found = re.fullmatch(r"(?P<name>.*?)(?P<seat> [1-8])?", player.name)
-        name, seat = found.groups(default="") if found else (player.name, "")
-        if player.bot:
-            return player.name if player.bot.startswith("python:") else self.bot(name) + seat
-        return self("player") + seat if name in TEXTS["player"] else player.name
+        stem = re.sub(r" [1-8]$", "", player.name)
+        number = player.name.removeprefix(stem)
+        if player.bot:  # A user's function keeps its name, even if a built-in bot has it too.
+            return player.name if player.bot.startswith("python:") else self.bot(stem) + number
+        return self("player") + number if stem in TEXTS["player"] else player.name
 
     def names(self, players: Sequence[Player]) -> list[str]:
         """Return the players' names, with equal names numbered."""
@@ -101,15 +106,14 @@ class Words:
             return self("offer.keep", move=self.move(move), turn=turn)
         if wins(compile_rules(rules), position, move):
             return self("offer.win", turn=turn)
-        after, changes = turn_end(rules, position, turn)
-        text, total = self.bank_effects(rules, position, turn), after.scores[position.to_move]
-        # The new score is left out if `text` gives it: for the barrel or the truck, or for a trap,
-        # which is all that `text` can mention if there are no changes.
-        effects_give_score = not changes or changes[0].kind in ("sit", "truck")
-        if text and effects_give_score:
-            return self("offer.effects", turn=turn, effects=text)
-        plain = self("offer.bank", turn=turn, total=total)
-        return f"{plain}; {text}" if text else plain
+        after, bank_effects = turn_end(rules, position, turn)
+        plain = self("offer.bank", turn=turn, total=after.scores[position.to_move])
+        if not (consequences := self.bank_effects(rules, position, turn)):
+            return plain
+        # A bank with no effects can only lead into a trap, and that message has the new score too.
+        if not bank_effects or _tells_new_score(bank_effects):
+            return self("offer.effects", turn=turn, effects=consequences)
+        return f"{plain}; {consequences}"
 
     def rules(self, rules: Rules) -> str:
         """Return the rules in one line."""
@@ -129,8 +133,8 @@ class Words:
             key += ".empty"
         elif event.outcome == "hot dice" and move.dice_left == 1:
             key = "event.kept"  # In a game of one die, such as Pig, every keep is hot dice.
-        elif any(effect.kind in ("sit", "truck") for effect in event.effects[:1]):
-            key = "event.banked.only"  # The effect's own sentence gives the new score.
+        elif _tells_new_score(event.effects):
+            key = "event.banked.only"
         text = self(
             key,
             name=names[event.player],
@@ -141,21 +145,27 @@ class Words:
         )
         return [text, *self.each(effects.happened(rules, event, names))]
 
-    def needs(self, rules: Rules, position: Position) -> list[str]:
-        """Return phrases on what the mover still needs: any obstacle to banking, then the goal."""
+    def obstacles(self, rules: Rules, position: Position) -> list[str]:
+        """Return a phrase on what still forbids the mover to bank, or none if nothing does."""
         mover, _ = sides(position)
-        limits, turn = compile_rules(rules).limits(mover), position.turn
-        goal = "barrel" if not limits.wins else "exact" if limits.exact else "open"
-        found = [self(f"needs.{goal}", more=limits.need - turn)]
-        to_barrel = rules.barrel - position.me - turn
-        if limits.wins and to_barrel > 0:  # The barrel may be jumped, so both goals matter.
-            found = [f"{self('needs.barrel', more=to_barrel)}, {found[0]}"]
+        limits = compile_rules(rules).limits(mover)
         if limits.hurdle == "barrel":
-            return [self("needs.sitting"), *found]
-        if turn < limits.least:
-            hurdle = effects.trap_word(rules) if limits.hurdle == "trap" else limits.hurdle
-            return [self(f"needs.{hurdle}", more=limits.least - turn), *found]
-        return found
+            return [self("needs.sitting")]
+        if position.turn >= limits.least:
+            return []
+        hurdle = effects.local_word(rules, limits.hurdle)
+        return [self(f"needs.{hurdle}", more=limits.least - position.turn)]
+
+    def needs(self, rules: Rules, position: Position) -> list[str]:
+        """Return the `obstacles`, and then a phrase on the points to the barrel or to the win."""
+        mover, _ = sides(position)
+        limits = compile_rules(rules).limits(mover)
+        kind = "barrel" if not limits.wins else "exact" if limits.exact else "open"
+        goal = self(f"needs.{kind}", more=limits.need - position.turn)
+        to_barrel = rules.barrel - position.me - position.turn
+        if limits.wins and to_barrel > 0:  # The barrel may be jumped, so both goals matter.
+            goal = f"{self('needs.barrel', more=to_barrel)}, {goal}"
+        return [*self.obstacles(rules, position), goal]
 
     def ending(self, game: Game, names: Sequence[str]) -> str:
         """Return the sentence that announces the winner and the final scores, or a draw."""

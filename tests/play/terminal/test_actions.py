@@ -120,6 +120,14 @@ def test_a_standing_is_set_by_hand(play):
     assert "310/=" in screen
 
 
+def test_a_second_player_is_set_on_the_barrel_only_if_it_is_shared(play):
+    typed = ["set Ann 880", "set Ben 880"]
+    assert "The barrel holds one player" in play(*FAMILY, typed=typed)
+    assert saved().replay().position.scores == (880, 0, 0)
+    play(*FAMILY, "--set", "barrel_push=off", "--save", "shared.json", typed=typed)
+    assert th.Record.load("shared.json").replay().position.scores == (880, 880, 0)
+
+
 def test_the_last_turn_can_be_mended_after_the_end(play):
     flags = "--real-dice", "--target", 100, *SAVE
     screen = play(*flags, typed=["+60", "+30", "+40", "fix 2 Player 1 +30", "+70", "n", "n"])

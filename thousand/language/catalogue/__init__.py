@@ -1,6 +1,7 @@
-"""The catalogue: every text that a player can meet, as (English, Russian), in a file by topic.
+"""The catalogue, which holds every text that a player can meet, in one file for each topic.
 
-A field such as {turn:points} is a number with its noun in the right form.
+`TEXTS` maps a key to two format strings, the English and the Russian. A field such as
+{turn:points} gives a number with its noun in the right form; `message.py` lists those nouns.
 """
 
 from thousand.language.catalogue import (
@@ -19,7 +20,6 @@ from thousand.language.catalogue import (
     solving,
     statistics,
     switches,
-    usage,
 )
 
 TOPICS = (
@@ -38,9 +38,7 @@ TOPICS = (
     solving,
     statistics,
     switches,
-    usage,
 )
 TEXTS: dict[str, tuple[str, str]] = {
     key: texts for topic in TOPICS for key, texts in topic.TEXTS.items()
 }
-NOUNS = play.NOUNS

@@ -1,4 +1,4 @@
-"""Advice on a move."""
+"""The texts of advice on a move, and the column headings of advice and reviews."""
 
 TEXTS = {
     "advice.scores": (
@@ -22,6 +22,11 @@ TEXTS = {
         "No move is legal: the turn is lost as an overshoot.",
         "Перебор: ходов нет, очки сгорают.",
     ),
+    "advice.roll_or_dice": (
+        "give either the dice of a roll, such as 1 5 2 3 3, or --dice-left",
+        "укажите либо выпавшие кубики, например 1 5 2 3 3, либо --dice-left",
+    ),
+    "advice.bank_does": ("A bank of {turn}: {effects}", "Запись {turn}: {effects}"),
     "advice.bank": ("Bank", "Записать"),
     "advice.roll_on": ("Roll on", "Бросать"),
     "advice.no_bank": ("not allowed", "нельзя"),

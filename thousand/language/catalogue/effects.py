@@ -1,4 +1,8 @@
-"""What the end of a turn did, and what it would do."""
+"""The texts about bolts, fines, the dump truck and the barrel.
+
+The `effect` keys say what a turn did, and the `would` keys what a bank would do. The `count` keys
+stand beside a score, and the `mark` keys make the legend of a score track.
+"""
 
 TEXTS = {
     "effect.bolt": (

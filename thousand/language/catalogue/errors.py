@@ -157,4 +157,11 @@ TEXTS = {
         "Compiling for this machine; later runs skip this...",
         "Готовлю программу для этого компьютера; это нужно один раз...",
     ),
+    # These are mistakes on the command line. The English text is Typer's own.
+    "usage.no_option": ("{text}", "нет параметра {name}"),
+    "usage.no_option_near": ("{text}", "нет параметра {name}; может быть, {near}?"),
+    "usage.values": ("{text}", "у параметра {name} не хватает значения, или оно лишнее"),
+    "usage.missing": ("{text}", "не хватает аргумента {name}"),
+    "usage.bad_value": ("{text}", "неподходящее значение для {name}; подробности даст --help"),
+    "usage.other": ("{text}", "в команде есть лишние слова; подробности даст --help"),
 }

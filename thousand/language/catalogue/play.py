@@ -1,12 +1,4 @@
-"""What happens in a game, and its record, as both screens tell it."""
-
-NOUNS = {
-    "points": (("point", "points"), ("очко", "очка", "очков")),
-    "dice": (("die", "dice"), ("кубик", "кубика", "кубиков")),
-    "numbers": (("number", "numbers"), ("число", "числа", "чисел")),
-    "games": (("game", "games"), ("партия", "партии", "партий")),
-    "turns": (("turn", "turns"), ("ход", "хода", "ходов")),
-}
+"""The texts about a game's events, players and record, for both the terminal and the board."""
 
 TEXTS = {
     "move.keep": ("keep {keep}, roll {left:dice}", "отложить {keep}, бросить {left:dice}"),

@@ -1,14 +1,14 @@
-"""The review of one game."""
+"""The texts of the review of one game."""
 
 TEXTS = {
     "work.reviewing": ("Reviewing", "Разбираю партию"),
-    "review.books": (
+    "review.balance": (
         "{name} began with {start:.1%}. The difference in luck made {luck:+.1%} and the "
         "difference in errors {error:+.1%}, which gives {result:.1%}.",
         "{name}: {start:.1%} в начале. Разница в удаче дала {luck:+.1%}, разница в ошибках "
         "{error:+.1%}, итого {result:.1%}.",
     ),
-    "review.books.totals": (
+    "review.balance.totals": (
         "{name} began with {start:.1%}. Those turns made {totals:+.1%}, the difference in luck "
         "{luck:+.1%} and the difference in errors {error:+.1%}, which gives {result:.1%}.",
         "{name}: {start:.1%} в начале. Эти ходы дали {totals:+.1%}, разница в удаче "
@@ -49,7 +49,6 @@ TEXTS = {
     "review.total": ("total +{points}", "сумма +{points}"),
     "review.set": ("set to {score}", "поставлено {score}"),
     "review.bust": ("bust", "мимо"),
-    "review.legend.chance": ("the chance of {name}", "шанс: {name}"),
     "review.legend.mistake": ("the worst mistakes", "главные ошибки"),
     "review.legend.steps": ("rolls and moves", "броски и ходы"),
     "kind.wrong dice": ("wrong dice", "не те кубики"),

@@ -1,4 +1,4 @@
-"""The rules in force in sentences, and rules that are refused or do nothing."""
+"""The sentences that explain the rules, and the errors and warnings about a set of rules."""
 
 TEXTS = {
     # `rule.<switch>` is said when a switch is on, and `rule.<switch>.off` when it is off.

@@ -2,7 +2,7 @@
 
 TEXTS = {
     "settings": ("Settings", "Настройки"),
-    "settings.puzzled": (
+    "settings.no_such_row": (
         "Type the number of a row, from 1 to {last}.",
         "Введите номер пункта, от 1 до {last}.",
     ),
@@ -41,7 +41,7 @@ TEXTS = {
     "rule_set.other": ("your own", "свои"),
     "on": ("on", "вкл"),
     "off": ("off", "выкл"),
-    # A value for a rule that the settings refuse.
+    # These say why a value that was typed for a rule is refused.
     "typed.one_number": (
         "{name}: only one is modelled, so type a single number",
         "{name}: поддерживается только одно значение, введите одно число",
@@ -129,7 +129,7 @@ TEXTS = {
         "Кто начинает? {players}, {lot} по жребию [{now}] ",
     ),
     "ask.more": ("Enter shows more> ", "Чтобы читать дальше, нажмите ввод> "),
-    # The terminal's help. In a row of its table, a bar parts what is typed from what that does.
+    # The terminal's help. In each row, `|` separates what is typed from what that does.
     "help.short": (
         "Type a number from the list, the dice to keep, or: hint, rules, help.",
         "Введите номер хода, кубики или слово: подсказка, правила, помощь.",
@@ -194,23 +194,23 @@ TEXTS = {
     # The terminal's answers to what is typed.
     "yes_or_no": ("Please answer y or n.", "Ответьте «д» или «н» в русской раскладке."),
     "did_you_mean": ('Did you mean "{line}"?', "Может быть, вы имели в виду «{line}»?"),
-    "puzzled": (
+    "not_understood": (
         "That is no move here. Type help for the list.",
         "Такого хода нет. Введите «помощь».",
     ),
-    "puzzled.roll": (
+    "not_understood.roll": (
         "Type {left:dice} as digits from 1 to 6, or the whole turn as +{total} or bust.",
         "Введите {left:dice} цифрами от 1 до 6 или весь ход: +{total} или «мимо».",
     ),
-    "puzzled.roll.begun": (
+    "not_understood.roll.begun": (
         "Type {left:dice} as digits from 1 to 6, or bust if the turn was lost.",
         "Введите {left:dice} цифрами от 1 до 6 или «мимо», если ход сгорел.",
     ),
-    "puzzled.total": (
+    "not_understood.total": (
         "For a whole turn of {points} points, type +{points}. A roll takes {left:dice}.",
         "Чтобы записать весь ход, введите +{points}. А в броске нужно указать {left:dice}.",
     ),
-    "puzzled.total.refused": (
+    "not_understood.total.refused": (
         "That is no roll of {left:dice}, and a whole turn of +{points} is not allowed. {cause}",
         "В броске нужно указать {left:dice}, а записать за ход +{points} нельзя. {cause}",
     ),
@@ -218,7 +218,10 @@ TEXTS = {
         "Only with real dice can you type a whole turn.",
         "Весь ход сразу вводят только в игре с настоящими кубиками.",
     ),
-    "flood": ("Too much input that is no move.", "Слишком много строк подряд, и ни одного хода."),
+    "too_much_input": (
+        "Too much input that is no move.",
+        "Слишком много строк подряд, и ни одного хода.",
+    ),
     "no_player": (
         "{name} does not name one of the players: {names}",
         "{name}: непонятно, кто это. За столом: {names}",

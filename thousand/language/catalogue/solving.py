@@ -1,11 +1,6 @@
-"""Asking the solver: its long work, and its failures."""
+"""The labels of the solver's progress bars, and the texts of its failures."""
 
 TEXTS = {
-    "advice.roll_or_dice": (
-        "give either the dice of a roll, such as 1 5 2 3 3, or --dice-left",
-        "укажите либо выпавшие кубики, например 1 5 2 3 3, либо --dice-left",
-    ),
-    "advice.bank_does": ("A bank of {turn}: {effects}", "Запись {turn}: {effects}"),
     "work.solving": ("Solving", "Решаю игру"),
     "work.solving_once": (
         "Solving these rules; it happens once, as the answer is kept",
@@ -16,7 +11,6 @@ TEXTS = {
     "work.moves": ("Listing moves", "Составляю таблицу ходов"),
     "work.outcomes": ("Following turns", "Прослеживаю ходы"),
     "work.asking": ("Asking {name}", "Опрашиваю стратегию {name}"),
-    "work.asking_again": ("Asking {name} again", "Проверяю ответы стратегии {name}"),
     "work.solution": ("solving these rules", "решение по этим правилам"),
     "work.not_converged": (
         "the solver did not converge: its residual is {residual:.3g}",

@@ -24,8 +24,8 @@ TEXTS = {
         "Против каждого соперника:\nИгрок|Соперник|Партий|Побед|Побед соперника",
     ),
     "stats.undos": (
-        "Games in which moves were taken back:\nPlayer|Games|Undos",
-        "Партии, в которых отменяли ходы:\nИгрок|Партий|Отмен",
+        "Moves that were taken back:\nPlayer|Undos",
+        "Отменённые ходы:\nИгрок|Отмен",
     ),
     "stats.errors": (
         "Error is the chance to win given up at each decision, on average.\n{accuracy}\n"

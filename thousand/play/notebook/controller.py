@@ -10,7 +10,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from thousand.core.dice import MAX_SEED
 from thousand.core.records import Record
 from thousand.core.rules import Rules
 from thousand.core.saved_games import SavedGame
@@ -21,7 +20,7 @@ from thousand.play.notebook.background import Background, explain, is_quick_to_s
 from thousand.play.notebook.game_list import GameList, can_continue
 from thousand.play.notebook.game_state import GameState
 from thousand.play.notebook.settings_form import SettingsForm
-from thousand.play.session import Session, labels_of, own_bots
+from thousand.play.session import Session, labels_of, next_seed, own_bots
 from thousand.play.settings import Settings
 from thousand.roster.loading import StrategyLike
 from thousand.solving import coach
@@ -59,13 +58,11 @@ class Controller:
         self._bot_labels = labels_of(bots)
         self._files = {session.path}  # These are the files of all games played on this board.
         self._read_saved_games()
-        if not (save or session.path):
+        if not (save or session.path):  # The caller named no file to save in or to resume.
             self._offer_last_game()
         if not pause and is_quick_to_solve(session.game.rules):
             # With no pause there is nothing to watch, so the bots do not wait for a browser.
-            self.handle(
-                "tick", item="", value=None, step=self.step, max_wait=_FIRST_BOT_WAIT_SECONDS
-            )
+            self.handle("tick", item="", value="", step=self.step, max_wait=_FIRST_BOT_WAIT_SECONDS)
 
     def handle(
         self, action: str, item: str, value: Any, step: int, max_wait: float = _BOT_WAIT_SECONDS
@@ -77,7 +74,7 @@ class Controller:
         """
         if action in _GAME_ACTIONS and step != self.step:
             return
-        state, record, on_yes = self.state, self.state.session.record, self.on_yes
+        state, old_record, on_yes = self.state, self.state.session.record, self.on_yes
         if action == "tick" and on_yes:
             return  # The bots wait while a question is open.
         if action != "tick":
@@ -108,7 +105,7 @@ class Controller:
         except (ThousandError, ArithmeticError, MemoryError) as error:
             self.problem = explain(error)
         is_other_game = self.state is not state
-        if is_other_game or state.session.record is not record:
+        if is_other_game or state.session.record is not old_record:
             self.step += 1
             self.state.begin_choice()
             self._files.add(state.session.path)
@@ -136,14 +133,13 @@ class Controller:
 
     def _confirm_leaving(self, leave: Callable[[], None]) -> None:
         """Call `leave`, but ask first if a person is in the middle of the game."""
-        if self.state.last_person_event >= 0 and not self.state.game.over:
+        if self.state.person_has_played and not self.state.game.over:
             self.on_yes = leave
         else:
             leave()
 
     def _new_game(self, rules: Rules | None = None) -> None:
-        # The mask wraps the largest seed round to 0.
-        self._seed = (self._seed + 1) & MAX_SEED
+        self._seed = next_seed(self._seed)
         self._show(self._new_session(rules or self.settings.rules))
 
     def _new_session(self, rules: Rules) -> Session:
@@ -156,7 +152,7 @@ class Controller:
         if [bool(player.bot) for player in last.players] != [bool(bot) for bot in bots]:
             self._new_game()  # The game was opened without the user's own bot.
             return
-        first, self._seed = (last.first + 1) % len(bots), (self._seed + 1) & MAX_SEED
+        first, self._seed = (last.first + 1) % len(bots), next_seed(self._seed)
         record = Record(rules=last.rules, players=last.players, first=first, seed=self._seed)
         self._show(Session(record, bots, self._save))
 
@@ -185,18 +181,16 @@ class Controller:
     def _change_setting(self, action: str, item: str, value: Any) -> None:
         """Change a setting. It applies at once if no person has rolled yet."""
         old_rules = self.settings.rules
-        if self.settings_form.change(action, item, value) and self.state.last_person_event < 0:
+        if self.settings_form.change(action, item, value) and not self.state.person_has_played:
             # A quick game stays one, unless it was the rules that changed.
             keeps_rules = self.settings.rules == old_rules and action != "rule_set"
-            session = self._new_session(
-                self.state.game.rules if keeps_rules else self.settings.rules
-            )
-            self.state = GameState(session, self.state.pause)
+            rules = self.state.game.rules if keeps_rules else self.settings.rules
+            self.state = GameState(self._new_session(rules), self.state.pause)
             self.state.pause_bots()  # A bot begins once the settings are closed.
 
     def _offer_last_game(self) -> None:
         """Offer to continue the last unfinished game, or say which bot it needs."""
-        last = saves.unfinished(lambda error: None, rolls_count=True)
+        last = saves.unfinished(lambda message: None, rolls_count=True)  # `GameList` reports it.
         if last and can_continue(last, self._bot_labels):
             self.offered_game = last
             self.state.pause_bots()

@@ -1,4 +1,4 @@
-"""The saved games as the board needs them: those that can go on, and who won the others."""
+"""The board's summary of the saved games: which can be continued, and who won the others."""
 
 import contextlib
 from collections import Counter, defaultdict
@@ -8,14 +8,13 @@ from pathlib import Path
 from thousand.core.records import Player
 from thousand.core.saved_games import SavedGame
 from thousand.errors import InvalidInputError
-from thousand.language.message import Message, message_of
 from thousand.play import saves
 from thousand.play.session import own_bots
 from thousand.solving.statistics import identity
 
 
 def can_continue(saved: SavedGame, bot_labels: list[str | None]) -> bool:
-    """Return whether a board that was given these bots can continue the game."""
+    """Return whether a board whose caller gave these bots can continue the game."""
     has_bots = own_bots(saved.record) in ([], bot_labels)
     return has_bots and not saved.record.real_dice and not saved.game.over
 
@@ -24,8 +23,8 @@ class GameList:
     """The games in the user's folder and in `other_files`. Reading them may take seconds."""
 
     def __init__(self, bot_labels: list[str | None], other_files: Iterable[Path]) -> None:
-        self.problems: list[str] = []
-        in_folder = saves.worth_keeping(self._skip, rolls_count=True)
+        self.problems: list[str] = []  # Each file that was skipped has a message here.
+        in_folder = saves.worth_keeping(self.problems.append, rolls_count=True)
         games = {saved.path.resolve(): saved for saved in in_folder}
         for path in other_files:
             with contextlib.suppress(InvalidInputError):  # The user may have moved the file.
@@ -43,6 +42,3 @@ class GameList:
         """Return how many games each player has won against exactly these opponents."""
         wins = self._wins[frozenset(map(identity, players))]
         return [wins[identity(player)] for player in players]
-
-    def _skip(self, error: InvalidInputError) -> None:
-        self.problems.append(Message("skipped", cause=message_of(error)))

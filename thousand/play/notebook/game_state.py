@@ -56,6 +56,10 @@ class GameState:
         players, events = self.session.record.players, enumerate(self.game.history)
         return max((n for n, event in events if not players[event.player].bot), default=-1)
 
+    @property
+    def person_has_played(self) -> bool:
+        return self.last_person_event >= 0
+
     def choice(self, *, bank: bool) -> Move | IllegalMoveError | None:
         """Return the move that Bank (or else Roll) would make, or the error that forbids it.
 
@@ -75,6 +79,7 @@ class GameState:
             return error
 
     def can_roll(self) -> bool:
+        """Return whether Roll can be pressed. It also lets paused bots go on."""
         if not self.person_to_move:
             return self.paused
         return not self.game.position.roll or isinstance(self.choice(bank=False), Move)
@@ -139,13 +144,16 @@ class GameState:
         while self.bots_playing and time.monotonic() < deadline:
             if self.game.position.roll:
                 self.thinking = self.thinking or background.start(self.session.think)
-                if not wait([self.thinking], deadline - time.monotonic()).done:
+                wait([self.thinking], timeout=deadline - time.monotonic())
+                if not self.thinking.done():
                     return
                 answer, self.thinking = self.thinking, None
                 if move := answer.result():
                     self.session.play(move)
-            elif self.session.roll().outcome == "scored" and self._has_several_bots():
-                continue  # Where several bots play, a roll and its move are shown together.
+            else:
+                roll = self.session.roll()
+                if roll.outcome == "scored" and self._has_several_bots():
+                    continue  # Where several bots play, a roll and its move are shown together.
             if self.pause and not self.skipping:
                 return
 

@@ -1,4 +1,7 @@
-"""The facts and sentences that `templates/game.html` shows of a game."""
+"""The facts and sentences that `templates/game.html` shows of a game.
+
+A `GameView` is made for each drawing of the board, and changes nothing.
+"""
 
 from typing import NamedTuple
 
@@ -51,7 +54,10 @@ class GameView:
         return "roll" if state.can_roll() else "bank"
 
     def last_change(self, seat: int) -> tuple[str, str]:
-        """Return a player's points in hand or else last change of score, and its CSS style."""
+        """Return the text beside a player's score, and the name of its CSS style.
+
+        The text is the points in hand, or else the last change of the score, or else a lost turn.
+        """
         if seat == self._game.position.to_move and self._game.position.turn:
             return f"+{self._game.position.turn}", "held"
         for event in reversed(self._game.history):
@@ -138,7 +144,7 @@ class GameView:
             return say("board.pick")
         if isinstance(choice, Move):
             return say.sentences([say.offer(rules, self._game.position, choice)])
-        reason = effects.trap_word(rules) if choice.reason == "trap" else choice.reason
+        reason = effects.local_word(rules, choice.reason)
         if reason in _TOO_FEW_POINTS:
             return say(f"board.no_bank.{reason}", **choice.facts)
         return say.refusal(rules, choice)

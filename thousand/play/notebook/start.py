@@ -1,4 +1,4 @@
-"""Setting up a game in a notebook."""
+"""`board`, the public function that checks its arguments and returns a game as a widget."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,7 +7,7 @@ from thousand.core.dice import seed_or_new
 from thousand.core.rules import Rules, as_rules
 from thousand.errors import InvalidInputError, require_extra, switch
 from thousand.language.message import Message
-from thousand.play import opening
+from thousand.play import launch
 from thousand.play.notebook.controller import Controller
 from thousand.play.session import Session
 from thousand.roster.loading import StrategyLike
@@ -45,18 +45,15 @@ def board(
 
     if not isinstance(pause, int | float) or not 0 <= pause <= _LONGEST_PAUSE:
         raise InvalidInputError(Message("board.bad_pause", most=_LONGEST_PAUSE))
-    if switch(two_players, "two_players") and bot is not None:
-        raise InvalidInputError(Message("play.no_seat"))
+    two_players = switch(two_players, "two_players")
     say = Words(lang)
     names = [names] if isinstance(names, str) else names
-    bots: list[Any] = list(bot) if isinstance(bot, list | tuple) else [] if bot is None else [bot]
-    if two_players and seats is None:
-        seats = max(2, len(names))
-    overrides_bots = bot is not None or two_players
-    settings = opening.settings_with(bots if overrides_bots else None, names, first, seats)
-    path = opening.save_path(save, resume)
+    given: Any = bot if bot is None or isinstance(bot, list | tuple) else [bot]
+    settings = launch.settings_with(given, names, first, seats, two_players)
+    bots = list(given or ())
+    path = launch.save_path(save, resume)
     if resume is not None:
-        session = opening.resumed(resume, path, bots, settings)
+        session = launch.resumed(resume, path, bots, settings)
         other_rules = rules is not None and as_rules(rules) != settings.rules
         other_seats = seats not in (None, len(session.bots)) or (two_players and any(session.bots))
         if session.record.real_dice or other_rules or other_seats:

@@ -1,16 +1,44 @@
-"""The board as a widget: it passes the browser's messages on, and answers each with a page."""
+"""The board as a widget.
+
+It hands each message from `board.js` to the `Controller`, and answers with a new page of HTML. The
+templates escape all text, so a player's name never becomes markup.
+"""
 
 from importlib import resources
 from typing import Any
 
 import anywidget
+import jinja2
 import traitlets
 
+from thousand.core.positions import MAX_SEATS
 from thousand.core.records import Record
-from thousand.play.notebook.controller import Controller
-from thousand.play.notebook.page import draw_page
+from thousand.language.message import translated
+from thousand.play import PIPS, house_rules
+from thousand.play.notebook.controller import QUICK_RULES, Controller
+from thousand.play.notebook.game_view import GameView
+from thousand.text import advice, effects, reviews, rules
 
 _FILES = resources.files(__package__)
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("thousand.play.notebook"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters.update(translated=translated, percent=lambda share: f"{share:.1%}")
+_TEMPLATES.globals.update(MAX_SEATS=MAX_SEATS, PIPS=PIPS, QUICK_RULES=QUICK_RULES)
+_TEMPLATES.globals.update(
+    advice=advice, effects=effects, house_rules=house_rules, reviews=reviews, rules_text=rules
+)
+
+
+def _draw_page(controller: Controller) -> str:
+    say, state = controller.say, controller.state
+    return _TEMPLATES.get_template("page.html").render(
+        board=controller, say=say, state=state, game=state.game, view=GameView(controller)
+    )
 
 
 class Board(anywidget.AnyWidget):  # type: ignore[misc]
@@ -44,7 +72,7 @@ class Board(anywidget.AnyWidget):  # type: ignore[misc]
         self._controller.start_jobs()
         self._page = {
             "wake": self._controller.next_tick(),
-            "html": draw_page(self._controller),
+            "html": _draw_page(self._controller),
             "step": self._controller.step,
             "serial": self._page.get("serial", 0) + 1,  # This makes even an equal page be sent.
         }

@@ -19,6 +19,7 @@ from thousand.language.message import LANGUAGES, Message, message_of
 from thousand.play import sheet
 from thousand.play.terminal import commands, track
 from thousand.play.terminal.display import GameDisplay, example_total
+from thousand.solving.coach import loss_of
 from thousand.text.advice import is_estimate
 
 Action = Callable[[], object]
@@ -102,8 +103,7 @@ class Actions:
         if (command, rest) == ("bust", "") or (between_rolls and (command, rest) == ("", "0")):
             return 0
         if command == "total" or (command == "bank" and between_rolls):
-            found = re.fullmatch(r"\+?\s*(?P<points>[0-9]{1,9})(\s+(points?|очк\w+))?", rest)
-            return int(found["points"]) if found else None
+            return commands.read_total(rest)
         return None
 
     def _read_total(self, points: int) -> Action:
@@ -137,7 +137,7 @@ class Actions:
         if limit is None or len(self.game.legal_moves()) == 1:
             return True
         advice = self.session.hint()
-        loss = next(other.loss for other in advice if other == move)
+        loss = loss_of(advice, move)
         if loss <= limit:
             return True
         key = "tutor.estimated" if is_estimate(self.game.position) else "tutor"
@@ -151,22 +151,20 @@ class Actions:
 
     def _redo(self) -> None:
         events = self.session.redo()
-        self.display.report_undo_or_redo(
-            "redone.fix" if self.session.ends_with_fix else "redone", events
-        )
+        key = "redone.fix" if self.session.ends_with_fix else "redone"
+        self.display.report_undo_or_redo(key, events)
 
     def _read_fix(self, rest: str) -> Action:
         if not self._has_real_dice:
             raise InvalidInputError(Message("fix.real"))
         if not (found := _FIX.fullmatch(rest)):
             raise InvalidInputError(Message("fix.usage"))
-        command, value = commands.split(found["total"])
-        if (command, value) == ("bust", ""):
-            value = "0"
-        elif command not in ("", "total") or not re.fullmatch(r"[0-9]{1,9}", value):
+        is_bust = commands.split(found["total"]) == ("bust", "")
+        points = 0 if is_bust else commands.read_total(found["total"])
+        if points is None:
             raise InvalidInputError(Message("fix.usage"))
         round_number, seat = int(found["round"]), self._read_seat(found["player"])
-        record, names, points = self.session.record, self.display.names, int(value)
+        record, names = self.session.record, self.display.names
         events = sheet.corrected_events(record, names, round_number, seat, points)
 
         def fix() -> None:
@@ -224,15 +222,16 @@ class Actions:
         if self.game.over:
             return say("yes_or_no")
         if now.roll:
-            return say("puzzled")
+            return say("not_understood")
         if _BARE_NUMBER.fullmatch(line) and not now.turn:
+            facts = {"points": line, "left": now.dice_left}
             if isinstance(error := self._error_in(f"+{line}"), IllegalMoveError):
                 cause = say.refusal(self.game.rules, error)
-                return say("puzzled.total.refused", points=line, left=now.dice_left, cause=cause)
-            return say("puzzled.total", points=line, left=now.dice_left)
+                return say("not_understood.total.refused", cause=cause, **facts)
+            return say("not_understood.total", **facts)
         if total := example_total(self.game):
-            return say("puzzled.roll", left=now.dice_left, total=total)
-        return say("puzzled.roll.begun", left=now.dice_left)
+            return say("not_understood.roll", left=now.dice_left, total=total)
+        return say("not_understood.roll.begun", left=now.dice_left)
 
     def _error_in(self, line: str) -> ThousandError | None:
         """Return the error that a line would cause, or None if it would be accepted."""
@@ -244,6 +243,7 @@ class Actions:
 
 
 def _if_possible(possible: bool, action: Action, why_not: Message) -> Action:
+    """Return the action, or raise an error that says why it is not possible."""
     if not possible:
         raise InvalidInputError(why_not)
     return action

@@ -1,4 +1,8 @@
-"""Reading what people type during a game, in either language and either keyboard layout."""
+"""Reading what people type during a game, in either language and either keyboard layout.
+
+`split` parts a line into a command, such as "bank", and the rest. `read_move` then finds the move
+that the two parts name, and `menu` gives the numbers under which the moves are listed.
+"""
 
 import difflib
 import itertools
@@ -35,7 +39,8 @@ _SPELLINGS = {
 }
 _COMMANDS = {word: name for name, words in _SPELLINGS.items() for word in words.split()}
 _MIN_SIMILARITY = 0.66  # This just accepts a three-letter word with two letters swapped.
-_FIRST_WORD = re.compile(r"[^\W\d_]+|\?")  # This matches a run of letters, or a question mark.
+_LETTER = r"[^\W\d_]"  # This matches a letter of any alphabet.
+_FIRST_WORD = re.compile(rf"{_LETTER}+|\?")
 
 # These are the same keys of a keyboard, in the English layout and in the Russian one.
 _ENGLISH_KEYS, _RUSSIAN_KEYS = (
@@ -51,6 +56,8 @@ _INTO_LAYOUT = {
 _AND_BANK = re.compile(r"((and|и) )?(bank|записать)")
 _AND_ROLL = re.compile(r"((and|и) )?(roll|бросить)( (?P<left>\d)( (dic?e|кубик\w*))?)?")
 _DICE, _POINTS = re.compile(r"dic?e|кубик\w*"), re.compile(r"points?|очк\w+")
+# A whole turn's total is typed as "+45", "45" or "45 points".
+_TOTAL = re.compile(rf"\+?\s*(?P<points>[0-9]{{1,9}})(\s+({_POINTS.pattern}))?")
 
 
 def retyped(text: str, lang: str) -> str:
@@ -68,8 +75,8 @@ def split(line: str, lang: str | None = None) -> tuple[str, str]:
     so it is converted only into the layout of `lang`, the language of the screen.
     """
     text = line.strip().lstrip("\ufeff").lower()
-    if total := re.fullmatch(r"\+\s*(?P<points>[0-9]{1,9})(\s+(points?|очк\w+))?", text):
-        return "total", total["points"]
+    if text.startswith("+") and read_total(text) is not None:
+        return "total", text
     for layout in (None, *LANGUAGES):  # None stands for the line as it was typed.
         typed = retyped(text, layout) if layout else text
         typed = re.sub(r"^(new|новая)\s+(game|игра)$", r"\1", typed)  # "new game" means "new".
@@ -81,6 +88,12 @@ def split(line: str, lang: str | None = None) -> tuple[str, str]:
         if len(word[0]) > 1 or (layout in (None, lang) and not more_letters_follow):
             return _COMMANDS[word[0]], rest.strip()
     return "", text
+
+
+def read_total(text: str) -> int | None:
+    """Return the points of a whole turn's total, or None if the text is no total."""
+    found = _TOTAL.fullmatch(text)
+    return int(found["points"]) if found else None
 
 
 def near_misses(line: str) -> Iterator[str]:
@@ -104,20 +117,20 @@ def menu(game: Game) -> dict[str, Move]:
     moves, roll = list(game.legal_moves()), tuple(sorted(game.position.roll))
     if len(moves) == 1:  # No other move could be meant.
         return {"1": moves[0]}
+    # This holds the sorted digits of each keep, such as "1", "5" and "15".
     scoring = {"".join(map(str, keep.faces)) for keep in keeps(game.rules.scoring, roll)}
     free_numbers = (n for n in itertools.count(1) if "".join(sorted(str(n))) not in scoring)
     rolling = [move for move in moves if not move.bank]
-    if rolling and "1" not in scoring:
+    if rolling and "1" not in scoring:  # Number 1 is free, so a move that rolls on gets it.
         moves.remove(rolling[0])
         moves.insert(0, rolling[0])
-
-    def number(move: Move) -> int:
-        """Return a single kept die's face if it fits the list, or else the next free number."""
-        face, *more = move.keep
-        return next(free_numbers) if more or move.bank or face > len(moves) else face
-
-    numbered = {number(move): move for move in moves}
-    return {str(place): numbered[place] for place in sorted(numbered)}
+    numbered = {}
+    for move in moves:
+        keeps_one_die = len(move.keep) == 1 and not move.bank
+        # The keep of a single 5 is number 5 only if the list is that long.
+        has_own_number = keeps_one_die and move.keep[0] <= len(moves)
+        numbered[move.keep[0] if has_own_number else next(free_numbers)] = move
+    return {str(number): numbered[number] for number in sorted(numbered)}
 
 
 def read_move(game: Game, command: str, rest: str) -> Move:
@@ -129,24 +142,24 @@ def read_move(game: Game, command: str, rest: str) -> Move:
     if not command and rest in (numbered := menu(game)):
         return numbered[rest]
     if command not in ("", "keep", "bank"):
-        raise InvalidInputError(Message("puzzled"))
+        raise InvalidInputError(Message("not_understood"))
     if move := _moves_by_printed_text(game).get((command, _without_punctuation(rest))):
         return move
     # The numbers run up to the first letter, and the `tail` is the words after them.
-    numbers = re.split(r"[^\W\d_]", rest)[0]
+    numbers = re.split(_LETTER, rest)[0]
     numbers, tail = numbers.strip(" ,"), _without_punctuation(rest[len(numbers) :])
-    if command == "bank" and (not tail or _POINTS.fullmatch(tail)):
-        return _read_bank(game, numbers, are_points=bool(tail))
     if command == "bank":
-        raise InvalidInputError(Message("puzzled"))
+        if tail and not _POINTS.fullmatch(tail):
+            raise InvalidInputError(Message("not_understood"))
+        return _read_bank(game, numbers, are_points=bool(tail))
     if _AND_BANK.fullmatch(tail):
         return game.check(f"bank {numbers}")
-    if _DICE.fullmatch(tail) and numbers.isdecimal():
+    if _DICE.fullmatch(tail) and numbers.isdecimal():  # The line was like "roll 4 dice".
         return _read_keep(game, faces="", left=int(numbers[:9]))  # Nine digits are plenty.
     if roll := _AND_ROLL.fullmatch(tail):
         return _read_keep(game, numbers, int(roll["left"] or 0))
     if tail not in ("", "on"):  # The command "roll on" leaves the tail "on".
-        raise InvalidInputError(Message("puzzled"))
+        raise InvalidInputError(Message("not_understood"))
     return _read_keep(game, numbers, left=0)
 
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import copy
-import itertools
 import textwrap
 from collections.abc import Sequence
 
@@ -25,11 +24,11 @@ _EFFECT_STYLE = "bold magenta"
 _EXAMPLE_ROLL = (1, 5, 2, 3, 3, 4)
 _EXAMPLE_TOTALS = (45, 50, 100)
 # The help has a line on each of these topics, in this order.
-_HELP = (
+_HELP_TOPICS = (
     *("faces", "total", "bust", "number", "dice", "roll", "bank", "enter", "hint", "undo"),
     *("redo", "sheet", "fix", "set", "rules", "new", "settings", "quit"),
 )
-_REAL_DICE_HELP = ("faces", "total", "bust", "fix")  # These apply only to real dice.
+_REAL_DICE_TOPICS = ("faces", "total", "bust", "fix")  # These apply only to real dice.
 
 
 def show_roll(screen: Screen, game: Game) -> None:
@@ -81,12 +80,13 @@ class GameDisplay:
             # Say which bot plays a seat only if the seat's name does not already show it.
             if player.bot and not name.startswith(bot := say.bot(player.bot)):
                 screen.show(say("is_bot", name=name, bot=bot))
-        if record.real_dice and not all(self.session.bots):
+        has_people = not all(self.session.bots)
+        if has_people and record.real_dice:
             if total := example_total(self.game):
                 roll = write_dice(_EXAMPLE_ROLL[: record.rules.dice])
                 screen.show(say("help.real", roll=roll, total=total), "dim")
             screen.show(say("help.short.real"), "dim")
-        elif not all(self.session.bots):
+        elif has_people:
             screen.show(say("help.short"), "dim")
         self._show_position()
 
@@ -124,10 +124,14 @@ class GameDisplay:
         """Show a bot's whole turn on one line once it ends. This is for three or more players."""
         if not sheet.ends_turn(event):
             return
-        turn = itertools.takewhile(lambda e: e.player == event.player, reversed(self.game.history))
-        rolls = [f"[{write_dice(e.roll)}]" for e in turn if e.roll and e.move is None]
+        rolls: list[str] = []
+        for earlier in reversed(self.game.history):
+            if earlier.player != event.player:
+                break
+            if earlier.roll and earlier.move is None:
+                rolls.insert(0, f"[{write_dice(earlier.roll)}]")
         outcome, *effects = self.say.event(self.game.rules, event, self.names)
-        self.screen.show_with_notes(outcome, _STYLES.get(event.outcome, ""), rolls[::-1])
+        self.screen.show_with_notes(outcome, _STYLES.get(event.outcome, ""), rolls)
         if effects:
             self.screen.show(_indented(" ".join(effects), "  "), _EFFECT_STYLE)
         self.screen.pause()
@@ -150,6 +154,7 @@ class GameDisplay:
         self._reported_save_error = save_error
 
     def _show_position(self) -> None:
+        """Show the scores and any waiting roll anew, as after a change other than a move."""
         if not self.game.over:
             self._show_turn_heading()
             self.roll()
@@ -184,8 +189,8 @@ class GameDisplay:
         """Show the message `key` about an undo or a redo. A person typed the first of `events`."""
         self._report_save_error()
         first, say = events[0], self.say
-        seat = first.effects[0].player if first.outcome == "set" else first.player
-        sentences = [say(key, name=self.names[seat], entry=say.entry(self.game.rules, first))]
+        name = self.names[sheet.seat_of(first)]
+        sentences = [say(key, name=name, entry=say.entry(self.game.rules, first))]
         if not key.endswith(".fix") and any(self.session.bots[e.player] for e in events[1:]):
             sentences.append(say("undone.bots"))
         self.screen.show(" ".join(sentences))
@@ -214,8 +219,8 @@ class GameDisplay:
         self.screen.show(self.session.why(self.say), "cyan")
 
     def help(self) -> None:
-        has_real_dice = self.session.record.real_dice
-        topics = [topic for topic in _HELP if has_real_dice or topic not in _REAL_DICE_HELP]
+        left_out = () if self.session.record.real_dice else _REAL_DICE_TOPICS
+        topics = [topic for topic in _HELP_TOPICS if topic not in left_out]
         rows = [self.say(f"help.{topic}").split("|") for topic in topics]
         self.screen.page(columns(rows, "<<").splitlines())
 

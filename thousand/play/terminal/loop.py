@@ -1,4 +1,8 @@
-"""Playing one game after another in a terminal."""
+"""Playing one game after another in a terminal.
+
+`Terminal` asks the questions before and after each game. During a game it lets the `Session` make
+every step that needs no person, shows it through `GameDisplay`, and hands typed lines to `Actions`.
+"""
 
 import contextlib
 import re
@@ -8,12 +12,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn, TypedDict
 
-from thousand.core.dice import MAX_SEED
 from thousand.core.records import Record
 from thousand.errors import InvalidInputError
-from thousand.language.message import Message, message_of
-from thousand.play import opening, saves
-from thousand.play.session import Session, own_bots
+from thousand.play import launch, saves
+from thousand.play.session import Session, next_seed, own_bots
 from thousand.play.settings import Settings
 from thousand.play.terminal import menus
 from thousand.play.terminal.actions import Actions
@@ -69,33 +71,31 @@ class Terminal:
                 if not (resumed or self._save):
                     resumed = self._offer_unfinished(bots, matches_flags)
                 if resumed:
-                    self.session = resumed
-                    resumed.choose_help(*self._advice_and_tutor(resumed.record))
+                    self._take_up(resumed)
                 while self._play():
                     self._say_where_saved()
-                    # The mask wraps the largest seed round to 0.
-                    self._seed = (self._seed + 1) & MAX_SEED
+                    self._seed = next_seed(self._seed)
                     self.session = self._new_session()
         finally:
             self._say_where_saved()
 
-    def _advice_and_tutor(self, source: Record | Settings) -> tuple[bool, float | None]:
-        """Return `advice` and `tutor` of a record or the settings, overridden by the flags."""
-        flags = self._help_flags
-        return flags.get("advice", source.advice), flags.get("tutor", source.tutor)
-
     def _new_session(self) -> Session:
-        self.settings.advice, self.settings.tutor = self._advice_and_tutor(self.settings)
-        return Session.new(self.settings, self.say, self._seed, self._save)
+        session = Session.new(self.settings, self.say, self._seed, self._save)
+        session.choose_help(**self._help_flags)
+        return session
+
+    def _take_up(self, resumed: Session) -> None:
+        """Go on with a saved game. Its advice and tutor hold from now on, unless flags set them."""
+        saved_help = HelpFlags(advice=resumed.record.advice, tutor=resumed.record.tutor)
+        self.session, self._help_flags = resumed, saved_help | self._help_flags
+        resumed.choose_help(**self._help_flags)
 
     def _offer_unfinished(
         self, bots: Sequence[str], matches_flags: MatchesFlags | None
     ) -> Session | None:
         """Offer to resume the last unfinished game. Return its session if the person agrees."""
         screen, say = self.screen, self.say
-        found = saves.unfinished(
-            lambda error: screen.warn(Message("skipped", cause=message_of(error)))
-        )
+        found = saves.unfinished(screen.warn)
         if not found:
             return None
         record = found.record
@@ -111,7 +111,7 @@ class Terminal:
             else:
                 # A game that differs from the flags must not override them for the next game.
                 if is_asked_for:
-                    opening.copy_into_settings(self.settings, session, given)
+                    launch.copy_into_settings(self.settings, session, given)
                 return session
         self._say_how_to_resume(record, found.path)
         return None
@@ -189,10 +189,11 @@ class Terminal:
         flags = [word for bot in own_bots(record) for word in ("--bot", bot)]
         self._show_command("saved", "play", *flags, "--resume", path)
 
-    def _show_command(self, heading: str, command: str, *words: object) -> None:
+    def _show_command(self, key: str, command: str, *words: object) -> None:
+        """Show the message `key`, and under it a command that will answer in this language."""
         if self.say.lang != locale_language():
             words = "--lang", self.say.lang, *words
-        self.screen.show(self.say(heading))
+        self.screen.show(self.say(key))
         self.screen.show(printable(f"  {shell_command(command, *words)}"), wrap=False)
 
 

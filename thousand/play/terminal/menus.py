@@ -20,7 +20,7 @@ from thousand.play.terminal import commands
 from thousand.play.terminal.screen import Screen
 from thousand.roster.loading import strategy
 from thousand.system.text import WIDTH, columns, printable
-from thousand.text.rules import about, label
+from thousand.text.rules import about, applies, label
 from thousand.text.words import Words
 
 _CELL_WIDTH = (WIDTH - 3) // 2  # The rows stand in two columns.
@@ -99,7 +99,7 @@ def _describe(say: Words, settings: Settings, row: str) -> tuple[str, str]:
         case ["rule_set"]:
             source = settings.rules_file or say(f"rule_set.{settings.rule_set}")
             return say("settings.rule_set"), printable(Path(source).name)
-    if not house_rules.applies(rules, row):
+    if not applies(rules, row):
         value = "-"
     elif row in NUMBERS:
         value = house_rules.as_text(rules, row) or say("off")
@@ -125,7 +125,7 @@ def _read_row(settings: Settings, answer: str) -> tuple[str, str]:
     for name in sorted(names, key=len, reverse=True):
         if found := re.fullmatch(rf"{re.escape(name)}(?:[\s:=)]+(.*))?", answer, re.IGNORECASE):
             return names[name], found[1] or ""
-    raise InvalidInputError(Message("settings.puzzled", last=len(rows)))
+    raise InvalidInputError(Message("settings.no_such_row", last=len(rows)))
 
 
 def _read_change(screen: Screen, settings: Settings, row: str, value: str) -> Change | None:

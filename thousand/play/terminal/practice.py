@@ -11,7 +11,7 @@ from thousand.play.practice import Answers, Exercise
 from thousand.play.terminal import commands
 from thousand.play.terminal.display import show_roll
 from thousand.play.terminal.screen import Leave, Screen
-from thousand.solving.coach import advice_at
+from thousand.solving.coach import advice_at, loss_of
 from thousand.solving.solution import solve
 from thousand.text import advice
 
@@ -49,7 +49,7 @@ def _ask_and_grade(screen: Screen, exercise: Exercise) -> bool:
     screen.show(advice.scores_sentence(say, rules, now))
     show_roll(screen, game)
     move, moves = _read_answer(screen, game), advice_at(solution, now)
-    loss = next(each.loss for each in moves if each == move)
+    loss = loss_of(moves, move)
     if right := loss < _CLOSE_ENOUGH:
         screen.show(say("practice.right"), "green")
     else:

@@ -1,10 +1,10 @@
-"""The terminal itself: writing, drawing dice, and reading lines."""
+"""`Screen`, which writes text, draws dice and reads lines. It holds no game."""
 
 import locale
 import sys
 import time
 from collections.abc import Collection, Sequence
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -12,7 +12,7 @@ from rich.text import Text
 
 from thousand.core.scoring import Faces
 from thousand.language.message import translated
-from thousand.play.pips import PIPS
+from thousand.play import PIPS
 from thousand.play.terminal import commands
 from thousand.system.text import WIDTH, can_print, printable
 from thousand.text.words import Words
@@ -25,18 +25,30 @@ class Leave(Exception):  # noqa: N818
     """The person has quit, or the input has ended."""
 
 
+class _Strokes(NamedTuple):
+    """The characters with which dice and lines are drawn."""
+
+    top_left: str
+    top_right: str
+    bottom_left: str
+    bottom_right: str
+    across: str
+    side: str
+    pip: str
+
+
 class Screen:
     """The terminal. `pause` is the wait after each step of a bot, in seconds."""
 
     def __init__(self, say: Words, pause: float) -> None:
-        self.say, self.idle_lines = say, 0
+        self.say = say
+        self.idle_lines = 0  # This many lines have been read since the last roll or move.
         self._typed_ahead: str | None = None  # This is a line that was typed at the pager's prompt.
         self._console = Console(markup=False, highlight=False, emoji=False)
         self._pause = pause if pause > 0 and sys.stdout.isatty() else 0.0
         # In the C locale Python writes UTF-8, whatever the terminal can show.
         is_ascii = locale.getencoding().lower() in ("ansi_x3.4-1968", "us-ascii", "ascii")
-        # These are a die's four corners, its horizontal and vertical edges, and a pip.
-        self._strokes = "╭╮╰╯─│●" if can_print("╭●") and not is_ascii else "++++-|o"
+        self._strokes = _Strokes(*("╭╮╰╯─│●" if can_print("╭●") and not is_ascii else "++++-|o"))
         # The Russian console of Windows, cp866, has no such quotation marks or dash.
         self._replacements = {} if can_print("«—»") else str.maketrans("«»—", '""-')
 
@@ -46,9 +58,9 @@ class Screen:
     def show_with_notes(self, text: str, style: str, notes: Sequence[str]) -> None:
         """Show a text, and after it as many of the last notes as fit on the line."""
         # Each shorter tail drops one more note from the front, and shows "..." in its place.
-        tails = (" ".join(["...", *notes[start:]]) for start in range(1, len(notes)))
+        tails = [notes, *(["...", *notes[start:]] for start in range(1, len(notes)))]
         room = self._console.width - cell_len(text) - len("  ")
-        tail = next((tail for tail in (" ".join(notes), *tails) if len(tail) < room), "")
+        tail = next((joined for joined in map(" ".join, tails) if len(joined) < room), "")
         self._console.print(
             Text.assemble((text.translate(self._replacements), style), (f"  {tail}", "dim"))
         )
@@ -77,7 +89,7 @@ class Screen:
     def rule(self, title: str) -> None:
         """Draw a horizontal line with a title in it."""
         self.show()
-        *_, across, _side, _pip = list(self._strokes)
+        across = self._strokes.across
         line = Text(f"{across * 2} {title} ", "bold")
         line.append(across * (min(self._console.width, WIDTH) - line.cell_len - 1))
         self._console.print(line)
@@ -87,7 +99,7 @@ class Screen:
 
     def draw(self, roll: Faces, scoring: Collection[int]) -> None:
         """Draw large dice, with the faces that score in colour."""
-        top_left, top_right, bottom_left, bottom_right, across, side, pip = list(self._strokes)
+        top_left, top_right, bottom_left, bottom_right, across, side, pip = self._strokes
         lines = [Text() for _ in range(5)]  # A die has two edges and three rows of pips.
         for face in roll:
             marks = [pip if place in PIPS[face] else " " for place in range(9)]
@@ -116,6 +128,7 @@ class Screen:
         return commands.split(line) == ("quit", "")
 
     def _read_line(self, prompt: str) -> str:
+        """Show the prompt and return the answer. Raise `Leave` at the end of the input."""
         self._console.print(
             Text(prompt.translate(self._replacements), "bold"), end="", soft_wrap=True
         )
@@ -133,7 +146,7 @@ class Screen:
         """Read up to `MAX_LINE` characters of a line. Return "" at the end of the input."""
         self.idle_lines += 1
         if self.idle_lines > MAX_IDLE_LINES:
-            self.show(self.say("flood"), "yellow")
+            self.show(self.say("too_much_input"), "yellow")
             raise Leave
         try:
             return sys.stdin.readline(MAX_LINE) if sys.stdin else ""

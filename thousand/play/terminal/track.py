@@ -11,7 +11,6 @@ from collections.abc import Sequence
 
 from thousand.core.positions import Position
 from thousand.core.rules import Rules
-from thousand.language.message import Message
 from thousand.system.text import columns, grid, shortened
 from thousand.text import effects
 from thousand.text.words import Words
@@ -40,38 +39,28 @@ def scoreboard(
 
     With tracks, only the line of the player to move is bright.
     """
-    rows = [
-        [name, str(standing.score), ", ".join(say.each(effects.counters(rules, standing)))]
-        for name, standing in zip(row_names(names), position.standings, strict=True)
-    ]
-    if _has_tracks(rules, len(names)):
-        tracks = (draw(rules, score) for score in position.scores)
-        rows = [
-            [name, score, track, counters]
-            for (name, score, counters), track in zip(rows, tracks, strict=True)
-        ]
+    has_tracks = _has_tracks(rules, len(names))
+    if not has_tracks and len(names) == 2:  # The turn's heading already has both scores.
+        return []
+    rows = []
+    for name, standing in zip(row_names(names), position.standings, strict=True):
+        row, counters = [name, str(standing.score)], effects.counters(rules, standing)
+        if has_tracks:
+            row.append(draw(rules, standing.score))
+        else:
+            counters = list(filter(effects.is_worth_showing, counters))
+        rows.append([*row, ", ".join(say.each(counters))])
+    if has_tracks:
         lines = columns(rows, "<><<", gap=1).splitlines()
         return [(line, seat == position.to_move) for seat, line in enumerate(lines)]
-    if len(names) == 2:  # The turn's heading already has both scores.
-        return []
-    for row, standing in zip(rows, position.standings, strict=True):
-        counters = effects.counters(rules, standing)
-        row[-1] = ", ".join(say.each(each for each in counters if _is_worth_showing(each)))
-    return [(line, True) for line in grid(columns(rows, "<><", gap=1).splitlines()).splitlines()]
-
-
-def _is_worth_showing(counter: Message) -> bool:
-    """Return False for a count of zero. Zero tries are shown, as they mean "on the barrel"."""
-    return counter.facts.get("count") != 0 or counter.key == "count.tries"
+    cells = columns(rows, "<><", gap=1).splitlines()
+    return [(line, True) for line in grid(cells).splitlines()]
 
 
 def _has_tracks(rules: Rules, seats: int) -> bool:
-    has_something_to_show = effects.landmarks(rules) or rules.bolt_fine
-    return (
-        bool(has_something_to_show)
-        and seats <= _MOST_TRACKS
-        and len(_stretches(rules)) <= _TRACK_WIDTH
-    )
+    has_something_to_show = bool(effects.landmarks(rules) or rules.bolt_fine)
+    fits = seats <= _MOST_TRACKS and len(_stretches(rules)) <= _TRACK_WIDTH
+    return has_something_to_show and fits
 
 
 def draw(rules: Rules, score: int) -> str:

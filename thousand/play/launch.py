@@ -9,7 +9,7 @@ from thousand.errors import InvalidInputError, warn
 from thousand.language.message import Message, message_of
 from thousand.play.saves import is_free
 from thousand.play.session import Session
-from thousand.play.settings import DEFAULT_BOT, Settings, is_built_in
+from thousand.play.settings import DEFAULT_BOT, Settings, safe_bot
 from thousand.roster.loading import StrategyLike
 from thousand.storage.files import FilePath, check_writable
 
@@ -27,17 +27,21 @@ def settings_with(
     bots: Sequence[StrategyLike] | None,
     names: Sequence[str],
     first: str | None,
-    seats: int | None = None,
+    seats: int | None,
+    people_only: bool,
 ) -> Settings:
     """Return the stored settings, overridden by these choices.
 
-    The `names` fill the seats from the first, and the `bots` take the last ones. An empty list of
-    bots seats only people, and None leaves the choice to the settings.
+    The `names` fill the seats from the first, and the `bots` take the last ones. If `bots` is None,
+    the stored bots stay, unless `people_only` is set.
     """
+    if people_only and bots:
+        raise InvalidInputError(Message("play.no_seat"))
+    bots = [] if people_only else bots
     settings = _stored_settings()
     needed = max(len(names), len(bots or ()))
     if seats is None:
-        seats = max(needed, 2) if needed else settings.seats
+        seats = max(needed, 2) if needed or people_only else settings.seats
     seats = read_seats(seats)
     is_new_size = seats != settings.seats
     settings.set_seats(seats)
@@ -90,14 +94,7 @@ def copy_into_settings(settings: Settings, session: Session, bots: Sequence[Stra
     record, given = session.record, iter(bots)
     settings.play_by(record.rules)
     settings.real_dice, settings.scores = record.real_dice, ()
-    settings.advice, settings.tutor = record.advice, record.tutor
     settings.set_seats(len(record.players))
     for seat, player in enumerate(record.players):
         settings.rename(seat, "" if player.bot else player.name)
-        # A person's seat gets None. A bot's gets the next given strategy, or else a built-in one.
-        settings.set_bot(seat, player.bot and next(given, _built_in_or_default(player.bot)))
-
-
-def _built_in_or_default(bot: str) -> str:
-    """Return a built-in bot's name. Any other name in a record could be a file to execute."""
-    return bot if is_built_in(bot) else DEFAULT_BOT
+        settings.set_bot(seat, next(given, safe_bot(player.bot)) if player.bot else None)
