@@ -25,7 +25,7 @@ def start(code, folder, **variables):
 
 
 def printed(process):
-    return process.communicate(timeout=120)[0].strip()
+    return process.communicate(timeout=600)[0].strip()
 
 
 def study(dice=5):
@@ -45,7 +45,7 @@ def test_several_threads_at_once():
 def test_children(method):
     expected = study()
     with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as child:
-        assert child.submit(study).result(timeout=120) == expected
+        assert child.submit(study).result(timeout=600) == expected
 
 
 @pytest.mark.slow

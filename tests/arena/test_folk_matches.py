@@ -7,12 +7,10 @@ import pytest
 from hypothesis import given, settings
 
 import thousand as th
-from solvers.game import evaluate
 from tests.helpers.brute_force import small_rules
 from tests.helpers.games import SMALL_FOLK, asked_and_compiled, close
 from thousand.arena import lineups
 from thousand.roster.names import BUILT_IN
-from thousand.strategies import full
 
 
 def test_the_reference_match():
@@ -70,7 +68,7 @@ def test_a_start_is_the_solution_s_position():
 
 
 def test_a_large_game_is_sampled_unless_exact_is_asked_for(monkeypatch):
-    monkeypatch.setattr(evaluate, "QUICK_POSITIONS", 1000)
+    monkeypatch.setattr(lineups, "LARGE", 30)
     monkeypatch.setattr(lineups, "GAMES_IN_PLACE_OF_EXACT", 20_000)
     pair = "threshold:20", "threshold:40"
     sampled, exact = (th.match(*pair, SMALL_FOLK, seed=1, exact=asked) for asked in (False, True))
@@ -98,13 +96,14 @@ def test_exact_pairings_go_to_the_executor_only_where_scores_can_fall():
 
 
 def test_a_slow_table_is_made_only_when_exact_is_asked_for(monkeypatch):
-    monkeypatch.setattr(full, "QUICK_POSITIONS", 10)
+    monkeypatch.setattr(lineups, "LARGE", 3)
+    monkeypatch.setattr(lineups, "PYTHON_GAMES", 2)
     rules = th.Rules(dice=2, target=30, bolt_fine=5)
 
     def first(positions, moves):
         return moves[0]
 
-    assert not th.match(first, "easy", rules, games=1).exact
+    assert th.match(first, "easy", rules, seed=1).games == 2
     assert th.match(first, "easy", rules, exact=True).exact
 
 

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import thousand as th
-from solvers.game import evaluate
 from tests.helpers.games import SMALL_FOLK, close
+from thousand.arena import lineups
 
 SHORT = th.Rules(target=200, traps=[(80, 120)])
 
@@ -120,7 +120,7 @@ def test_exact_facts_agree_with_sampled_games(monkeypatch, rules, start):
     losers = games[["score_a", "score_b"]].min(axis=1)
     assert close((losers >= 100).mean(), exact.loser_score.loc[100:].sum(), count)
 
-    monkeypatch.setattr(evaluate, "is_quick", lambda board: False)
+    monkeypatch.setattr(lineups, "_is_large", lambda rules, pairs: True)
     sampled = th.game_facts(*players, rules, start=start, games=count, seed=1)
     assert (sampled.exact, sampled.mean_turns) == (False, pytest.approx(games.turns.mean()))
     assert abs(sampled.visits - exact.visits).to_numpy().max() < 0.02

@@ -11,7 +11,7 @@ from solvers.model import iteration_bytes
 from solvers.turn.forward import one_turn
 from thousand.arena import mistake_tables
 from thousand.arena.lineups import MAX_TURNS, check_room, read_settings
-from thousand.arena.runner import count_of
+from thousand.arena.runner import sampled_from
 from thousand.core.compiled import compile_rules
 from thousand.core.positions import Position, checked
 from thousand.core.rules import Rules, as_rules
@@ -146,7 +146,7 @@ def mistakes(
     count = settings.games or games
     found = mistake_tables.sample(own, strategy("optimal"), settings, count)
     table = _table(found, settings.rules, top, by, exact=False, games=count, seed=settings.seed)
-    return table.rename_axis(columns=f"sampled from {count_of(count)} with seed {settings.seed}")
+    return table.rename_axis(columns=sampled_from(count, settings.seed))
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

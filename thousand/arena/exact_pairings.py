@@ -1,12 +1,16 @@
-"""Every exact pairing of a field, each by the quickest way that holds for it.
+"""Every exact pairing of a tournament, each by the quickest way that holds for it.
 
-Where scores only rise, a pairing is quicker to play than to send, so it is played in this process.
-Where scores can fall, it goes to the executor, whose workers make the two tables for themselves.
+Where scores only rise, a player who ignores the opponent is a *racer*. All pairings of two racers
+come from one product of matrices, and a *bundle* of racers meets any other opponent in one pass.
+These pairings are quicker to play than to send, so they stay in this process.
+
+Where scores can fall, each pairing goes to the executor if there is one, and the worker makes the
+two tables for itself. Players, and the rows and columns of matrices, go by their *place* in the
+tournament.
 """
 
 import functools
 import hashlib
-import itertools
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
 
@@ -16,97 +20,95 @@ from solvers.game import bundles, evaluate
 from solvers.model import Flags, Floats, Scoreboard
 from solvers.native.vectors import LANES
 from solvers.turn.forward import Outcomes
-from thousand.arena.lineups import MatchSettings
 from thousand.core.compiled import compile_rules
+from thousand.core.rules import Rules
 from thousand.strategies.base import Bot
 from thousand.strategies.tabulating import exact_table
 from thousand.system import work
 from thousand.system.progress import progress
 
-# A *racer* ignores the opponent. With fewer racers than this, ordinary matches are quicker.
-_MIN_RACERS = 8
+_MIN_RACERS = 8  # With fewer racers than this, ordinary matches are quicker.
+
+_Pairing = tuple[list[int], int]  # This has the places of a bundle, and that of its opponent.
 
 
 def exact_pairings(
-    settings: MatchSettings,
+    rules: Rules,
     players: Mapping[int, Bot],
-    field: list[Outcomes | None],
+    outcomes: list[Outcomes | None],
     executor: Executor | None,
     workers: int,
 ) -> Floats:
     """Return a matrix of the row player's chance going first, with NaN where it must be sampled.
 
-    `players`, `field` and the matrix are all indexed by place in the tournament. `field` holds each
-    player's turn outcomes, or None if the player has no exact table.
+    `outcomes` says how each player's turns end, and has None for one with no exact table.
     """
-    # Players with identical outcomes are played only once: the first stands in for the others.
-    places: dict[object, int] = {}
-    stand_ins = [
-        places.setdefault(_digest(outcomes) if outcomes else place, place)
-        for place, outcomes in enumerate(field)
-    ]
-    exact = {place: outcomes for place in stand_ins if (outcomes := field[place])}
-    board, first = compile_rules(settings.rules).board, np.full((len(field), len(field)), np.nan)
-    executor, share_done = None if board.rising else executor, 0.0
+    board = compile_rules(rules).board
+    stand_ins = _stand_ins(outcomes)
+    distinct = {place: own for place in stand_ins if (own := outcomes[place])}
+    first = np.full((len(outcomes), len(outcomes)), np.nan)
+
+    racers = [place for place, own in distinct.items() if board.rising and own.ignore_opponent]
+    if len(racers) >= _MIN_RACERS:
+        first[np.ix_(racers, racers)] = _race(board, [distinct[a] for a in racers], workers)
+
+    def play_here(pairing: _Pairing) -> Floats:
+        bundle, b = pairing
+        own = [distinct[a] for a in bundle]
+        return bundles.matches(board, own, distinct[b], work.unless_abandoned)
+
+    others = [place for place in distinct if place not in racers]
+    pairings = list(_pairings(racers, others, unknown=np.isnan(first)))
     with progress("Playing") as report:
-
-        def waiting() -> None:
-            report(share_done)
-
-        def task(rows: list[int], b: int) -> work.Task[Floats]:
-            if executor:
-                return functools.partial(_on_worker, players[rows[0]], players[b], settings)
-            bundle = [exact[a] for a in rows]
-            return functools.partial(
-                bundles.matches, board, bundle, exact[b], work.unless_abandoned
-            )
-
-        racers = [place for place, outcomes in exact.items() if outcomes.ignore_opponent]
-        if board.rising and len(racers) >= _MIN_RACERS:
-            tasks = (functools.partial(evaluate.race, board, exact[place]) for place in racers)
-            raced = []
-            for race in work.results(tasks, None, workers, waiting):
-                raced.append(race)
-                share_done = len(raced) / len(racers) / 2  # Races fill half of the progress bar.
-            # A race is not `sure` if too many of its games were cut off. That pairing stays NaN,
-            # and is played as an ordinary match below.
-            chances, sure = evaluate.races(np.array(raced))
-            first[np.ix_(racers, racers)] = np.where(sure, chances, np.nan)
-
-        pairings, share_after_races = (
-            list(_pairings_in_bundles(board, exact, np.isnan(first))),
-            share_done,
-        )
-        results = work.results(itertools.starmap(task, pairings), executor, workers, waiting)
-        for done, ((rows, b), chances) in enumerate(zip(pairings, results, strict=True), 1):
-            # Columns 0 and 1 hold each row player's chance going first and going second.
-            first[b, rows] = 1 - chances[:, 1]
-            first[rows, b] = chances[:, 0]
-            share_done = share_after_races + (1 - share_after_races) * done / len(pairings)
+        if executor and not board.rising:  # With no racers, each bundle is of one player.
+            pairs = [(players[a], players[b]) for (a,), b in pairings]
+            play_there = functools.partial(_play_on_worker, rules)
+            results = work.run_each(play_there, pairs, executor, report=report)
+        else:
+            results = work.run_each(play_here, pairings, workers=workers, report=report)
+        for (bundle, b), chances in zip(pairings, results, strict=True):
+            going_first, going_second = chances.T
+            first[b, bundle] = 1 - going_second
+            first[bundle, b] = going_first
     return first[np.ix_(stand_ins, stand_ins)]
 
 
-def _on_worker(a: Bot, b: Bot, settings: MatchSettings) -> Floats:
-    own, other = (exact_table(player, settings.rules).outcomes for player in (a, b))
-    return bundles.matches(compile_rules(settings.rules).board, [own], other)
+def _stand_ins(outcomes: list[Outcomes | None]) -> list[int]:
+    """Return for each place the first that has the same outcomes, and so can play for them both."""
+    first_with: dict[bytes, int] = {}
+    return [
+        first_with.setdefault(_digest(own), place) if own else place
+        for place, own in enumerate(outcomes)
+    ]
 
 
 def _digest(outcomes: Outcomes) -> bytes:
     return b"".join(hashlib.sha256(array.data).digest() for array in outcomes)
 
 
-def _pairings_in_bundles(
-    board: Scoreboard, exact: dict[int, Outcomes], unknown: Flags
-) -> Iterator[tuple[list[int], int]]:
-    """Yield each unknown pairing once, as a bundle of players and their common opponent.
+def _race(board: Scoreboard, racers: list[Outcomes], workers: int) -> Floats:
+    """Return each racer's chance going first against each, or NaN if their games last too long."""
+    race_alone = functools.partial(evaluate.race, board)
+    with progress("Playing") as report:
+        alone = list(work.run_each(race_alone, racers, workers=workers, report=report))
+    chances, is_sure = evaluate.races(np.array(alone))
+    return np.where(is_sure, chances, np.nan)
 
-    Where scores only rise, up to `LANES` players who ignore the opponent share a bundle. Any other
-    player is alone in one.
+
+def _pairings(racers: list[int], others: list[int], unknown: Flags) -> Iterator[_Pairing]:
+    """Yield each `unknown` pairing once: a player meets itself, and those listed before it.
+
+    Up to `LANES` racers share a bundle. Any other player is alone in one.
     """
-    # Players who ignore the opponent come first, so `blind` is always a prefix of `rows`.
-    order = sorted(exact, key=lambda place: not exact[place].ignore_opponent)
-    for count, b in enumerate(order, 1):
-        rows = [a for a in order[:count] if unknown[a, b]]
-        blind = [a for a in rows if board.rising and exact[a].ignore_opponent]
-        yield from ((blind[n : n + LANES], b) for n in range(0, len(blind), LANES))
-        yield from (([a], b) for a in rows[len(blind) :])
+    for count, b in enumerate(racers + others, 1):
+        earlier_racers = [a for a in racers[:count] if unknown[a, b]]
+        for start in range(0, len(earlier_racers), LANES):
+            yield earlier_racers[start : start + LANES], b
+    for count, b in enumerate(others, 1):
+        for a in others[:count]:
+            yield [a], b
+
+
+def _play_on_worker(rules: Rules, pair: tuple[Bot, Bot]) -> Floats:
+    own, other = (exact_table(player, rules).outcomes for player in pair)
+    return bundles.matches(compile_rules(rules).board, [own], other)

@@ -10,7 +10,7 @@ import numpy as np
 from solvers.game import group_race
 from solvers.model import Floats
 from thousand.arena.lineups import Lineup, line_up, read_settings
-from thousand.arena.runner import count_of, sample, warn_if_unfinished
+from thousand.arena.runner import sample, sampled_from, warn_if_unfinished
 from thousand.core.compiled import compile_rules
 from thousand.core.positions import read_seats
 from thousand.core.rules import Rules
@@ -21,6 +21,8 @@ from thousand.strategies.base import name_of
 from thousand.system import work
 from thousand.system.text import columns
 from thousand.system.threads import worker_count
+
+_ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th")
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -42,16 +44,16 @@ class GroupMatch:
     seed: int | None = None
 
     def __str__(self) -> str:
-        ordinals = ["1st", "2nd", "3rd", *(f"{seat}th" for seat in range(4, len(self.names) + 1))]
-        rows = [["Strategy", "Wins", *(f"As {ordinal}" for ordinal in ordinals[: len(self.names)])]]
+        ordinals = _ORDINALS[: len(self.names)]
+        rows = [["Strategy", "Wins", *(f"As {ordinal}" for ordinal in ordinals)]]
         for name, overall, by_seat in zip(self.names, self.overall, self.by_seat, strict=True):
             rows.append([name, *map(_percent, (overall, *by_seat))])
         how = "exact"
-        if self.ci95:
-            how = f"sampled from {count_of(self.games or 0)} with seed {self.seed}"
+        if self.games and self.ci95:
+            how = sampled_from(self.games, self.seed)
             intervals = (f"{low:.2%} to {high:.2%}" for low, high in self.ci95)
             for row, interval in zip(rows, ["95% interval", *intervals], strict=True):
-                row.insert(2, interval)
+                row.insert(2, interval)  # This column comes after the wins.
         alignments = "<" + ">" * (len(rows[0]) - 1)
         table = columns(rows, alignments)
         return f"Shares of the wins at a table of {len(self.names)} ({how})\n{table}"
@@ -84,7 +86,7 @@ def group_match(
     seats = read_seats(len(given))
     settings = read_settings(rules, games, seed, start, always_sample=True, seats=seats)
     lineup = line_up([strategy(source) for source in given], settings)
-    names, places = tuple(map(name_of, lineup.players)), range(seats)
+    names, players = tuple(map(name_of, lineup.players)), range(seats)
     if lineup.is_race and (chances := _race(lineup)) is not None:
         overall = tuple(chances.mean(axis=1).tolist())
         return GroupMatch(
@@ -92,13 +94,14 @@ def group_match(
         )
     played = sample(lineup, worker_count(None), executor)
     warn_if_unfinished(played.unfinished)
+    shares = np.array([[played.share(player, began) for began in players] for player in players])
     return GroupMatch(
         rules=settings.rules,
         names=names,
-        overall=tuple(played.share(player) for player in places),
-        by_seat=_by_seat(np.array([[played.share(p, began) for began in places] for p in places])),
+        overall=tuple(played.share(player) for player in players),
+        by_seat=_by_seat(shares),
         exact=False,
-        ci95=tuple(played.interval(player) for player in places),
+        ci95=tuple(played.interval(player) for player in players),
         games=played.games,
         unfinished=played.unfinished,
         seed=settings.seed,
@@ -106,10 +109,9 @@ def group_match(
 
 
 def _race(lineup: Lineup) -> Floats | None:
-    """Return the exact chances, by player and by who begins, of players who ignore each other."""
-    compiled = compile_rules(lineup.settings.rules)
-    start = [compiled.number[standing] for standing in lineup.settings.start]
-    return group_race.chances(compiled.board, [table.outcomes for table in lineup.tables], start)
+    """Return the exact chances by player and by who begins, or None if the race is too long."""
+    board = compile_rules(lineup.settings.rules).board
+    return group_race.chances(board, [table.outcomes for table in lineup.tables], lineup.start)
 
 
 def _by_seat(shares: Floats) -> tuple[tuple[float, ...], ...]:

@@ -1,8 +1,14 @@
 """The one place that decides how strategies meet: exactly, in compiled games, or in Python.
 
-Strategies that all have a table of moves are evaluated exactly, if the settings allow it, and
-otherwise play compiled games. If one of them has no table, they all play through `Game`. Among
-three or more, `optimal` has no table, but the simulator can work its moves out turn by turn.
+The decision has three steps.
+
+1. `read_settings` says whether the work tries for exact results. It does unless the game is large.
+2. `table_for` gives a player a table of all its moves, unless it has none or that is too slow.
+3. `Lineup` seats the players. If they all have tables, they are evaluated exactly where the
+   settings allow it, and otherwise play compiled games. If one has none, all play through `Game`.
+
+`line_up` takes the last two steps for one meeting. Tournaments and sweeps take them separately,
+because each of their tables serves many meetings.
 """
 
 import threading
@@ -19,17 +25,13 @@ from thousand.core.positions import Position, checked
 from thousand.core.rules import Rules, as_rules
 from thousand.core.standings import Score, Standings
 from thousand.errors import InvalidInputError, short_repr, switch, whole_number
+from thousand.solving.compute import LARGE
 from thousand.solving.values import Values
 from thousand.strategies.base import Bot, MoveTable
 from thousand.strategies.seat import separate_copies
 from thousand.strategies.simple import Random
 from thousand.strategies.solved import Solved, values_for
-from thousand.strategies.tabulating import (
-    exact_table,
-    table_bytes,
-    table_entries,
-    table_of,
-)
+from thousand.strategies.tabulating import exact_table, table_bytes, table_entries, table_of
 from thousand.system import memory
 from thousand.system.threads import holding
 
@@ -49,25 +51,25 @@ _PAIRING_BYTES = 1_500  # A sampled pairing's result and its place in a file tak
 
 
 class MatchSettings(NamedTuple):
-    """How the games of one piece of work are measured. `start` has a standing for each player."""
+    """How the games of one piece of work are measured."""
 
     rules: Rules
     seed: int
-    start: Standings
-    games: int | None = None
+    start: Standings  # There is a standing for each player.
+    games: int | None = None  # This is the number that the user asked for, if any.
     compiled_games: int = COMPILED_GAMES  # This is the default for `games` in compiled play.
     try_exact: bool = False
-    require_exact: bool = False
+    require_exact: bool = False  # If true, a player that can only be sampled is an error.
     max_turns: int = MAX_TURNS
-    per_game: bool = False
+    per_game: bool = False  # If true, a row is kept for each game.
 
-
-def is_small(rules: Rules) -> bool:
-    """Whether matches under these rules are exact by default."""
-    return evaluate.is_quick(compile_rules(rules).board)
+    def allows_exact(self, *players: Bot) -> bool:
+        """Return whether these players are evaluated exactly, provided that they have tables."""
+        return self.try_exact and all(player.is_exact for player in players)
 
 
 def turn_limit(max_turns: int) -> int:
+    """Check a user's `max_turns`."""
     return whole_number(max_turns, "max_turns", 1, 10**9)
 
 
@@ -81,7 +83,7 @@ def read_settings(
     always_sample: bool = False,
     seats: int = 2,
 ) -> MatchSettings:
-    """Check a user's arguments. The first five are those of `match`."""
+    """Check a user's arguments, of which the first five are those of `match`."""
     rules = as_rules(rules)
     games = None if games is None else whole_number(games, "games", 1, MAX_GAMES)
     start = (0,) * seats if start is None else start
@@ -93,17 +95,39 @@ def read_settings(
     settings = MatchSettings(rules, seed_or_new(seed), position.standings, games)
     if always_sample:
         return settings
-    if switch(exact, "exact") or is_small(rules):
-        return settings._replace(try_exact=True, require_exact=bool(exact))
-    return settings._replace(compiled_games=GAMES_IN_PLACE_OF_EXACT)
+    if switch(exact, "exact"):
+        return settings._replace(try_exact=True, require_exact=True)
+    if _is_large(rules, pairs=len(compile_rules(rules).standings) ** 2):
+        return settings._replace(compiled_games=GAMES_IN_PLACE_OF_EXACT)
+    return settings._replace(try_exact=True)
+
+
+def _is_large(rules: Rules, pairs: int) -> bool:
+    """Return whether work on so many pairs of standings is too slow to be done unasked."""
+    return pairs > LARGE**2 and not compile_rules(rules).board.rising
+
+
+def table_for(player: Bot, settings: MatchSettings, brief_audit: bool = False) -> MoveTable | None:
+    """Return a player's table, or None if it must be asked move by move."""
+    rules, seats = settings.rules, len(settings.start)
+    if settings.require_exact:
+        return exact_table(player, rules)
+    if player.is_full:  # It would be asked about every roll, at each pair that it tells apart.
+        groups = player.groups(rules)
+        if _is_large(rules, pairs=len(groups.movers) * len(groups.others)):
+            return None
+    with_outcomes = settings.allows_exact(player)
+    return table_of(
+        player, rules, with_outcomes=with_outcomes, seats=seats, brief_audit=brief_audit
+    )
 
 
 class Lineup:
     """The players of some games, in their order round the table, and the way in which they play.
 
-    Without a table for every player, the games are played in Python. `estimating` maps a seat to
-    the solver's values from which the simulator estimates that player's moves among three or more.
-    Such a seat's table is only a placeholder that allows every move.
+    Without a table for every player, the games are played in Python. Among three or more, `optimal`
+    has no true table, and the simulator works its moves out turn by turn. `estimating` maps such a
+    player's seat to the solver's values, and its entry in `tables` only allows every move.
     """
 
     def __init__(
@@ -113,30 +137,38 @@ class Lineup:
         tables: Sequence[MoveTable | None] = (),
         estimating: Mapping[int, Values] | None = None,
     ) -> None:
-        self.players, self.settings = separate_copies(players), settings
-        self.tables, self.estimating = [table for table in tables if table], estimating or {}
+        self.players = separate_copies(players)
+        self.settings = settings
+        self.tables = [table for table in tables if table]
+        self.estimating = estimating or {}
         self.is_compiled = len(self.tables) == len(players)
-        allows_exact = settings.try_exact and all(player.is_exact for player in players)
-        self.is_exact = self.is_compiled and allows_exact
-        usual_games = settings.compiled_games if self.is_compiled else PYTHON_GAMES
-        self.games = settings.games or usual_games
+        self.is_exact = self.is_compiled and settings.allows_exact(*players)
+        default_games = settings.compiled_games if self.is_compiled else PYTHON_GAMES
+        self.games = settings.games or default_games
         self._matchup: Matchup | None = None
-        self._laying_out = threading.Lock()
+        self._matchup_lock = threading.Lock()
+
+    @property
+    def start(self) -> list[int]:
+        """The numbers that the solver gives to the players' standings at the start."""
+        numbers = compile_rules(self.settings.rules).number
+        return [numbers[standing] for standing in self.settings.start]
 
     @property
     def is_race(self) -> bool:
         """Whether no score can fall and nobody looks at the others, so that each plays alone."""
         if not (self.is_compiled and compile_rules(self.settings.rules).board.rising):
             return False
+        if self.estimating or not all(player.is_exact for player in self.players):
+            return False
         # `plan_at` has a column for each opponent, so equal columns mean that they are ignored.
         plans = (table.policy.plan_at for table in self.tables)
-        are_deterministic = all(player.is_exact for player in self.players) and not self.estimating
-        return are_deterministic and all((plan_at == plan_at[:, :1]).all() for plan_at in plans)
+        return all((plan_at == plan_at[:, :1]).all() for plan_at in plans)
 
     @property
     def matchup(self) -> Matchup:
         """The tables in the simulator's form. They are large, so all threads share one copy."""
-        with holding(self._laying_out):
+        with holding(self._matchup_lock):
             if self._matchup is None:
                 policies = [table.policy for table in self.tables]
                 rolls = [table.classes.ordered_rolls() for table in self.tables]
@@ -145,7 +177,7 @@ class Lineup:
 
 
 def line_up(players: Sequence[Bot], settings: MatchSettings) -> Lineup:
-    """Make the tables that are worth making, and so decide how these players meet."""
+    """Make the tables that are worth making for one meeting of these players, and seat them."""
     for player in players:
         player.check(settings.rules)
     estimating = _estimating(players, settings.rules)
@@ -155,48 +187,37 @@ def line_up(players: Sequence[Bot], settings: MatchSettings) -> Lineup:
         check_room(players, settings.rules)
     elif not (_tables_are_worthwhile(tabled, settings) and _can_compile(settings, estimating)):
         return Lineup(players, settings)
-    # Users' strategies come first. If one of them has no table, the games are played in Python, so
-    # the built-in tables are skipped. Users' tables are still made, as that checks them.
-    tables: dict[int, MoveTable | None] = {}
-    for seat in sorted(range(len(players)), key=lambda seat: players[seat].is_built_in):
-        if all(tables.values()) or not players[seat].is_built_in:
-            tables[seat] = table_for(tabled[seat], settings)
-    return Lineup(players, settings, [tables[seat] for seat in sorted(tables)], estimating)
-
-
-def table_for(player: Bot, settings: MatchSettings, brief_audit: bool = False) -> MoveTable | None:
-    """A player's table, or None if it must be asked move by move."""
-    if settings.require_exact:
-        return exact_table(player, settings.rules)
-    return table_of(
-        player,
-        settings.rules,
-        with_outcomes=settings.try_exact and player.is_exact,
-        seats=len(settings.start),
-        brief_audit=brief_audit,
-    )
+    # Users' tables come first. If one is missing, the built-in ones would go unused.
+    own = {
+        seat: table_for(tabled[seat], settings)
+        for seat, player in enumerate(players)
+        if not player.is_built_in
+    }
+    if not all(own.values()):
+        return Lineup(players, settings)
+    tables = [own.get(seat) or table_for(player, settings) for seat, player in enumerate(tabled)]
+    return Lineup(players, settings, tables, estimating)
 
 
 def _estimating(players: Sequence[Bot], rules: Rules) -> dict[int, Values]:
-    """By seat, the values of the solved players who weigh two or more opponents."""
+    """Return, by seat, the values of the solved players who weigh two or more opponents."""
+    if len(players) == 2:
+        return {}
     return {
         seat: values_for(player, rules)
         for seat, player in enumerate(players)
-        if len(players) > 2
-        and isinstance(player, Solved)
-        and player.view(rules).opponent != "nothing"
+        if isinstance(player, Solved) and player.view(rules).opponent != "nothing"
     }
 
 
 def _can_compile(settings: MatchSettings, estimating: Mapping[int, Values]) -> bool:
-    """Whether the simulator can play these games.
-
-    All the seats that estimate must share one table of chances, solved for these rules. Among three
-    or more, the simulator also cannot detect a draw if there are dead ends and scores can fall.
-    """
-    compiled, values = compile_rules(settings.rules), list(estimating.values())
+    """Return whether the simulator can play these games."""
+    compiled = compile_rules(settings.rules)
+    # Among three or more, it cannot detect a draw if there are dead ends and scores can fall.
     if len(settings.start) > 2 and compiled.has_dead_ends and not compiled.board.rising:
         return False
+    # All the seats that estimate must share one table of chances, solved for these rules.
+    values = list(estimating.values())
     return all(
         own.rules == settings.rules
         and np.array_equal(own.valuation.after, values[0].valuation.after)
@@ -205,34 +226,35 @@ def _can_compile(settings: MatchSettings, estimating: Mapping[int, Values]) -> b
 
 
 def _tables_are_worthwhile(players: Sequence[Bot], settings: MatchSettings) -> bool:
-    """Whether the tables fit in memory, and are quicker to make than the games are in Python."""
-    rules, games = settings.rules, settings.games or MAX_GAMES
-    # Each table counts twice, since the simulator lays out a copy of its own.
-    if not memory.fits(sum(2 * table_bytes(player, rules)[0] for player in players)):
+    """Return whether the tables fit in memory, and are quicker to make than games in Python."""
+    bytes_to_make = sum(table_bytes(player, settings.rules)[0] for player in players)
+    if not memory.fits(2 * bytes_to_make):  # The simulator lays out a copy of its own.
         return False
-    entries = max(table_entries(player, rules) for player in players)
     # `random` draws different moves in Python than in compiled games. It always gets a table, so
     # that a seed gives the same games however many are played.
-    plays_at_random = not all(player.is_exact for player in players)
-    return plays_at_random or entries <= _ENTRIES_PER_GAME * max(games, _CHEAP_GAMES)
+    if settings.games is None or not all(player.is_exact for player in players):
+        return True
+    entries = max(table_entries(player, settings.rules) for player in players)
+    return entries <= _ENTRIES_PER_GAME * max(settings.games, _CHEAP_GAMES)
 
 
 def check_room(players: Sequence[Bot], rules: Rules, at_once: int = 2, exact: bool = True) -> None:
     """Refuse players who cannot play these rules, or whose tables would not fit in memory.
 
     `at_once` is the number of tables that are made, or of pairings that are played, at one time.
+    More than two players are taken for the field of a tournament.
     """
     for player in players:
         player.check(rules)
     board, is_field = compile_rules(rules).board, len(players) > 2
-    bytes_to_make, bytes_to_keep = zip(
-        *(table_bytes(player, rules) for player in players), strict=True
-    )
-    size = sum(sorted(bytes_to_make)[-at_once:]) + _PAIRING_BYTES * len(players) ** 2 // 2
-    if exact:
-        size += sum(bytes_to_keep) + evaluate.memory(board) * (at_once if is_field else 1)
-    if is_field and board.rising:
-        size += at_once * bundles.memory(board.longest)
+    sizes = [table_bytes(player, rules) for player in players]
+    largest_to_make = sorted(to_make for to_make, _ in sizes)[-at_once:]
+    all_to_keep = sum(to_keep for _, to_keep in sizes)
+    needed = sum(largest_to_make) + _PAIRING_BYTES * len(players) ** 2 // 2
+    if exact:  # Exact pairings need every player's outcomes, and room to be evaluated.
+        needed += all_to_keep + evaluate.memory(board) * (at_once if is_field else 1)
     if not (exact and all(player.is_exact for player in players)):
-        size += sum(bytes_to_keep)  # Sampled games need the tables themselves to be kept.
-    memory.require(size, f"a field of {len(players):,}" if is_field else "this work")
+        needed += all_to_keep  # Sampled pairings need the tables themselves, of about that size.
+    if is_field and board.rising:
+        needed += at_once * bundles.memory(board.longest)
+    memory.require(needed, f"a field of {len(players):,}" if is_field else "this work")

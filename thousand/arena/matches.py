@@ -12,7 +12,7 @@ from solvers.game import evaluate
 from solvers.game.simulator import DRAW, OUTCOME
 from solvers.model import Ints
 from thousand.arena.lineups import MAX_TURNS, Lineup, line_up, read_settings, turn_limit
-from thousand.arena.runner import Played, count_of, sample, warn_if_unfinished
+from thousand.arena.runner import Played, count_of, sample, sampled_from, warn_if_unfinished
 from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
 from thousand.core.standings import Score
@@ -47,11 +47,9 @@ class Match:
 
     def __str__(self) -> str:
         how = "exact"
-        if self.ci95:
-            how = (
-                f"sampled from {count_of(self.games or 0)} with seed {self.seed}; "
-                f"95% interval {self.ci95[0]:.2%} to {self.ci95[1]:.2%}"
-            )
+        if self.games and self.ci95:
+            low, high = self.ci95
+            how = f"{sampled_from(self.games, self.seed)}; 95% interval {low:.2%} to {high:.2%}"
         seats = ((self.first, "first"), (self.second, "second"))
         known = [f"{chance:.2%} going {seat}" for chance, seat in seats if math.isfinite(chance)]
         overall = f"{self.overall:.2%}" if math.isfinite(self.overall) else "no game finished"
@@ -110,7 +108,7 @@ def match(
 
 
 def play_match(lineup: Lineup) -> Match:
-    """`match`, for two players who have been lined up."""
+    """Evaluate a lineup of two exactly if it allows that, and otherwise sample its games."""
     names = name_of(lineup.players[0]), name_of(lineup.players[1])
     if not lineup.is_exact:
         played = sample(lineup, worker_count(None))
@@ -118,13 +116,11 @@ def play_match(lineup: Lineup) -> Match:
         return Match(
             names=names, overall=played.share(0), exact=False, **_sampled_fields(lineup, played)
         )
-    compiled = compile_rules(lineup.settings.rules)
+    board = compile_rules(lineup.settings.rules).board
     a, b = (table.outcomes for table in lineup.tables)
-    start_a, start_b = (compiled.number[standing] for standing in lineup.settings.start)
+    start_a, start_b = lineup.start
     with progress("Playing") as report:
-        first, second = evaluate.match(
-            compiled.board, a, b, report, (start_a, start_b), worker_count(None)
-        )
+        first, second = evaluate.match(board, a, b, report, (start_a, start_b), worker_count(None))
     return Match(names=names, first=first, second=second, overall=(first + second) / 2)
 
 
@@ -168,7 +164,7 @@ def simulate(
 
 
 def _sampled_fields(lineup: Lineup, played: Played) -> dict[str, Any]:
-    """The fields that a sampled `Match` and a `Simulation` share."""
+    """Return the fields that a sampled `Match` and a `Simulation` share."""
     return {
         "first": played.share(0, began=0),
         "second": played.share(0, began=1),
@@ -180,6 +176,7 @@ def _sampled_fields(lineup: Lineup, played: Played) -> dict[str, Any]:
 
 
 def _frame(rows: Ints) -> "pd.DataFrame":
+    """Return the runner's row for each game as `Simulation.per_game`."""
     import pandas as pd
 
     columns = ["winner", "turns", "score_a", "score_b", "busts_a", "busts_b"]

@@ -1,4 +1,8 @@
-"""`tournament`, which plays every pairing of a field of strategies."""
+"""`tournament`, which plays every pairing of a field of strategies.
+
+It loads the entrants, asks each for its table, evaluates the pairings that can be exact, and
+samples the rest. A *place* is an entrant's number in the field, and indexes the lists and matrices.
+"""
 
 import contextlib
 import functools
@@ -9,7 +13,7 @@ from concurrent.futures import Executor
 
 import numpy as np
 
-from solvers.model import Floats
+from solvers.model import Floats, Progress
 from solvers.turn.forward import Outcomes
 from thousand.arena.admission import LoadedField, read_timeout
 from thousand.arena.exact_pairings import exact_pairings
@@ -35,9 +39,9 @@ from thousand.system.threads import worker_count
 
 
 def default_field(rules: Rules) -> list[str]:
-    """The main built-in strategies, and three thresholds that suit the scale of these rules."""
-    lowest = break_even(rules)[0] / rules.step
-    thresholds = sorted({math.ceil(lowest * times) * rules.step for times in (1, 1.5, 2.5)})
+    """Return the main built-in strategies, and three thresholds that suit these rules."""
+    lowest_steps = break_even(rules)[0] / rules.step  # With one die left, banking pays from here.
+    thresholds = sorted({math.ceil(lowest_steps * times) * rules.step for times in (1, 1.5, 2.5)})
     named = ["optimal", "fewest-turns", "max-points", "catch-up", "by-dice"]
     return named + [f"threshold:{points}" for points in thresholds]
 
@@ -78,112 +82,124 @@ def tournament(
         field = LoadedField(entrants, settings, process, keep_going)
         win, first, samples = _play(field, settings, executor, workers)
 
+    # Those who remain get new places, with no gaps where others were dropped.
     remaining = field.remaining()
-    if field.dropped:  # Those who are left get new places, with no gaps.
-        new_place, cells = (
-            {place: n for n, place in enumerate(remaining)},
-            np.ix_(remaining, remaining),
-        )
-        win, first = win[cells], first[cells]
-        kept = (s for s in samples if s.row in new_place and s.column in new_place)
-        samples = [s._replace(row=new_place[s.row], column=new_place[s.column]) for s in kept]
+    new_place = {place: new for new, place in enumerate(remaining)}
+    cells = np.ix_(remaining, remaining)
+    samples = [
+        each._replace(row=new_place[each.row], column=new_place[each.column])
+        for each in samples
+        if each.row in new_place and each.column in new_place
+    ]
     warn_if_unfinished(sum(each.unfinished for each in samples))
-    # Recording where each entrant came from needs version 2 of the results file, which release 1.0
-    # cannot open. So sources are recorded only where they say something, or 1.0 is ruled out.
+    # Sources need version 2 of the results file, which release 1.0 cannot open. So they are left
+    # out if the call is one that 1.0 could have made, and no entrant came from a file.
     needs_sources = (
         is_guarded
         or rules.to_dict()["version"] > 1
         or any(entrant.is_spelt_out for entrant in entrants)
         or any(player.origin for player in field.players.values())
     )
+    names = field.names
     return Tournament(
         rules,
-        [field.names[place] for place in remaining],
-        win,
-        first,
+        [names[place] for place in remaining],
+        win[cells],
+        first[cells],
         samples,
         settings.seed if samples else None,
-        sources={field.names[n]: field.sources[n] for n in remaining} if needs_sources else {},
-        dropped=[
-            {"name": field.names[n], "reason": field.dropped[n]} for n in sorted(field.dropped)
-        ],
+        sources={names[n]: field.sources[n] for n in remaining} if needs_sources else {},
+        dropped=[{"name": names[n], "reason": field.dropped[n]} for n in sorted(field.dropped)],
     )
 
 
 def _play(
     field: LoadedField, settings: MatchSettings, executor: Executor | None, workers: int
 ) -> tuple[Floats, Floats, list[Sample]]:
-    """Play every pairing. Return the chances overall, those going first, and the samples.
-
-    Both matrices are indexed by place in the field, and hold the row player's chance.
-    """
-    remaining, players, rules = field.remaining(), field.players, settings.rules
-    check_room([players[place] for place in remaining], rules, workers, settings.try_exact)
+    """Play every pairing. Return the row player's chances overall and going first, and samples."""
+    remaining, rules = field.remaining(), settings.rules
+    check_room([field.players[place] for place in remaining], rules, workers, settings.try_exact)
     outcomes, tables = _tabulate_all(field, settings, executor, workers)
-    first = exact_pairings(settings, players, outcomes, executor, workers)
+    first = exact_pairings(rules, field.players, outcomes, executor, workers)
     win = (first + 1 - first.T) / 2
     np.fill_diagonal(win, 0.5)
 
     pairs = [(a, b) for a, b in itertools.combinations(remaining, 2) if np.isnan(win[a, b])]
-    samples: list[Sample] = []
+    samples = []
     with progress("Sampling games") as report:
-
-        def waiting() -> None:
-            report(len(samples) / len(pairs))
-
-        from_workers: Iterator[Played | None] = itertools.repeat(None)
         if executor:
-            player_pairs = ([field.players[a], field.players[b]] for a, b in pairs)
-            lineups = (functools.partial(line_up, pair, settings) for pair in player_pairs)
-            tasks = (functools.partial(play_on_worker, lineup) for lineup in lineups)
-            from_workers = work.results(tasks, executor, 1, waiting)
-            # A worker returns None if more than the seed decides the games, as when a strategy
-            # remembers earlier ones. That pairing is then played here, by copies, so that it
-            # cannot change the players that are still being sent to workers.
-            players = {place: player.twin() for place, player in players.items()}
-        for (a, b), played in zip(pairs, from_workers, strict=False):
-            lineup = Lineup([players[a], players[b]], settings, [tables[a], tables[b]])
-            if not lineup.is_compiled and field.any_is_remote(a, b):
-                played = field.play_isolated(a, b, waiting)
-            elif played is None:
-                played = sample(lineup, workers)
-            if played:
+            results = _sample_on_executor(field, pairs, settings, executor, report)
+        else:
+            results = _sample_here(field, pairs, settings, tables, workers, report)
+        for (a, b), played in zip(pairs, results, strict=True):
+            if played:  # It is None if one of the two was dropped.
                 win[a, b], win[b, a] = played.share(0), 1 - played.share(0)
                 first[a, b], first[b, a] = played.share(0, began=0), 1 - played.share(0, began=1)
                 samples.append(Sample(a, b, played.games, played.unfinished, *played.interval(0)))
-            waiting()
     return win, first, samples
+
+
+def _sample_here(
+    field: LoadedField,
+    pairs: list[tuple[int, int]],
+    settings: MatchSettings,
+    tables: list[MoveTable | None],
+    workers: int,
+    report: Progress,
+) -> Iterator[Played | None]:
+    for done, (a, b) in enumerate(pairs):
+        waiting = functools.partial(report, done / len(pairs))
+        waiting()
+        lineup = Lineup([field.players[a], field.players[b]], settings, [tables[a], tables[b]])
+        if not lineup.is_compiled and field.any_is_remote(a, b):
+            yield field.play_isolated(a, b, waiting)
+        else:
+            yield sample(lineup, workers)
+
+
+def _sample_on_executor(
+    field: LoadedField,
+    pairs: list[tuple[int, int]],
+    settings: MatchSettings,
+    executor: Executor,
+    report: Progress,
+) -> Iterator[Played | None]:
+    """Give each pairing to a worker, which lines the players up for itself."""
+    players = field.players
+    lineups = [functools.partial(line_up, [players[a], players[b]], settings) for a, b in pairs]
+    # A worker returns None for a strategy that remembers earlier games. That pairing is then played
+    # here, by copies, so that it cannot change the players that are still being sent to workers.
+    copies = {place: player.twin() for place, player in players.items()}
+    results = work.run_each(play_on_worker, lineups, executor, report=report)
+    for (a, b), played in zip(pairs, results, strict=True):
+        yield played or sample(Lineup([copies[a], copies[b]], settings))
 
 
 def _tabulate_all(
     field: LoadedField, settings: MatchSettings, executor: Executor | None, workers: int
 ) -> tuple[list[Outcomes | None], list[MoveTable | None]]:
     """Return two lists by place: outcomes for exact pairings, and tables for games played here."""
-    players, done = field.players, 0
-    all_exact = settings.try_exact and all(player.is_exact for player in players.values())
     outcomes: list[Outcomes | None] = [None] * len(field.names)
     tables: list[MoveTable | None] = [None] * len(field.names)
-    ask = functools.partial(_tabulate, settings=settings, keep_table=not (executor or all_exact))
-    with progress("Asking the strategies") as report:
-
-        def waiting() -> None:
-            report(done / len(players))
-
-        # Users' code stays on this thread: it holds the GIL, and may not be safe on others.
-        for built_in, threads in ((False, 1), (True, workers)):
-            places = [n for n, player in players.items() if player.is_built_in == built_in]
-            tasks = (functools.partial(ask, players[place]) for place in places)
-            answers = work.results(tasks, executor, threads, waiting)
-            for place, answer in zip(places, answers, strict=True):
-                outcomes[place], tables[place] = answer
-                done += 1
-                waiting()
+    samples_here = not executor and not settings.allows_exact(*field.players.values())
+    ask = functools.partial(_tabulate, settings=settings, keep_table=samples_here)
+    # Users' code stays on this thread: it holds the GIL, and may not be safe on others.
+    for is_built_in, threads in ((False, 1), (True, workers)):
+        places = [n for n, player in field.players.items() if player.is_built_in == is_built_in]
+        players = [field.players[place] for place in places]
+        with progress("Asking the strategies") as report:
+            answers = list(work.run_each(ask, players, executor, threads, report))
+        for place, answer in zip(places, answers, strict=True):
+            outcomes[place], tables[place] = answer
     return outcomes, tables
 
 
 def _tabulate(
     player: Bot, settings: MatchSettings, keep_table: bool
 ) -> tuple[Outcomes | None, MoveTable | None]:
-    is_exact = settings.try_exact and player.is_exact
-    table = table_for(player, settings) if settings.try_exact or keep_table else None
-    return table.outcomes if table and is_exact else None, table if keep_table else None
+    """Return a player's outcomes if it plays exactly, and its table if that is to be kept."""
+    if not (settings.try_exact or keep_table):
+        return None, None
+    table = table_for(player, settings)
+    outcomes = table.outcomes if table and settings.allows_exact(player) else None
+    return outcomes, table if keep_table else None

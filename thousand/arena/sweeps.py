@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any
 
+from solvers.model import Progress, silent
 from thousand.arena.lineups import Lineup, MatchSettings, check_room, read_settings, table_for
 from thousand.arena.matches import Match, play_match
 from thousand.core.rules import Rules
@@ -20,65 +21,70 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_GRID = 100_000
-_EXACT_COLUMNS = ("first", "second", "overall", "exact")
+_COLUMNS = ("first", "second", "overall", "exact")
+_SAMPLED_COLUMNS = ("ci95", "seed")
 
 Point = dict[str, Any]  # A point has a value for each parameter, by name.
-Opponents = list[tuple[Bot, MoveTable | None]]
+_Opponents = list[tuple[Bot, MoveTable | None]]
 
 
 class Family:
-    """A function that can be played, with any parameters, against the same opponents."""
+    """The strategies that one function gives as its parameters vary, and their opponents.
+
+    `options` are the keyword arguments of `strategy` that all members of the family share.
+    """
 
     def __init__(
         self,
         function: StrategyLike,
-        shared: Point,
+        options: Point,
         against: Sequence[StrategyLike],
         settings: MatchSettings,
         executor: Executor | None,
     ) -> None:
-        self._function, self._shared, self._settings = function, shared, settings
+        self._function, self._options, self._settings = function, options, settings
         self._against = [strategy(source) for source in against]
         self._executor = work.as_executor(executor)
+        self._members_played = 0
+        # The opponents' tables are made when first needed, and only once in each process.
         cached = work.once_per_worker if executor else functools.cache
-        self._has_played = False
         self._opponents = cached(functools.partial(_with_tables, self._against, settings))
 
     def at(self, point: Point) -> Bot:
-        """The member of the family that has these parameters."""
-        return strategy(self._function, **self._shared | point)
+        """Return the member of the family that has these parameters."""
+        return strategy(self._function, **self._options | point)
 
-    def matches(self, points: Sequence[Point]) -> Iterator[list[Match]]:
-        """For each point, a match against each opponent."""
-        players, settings = [self.at(point) for point in points], self._settings
+    def matches(self, points: Sequence[Point], report: Progress = silent) -> Iterator[list[Match]]:
+        """Yield, for each point, a match against each opponent."""
+        members, settings = [self.at(point) for point in points], self._settings
         # The members are played one after another, so the first stands for all in this check.
-        check_room([*players[:1], *self._against], settings.rules, exact=settings.try_exact)
-        return work.results(map(self._task_for, players), self._executor, 1)
-
-    def _task_for(self, player: Bot) -> work.Task[list[Match]]:
-        """Only the first member of the family is audited in full, since that takes a while."""
-        brief_audit, self._has_played = self._has_played, True
-        return functools.partial(
-            _play_opponents, player, self._opponents, self._settings, brief_audit
-        )
+        check_room([*members[:1], *self._against], settings.rules, exact=settings.try_exact)
+        numbered = list(enumerate(members, start=self._members_played))
+        self._members_played += len(members)
+        play = functools.partial(_play_opponents, self._opponents, settings)
+        return work.run_each(play, numbered, self._executor, report=report)
 
 
-def _with_tables(players: list[Bot], settings: MatchSettings) -> Opponents:
+def _with_tables(players: list[Bot], settings: MatchSettings) -> _Opponents:
     return [(player, table_for(player, settings)) for player in players]
 
 
 def _play_opponents(
-    player: Bot, opponents: work.Task[Opponents], settings: MatchSettings, brief_audit: bool
+    get_opponents: work.Task[_Opponents], settings: MatchSettings, numbered: tuple[int, Bot]
 ) -> list[Match]:
-    others, own = opponents(), table_for(player, settings, brief_audit)
+    number, member = numbered
+    opponents = get_opponents()
+    # Only the family's first member is audited in full, since that takes a while.
+    own_table = table_for(member, settings, brief_audit=number > 0)
     return [
-        play_match(Lineup([player, other.twin()], settings, [own, table]))
-        for other, table in others
+        play_match(Lineup([member, opponent.twin()], settings, [own_table, table]))
+        for opponent, table in opponents
     ]
 
 
 def check_parameter(name: str) -> None:
-    if name in (*_EXACT_COLUMNS, "ci95", "seed"):
+    """Refuse a parameter whose column in the result would clash with one of ours."""
+    if name in _COLUMNS + _SAMPLED_COLUMNS:
         raise InvalidInputError(f"{name!r} is a column of the result; rename that parameter")
 
 
@@ -101,18 +107,19 @@ def sweep(
     """
     import pandas as pd
 
-    settings, points, rows = read_settings(rules, games, seed), _points(grid), []
-    shared = {"keeps": keeps, "vectorized": vectorized, **(fixed or {})}
-    family = Family(function, shared, [against], settings, executor)
+    settings, points = read_settings(rules, games, seed), _points(grid)
+    options = {"keeps": keeps, "vectorized": vectorized, **(fixed or {})}
+    family = Family(function, options, [against], settings, executor)
+    rows = []
     with progress("Sweeping") as report:
-        for (found,) in family.matches(points):
-            row = {key: getattr(found, key) for key in _EXACT_COLUMNS}
-            rows.append(row if found.exact else row | {"ci95": found.ci95, "seed": found.seed})
-            report(len(rows) / len(points))
+        for (match,) in family.matches(points, report):
+            columns = _COLUMNS if match.exact else _COLUMNS + _SAMPLED_COLUMNS
+            rows.append({column: getattr(match, column) for column in columns})
     return pd.concat([pd.DataFrame(points), pd.DataFrame(rows)], axis="columns")
 
 
 def _points(grid: Mapping[str, Iterable[Any]]) -> list[Point]:
+    """Check a user's grid, and return every combination of its values."""
     if not isinstance(grid, Mapping) or not grid:
         raise InvalidInputError(
             f"a grid is like {{'limit': range(20, 50, 5)}}, not {short_repr(grid)}"
@@ -120,9 +127,9 @@ def _points(grid: Mapping[str, Iterable[Any]]) -> list[Point]:
     axes = {}
     for name, values in grid.items():
         check_parameter(name)
-        listed = isinstance(values, Iterable) and not isinstance(values, str)
+        is_list = isinstance(values, Iterable) and not isinstance(values, str)
         # Reading stops just past the limit, in case the values never end.
-        axes[name] = list(itertools.islice(values, MAX_GRID + 1)) if listed else []
+        axes[name] = list(itertools.islice(values, MAX_GRID + 1)) if is_list else []
         if not axes[name]:
             raise InvalidInputError(f"the grid needs a list of values for {short_repr(name)}")
     if math.prod(map(len, axes.values())) > MAX_GRID:

@@ -1,4 +1,8 @@
-"""How whole games go: between two strategies, and with best play under several rule sets."""
+"""How whole games go: between two strategies, and with best play under several rule sets.
+
+`GameFacts` has two kinds. `_Exact` follows the chances of all games at once, and `_Sampled` keeps
+the scores at every turn of the games that it plays.
+"""
 
 import abc
 import functools
@@ -10,13 +14,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from solvers.game import simulator, visits
+from solvers.game import visits
+from solvers.game.simulator import OUTCOME, SCORES, TURNS
 from solvers.model import Flags, Floats, Ints, Scoreboard
 from solvers.turn.forward import Outcomes
 from thousand.arena import runner
-from thousand.arena.lineups import MAX_TURNS, Lineup, MatchSettings, line_up, read_settings
-from thousand.arena.matches import match
-from thousand.arena.runner import count_of
+from thousand.arena.lineups import MAX_TURNS, Lineup, line_up, read_settings
+from thousand.arena.matches import match, simulate
+from thousand.arena.runner import count_of, sampled_from
 from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules, as_rules
 from thousand.core.standings import Score
@@ -24,7 +29,7 @@ from thousand.errors import InvalidInputError, short_repr, warn
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.solving.solution import solve
 from thousand.storage.files import error_context
-from thousand.strategies.base import name_of
+from thousand.strategies.base import Bot, name_of
 from thousand.system import memory, work
 from thousand.system.progress import progress
 from thousand.system.threads import worker_count
@@ -50,10 +55,10 @@ class GameFacts(abc.ABC):
     loser_score: "pd.Series[float]"
     visits: pd.DataFrame
 
-    def __init__(
-        self, rules: Rules, names: Sequence[str], losers: Floats, turns_begun: Floats
-    ) -> None:
-        self.rules, self.names = rules, tuple(names)
+    def __init__(self, lineup: Lineup, losers: Floats, turns_begun: Floats) -> None:
+        """`losers` and `turns_begun` are indexed by scores in steps."""
+        self.rules = rules = lineup.settings.rules
+        self.names = tuple(name_of(player) for player in lineup.players)
         scores = pd.Index(np.arange(len(turns_begun)) * rules.step)
         self.loser_score = pd.Series(losers, index=scores.rename("score"), name="chance")
         self.visits = pd.DataFrame(turns_begun, scores.rename("a_score"), scores.rename("b_score"))
@@ -81,15 +86,15 @@ class GameFacts(abc.ABC):
         return self._chance_of(answer)
 
     @abc.abstractmethod
-    def _lengths(self) -> Floats: ...
+    def _lengths(self) -> Floats:
+        """Return the chance that the game is won on each turn, counted from turn 0."""
 
     @abc.abstractmethod
-    def _chance_of(self, where: Flags) -> float: ...
+    def _chance_of(self, where: Flags) -> float:
+        """Return the chance that a turn ever begins at one of the flagged pairs of scores."""
 
     def __repr__(self) -> str:
-        how = (
-            f"sampled from {count_of(self.games)} with seed {self.seed}" if self.games else "exact"
-        )
+        how = sampled_from(self.games, self.seed) if self.games else "exact"
         length = f"{self.mean_turns:.2f} turns on average"
         length = length if math.isfinite(self.mean_turns) else "a game may have no winner"
         return f"{self.names[0]} against {self.names[1]}: {length} ({how})"
@@ -98,89 +103,96 @@ class GameFacts(abc.ABC):
 class _Exact(GameFacts):
     exact = True
 
-    def __init__(
-        self, settings: MatchSettings, names: Sequence[str], a: Outcomes, b: Outcomes
-    ) -> None:
-        compiled = compile_rules(settings.rules)
-        board, size = compiled.board, len(compiled.bare_numbers)
-        self._game: tuple[Scoreboard, Outcomes, Outcomes] = board, a, b
-        self._start = compiled.number[settings.start[0]], compiled.number[settings.start[1]]
-        found, turns_begun = self._visits(), np.zeros((size, size))
-        # Sum the standings by score. B's turns are transposed, so that the rows are A's scores.
-        np.add.at(
-            turns_begun, np.ix_(board.score, board.score), found[0, :, :-1] + found[1, :, :-1].T
-        )
-        losers = np.bincount(board.score, found[:, :, -1].sum(axis=0)).astype(np.float64)
-        super().__init__(settings.rules, names, losers, turns_begun)
+    def __init__(self, lineup: Lineup) -> None:
+        compiled = compile_rules(lineup.settings.rules)
+        self._board, self._start = compiled.board, lineup.start
+        self._a, self._b = (table.outcomes for table in lineup.tables)
+        turns_by_standings, losers_by_standing = self._follow()
+        # Standings that differ only in their counters are summed, to give figures by score.
+        score_of, score_count = self._board.score, len(compiled.bare_numbers)
+        turns_begun = np.zeros((score_count, score_count))
+        np.add.at(turns_begun, np.ix_(score_of, score_of), turns_by_standings)
+        losers = np.bincount(score_of, losers_by_standing).astype(np.float64)
+        super().__init__(lineup, losers, turns_begun)
 
-    def _visits(self, stops: Flags | None = None) -> Floats:
-        """Return the mean number of turns begun, as `[player to move, mover, opponent]`.
+    def _follow(self, stops: Flags | None = None) -> tuple[Floats, Floats]:
+        """Return the mean turns begun at A's and B's standings, and the chance to lose at each.
 
-        The mover and the opponent are standings' numbers. The extra last column holds the chance
-        that the game is lost at the mover's standing. A game is followed no further once it reaches
-        one of the `stops`.
+        A game is followed no further once it reaches one of the pairs that are flagged in `stops`.
         """
-        size = len(self._game[0].score)
+        # The solver's arrays are indexed by who is to move, the mover's standing and the other's.
+        # Their extra last column is for games that the other has won.
+        size, (a_start, b_start) = len(self._board.score), self._start
         begin = np.zeros((2, size, size + 1))
-        begin[0][self._start] = 1.0
+        begin[0, a_start, b_start] = 1.0
         with progress("Following games") as report:
-            return visits.visits(*self._game, begin, report, stops, worker_count(None))
+            a_moves, b_moves = visits.visits(
+                self._board, self._a, self._b, begin, report, stops, worker_count(None)
+            )
+        return a_moves[:, :-1] + b_moves[:, :-1].T, a_moves[:, -1] + b_moves[:, -1]
 
     def _lengths(self) -> Floats:
-        with progress("Counting turns") as report:
-            return visits.lengths(*self._game, *self._start, MAX_TURNS, report, worker_count(None))
+        return _lengths(self._board, self._a, self._b, self._start)
 
     def _chance_of(self, where: Flags) -> float:
-        stops = where[np.ix_(self._game[0].score, self._game[0].score)]
-        found = self._visits(stops)
-        # A game ends at its first stop, so the mean number of visits to the stops is a chance.
-        return min(float((found[0, :, :-1] + found[1, :, :-1].T)[stops].sum()), 1.0)
+        stops = where[np.ix_(self._board.score, self._board.score)]
+        turns_begun, _ = self._follow(stops)
+        # A game ends at its first stop, so the mean number of turns begun at a stop is a chance.
+        return min(float(turns_begun[stops].sum()), 1.0)
+
+
+def _lengths(board: Scoreboard, a: Outcomes, b: Outcomes, start: list[int]) -> Floats:
+    """Return the exact chance that a game which A begins is won on each turn."""
+    a_start, b_start = start
+    with progress("Counting turns") as report:
+        return visits.lengths(board, a, b, a_start, b_start, MAX_TURNS, report, worker_count(None))
 
 
 class _Sampled(GameFacts):
     exact = False
     games: int
 
-    def __init__(self, lineup: Lineup, names: Sequence[str]) -> None:
+    def __init__(self, lineup: Lineup) -> None:
         rules = lineup.settings.rules
-        size = len(compile_rules(rules).bare_numbers)
-        self.games, self.seed, self._turns = lineup.games, lineup.settings.seed, list[Ints]()
-
-        def note(turns: Ints) -> None:
-            """Keep a batch of turns as two rows: the game, and the pair of scores as one index."""
-            # Only the even games are played, so halving their numbers counts them from 0.
-            self._turns.append(
-                np.array([turns[:, 0] // 2, turns[:, 1] * size + turns[:, 2]], np.int32)
-            )
-            if len(self._turns) % _BATCHES_PER_MEMORY_CHECK == 0:
-                memory.require(
-                    2 * sum(part.nbytes for part in self._turns), "following these games"
-                )
+        self.games, self.seed = lineup.games, lineup.settings.seed
+        self._score_count = size = len(compile_rules(rules).bare_numbers)
+        self._batches: list[Ints] = []
 
         memory.require(_BYTES_PER_GAME * self.games, f"following {count_of(self.games)}")
         with progress("Playing") as report:
-            even = range(0, 2 * self.games, 2)  # the games that A begins
-            played = runner.play(lineup, even, report, note)
+            begun_by_a = range(0, 2 * self.games, 2)
+            played = runner.play(lineup, begun_by_a, report, follow=self._keep)
         for warning in played.warnings:
             warn(warning)
         runner.warn_if_unfinished(played.unfinished)
-        # Drawn and unfinished games have negative outcomes.
-        self._won = played.rows[played.rows[:, simulator.OUTCOME] >= 0]
-        lower = self._won[:, simulator.SCORES : simulator.SCORES + 2].min(axis=1) // rules.step
+
+        won = played.rows[played.rows[:, OUTCOME] >= 0]  # Other games have negative outcomes.
+        self._game_lengths = won[:, TURNS]
+        loser_steps = won[:, SCORES : SCORES + 2].min(axis=1) // rules.step
+        losers = np.bincount(loser_steps, minlength=size) / self.games
         turns_begun = np.zeros(size * size)
-        for _, pairs in self._turns:
-            turns_begun += np.bincount(pairs, minlength=len(turns_begun))
-        losers = np.bincount(lower, minlength=size) / self.games
-        super().__init__(rules, names, losers, turns_begun.reshape(size, size) / self.games)
+        for _, pairs in self._batches:
+            turns_begun += np.bincount(pairs, minlength=size * size)
+        super().__init__(lineup, losers, turns_begun.reshape(size, size) / self.games)
+
+    def _keep(self, turns: Ints) -> None:
+        """Keep a batch of turns as two rows: the game, and the pair of scores as one index."""
+        game, a_score, b_score = turns.T
+        pair = a_score * self._score_count + b_score
+        # Only the even games are played, so halving their numbers counts them from 0.
+        self._batches.append(np.array([game // 2, pair], np.int32))
+        if len(self._batches) % _BATCHES_PER_MEMORY_CHECK == 0:
+            so_far = sum(batch.nbytes for batch in self._batches)
+            memory.require(2 * so_far, "following these games")  # As much again must still fit.
 
     def _lengths(self) -> Floats:
-        return np.bincount(self._won[:, simulator.TURNS], minlength=2) / self.games
+        return np.bincount(self._game_lengths, minlength=2) / self.games
 
     def _chance_of(self, where: Flags) -> float:
-        seen, flat = np.zeros(self.games, np.bool_), where.ravel()
-        for games, pairs in self._turns:
-            seen[games[flat[pairs]]] = True
-        return float(seen.mean())
+        was_reached, is_flagged = np.zeros(self.games, np.bool_), where.ravel()
+        for games, pairs in self._batches:
+            was_reached[games[is_flagged[pairs]]] = True
+        return float(was_reached.mean())
 
 
 def game_facts(
@@ -197,10 +209,26 @@ def game_facts(
     settings = read_settings(rules, games, seed, start, exact=exact)
     settings = settings._replace(compiled_games=SAMPLED_GAMES, per_game=True)
     lineup = line_up([strategy(a), strategy(b)], settings)
-    names = [name_of(player) for player in lineup.players]
-    if lineup.is_exact:
-        return _Exact(settings, names, *(table.outcomes for table in lineup.tables))
-    return _Sampled(lineup, names)
+    return _Exact(lineup) if lineup.is_exact else _Sampled(lineup)
+
+
+def winning_turns(
+    a: Bot, b: Bot, rules: Rules, games: int | None, seed: int
+) -> tuple[Floats, int]:
+    """Return the chance that a game is won on each turn, and the games sampled (0 if exact).
+
+    Each of the two players begins half of the games. Given a number of `games`, it samples them.
+    """
+    settings = read_settings(rules, games, seed, always_sample=games is not None)
+    if settings.allows_exact(a, b) and (lineup := line_up([a, b], settings)).is_exact:
+        board, (own, other) = compile_rules(rules).board, (t.outcomes for t in lineup.tables)
+        a_begins = pd.Series(_lengths(board, own, other, lineup.start))
+        b_begins = pd.Series(_lengths(board, other, own, lineup.start))
+        return a_begins.add(b_begins, fill_value=0.0).to_numpy() / 2, 0
+    played = simulate(a, b, rules, games=games, seed=seed, per_game=True)
+    assert played.per_game is not None
+    won = played.per_game.query("winner in ('a', 'b')").turns.to_numpy()
+    return np.bincount(won, minlength=1) / played.games, played.games
 
 
 def compare_rules(
@@ -217,25 +245,19 @@ def compare_rules(
         raise InvalidInputError(
             f"rule sets are like {{'plain': Rules(), 'folk': 'folk'}}, not {short_repr(rule_sets)}"
         )
-    checked, rows = list[Rules](), list[dict[str, object]]()
+    checked = []
     for name, rules in rule_sets.items():
         with error_context(short_repr(name)):
-            checked.append(compile_rules(as_rules(rules)).rules)
+            checked.append(compile_rules(as_rules(rules)).rules)  # Compiling checks the limits.
+    row_for, executor = functools.partial(_row_for, seed=seed), work.as_executor(executor)
     with progress("Comparing rules") as report:
-
-        def waiting() -> None:
-            report(len(rows) / len(checked))
-
-        tasks = (functools.partial(_row_for, rules, seed) for rules in checked)
-        for row in work.results(tasks, work.as_executor(executor), 1, waiting):
-            rows.append(row)
-            waiting()
+        rows = list(work.run_each(row_for, checked, executor, report=report))
     return pd.DataFrame(rows, index=pd.Index(list(rule_sets), name="rules"))
 
 
 def _row_for(rules: Rules, seed: int) -> dict[str, object]:
     solution = solve(rules)
-    chances = solution.win_frame().loc[0]
+    chances = solution.win_frame().loc[0]  # The first player is on 0, and the second on any score.
     if rules.dump_truck:  # Nobody can start on the truck.
         chances = chances.drop(rules.dump_truck)
     skill = match("optimal", "by-dice", rules, seed=seed)

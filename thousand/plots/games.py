@@ -5,9 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from solvers.model import Floats
-from thousand.arena.lineups import is_small
-from thousand.arena.matches import simulate
-from thousand.arena.whole_games import game_facts
+from thousand.arena.whole_games import winning_turns
 from thousand.core.game import Game
 from thousand.core.records import Record
 from thousand.core.rules import Rules, as_rules
@@ -17,7 +15,7 @@ from thousand.solving import statistics
 from thousand.solving.coach import Review, chances_in, review
 from thousand.solving.statistics import Stats, mean_error
 from thousand.storage.files import FilePath
-from thousand.strategies.base import Bot, name_of
+from thousand.strategies.base import name_of
 
 _LABELLED_MISTAKES = 3  # This many of a game's worst mistakes are labelled with their cost.
 _ROUNDING_ERROR = 1e-9
@@ -41,8 +39,8 @@ def lengths(
     The shares are exact where they can be, unless a number of `games` is given. Each player begins
     half of the games.
     """
-    rules, players = as_rules(rules), [strategy(a), strategy(b)]
-    by_turn, sampled = _winning_turns(players, rules, games, seed)
+    rules, a, b = as_rules(rules), strategy(a), strategy(b)
+    by_turn, sampled = winning_turns(a, b, rules, games, seed)
     round_of_turn = (np.arange(len(by_turn)) + 1) // 2
     shares = np.bincount(round_of_turn, weights=by_turn)
     notes = []
@@ -51,7 +49,7 @@ def lengths(
     notes.append(f"sampled from {sampled:,}" if sampled else "exact")
     if (no_winner := 1 - shares.sum()) > _ROUNDING_ERROR:
         notes.append(f"{no_winner:.2%} with no winner")
-    name = " v ".join(style.safe_name(name_of(player)) for player in players)
+    name = " v ".join(style.safe_name(name_of(player)) for player in (a, b))
     name = name if label is None else style.safe_name(label)
 
     ax = style.axes(ax)
@@ -73,23 +71,6 @@ def lengths(
     ax.legend(frameon=False, loc="upper left")
     style.open_frame(ax)
     return ax
-
-
-def _winning_turns(
-    players: list[Bot], rules: Rules, games: int | None, seed: int
-) -> tuple[Floats, int]:
-    """Return the chance that a game is won on each turn, and the games sampled (0 if exact)."""
-    a, b = players
-    if games is None and is_small(rules) and a.is_exact and b.is_exact:
-        # If the facts cannot be exact after all, only one game is wasted.
-        facts = game_facts(a, b, rules, games=1, seed=seed)
-        if facts.exact:
-            both = facts.turns.add(game_facts(b, a, rules).turns, fill_value=0.0) / 2
-            return np.append(0.0, both.to_numpy()), 0
-    played = simulate(a, b, rules, games=games, seed=seed, per_game=True)
-    assert played.per_game is not None
-    won = played.per_game.query("winner in ('a', 'b')").turns.to_numpy()
-    return np.bincount(won, minlength=1) / played.games, played.games
 
 
 def _last_visible_round(shares: Floats) -> int:

@@ -1,20 +1,26 @@
-"""Sharing tasks among threads, or handing them to the user's executor."""
+"""Running a function on many items: on this thread, on a pool of threads, or on a user's executor.
+
+Whatever goes to an executor is pickled here first, since most executors cannot send a lambda or a
+function from a notebook.
+"""
 
 import collections
+import contextlib
 import functools
 import itertools
 import pickle
 import secrets
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from thousand.errors import InvalidInputError, short_repr
-from thousand.system.cluster import Cluster
+from thousand.system.cluster import cluster_behind
 from thousand.system.pickling import serialize
-from thousand.system.threads import holding, result_of
+from thousand.system.threads import WAIT_SECONDS, holding
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 Task = Callable[[], Result]
 
@@ -24,50 +30,75 @@ _this_thread = threading.local()
 
 
 def as_executor(executor: Any) -> Executor | None:
-    """The executor for what a user gave: an executor, a Dask client, or None."""
-    if cluster := Cluster.behind(executor):
+    """Check what a user gave as an executor: a standard one, a Dask client, or None."""
+    if cluster := cluster_behind(executor):
         return cluster
-    if hasattr(executor, "get_executor"):
+    if hasattr(executor, "get_executor"):  # Other libraries' clients offer an executor this way.
         executor = executor.get_executor()
     if executor is not None and not hasattr(executor, "submit"):
         raise InvalidInputError(f"{short_repr(executor)} is no concurrent.futures.Executor")
-    found: Executor | None = executor
-    return found
+    return executor  # type: ignore[no-any-return]
 
 
-def _run_serialized(task: bytes) -> Any:
-    return pickle.loads(task)()
-
-
-def results(
-    tasks: Iterable[Task[Result]],
-    executor: Executor | None,
-    workers: int,
-    waiting: Callable[[], None] = lambda: None,
+def run_each(
+    function: Callable[[Item], Result],
+    items: Sequence[Item],
+    executor: Executor | None = None,
+    workers: int = 1,
+    report: Callable[[float], None] = lambda done: None,
 ) -> Iterator[Result]:
-    """Run the tasks on the executor, or else on so many threads, and yield the results in order.
+    """Yield the function's result for each item, in order, and `report` the share that is done.
 
-    While a result is awaited, `waiting` is called about ten times a second.
+    The calls run on the executor if there is one, and otherwise on so many threads.
     """
+    tasks = (functools.partial(function, item) for item in items)
     if executor is not None:
-        yield from _in_order(
-            (executor.submit(_run_serialized, serialize(t)) for t in tasks),
-            _MAX_PENDING_TASKS,
-            waiting,
-        )
+        futures = (executor.submit(_run_pickled, serialize(task)) for task in tasks)
+        yield from _in_order(futures, len(items), _MAX_PENDING_TASKS, report)
     elif workers == 1:
-        yield from (task() for task in tasks)
+        for done, task in enumerate(tasks):
+            report(done / len(items))
+            yield task()
     else:
         abandoned = threading.Event()
-        # Each thread of the pool stores the event where `unless_abandoned` will find it.
-        pool = ThreadPoolExecutor(
-            workers, initializer=setattr, initargs=(_this_thread, "abandoned", abandoned)
-        )
+
+        def start_thread() -> None:
+            _this_thread.abandoned = abandoned  # `unless_abandoned` looks for it here.
+
+        pool = ThreadPoolExecutor(workers, initializer=start_thread)
         try:
-            yield from _in_order(map(pool.submit, tasks), 2 * workers, waiting)
+            yield from _in_order(map(pool.submit, tasks), len(items), 2 * workers, report)
         finally:
             abandoned.set()
             pool.shutdown(wait=False, cancel_futures=True)
+
+
+def results(tasks: Iterable[Task[Result]], executor: None, workers: int) -> Iterator[Result]:
+    """Yield the tasks' results in order."""
+    return run_each(lambda task: task(), list(tasks), executor, workers)
+
+
+def _run_pickled(task: bytes) -> Any:
+    return pickle.loads(task)()
+
+
+def _in_order(
+    futures: Iterator[Future[Result]], count: int, max_pending: int, report: Callable[[float], None]
+) -> Iterator[Result]:
+    """Yield the results of `count` futures. Taking one from `futures` is what submits its task."""
+    pending = collections.deque(itertools.islice(futures, max_pending))
+    try:
+        for done in range(count):
+            report(done / count)
+            while not pending[0].done():
+                with contextlib.suppress(Exception):  # The task's own error is raised below.
+                    pending[0].result(timeout=WAIT_SECONDS)
+                report(done / count)
+            yield pending.popleft().result()
+            pending.extend(itertools.islice(futures, 1))
+    finally:
+        for future in pending:
+            future.cancel()
 
 
 def unless_abandoned(done: float) -> None:
@@ -79,35 +110,18 @@ def unless_abandoned(done: float) -> None:
         raise CancelledError
 
 
-def _in_order(
-    futures: Iterator[Any], max_pending: int, waiting: Callable[[], None]
-) -> Iterator[Any]:
-    """Yield the futures' results in order, with at most `max_pending` submitted at a time."""
-    queue = collections.deque(itertools.islice(futures, max_pending))
-    try:
-        while queue:
-            waiting()
-            yield result_of(queue[0], waiting)
-            queue.popleft()
-            queue.extend(itertools.islice(futures, 1))
-    finally:
-        for future in queue:
-            future.cancel()
-
-
 def once_per_worker(make: Task[Result]) -> Task[Result]:
     """Wrap a task so that each worker runs it once, and then gives the same result again."""
-    # Workers cache by these bytes. The random token makes them differ for each piece of work, so a
-    # worker never reuses a result from a user's function that has since been edited.
-    return functools.partial(_run_once, serialize((secrets.token_hex(), make)))
+    # The random token differs for each piece of work, so a worker never reuses a result from a
+    # user's function that has since been edited.
+    return functools.partial(_run_once, secrets.token_hex(), serialize(make))
 
 
-def _run_once(serialized: bytes) -> Any:
+def _run_once(token: str, task: bytes) -> Any:
     with holding(_cache_lock):
-        return _run_cached(serialized)
+        return _run_cached(token, task)
 
 
 @functools.lru_cache(maxsize=1)
-def _run_cached(serialized: bytes) -> Any:
-    _token, task = pickle.loads(serialized)
-    return task()
+def _run_cached(token: str, task: bytes) -> Any:
+    return _run_pickled(task)
