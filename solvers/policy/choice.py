@@ -1,7 +1,8 @@
 """The best move for each roll, at `LANES` positions at once.
 
 `value_turns` sweeps one turn in each lane (see `turn.lanes`), and `choose` then reads the best
-moves from that sweep. The letters in arrays' shapes are those of `model`.
+moves from that sweep. A move's *gain* is its value less that of a lost turn. In arrays' shapes, N
+is the most steps that a turn needs, and C is the number of classes of rolls.
 """
 
 import math
@@ -27,13 +28,13 @@ class Turns(NamedTuple):
     scale: int  # how many of the valuation's steps make one step of the game being played
     bank: Floats  # (N + 1, LANES) the gain of each bank, allowed or not
     tie: Floats  # (1, LANES) gains that differ by less than this are equal
-    moves: Floats  # (C + 2, LANES) for each class; `greedy._enter_rows` uses the last two rows
+    moves: Floats  # (C + 2, LANES) the best move for each class, and two spare rows for `greedy`
     worths: Floats  # scratch space for one turn, as in `turn.backward`
-    gain: Floats  # the same
+    gain: Floats  # more scratch space for that turn
 
 
 def pairs_of(movers: Ints | list[int], others: Ints) -> Ints:
-    """Every position of one of these movers against one of these others."""
+    """Return a row (mover, other) for each of these movers against each of these others."""
     return np.column_stack([np.repeat(movers, len(others)), np.tile(others, len(movers))])
 
 
@@ -60,7 +61,7 @@ def value_turns(valuation: Valuation, turns: Turns, positions: Ints, first: int)
     """
     board, lanes, worths = valuation.board, turns.lanes, turns.worths
     count, need = min(LANES, len(positions) - first), board.need[positions[first, 0]]
-    begin = board.longest - need
+    begin = board.longest - need  # The lanes' tables are laid out so that all turns end together.
     for lane in range(count):
         mover, other = positions[first + lane, 0], positions[first + lane, 1]
         if valuation.by_points:  # Only the plain sweep knows what passing the goal is worth.

@@ -12,6 +12,8 @@ from solvers.turn.backward import Valuation
 
 Shorts = NDArray[np.int16]
 
+_OTHER, _DICE_LEFT, _FIRST_STEP, _LAST_STEP = _COLUMNS = range(4)
+
 
 class StopRanges:
     """Finds where to bank against each of `others`, for one mover at a time.
@@ -24,7 +26,7 @@ class StopRanges:
         self._turns = turns_for(valuation, valuation.model)
         # Ranges have gaps between them, so at most every second step begins one.
         most = len(others) * valuation.model.dice * (valuation.board.longest // 2 + 1)
-        self._rows = np.zeros((most, 4), np.int16)
+        self._rows = np.zeros((most, len(_COLUMNS)), np.int16)
 
     def of(self, mover: int) -> Shorts:
         """List the ranges in which this mover should bank.
@@ -43,20 +45,21 @@ def _find(
     """Fill in the `rows` for these positions of one mover, and return how many there are."""
     board, mover, count = valuation.board, positions[0, 0], 0
     need, exact, least = board.need[mover], board.exact[mover], board.least[mover]
+    may_finish = True  # This makes no difference, since every range ends short of the goal.
     roll_gains = turns.lanes.table[board.longest - need :]
     for first in range(0, len(positions), LANES):
         for lane in range(value_turns(valuation, turns, positions, first)):
             for dice in range(1, len(may_bank)):
-                stopped = False
+                in_range = False
                 for turn in range(1, need):
-                    legal = judge_bank(turn, need, exact, least, True, may_bank[dice]) == LEGAL
-                    stops = (
-                        legal and turns.bank[turn, lane] >= roll_gains[turn, dice - 1, lane] - TIE
-                    )
-                    if stops and not stopped:
-                        rows[count, 0], rows[count, 1], rows[count, 2] = first + lane, dice, turn
+                    verdict = judge_bank(turn, need, exact, least, may_finish, may_bank[dice])
+                    pays = turns.bank[turn, lane] >= roll_gains[turn, dice - 1, lane] - TIE
+                    stops = verdict == LEGAL and pays
+                    if stops and not in_range:
+                        rows[count, _OTHER], rows[count, _DICE_LEFT] = first + lane, dice
+                        rows[count, _FIRST_STEP] = turn
                         count += 1
                     if stops:
-                        rows[count - 1, 3] = turn
-                    stopped = stops
+                        rows[count - 1, _LAST_STEP] = turn
+                    in_range = stops
     return count

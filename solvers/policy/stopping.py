@@ -10,6 +10,7 @@ with each bank that the rule declined changed to rolling on.
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -40,7 +41,15 @@ Ask = Callable[[Ints, Ints, int, Ints], Flags]
 
 # `BANKS` marks where the rule could bank, and this marks where it has chosen to.
 _STOPS = 4
-_QUESTION_FIELDS = 4  # A question has a flat index into the marks, two standings and the dice left.
+
+
+class _Questions(NamedTuple):
+    """Room to list the positions at which the rule is asked, for one amount of points."""
+
+    cell: Ints  # the position's index in the flattened marks
+    mover: Ints
+    other: Ints
+    dice_left: Ints
 
 
 def best_rated_keeps(model: Model, board: Scoreboard, rate: Callable[[int], Floats]) -> Policy:
@@ -51,12 +60,12 @@ def best_rated_keeps(model: Model, board: Scoreboard, rate: Callable[[int], Floa
     """
     builder = Builder(model, board, alone(board))
     for movers, row_of in builder.batches():
-        for mover, rows in zip(movers.tolist(), row_of, strict=True):
+        for mover, plan in zip(movers.tolist(), row_of[:, 0], strict=True):
             limits = StepLimits(
                 int(board.need[mover]), least=0, exact=bool(board.exact[mover]), wins=True
             )
             index = builder.index(limits.need)
-            _take_best(model, limits, np.atleast_2d(rate(mover)), index, rows[0])
+            _take_best(model, limits, np.atleast_2d(rate(mover)), index, plan)
     return builder.finish()
 
 
@@ -84,48 +93,52 @@ def _take_best(
 def tabulate(keeps: Policy, ask: Ask, groups: Groups, progress: Progress = silent) -> Policy:
     """Return a stop rule's policy. `keeps` must have a move everywhere, and ignore the opponent."""
     model, board = keeps.model, keeps.board
-    builder, others, done = Builder(model, board, groups), groups.others, 0
+    builder, others, movers_done = Builder(model, board, groups), groups.others, 0
     offer = np.zeros(len(model.chance), np.uint8)
     for movers, row_of in builder.batches():
         longest = row_of.shape[2] - 1
         marks = first_marks(model, len(movers), longest, len(others))
         # No turn begins on the dump truck's score.
         marks[np.isin(board.score[movers], board.redirected_totals)] = 0
-        questions, turns_with_rolls = np.zeros((_QUESTION_FIELDS, marks[:, 0].size), np.int64), []
+        questions = _Questions(*(np.zeros(marks[:, 0].size, np.int64) for _ in _Questions._fields))
+        turns_with_rolls = []
         for turn in marked_turns(marks):
             if count := _list_questions(marks, turn, movers, others, questions):
-                cells, mover, other, dice = questions[:, :count]
-                stops = ask(mover, other, turn, dice)
+                asked = _Questions(*(column[:count] for column in questions))
+                stops = ask(asked.mover, asked.other, turn, asked.dice_left)
                 # Where the rule declines to bank, the turn goes on, so the mark is `ROLLS`.
-                marks.reshape(-1)[cells] |= np.where(stops, np.uint8(_STOPS), np.uint8(ROLLS))
+                marks.reshape(-1)[asked.cell] |= np.where(stops, np.uint8(_STOPS), np.uint8(ROLLS))
             if _follow_offers(keeps, movers, turn, offer, marks):
                 turns_with_rolls.append(turn)
             # Most questions come early in a turn, so the share that is done rises fast at first.
             share_of_batch = 1 - (1 - turn / longest) ** 2
-            progress((done + len(movers) * share_of_batch) / len(groups.movers))
+            progress((movers_done + len(movers) * share_of_batch) / len(groups.movers))
         # Neighbouring opponents mostly get the same answers, and then share their rows.
         differs = (marks[..., 1:] != marks[..., :-1]).any(axis=(1, 2))
         for turn in turns_with_rolls:
             index = builder.index(len(movers) * len(others))
             _write_rows(keeps, movers, turn, offer, marks, differs, index, row_of)
-        done += len(movers)
+        movers_done += len(movers)
     return builder.finish()
 
 
 @kernel
-def _list_questions(marks: Bytes, turn: int, movers: Ints, others: Ints, questions: Ints) -> int:
-    """Fill a column of `questions` for each possible bank of these points, and count them."""
-    count, (_, turns, sizes, lanes) = 0, marks.shape  # A size is a number of dice.
+def _list_questions(
+    marks: Bytes, turn: int, movers: Ints, others: Ints, questions: _Questions
+) -> int:
+    """Enter each possible bank of these points in `questions`, and return their number."""
+    _, turn_count, dice_count, lane_count = marks.shape
+    count = 0
     for place, mover in enumerate(movers):
-        for dice in range(1, sizes):
+        for dice in range(1, dice_count):
             lane_marks = marks[place, turn, dice]
             if not has_mark(lane_marks, BANKS):
                 continue
-            for lane in range(lanes):
+            first_cell = ((place * turn_count + turn) * dice_count + dice) * lane_count
+            for lane in range(lane_count):
                 if lane_marks[lane] & BANKS:
-                    questions[0, count] = ((place * turns + turn) * sizes + dice) * lanes + lane
-                    questions[1, count], questions[2, count] = mover, others[lane]
-                    questions[3, count] = dice
+                    questions.cell[count], questions.dice_left[count] = first_cell + lane, dice
+                    questions.mover[count], questions.other[count] = mover, others[lane]
                     count += 1
     return count
 
@@ -136,12 +149,12 @@ def _draft_offer(keeps: Policy, mover: int, turn: int, marks: Bytes, offer: Byte
 
     Only the dice that are rolled with these points get moves. Returns whether there are any.
     """
-    model, board, rolls = keeps.model, keeps.board, False
+    model, board, has_rolls = keeps.model, keeps.board, False
     for dice in range(1, model.dice + 1):
         if not has_mark(marks[turn, dice], ROLLS):
             continue
         limits, kept = limits_at(board, mover), keeps.rows[plan_of(keeps, mover, 0)[turn]]
-        rolls = True
+        has_rolls = True
         for roll in range(model.first_class[dice], model.first_class[dice + 1]):
             offer[roll] = NO_MOVE
             if kept[roll] != NO_MOVE:
@@ -150,18 +163,18 @@ def _draft_offer(keeps: Policy, mover: int, turn: int, marks: Bytes, offer: Byte
                 on_truck = is_redirected(board, board.score[mover] + points)
                 bank = may_bank(model, limits, keep, points) and not on_truck
                 offer[roll] = move_of(model, roll, keep, bank)
-    return rolls
+    return has_rolls
 
 
 @kernel
 def _follow_offers(keeps: Policy, movers: Ints, turn: int, offer: Bytes, marks: Bytes) -> bool:
     """Mark where the rolls with these points lead, and say whether there are any."""
-    rolls = False
+    has_rolls = False
     for place, mover in enumerate(movers):
         if _draft_offer(keeps, mover, turn, marks[place], offer):
             follow_row(keeps.model, offer, turn, marks[place, : keeps.board.need[mover]])
-            rolls = True
-    return rolls
+            has_rolls = True
+    return has_rolls
 
 
 @kernel

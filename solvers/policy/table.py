@@ -34,30 +34,32 @@ _BATCH = 1 << 24  # row numbers that are held at once, before their plans are sh
 
 @compilable
 def encode(place: Any, bank: Any) -> Any:
-    """The move that takes the keep at this place in its class."""
+    """Return the move that takes the keep at this place in its class, and perhaps banks."""
     return 1 + 2 * place + bank
 
 
 @compilable
 def decode(move: Any) -> tuple[Any, Any]:
-    """The place of a move's keep in its class, and whether the move banks."""
+    """Return the place of a move's keep in its class, and whether the move banks."""
     return (move - 1) >> 1, (move & 1) == 0
 
 
 @helper
 def move_of(model: Model, roll: int, keep: int, bank: bool) -> int:
+    """Return the move that takes the keep with this number."""
     return int(encode(keep - np.int64(model.first_keep[roll]), bank))
 
 
 @helper
 def keep_of(model: Model, roll: int, move: int) -> tuple[int, bool]:
-    """The keep of a move, and whether it banks."""
+    """Return the number of a move's keep, and whether it banks."""
     place, bank = decode(np.int64(move))
     return model.first_keep[roll] + place, bank
 
 
 @inlined
 def plan_of(policy: Policy, mover: int, other: int) -> Counts:
+    """Return the row numbers of one turn, by the points in hand."""
     start = np.int64(policy.plan_at[mover, other if policy.plan_at.shape[1] > 1 else 0])
     return policy.plans[start : start + policy.board.need[mover] + 1]
 
@@ -112,6 +114,7 @@ def _enter_all(index: RowIndex, rows: Bytes, numbers: Counts) -> None:
 
 @helper
 def _same(these: Counts, those: Counts) -> bool:
+    """Say whether `those` begins with `these`. The loop has no branch, so it is vectorised."""
     differences = np.uint32(0)
     for place in range(len(these)):
         differences |= these[place] ^ those[place]
@@ -122,11 +125,13 @@ def _same(these: Counts, those: Counts) -> bool:
 def _pack(row_of: Counts, needs: Ints, slots: Ints, plans: Counts, plan_at: Counts) -> int:
     """Put each mover's distinct plans end to end, and return their whole length.
 
-    `plans` may share the memory of `row_of`, because writing never gets ahead of reading.
+    `slots` is a hash table of where plans start. `plans` may share the memory of `row_of`, because
+    writing never gets ahead of reading.
     """
     filled, mask = 0, len(slots) - 1
     for mover in range(len(row_of)):
-        first, length = filled, needs[mover] + 1  # A slot below `first` counts as empty.
+        # Slots below `first` are left from earlier movers, and count as empty.
+        first, length = filled, needs[mover] + 1
         for other in range(row_of.shape[1]):
             plan = row_of[mover, other, :length]
             if other and _same(plan, plans[plan_at[mover, other - 1] :]):
@@ -154,7 +159,8 @@ def share_plans(row_of: Counts, needs: Ints) -> tuple[Counts, Counts]:
     """
     # The hash table's size is a power of two, over twice the plans of one mover. To save memory,
     # the plans are packed in place, so `row_of` is passed as both input and output.
-    slots, plan_at = np.full(2 << row_of.shape[1].bit_length(), -1), row_of[:, :, 0].copy()
+    slots = np.full(2 << row_of.shape[1].bit_length(), -1)
+    plan_at = np.zeros(row_of.shape[:2], np.uint32)
     filled = _pack(row_of, needs, slots, row_of.reshape(-1), plan_at)
     return plan_at, row_of.reshape(-1)[:filled].copy()
 
@@ -165,7 +171,7 @@ class Rows:
     def __init__(self, length: int) -> None:
         # A row is padded to whole words of 8 bytes, with a spare byte: the NO_MOVE of a bust.
         self._width = length // 8 * 8 + 8
-        self._index = self._blank(2)
+        self._index = self._blank(capacity=2)
         self.add(np.zeros((1, self._width), np.uint8))
 
     def _blank(self, capacity: int) -> RowIndex:
@@ -203,7 +209,7 @@ class Builder(Rows):
         self._plan_at: list[Counts] = []
 
     def batches(self, most: int = _BATCH) -> Iterator[tuple[Ints, Counts]]:
-        """Yield some movers, and their `row_of` to fill in: by mover, other and turn's points."""
+        """Yield some movers, and a blank `row_of` for them, which the caller must fill in."""
         movers, others = self.groups.movers, len(self.groups.others)
         count = max(most // (others * (self.board.longest + 1)), 1)
         for first in range(0, len(movers), count):
@@ -219,6 +225,7 @@ class Builder(Rows):
         self._plans.append(plans)
 
     def finish(self) -> Policy:
+        """Return the policy, in which each standing has the plans of its group."""
         plans, plan_at = np.concatenate(self._plans), np.concatenate(self._plan_at)
         starts = np.concatenate([*map(np.unique, self._plan_at), [len(plans)]]).astype(np.uint32)
         plan_at = np.ascontiguousarray(plan_at[self.groups.mover_of][:, self.groups.other_of])
@@ -228,26 +235,26 @@ class Builder(Rows):
 def from_arrays(
     model: Model, board: Scoreboard, arrays: Mapping[str, NDArray[Any]]
 ) -> Policy | None:
-    """The policy with these stored `ARRAYS`, or None if they would lead a kernel out of bounds."""
+    """Return the policy of these stored `ARRAYS`, or None if a kernel would read out of bounds."""
     if arrays.keys() != set(ARRAYS):
         return None
     plan_at, plans, starts, rows = (arrays[name] for name in ARRAYS)
-    keeps, size = np.diff(model.first_keep), len(board.score)
+    keep_counts, size = np.diff(model.first_keep), len(board.score)
     fits = (
         plan_at.dtype == plans.dtype == starts.dtype == np.uint32
         and rows.dtype == np.uint8
         and (plan_at.shape, plans.ndim, starts.ndim, rows.ndim) == ((size, size), 1, 1, 2)
-        and rows.shape[1] > len(keeps)
+        and rows.shape[1] > len(keep_counts)
         and (plan_at.max(axis=1) + board.need < len(plans)).all()
         and starts.max(initial=0) == len(plans)
         and plans.max() < len(rows)
-        and (rows[:, : len(keeps)].max(axis=0) < encode(keeps, False)).all()
+        and (rows[:, : len(keep_counts)].max(axis=0) < encode(keep_counts, bank=False)).all()
     )
     return Policy(model, board, plan_at, plans, starts, rows) if fits else None
 
 
 def at_random(model: Model, board: Scoreboard) -> Policy:
-    """The policy that takes any legal move."""
+    """Return the policy that takes any legal move."""
     builder = Builder(model, board, alone(board))
     row = builder.add(np.full((1, len(model.chance)), ANY_MOVE, np.uint8))
     for _, row_of in builder.batches():
