@@ -152,6 +152,15 @@ def test_a_bare_file_with_one_strategy(tmp_path, code):
     assert (found.names[0], found.overall) == ("ann", pytest.approx(0.5))
 
 
+def test_a_built_in_strategy_from_a_file_plays_as_itself_at_a_larger_table(tmp_path):
+    write_files(tmp_path, {"a.py": "strategy = 'optimal'"})
+    own, named = (
+        th.group_match([first, "easy", "easy"], TINY, games=200, seed=1)
+        for first in ("a.py", "optimal")
+    )
+    assert list(own.overall) == list(named.overall)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_from_windows(tmp_path, encoding):
     (tmp_path / "a.py").write_text(f"# ход\n{HOLD}20\n", encoding, newline="\r\n")
@@ -241,8 +250,9 @@ def test_a_package_reads_its_data_and_unpickles_its_classes_during_play(tmp_path
 def test_a_file_may_use_a_process_pool_as_it_loads(tmp_path):
     code = (
         "import multiprocessing, table\n"
-        "with multiprocessing.get_context('spawn').Pool(1) as pool:\n"
-        "    LIMIT = pool.apply_async(table.double, [10]).get(60)\n"
+        "from concurrent.futures import ProcessPoolExecutor\n"
+        "with ProcessPoolExecutor(1, multiprocessing.get_context('spawn')) as pool:\n"
+        "    LIMIT = pool.submit(table.double, 10).result()\n"
     )
     write_files(
         tmp_path, {"c/a.py": f"{code}{HOLD}LIMIT", "c/table.py": "def double(n): return 2 * n"}

@@ -42,7 +42,7 @@ def strategy(
     vectorized: bool | None = None,
     **parameters: Any,
 ) -> Bot:
-    """A strategy from a name, `file.py:name`, a function, a class, a `Solution` or a strategy.
+    """Make a strategy from a name, `file.py:name`, a function, a class, a `Solution` or another.
 
     `parameters` fix a function's own arguments. A stop rule takes its dice as `keeps` says:
     `"fewest-turns"`, or a function that rates a keep; if `vectorized`, it is called on arrays.
@@ -99,6 +99,7 @@ def from_file(wanted: InFile, options: Mapping[str, Any], script: Script | None 
     except ThousandError as error:
         raise type(error)(f"{origin.place}: {error}") from error.__cause__
     made.origin = origin
+    # A built-in strategy runs none of the file's code, and the arena must see it for what it is.
     return made if made.is_built_in else FromFile(made, script, wanted, [options])
 
 
@@ -140,13 +141,13 @@ class FromFile(Wrapped):
 
 
 def _unpickle_from_file(recipe: bytes) -> Bot:
-    """Unpickle a `FromFile`."""
     script, wanted, options, values = pickle.loads(recipe)
-    modules, player = pickle.loads(values) if isinstance(values, bytes) else ({}, None)
-    script.restore(modules)
-    if player:
+    if isinstance(values, bytes):
+        modules, player = pickle.loads(values)
+        script.restore(modules)
         return FromFile(player, script, wanted, options)
     # The values could not be pickled, so run the file again and repeat each call of `strategy`.
+    script.restore(modules={})
     made = from_file(wanted, options[0], script)
     for later in options[1:]:
         made = strategy(made, **later)
@@ -178,7 +179,7 @@ def _make(source: object, name: str | None, parameters: Mapping[str, Any]) -> Bo
 
 
 def name_for(function: object, parameters: Mapping[str, Any]) -> str:
-    """A name such as `hold(limit=20)`, with room left for a number after it."""
+    """Return a name such as `hold(limit=20)`, with room left for a number after it."""
     if isinstance(function, functools.partial):
         return name_for(function.func, {**function.keywords, **parameters})
     name = getattr(function, "__name__", type(function).__name__).strip("<>")

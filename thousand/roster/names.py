@@ -61,7 +61,7 @@ def _read_threshold(text: str, name: str) -> int:
 
 
 def _normalised(name: str) -> str:
-    """A name without the spaces, capitals and underscores that a user may have typed."""
+    """Return a name without the spaces, capitals and underscores that a user may have typed."""
     return re.sub(r"\s", "", name).lower().replace("_", "-")
 
 
@@ -84,7 +84,7 @@ def built_in(name: str) -> Bot:
 
 
 def family(name: str, rules: Rules) -> list[str]:
-    """The names that `threshold:A..B` stands for; any other name stands for itself."""
+    """Return the names that `threshold:A..B` stands for. Any other name stands for itself."""
     found = re.fullmatch(r"threshold:(.*?)\.\.(.*)", _normalised(name))
     if not found:
         return [name]

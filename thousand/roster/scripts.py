@@ -43,6 +43,7 @@ class OwnSettings:
 
     @contextlib.contextmanager
     def applied(self) -> Iterator[None]:
+        """Put the strategy's settings in force, and afterwards note them and restore the old."""
         folder, errors = Path.cwd(), np.geterr()
         if self._folder and Path(self._folder).is_dir():
             os.chdir(self._folder)
@@ -63,9 +64,11 @@ class Script:
     """
 
     def __init__(self, path: Path, shown_as: str) -> None:
+        """`shown_as` is the file's name in errors, as the user typed it."""
         self.folders, self._file, self._shown_as = [str(path.parent)], path.name, shown_as
         self.modules: dict[str, ModuleType] = {}
-        self._sources: dict[tuple[int, str], bytes] = {}  # by folder's number and relative path
+        # This holds the code of each file, by its folder's index and its path in that folder.
+        self._sources: dict[tuple[int, str], bytes] = {}
         self._importable_names, self._settings = _importable_names_in(self.folders), OwnSettings()
         self._own_name, self._is_running = "_strategy", False
 
@@ -84,9 +87,10 @@ class Script:
         with self.running():
             exec(_compiled(code, self._shown_as), vars(module))
         # Turn off numba's disk cache, which would not notice that a neighbour has changed.
-        for value in [value for own in self.modules.values() for value in vars(own).values()]:
-            if is_compiled(value) and value.__module__ in self.modules:
-                value._cache.disable()
+        for own_module in self.modules.values():
+            for value in list(vars(own_module).values()):
+                if is_compiled(value) and value.__module__ in self.modules:
+                    value._cache.disable()
         for imported in {*self.modules, *imported_by(code)}:
             self._remember_sources(imported)
         return module
@@ -102,11 +106,8 @@ class Script:
                 yield
                 return
             displaced = self._pop_neighbours(sys.modules.keys())
-            old_path, old_modules, old_flag = (
-                list(sys.path),
-                dict(sys.modules),
-                sys.dont_write_bytecode,
-            )
+            old_path, old_modules = list(sys.path), dict(sys.modules)
+            old_flag = sys.dont_write_bytecode
             sys.modules.update(self.modules)
             sys.path[:0] = self.folders
             sys.path_importer_cache[self.folders[0]] = _Finder(self.folders[0])
@@ -119,9 +120,7 @@ class Script:
             finally:
                 if old_sizes != (len(sys.path), len(sys.modules)):
                     # The code has imported a module or added a folder, so note those for next time.
-                    added = [
-                        str(Path(entry).resolve()) for entry in sys.path if entry not in old_path
-                    ]
+                    added = [str(Path(path).resolve()) for path in sys.path if path not in old_path]
                     self.folders = list(dict.fromkeys([*self.folders, *added]))
                     self._importable_names = _importable_names_in(self.folders)
                     self.modules |= self._pop_neighbours(sys.modules.keys() - old_modules)
@@ -168,11 +167,11 @@ class Script:
 
     @property
     def neighbours(self) -> dict[str, ModuleType]:
-        """Its modules, except for the file itself."""
+        """The modules that the file has imported from its folders, by name."""
         return {name: module for name, module in self.modules.items() if name != self._own_name}
 
     def __getstate__(self) -> dict[str, Any]:
-        """The modules are left out, because plain pickle cannot carry them."""
+        """Leave the modules out, because plain pickle cannot carry them."""
         return vars(self) | {"modules": {}, "_is_running": False}
 
     def restore(self, modules: dict[str, ModuleType]) -> None:
@@ -214,12 +213,12 @@ class _Finder(machinery.FileFinder):
 
 
 def _importable_names_in(folders: list[str]) -> set[str]:
-    """The names under which the files in these folders might be imported."""
+    """Return the names under which the files in these folders might be imported."""
     return {file.name.partition(".")[0] for folder in folders for file in Path(folder).glob("*")}
 
 
 def _text(code: bytes) -> bytes | str:
-    """Windows PowerShell saves files as UTF-16, which Python does not read by itself."""
+    """Decode UTF-16, in which Windows PowerShell saves files. Python decodes the rest itself."""
     is_utf16 = code.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return code.decode("utf-16") if is_utf16 else code
 
@@ -229,7 +228,7 @@ def _compiled(code: bytes, file: str) -> CodeType:
 
 
 def imported_by(code: bytes) -> set[str]:
-    """The top-level modules that the import statements of some code name."""
+    """Return the top-level modules that the import statements of some code name."""
     names: set[str] = set()
     # Code that cannot be parsed imports nothing. Its error is reported when it is run.
     with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):

@@ -1,4 +1,8 @@
-"""Finding the strategy in a user's file."""
+"""Finding the strategy in a user's file, which `scripts.py` runs.
+
+`file.py:name` says which value is wanted. For a bare `file.py`, the file's public values are
+searched for the one that is clearly its strategy.
+"""
 
 import contextlib
 import functools
@@ -44,7 +48,7 @@ class InFile(NamedTuple):
         return self.name or Path(self.file).stem
 
     def script(self) -> Script:
-        """The file, ready to be run."""
+        """Return the file as a `Script` that has not run yet."""
         try:
             path = Path(self.file).expanduser().resolve()
             path.read_bytes()  # This only checks that the file can be read.
@@ -71,7 +75,7 @@ def find(script: Script, wanted: InFile) -> tuple[Any, Origin]:
 
 
 def _function_behind(value: Any) -> Any:
-    """The user's own function that gives the answers of `value`."""
+    """Return the user's own function that gives the answers of `value`."""
     while isinstance(value, functools.partial):
         value = value.func
     if isinstance(function := getattr(value, "function", None), Function):
@@ -119,7 +123,7 @@ def _only_strategy(module: ModuleType, wanted: InFile) -> str:
 
 
 def _is_made_in(module: ModuleType, value: Any) -> bool:
-    """Whether a value could play, and was not merely imported by the module."""
+    """Check whether a value could play, and was not merely imported by the module."""
     if isinstance(value, Strategy | functools.partial):
         return True
     if isinstance(value, type):
@@ -141,7 +145,7 @@ def _parts_of(value: Any) -> list[object]:
 
 
 def _is_strategy(value: Any) -> bool:
-    """Whether a value is a `Strategy`, or a function that takes the turn's points or the moves."""
+    """Check for a `Strategy`, or a function that takes the turn's points or the moves."""
     if isinstance(value, Strategy) or (isinstance(value, type) and issubclass(value, Strategy)):
         return True
     if isinstance(value, type):

@@ -1,4 +1,8 @@
-"""Sending users' code to other processes, which cannot import it. cloudpickle does the work."""
+"""Sending users' code to other processes, which cannot import it.
+
+cloudpickle does the work. This file adds what it cannot send: the modules beside a strategy's file,
+cached functions and properties, and closed files.
+"""
 
 import functools
 import io
@@ -65,6 +69,7 @@ def _reduce(value: Any, modules: Collection[ModuleType]) -> Any:
 
 
 def _new_module(name: str) -> ModuleType:
+    """Make an empty module. Pickle can name this function, but not the class `ModuleType`."""
     return ModuleType(name)
 
 
@@ -73,6 +78,7 @@ def _with_cache(function: Any, parameters: dict[str, Any]) -> Any:
 
 
 def _can_be_imported(function: Any) -> bool:
+    """Check whether another process could find a function by its module and its name."""
     found = sys.modules.get(function.__module__)
     for name in function.__qualname__.split("."):
         found = getattr(found, name, None)
