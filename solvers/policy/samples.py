@@ -3,7 +3,12 @@
 An audit replays the moves to check that a strategy really plays as its table says.
 """
 
+import itertools
+import operator
+from typing import NamedTuple
+
 import numpy as np
+from numpy.typing import NDArray
 
 from solvers.legality import may_bank, may_roll
 from solvers.model import NO_MOVE, Floats, Ints, Model, Policy
@@ -11,16 +16,26 @@ from solvers.native.jit import helper, kernel
 from solvers.policy.table import keep_of, plan_of
 from solvers.scoreboard import after_bank, is_redirected, limits_at
 
-# These are the columns of a recorded move. `MOVER` and `OTHER` are standings, `TURN` is the steps
-# in hand, and `ROLL` is the roll's class. `KEEP` is the keep's number in the model, and `BANK` is 1
-# for a bank. `MAY_STOP` is 1 if that keep allows both banking and rolling on, which is when a stop
-# rule is asked.
-GAME, MOVER, OTHER, TURN, ROLL, KEEP, BANK, MAY_STOP = _COLUMNS = range(8)
-
 _MOST_ROLLS = 1_000  # A longer game is cut off, since it may never end.
 
 
-def sample_games(policy: Policy, standings: Ints, rolls: int, seed: int) -> list[Ints]:
+class SampledMove(NamedTuple):
+    """One move of a sampled game. Standings, rolls and keeps are given by their numbers."""
+
+    game: int
+    mover: int
+    other: int
+    steps: int  # the points in hand before the roll, in scoring steps
+    roll: int
+    keep: int
+    bank: int  # 1 for a bank
+    may_stop: int  # 1 if a stop rule is asked, because the keep can be banked or rolled on
+
+
+SampledGame = list[SampledMove]
+
+
+def sample_games(policy: Policy, standings: Ints, rolls: int, seed: int) -> list[SampledGame]:
     """Play games for `rolls` rolls in all, and return the first player's moves in each game.
 
     Every second game begins from two of the `standings` at random, so that the sample also holds
@@ -29,10 +44,10 @@ def sample_games(policy: Policy, standings: Ints, rolls: int, seed: int) -> list
     rng = np.random.default_rng(seed)
     draws, starts = rng.random(rolls), rng.choice(standings, (rolls, 2))
     starts[::2] = policy.board.start
-    moves = np.zeros((rolls, len(_COLUMNS)), np.int64)
-    count = _play(policy, starts, draws, moves)
-    game_starts = np.flatnonzero(np.diff(moves[:count, GAME])) + 1
-    return np.split(moves[:count], game_starts)
+    records = np.zeros(rolls, [(field, np.int64) for field in SampledMove._fields])
+    count = _play(policy, starts, draws, records)
+    moves = map(SampledMove._make, records[:count].tolist())
+    return [list(game) for _, game in itertools.groupby(moves, operator.attrgetter("game"))]
 
 
 @helper
@@ -46,8 +61,8 @@ def _class_of(model: Model, dice: int, draw: float) -> int:
 
 
 @kernel
-def _play(policy: Policy, starts: Ints, draws: Floats, moves: Ints) -> int:
-    """Use one draw for each roll, record the first player's `moves`, and return their number."""
+def _play(policy: Policy, starts: Ints, draws: Floats, records: NDArray[np.void]) -> int:
+    """Use one draw for each roll, record the first player's moves, and return their number."""
     model, board = policy.model, policy.board
     count, drawn = 0, 0
     for game in range(len(starts)):
@@ -63,10 +78,11 @@ def _play(policy: Policy, starts: Ints, draws: Floats, moves: Ints) -> int:
                 keep, bank = keep_of(model, roll, move)
                 points, limits = turn + model.points[keep], limits_at(board, mover)
                 if is_first:
-                    row = moves[count]
-                    row[GAME], row[MOVER], row[OTHER], row[TURN] = game, mover, other, turn
-                    row[ROLL], row[KEEP], row[BANK] = roll, keep, bank
-                    row[MAY_STOP] = (
+                    record = records[count]
+                    record["game"], record["mover"], record["other"] = game, mover, other
+                    record["steps"], record["roll"] = turn, roll
+                    record["keep"], record["bank"] = keep, bank
+                    record["may_stop"] = (
                         may_roll(limits, points)
                         and may_bank(model, limits, keep, points)
                         and not is_redirected(board, board.score[mover] + points)
@@ -78,5 +94,6 @@ def _play(policy: Policy, starts: Ints, draws: Floats, moves: Ints) -> int:
                 mover, other = after_bank(board, mover, other, points)
                 if mover == len(board.score):  # The mover has won.
                     break
-            mover, other, is_first, turn, dice = other, mover, not is_first, 0, model.dice
+            mover, other, is_first = other, mover, not is_first
+            turn, dice = 0, model.dice
     return count

@@ -2,9 +2,9 @@
 
 import functools
 import itertools
+import math
 import random
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numba
@@ -12,15 +12,17 @@ import numpy as np
 import pytest
 
 import thousand as th
-from thousand.strategies import audit
+from thousand.strategies import audit, global_chance
 from thousand.strategies.tabulating import table_of
 
 RULES = th.Rules(target=100)
 
 
 @pytest.fixture(autouse=True)
-def only_the_fixed_part(monkeypatch):
-    """The audit gets no time for further questions, as on a very busy machine."""
+def only_the_first_round(monkeypatch):
+    """Every audit plays its first round and no more, whatever the clock says."""
+    monkeypatch.setattr(audit, "_SLOW_CPU_SECONDS", math.inf)
+    monkeypatch.setattr(audit, "_SLOW_SECONDS", math.inf)
     monkeypatch.setattr(audit, "_MIN_BUDGET_SECONDS", 0)
     monkeypatch.setattr(audit, "_BUDGET_SHARE", 0)
 
@@ -48,16 +50,19 @@ def test_a_reduction_over_the_batch():
 
 
 def test_a_maximum_over_the_positions():
-    def chaser(positions, moves, lead):
-        rolls = [place for place, move in enumerate(moves) if not move.bank] or [0]
+    def chaser(positions, moves, lead, takes_wins=False):
+        bold = next((place for place, move in enumerate(moves) if not move.bank), 0)
         turn = positions.turn + moves[0].points
-        banks = (turn >= 20 + lead(positions.opponent - positions.me)) & moves[0].bank
-        return np.where(banks | (positions.me + turn == 100), 0, rolls[0])
+        wins = takes_wins & (positions.me + turn == 100)
+        return np.where(wins | (turn >= 20 + lead(positions.opponent - positions.me)), 0, bold)
 
     assert_refused(th.strategy(chaser, lead=lambda gap: np.max(gap, initial=0)), "np.maximum")
-    right = th.strategy(chaser, lead=lambda gap: np.maximum(gap, 0))
+    right = functools.partial(chaser, lead=lambda gap: np.maximum(gap, 0))
+    assert chance_of(right) == pytest.approx(0.4070, abs=5e-5)
+    # A stop rule with the same limit wins more, because it always takes a win.
     as_stop_rule = chance_of(lambda me, opponent, turn: turn >= 20 + max(opponent - me, 0))
-    assert chance_of(right) == pytest.approx(as_stop_rule)
+    assert as_stop_rule == pytest.approx(0.4643, abs=5e-5)
+    assert chance_of(th.strategy(right, takes_wins=True)) == pytest.approx(as_stop_rule)
 
 
 class Nervous:
@@ -117,7 +122,11 @@ def test_a_matrix_product_may_round_a_tie_either_way():
     assert chance_of(th.strategy(linear, vectorized=True)) == pytest.approx(0.5106, abs=2e-3)
 
 
-def test_only_rare_and_repeatable_differences_pass_for_rounding():
+def test_only_rare_and_repeatable_differences_pass_for_rounding(monkeypatch):
+    # These differences are too rare for the first round to be sure of meeting them.
+    monkeypatch.setattr(audit, "_MIN_BUDGET_SECONDS", math.inf)
+    monkeypatch.setattr(audit, "_MAX_ROUNDS", 5)
+
     def rule(differs):
         def stops(me, opponent, turn):
             return (turn >= 20) ^ ((turn == 20) & differs(me, opponent))
@@ -197,7 +206,7 @@ def test_the_winner_of_a_search_is_audited_in_full():
 
 
 def test_how_many_questions_are_asked(monkeypatch):
-    def count_questions(seconds, slow_seconds=60):
+    def count_questions(seconds, slow_seconds=math.inf):
         monkeypatch.setattr(audit, "_MIN_BUDGET_SECONDS", seconds)
         monkeypatch.setattr(audit, "_SLOW_CPU_SECONDS", slow_seconds)
         sizes = []
@@ -205,19 +214,19 @@ def test_how_many_questions_are_asked(monkeypatch):
         table_of(rule, th.Rules())
         return sizes.count(1)
 
-    assert 15_000 < count_questions(60) < 30_000
-    assert 3_000 < count_questions(0) == count_questions(0) < 5_000
-    assert count_questions(0, slow_seconds=0) < 500
+    assert 15_000 < count_questions(math.inf) < 30_000
+    assert 800 < count_questions(0) == count_questions(0) < 1_500
+    assert count_questions(0, slow_seconds=-1) < 500
 
 
 @pytest.mark.parametrize(
     "player",
     [
-        lambda turn: turn >= 20 or random.random() < 1e-9,
-        lambda turn: turn >= 20 or np.random.rand() < 1e-9,
-        lambda me, turn: turn >= 20 or (me == 35 and random.random() < 1e-9),
-        numba.njit(lambda turn: turn >= 20 or np.random.rand() < 1e-9),
-        lambda moves: moves[-(random.random() < 1e-9)],
+        lambda turn: turn >= 20 or random.random() < 0,
+        lambda turn: turn >= 20 or np.random.rand() < 0,
+        lambda me, turn: turn >= 20 or (me == 35 and random.random() < 0),
+        numba.njit(lambda turn: turn >= 20 or np.random.rand() < 0),
+        lambda moves: moves[-(random.random() < 0)],
         th.strategy("threshold:20", keeps=lambda points: points + random.random() // 1),
     ],
 )
@@ -236,27 +245,33 @@ def test_a_sampled_strategy_that_bypasses_rng_is_warned_of():
                 th.simulate(at_random, "easy", RULES, games=5, seed=1, executor=executor)
 
 
-@pytest.mark.parametrize("pause", [0.0001, 0.02])
-def test_draws_by_another_thread_are_not_blamed_on_the_strategy(pause):
-    def chase(me, opponent, turn):
-        return turn >= 25 + (opponent - me) // 10
-
-    def draw():
-        while not done.wait(pause):
-            random.random(), np.random.rand()
-
-    def sleepy(turn):
-        time.sleep(0.00005)
-        return turn >= 20
-
-    expected, done = chance_of(chase), threading.Event()
+@pytest.fixture
+def other_thread():
     with ThreadPoolExecutor(1) as pool:
-        pool.submit(draw)
-        try:
-            assert [chance_of(chase) for _ in range(3)] == [expected] * 3
-            assert chance_of(sleepy) == pytest.approx(0.5)
-        finally:
-            done.set()
+        pool.submit(int).result()
+        yield pool
+
+
+def test_a_draw_is_noticed_beside_an_idle_thread(other_thread):
+    with pytest.raises(th.StrategyError, match="draws random numbers"):
+        chance_of(lambda turn: turn >= 20 or random.random() < 0)
+
+
+@pytest.mark.parametrize("every", [1, 3, 1_000])
+def test_draws_by_another_thread_are_not_blamed_on_the_strategy(monkeypatch, other_thread, every):
+    """The other thread draws before the second look at the generators, and `every` so often."""
+    looks, look = itertools.count(), global_chance.global_generators
+
+    def draw_and_look():
+        if (next(looks) - 1) % every == 0:
+            other_thread.submit(lambda: (random.random(), np.random.rand())).result()
+        return look()
+
+    for module in (audit, global_chance):
+        monkeypatch.setattr(module, "global_generators", draw_and_look)
+    monkeypatch.setattr(global_chance, "_PATIENCE_SECONDS", -1)
+    assert chance_of(lambda turn: turn >= 20) == pytest.approx(0.5)
+    assert next(looks) > 2  # The draws were noticed, and the strategy was replayed.
 
 
 CAUTIOUS = object()

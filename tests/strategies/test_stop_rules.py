@@ -94,7 +94,7 @@ def test_a_function_rates_the_keeps():
 
 
 def test_a_slow_stop_rule_is_told_the_quicker_way_once(monkeypatch, capsys):
-    monkeypatch.setattr(audit, "_SECONDS_BEFORE_HINT", 0.0)
+    monkeypatch.setattr(audit, "_SECONDS_BEFORE_HINT", -1)
     monkeypatch.setattr(progress, "_said", set())
     monkeypatch.setattr(progress, "on_terminal", lambda: True)
     th.match(usual, "by-dice", TINY)

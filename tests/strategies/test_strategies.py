@@ -135,7 +135,7 @@ def test_when_a_full_strategy_is_exact(monkeypatch):
         return moves[0] if position.opponent < 30 else moves[-1]
 
     assert th.match(peeking, "threshold:20", TINY).exact
-    monkeypatch.setattr(user_full, "SMALL_GAME", 0)
+    monkeypatch.setattr(user_full, "MAX_POSITIONS", 0)
     assert not th.match(peeking, "threshold:20", TINY, games=10).exact
     blind = th.match(full, "threshold:30", SHORT)
     assert (blind.exact, blind.overall) == (True, pytest.approx(0.5))

@@ -46,7 +46,7 @@ def despite_errors(position, moves):
     ],
 )
 def test_a_strategy_that_may_look_at_the_opponent_is_not_taken_to_ignore_it(monkeypatch, player):
-    monkeypatch.setattr(user_full, "SMALL_GAME", 0)
+    monkeypatch.setattr(user_full, "MAX_POSITIONS", 0)
     assert not th.match(player, "threshold:20", TINY, games=2).exact
 
 
@@ -60,21 +60,21 @@ def test_a_strategy_that_may_look_at_the_opponent_is_not_taken_to_ignore_it(monk
     ],
 )
 def test_one_that_ignores_the_opponent_has_the_table_of_its_own_play(monkeypatch, player):
-    monkeypatch.setattr(user_full, "SMALL_GAME", 0)
+    monkeypatch.setattr(user_full, "MAX_POSITIONS", 0)
     rules = TINY.replace(dice=3, bolt_fine=10)
     assert np.array_equal(*asked_and_compiled(rules, (player, "threshold:15"), 40))
 
 
-def test_a_small_game_does_not_ask_about_opponents_who_make_no_difference():
-    def questions_for(target):
-        asked = []
-        th.match(
-            lambda position, moves: asked.append(1) or moves[-1], "easy", th.Rules(target=target)
-        )
+def test_opponents_who_make_no_difference_are_not_asked_about():
+    def questions_of(player):
+        asked.clear()
+        table_of(th.strategy(player), th.Rules(target=200), brief_audit=True)
         return len(asked)
 
-    # To ask about each of the 40 opponents would take millions of questions.
-    assert questions_for(200) < 150_000
+    asked = []
+    # To ask about each of the 40 opponents would take about 40 times as many questions.
+    assert questions_of(lambda position, moves: asked.append(1) or moves[-1]) < 150_000
+    assert questions_of(lambda me, opponent, turn, dice: asked.append(1) or turn >= 60) < 10_000
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,6 @@ def test_a_small_game_does_not_ask_about_opponents_who_make_no_difference():
         (lambda positions, moves: (positions.opponent > 20) * (len(moves) - 1), True),
         (lambda opponent, turn: turn > opponent, True),
         ("fewest-turns", True),
-        ("optimal", False),
     ],
 )
 def test_which_tables_hold_at_a_larger_table(player, holds):

@@ -3,6 +3,9 @@
 A table is filled by asking about many positions at once, in an order that no game has. That is
 right only if each answer depends on its own question alone. So the audit asks a fresh copy of the
 strategy again, one question at a time and in the order of real games, and compares the answers.
+
+`Audited` is the base class of such strategies, and `audited` fills a table and checks it. The games
+come in *rounds*. The first round is the same in every audit, and more follow while time allows.
 """
 
 import abc
@@ -11,14 +14,14 @@ import copy
 import functools
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from solvers.model import Flags, Ints, Progress
-from solvers.policy.samples import sample_games
+from solvers.model import Flags, Progress
+from solvers.policy.samples import SampledGame, SampledMove, sample_games
 from thousand.core.compiled import compile_rules
 from thousand.core.game import Game
 from thousand.core.moves import Move, as_move, legal_moves
@@ -33,14 +36,12 @@ from thousand.system.progress import notice, progress
 
 Moves = tuple[Move, ...]
 
-# An audit checks sampled games that total `_MIN_ROLLS` rolls. It continues up to `_MAX_ROLLS`
-# while its time budget lasts.
-# About three rolls give a stop rule one question.
-_MIN_ROLLS, _MAX_ROLLS = 11_000, 56_000
-# The budget is a share of the time that the table took to fill, but no less than the minimum.
+_ROLLS_PER_ROUND = 3_000  # A round asks about 1,000 questions.
+_MAX_ROUNDS = 20
+# An audit's budget is a share of the time that the table took to fill, but at least the minimum.
 _MIN_BUDGET_SECONDS, _BUDGET_SHARE = 0.1, 0.1
-# The audit of a very slow strategy stops early, at either of these limits. The tighter one is on
-# CPU time, so that a busy machine does not shorten audits.
+# Even the first round stops at either of these limits. The tighter one is on CPU time, so that a
+# busy machine does not shorten it.
 _SLOW_CPU_SECONDS, _SLOW_SECONDS = 1.5, 10.0
 # Twelve games of 3 rolls and one of 60 are played before the table is filled.
 _OPENING_GAME_ROLLS = (3,) * 12 + (60,)
@@ -55,12 +56,12 @@ MIXES_POSITIONS = (
 )
 _USE_RNG = "a strategy that needs chance or memory must take the argument rng or game"
 
-# A brief audit has no time budget, so it asks only about the minimum of rolls.
+# While this is set, an audit plays only its first round.
 is_brief = ContextVar("is_brief", default=False)
 
 
-class Answer(NamedTuple):
-    """The move that a strategy made when it was asked `alone`, and the one in its table."""
+class Difference(NamedTuple):
+    """The move that a strategy made when it was asked `alone`, and another one in its table."""
 
     position: Position
     alone: Move
@@ -76,8 +77,8 @@ class Audited(Bot):
     vectorized = False  # This says whether one call of the user's code answers many positions.
 
     @abc.abstractmethod
-    def decide(self, rules: Rules, position: Position, moves: Moves, **sampled: object) -> Move:
-        """Choose among two or more legal moves. In a real game, `sampled` has `game` and `rng`."""
+    def decide(self, rules: Rules, position: Position, moves: Moves, **in_game: object) -> Move:
+        """Choose among two or more legal moves. In a real game, `in_game` has `game` and `rng`."""
 
     @abc.abstractmethod
     def fill_table(self, rules: Rules) -> MoveTable:
@@ -123,17 +124,19 @@ class Audited(Bot):
         player.function = self.function and change(self.function)
         return player
 
-    def answers(self, rules: Rules, table: MoveTable, game: Ints) -> Iterator[Answer]:
-        """Yield the strategy's answers in one game from `sample_games`.
+    def differences(
+        self, rules: Rules, table: MoveTable, game: SampledGame
+    ) -> Iterator[Difference]:
+        """Ask about each move of a sampled game, and yield the answers that differ."""
+        compiled = compile_rules(rules)
+        for sampled in game:
+            position, in_table = read_sampled(rules, table, sampled)
+            mine = compiled.standings[sampled.mover]
+            moves = legal_moves(compiled, mine, position.turn, position.roll)
+            if len(moves) > 1 and (alone := self.decide(rules, position, moves)) != in_table:
+                yield Difference(position, alone, in_table)
 
-        A subclass may omit the answers that match the table.
-        """
-        for row in game.tolist():
-            position, moves, in_table = read_row(rules, table, row)
-            if len(moves) > 1:
-                yield Answer(position, self.decide(rules, position, moves), in_table)
-
-    def is_excused(self, rules: Rules, answer: Answer) -> bool:
+    def is_excused(self, rules: Rules, difference: Difference) -> bool:
         """Check whether an answer differs from the table only because of rounding.
 
         Arithmetic on arrays may break a tie differently from arithmetic on one position. If so, a
@@ -141,7 +144,7 @@ class Audited(Bot):
         cannot change the answer of a strategy that wrongly mixes positions with `np.max` or
         `np.any`.
         """
-        position, alone, in_table = answer
+        position, alone, in_table = difference
 
         def makes(move: Move, size: int) -> Flags:
             return self.makes_in_batch(rules, position, move, size)
@@ -155,15 +158,16 @@ class Audited(Bot):
         return False
 
 
-def read_row(rules: Rules, table: MoveTable, row: list[int]) -> tuple[Position, Moves, Move]:
-    """Return the position in a row of `sample_games`, its legal moves, and the table's move."""
-    _game, mover, other, steps, roll, keep, bank, _may_stop = row
-    compiled, turn, faces = compile_rules(rules), steps * rules.step, table.classes.rolls[roll]
-    mine, theirs = compiled.standings[mover], compiled.standings[other]
-    scores = scores_of((mine, theirs), rules)
+def read_sampled(rules: Rules, table: MoveTable, sampled: SampledMove) -> tuple[Position, Move]:
+    """Return the position at which a sampled move was made, and that move."""
+    compiled, faces = compile_rules(rules), table.classes.rolls[sampled.roll]
+    scores = scores_of(
+        (compiled.standings[sampled.mover], compiled.standings[sampled.other]), rules
+    )
+    turn = sampled.steps * rules.step
     position = Position(scores=scores, turn=turn, dice_left=len(faces), roll=faces)
-    offer = compiled.offers[faces][keep - int(table.classes.model.first_keep[roll])]
-    return position, legal_moves(compiled, mine, turn, faces), as_move(offer, bool(bank))
+    first_keep = int(table.classes.model.first_keep[sampled.roll])
+    return position, as_move(compiled.offers[faces][sampled.keep - first_keep], bool(sampled.bank))
 
 
 Player = TypeVar("Player", bound=Audited)
@@ -185,7 +189,7 @@ def audited(
     try:
         if (table := _fill_and_check(copies, rules, fill)) is None:
             return None
-        if not _first_difference(lambda: player, rules, table, opening=[], seconds=0.0):
+        if not _first_difference(lambda: player, rules, table, seconds=0.0):
             return table
     except StrategyError as error:
         if error.__cause__ is None:  # The user's code did not raise, so the audit refused it.
@@ -208,31 +212,22 @@ def _fill_and_check(
     started = time.monotonic()
     if (table := fill(player)) is None:
         return None
-    seconds = (
-        0.0
-        if is_brief.get()
-        else max(_BUDGET_SHARE * (time.monotonic() - started), _MIN_BUDGET_SECONDS)
-    )
-    opening_answers = [
-        Answer(position, move, table.move_at(rules, position)) for position, move in opening
-    ]
-    if answer := _first_difference(make_plain, rules, table, opening_answers, seconds):
-        what = (
-            f"answered the same question differently twice: '{answer.in_table}' for its table of "
-            f"moves, and '{answer.alone}' when it was asked alone, as in a game; "
-            f"{player.likely_cause}"
-        )
-        raise fault(player, answer.position, what)
+    budget = max(_BUDGET_SHARE * (time.monotonic() - started), _MIN_BUDGET_SECONDS)
+    for position, move in opening:
+        early = Difference(position, move, table.move_at(rules, position))
+        if early.alone != early.in_table and not make_plain().is_excused(rules, early):
+            raise _refusal(player, early)
+    if difference := _first_difference(make_plain, rules, table, 0.0 if is_brief.get() else budget):
+        raise _refusal(player, difference)
 
     def replays() -> Iterator[Callable[[], object]]:
         plain = make_plain()
 
-        def replay(game: Ints) -> list[Answer]:
-            return list(plain.answers(rules, table, game))
+        def replay(game: SampledGame) -> list[Difference]:
+            return list(plain.differences(rules, table, game))
 
-        yield from (
-            functools.partial(replay, game) for game in _audit_games(rules, table, seconds=0.0)
-        )
+        for game in _audit_games(rules, table, seconds=0.0):
+            yield functools.partial(replay, game)
         # Beside other threads, `any_draws` would have to repeat this slow step many times.
         if threading.active_count() == 1:
             yield functools.partial(fill, player)
@@ -247,47 +242,46 @@ def _fill_and_check(
     return table
 
 
+def _refusal(player: Audited, difference: Difference) -> StrategyError:
+    what = (
+        f"answered the same question differently twice: '{difference.in_table}' for its table of "
+        f"moves, and '{difference.alone}' when it was asked alone, as in a game; "
+        f"{player.likely_cause}"
+    )
+    return fault(player, difference.position, what)
+
+
 def _first_difference(
-    make: Callable[[], Audited],
-    rules: Rules,
-    table: MoveTable,
-    opening: list[Answer],
-    seconds: float,
-) -> Answer | None:
+    make: Callable[[], Audited], rules: Rules, table: MoveTable, seconds: float
+) -> Difference | None:
     """Return an answer that differs from the table, or None if only a few rounded ties differ."""
-
-    def asked() -> Iterator[tuple[Audited, Iterable[Answer], int]]:
-        yield make(), opening, len(opening)
-        for game in _audit_games(rules, table, seconds):
-            player = make()
-            yield player, player.answers(rules, table, game), len(game)
-
     move_count, ties = 0, []
-    for player, answers, count in asked():
-        move_count += count
-        for answer in answers:
-            if answer.alone != answer.in_table:
-                if not player.is_excused(rules, answer):
-                    return answer
-                ties.append(answer)
+    for game in _audit_games(rules, table, seconds):
+        player = make()
+        move_count += len(game)
+        for difference in player.differences(rules, table, game):
+            if not player.is_excused(rules, difference):
+                return difference
+            ties.append(difference)
     return ties[0] if len(ties) > _MAX_TIE_SHARE * move_count else None
 
 
-def _audit_games(rules: Rules, table: MoveTable, seconds: float) -> Iterator[Ints]:
-    """Yield the games that every audit asks about, and then more until the `seconds` are up."""
+def _audit_games(rules: Rules, table: MoveTable, seconds: float) -> Iterator[SampledGame]:
+    """Yield the games of the first round, and then more until the `seconds` are up."""
     standings = np.flatnonzero(compile_rules(rules).real)
-    required_games = sample_games(table.policy, standings, _MIN_ROLLS, seed=0)
+    first_round = sample_games(table.policy, standings, _ROLLS_PER_ROUND, seed=0)
+    # The clocks start only now, because the first call of `sample_games` may have to compile.
     started, cpu_started = time.monotonic(), time.thread_time()
-    for game in required_games:
+    for game in first_round:
         yield game
         cpu_seconds = time.thread_time() - cpu_started
         if cpu_seconds > _SLOW_CPU_SECONDS or time.monotonic() - started > _SLOW_SECONDS:
             return
-    if time.monotonic() - started < seconds:
-        for game in sample_games(table.policy, standings, _MAX_ROLLS - _MIN_ROLLS, seed=1):
-            yield game
+    for seed in range(1, _MAX_ROUNDS if seconds else 1):
+        for game in sample_games(table.policy, standings, _ROLLS_PER_ROUND, seed):
             if time.monotonic() - started > seconds:
                 return
+            yield game
 
 
 def _play_opening(player: Audited, rules: Rules) -> list[tuple[Position, Move]]:

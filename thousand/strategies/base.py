@@ -73,7 +73,7 @@ class MoveTable:
         return self._outcomes
 
     def move_at(self, rules: Rules, position: Position) -> Move:
-        """The move at a position that the strategy's own play reaches."""
+        """Return the move at a position that the strategy's own play reaches."""
         compiled, policy, roll = compile_rules(rules), self.policy, tuple(sorted(position.roll))
         mover, other = (compiled.number[standing] for standing in sides(position))
         # A strategy that ignores the opponent has only one column of plans.
@@ -92,7 +92,6 @@ class Bot(Strategy):
     is_exact = True  # This is false if even its table leaves moves to chance, as `random`'s does.
     is_built_in = False  # A built-in strategy runs no code of the user's, so any thread may ask it.
     is_full = False  # A full strategy is asked about every roll, so its table is slow to make.
-    sees_every_seat = False  # If false, it sees only the mover and the leader of the others.
     function: Function | None = None  # This is the user's function, if the strategy has one.
     origin: Origin | None = None
 
@@ -109,7 +108,7 @@ class Bot(Strategy):
         return None
 
     def view(self, rules: Rules) -> View:
-        """Return the parts of a position that it looks at. Override either this or `groups`."""
+        """Return the parts of a position that it looks at, from which `groups` follow."""
         return View()
 
     def groups(self, rules: Rules) -> Groups:
@@ -142,7 +141,7 @@ class Wrapped(Bot):
 
     def __init__(self, player: Bot) -> None:
         self.player, self.origin, self.is_exact = player, player.origin, player.is_exact
-        self.is_full, self.sees_every_seat = player.is_full, player.sees_every_seat
+        self.is_full = player.is_full
 
     @property
     def name(self) -> str:
@@ -162,9 +161,6 @@ class Wrapped(Bot):
     @property
     def memory(self) -> object:
         return self.player.memory
-
-    def view(self, rules: Rules) -> View:
-        return self.player.view(rules)
 
     def groups(self, rules: Rules) -> Groups:
         return self.player.groups(rules)
@@ -244,7 +240,7 @@ def ask(strategy: Strategy, game: Game, rng: np.random.Generator) -> Move:
 
 
 def legal_answer(strategy: Strategy, rules: Rules, position: Position, answer: object) -> Move:
-    """The legal move that a strategy's answer names."""
+    """Return the legal move that a strategy's answer names."""
     if not isinstance(answer, Move):
         raise fault(strategy, position, f"returned {short_repr(answer)}, which is not a Move")
     try:
@@ -254,5 +250,5 @@ def legal_answer(strategy: Strategy, rules: Rules, position: Position, answer: o
 
 
 def strategy_rng(seed: int, *place: int) -> np.random.Generator:
-    """A strategy's own generator for one seat of a seeded game. It is unrelated to the dice."""
+    """Return a strategy's generator for one seat of a seeded game. It is unrelated to the dice."""
     return np.random.default_rng([seed, *place])

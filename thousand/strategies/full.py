@@ -2,7 +2,7 @@
 
 The table of such a strategy has a row of moves for each *pair* (a mover's standing and an
 opponent's) and each amount of points in the turn. It is filled only where the strategy's own play
-can lead. The *marks* record those places, for each number of dice left.
+can lead. The *marks* of `solvers.policy.reachable` record those places.
 """
 
 import abc
@@ -14,6 +14,7 @@ import numpy as np
 from solvers.game.evaluate import QUICK_POSITIONS
 from solvers.legality import zones_of
 from solvers.model import Bytes, Flags, Ints
+from solvers.policy.choice import pairs_of
 from solvers.policy.reachable import ROLLS, first_marks, follow_rows, marked_turns
 from solvers.policy.table import Builder, encode
 from thousand.core.compiled import Detail, compile_rules
@@ -22,11 +23,11 @@ from thousand.core.positions import Position, sides
 from thousand.core.rules import Rules
 from thousand.strategies.audit import Audited, Moves
 from thousand.strategies.base import MoveTable
-from thousand.strategies.positions import Positions, only, positions_of, standing_arrays
+from thousand.strategies.positions import Positions, copies_of, positions_of, standing_arrays
 
 
 class Full(Audited):
-    """Sees positions from its own side, with the roll sorted. A forced move is not asked about."""
+    """A full strategy is shown sorted rolls, from its own side, and never a forced move."""
 
     detail: Detail = "faces"  # Rolls that are alike at this level of detail share one answer.
     is_full = True
@@ -36,12 +37,12 @@ class Full(Audited):
     def pick(self, rules: Rules, positions: Positions, moves: Moves) -> Ints:
         """Return, for each position, the index of its move in `moves`."""
 
-    def decide(self, rules: Rules, position: Position, moves: Moves, **sampled: object) -> Move:
-        return moves[int(self.pick(rules, only(position), moves)[0])]
+    def decide(self, rules: Rules, position: Position, moves: Moves, **in_game: object) -> Move:
+        return moves[int(self.pick(rules, copies_of(position), moves)[0])]
 
     def makes_in_batch(self, rules: Rules, position: Position, move: Move, size: int) -> Flags:
         moves = legal_moves(compile_rules(rules), sides(position)[0], position.turn, position.roll)
-        return np.equal(self.pick(rules, only(position, size), moves), moves.index(move))
+        return np.equal(self.pick(rules, copies_of(position, size), moves), moves.index(move))
 
     def is_slow(self, rules: Rules) -> bool:
         groups = self.groups(rules)
@@ -50,32 +51,30 @@ class Full(Audited):
 
     def fill_table(self, rules: Rules) -> MoveTable:
         """Walk the turns from all pairs of standings together, in the order of their points."""
-        compiled, groups, done = compile_rules(rules), self.groups(rules), 0
-        classes = compiled.classes(self.detail)
+        compiled, groups = compile_rules(rules), self.groups(rules)
+        classes, opponent_count, movers_done = compiled.classes(self.detail), len(groups.others), 0
         builder = Builder(classes.model, compiled.board, groups)
         with self.asking() as report:
             for batch, row_of in builder.batches():
-                longest, opponent_count = row_of.shape[2], len(groups.others)
-                movers, others = (
-                    np.repeat(batch, opponent_count),
-                    np.tile(groups.others, len(batch)),
-                )
+                longest = row_of.shape[2]
+                # These two arrays hold the standings of each pair.
+                movers, others = pairs_of(batch, groups.others).T
                 marks = first_marks(classes.model, len(batch), longest, opponent_count)
-                # No turn begins on the dump truck.
-                marks[~compiled.real[batch]] = 0
+                marks[~compiled.real[batch]] = 0  # No turn begins on the dump truck.
                 for turn in marked_turns(marks):
-                    reached = (np.hstack(list(marks[:, turn])) & ROLLS) > 0  # [dice left, pair]
+                    # `reached[dice, pair]` says whether that pair rolls so many dice here.
+                    reached = (np.hstack(list(marks[:, turn])) & ROLLS) > 0
                     pairs = np.flatnonzero(reached.any(axis=0))
                     rows = self._move_rows(
                         rules, turn, movers[pairs], others[pairs], reached[:, pairs]
                     )
                     row_of.reshape(-1, longest)[pairs, turn] = builder.add(rows)
-                    follow_rows(classes.model, builder.index(0).rows, row_of, turn, marks)
+                    follow_rows(classes.model, builder.rows, row_of, turn, marks)
                     # This curve is only for the progress bar. It rises quickly at first, because
                     # most positions have few points in the turn.
                     share = 1 - (1 - turn / longest) ** 3
-                    report((done + share * len(batch)) / len(groups.movers))
-                done += len(batch)
+                    report((movers_done + share * len(batch)) / len(groups.movers))
+                movers_done += len(batch)
         return MoveTable(builder.finish(), classes)
 
     def _move_rows(
@@ -117,7 +116,7 @@ class Full(Audited):
             starts = np.flatnonzero(np.diff(movers[pairs], prepend=-1))
             distinct, bounds = movers[pairs[starts]], [*starts.tolist(), len(pairs)]
             zones = zones_of(compiled.board, distinct, turn + model.points.astype(np.int64))
-            changes = zones[1:] != zones[:-1]
+            changes = zones[1:] != zones[:-1]  # This is indexed by mover and keep.
             for roll in range(model.first_class[dice], model.first_class[dice + 1]):
                 keeps = slice(model.first_keep[roll], model.first_keep[roll + 1])
                 cuts = (np.flatnonzero(changes[:, keeps].any(axis=1)) + 1).tolist()

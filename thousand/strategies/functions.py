@@ -1,4 +1,7 @@
-"""A user's function, with its arguments bound by name, and short accounts of its errors."""
+"""Calling and copying a user's function, and giving short accounts of its errors.
+
+`arguments.py` says what an *input* is. A *compiled* function is one that numba has jitted.
+"""
 
 import contextlib
 import copy
@@ -23,16 +26,7 @@ from thousand.strategies.arguments import SAMPLED, STOP, read_arguments
 from thousand.system.text import printable
 
 # Code can reach a variable through these without naming it.
-_INTROSPECTION_NAMES = {
-    "locals",
-    "vars",
-    "eval",
-    "exec",
-    "_getframe",
-    "currentframe",
-    "f_locals",
-    "stack",
-}
+_INDIRECT = {"locals", "vars", "eval", "exec", "_getframe", "currentframe", "f_locals", "stack"}
 INSTALLED = ("site-packages", "dist-packages")  # Installed packages lie in such folders.
 _MAX_ERROR_LENGTH = 200  # An error's message is cut to this many characters.
 
@@ -40,12 +34,13 @@ _MAX_ERROR_LENGTH = 200  # An error's message is cut to this many characters.
 class Function:
     """A user's function, with each of its arguments bound to an input or to a fixed value.
 
-    `own` is the function as the user wrote it. `inputs` names the values that the toolkit passes to
-    it; `read` works those out from its parameters. `reads` names the inputs that its code may
-    really use. `call` takes a value for each input, in order, and adds the `fixed` arguments.
-
-    If the inputs are the first arguments, `rest` holds the values of all the later ones, for a
-    compiled loop to pass. If the user gave a class, `own` is an instance, and `make` makes another.
+    own     the function as the user wrote it, or an instance if the user gave a class
+    make    makes another such instance; it is None unless the user gave a class
+    fixed   the values that the user gave for some of the arguments
+    inputs  the names of the inputs that it is passed, which `read` works out from its parameters
+    reads   those of the inputs that its code may really use
+    call    takes a value for each input, in order, and adds the fixed arguments
+    rest    the values of the arguments after the inputs, or None unless all can go by position
     """
 
     make: "functools.partial[Any] | None" = None
@@ -61,26 +56,24 @@ class Function:
         if (parameters := parameters_of(own)) is None:
             raise InvalidInputError(f"the arguments of {name!r} cannot be read")
         named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
-        kinds = {p.kind for p in parameters}
-        if Parameter.VAR_KEYWORD not in kinds:
-            for key in fixed.keys() - {p.name for p in named}:
-                raise unknown(f"parameter of {name!r}:", key, [p.name for p in named])
-        self._input_by_parameter = read(name, [p for p in named if p.name not in fixed])
+        names, kinds = [p.name for p in named], {p.kind for p in parameters}
+        if Parameter.VAR_KEYWORD not in kinds and (strays := fixed.keys() - names):
+            raise unknown(f"parameter of {name!r}:", min(strays), names)
+        # This maps the name of each parameter that gets an input to the name of that input.
+        bound = read(name, [p for p in named if p.name not in fixed])
         # The inputs can be passed by position only if they are the function's first parameters.
-        first = [p.name for p in named if p.kind != p.KEYWORD_ONLY][: len(self._input_by_parameter)]
-        self._is_positional = first == list(self._input_by_parameter)
-        if not self._input_by_parameter and len(named) < len(parameters) and read is read_arguments:
+        positional = [p.name for p in named if p.kind != p.KEYWORD_ONLY]
+        self._is_positional = [*bound] == positional[: len(bound)]
+        if not bound and len(named) < len(parameters) and read is read_arguments:
             # A function that names no input but has *args or **kwargs gets the four inputs of a
             # stop rule. A keeps function, which comes with another `read`, does not.
-            self._input_by_parameter = dict(zip(STOP, STOP, strict=True))
+            bound = dict(zip(STOP, STOP, strict=True))
             self._is_positional = Parameter.VAR_POSITIONAL in kinds
-        self.inputs = tuple(self._input_by_parameter.values())
+        self._parameter_names, self.inputs = tuple(bound), tuple(bound.values())
         self.rest: tuple[Any, ...] | None = None
         if self._is_positional and kinds <= {Parameter.POSITIONAL_OR_KEYWORD}:
             self.rest = tuple(fixed.get(p.name, p.default) for p in named[len(self.inputs) :])
-        self.reads = {
-            value for key, value in self._input_by_parameter.items() if _may_read(own, key)
-        }
+        self.reads = {bound[parameter] for parameter in bound if _may_read(own, parameter)}
         self._bind(own)
 
     @classmethod
@@ -90,7 +83,8 @@ class Function:
         return function
 
     def _bind(self, own: Callable[..., Any]) -> None:
-        self.own, names = own, list(self._input_by_parameter)
+        self.own, names = own, self._parameter_names
+        self.is_compiled = is_compiled(own.func if isinstance(own, functools.partial) else own)
         given = functools.partial(own, **self.fixed) if self.fixed else own
         self.call: Callable[..., Any] = given
         if not self._is_positional:
@@ -143,16 +137,12 @@ class Function:
             return self._copy_with(types.MethodType(self.own.__func__, copy_of(self.instance)))
         return self if self.instance is None else self._copy_with(copy_of(self.own))
 
-    @property
-    def is_compiled(self) -> bool:
-        return is_compiled(self.own.func if isinstance(self.own, functools.partial) else self.own)
-
     def fresh(self) -> "Function":
         """Return a separate copy. A compiled function is shared, as it has no object to copy."""
         return self if self.is_compiled else self.separate()
 
     def in_python(self) -> "Function":
-        """The plain Python behind a compiled function, or else the function itself."""
+        """Return the plain Python behind a compiled function, or else the function itself."""
         return self._copy_with(_in_plain_python(self.own)) if self.is_compiled else self
 
 
@@ -176,7 +166,7 @@ def _in_plain_python(compiled: Any) -> Callable[..., Any]:
 
 
 def parameters_of(function: Any) -> list[Parameter] | None:
-    """A function's parameters, or None if Python cannot tell them."""
+    """Return a function's parameters, or None if Python cannot tell them."""
     options: dict[str, Any] = {}
     if sys.version_info >= (3, 14):  # Annotations would be evaluated, and may name absent types.
         from annotationlib import Format
@@ -193,6 +183,7 @@ def is_callable_class(value: object) -> bool:
 
 
 def instance_from(make: "functools.partial[Any]") -> Any:
+    """Make an instance of a user's class. `make` is that class, with its parameters."""
     try:
         return make()
     except (Exception, SystemExit) as error:
@@ -201,9 +192,10 @@ def instance_from(make: "functools.partial[Any]") -> Any:
 
 
 def _may_read(function: Callable[..., Any], argument: str) -> bool:
-    """Whether a function can depend on an argument. It cannot if its code never names it.
+    """Check whether a function can depend on an argument. It cannot if its code never names it.
 
-    Many rules take `opponent` only to fill its place, and this spares them millions of questions.
+    Many rules take `opponent` only to fill its place. This spares them millions of questions, and
+    keeps a full strategy exact in a large game. No sample of answers could prove as much.
     """
     if not inspect.isfunction(function):
         return True
@@ -211,11 +203,7 @@ def _may_read(function: Callable[..., Any], argument: str) -> bool:
     # The bytecode does not tell if the argument arrives through a wrapper's *args, is shared with
     # an inner function, or can be reached by introspection. It then counts as read.
     parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-    if (
-        argument not in parameters
-        or argument in code.co_cellvars
-        or _INTROSPECTION_NAMES & set(code.co_names)
-    ):
+    if argument not in parameters or argument in code.co_cellvars or _INDIRECT & {*code.co_names}:
         return True
     # One instruction may name two variables, as a tuple.
     mentions = (instruction.argval for instruction in dis.get_instructions(code))
@@ -223,7 +211,7 @@ def _may_read(function: Callable[..., Any], argument: str) -> bool:
 
 
 def copy_of(own: Any) -> Any:
-    """A deep copy, which shares whatever cannot be copied, such as a lock or an open file."""
+    """Return a deep copy, which shares whatever cannot be copied, such as a lock."""
     for make_copy in (copy.deepcopy, _copy_attributes):
         with contextlib.suppress(Exception):
             return make_copy(own)
@@ -241,7 +229,7 @@ def _copy_attributes(own: Any) -> Any:
 
 @functools.cache
 def is_library(name: str) -> bool:
-    """Whether a top-level module is Python's own, ours, or an installed one."""
+    """Check whether a top-level module is Python's own, ours, or an installed one."""
     if name in sys.stdlib_module_names or name in ("thousand", "solvers"):
         return True
     installed = [p for p in sys.path if Path(p).name in INSTALLED]

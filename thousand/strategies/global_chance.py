@@ -9,36 +9,35 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-# `any_draws` blames an action after `_RESTS` rests. If most pauses are not rests, it gives up after
-# `_PATIENCE` seconds.
-_RESTS, _PATIENCE = 12, 1.0
+_QUIET_PAUSES = 12  # An action is blamed after so many pauses in which nothing was drawn.
+_PATIENCE_SECONDS = 1.0  # If most pauses have draws, the search for the cause ends after this.
 
 
 def global_generators() -> object:
-    """The states of the two generators, in a form that `==` compares."""
+    """Return the states of the two generators, in a form that `==` compares."""
     return random.getstate(), pickle.dumps(np.random.get_state(legacy=False))
 
 
 def any_draws(replays: Iterable[Callable[[], object]]) -> bool:
-    """Whether one of these actions draws from a global generator, which other threads may use too.
+    """Check whether one of these actions draws from a global generator.
 
     If there are other threads, a change of state may be their doing. So the action is repeated,
-    with an equally long pause after each run. A *rest* is a pause in which nothing is drawn. The
-    action is blamed only if something is drawn during every run, and there are enough rests.
+    with an equally long pause after each run. It is blamed only if something is drawn during every
+    run, and nothing is drawn during enough of the pauses.
     """
-    deadline = time.monotonic() + _PATIENCE
+    deadline = time.monotonic() + _PATIENCE_SECONDS
     for replay in replays:
-        rests, restless, begun = 0, 0, time.monotonic()
+        quiet_pauses, busy_pauses, started = 0, 0, time.monotonic()
         while _draws_during(replay):
-            if threading.active_count() == 1 or rests == _RESTS:
+            if threading.active_count() == 1 or quiet_pauses == _QUIET_PAUSES:
                 return True
-            if not _draws_during(functools.partial(time.sleep, time.monotonic() - begun)):
-                rests += 1
+            if _draws_during(functools.partial(time.sleep, time.monotonic() - started)):
+                busy_pauses += 1
             else:
-                restless += 1
-            if restless > rests and time.monotonic() > deadline:
+                quiet_pauses += 1
+            if busy_pauses > quiet_pauses and time.monotonic() > deadline:
                 return False
-            begun = time.monotonic()
+            started = time.monotonic()
     return False
 
 

@@ -35,11 +35,11 @@ class Keeps:
     sees_counters = False
 
     def pick(self, rules: Rules, position: Position, moves: Sequence[Move]) -> Move:
-        """A move with the keep to take, at a position where no move reaches the goal."""
+        """Return a move with the keep to take, at a position where no move reaches the goal."""
         return next(move for move in moves if not move.bank)
 
     def policy(self, rules: Rules) -> Policy:
-        """The keeps for every position. A move that reaches the goal is always taken."""
+        """Return the keeps for every position. A move that reaches the goal is always taken."""
         return _most_points(rules)
 
 
@@ -82,7 +82,7 @@ class RatedKeeps(Keeps):
         return StrategyError(f"the keeps function, at {given}, {what}")
 
     def _ratings(self, questions: Ints) -> Floats:
-        """The ratings of many keeps. `questions` has a row for each of the inputs."""
+        """Rate many keeps. `questions` has a row for each of `_INPUTS`, and a column per keep."""
         count, columns = questions.shape[1], dict(zip(_INPUTS, questions.tolist(), strict=True))
         found = self.function.for_each(count, columns)
         if len(found) == count and all(issubclass(kind, _Rating) for kind in set(map(type, found))):
@@ -131,6 +131,7 @@ class RatedKeeps(Keeps):
 
 
 def _read_arguments(name: str, parameters: list[Parameter]) -> dict[str, str]:
+    """Bind a keeps function's arguments, which must have the exact names of its inputs."""
     for parameter in parameters:
         if parameter.name not in _INPUTS and parameter.default is parameter.empty:
             raise InvalidInputError(
@@ -141,6 +142,7 @@ def _read_arguments(name: str, parameters: list[Parameter]) -> dict[str, str]:
 
 
 def read_keeps(given: str | Callable[..., Any]) -> Keeps:
+    """Return the way to choose keeps that the option `keeps=` stands for."""
     if callable(given):
         return RatedKeeps(Function(given, "keeps", {}, _read_arguments))
     named = {"threshold": Keeps, "fewest-turns": FewestTurnsKeeps}

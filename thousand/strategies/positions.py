@@ -29,7 +29,7 @@ class StandingArrays(NamedTuple):
         return cls(*map(np.array, zip(*standings, strict=True)))
 
     def at(self, places: Any) -> "StandingArrays":
-        """The standings at these places."""
+        """Return the standings at these indices."""
 
         def gather(column: Any) -> Any:
             # Most counters are 0 throughout, and zeros are quicker to make than to gather. The
@@ -46,7 +46,7 @@ class StandingArrays(NamedTuple):
         return list(map(tuple.__new__, itertools.repeat(Standing), fields))
 
     def labels(self, fields: list[str]) -> Ints:
-        """A number for each standing. Standings share one if they agree in these fields."""
+        """Return a number for each standing, which is shared by all that agree in these fields."""
         labels = np.zeros(len(self.score), np.int64)
         # The score comes last, so that standings with near scores get neighbouring numbers.
         for field in sorted(fields, key=lambda field: field == "score"):
@@ -57,7 +57,7 @@ class StandingArrays(NamedTuple):
 
 @functools.lru_cache(maxsize=8)
 def standing_arrays(rules: Rules) -> StandingArrays:
-    """Every standing of these rules, by its number."""
+    """Return every standing of these rules, by its number."""
     return StandingArrays.of(compile_rules(rules).standings)
 
 
@@ -95,7 +95,7 @@ def positions_of(mine: StandingArrays, theirs: StandingArrays, turn: int, roll: 
     )
 
 
-def only(position: Position, copies: int = 1) -> Positions:
-    """Return `Positions` with `copies` of one position, from the mover's side, the roll sorted."""
-    mine, theirs = (StandingArrays.of([standing] * copies) for standing in sides(position))
+def copies_of(position: Position, count: int = 1) -> Positions:
+    """Return `count` copies of a position, seen from the mover's side, with the roll sorted."""
+    mine, theirs = (StandingArrays.of([standing] * count) for standing in sides(position))
     return positions_of(mine, theirs, position.turn, tuple(sorted(position.roll)))

@@ -47,7 +47,7 @@ class Seat:
 
 
 def separate_copies(players: Sequence[Player]) -> list[Player]:
-    """The players, with a copy wherever a user's object would sit in a second seat."""
+    """Return the players, with a copy wherever a user's object would sit in a second seat."""
     seated: set[int] = set()
     separate = list(players)
     for seat, player in enumerate(players):

@@ -19,7 +19,7 @@ from thousand.strategies.stop_rules import Question, StopRule
 
 @functools.lru_cache(maxsize=8)
 def break_even(rules: Rules) -> tuple[int, ...]:
-    """The turn's points from which another roll no longer pays, for 1 die left, 2 and so on."""
+    """Return the points from which another roll no longer pays, for 1 die left, 2 and so on."""
     compiled = compile_rules(rules)
     return tuple(
         steps * rules.step for steps in open_turn.break_even(compiled.model, compiled.steps)

@@ -15,8 +15,9 @@ import numpy as np
 
 from solvers.model import Flags, Ints
 from solvers.native import callback
-from solvers.policy import samples, stopping
+from solvers.policy import stopping
 from solvers.policy.groups import Groups, grouped
+from solvers.policy.samples import SampledGame
 from solvers.scoreboard import is_redirected
 from thousand.core.compiled import compile_rules
 from thousand.core.moves import Move, legal_moves, reaches_goal
@@ -25,7 +26,7 @@ from thousand.core.rules import Rules
 from thousand.core.standings import Standing
 from thousand.errors import StrategyError, short_repr
 from thousand.strategies.arguments import MOVER, OPPONENT, STANDING_INPUTS
-from thousand.strategies.audit import MIXES_POSITIONS, Answer, Audited, Moves, read_row
+from thousand.strategies.audit import MIXES_POSITIONS, Audited, Difference, Moves, read_sampled
 from thousand.strategies.base import MoveTable, fault
 from thousand.strategies.functions import Function
 from thousand.strategies.keeps import RatedKeeps, read_keeps
@@ -34,6 +35,8 @@ from thousand.strategies.positions import standing_arrays
 # A question holds a stop rule's inputs by name: `turn`, `dice_left`, and those that it takes from
 # the two standings. Each is one number, or else each is an array with a number for many positions.
 Question = dict[str, Any]
+
+_BOOLS = (bool, np.bool_)
 
 
 class StopRule(Audited):
@@ -66,7 +69,7 @@ class StopRule(Audited):
             question[name] = getattr(mine if side == MOVER else theirs, field)
         return question
 
-    def decide(self, rules: Rules, position: Position, moves: Moves, **sampled: object) -> Move:
+    def decide(self, rules: Rules, position: Position, moves: Moves, **in_game: object) -> Move:
         compiled = compile_rules(rules)
         if reaches_goal(compiled, position, moves[0]):  # Such a move is always listed first.
             return moves[0]
@@ -77,7 +80,7 @@ class StopRule(Audited):
         # There is no choice if the keep allows one move, or if a bank would hit the dump truck.
         if len(with_keep) == 1 or is_redirected(compiled.board, (position.me + turn) // rules.step):
             return roll_on
-        question = self.question(*sides(position), turn, roll_on.dice_left) | sampled
+        question = self.question(*sides(position), turn, roll_on.dice_left) | in_game
         return with_keep[0] if self.stops_once(rules, question) else roll_on
 
     def fields_read(self, side: int) -> list[str]:
@@ -128,23 +131,26 @@ class StopRule(Audited):
             player.keeps = RatedKeeps(change(self.keeps.function))
         return player
 
-    def answers(self, rules: Rules, table: MoveTable, game: Ints) -> Iterator[Answer]:
-        """Yield the answers in one sampled game that differ from the table.
-
-        Only the decisions to bank are checked, which is much quicker, unless the keeps also come
-        from a user's function.
-        """
+    def differences(
+        self, rules: Rules, table: MoveTable, game: SampledGame
+    ) -> Iterator[Difference]:
+        """Check only the decisions to bank, which is far quicker, unless a user rates keeps."""
         if isinstance(self.keeps, RatedKeeps):
-            yield from super().answers(rules, table, game)
+            yield from super().differences(rules, table, game)
             return
         standings, model = compile_rules(rules).standings, table.policy.model
         points, dice_left, step = model.points.data, model.dice_left.data, rules.step
-        for row in game[game[:, samples.MAY_STOP] > 0].tolist():
-            _game, mover, other, steps, _roll, keep, bank, _may_stop = row
-            mine, theirs, turn = standings[mover], standings[other], (steps + points[keep]) * step
-            if self.stops_once(rules, self.question(mine, theirs, turn, dice_left[keep])) != bank:
-                position, _, in_table = read_row(rules, table, row)
-                yield Answer(position, dataclasses.replace(in_table, bank=not bank), in_table)
+        for sampled in game:
+            if not sampled.may_stop:
+                continue
+            mine, theirs = standings[sampled.mover], standings[sampled.other]
+            turn = (sampled.steps + points[sampled.keep]) * step
+            stops = self.stops_once(
+                rules, self.question(mine, theirs, turn, dice_left[sampled.keep])
+            )
+            if stops != sampled.bank:
+                position, in_table = read_sampled(rules, table, sampled)
+                yield Difference(position, dataclasses.replace(in_table, bank=stops), in_table)
 
 
 class UserStopRule(StopRule):
@@ -190,7 +196,7 @@ class UserStopRule(StopRule):
         # An array's `data` yields plain Python numbers, as the function gets in a real game.
         values = {name: column.data for name, column in question.items()}
         results = function.for_each(count, values, rules=rules)
-        if len(results) == count and set(map(type, results)) <= {bool, np.bool_}:
+        if len(results) == count and set(map(type, results)) <= {*_BOOLS}:
             return np.array(results, np.bool_)
         single_questions = (
             {name: values[name][place] for name in values} for place in range(count)
@@ -209,7 +215,7 @@ class UserStopRule(StopRule):
             answer = self.function(question | {"rules": rules})
         except (Exception, SystemExit) as error:
             raise self._fault(question, error) from error
-        if not isinstance(answer, bool | np.bool_):
+        if not isinstance(answer, _BOOLS):
             what = f"returned {short_repr(answer)}; a stop rule returns True or False"
             raise self._fault(question, what)
         return bool(answer)

@@ -13,7 +13,7 @@ SIMULATE = "simulate will measure it"  # This is the usual advice when there is 
 
 
 def table_entries(strategy: Bot, rules: Rules) -> int:
-    """The size that a strategy's table would have if no two positions shared a plan."""
+    """Return the size that a strategy's table would have if no two positions shared a plan."""
     return strategy.groups(rules).entries(compile_rules(rules).board)
 
 
@@ -34,14 +34,11 @@ def table_of(
     seats: int = 2,
     brief_audit: bool = False,
 ) -> MoveTable | None:
-    """A strategy's table, or None if it must be asked game by game.
+    """Return a strategy's table, or None if it must be asked game by game.
 
-    A brief audit asks only the fixed part of its questions, which suits long searches.
+    A brief audit plays only its first round of games, which suits long searches.
     """
     strategy.check(rules)
-    # A table holds only one opponent, so it cannot serve a strategy that looks at several.
-    if seats > 2 and strategy.sees_every_seat and strategy.view(rules).opponent != "nothing":
-        return None
     if strategy.is_slow(rules) and not however_slow:
         return None
     making, keeping = table_bytes(strategy, rules)

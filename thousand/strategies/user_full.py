@@ -3,7 +3,7 @@
 Asking a one-position function about every pair of standings is too slow in most games. So
 `OneByOne` first tries it with the opponent hidden (`_WithoutOpponent`). If the function never looks
 for the opponent, one answer holds for all opponents. If it does, `WithheldError` ends the attempt.
-A *place* is a move's index in `moves`.
+A move's *place* is its index in `moves`.
 """
 
 import contextlib
@@ -19,15 +19,15 @@ from thousand.core.positions import Position, scores_of, sides
 from thousand.core.rules import Rules
 from thousand.errors import short_repr
 from thousand.strategies.arguments import OPPONENT, STANDING_INPUTS
-from thousand.strategies.audit import MIXES_POSITIONS, REPEATS, Answer, Moves, audited
+from thousand.strategies.audit import MIXES_POSITIONS, REPEATS, Difference, Moves, audited
 from thousand.strategies.base import Bot, MoveTable, fault, legal_answer
 from thousand.strategies.full import Full
 from thousand.strategies.functions import Function
 from thousand.strategies.positions import Positions
 from thousand.strategies.watched import Watched, WithheldError
 
-# A game is small if it has at most this many positions. Play reaches only a part of them.
-SMALL_GAME = 20_000_000
+# A function is asked about every opponent only if the rules have at most this many positions.
+MAX_POSITIONS = 20_000_000
 
 _OPPONENT_INPUTS = {name for name, (side, _) in STANDING_INPUTS.items() if side == OPPONENT}
 
@@ -56,15 +56,16 @@ class OnArrays(Full):
         if places.dtype.kind not in "iu" or places.shape not in ((), (len(positions),)):
             what = f"returned {short_repr(answer)}; it must return {len(positions)} places in moves"
             raise fault(self, positions[0], what)
-        places = np.broadcast_to(places, len(positions)).astype(np.int64)
-        for wrong in np.flatnonzero((places < 0) | (places >= len(moves))):
-            what = f"chose place {places[wrong]} among {len(moves)} legal moves"
-            raise fault(self, positions[int(wrong)], what)
+        places = np.full(len(positions), places, np.int64)
+        if (is_wrong := (places < 0) | (places >= len(moves))).any():
+            first = int(is_wrong.argmax())
+            what = f"chose place {places[first]} among {len(moves)} legal moves"
+            raise fault(self, positions[first], what)
         return places
 
 
 def _place_of(strategy: Bot, rules: Rules, position: Position, moves: Moves, answer: Any) -> int:
-    """The place of an answer among the legal moves. Most answers are one of those very objects."""
+    """Return an answer's place among the legal moves. Most answers are those very objects."""
     for place, move in enumerate(moves):
         if move is answer:
             return place
@@ -85,15 +86,15 @@ class OneByOne(Full):
         self.name, self.function = name, function
 
     def view(self, rules: Rules) -> View:
-        """Only in a small game is there time to ask it about every opponent."""
+        """Include the opponent only if there is time to ask about every position."""
         compiled = compile_rules(rules)
         # Each pair of standings has a turn, which on average is half as long as the longest.
         turns = len(compiled.standings) ** 2 * compiled.board.longest // 2
-        is_small = turns * len(compiled.offers) <= SMALL_GAME
-        return View("standing", "standing" if is_small else "nothing")
+        positions = turns * len(compiled.offers)
+        return View("standing", "standing" if positions <= MAX_POSITIONS else "nothing")
 
-    def _ask(self, rules: Rules, position: Position, moves: Moves, **sampled: object) -> Any:
-        values = {"position": position, "moves": moves, "rules": rules, **sampled}
+    def _ask(self, rules: Rules, position: Position, moves: Moves, **in_game: object) -> Any:
+        values = {"position": position, "moves": moves, "rules": rules, **in_game}
         values |= {"turn": position.turn, "dice_left": position.dice_left}
         for name in self.function.inputs:
             if name in STANDING_INPUTS:
@@ -113,17 +114,17 @@ class OneByOne(Full):
             picked.append(_place_of(self, rules, position, moves, answer))
         return np.array(picked)
 
-    def decide(self, rules: Rules, position: Position, moves: Moves, **sampled: object) -> Move:
+    def decide(self, rules: Rules, position: Position, moves: Moves, **in_game: object) -> Move:
         # The mover is shown in seat 0, as when the table is filled. A function that also takes
         # `game` gets the real seats, so that its position agrees with that game.
         if not self.function.takes("game"):
             scores = scores_of((sides(position)[0], *position.others), rules)
             roll = tuple(sorted(position.roll))
             position = Position(scores=scores, turn=position.turn, dice_left=len(roll), roll=roll)
-        answer: Move = self._ask(rules, position, moves, **sampled)
-        # `sampled` holds `game` and `rng` only in real play. There `base.ask` checks the answer,
+        answer: Move = self._ask(rules, position, moves, **in_game)
+        # `in_game` holds `game` and `rng` only in real play. There `base.ask` checks the answer,
         # after checking that the game is unchanged. Otherwise the answer is checked here.
-        return answer if sampled else moves[_place_of(self, rules, position, moves, answer)]
+        return answer if in_game else moves[_place_of(self, rules, position, moves, answer)]
 
     def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable | None:
         """Try the quick table that ignores the opponent first, and then the full table."""
@@ -132,47 +133,47 @@ class OneByOne(Full):
 
         def with_opponents(player: OneByOne) -> MoveTable | None:
             sees_other_seats = seats > 2 and self.function.takes("position")
-            is_small = self.view(rules).opponent != "nothing"
-            return player.fill_table(rules) if is_small and not sees_other_seats else None
+            is_too_slow = self.view(rules).opponent == "nothing"
+            return None if is_too_slow or sees_other_seats else player.fill_table(rules)
+
+        def either_table(player: OneByOne) -> MoveTable | None:
+            return player._without_opponent(rules) or with_opponents(player)
 
         try:
-            return audited(
-                self,
-                rules,
-                lambda player: player._without_opponent(rules) or with_opponents(player),
-            )
-        except WithheldError:
+            return audited(self, rules, either_table)
+        except WithheldError:  # This comes from `is_excused`.
             return audited(self, rules, with_opponents)
 
     def _without_opponent(self, rules: Rules) -> MoveTable | None:
         """Return the table, or None if the function asks about an opponent."""
-        withheld = self.function.reads & _OPPONENT_INPUTS
+        if self.function.reads & _OPPONENT_INPUTS:
+            return None
         # A function that never asks for the roll is asked once for all rolls with the same keeps.
         for detail in ("keeps", "faces"):
-            if withheld <= {"roll"}:  # Go on unless the function has asked for the opponent.
-                attempt = _WithoutOpponent(self, detail)
-                with contextlib.suppress(WithheldError):
-                    return attempt.fill_table(rules)
-                withheld = attempt.asked
+            attempt = _WithoutOpponent(self, detail)
+            with contextlib.suppress(WithheldError):
+                return attempt.fill_table(rules)
+            if "opponent" in attempt.asked:
+                break
         return None
 
-    def is_excused(self, rules: Rules, answer: Answer) -> bool:
+    def is_excused(self, rules: Rules, difference: Difference) -> bool:
         """Excuse no difference, but raise `WithheldError` if hiding the opponent caused it.
 
         An honest function may play a `Watched` position unlike the real one, for example if it
         tests the type of `position.scores`. The error makes `tabulate` try again with real
         positions.
         """
+        position, alone, in_table = difference
 
         def always_makes(player: Full, move: Move) -> bool:
-            asked = (player.makes_in_batch(rules, answer.position, move, 1) for _ in range(REPEATS))
-            return all(asked)
+            return all(player.makes_in_batch(rules, position, move, 1) for _ in range(REPEATS))
 
         try:
-            table_matches_watched = always_makes(_WithoutOpponent(self, "faces"), answer.in_table)
+            table_matches_watched = always_makes(_WithoutOpponent(self, "faces"), in_table)
         except WithheldError:
             return False
-        if table_matches_watched and always_makes(self, answer.alone):
+        if table_matches_watched and always_makes(self, alone):
             raise WithheldError
         return False
 
@@ -201,9 +202,8 @@ class _WithoutOpponent(Full):
             roll = positions.roll if self.detail == "faces" else None
             mine = positions.standings[0].listed()
             columns["position"] = [Watched.of(own, turn, dice, roll, self.asked) for own in mine]
-        picked, same = [], {"moves": moves, "turn": turn, "dice_left": dice, "rules": rules}
-        with contextlib.suppress(ValueError):
-            picked = _places(moves, function.for_each(count, columns, **same))
+        same = {"moves": moves, "turn": turn, "dice_left": dice, "rules": rules}
+        picked = _places(moves, function.for_each(count, columns, **same))
         if len(picked) < count and not self.asked:
             # The function failed, so ask it again with real positions. A real fault then raises a
             # clear error. If none is raised, it failed only because the opponent was hidden.
@@ -215,11 +215,12 @@ class _WithoutOpponent(Full):
 
 
 def _places(moves: Moves, answers: list[Any]) -> list[int]:
-    """Where each answer stands among the moves. Raises ValueError if one is none of them."""
+    """Return the place of each answer, or an empty list if one of them is no legal move."""
     # Most answers are the very objects in `moves`, and identity is quicker to test than equality.
     known = {id(move): place for place, move in enumerate(moves)}
-    places = [known.get(id(answer), -1) for answer in answers]
-    if -1 in places:
-        any_bank = Move(bank=True)  # A bank that names no dice means the first one listed.
-        places = [0 if a == any_bank and moves[0].bank else moves.index(a) for a in answers]
-    return places
+    with contextlib.suppress(KeyError):
+        return [known[id(answer)] for answer in answers]
+    any_bank = Move(bank=True)  # A bank that names no dice means the first one listed.
+    with contextlib.suppress(ValueError):
+        return [0 if a == any_bank and moves[0].bank else moves.index(a) for a in answers]
+    return []

@@ -17,7 +17,11 @@ class WithheldError(BaseException):
 
 
 class Watched(Position):
-    """The mover's side of a position, perhaps with no roll. `asked` notes what else is wanted."""
+    """The mover's side of a position, perhaps with no roll.
+
+    If the strategy wants more, "roll" or "opponent" is added to the set `asked`. That record stays
+    even if the strategy catches the `WithheldError`.
+    """
 
     # The slot `me` replaces the property of `Position`, which would have to read `scores`.
     __slots__ = ("_asked", "_roll", "_standing", "me")
