@@ -212,9 +212,7 @@ def game_facts(
     return _Exact(lineup) if lineup.is_exact else _Sampled(lineup)
 
 
-def winning_turns(
-    a: Bot, b: Bot, rules: Rules, games: int | None, seed: int
-) -> tuple[Floats, int]:
+def winning_turns(a: Bot, b: Bot, rules: Rules, games: int | None, seed: int) -> tuple[Floats, int]:
     """Return the chance that a game is won on each turn, and the games sampled (0 if exact).
 
     Each of the two players begins half of the games. Given a number of `games`, it samples them.

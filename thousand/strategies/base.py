@@ -115,10 +115,6 @@ class Bot(Strategy):
         """Return the groups of standings that it cannot tell apart."""
         return groups_for(compile_rules(rules).board, self.view(rules))
 
-    def is_slow(self, rules: Rules) -> bool:
-        """Whether its table takes so long that it is made only for work that must be exact."""
-        return False
-
     def check(self, rules: Rules) -> None:
         """Raise if it cannot play under these rules."""
 
@@ -164,9 +160,6 @@ class Wrapped(Bot):
 
     def groups(self, rules: Rules) -> Groups:
         return self.player.groups(rules)
-
-    def is_slow(self, rules: Rules) -> bool:
-        return self.player.is_slow(rules)
 
     def check(self, rules: Rules) -> None:
         self.player.check(rules)

@@ -11,7 +11,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from solvers.game.evaluate import QUICK_POSITIONS
 from solvers.legality import zones_of
 from solvers.model import Bytes, Flags, Ints
 from solvers.policy.choice import pairs_of
@@ -43,11 +42,6 @@ class Full(Audited):
     def makes_in_batch(self, rules: Rules, position: Position, move: Move, size: int) -> Flags:
         moves = legal_moves(compile_rules(rules), sides(position)[0], position.turn, position.roll)
         return np.equal(self.pick(rules, copies_of(position, size), moves), moves.index(move))
-
-    def is_slow(self, rules: Rules) -> bool:
-        groups = self.groups(rules)
-        pairs = len(groups.movers) * len(groups.others)
-        return not compile_rules(rules).board.rising and pairs > QUICK_POSITIONS
 
     def fill_table(self, rules: Rules) -> MoveTable:
         """Walk the turns from all pairs of standings together, in the order of their points."""

@@ -30,7 +30,6 @@ def table_of(
     rules: Rules,
     *,
     with_outcomes: bool = True,
-    however_slow: bool = False,
     seats: int = 2,
     brief_audit: bool = False,
 ) -> MoveTable | None:
@@ -39,8 +38,6 @@ def table_of(
     A brief audit plays only its first round of games, which suits long searches.
     """
     strategy.check(rules)
-    if strategy.is_slow(rules) and not however_slow:
-        return None
     making, keeping = table_bytes(strategy, rules)
     memory.require(making + keeping if with_outcomes else making, f"{name_of(strategy)!r}")
     token = audit.is_brief.set(brief_audit)
@@ -52,7 +49,7 @@ def table_of(
 
 def exact_table(strategy: Bot, rules: Rules, remedy: str = SIMULATE) -> MoveTable:
     """Return a strategy's table for exact work, or raise an error that ends with `remedy`."""
-    if strategy.is_exact and (table := table_of(strategy, rules, however_slow=True)):
+    if strategy.is_exact and (table := table_of(strategy, rules)):
         return table
     raise InvalidInputError(
         f"{name_of(strategy)!r} can only be sampled, as it uses chance or memory, or is too "
