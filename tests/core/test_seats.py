@@ -9,9 +9,9 @@ from hypothesis import given, settings
 import thousand as th
 from tests.helpers.brute_force import rolls, small_rules
 from thousand.core.compiled import compile_rules
+from thousand.core.dead_ends import can_be_freed
 from thousand.core.game import enter_turn, set_standing
 from thousand.core.positions import sides
-from thousand.core.scoreboard import can_be_freed
 from thousand.text import effects
 
 FOLK = th.Rules.load("folk")

@@ -1,14 +1,15 @@
-"""Tables that are computed once for a set of rules: the keeps of each roll, and turn limits.
+"""What is computed once for a set of rules: the keeps of each roll, and the limits of each turn.
 
 `Game` reads them as Python objects. The solvers read the same facts as flat arrays: the `Model`
 describes the dice of a turn, and the `Scoreboard` says where each turn leads. In the arrays, points
-are counted in scoring steps, and rolls that offer the same keeps share a numbered class.
+are counted in scoring steps, standings are numbered, and rolls that offer the same keeps share a
+numbered *class*. `dead_ends.py` defines dead ends and stalemates.
 """
 
 import functools
 import itertools
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable
 from typing import Literal, NamedTuple
 
@@ -16,9 +17,10 @@ import numpy as np
 
 from solvers.model import Flags, Model, Scoreboard
 from solvers.scoreboard import is_stalemate
+from thousand.core.dead_ends import can_be_freed
 from thousand.core.dice import nth_roll, orders_of
 from thousand.core.rules import Rules
-from thousand.core.scoreboard import all_standings, can_be_freed, compile_scoreboard
+from thousand.core.scoreboard import all_standings, compile_scoreboard
 from thousand.core.scoring import FACES, Faces, allowed_keeps
 from thousand.core.standings import Limits, Standing, bare, limits_of
 from thousand.errors import InvalidInputError
@@ -46,7 +48,6 @@ class Classes(NamedTuple):
     model: Model
     rolls: list[Faces]  # one roll of each class
     number: dict[Faces, int]  # the class of each sorted roll that scores
-    detail: Detail
 
     def ordered_rolls(self) -> list[list[int]]:
         """Return, for each number of dice, the class of every roll in the order of `nth_roll`.
@@ -70,6 +71,7 @@ class CompiledRules:
         self.rules = rules
         self.step = rules.step
         self.steps = math.ceil(rules.target / self.step)  # the target, in scoring steps
+        # These are the keeps of every sorted roll, with the full keep first. A bust has none.
         self.offers = {
             roll: self._offers(roll)
             for size in range(1, rules.dice + 1)
@@ -95,6 +97,7 @@ class CompiledRules:
 
     @functools.cached_property
     def board(self) -> Scoreboard:
+        """The arrays that say where a turn leads from each standing."""
         return compile_scoreboard(
             self.rules, self.number, np.array(self.banks_at), self._finishes_at
         )
@@ -102,9 +105,8 @@ class CompiledRules:
     @functools.cached_property
     def bare_numbers(self) -> list[int]:
         """The index of each score's standing without bolts, tries or falls, from 0 upwards."""
-        # The 1 puts the barrel's own score in the range. The target is no standing's score.
-        top = self.rules.barrel + 1 if self.rules.barrel else self.rules.target
-        return [self.number[bare(self.rules, score)] for score in range(0, top, self.step)]
+        highest = self.rules.barrel or self.rules.target - 1
+        return [self.number[bare(self.rules, score)] for score in range(0, highest + 1, self.step)]
 
     def may_bank_with(self, dice_left: int) -> bool:
         """Return whether a keep that leaves `dice_left` dice may be banked short of the goal."""
@@ -156,34 +158,22 @@ class CompiledRules:
 
     def _bankable_steps(self) -> tuple[list[bool], Flags]:
         """Return which numbers of steps some turn can bank: short of its goal, and at its goal."""
-        size = self.steps
-        effects = {
-            (
-                len(roll),
-                offer.points // self.step,
-                offer.dice_left,
-                offer.may_finish,
-                offer.may_bank,
-            )
-            for roll, offers in self.offers.items()
-            for offer in offers
-        }
-        # Bit k of `rolling[d]` says that a turn can hold k steps with d dice to roll. Shifting an
-        # integer adds a keep's points to all those amounts at once.
-        rolling = dict.fromkeys(range(1, self.rules.dice + 1), 0) | {self.rules.dice: 1}
-        below_target, before = (1 << size) - 1, None
-        while rolling != before:
-            before = dict(rolling)
-            for dice, points, dice_left, _, _ in effects:
-                rolling[dice_left] |= (rolling[dice] << points) & below_target
-        bank_bits = finish_bits = 0
-        for dice, points, _, may_finish, may_bank in effects:
-            finish_bits |= rolling[dice] << points if may_finish else 0
-            bank_bits |= rolling[dice] << points if may_bank else 0
-
-        banks_at = [bool(bank_bits >> turn & 1) for turn in range(size)]
-        finishes_at = np.array([bool(finish_bits >> turn & 1) for turn in range(size + 1)])
-        return banks_at, finishes_at
+        # The kept faces make no difference here, so offers that differ only in them are merged.
+        offers_by_dice = defaultdict[int, set[Offer]](set)
+        for roll, offers in self.offers.items():
+            offers_by_dice[len(roll)].update(offer._replace(faces=()) for offer in offers)
+        banks_at, finishes_at = [False] * self.steps, [False] * (self.steps + 1)
+        dice_to_roll = defaultdict(set, {0: {self.rules.dice}})  # by the steps in hand
+        for held in range(self.steps):
+            for dice in dice_to_roll[held]:
+                for offer in offers_by_dice[dice]:
+                    total = held + offer.points // self.step
+                    if total <= self.steps:
+                        finishes_at[total] |= offer.may_finish
+                    if total < self.steps:
+                        banks_at[total] |= offer.may_bank
+                        dice_to_roll[total].add(offer.dice_left)
+        return banks_at, np.array(finishes_at)
 
     @property
     def model(self) -> Model:
@@ -216,25 +206,23 @@ class CompiledRules:
             ordered_roll_counts[number[roll]] += orders
 
         offered = [offer for roll in rolls for offer in self.offers[roll]]
+        sizes = [len(roll) for roll in rolls]
+        # `rolls` is ordered by size, so this finds the first class of each number of dice.
+        first_class = np.searchsorted(sizes, np.arange(len(busts) + 1))
+        first_keep = np.cumsum([0] + [len(self.offers[roll]) for roll in rolls])
+        chances = [ordered_roll_counts[n] / len(FACES) ** size for n, size in enumerate(sizes)]
         model = Model(
             dice=self.rules.dice,
             bust=busts / len(FACES) ** np.arange(len(busts)),
-            # `rolls` is ordered by size, so this finds the first class of each number of dice.
-            first_class=np.searchsorted(
-                [len(roll) for roll in rolls], np.arange(len(busts) + 1)
-            ).astype(np.uint32),
-            chance=np.array(
-                [ordered_roll_counts[c] / len(FACES) ** len(roll) for c, roll in enumerate(rolls)]
-            ),
-            first_keep=np.cumsum([0] + [len(self.offers[roll]) for roll in rolls]).astype(
-                np.uint32
-            ),
+            first_class=first_class.astype(np.uint32),
+            chance=np.array(chances),
+            first_keep=first_keep.astype(np.uint32),
             points=np.array([offer.points // self.step for offer in offered], np.uint32),
             dice_left=np.array([offer.dice_left for offer in offered], np.uint32),
             may_finish=np.array([offer.may_finish for offer in offered]),
             may_bank=np.array([offer.may_bank for offer in offered]),
         )
-        return Classes(model, rolls, number, detail)
+        return Classes(model, rolls, number)
 
 
 @functools.lru_cache(maxsize=32)

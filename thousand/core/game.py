@@ -143,8 +143,9 @@ class Game:
     @property
     def winner(self) -> int | None:
         """The player who has won; None while the game goes on, and in a draw."""
-        last = self._latest and self._latest.event
-        return last.player if last and last.outcome == "won" else None
+        if self._latest and self._latest.event.outcome == "won":
+            return self._latest.event.player
+        return None
 
     @property
     def draw(self) -> bool:
@@ -159,7 +160,7 @@ class Game:
         return self.winner is not None or self.draw
 
     def legal_moves(self) -> tuple[Move, ...]:
-        """Return the moves that the dice on the table offer, or none if it is time to roll."""
+        """Return the moves that the latest roll offers, or none if it is time to roll."""
         now = self._position
         return legal_moves(self._compiled, sides(now)[0], now.turn, now.roll) if now.roll else ()
 
@@ -309,11 +310,9 @@ def enter_turn(game: Game, points: int) -> Event:
         raise refusal("turn_begun")
     standing, move = sides(now)[0], Move(bank=True, points=points)
     limits = compiled.limits(standing)
-    # Refuse a total that is off the scoring step, or that is short of the goal and cannot be made
-    # by any rolls.
-    if points % compiled.step or (
-        points < limits.need and not compiled.banks_at[points // compiled.step]
-    ):
+    steps, is_off_step = divmod(points, compiled.step)
+    can_be_rolled = points >= limits.need or compiled.banks_at[steps]
+    if is_off_step or not can_be_rolled:
         raise refusal("no_such_turn", have=points)
     verdict = judge_bank(
         points, limits.need, limits.exact, limits.least, may_finish=True, may_bank=True

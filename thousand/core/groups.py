@@ -18,8 +18,8 @@ _FACES = "123456"
 class ScoringTable(Mapping[str, int]):
     """Groups of faces and their points, such as `{"1": 10, "222": 20}`. Frozen and hashable."""
 
-    def __init__(self, table: object) -> None:
-        patterns, groups = _read_table(table)
+    def __init__(self, scoring: object) -> None:
+        patterns, groups = _read_groups(scoring)
         ordered = sorted((patterns | groups).items(), key=lambda item: int(item[0]))
         self._points = {group: points for group, points in ordered if points}
         # Groups are hashed as numbers, since the hash of a string differs between processes.
@@ -41,32 +41,26 @@ class ScoringTable(Mapping[str, int]):
         return repr(self._points)
 
 
-def extended(table: object, extra: object) -> ScoringTable:
-    """Return `table` with the entries of `extra` added or replaced.
+def extended(scoring: object, extra: object) -> ScoringTable:
+    """Return `scoring` with the entries of `extra` added or replaced.
 
-    If `table` is already a `ScoringTable`, as a preset's is, everything in `extra` overrides it. If
-    it is a mapping that the user wrote, its explicit groups override the patterns in `extra`.
+    If `scoring` is already a `ScoringTable`, as a preset's is, everything in `extra` overrides it.
+    If it is a mapping that the user wrote, its explicit groups override the patterns in `extra`.
     """
-    (patterns, groups), (more_patterns, more_groups) = _read_table(table), _read_table(extra)
-    if isinstance(table, ScoringTable):
+    patterns, groups = _read_groups(scoring)
+    more_patterns, more_groups = _read_groups(extra)
+    if isinstance(scoring, ScoringTable):
         return ScoringTable(groups | more_patterns | more_groups)
     return ScoringTable(patterns | more_patterns | groups | more_groups)
 
 
-def _read_table(table: object) -> tuple[dict[str, int], dict[str, int]]:
-    """Split a table into the groups that its patterns stand for, and those given by their faces."""
-    if not isinstance(table, Mapping):
-        raise InvalidInputError(Message("groups.not_a_table", value=short_repr(table)))
+def _read_groups(scoring: object) -> tuple[dict[str, int], dict[str, int]]:
+    """Return the points of the groups that patterns stand for, and of those given by faces."""
+    if not isinstance(scoring, Mapping):
+        raise InvalidInputError(Message("groups.not_a_table", value=short_repr(scoring)))
     given: dict[str, int] = {}
-    for key, points in table.items():
-        written = key if isinstance(key, str) else short_repr(key)
-        group = "".join(sorted(re.sub(r"[\s,_\-–—]", "", written.lower())))
-        # Only a few letters are allowed, or a word such as "pairs" would pass for a pattern.
-        if not re.fullmatch(r"[1-6a-fx-z]{1,20}", group) or len(set(group)) > len(_FACES):
-            raise InvalidInputError(Message("groups.bad", group=short_repr(key)))
-        # A key such as "1-5" is ambiguous: it may mean two dice, or the straight from 1 to 5.
-        if re.fullmatch(r"\s*[1-6]\s*[-–—]\s*[1-6]\s*", written) and _could_be_straight(group):
-            raise InvalidInputError(Message("groups.range", group=short_repr(key), pair=group))
+    for key, points in scoring.items():
+        group = _read_key(key)
         if group in given:
             raise InvalidInputError(Message("groups.twice", group=group))
         given[group] = whole_number(points, Message("groups.points", group=group), 0, MAX_POINTS)
@@ -80,9 +74,17 @@ def _read_table(table: object) -> tuple[dict[str, int], dict[str, int]]:
     return patterns, groups
 
 
-def _could_be_straight(pair: str) -> bool:
-    """Return whether two sorted faces are far enough apart to be the ends of a straight."""
-    return int(pair[1]) - int(pair[0]) >= 4
+def _read_key(key: object) -> str:
+    """Return a group or a pattern in its usual form, so that "5 1" and "5,1" are both "15"."""
+    written = key if isinstance(key, str) else short_repr(key)
+    group = "".join(sorted(re.sub(r"[\s,_\-–—]", "", written.lower())))
+    # Only a few letters are allowed, or a word such as "pairs" would pass for a pattern.
+    if not re.fullmatch(r"[1-6a-fx-z]{1,20}", group) or len(set(group)) > len(_FACES):
+        raise InvalidInputError(Message("groups.bad", group=short_repr(key)))
+    # A key such as "1-5" is ambiguous: it may mean two dice, or the straight from 1 to 5.
+    if group in ("15", "16", "26") and re.fullmatch(r"\s*\d\s*[-–—]\s*\d\s*", written):
+        raise InvalidInputError(Message("groups.range", group=short_repr(key), pair=group))
+    return group
 
 
 def _groups_of(pattern: str) -> Iterator[str]:

@@ -1,4 +1,8 @@
-"""Moves: which are legal, and why the others are not."""
+"""Moves: which are legal, and why the others are not.
+
+An *offer* is a keep that a roll allows, whatever the scores. Whether it may be banked or rolled on
+with depends on the turn's points and its `Limits`, and `solvers.legality` gives that verdict.
+"""
 
 import dataclasses
 import functools
@@ -95,6 +99,7 @@ def reaches_goal(compiled: CompiledRules, position: Position, move: Move) -> boo
 
 
 def wins(compiled: CompiledRules, position: Position, move: Move) -> bool:
+    """Return whether a legal move wins the game."""
     return compiled.limits(sides(position)[0]).wins and reaches_goal(compiled, position, move)
 
 
@@ -103,9 +108,8 @@ def find_move(compiled: CompiledRules, position: Position, wanted: Move) -> Move
     standing, roll = sides(position)[0], tuple(sorted(position.roll))
     offers, limits = compiled.offers[roll], compiled.limits(standing)
     for move in _legal_moves(compiled, roll, limits, position.turn):
-        # `is` only saves the time of a comparison. A bank that names no faces matches the first
-        # legal bank, the one worth most.
-        if move is wanted or move == wanted or (move.bank and wanted.bank and not wanted.keep):
+        # A bank that names no faces matches the first legal bank, which is the one worth most.
+        if move == wanted or (move.bank and wanted.bank and not wanted.keep):
             return move
 
     # The move is illegal, so find out why. The first offer is the full keep.

@@ -25,10 +25,11 @@ from thousand.language.message import Message
 
 MAX_SEATS = 8
 
+# Error messages call the fields by these names.
 _FIELD_NAMES = {
-    name: Message(f"position.{name}") for name in ("score", "opponent", "turn", "to_move")
+    name: Message(f"position.{name}")
+    for name in ("score", "opponent", "turn", "to_move", "dice_left")
 }
-_DICE_LEFT = Message("position.dice_left")
 
 
 class _Scores(tuple[int, ...]):
@@ -69,7 +70,7 @@ def scores_of(standings: Standings, rules: Rules | None = None) -> tuple[int, ..
 
 @dataclasses.dataclass(frozen=True, kw_only=True, slots=True, init=False, eq=False, repr=False)
 class Position:
-    """Where a game stands. `roll` is the dice on the table, and is empty before a roll.
+    """Where a game stands. `roll` is the dice that await a move, and is empty before a roll.
 
     There is a score for each of two to eight seats, and it may be given as a `Standing` or its
     text. `turn` is the points set aside before the roll. `dice_left` is the size of that roll, or
@@ -202,7 +203,7 @@ def has_dice(dice: object) -> bool:
 def read_dice_left(rules: Rules, dice_left: object) -> int:
     if dice_left == 0:
         raise InvalidInputError(Message("position.no_dice", dice=rules.dice))
-    return whole_number(dice_left, _DICE_LEFT, 1, rules.dice)
+    return whole_number(dice_left, _FIELD_NAMES["dice_left"], 1, rules.dice)
 
 
 def checked(rules: Rules, position: Position) -> Position:
@@ -217,17 +218,15 @@ def checked(rules: Rules, position: Position) -> Position:
     turn = read_points(rules, position.turn, _FIELD_NAMES["turn"])
     score, limits = standings[to_move].score, limits_of(rules, standings[to_move])
     if turn >= limits.need:
-        overshoots = limits.exact and turn > limits.need
-        why = "past_target" if overshoots else "wins"
         if not limits.wins:
             why = "past_barrel"
+        else:
+            why = "past_target" if limits.exact and turn > limits.need else "wins"
         raise InvalidInputError(
             Message(f"position.turn_{why}", total=score + turn, goal=score + limits.need)
         )
     roll = read_dice(position.roll, rules.dice) if has_dice(position.roll) else ()
-    dice_left = whole_number(
-        position.dice_left or len(roll) or rules.dice, _DICE_LEFT, 1, rules.dice
-    )
+    dice_left = read_dice_left(rules, position.dice_left or len(roll) or rules.dice)
     if roll and len(roll) != dice_left:
         raise InvalidInputError(Message("position.wrong_roll", given=len(roll), left=dice_left))
     scores = scores_of(standings, rules)

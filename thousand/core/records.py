@@ -1,4 +1,8 @@
-"""A game on disk: its players, rules, rolls and moves. A record is data, and never runs code."""
+"""`Record`, which is a game as it is saved: its players, its rules, and its events as text.
+
+A record is checked by replaying its events in a `Game`. It is data, and never runs code.
+docs/formats.md describes the file and its versions.
+"""
 
 import dataclasses
 import functools
@@ -118,7 +122,7 @@ class Record:
         if start.turn or start.dice_left != game.rules.dice:
             raise InvalidInputError("only a game that began at the start of a turn can be recorded")
         if names is _DEFAULT_NAMES:  # The default is extended to a name for every seat.
-            names = [f"Player {seat + 1}" for seat in range(len(start.scores))]
+            names = default_names(len(start.scores))
         return cls(
             rules=game.rules,
             players=[Player(name) for name in names],
@@ -156,6 +160,10 @@ class Record:
         return read_record(path)[0]
 
 
+def default_names(seats: int) -> list[str]:
+    return [f"Player {seat + 1}" for seat in range(seats)]
+
+
 def apply_event(game: Game, text: str) -> Event:
     """Apply one of a record's events, such as `keep 1 5`, to a game."""
     entry = _read_event(text, game.rules.dice)
@@ -183,23 +191,18 @@ def _assistance_used(record: Record) -> dict[str, object]:
 def _oldest_version(record: Record) -> int:
     """Return the oldest version of the format that can hold this record."""
     kinds = {type(_read_event(event, record.rules.dice)) for event in record.events}
-    rules_version = record.rules.to_dict()["version"]
-    if (
-        rules_version >= 3
-        or len(record.players) > 2
-        or _SetStanding in kinds
-        or _assistance_used(record)
-    ):
-        return 3
-    has_whole_turns = int in kinds
-    return 2 if rules_version == 2 or record.scores != (0, 0) or has_whole_turns else 1
+    has_whole_turns, rules_version = int in kinds, int(record.rules.to_dict()["version"])
+    if len(record.players) > 2 or _SetStanding in kinds or _assistance_used(record):
+        return max(3, rules_version)
+    return max(2 if record.scores != (0, 0) or has_whole_turns else 1, rules_version)
 
 
 def write_record(record: Record, path: files.FilePath) -> None:
     """Write a record that is known to be legal, in the oldest version that can hold it."""
+    version = _oldest_version(record)
     data = {
         "format": FORMAT,
-        "version": (version := _oldest_version(record)),
+        "version": version,
         "rules": record.rules.to_dict(),
         "players": [{"name": player.name, "bot": player.bot} for player in record.players],
         "first": record.first,
@@ -255,6 +258,6 @@ def _read_event(event: str, dice: int) -> Faces | Move | int | _SetStanding:
     return int(total["points"] or 0) if total else Move.parse(words)
 
 
-def _read_player(table: Any) -> Player:
-    files.check_keys(table, ["name"], ["bot"])
-    return Player(table["name"], table.get("bot"))
+def _read_player(entry: Any) -> Player:
+    files.check_keys(entry, ["name"], ["bot"])
+    return Player(entry["name"], entry.get("bot"))

@@ -7,7 +7,7 @@ from thousand.core.switches import MAX_STEPS, SWITCHES, Switches, changed
 from thousand.errors import InvalidInputError, LimitError
 from thousand.language.message import Message
 
-MAX_GROUP_STEPS = 20_000
+MAX_GROUP_STEPS = 20_000  # the most that one scoring group may be worth, in scoring steps
 
 
 def _group_points(rules: Switches) -> set[int]:
@@ -40,6 +40,7 @@ def checked_step(rules: Switches) -> int:
 
 
 def _check_folk_rules(rules: Switches, step: int) -> None:
+    """Check that the barrel, the truck and the fines lie on the scoring step, and in order."""
     for name, switch in SWITCHES.items():
         in_use = not switch.needs or getattr(rules, switch.needs)
         if switch.in_steps and in_use and (value := getattr(rules, name)) % step:

@@ -28,7 +28,8 @@ _SUGGESTIONS = {
     r"^(цель|goal)$": "target = 1000",
     r"^(straights?|стриты?)$": 'extra_scoring = {"12345" = 125, "23456" = 250}',
 }
-# These patterns match the names of variants that the toolkit does not play.
+# Each pattern matches the names of a variant that the toolkit does not play, and gives the key of
+# its description in the catalogue.
 _NOT_MODELLED = {
     r"second_place|втор\w+_мест": "second_place",
     r"(last|final)_(round|turn)|последн": "last_round",
@@ -46,19 +47,19 @@ def with_changes(fields: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[
         if key not in SWITCHES and key != "extra_scoring":
             raise _error_with_hint(key) or unknown("key", key, [*SWITCHES, "extra_scoring"])
     merged = {**fields, **changes}
-    table = merged.get("scoring", SWITCHES["scoring"].default)
+    scoring = merged.get("scoring", SWITCHES["scoring"].default)
     extra = merged.pop("extra_scoring", {})
-    for name, groups in (("scoring", table), ("extra_scoring", extra)):
+    for name, groups in (("scoring", scoring), ("extra_scoring", extra)):
         if isinstance(groups, Mapping) and not isinstance(groups, ScoringTable):
             _refuse_misplaced_keys(name, groups)
-    return merged | {"scoring": extended(table, {} if extra is None else extra)}
+    return merged | {"scoring": extended(scoring, {} if extra is None else extra)}
 
 
-def read_keys(table: object) -> dict[str, Any]:
+def read_keys(content: object) -> dict[str, Any]:
     """Return the fields of `Rules` for a rules file: its `base` preset with its keys applied."""
-    if not isinstance(table, Mapping):
-        raise InvalidInputError(Message("file.not_a_table", value=short_repr(table)))
-    keys = files.fold_keys(table.items())
+    if not isinstance(content, Mapping):
+        raise InvalidInputError(Message("file.not_a_table", value=short_repr(content)))
+    keys = files.fold_keys(content.items())
     files.check_version(keys.pop("version", NEWEST_VERSION), NEWEST_VERSION)
     base = keys.pop("base", "thousand")
     if not isinstance(base, str) or base.strip().lower() not in PRESETS:
@@ -81,13 +82,13 @@ def _error_with_hint(key: str) -> InvalidInputError | None:
     return None
 
 
-def _refuse_misplaced_keys(name: str, table: Mapping[Any, Any]) -> None:
-    """Refuse a rule's key that is inside a scoring table.
+def _refuse_misplaced_keys(name: str, groups: Mapping[Any, Any]) -> None:
+    """Refuse a rule's key among the scoring groups of the section with this `name`.
 
-    In TOML, a line that is added at the end of a file belongs to the file's last table.
+    The slip is easy, because in TOML a line at the end of a file belongs to the last section.
     """
     # These keys hold a character that is not a face, a pattern's letter or a separator.
-    words = (key for key in table if re.search(r"[^\d\s,_\-a-fA-F]", str(key)))
+    words = (key for key in groups if re.search(r"[^\d\s,_\-a-fA-F]", str(key)))
     for word in files.fold_keys((key, None) for key in words):
         if word in SWITCHES or word == "base":
             raise InvalidInputError(Message("rules.misplaced", key=repr(word), table=name))

@@ -1,4 +1,8 @@
-"""Reading dice as people type them, and finding a roll's keeps and their points."""
+"""Reading dice as people type them, and finding a roll's keeps and their points.
+
+A *keep* is a part of a roll that splits wholly into scoring groups, and is worth its best split.
+The *full* keep is the one worth most.
+"""
 
 import functools
 import itertools
@@ -22,8 +26,6 @@ _MAX_DICE_READ = 1000  # An endless iterator of dice is read no further than thi
 
 
 class Keep(NamedTuple):
-    """A part of a roll in which every die scores."""
-
     faces: Faces
     points: int
     full: bool  # whether no keep of the roll is worth more
@@ -66,9 +68,9 @@ def score(roll: Dice, rules: Rules | None = None) -> int:
 
 
 @functools.lru_cache(maxsize=1 << 14)
-def keeps(table: Mapping[str, int], roll: Faces) -> tuple[Keep, ...]:
+def keeps(scoring: Mapping[str, int], roll: Faces) -> tuple[Keep, ...]:
     """Return the keeps of a sorted roll, ordered by more points and then by fewer dice."""
-    points = _points_by_faces(table)
+    points = _points_by_faces(scoring)
     parts = {
         part
         for size in range(1, len(roll) + 1)
@@ -91,9 +93,10 @@ def contains(roll: Iterable[int], part: Iterable[int]) -> bool:
 
 
 @functools.lru_cache(maxsize=64)
-def _points_by_faces(table: Mapping[str, int]) -> dict[Faces, int]:
+def _points_by_faces(scoring: Mapping[str, int]) -> dict[Faces, int]:
     """Return the points of the best split for every set of dice that splits wholly into groups."""
-    groups = [(tuple(map(int, group)), points) for group, points in table.items()]
+    groups = [(tuple(map(int, group)), points) for group, points in scoring.items()]
+    # A set of dice is one group, added to a smaller set whose best split is already known.
     by_size: list[dict[Faces, int]] = [{(): 0}]
     for size in range(1, MAX_DICE + 1):
         best: dict[Faces, int] = {}

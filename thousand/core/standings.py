@@ -1,4 +1,9 @@
-"""What a player carries from turn to turn, and all that happens between turns."""
+"""What a player carries from turn to turn, and all that happens between turns.
+
+A `Standing` is one player's score and *counters*: their bolts, tries and falls. `limits_of` says
+what a turn from a standing must make, and `end_turn` what its result does to all the players. The
+functions at the end check the standings that users give.
+"""
 
 import math
 import re
@@ -15,6 +20,8 @@ _RUSSIAN = {"болты": "bolts", "попытки": "tries", "падения": 
 
 
 class _StandingFields(NamedTuple):
+    """The fields stand apart because a `NamedTuple` cannot define its own `__new__`."""
+
     score: int
     opened: bool
     bolts: int
@@ -182,7 +189,7 @@ def end_turn(
             ):
                 apply("overtake", mover)
                 fine(seat, rules.overtake_fine)
-    elif was_on_barrel:
+    elif was_on_barrel:  # From here on, the turn was lost.
         if old.tries + 1 == rules.barrel_tries:
             fall(mover)
         elif rules.barrel_tries:  # Tries are not counted if they have no limit.

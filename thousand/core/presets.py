@@ -1,3 +1,0 @@
-"""The presets, for the modules that still import them from here."""
-
-from thousand.core.switches import PRESETS as PRESETS
