@@ -8,8 +8,8 @@ drop that a move causes is its error. So for either player of two:
 A turn that was entered as a total, or a standing that was set by hand, cannot be split into luck
 and error. The review passes over these, and the change that they made is one more term of the sum.
 
-At a larger table, luck and error are changes in the mover's estimated chance within a turn. The
-estimate also moves between turns, so the equation does not hold there.
+With more than two players, luck and error are changes in the mover's estimated chance within a
+turn. The estimate also moves between turns, so the equation does not hold there.
 """
 
 import dataclasses
@@ -19,11 +19,12 @@ from typing import TYPE_CHECKING
 from thousand.core.game import Event, Game
 from thousand.core.moves import Move
 from thousand.core.positions import Position
-from thousand.core.records import Record
+from thousand.core.records import Record, default_names
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, short_repr
 from thousand.language.message import Message
 from thousand.solving.solution import Advice, Solution, seat_chance, solve, values_of
+from thousand.solving.solution import advice_at as advice_at
 from thousand.storage.files import FilePath
 from thousand.system.progress import progress
 from thousand.system.text import columns
@@ -84,7 +85,7 @@ class Review:
         return sorted((s for s in self.steps if s.error), key=lambda step: -step.error)[:count]
 
     def to_frame(self) -> "pd.DataFrame":
-        """Return a table with a row for each roll and move."""
+        """Return a row for each roll and move."""
         import pandas as pd
 
         return pd.DataFrame(rows_of(self))
@@ -101,6 +102,7 @@ class Review:
 
 
 def rows_of(review: Review) -> list[dict[str, object]]:
+    """Return the steps as plain rows, for a DataFrame or for JSON."""
     return [
         {
             "player": step.event.player,
@@ -127,12 +129,6 @@ def kind_of(played: Move, better: Move) -> str:
     return "stopped too soon" if played.bank else "rolled too long"
 
 
-def advice_at(solution: Solution, position: Position) -> list[Advice]:
-    """Return the legal moves for a position's roll, the best first."""
-    mine = position.standings[position.to_move]
-    return solution.advise(mine, position.others, position.turn, roll=position.roll)
-
-
 def loss_of(advice: list[Advice], move: Move) -> float:
     """Return the chance to win that a legal move gives up, given the advice for its position."""
     return next(each.loss for each in advice if each == move)
@@ -143,8 +139,7 @@ def mover_value(solution: Solution, position: Position) -> float:
     if position.roll:
         return advice_at(solution, position)[0].win
     turn = values_of(solution).turn(position)
-    value = turn.lost + turn.gain[position.turn // solution.rules.step, position.dice_left]
-    return min(max(float(value), 0.0), 1.0)
+    return turn.chance(turn.gain[position.turn // solution.rules.step, position.dice_left])
 
 
 def chance_at(solution: Solution, position: Position, seat: int = 0) -> float:
@@ -152,21 +147,18 @@ def chance_at(solution: Solution, position: Position, seat: int = 0) -> float:
     if len(position.scores) == 2:
         value = mover_value(solution, position)
         return value if seat == position.to_move else 1 - value
+    # Among more players, the estimate takes account of a turn under way only for its mover.
     if seat == position.to_move and (position.roll or position.turn):
         return mover_value(solution, position)
     return seat_chance(solution, position, seat)
 
 
-def chance_in(game: Game, seat: int = 0) -> float:
-    """Return a seat's chance as the game stands."""
-    if game.winner is not None:
-        return float(game.winner == seat)
-    return chance_at(solve(game.rules), game.position, seat)
-
-
 def chances_in(game: Game) -> list[float]:
     """Return every seat's chance as the game stands. Estimates are scaled to add up to 1."""
-    chances = [chance_in(game, seat) for seat in range(len(game.position.scores))]
+    seats = range(len(game.position.scores))
+    if game.winner is not None:
+        return [float(seat == game.winner) for seat in seats]
+    chances = [chance_at(solve(game.rules), game.position, seat) for seat in seats]
     total = sum(chances)
     return [chance / total if total else 1 / len(chances) for chance in chances]
 
@@ -175,25 +167,22 @@ def review(record: Record | Game | FilePath) -> Review:
     """Compare every roll and move of a record, a record's file or a `Game` with best play."""
     if isinstance(record, str | os.PathLike):
         record = Record.load(record)
-    if not isinstance(record, Record | Game):
-        raise InvalidInputError(f"{short_repr(record)} is no record, file or game")
-    game = record.replay() if isinstance(record, Record) else record
     if isinstance(record, Record):
-        names = [player.name for player in record.players]
+        game, names = record.replay(), [player.name for player in record.players]
+    elif isinstance(record, Game):
+        game, names = record, default_names(len(record.position.scores))
     else:
-        names = [f"Player {seat + 1}" for seat in range(len(game.position.scores))]
+        raise InvalidInputError(f"{short_repr(record)} is no record, file or game")
     solution, history = solve(game.rules), game.history
-    chances = [chance_at(solution, history[0].before) if history else chance_in(game)]
-    steps = []
+    start = chance_at(solution, history[0].before if history else game.position)
+    steps, chance, passed_over_changes = [], start, []
     with progress(Message("work.reviewing")) as report:
         for event in history:
-            after = chance_in(game) if event is history[-1] else chance_at(solution, event.after)
-            steps.append(_review_event(solution, event, after))
-            chances.append(after)
+            steps.append(_review_event(solution, event))
+            if not event.roll:
+                passed_over_changes.append(steps[-1].chance - chance)
+            chance = steps[-1].chance
             report(len(steps) / len(history))
-    passed_over_changes = [
-        chances[n + 1] - chances[n] for n, event in enumerate(history) if not event.roll
-    ]
 
     def account(seat: int) -> Account:
         own = [step for step in steps if step.event.player == seat]
@@ -206,8 +195,8 @@ def review(record: Record | Game | FilePath) -> Review:
 
     return Review(
         players=tuple(map(account, range(len(names)))),
-        start=chances[0],
-        result=chances[-1],
+        start=start,
+        result=chance,
         steps=tuple(steps),
         rules=game.rules,
         passed_over=len(passed_over_changes),
@@ -215,21 +204,19 @@ def review(record: Record | Game | FilePath) -> Review:
     )
 
 
-def _review_event(solution: Solution, event: Event, chance_after: float) -> Step:
-    """Return an event's luck or error. `chance_after` is player 0's chance after the event."""
-    if not event.roll:
-        return Step(event=event, chance=chance_after)
+def _review_event(solution: Solution, event: Event) -> Step:
+    """Return the step for an event, with the luck of a roll or the error of a move."""
+    is_won = event.outcome == "won"
+    chance = float(event.player == 0) if is_won else chance_at(solution, event.after)
+    if not event.roll:  # This is a whole turn given by its total, or a standing set by hand.
+        return Step(event=event, chance=chance)
     if event.move is None:
         if event.outcome == "scored":
             value = mover_value(solution, event.after)
         else:
             value = values_of(solution).turn(event.before).lost
-        return Step(
-            event=event, chance=chance_after, luck=value - mover_value(solution, event.before)
-        )
+        return Step(event=event, chance=chance, luck=value - mover_value(solution, event.before))
     advice = advice_at(solution, event.before)
     error = loss_of(advice, event.move)
     better = advice[0] if error else None
-    return Step(
-        event=event, chance=chance_after, error=error, decision=len(advice) > 1, better=better
-    )
+    return Step(event=event, chance=chance, error=error, decision=len(advice) > 1, better=better)

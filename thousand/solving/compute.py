@@ -1,4 +1,4 @@
-"""Running the solvers for a set of rules, and keeping what took long.
+"""Running the solvers for a set of rules, and storing on disk the solutions that took long.
 
 The solvers are imported only when they are needed, because a stored answer needs no numba.
 """
@@ -29,8 +29,10 @@ _POSITION_BYTES = 24  # A solution holds up to three floats for each position wh
 
 
 class Chances(NamedTuple):
-    win: Floats  # by the numbers of the mover's standing and the other's
-    residual: float
+    """The result of a solve, as it is stored."""
+
+    win: Floats  # the mover's chance, by the indices of the mover's standing and the other's
+    residual: float  # the most by which one more pass would change any chance
 
 
 def cache_key(rules: Rules) -> str:
@@ -43,9 +45,10 @@ def stored(rules: Rules) -> Chances | None:
     if found is None or found.keys() != set(Chances._fields):
         return None
     size, win = len(compile_rules(rules).standings), found["win"]
-    if win.shape != (size, size) or win.dtype != np.float64 or not 0 <= win.min() <= win.max() <= 1:
-        return None
-    return Chances(win, float(found["residual"]))
+    fits = win.shape == (size, size) and win.dtype == np.float64
+    if fits and win.min() >= 0 and win.max() <= 1:
+        return Chances(win, float(found["residual"]))
+    return None
 
 
 def store(rules: Rules, chances: Chances) -> None:

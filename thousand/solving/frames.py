@@ -1,4 +1,7 @@
-"""A solution as tables for pandas. Under folk rules, each player's counters are further columns."""
+"""The DataFrames of a solution: every position's chance to win, and where to bank.
+
+A row names its position by both scores and, under folk rules, by both players' counters.
+"""
 
 from typing import Any
 
@@ -7,12 +10,12 @@ import pandas as pd
 
 from solvers.model import Floats, Ints
 from thousand.core.compiled import CompiledRules
-from thousand.core.standings import counter_ranges, has_folk_rules
+from thousand.core.standings import Standing, counter_ranges, has_folk_rules
 from thousand.solving.values import Values
 from thousand.system import memory
 from thousand.system.progress import progress
 
-# The stop table takes this many bytes, about two rows, for each position and number of dice.
+# `stops_frame` takes this many bytes, about two rows, for each position and number of dice.
 _STOP_BYTES = 120
 
 
@@ -24,46 +27,48 @@ def _reachable_standings(compiled: CompiledRules) -> Ints:
 
 def _position_columns(compiled: CompiledRules, movers: Ints, others: Ints) -> dict[str, Any]:
     """Return both players' scores and counters, as columns with a row for each position."""
-    rules, fields = compiled.rules, np.array(compiled.standings)
+    rules = compiled.rules
+    # Each field of `Standing` becomes an array with an entry for every standing.
+    fields = dict(zip(Standing._fields, np.array(compiled.standings).T, strict=True))
     # Folk games have millions of rows, so their columns get smaller types.
-    scores = fields[:, 0].astype(np.int32 if has_folk_rules(rules) else np.int64)
+    scores = fields["score"].astype(np.int32 if has_folk_rules(rules) else np.int64)
     columns = {"me": scores[movers], "opponent": scores[others]}
     counters = ["opened"] if rules.opening and has_folk_rules(rules) else []
     counters += [name for name, values in counter_ranges(rules).items() if len(values) > 1]
     for prefix, standings in (("", movers), ("opponent_", others)):
         for name in counters:
-            column = fields[:, compiled.standings[0]._fields.index(name)]
-            columns[prefix + name] = column.astype(bool if name == "opened" else np.int8)[standings]
+            column = fields[name].astype(bool if name == "opened" else np.int8)
+            columns[prefix + name] = column[standings]
     return columns
 
 
-def chances(compiled: CompiledRules, win: Floats) -> pd.DataFrame:
-    """Return a table with a row for each position, and the mover's chance to win there."""
-    real = _reachable_standings(compiled)
-    movers, others = np.repeat(real, len(real)), np.tile(real, len(real))
+def chances_frame(compiled: CompiledRules, win: Floats) -> pd.DataFrame:
+    """Return a row for each position, with the mover's chance to win there."""
+    standings = _reachable_standings(compiled)
+    movers, others = np.repeat(standings, len(standings)), np.tile(standings, len(standings))
     return pd.DataFrame(_position_columns(compiled, movers, others) | {"win": win[movers, others]})
 
 
-def stops(values: Values) -> pd.DataFrame:
-    """Return a table of the ranges of a turn's points to bank, by position and dice left."""
+def stops_frame(values: Values) -> pd.DataFrame:
+    """Return the ranges of a turn's points to bank, by position and dice left."""
     from solvers.policy.stop_ranges import StopRanges
 
-    compiled, rules, real = values.compiled, values.rules, _reachable_standings(values.compiled)
-    memory.require(len(real) ** 2 * rules.dice * _STOP_BYTES, "the stop table")
+    compiled, rules = values.compiled, values.rules
+    standings = _reachable_standings(compiled)
+    memory.require(len(standings) ** 2 * rules.dice * _STOP_BYTES, "the stop table")
     may_bank = np.array([compiled.may_bank_with(dice) for dice in range(rules.dice + 1)])
-    ranges, parts = StopRanges(values.valuation, real, may_bank), []
+    ranges, rows_by_mover = StopRanges(values.valuation, standings, may_bank), []
     with progress("Listing stops") as report:
-        for mover in real.tolist():
-            parts.append(ranges.of(mover))
-            report(len(parts) / len(real))
-    real = real.astype(np.int32)
-    movers = np.repeat(real, [len(part) for part in parts])
-    others, dice, low, high = np.concatenate(parts).T
-    columns = _position_columns(compiled, movers, real[others])
-    integers = columns["me"].dtype
-    columns["dice_left"] = dice.astype(integers)
-    columns |= {
-        "low": low.astype(integers) * rules.step,
-        "high": high.astype(integers) * rules.step,
-    }
+        for mover in standings.tolist():
+            rows_by_mover.append(ranges.of(mover))
+            report(len(rows_by_mover) / len(standings))
+    standings = standings.astype(np.int32)  # This halves the memory of the two arrays below.
+    movers = np.repeat(standings, [len(rows) for rows in rows_by_mover])
+    # A row gives the opponent as an index into `standings`, and its range in scoring steps.
+    others, dice_left, low, high = np.concatenate(rows_by_mover).T
+    columns = _position_columns(compiled, movers, standings[others])
+    integer_type = columns["me"].dtype
+    columns["dice_left"] = dice_left.astype(integer_type)
+    columns["low"] = low.astype(integer_type) * rules.step
+    columns["high"] = high.astype(integer_type) * rules.step
     return pd.DataFrame(columns, copy=False)

@@ -11,32 +11,31 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from solvers.model import TIE
 from thousand.core.compiled import compile_rules
 from thousand.core.game import Event, Game
-from thousand.core.moves import Move, legal_moves
-from thousand.core.positions import sides
+from thousand.core.moves import legal_moves
+from thousand.core.positions import Position
 from thousand.core.records import MAX_PLAYER_NAME, Player
 from thousand.core.rules import Rules
 from thousand.core.saved_games import SavedGame, has_begun, read_all
 from thousand.errors import InvalidInputError, LimitError, warn
 from thousand.language.message import Message, message_of
-from thousand.solving.coach import kind_of
-from thousand.solving.solution import solve, values_of
-from thousand.solving.values import Values, best_of
+from thousand.solving.coach import kind_of, loss_of
+from thousand.solving.solution import Solution, advice_at, solve
 from thousand.storage.files import FilePath
 from thousand.system.progress import progress
 from thousand.system.text import numbered
 
-COUNTS = ("bolts", "trucks", "overtakes", "falls", "undos")
-TURN_FIGURES = ("best_turn", *COUNTS)
+# Each of these figures counts a player's effects of one kind.
+_EFFECT_COUNTED = {"bolts": "bolt", "trucks": "truck", "overtakes": "overtake", "falls": "fall"}
+TURN_FIGURES = ("best_turn", *_EFFECT_COUNTED, "undos")
 
 
+# Users' programs unpack this tuple, so it can never gain or lose a field.
 class Performance(NamedTuple):
     """What one player did in one game.
 
-    `opponent` is the best placed of the `others`. `mistakes` holds (kind, loss) pairs.
-    `undos` is the number of moves that were taken back in the game, and 0 for a bot.
+    `opponent` is the best placed of the other players. `mistakes` holds (kind, loss) pairs.
     """
 
     time: datetime.datetime
@@ -47,30 +46,19 @@ class Performance(NamedTuple):
     result: str  # won, lost, draw or unfinished
     decisions: int  # 0 until they have been weighed
     mistakes: tuple[tuple[str, float], ...]
-    others: tuple[Player, ...]
-    best_turn: int
-    bolts: int
-    trucks: int
-    overtakes: int
-    falls: int
-    undos: int
 
     @property
     def loss(self) -> float:
         return sum(loss for _, loss in self.mistakes)
 
 
-class Decision(NamedTuple):
-    """A move, with the legal moves that it was chosen from."""
-
-    event: Event
-    moves: tuple[Move, ...]
-
-
 class GameSummary(NamedTuple):
+    """All that the statistics need of one game."""
+
     rules: Rules
     performances: tuple[Performance, ...]  # by seat
-    unweighed: tuple[Decision, ...]  # the decisions not yet compared with the best move
+    figures: tuple[dict[str, int], ...]  # each seat's `TURN_FIGURES`
+    decisions: tuple[Event, ...]  # the moves at which there was more than one legal choice
 
 
 def mean_error(games: Sequence[Performance]) -> float:
@@ -100,34 +88,27 @@ def _summary(saved: SavedGame) -> GameSummary:
     # An older record may give two players the same name, so number them to keep them apart.
     names = numbered([player.name for player in record.players], MAX_PLAYER_NAME)
     players = [Player(name, player.bot) for name, player in zip(names, record.players, strict=True)]
-    effects = Counter((kind, seat) for event in game.history for kind, seat, _ in event.effects)
-    best_turns = [0] * len(players)
-    for event in game.history:
-        if event.move and event.move.bank:
-            banked = event.before.turn + event.move.points
-            best_turns[event.player] = max(best_turns[event.player], banked)
+    seats = range(len(players))
 
     def performance(seat: int) -> Performance:
-        others = [other for other in range(len(players)) if other != seat]
+        best_placed = max((other for other in seats if other != seat), key=scores.__getitem__)
         return Performance(
             time=saved.time,
             path=saved.path,
             player=players[seat],
-            opponent=players[max(others, key=scores.__getitem__)],
+            opponent=players[best_placed],
             score=scores[seat],
             result=_result(game, seat),
             decisions=0,
             mistakes=(),
-            others=tuple(players[other] for other in others),
-            best_turn=best_turns[seat],
-            bolts=effects["bolt", seat],
-            trucks=effects["truck", seat],
-            overtakes=effects["overtake", seat],
-            falls=effects["fall", seat],
-            undos=0 if players[seat].bot else record.undos,
         )
 
-    return GameSummary(game.rules, tuple(map(performance, range(len(players)))), _decisions(game))
+    return GameSummary(
+        rules=game.rules,
+        performances=tuple(map(performance, seats)),
+        figures=tuple(_turn_figures(saved, seat) for seat in seats),
+        decisions=_decisions(game),
+    )
 
 
 def _result(game: Game, seat: int) -> str:
@@ -136,43 +117,58 @@ def _result(game: Game, seat: int) -> str:
     return "won" if game.winner == seat else "lost"
 
 
-def _decisions(game: Game) -> tuple[Decision, ...]:
-    """Return the game's moves at which there was more than one legal choice."""
-    compiled, found = compile_rules(game.rules), []
-    for event in game.history:
-        if event.move and event.roll:
-            now = event.before
-            if len(moves := legal_moves(compiled, sides(now)[0], now.turn, now.roll)) > 1:
-                found.append(Decision(event, moves))
-    return tuple(found)
+def _turn_figures(saved: SavedGame, seat: int) -> dict[str, int]:
+    """Return a seat's `TURN_FIGURES`. A game's undos count for every person in it."""
+    history, record = saved.game.history, saved.record
+    effects = (effect for event in history for effect in event.effects)
+    kinds = Counter[str](effect.kind for effect in effects if effect.player == seat)
+    banked = [
+        event.before.turn + event.move.points
+        for event in history
+        if event.player == seat and event.move and event.move.bank
+    ]
+    return {
+        "best_turn": max(banked, default=0),
+        **{figure: kinds[kind] for figure, kind in _EFFECT_COUNTED.items()},
+        "undos": 0 if record.players[seat].bot else record.undos,
+    }
+
+
+def _decisions(game: Game) -> tuple[Event, ...]:
+    compiled = compile_rules(game.rules)
+
+    def has_choice(now: Position) -> bool:
+        return len(legal_moves(compiled, now.standings[now.to_move], now.turn, now.roll)) > 1
+
+    moves = (event for event in game.history if event.move and event.roll)
+    return tuple(event for event in moves if has_choice(event.before))
 
 
 def weighed(games: Sequence[GameSummary]) -> list[GameSummary]:
     """Return the games with their decisions and mistakes, solving only the rules that need it."""
     result = list(games)
-    for rules in dict.fromkeys(game.rules for game in games if game.unweighed):
+    for rules in dict.fromkeys(game.rules for game in games if game.decisions):
         try:
-            values = values_of(solve(rules))
+            solution = solve(rules)
         except LimitError as error:  # The wins of these games still count.
             warn(Message("stats.unweighed", cause=message_of(error)))
             continue
         with progress(Message("work.weighing")) as report:
             for index, game in enumerate(games):
                 if game.rules == rules:
-                    result[index] = _weigh(game, values)
+                    result[index] = _weigh(game, solution)
                 report(index / len(games))
     return result
 
 
-def _weigh(game: GameSummary, values: Values) -> GameSummary:
+def _weigh(game: GameSummary, solution: Solution) -> GameSummary:
     """Find the same errors as `review`, but skip the luck, which takes most of a review's time."""
     performances = list(game.performances)
-    for event, moves in game.unweighed:
-        own, gains = performances[event.player], values.gains(event.before, moves)
-        played, best = moves.index(event.move), best_of(gains)
-        loss = gains[best] - gains[played]
-        mistakes = ((kind_of(moves[played], moves[best]), loss),) if loss > TIE else ()
-        performances[event.player] = own._replace(
-            decisions=own.decisions + 1, mistakes=own.mistakes + mistakes
-        )
-    return GameSummary(game.rules, tuple(performances), ())
+    for event in game.decisions:
+        assert event.move is not None
+        own, advice = performances[event.player], advice_at(solution, event.before)
+        mistakes = own.mistakes
+        if loss := loss_of(advice, event.move):
+            mistakes += ((kind_of(event.move, advice[0]), loss),)
+        performances[event.player] = own._replace(decisions=own.decisions + 1, mistakes=mistakes)
+    return game._replace(performances=tuple(performances))

@@ -1,4 +1,8 @@
-"""The solved game: chances to win, and advice."""
+"""`solve`, and the `Solution` that it returns, which gives chances to win and advice.
+
+The methods of `Solution` check a user's arguments. The functions below it serve the rest of the
+toolkit, and take a `Position` that is already known to be valid.
+"""
 
 import dataclasses
 import functools
@@ -14,7 +18,7 @@ import numpy as np
 from solvers.estimate import odds_against
 from solvers.legality import LEGAL, judge_bank
 from solvers.model import TIE, Floats
-from thousand.core.compiled import compile_rules
+from thousand.core.compiled import CompiledRules, compile_rules
 from thousand.core.moves import Move, legal_moves
 from thousand.core.positions import Position, checked, other_seats, read_dice_left
 from thousand.core.rules import Rules, as_rules
@@ -27,7 +31,7 @@ from thousand.system.threads import holding, worker_count
 if TYPE_CHECKING:
     import pandas as pd
 
-_INFINITE_TURNS = 1e279  # From this many turns up, the solver means "cannot finish".
+_INFINITE_TURNS = 1e279  # The solver gives at least this many turns to one who cannot finish.
 
 Opponents = Score | Iterable[Score]
 
@@ -78,11 +82,11 @@ class Solution:
         self.rules, self.residual = rules, residual
         self._win = win
         self._compiled = compile_rules(rules)
-        # `win[s, t]` is the mover's chance on the standing s against t. A turn that ends on s is
-        # then worth `after[t, s] = 1 - win[t, s]`, and the extra column is the worth of a win.
+        # `win[s, t]` is the mover's chance on the standing s against t. After a turn that ends on
+        # s, t is to move, so that end is worth `1 - win[t, s]`. The extra column is for a win.
         after = np.hstack([1.0 - win, np.ones((len(win), 1))])
         self._values = Values(rules, after)
-        self._for_play = self._values.for_play()
+        self._for_play = Values(rules, after, prefers_progress=True)
 
     @property
     def first_player_wins(self) -> float:
@@ -124,25 +128,7 @@ class Solution:
         """
         faces = read_dice(roll, self.rules.dice)
         now = checked(self.rules, Position(scores=_scores(me, opponent), turn=turn, roll=faces))
-        moves = list(legal_moves(self._compiled, now.standings[0], now.turn, faces))
-        chances = [self._chance(now, gain) for gain in self._values.gains(now, moves)]
-        advice: list[Advice] = []
-        # Picking the best each time, unlike sorting, keeps moves that tie in their usual order.
-        while moves:
-            index = best_of(chances)
-            move, win = moves.pop(index), chances.pop(index)
-            loss = advice[0].win - win if advice else 0.0
-            advice.append(
-                Advice(
-                    keep=move.keep,
-                    bank=move.bank,
-                    points=move.points,
-                    dice_left=move.dice_left,
-                    win=win,
-                    loss=loss if loss > TIE else 0.0,
-                )
-            )
-        return advice
+        return advice_at(self, now)
 
     def stop_or_roll(
         self, me: Score = 0, opponent: Opponents = 0, turn: int = 0, *, dice_left: int
@@ -153,28 +139,17 @@ class Solution:
         """
         dice = read_dice_left(self.rules, dice_left)
         now = checked(self.rules, Position(scores=_scores(me, opponent), turn=turn, dice_left=dice))
-        model, mine = self._compiled.model, now.standings[0]
+        mine = now.standings[0]
         limits, may_bank = self._compiled.limits(mine), self._compiled.may_bank_with(dice)
         verdict = judge_bank(
             now.turn, limits.need, limits.exact, limits.least, may_finish=True, may_bank=may_bank
         )
-        allowed = now.turn and verdict == LEGAL
-        rolls = self._compiled.classes("effects").rolls
-        overshoot = sum(
-            model.chance[roll]
-            for roll in range(model.first_class[dice], model.first_class[dice + 1])
-            if not legal_moves(self._compiled, mine, now.turn, rolls[roll])
-        )
-        (worths, gain), steps = self._values.turn(now), now.turn // self.rules.step
+        values, steps = self._values.turn(now), now.turn // self.rules.step
         return StopOrRoll(
-            bank=float(worths[steps]) if allowed else None,
-            roll=self._chance(now, gain[steps, dice]),
-            risk=min(float(model.bust[dice] + overshoot), 1.0),
+            bank=float(values.worths[steps]) if steps and verdict == LEGAL else None,
+            roll=values.chance(values.gain[steps, dice]),
+            risk=risk_of_roll(self._compiled, mine, now.turn, dice),
         )
-
-    def _chance(self, position: Position, gain: float) -> float:
-        """Convert a gain over a lost turn into a chance to win."""
-        return min(max(float(self._values.turn(position).lost + gain), 0.0), 1.0)
 
     def summary(self) -> "pd.Series[float]":
         """Return the headline figures."""
@@ -195,7 +170,7 @@ class Solution:
         """Return a row for each position: `me`, `opponent`, any counters of both, and `win`."""
         from thousand.solving import frames
 
-        return frames.chances(self._compiled, self._win)
+        return frames.chances_frame(self._compiled, self._win)
 
     def stop_table(self) -> "pd.DataFrame":
         """Return where to bank: `me`, `opponent`, any counters, `dice_left`, `low` and `high`.
@@ -204,10 +179,45 @@ class Solution:
         """
         from thousand.solving import frames
 
-        return frames.stops(self._values)
+        return frames.stops_frame(self._values)
 
     def __repr__(self) -> str:
         return f"<Solution of {self.rules!r}: the first player wins {self.first_player_wins:.2%}>"
+
+
+def advice_at(solution: Solution, position: Position) -> list[Advice]:
+    """Return the legal moves for a position's roll, the best first."""
+    values, mine = solution._values, position.standings[position.to_move]
+    moves = list(legal_moves(values.compiled, mine, position.turn, position.roll))
+    chances = list(map(values.turn(position).chance, values.gains(position, moves)))
+    advice: list[Advice] = []
+    # Picking the best each time, unlike sorting, keeps moves that tie in their usual order.
+    while moves:
+        index = best_of(chances)
+        move, win = moves.pop(index), chances.pop(index)
+        loss = advice[0].win - win if advice else 0.0
+        advice.append(
+            Advice(
+                keep=move.keep,
+                bank=move.bank,
+                points=move.points,
+                dice_left=move.dice_left,
+                win=win,
+                loss=loss if loss > TIE else 0.0,
+            )
+        )
+    return advice
+
+
+def risk_of_roll(compiled: CompiledRules, standing: Standing, turn: int, dice: int) -> float:
+    """Return the chance that rolling so many `dice` is a bust or an overshoot."""
+    model, rolls = compiled.model, compiled.classes("effects").rolls
+    overshoot = sum(
+        model.chance[roll_class]
+        for roll_class in range(model.first_class[dice], model.first_class[dice + 1])
+        if not legal_moves(compiled, standing, turn, rolls[roll_class])
+    )
+    return min(float(model.bust[dice] + overshoot), 1.0)
 
 
 def seat_chance(solution: Solution, position: Position, seat: int) -> float:
@@ -219,18 +229,23 @@ def seat_chance(solution: Solution, position: Position, seat: int) -> float:
     numbers = [solution._compiled.number[standing] for standing in position.standings]
     order = [position.to_move, *other_seats(position)]
     win, mine, place = solution._win, numbers[seat], order.index(seat)
-    chances = [1 - float(win[numbers[sooner], mine]) for sooner in order[:place]]
-    chances += [float(win[mine, numbers[later]]) for later in order[place + 1 :]]
+    moving_sooner, moving_later = order[:place], order[place + 1 :]
+    chances = [1 - float(win[numbers[other], mine]) for other in moving_sooner]
+    chances += [float(win[mine, numbers[other]]) for other in moving_later]
     return chances[0] if len(chances) == 1 else 1 / (1 + sum(map(odds_against, chances)))
 
 
 def figures_of(solution: Solution) -> dict[str, float]:
+    """Return the headline figures by their names."""
     names = ("first_player_wins", "fewest_turns", "best_turn_points", "residual")
     return {name: getattr(solution, name) for name in names}
 
 
 def values_of(solution: Solution, *, for_play: bool = False) -> Values:
-    """Return a solution's `Values`: those for choosing moves if `for_play`, else for reporting."""
+    """Return a solution's `Values`.
+
+    Those `for_play` break ties in favour of progress, so they choose moves but are no true chances.
+    """
     return solution._for_play if for_play else solution._values
 
 
@@ -249,11 +264,12 @@ class _CacheEntry:
         self.solution: Solution | None = None
 
 
+# `_entries` holds each entry for as long as a thread is using it, or `_entry_for` remembers it.
 _entries: "weakref.WeakValueDictionary[Any, _CacheEntry]" = weakref.WeakValueDictionary()
 _entries_lock = threading.Lock()
 
 
-@functools.lru_cache(maxsize=8)  # `_entries` is weak, so this cache keeps recent entries alive.
+@functools.lru_cache(maxsize=8)
 def _entry_for(rules: Rules) -> _CacheEntry:
     with _entries_lock:
         return _entries.setdefault(rules, _CacheEntry())

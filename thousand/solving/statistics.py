@@ -1,4 +1,7 @@
-"""Statistics of many saved games: who won, how well each player chose, and their mistakes."""
+"""Statistics of many saved games: who won, how well each player chose, and their mistakes.
+
+`performances.py` summarises each game, and this module adds the summaries up for each player.
+"""
 
 import dataclasses
 import math
@@ -12,14 +15,7 @@ from thousand.core.records import Player
 from thousand.core.rules import Rules
 from thousand.errors import switch
 from thousand.language.catalogue import TEXTS
-from thousand.solving.performances import (
-    COUNTS,
-    TURN_FIGURES,
-    GameSummary,
-    Performance,
-    read_games,
-    weighed,
-)
+from thousand.solving.performances import GameSummary, Performance, read_games, weighed
 from thousand.solving.performances import mean_error as mean_error
 from thousand.storage.files import FilePath
 from thousand.system.text import columns
@@ -27,10 +23,9 @@ from thousand.system.text import columns
 if TYPE_CHECKING:
     import pandas as pd
 
-COLUMNS = (
-    *("time", "file", "name", "opponent", "score", "result", "decisions", "error"),
-    *TURN_FIGURES,
-)
+COLUMNS = ("time", "file", "name", "opponent", "score", "result", "decisions", "error")
+
+Appearance = tuple[GameSummary, int]  # This is a game, and the seat that a player had in it.
 
 
 class Versus(NamedTuple):
@@ -121,16 +116,16 @@ class Stats:
 
 def row_of(performance: Performance) -> dict[str, Any]:
     """Return a performance as a row with the keys of `COLUMNS`."""
-    time_and_file = performance.time.isoformat(timespec="seconds"), str(performance.path)
-    names = performance.player.name, performance.opponent.name
-    figures = (
-        performance.score,
-        performance.result,
-        performance.decisions,
-        mean_error([performance]),
-    )
-    turns = (getattr(performance, name) for name in TURN_FIGURES)
-    return dict(zip(COLUMNS, (*time_and_file, *names, *figures, *turns), strict=True))
+    return {
+        "time": performance.time.isoformat(timespec="seconds"),
+        "file": str(performance.path),
+        "name": performance.player.name,
+        "opponent": performance.opponent.name,
+        "score": performance.score,
+        "result": performance.result,
+        "decisions": performance.decisions,
+        "error": mean_error([performance]),
+    }
 
 
 def percent(error: float) -> str:
@@ -154,13 +149,17 @@ def gather(folder: FilePath | None, wanted: Callable[[Rules], bool], errors: boo
 
 def totals(games: Sequence[GameSummary], skipped: Sequence[str]) -> Stats:
     """Add up the games for each player. People come before bots, and then the most games first."""
-    history = tuple(game.performances for game in games)
-    by_player = defaultdict(list)
-    for game in history:
-        for performance in game:
-            by_player[identity(performance.player)].append(performance)
-    players = sorted(map(_player_totals, by_player.values()), key=lambda p: (bool(p.bot), -p.games))
-    return Stats(games=len(games), players=tuple(players), history=history, skipped=tuple(skipped))
+    appearances = defaultdict(list)
+    for game in games:
+        for seat, performance in enumerate(game.performances):
+            appearances[identity(performance.player)].append((game, seat))
+    players = map(_player_totals, appearances.values())
+    return Stats(
+        games=len(games),
+        players=tuple(sorted(players, key=lambda player: (bool(player.bot), -player.games))),
+        history=tuple(game.performances for game in games),
+        skipped=tuple(skipped),
+    )
 
 
 def identity(player: Player) -> tuple[str, bool]:
@@ -170,42 +169,49 @@ def identity(player: Player) -> tuple[str, bool]:
     """
     english, russian = (name.casefold() for name in TEXTS["player"])
     name = unicodedata.normalize("NFC", player.name).casefold()
-    return re.sub(rf"^{russian}(?=( [1-8])?$)", english, name), bool(player.bot)
+    if re.fullmatch(rf"{russian}( [1-8])?", name):
+        name = name.replace(russian, english)
+    return name, bool(player.bot)
 
 
-def _head_to_head(games: Sequence[Performance], bots: bool) -> list[tuple[Player, int, int, int]]:
-    """Return (opponent, games, wins, losses) for each bot, or else for each other person."""
+def _head_to_head(appearances: Sequence[Appearance]) -> list[tuple[Player, int, int, int]]:
+    """Return a player's (opponent, games, wins, losses) against each opponent, most games first."""
 
     def key_of(player: Player) -> Hashable:
-        return player.bot or identity(player)
+        return player.bot or identity(player)  # Bots of one strategy count as one opponent.
 
-    games_by_opponent = defaultdict(list)
-    latest: dict[Hashable, Player] = {}
-    for game in games:
-        others = {key_of(other): other for other in game.others if bool(other.bot) == bots}
-        latest |= others
+    games_against = defaultdict(list)
+    opponents: dict[Hashable, Player] = {}  # Each is named as in their latest game.
+    for game, seat in appearances:
+        own = game.performances[seat]
+        others = {key_of(each.player): each.player for each in game.performances if each is not own}
+        opponents |= others
         for key in others:
-            games_by_opponent[key].append(game)
+            games_against[key].append(own)
     records = []
-    for key, games_together in games_by_opponent.items():
-        wins = sum(game.result == "won" for game in games_together)
-        # At a larger table, a loss counts only against the winner, who is the `opponent`.
-        losses = sum(
-            game.result == "lost" and key_of(game.opponent) == key for game in games_together
-        )
-        records.append((latest[key], len(games_together), wins, losses))
-    return sorted(records, key=lambda record: -record[1])
+    for key, games in sorted(games_against.items(), key=lambda item: -len(item[1])):
+        wins = sum(game.result == "won" for game in games)
+        # Among several opponents, a loss counts only against the winner, who is the `opponent`.
+        losses = sum(game.result == "lost" and key_of(game.opponent) == key for game in games)
+        records.append((opponents[key], len(games), wins, losses))
+    return records
 
 
-def _player_totals(games: Sequence[Performance]) -> PlayerStats:
+def _habits(games: Sequence[Performance]) -> tuple[Habit, ...]:
+    """Return the kinds of mistake that were made in these games, the commonest first."""
     by_kind = defaultdict(list)
     for game in games:
         for kind, loss in game.mistakes:
             by_kind[kind].append(loss)
-    habits = (
-        Habit(kind, len(losses), sum(losses) / len(losses)) for kind, losses in by_kind.items()
-    )
-    bots, people = _head_to_head(games, bots=True), _head_to_head(games, bots=False)
+    habits = (Habit(kind, len(each), sum(each) / len(each)) for kind, each in by_kind.items())
+    return tuple(sorted(habits, key=lambda habit: -habit.times))
+
+
+def _player_totals(appearances: Sequence[Appearance]) -> PlayerStats:
+    games = [game.performances[seat] for game, seat in appearances]
+    figures = [game.figures[seat] for game, seat in appearances]
+    sums = {name: sum(each[name] for each in figures) for name in figures[0] if name != "best_turn"}
+    records = _head_to_head(appearances)
     return PlayerStats(
         name=games[-1].player.name,
         bot=games[-1].player.bot,
@@ -214,10 +220,12 @@ def _player_totals(games: Sequence[Performance]) -> PlayerStats:
         losses=sum(game.result == "lost" for game in games),
         decisions=sum(game.decisions for game in games),
         error=mean_error(games),
-        against=tuple(Versus(str(other.bot), *counts) for other, *counts in bots),
-        against_people=tuple(Rivalry(other.name, *counts) for other, *counts in people),
-        mistakes=tuple(sorted(habits, key=lambda habit: -habit.times)),
-        best_turn=max(game.best_turn for game in games),
+        against=tuple(Versus(other.bot, *counts) for other, *counts in records if other.bot),
+        against_people=tuple(
+            Rivalry(other.name, *counts) for other, *counts in records if not other.bot
+        ),
+        mistakes=_habits(games),
+        best_turn=max(each["best_turn"] for each in figures),
         history=tuple(games),
-        **{name: sum(getattr(game, name) for game in games) for name in COUNTS},
+        **sums,
     )

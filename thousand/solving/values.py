@@ -1,8 +1,8 @@
-"""The values of a turn's ends and of its moves, for code outside the solvers.
+"""Valuing the moves of any one turn, from the chances that a solver has found.
 
-A turn ends by being lost or by banking some points, and the *worth* of an end is the mover's chance
-to win after it. The *gain* of a move is its value minus the worth of a lost turn. A *sweep*
-computes both for one turn.
+A turn *ends* by being lost or by banking some points, and the *worth* of an end is the mover's
+chance to win after it. The *gain* of a move is its value minus the worth of a lost turn. A *sweep*
+computes both for one turn. Arrays are indexed by points in scoring steps.
 """
 
 import functools
@@ -21,11 +21,12 @@ from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.core.standings import Standing, bare, counter_ranges, has_folk_rules
 
-_MAX_CACHED_ROWS = 50_000  # The turns that are kept for reuse take a few megabytes.
+# The cached turns are dropped when they hold this many rows of gains, which is a few megabytes.
+_MAX_CACHED_ROWS = 50_000
 
 
 @functools.cache
-def _compiled(function: Callable[..., float]) -> Callable[..., float]:
+def _as_kernel(function: Callable[..., float]) -> Callable[..., float]:
     """Compile a function with numba, which is imported only now because that is slow."""
     from solvers.native.jit import kernel
 
@@ -33,24 +34,31 @@ def _compiled(function: Callable[..., float]) -> Callable[..., float]:
 
 
 class Turn(NamedTuple):
-    """One turn's values, by its points in scoring steps."""
+    """The result of a sweep."""
 
-    worths: Floats  # [steps banked]; the first entry is a lost turn, and the last is the goal
-    gain: Floats  # [steps in hand, dice to roll]: the gain of rolling on
+    worths: Floats  # by the steps banked; the first entry is a lost turn, and the last is the goal
+    gain: Floats  # the gain of rolling on, by the steps in hand and the dice to roll
 
     @property
     def lost(self) -> float:
         """The worth of a lost turn."""
         return float(self.worths[0])
 
+    def chance(self, gain: float) -> float:
+        """Convert a gain into a chance to win, which rounding must not take outside 0 to 1."""
+        return min(max(float(self.lost + gain), 0.0), 1.0)
+
 
 class Values:
-    """The values of any turn, for a player who gives each of its ends the worth in `after`.
+    """Sweeps turns on demand, and values their moves.
 
-    `solvers.scoreboard` describes that array, and `solvers.turn.backward` the options.
+    `after[other, mover]` is the worth of ending a turn on the standing `mover` against the standing
+    `other`, and its last column is the worth of a win. It has one row if opponents are ignored.
+    With `by_points`, a bank is worth its points instead. With `prefers_progress`, a player who
+    cannot change the result takes the move that is most likely to raise their score.
     """
 
-    _has_swept = False  # whether this process has valued a turn yet
+    _has_swept = False  # This says whether the process has swept any turn yet.
 
     def __init__(
         self,
@@ -65,12 +73,12 @@ class Values:
         self.valuation = backward.Valuation(model, board, after, by_points, prefers_progress)
         self._cached_turns: dict[tuple[int, tuple[int, ...]], Turn] = {}
 
-    def for_play(self) -> "Values":
-        """Return values with `prefers_progress` on, for choosing moves and not for reports."""
-        return Values(self.rules, self.valuation.after, prefers_progress=True)
-
     def place(self, standing: Standing) -> int:
-        """Return a standing's index. Counters from other rules are capped to fit these rules."""
+        """Return a standing's index in the arrays.
+
+        A strategy may play under rules other than those that it was solved for. Counters that these
+        rules do not have, or that are too high for them, are then lowered to fit.
+        """
         if (found := self.compiled.number.get(standing)) is not None:
             return found
         rules, nearest = self.rules, bare(self.rules, standing.score)
@@ -86,9 +94,8 @@ class Values:
     def turn(self, position: Position) -> Turn:
         """Return the values of a position's turn. They are cached, as a game asks many times."""
         mover = self.place(position.standings[position.to_move])
-        # `after` has a row for each standing of the opponent, or one row if they are ignored.
-        plays_alone = len(self.valuation.after) == 1
-        others = (0,) if plays_alone else tuple(map(self.place, position.others))
+        ignores_opponents = len(self.valuation.after) == 1
+        others = (0,) if ignores_opponents else tuple(map(self.place, position.others))
         found = self._cached_turns.get((mover, others))
         if found is None:
             found = self._sweep(mover, np.array(others))
@@ -105,7 +112,7 @@ class Values:
         valuation, need = self.valuation, self.valuation.board.need[mover]
         turn = Turn(np.zeros(need + 1), np.zeros((need, self.rules.dice + 1)))
         if Values._has_swept or "numba" in sys.modules:
-            value_turn = _compiled(estimate.value_turn)
+            value_turn = _as_kernel(estimate.value_turn)
         else:
             value_turn = estimate.value_turn
             # Plain Python indexes lists faster than arrays.
@@ -119,9 +126,9 @@ class Values:
     def turn_for(self, limits: StepLimits, worths: Floats) -> Turn:
         """Return the values of a turn whose ends have these `worths` in place of the real ones."""
         gain = np.zeros((limits.need, self.rules.dice + 1))
-        fill_gains = _compiled(backward.fill_gains)
-        by_points, lowest_row = False, 0
-        fill_gains(self.valuation.model, limits, worths, by_points, lowest_row, limits.need, gain)
+        fill_gains, model = _as_kernel(backward.fill_gains), self.valuation.model
+        by_points, fewest_steps, most_steps = False, 0, limits.need
+        fill_gains(model, limits, worths, by_points, fewest_steps, most_steps, gain)
         return Turn(worths, gain)
 
     def gains(self, position: Position, moves: Sequence[Move]) -> list[float]:
@@ -130,25 +137,24 @@ class Values:
         return gains_in(turn, position.turn, moves, self.rules.step, by_points)
 
     def best_move(self, position: Position, moves: Sequence[Move]) -> Move:
-        tie = backward.tie_for(self.turn(position).gain[0, self.rules.dice])
-        return moves[best_of(self.gains(position, moves), tie)]
+        """Return the move that gains most, or the first of those that tie for it."""
+        gain_of_turn = self.turn(position).gain[0, self.rules.dice]
+        return moves[best_of(self.gains(position, moves), backward.tie_for(gain_of_turn))]
 
 
 def gains_in(
     turn: Turn, held: int, moves: Sequence[Move], step: int, by_points: bool = False
 ) -> list[float]:
     """Return what each move gains over a lost turn, with `held` points set aside before it."""
-    found = []
+    found, goal = [], len(turn.worths) - 1
     for move in moves:
         steps = (held + move.points) // step
         if not move.bank:
             found.append(float(turn.gain[steps, move.dice_left]))
         elif by_points:
             found.append(float(steps))
-        else:
-            # `len(turn.gain)` is the turn's need, and a bank past the goal is worth the same as the
-            # goal.
-            found.append(float(turn.worths[min(steps, len(turn.gain))] - turn.worths[0]))
+        else:  # A bank past the goal is worth the same as one that just reaches it.
+            found.append(float(turn.worths[min(steps, goal)]) - turn.lost)
     return found
 
 

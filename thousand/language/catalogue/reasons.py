@@ -10,8 +10,8 @@ TEXTS = {
         "после записи будет {truck}, а это самосвал: счёт упадёт до нуля.",
     ),
     "why.truck.roll": (
-        "rolling {left:dice} may bring you to {truck}, the dump truck, where a bank costs all.",
-        "если бросить {left:dice}, можно попасть на {truck}, а запись там означает самосвал.",
+        "rolling {dice:dice} may bring you to {truck}, the dump truck, where a bank costs all.",
+        "если бросить {dice:dice}, можно попасть на {truck}, а запись там означает самосвал.",
     ),
     "why.push.bank": (
         "this bank takes the barrel, and pushes your opponent off it, down to {new}.",
@@ -43,15 +43,15 @@ TEXTS = {
     ),
     "why.fine": (
         "a lost turn would be your third bolt, and the fine would drop you to {score}. "
-        "Rolling {left:dice} loses the turn {risk:.0%} of the time.",
+        "Rolling {dice:dice} loses the turn {risk:.0%} of the time.",
         "при неудаче будет третий болт, и счёт упадёт до {score}. "
-        "Если бросить {left:dice}, так будет в {risk:.0%} случаев.",
+        "Если бросить {dice:dice}, так будет в {risk:.0%} случаев.",
     ),
     "why.finish": (
-        "you must finish exactly. This keep leaves {more} to go with {left:dice}, which is better "
-        "than {other} with {other_left:dice}.",
-        "финиш должен быть точным. Лучше, когда осталось набрать {more} и есть {left:dice}, "
-        "чем когда осталось {other} и есть {other_left:dice}.",
+        "you must finish exactly. This keep leaves {more} to go with {dice:dice}, which is better "
+        "than {other} with {other_dice:dice}.",
+        "финиш должен быть точным. Лучше, когда осталось набрать {more} и есть {dice:dice}, "
+        "чем когда осталось {other} и есть {other_dice:dice}.",
     ),
     "why.landing.bad": (
         "a bank would land on {score}, which is a bad score.",
@@ -89,28 +89,28 @@ TEXTS = {
         "вы далеко впереди, и рисковать незачем. В равной игре здесь стоило бы бросать дальше.",
     ),
     "why.risk": (
-        "the risk outweighs the gain. Rolling {left:dice} loses the turn {risk:.0%} of the time, "
+        "the risk outweighs the gain. Rolling {dice:dice} loses the turn {risk:.0%} of the time, "
         "which is too often with {stake:points} to bank.",
-        "риск больше выгоды. Если бросить {left:dice}, то в {risk:.0%} случаев очки сгорят: "
+        "риск больше выгоды. Если бросить {dice:dice}, то в {risk:.0%} случаев очки сгорят: "
         "надёжнее записать {stake:points}.",
     ),
     "why.gain": (
-        "the gain outweighs the risk. Rolling {left:dice} scores {safe:.0%} of the time, which is "
+        "the gain outweighs the risk. Rolling {dice:dice} scores {safe:.0%} of the time, which is "
         "worth more than a safe {stake:points}.",
-        "выгода больше риска. Если бросить {left:dice}, то в {safe:.0%} случаев очков прибавится: "
+        "выгода больше риска. Если бросить {dice:dice}, то в {safe:.0%} случаев очков прибавится: "
         "это выгоднее, чем записать {stake:points}.",
     ),
     "why.bank_from": (
-        "With {left:dice} to roll, bank from {low} here.",
-        "Если для броска есть {left:dice}, при этом счёте записывайте от {low}.",
+        "With {dice:dice} to roll, bank from {low} here.",
+        "Если для броска есть {dice:dice}, при этом счёте записывайте от {low}.",
     ),
     "why.bank_from.roll": (
         "With this roll, bank here once the turn makes {low}.",
         "С таким броском здесь записывайте, когда за ход выходит от {low}.",
     ),
     "why.bank_between": (
-        "With {left:dice} to roll, bank from {low} to {high} here.",
-        "Если для броска есть {left:dice}, при этом счёте записывайте от {low} до {high}.",
+        "With {dice:dice} to roll, bank from {low} to {high} here.",
+        "Если для броска есть {dice:dice}, при этом счёте записывайте от {low} до {high}.",
     ),
     "why.bank_between.roll": (
         "With this roll, bank here if the turn makes {low} to {high}.",
@@ -125,18 +125,18 @@ TEXTS = {
         "Здесь стоит бросать дальше и при любой большей сумме, пока не набрано {need}.",
     ),
     "why.dice.more": (
-        "more dice are worth more than the {points:points} that you give up. Rolling {left:dice} "
-        "loses the turn {risk:.0%} of the time, and rolling {other_left:dice} {other_risk:.0%}.",
-        "лишние кубики важнее, чем {points:points}. Если бросать {left:dice}, очки сгорают "
-        "в {risk:.0%} случаев, а если {other_left:dice}, то в {other_risk:.0%}.",
+        "more dice are worth more than the {points:points} that you give up. Rolling {dice:dice} "
+        "loses the turn {risk:.0%} of the time, and rolling {other_dice:dice} {other_risk:.0%}.",
+        "лишние кубики важнее, чем {points:points}. Если бросать {dice:dice}, очки сгорают "
+        "в {risk:.0%} случаев, а если {other_dice:dice}, то в {other_risk:.0%}.",
     ),
     "why.dice.hot": (
-        "this keep leaves you {left:dice} to roll, and the other only {other_left:dice}.",
-        "так вы бросаете {left:dice}, а при другом ходе — только {other_left:dice}.",
+        "this keep leaves you {dice:dice} to roll, and the other only {other_dice:dice}.",
+        "так вы бросаете {dice:dice}, а при другом ходе — только {other_dice:dice}.",
     ),
     "why.dice.fewer": (
-        "with only {left:dice} left, you are nearer to using them all and rolling a full hand.",
-        "когда остаётся {left:dice}, проще отложить все кубики и снова бросить полный набор.",
+        "with only {dice:dice} left, you are nearer to using them all and rolling a full hand.",
+        "когда остаётся {dice:dice}, проще отложить все кубики и снова бросить полный набор.",
     ),
     "why.points.more": (
         "this move takes {points:points} more, and that matters more than the dice left.",
