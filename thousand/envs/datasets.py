@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from solvers.model import TIE, Flags, Floats
+from solvers.model import TIE, Flags, Floats, Ints
 from thousand.core.dice import seed_or_new
 from thousand.core.game import Game
 from thousand.core.moves import Move
@@ -18,7 +18,7 @@ from thousand.errors import InvalidInputError, short_repr, whole_number
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.solving.coach import advice_at
 from thousand.solving.solution import Advice, Solution
-from thousand.strategies.base import strategy_rng
+from thousand.strategies.base import Bot, strategy_rng
 from thousand.strategies.seat import Seat
 from thousand.system import memory
 from thousand.system.progress import progress
@@ -83,7 +83,7 @@ class Dataset:
         player, rows = strategy(player), np.flatnonzero(self.masks.sum(axis=1) > 1)
         if not len(rows):
             raise InvalidInputError("no position in this dataset leaves a choice")
-        if isinstance(player, Learnt):
+        if isinstance(player, Learnt):  # A policy is far quicker when it is asked in batches.
             actions = player.act(
                 self.rules,
                 self.observations[rows],
@@ -91,18 +91,22 @@ class Dataset:
                 lambda n: self._position(rows[n]),
             )
         else:
-            encoding, rng = encoding_for(self.rules), strategy_rng(self.seed)
-            actions = np.zeros_like(rows)
-            with progress("Grading") as report:
-                for done, row in enumerate(rows.tolist()):
-                    game = Game(self.rules, seed=self.seed, position=self._position(row))
-                    move = Seat(player, game).ask(game, rng)
-                    actions[done] = encoding.actions(game.position.roll, [move])[0]
-                    report(done / len(rows))
+            actions = self._ask_one_by_one(player, rows)
         losses = np.nanmax(self.values[rows], axis=1) - self.values[rows, actions]
         return Grade(
             loss=float(losses.mean()), best=float((losses <= TIE).mean()), decisions=len(rows)
         )
+
+    def _ask_one_by_one(self, player: Bot, rows: Ints) -> Ints:
+        """Return the player's action in each of these rows."""
+        encoding, rng, actions = encoding_for(self.rules), strategy_rng(self.seed), []
+        with progress("Grading") as report:
+            for row in rows.tolist():
+                game = Game(self.rules, seed=self.seed, position=self._position(row))
+                move = Seat(player, game).ask(game, rng)
+                actions += encoding.actions(game.position.roll, [move])
+                report(len(actions) / len(rows))
+        return np.array(actions)
 
     def _position(self, row: int) -> Position:
         roll = tuple(self._rolls[row].tolist())

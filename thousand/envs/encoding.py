@@ -63,12 +63,13 @@ class Encoding:
         top_counts = [rules.dice] * len(FACES)
         highest = [top_score, top_score, rules.target, rules.dice, *top_counts]
         self.columns: tuple[str, ...] = COLUMNS
-        self._has_counters, top_counters = has_folk_rules(rules), []
+        self._has_counters = has_folk_rules(rules)
+        top_counters = []
         if self._has_counters:
             self.columns += (*_FOLK_COLUMNS, *(f"opponent_{name}" for name in _FOLK_COLUMNS))
             # The first is `opened`. Every bound is at least 1, even for a counter that the rules
             # do not use, because Gymnasium warns if a lower and an upper bound are equal.
-            top_counters = [1, *(max(counter_ranges(rules)[name][-1], 1) for name in COUNTERS)]
+            top_counters = [1, *(max(*values, 1) for values in counter_ranges(rules).values())]
         highest += 2 * top_counters  # The mover and the opponent each have these.
         if seats > 2:
             highest += (seats - 1) * [top_score, *top_counters]
@@ -95,6 +96,7 @@ class Encoding:
     def observe(self, position: Position, seat: int) -> Observations:
         """Return the position as the player in this seat sees it."""
         offers = self._offers[tuple(sorted(position.roll))] if position.roll else ()
+        # For each face, this is the most dice of it that any keep takes.
         counts = [max((offer.faces.count(face) for offer in offers), default=0) for face in FACES]
         mine, *others = position.standings[seat:] + position.standings[:seat]
         leader = max(others, key=lambda other: other.score)
@@ -106,6 +108,7 @@ class Encoding:
         return np.minimum(numbers, self.highest).astype(np.int32)
 
     def _counters(self, standing: Any) -> list[Any]:
+        """Return the folk columns of a standing, or of a batch of standings as arrays."""
         return [getattr(standing, name) for name in _FOLK_COLUMNS] if self._has_counters else []
 
     def observe_all(self, positions: Positions) -> Observations:
@@ -113,7 +116,7 @@ class Encoding:
 
         The positions share their turn and roll, so only the scores and counters differ by row.
         """
-        rows = repeated(self.observe(positions[0], 0), len(positions))
+        rows = np.tile(self.observe(positions[0], 0), (len(positions), 1))
         rows[:, 0], rows[:, 1] = positions.me, positions.opponent
         if self._has_counters:
             mine, theirs = positions.standings
@@ -123,7 +126,10 @@ class Encoding:
         return rows
 
     def position(self, observation: Observations, roll: Faces) -> Position:
-        """Rebuild a two-player position from its mover's observation and its whole roll."""
+        """Rebuild a two-player position from its mover's observation and its whole roll.
+
+        The `roll` may be padded at the end, since the observation says how many dice it has.
+        """
         numbers = observation.tolist()
         me, opponent, turn, dice, *_ = numbers
         if folk_numbers := numbers[len(COLUMNS) :]:
@@ -156,11 +162,6 @@ def _moves(offers: list[Offer], dice: int, *, bank: bool) -> list[Move]:
         Move(keep=keep, bank=bank, points=points[keep], dice_left=dice if len(keep) == dice else 0)
         for keep in sorted(points, key=lambda keep: (len(keep), keep))
     ]
-
-
-def repeated(row: NDArray[Any], count: int) -> NDArray[Any]:
-    """Return a new array of `count` copies of a row, several times faster than `np.tile`."""
-    return np.frombuffer(bytearray(row.tobytes()) * count, row.dtype).reshape(count, -1)
 
 
 @functools.lru_cache(maxsize=8)

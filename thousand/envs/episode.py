@@ -1,8 +1,12 @@
-"""What both environments share: their options, and the game that is under way."""
+"""What the Gymnasium and the PettingZoo environment share.
+
+An `Episode` is one game, from a reset to its end. `Environment` checks the options, and holds the
+current episode.
+"""
 
 import copy
 from collections.abc import Mapping
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from gymnasium import spaces
@@ -25,38 +29,6 @@ _MASK_ADVICE = (
     "Choose among the actions that the action mask allows, with a learner that takes masks, "
     'or make the environment with on_illegal="lose"'
 )
-
-
-class Options(NamedTuple):
-    """The options by which an environment's games are played."""
-
-    rules: Rules
-    seats: int
-    max_turns: int
-    on_illegal: str
-
-    @classmethod
-    def read(cls, rules: Rules, seats: int, max_turns: int, on_illegal: str) -> "Options":
-        """Check a user's arguments, and return them as options."""
-        if on_illegal not in ON_ILLEGAL:
-            raise unknown("value of on_illegal", str(on_illegal), ON_ILLEGAL)
-        return cls(rules, read_seats(seats), turn_limit(max_turns), on_illegal)
-
-    @property
-    def encoding(self) -> Encoding:
-        return encoding_for(self.rules, self.seats)
-
-    def observation_box(self) -> spaces.Box:
-        return spaces.Box(0, self.encoding.highest, dtype=np.int32)
-
-    def new_position(self, first: int = 0) -> Position:
-        return Position(scores=(0,) * self.seats, to_move=first)
-
-
-def read_render_mode(mode: str | None) -> str | None:
-    if mode is not None and mode not in RENDER_MODES:
-        raise unknown("render mode", str(mode), RENDER_MODES)
-    return mode
 
 
 def read_seed(seed: Any) -> Any:
@@ -83,16 +55,10 @@ def read_position(options: Mapping[str, Any] | None) -> Position | None:
 class Episode:
     """A game that rolls its own dice, and is cut off after `max_turns`."""
 
-    def __init__(self, options: Options, rng: np.random.Generator, start: Position) -> None:
-        if len(start.scores) != options.seats:
-            raise InvalidInputError(
-                f"this environment has {options.seats} seats, "
-                f"and the position has {len(start.scores)} scores"
-            )
-        self.game = Game(options.rules, seed=int(rng.integers(SEED_LIMIT)), position=start)
-        self.encoding = options.encoding
-        self._turns_left, self._on_illegal = options.max_turns, options.on_illegal
-        self._forfeited_by: int | None = None
+    def __init__(self, game: Game, encoding: Encoding, max_turns: int, on_illegal: str) -> None:
+        self.game, self.encoding = game, encoding
+        self._turns_left, self._on_illegal = max_turns, on_illegal
+        self._forfeited_by: int | None = None  # the seat that lost by an illegal action
 
     def reseed(self, rng: np.random.Generator) -> None:
         """Give the game's future rolls a new seed, drawn from `rng`."""
@@ -140,8 +106,7 @@ class Episode:
         except IllegalMoveError as error:
             text = f"{str(error).rstrip('.')}. Action {action} is masked. {_MASK_ADVICE}"
             return IllegalMoveError(text, error.reason, **error.facts)
-        # A move that is legal but masked must be a bank of the full keep, which only action 0 may
-        # make.
+        # A legal move is masked only if it banks the full keep, which is left to action 0.
         why = "another one makes that bank"
         return IllegalMoveError(f"Action {action} is masked: {why}. {_MASK_ADVICE}")
 
@@ -171,10 +136,35 @@ class Episode:
 
 
 class Environment:
-    """The base of both environments, which shows, copies and renders the current episode."""
+    """The base of both environments, which begins, shows and copies episodes."""
 
-    render_mode: str | None
-    _current: Episode | None = None
+    def __init__(
+        self, rules: Rules, seats: int, max_turns: int, render_mode: str | None, on_illegal: str
+    ) -> None:
+        super().__init__()
+        if on_illegal not in ON_ILLEGAL:
+            raise unknown("value of on_illegal", str(on_illegal), ON_ILLEGAL)
+        if render_mode is not None and render_mode not in RENDER_MODES:
+            raise unknown("render mode", str(render_mode), RENDER_MODES)
+        self.rules, self.render_mode, self._on_illegal = rules, render_mode, on_illegal
+        self._seat_count, self._max_turns = read_seats(seats), turn_limit(max_turns)
+        self._encoding = encoding_for(rules, self._seat_count)
+        self.moves = self._encoding.moves
+        self._current: Episode | None = None
+
+    def _observation_box(self) -> spaces.Box:
+        return spaces.Box(0, self._encoding.highest, dtype=np.int32)
+
+    def _begin(self, rng: np.random.Generator, position: Position | None, first: int = 0) -> None:
+        """Begin an episode at a position, or else with all scores 0 and `first` to move."""
+        start = position or Position(scores=(0,) * self._seat_count, to_move=first)
+        if len(start.scores) != self._seat_count:
+            raise InvalidInputError(
+                f"this environment has {self._seat_count} seats, "
+                f"and the position has {len(start.scores)} scores"
+            )
+        game = Game(self.rules, seed=int(rng.integers(SEED_LIMIT)), position=start)
+        self._current = Episode(game, self._encoding, self._max_turns, self._on_illegal)
 
     @property
     def _episode(self) -> Episode:

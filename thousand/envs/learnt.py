@@ -13,7 +13,7 @@ from solvers.model import Flags, Floats, Ints
 from solvers.policy.groups import View
 from thousand.core.positions import Position
 from thousand.core.rules import Rules
-from thousand.envs.encoding import Encoding, Observations, encoding_for, repeated
+from thousand.envs.encoding import Encoding, Observations, encoding_for
 from thousand.errors import InvalidInputError, is_whole, short_repr, switch
 from thousand.strategies.audit import Moves
 from thousand.strategies.base import MoveTable, Strategy, fault
@@ -39,6 +39,7 @@ class Learnt(Full):
         self._policy(rules)
 
     def _policy(self, rules: Rules) -> PolicyFunction:
+        """Return the user's function, or their classifier wrapped as one."""
         given: PolicyFunction = self._function
         return given if callable(given) else _ClassifierPolicy(given, encoding_for(rules))
 
@@ -50,12 +51,12 @@ class Learnt(Full):
 
     def pick(self, rules: Rules, positions: Positions, moves: Moves) -> Ints:
         """Return the policy's choice at each of the positions, as an index into `moves`."""
-        encoding, count = encoding_for(rules), len(positions)
+        encoding = encoding_for(rules)
+        shared_mask = encoding.mask(positions.roll, moves)[None, :]
+        move_of_action = np.zeros(len(encoding.moves), np.int64)
+        move_of_action[encoding.actions(positions.roll, moves)] = range(len(moves))
         observations = encoding.observe_all(positions)
-        masks = np.broadcast_to(encoding.mask(positions.roll, moves), (count, len(encoding.moves)))
-        move_indices = np.zeros(len(encoding.moves), np.int64)
-        move_indices[encoding.actions(positions.roll, moves)] = range(len(moves))
-        return move_indices.take(self.act(rules, observations, masks, positions.__getitem__))
+        return move_of_action[self.act(rules, observations, shared_mask, positions.__getitem__)]
 
     def act(
         self,
@@ -64,22 +65,23 @@ class Learnt(Full):
         masks: Flags,
         position_at: Callable[[int], Position],
     ) -> Ints:
-        """Return a legal action for each row. `position_at(row)` is used in error messages."""
-        # Few actions are ever legal in one batch, so only their ratings are compared.
-        candidates = np.flatnonzero(masks[0] if _is_one_mask(masks) else masks.any(axis=0))
-        policy, actions = self._policy(rules), np.empty(len(masks), np.int64)
-        for first in range(0, len(masks), _BATCH):
+        """Return a legal action for each observation.
+
+        `masks` has a row for each observation, or one row that they all share. `position_at(row)`
+        gives the position that an error message names.
+        """
+        policy, actions = self._policy(rules), np.empty(len(observations), np.int64)
+        for first in range(0, len(observations), _BATCH):
             rows = slice(first, first + _BATCH)
+            batch, legal = observations[rows], masks if len(masks) == 1 else masks[rows]
             # The policy gets copies, since it may write to its arguments.
-            mask_copy = (
-                repeated(masks[0], len(masks[rows])) if _is_one_mask(masks) else masks[rows].copy()
-            )
+            own_masks = np.broadcast_to(legal, (len(batch), masks.shape[1])).copy()
             try:
-                answer = np.asarray(policy(observations[rows].copy(), mask_copy))
+                answer = np.asarray(policy(batch.copy(), own_masks))
             except (Exception, SystemExit) as error:
                 raise fault(self, position_at(first), error) from error
             try:
-                actions[rows] = _read_answer(answer, masks[rows], candidates)
+                actions[rows] = _read_answer(answer, legal, len(batch))
             except _BadAnswerError as error:
                 row, problem = error.args
                 raise fault(self, position_at(first + row), problem) from None
@@ -90,48 +92,32 @@ class _BadAnswerError(Exception):
     """A policy's answer is unusable. The arguments are a row, and what is wrong there."""
 
 
-def _is_one_mask(masks: Flags) -> bool:
-    """Say whether all rows are views of one mask, which allows quicker code."""
-    return masks.strides[0] == 0
-
-
-def _read_answer(answer: Any, masks: Flags, candidates: Ints) -> Any:
-    """Return an action for each row, whether the policy gave actions or ratings."""
-    if answer.shape == masks.shape and answer.dtype.kind in "iuf":
-        return _best_rated(answer, masks, candidates)
-    if answer.shape != (len(masks),) or answer.dtype.kind not in "iu":
-        wanted = f"{len(masks)} whole-number actions, or ratings of shape {masks.shape}"
+def _read_answer(answer: Any, masks: Flags, rows: int) -> Any:
+    """Return an action for each of the `rows`, whether the policy gave actions or ratings."""
+    action_count = masks.shape[1]
+    if answer.shape == (rows, action_count) and answer.dtype.kind in "iuf":
+        return _best_rated(answer, masks)
+    if answer.shape != (rows,) or answer.dtype.kind not in "iu":
+        wanted = f"{rows} whole-number actions, or ratings of shape {(rows, action_count)}"
         raise _BadAnswerError(0, f"returned {answer.dtype} of shape {answer.shape}, not {wanted}")
-    in_range = (answer >= 0) & (answer < masks.shape[1])
-    actions = np.where(in_range, answer, 0)
-    legal = in_range & (
-        masks[0][actions] if _is_one_mask(masks) else masks[np.arange(len(masks)), actions]
-    )
+    in_range = (answer >= 0) & (answer < action_count)
+    legal = in_range & masks[np.arange(len(masks)), np.where(in_range, answer, 0)]
     if not legal.all():
         raise _BadAnswerError(int(legal.argmin()), f"chose the illegal action {answer[~legal][0]}")
     return answer
 
 
-def _best_rated(ratings: Any, masks: Flags, candidates: Ints) -> Any:
-    """Return each row's first legal action with the best rating.
-
-    The work goes column by column, because `argmax` is slow along short rows.
-    """
-    columns = ratings.T[candidates]
-    if not _is_one_mask(masks):  # With a shared mask, every action in `candidates` is legal.
-        # A legal action that is rated minus infinity must still beat the illegal ones.
-        columns = np.where(
-            masks.T[candidates], np.maximum(columns, np.finfo(np.float32).min), -np.inf
-        )
-    best = columns.max(axis=0)
-    if (is_nan := np.isnan(best)).any():
-        raise _BadAnswerError(int(is_nan.argmax()), "rated a legal move NaN")
-    # Count the columns that come before each row's first best one.
-    first_best, still_looking = np.zeros(len(best), np.int16), np.ones(len(best), np.bool_)
-    for column in columns[:-1]:
-        still_looking &= column != best
-        first_best += still_looking
-    return candidates.take(first_best)
+def _best_rated(ratings: Any, masks: Flags) -> Any:
+    """Return each row's first legal action with the best rating."""
+    # Few actions are legal anywhere in a batch, so only their columns are compared.
+    actions = np.flatnonzero(masks.any(axis=0))
+    # A legal action that is rated minus infinity must still beat the illegal ones.
+    finite = np.maximum(ratings[:, actions], np.finfo(np.float64).min)
+    legal_ratings = np.where(masks[:, actions], finite, -np.inf)
+    if np.isnan(legal_ratings).any():
+        row = np.isnan(legal_ratings).any(axis=1).argmax()
+        raise _BadAnswerError(int(row), "rated a legal move NaN")
+    return actions[legal_ratings.argmax(axis=1)]
 
 
 def _check_classifier(model: Any) -> None:
@@ -148,8 +134,8 @@ def _check_classifier(model: Any) -> None:
     if not hasattr(model, "decision_function"):
         raise InvalidInputError(f"this {name} cannot rank moves: it has no predict_proba")
     # In a pipeline, the classifier is the last step.
-    steps = [step for _, step in getattr(model, "steps", [("", model)])]
-    if getattr(steps[-1], "decision_function_shape", "ovr") != "ovr":
+    _, classifier = model.steps[-1] if hasattr(model, "steps") else (name, model)
+    if getattr(classifier, "decision_function_shape", "ovr") != "ovr":
         raise InvalidInputError(f'this {name} ranks pairs; use decision_function_shape="ovr"')
 
 
@@ -159,7 +145,7 @@ class _ClassifierPolicy:
     def __init__(self, model: Any, encoding: Encoding) -> None:
         self._model, self._columns = model, list(encoding.columns)
         by_text = {str(move): action for action, move in enumerate(encoding.moves)}
-        self._actions = []
+        self._actions = []  # This is the action of each class, whose label is a number or a move.
         for label in np.asarray(model.classes_).tolist():
             action = int(label) if is_whole(label) else by_text.get(label, -1)
             if not 0 <= action < len(encoding.moves):

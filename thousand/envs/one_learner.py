@@ -1,4 +1,4 @@
-"""The Gymnasium environment."""
+"""The Gymnasium environment, in which one learner plays against strategies."""
 
 import dataclasses
 import weakref
@@ -13,19 +13,13 @@ from gymnasium.envs.registration import EnvSpec
 from solvers.model import Flags
 from thousand.core.rules import Rules
 from thousand.envs.encoding import Observations
-from thousand.envs.episode import (
-    RENDER_MODES,
-    Environment,
-    Episode,
-    Options,
-    read_position,
-    read_render_mode,
-    read_seed,
-)
+from thousand.envs.episode import RENDER_MODES, Environment, read_position, read_seed
 from thousand.envs.registration import ENTRY_POINT, NAME
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.strategies.base import Bot
 from thousand.strategies.seat import Seat, separate_copies
+
+_LEARNER = 0  # This is the learner's seat.
 
 # A user's strategy object may keep state, so it can play in only one environment, and any others
 # get copies. This maps the object's id to that one environment.
@@ -36,7 +30,7 @@ _environment_of: "weakref.WeakValueDictionary[int, OneLearner]" = weakref.WeakVa
 class _Actions(spaces.Discrete):
     """An action space whose `sample()` is always legal, since tools call it with no mask."""
 
-    legal: Any = None
+    legal: Any = None  # The environment puts its current mask here.
 
     def sample(self, mask: Any = None, **others: Any) -> Any:  # type: ignore[override]
         if mask is None and others.get("probability") is None:
@@ -71,16 +65,14 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
         on_illegal: str = "raise",
     ) -> None:
         opponents: Any = opponent if isinstance(opponent, list | tuple) else [opponent]
-        self._options = Options.read(rules, 1 + len(opponents), max_turns, on_illegal)
+        super().__init__(rules, 1 + len(opponents), max_turns, render_mode, on_illegal)
         self._opponents = separate_copies([strategy(each) for each in opponents])
         for bot in self._opponents:
             bot.check(rules)
-        self.rules, self.moves = rules, self._options.encoding.moves
-        self.render_mode = read_render_mode(render_mode)
-        self.observation_space = self._options.observation_box()
+        self.observation_space = self._observation_box()
         self.action_space = self._actions = _Actions(len(self.moves))
         self._arguments: dict[str, Any] = {"opponent": opponent, "rules": rules.to_dict()}
-        self._arguments |= {"max_turns": self._options.max_turns, "on_illegal": on_illegal}
+        self._arguments |= {"max_turns": self._max_turns, "on_illegal": on_illegal}
         # The setter below adds `_arguments` to this spec.
         self.spec = EnvSpec(NAME, ENTRY_POINT)
         self._has_rolled = False
@@ -107,20 +99,19 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
     ) -> tuple[Observations, dict[str, Any]]:
         position = read_position(options)
         super().reset(seed=read_seed(seed))
-        first = int(self.np_random.integers(self._options.seats))
-        start = position or self._options.new_position(first)
-        self._current = Episode(self._options, self.np_random, start)
+        self._begin(self.np_random, position, first=int(self.np_random.integers(self._seat_count)))
         # A given position may already hold the learner's roll. The first action is then a move.
-        self._has_rolled = bool(self.position.roll) and self.position.to_move == 0
+        self._has_rolled = bool(self.position.roll) and self.position.to_move == _LEARNER
         self._opponents = [self._unshared(bot) for bot in self._opponents]
-        self._seats = [Seat(bot, self._current.game) for bot in self._opponents]
+        self._seats = [Seat(bot, self._episode.game) for bot in self._opponents]
         return self._observe()
 
     def _unshared(self, bot: Bot) -> Bot:
         """Return the opponent, or a copy if its object already plays in another environment."""
-        if bot.memory is not None and _environment_of.setdefault(id(bot.memory), self) is not self:
-            return bot.twin()
-        return bot
+        if bot.memory is None:
+            return bot
+        owner = _environment_of.setdefault(id(bot.memory), self)
+        return bot if owner is self else bot.twin()
 
     def step(self, action: int) -> tuple[Observations, float, bool, bool, dict[str, Any]]:
         episode = self._episode
@@ -130,14 +121,14 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
             episode.encoding.move(action)  # This only checks that the action exists.
             episode.roll()
             self._has_rolled = True
-        while episode.running and self.position.to_move != 0:
+        while episode.running and self.position.to_move != _LEARNER:
             seat = self._seats[self.position.to_move - 1]
             episode.play(seat.ask(episode.game, self.np_random))
         if not episode.running:  # The opponents are shown how the game ended.
             for seat in self._seats:
                 seat.show(episode.game)
         observation, info = self._observe()
-        return observation, episode.reward(0), episode.terminated, episode.truncated, info
+        return observation, episode.reward(_LEARNER), episode.terminated, episode.truncated, info
 
     def action_masks(self) -> Flags:
         """Return which actions are legal now.
@@ -145,8 +136,11 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
         Before the first roll, all are. After the end only action 0 is, since a vector environment
         sends one more action.
         """
-        mask = self._episode.mask(0).astype(np.bool_) | (not self._has_rolled)
-        mask[0] |= not self._episode.running
+        mask = self._episode.mask(_LEARNER).astype(np.bool_)
+        if not self._has_rolled:
+            mask[:] = True
+        if not self._episode.running:
+            mask[0] = True
         return mask
 
     def _observe(self) -> tuple[Observations, dict[str, Any]]:
@@ -154,9 +148,10 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
         mask = self.action_masks().astype(np.int8)
         self._actions.legal = mask.copy()
         self._print_if_human()
-        return self._episode.encoding.observe(self.position, 0), {"action_mask": mask}
+        return self._encoding.observe(self.position, _LEARNER), {"action_mask": mask}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        """Restore a copy, and tell its action space again what is legal."""
         vars(self).update(state)
         if self._current:
             self._actions.legal = self.action_masks().astype(np.int8)

@@ -1,4 +1,4 @@
-"""The PettingZoo environment."""
+"""The PettingZoo environment, in which learners play against each other."""
 
 from typing import Any, ClassVar
 
@@ -9,14 +9,7 @@ from pettingzoo import AECEnv
 from thousand.core.moves import refusal
 from thousand.core.rules import Rules
 from thousand.envs.encoding import VERSION
-from thousand.envs.episode import (
-    RENDER_MODES,
-    Environment,
-    Episode,
-    Options,
-    read_position,
-    read_render_mode,
-)
+from thousand.envs.episode import RENDER_MODES, Environment, read_position
 
 
 class SeveralLearners(Environment, AECEnv):  # type: ignore[misc]
@@ -34,15 +27,12 @@ class SeveralLearners(Environment, AECEnv):  # type: ignore[misc]
     def __init__(
         self, rules: Rules, seats: int, max_turns: int, render_mode: str | None, on_illegal: str
     ) -> None:
-        super().__init__()
-        self._options = Options.read(rules, seats, max_turns, on_illegal)
-        self.rules, self.moves = rules, self._options.encoding.moves
-        self.render_mode = read_render_mode(render_mode)
-        self.possible_agents = [f"player_{seat}" for seat in range(self._options.seats)]
+        super().__init__(rules, seats, max_turns, render_mode, on_illegal)
+        self.possible_agents = [f"player_{seat}" for seat in range(self._seat_count)]
         self.action_spaces = {a: spaces.Discrete(len(self.moves)) for a in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=self._options.observation_box(),
+                observation=self._observation_box(),
                 action_mask=spaces.Box(0, 1, (len(self.moves),), np.int8),
             )
             for agent in self.possible_agents
@@ -61,14 +51,14 @@ class SeveralLearners(Environment, AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Any = None) -> None:
-        position = read_position(options) or self._options.new_position()
+        position = read_position(options)
         if seed is not None:
             self._rng = np.random.default_rng(seed)
-        self._current = Episode(self._options, self._rng, position)
-        self._current.roll()
+        self._begin(self._rng, position)
+        self._episode.roll()
         self.agents = list(self.possible_agents)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
-        self._skip_agent_selection = None
+        self._skip_agent_selection = None  # PettingZoo sets this while it removes finished agents.
         self._publish()
 
     def observe(self, agent: str) -> dict[str, Any]:
