@@ -2,7 +2,8 @@
 
 `Numbers` holds a card, in which each optional piece of advice is a *line*. `choose` gives its move
 for one roll, and `policy_of` its moves at all positions. `rough_outcomes` and `value_turns` let the
-search rate many cards quickly. In the arrays' shapes, T counts the traps and D the dice.
+search rate many cards quickly. In the arrays' shapes, T counts the traps and D the dice. A `roll`
+is the number of a class of rolls, and a `keep` an index into the model's keeps.
 """
 
 from typing import Any, NamedTuple
@@ -18,7 +19,7 @@ from solvers.policy.reachable import ROLLS, first_marks, follow_row
 from solvers.policy.table import Builder, RowIndex, enter, move_of
 from solvers.scoreboard import fill_worths, limits_at
 
-# The search treats a roll that is less likely than this as a bank, to save time.
+# `rough_outcomes` stops following a turn, as if it banked, once its chance is below this.
 _UNLIKELY = 1e-5
 _BATCH_ENTRIES = 1 << 20  # A policy is built in batches of about this many row numbers.
 
@@ -41,17 +42,19 @@ class Numbers(NamedTuple):
 
     # The chosen keep is the one that leaves the most dice, unless one of these lines applies.
     aim: int = 0  # Choose a keep that makes exactly this total.
-    avoid: int = 0  # Pass over the keeps that make at least this total.
-    take_most: int = 0  # Choose the keep that is worth most, if it is worth this much more.
+    keep_below: int = 0  # Pass over the keeps that make at least this total.
+    keep_richest: int = 0  # Choose the keep that is worth most, if it is worth this much more.
 
     # These lines decide before the limit does, in this order.
-    shunned: int = 0  # Do not bank to exactly this score.
-    trap_edge: int = 0  # Do not bank less than this far into a trap.
-    finish: int = 0  # Do not bank in a turn that began on at least this score.
-    awkward: int = 0  # Do not bank to at least this score.
-    rush: int = 0  # Unless the limit is 0, do not bank in a turn that began on at least this...
-    rush_against: int = 0  # ...if the opponent has at least this.
-    handy: int = 0  # Bank to at least this score.
+    roll_on_score: int = 0  # Do not bank to exactly this score.
+    roll_in_trap: int = 0  # Do not bank less than this far into a trap.
+    roll_if_began_on: int = 0  # Do not bank in a turn that began on at least this score.
+    roll_near_goal: int = 0  # Do not bank to at least this score.
+    # Unless the limit is 0, do not bank while *rushing*. That is a turn that began on at least
+    # `rush_from`, against an opponent who has at least `rush_against`.
+    rush_from: int = 0
+    rush_against: int = 0
+    bank_near_goal: int = 0  # Bank to at least this score.
 
     more: int = 0  # The limit rises by this for each of the following that holds.
     more_in_trap: int = 0  # The bank would be less than this far into a trap.
@@ -64,7 +67,7 @@ class Numbers(NamedTuple):
     less_before_trap: int = 0  # The bank would stop at most this far short of a trap.
     less_near_goal: int = 0  # The bank would make at least this score.
     less_if_ahead: int = 0  # The player leads by at least this.
-    less_if_wary: int = 0  # If this is 1: the player's next bolt would bring a fine.
+    less_if_two_bolts: int = 0  # If this is 1: the player's next bolt would bring a fine.
 
 
 class Situation(NamedTuple):
@@ -72,12 +75,12 @@ class Situation(NamedTuple):
 
     score: Any
     shift: Any  # what the standings add to the limit
-    rushes: Any  # whether both scores are as the line `rush` requires
+    is_rushing: Any  # whether both scores are as `rush_from` and `rush_against` require
 
 
 def looks_at_opponent(card: Numbers) -> bool:
     lines = card.more_if_level, card.more_if_behind, card.more_if_threatened, card.less_if_ahead
-    return bool(card.rush or any(lines))
+    return bool(card.rush_from or any(lines))
 
 
 @compilable
@@ -86,7 +89,7 @@ def _reaches(value: Any, line: int) -> Any:
     return (line > 0) & (value >= line)
 
 
-def situation_of(card: Numbers, score: Any, theirs: Any, one_bolt_from_fine: Any) -> Situation:
+def situation_of(card: Numbers, score: Any, theirs: Any, has_two_bolts: Any) -> Situation:
     """Return what the card takes from both scores and the mover's bolts, as numbers or arrays."""
     lead = score - theirs
     reasons_for_more = [
@@ -94,10 +97,10 @@ def situation_of(card: Numbers, score: Any, theirs: Any, one_bolt_from_fine: Any
         _reaches(-lead, card.more_if_behind),
         _reaches(theirs, card.more_if_threatened),
     ]
-    reasons_for_less = [_reaches(lead, card.less_if_ahead), one_bolt_from_fine * card.less_if_wary]
+    reasons_for_less = [_reaches(lead, card.less_if_ahead), has_two_bolts * card.less_if_two_bolts]
     shift = card.more * sum(reasons_for_more) - card.less * sum(reasons_for_less)
-    rushes = _reaches(score, card.rush) & (theirs >= card.rush_against)
-    return Situation(score, shift, rushes)
+    is_rushing = _reaches(score, card.rush_from) & (theirs >= card.rush_against)
+    return Situation(score, shift, is_rushing)
 
 
 @compilable
@@ -114,15 +117,17 @@ def chosen_keep(model: Model, need: int, card: Numbers, total: int, roll: int) -
             continue
         if total + points == card.aim:
             return keep
-        is_avoided = _reaches(total + points, card.avoid)
-        if richest < 0 or (_reaches(total + model.points[richest], card.avoid) and not is_avoided):
+        # The first keep starts the comparison. The first that is below `keep_below` restarts it.
+        is_first = richest < 0
+        only_high_so_far = not is_first and _reaches(total + model.points[richest], card.keep_below)
+        if is_first or (only_high_so_far and not _reaches(total + points, card.keep_below)):
             richest = fewest_dice = keep
         elif model.dice_left[keep] > model.dice_left[fewest_dice]:
             fewest_dice = keep
     if richest == fewest_dice or model.dice_left[fewest_dice] == model.dice:
-        return fewest_dice
+        return fewest_dice  # There is no other choice to weigh, or this one is hot dice.
     extra_points = model.points[richest] - model.points[fewest_dice]
-    return richest if _reaches(extra_points, card.take_most) else fewest_dice
+    return richest if _reaches(extra_points, card.keep_richest) else fewest_dice
 
 
 @compilable
@@ -158,17 +163,19 @@ def _banks(
     total = situation.score + points
     if _reaches(total, card.barrel):
         return True
-    if total in (card.truck, card.shunned) or _is_near_trap(card, total, 0, card.trap_edge):
+    if total in (card.truck, card.roll_on_score):
         return False
-    if _reaches(situation.score, card.finish) or _reaches(total, card.awkward):
+    if _is_near_trap(card, total, 0, card.roll_in_trap):
+        return False
+    if _reaches(situation.score, card.roll_if_began_on) or _reaches(total, card.roll_near_goal):
         return False
     if card.limits[dice_left - 1] == 0:
         return True
-    if situation.rushes:
+    if situation.is_rushing:
         return False
-    return _reaches(total, card.handy) or points >= limit_for(
-        card, situation, total, dice_left, is_partial
-    )
+    if _reaches(total, card.bank_near_goal):
+        return True
+    return points >= limit_for(card, situation, total, dice_left, is_partial)
 
 
 @compilable
@@ -193,14 +200,14 @@ def choose(
     return keep, False
 
 
-def groups_of(board: Scoreboard, card: Numbers, one_bolt_from_fine: Flags) -> Groups:
+def groups_of(board: Scoreboard, card: Numbers, has_two_bolts: Flags) -> Groups:
     """Group the standings that the card treats alike."""
     opponent = "score" if looks_at_opponent(card) else "nothing"
-    return grouped(board, one_bolt_from_fine * card.less_if_wary, opponent)
+    return grouped(board, has_two_bolts * card.less_if_two_bolts, opponent)
 
 
 def _distinct_turns(
-    board: Scoreboard, card: Numbers, one_bolt_from_fine: Flags, movers: Ints, others: Ints
+    board: Scoreboard, card: Numbers, has_two_bolts: Flags, movers: Ints, others: Ints
 ) -> tuple[Ints, Ints]:
     """Find the turns that the card plays differently, so that each is worked out only once.
 
@@ -208,28 +215,27 @@ def _distinct_turns(
     movers against each of the others, the number of its row.
     """
     column = movers[:, None]
-    situation = situation_of(
-        card, board.score[column], board.score[others], one_bolt_from_fine[column]
-    )
-    # A situation seldom changes from one opponent to the next, so only the changes are sorted.
-    is_new = np.ones(situation.shift.shape, np.bool_)
-    is_new[:, 1:] = (np.diff(situation.shift) != 0) | np.diff(situation.rushes)
-    turns = np.column_stack([field[is_new] for field in np.broadcast_arrays(column, *situation)])
-    # Movers with the same score and the same least bank share the turn of a situation.
-    keys = np.column_stack([board.least[turns[:, 0]], turns[:, 1:]])
-    _, distinct, row_of = np.unique(keys, axis=0, return_index=True, return_inverse=True)
-    # The running count of changes, less 1, is each position's place in `turns`.
-    return turns[distinct], row_of.ravel()[is_new.cumsum().reshape(is_new.shape) - 1]
+    situation = situation_of(card, board.score[column], board.score[others], has_two_bolts[column])
+    # Sorting every pair would be slow. A situation seldom changes from one opponent to the next, so
+    # only the first pair of each run of equal situations is listed in `turns`.
+    begins_run = np.ones(situation.shift.shape, np.bool_)
+    begins_run[:, 1:] = (np.diff(situation.shift) != 0) | np.diff(situation.is_rushing)
+    run_of_pair = begins_run.cumsum().reshape(begins_run.shape) - 1
+    fields = np.broadcast_arrays(column, *situation)
+    turns = np.column_stack([field[begins_run] for field in fields])
+    # Two movers play alike if they have the same situation and the same least bank.
+    movers_of_runs, situations = turns[:, 0], turns[:, 1:]
+    keys = np.column_stack([board.least[movers_of_runs], situations])
+    _, distinct, row_of_run = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+    return turns[distinct], row_of_run.ravel()[run_of_pair]
 
 
-def policy_of(model: Model, board: Scoreboard, card: Numbers, one_bolt_from_fine: Flags) -> Policy:
+def policy_of(model: Model, board: Scoreboard, card: Numbers, has_two_bolts: Flags) -> Policy:
     """Return the card's moves at every position that its own play can reach."""
-    builder = Builder(model, board, groups_of(board, card, one_bolt_from_fine))
-    marks = first_marks(model, 1, board.longest)[0]
+    builder = Builder(model, board, groups_of(board, card, has_two_bolts))
+    marks = first_marks(model, movers=1, longest=board.longest)[0]
     for movers, row_of in builder.batches(_BATCH_ENTRIES):
-        turns, turn_of = _distinct_turns(
-            board, card, one_bolt_from_fine, movers, builder.groups.others
-        )
+        turns, turn_of = _distinct_turns(board, card, has_two_bolts, movers, builder.groups.others)
         plans = np.zeros((len(turns), row_of.shape[2]), np.uint32)
         _fill_plans(model, board, card, turns, marks, builder.index(plans.size), plans)
         row_of[:] = plans[turn_of]
@@ -247,8 +253,8 @@ def _fill_plans(
     plans: Counts,
 ) -> None:
     """Fill in the plan of each of the `turns`, by the walk that `reachable.py` describes."""
-    for number, (mover, score, shift, rushes) in enumerate(turns):
-        limits, situation = limits_at(board, mover), Situation(score, shift, rushes)
+    for number, (mover, score, shift, is_rushing) in enumerate(turns):
+        limits, situation = limits_at(board, mover), Situation(score, shift, is_rushing)
         marks[0, model.dice, 0] = ROLLS
         for turn in range(limits.need):
             row, is_used = index.rows[index.filled[0]], False
@@ -266,13 +272,14 @@ def _fill_plans(
 
 
 def rough_outcomes(
-    model: Model, board: Scoreboard, card: Numbers, one_bolt_from_fine: Flags, groups: Groups
+    model: Model, board: Scoreboard, card: Numbers, has_two_bolts: Flags, groups: Groups
 ) -> tuple[Ints, Floats]:
-    """Work out where the card's turns end, for the search. It is far quicker than `policy_of`.
+    """Return a row number for each pair of `groups`, and rows of chances as `Outcomes` has them.
 
-    Returns a row number for each pair of `groups`, and rows of chances as `Outcomes` has them.
+    This builds no policy and leaves out the unlikeliest turns. That makes the search two or three
+    times as fast as it would be with the outcomes of `policy_of`.
     """
-    turns, turn_of = _distinct_turns(board, card, one_bolt_from_fine, groups.movers, groups.others)
+    turns, turn_of = _distinct_turns(board, card, has_two_bolts, groups.movers, groups.others)
     chances = np.zeros((len(turns), board.longest + 1))
     _fill_chances(model, board, card, turns, np.zeros((board.longest, model.dice + 1)), chances)
     # As in `Outcomes`, column 0 holds the chance that the turn banks anything at all.
@@ -288,8 +295,8 @@ def _fill_chances(
 
     `reach` is scratch space for the chance of making a roll, by the turn's points and the dice.
     """
-    for number, (mover, score, shift, rushes) in enumerate(turns):
-        limits, situation = limits_at(board, mover), Situation(score, shift, rushes)
+    for number, (mover, score, shift, is_rushing) in enumerate(turns):
+        limits, situation = limits_at(board, mover), Situation(score, shift, is_rushing)
         reach[0, model.dice] = 1.0
         for turn in range(limits.need):
             for dice in range(1, model.dice + 1):

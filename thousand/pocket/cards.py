@@ -1,4 +1,4 @@
-"""The card as a strategy."""
+"""`Card`, the strategy that plays a card's numbers, by the rules in `solvers.policy.card`."""
 
 import numpy as np
 
@@ -17,15 +17,15 @@ from thousand.pocket import text
 from thousand.strategies.base import Bot, MoveTable
 
 
-def standings_near_fine(rules: Rules) -> Flags:
-    """Say for each standing whether one more bolt would bring a fine."""
+def standings_with_two_bolts(rules: Rules) -> Flags:
+    """Return whether each standing has two bolts, so that one more would bring a fine."""
     return np.array([standing.bolts == BOLTS - 1 for standing in compile_rules(rules).standings])
 
 
 def table_for(rules: Rules, card: Numbers) -> MoveTable:
     """Return the table of all the card's moves under these rules."""
     compiled = compile_rules(rules)
-    policy = policy_of(compiled.model, compiled.board, card, standings_near_fine(rules))
+    policy = policy_of(compiled.model, compiled.board, card, standings_with_two_bolts(rules))
     return MoveTable(policy, compiled.classes("effects"))
 
 
@@ -65,9 +65,9 @@ class Card(Bot):
         compiled, position = compile_rules(game.rules), game.position
         mine, theirs = sides(position)
         step, faces = compiled.step, tuple(sorted(position.roll))
-        one_bolt_from_fine = mine.bolts == BOLTS - 1
+        has_two_bolts = mine.bolts == BOLTS - 1
         situation = situation_of(
-            self._card, mine.score // step, theirs.score // step, one_bolt_from_fine
+            self._card, mine.score // step, theirs.score // step, has_two_bolts
         )
         limits = limits_at(compiled.board, compiled.number[mine])
         roll_class = compiled.classes("effects").number[faces]

@@ -2,7 +2,8 @@
 
 A card has a *limit* for each number of dice left, which is the turn's points at which to bank. It
 also has optional *lines* of advice, each of which is a field of `Numbers`. All are in scoring
-steps.
+steps. A *run* is a stretch of numbers of dice that have the same limit, which the card prints once.
+A *partial limit* replaces the limit when the chosen keep is not all that scores.
 
 The search begins with the limits alone, adds every line that wins more games, and tunes the numbers
 one at a time. Then it drops the least useful lines until few enough numbers are left.
@@ -28,7 +29,7 @@ from thousand.strategies.simple import break_even
 _MIN_GAIN_PER_LINE, _MIN_GAIN_PER_CHANGE = 5e-5, 2e-6
 _NUDGES = (1, -1, 2, -2, 5, -5)  # Tuning moves a number by this many steps.
 _PARTIAL_TENTHS = (3, 5, 6, 7, 9)  # A partial limit is tried at these tenths of the usual limit.
-_SHORT_CARD = 10  # A longer card must beat the card of this many numbers.
+_SHORT_CARD = 10  # A card with more numbers is given only if it beats the card of this many.
 _ROUNDS = 2  # Lines are tried twice, since one may help only once later ones have been added.
 
 
@@ -64,24 +65,23 @@ def _lines_to_try(rules: Rules) -> dict[str, list[int]]:
     near_goal, leads = [goal - gap for gap in distances], [2 * turn, 5 * turn, 15 * turn]
     lines: dict[str, list[int]] = {}
     if text.has_choice_of_keeps(rules):
-        lines["take_most"] = distances
+        lines["keep_richest"] = distances
         if rules.exact_finish:
             # These two lines are about the exact finish, so they count back from the target.
             goals = [math.ceil(rules.target / rules.step) - gap for gap in distances]
-            lines |= {"avoid": goals, "aim": goals}
-    lines |= {"awkward": near_goal, "finish": near_goal, "handy": near_goal}
+            lines |= {"keep_below": goals, "aim": goals}
+    lines |= dict.fromkeys(["roll_near_goal", "roll_if_began_on", "bank_near_goal"], near_goal)
     if rules.dump_truck and rules.overtake_fine:
         # An overtake would knock a player on this score onto the truck.
-        lines["shunned"] = [(rules.dump_truck + rules.overtake_fine) // rules.step]
+        lines["roll_on_score"] = [(rules.dump_truck + rules.overtake_fine) // rules.step]
     if rules.traps:
-        lines |= {"trap_edge": distances, "more_in_trap": distances, "less_before_trap": distances}
-    lines |= {"more_near_goal": near_goal, "less_near_goal": near_goal}
+        lines |= dict.fromkeys(["roll_in_trap", "more_in_trap", "less_before_trap"], distances)
+    lines |= dict.fromkeys(["more_near_goal", "less_near_goal"], near_goal)
     if rules.bolt_fine:
-        lines["less_if_wary"] = [1]  # This line has no number, and 1 only turns it on.
-    lines["rush"] = [*near_goal, goal - 6 * turn]
+        lines["less_if_two_bolts"] = [1]  # This line has no number, and 1 only turns it on.
+    lines["rush_from"] = [*near_goal, goal - 6 * turn]
     lines["more_if_threatened"] = [goal, *near_goal] if rules.barrel else near_goal
-    lines |= {"more_if_level": leads, "less_if_ahead": leads, "more_if_behind": leads}
-    return lines
+    return lines | dict.fromkeys(["more_if_level", "less_if_ahead", "more_if_behind"], leads)
 
 
 def _changed(card: Numbers, name: str, value: int, places: Iterable[int] = ()) -> Numbers:
@@ -105,9 +105,9 @@ def _without_unused(card: Numbers) -> Numbers:
         if not (getattr(card, amount) and has_condition and card.limits.any()):
             unused |= dict.fromkeys([amount, *conditions], 0)
     if not card.limits.any():
-        unused["handy"] = 0
-    if not (card.rush and card.rush_against and card.limits.any()):
-        unused |= {"rush": 0, "rush_against": 0}
+        unused["bank_near_goal"] = 0
+    if not (card.rush_from and card.rush_against and card.limits.any()):
+        unused |= {"rush_from": 0, "rush_against": 0}
     return card._replace(**unused)
 
 
@@ -124,13 +124,13 @@ class Search:
         """Add every line that helps, however many numbers that takes."""
         lines = list(_lines_to_try(self.rules).items())
         self._tune_all()
-        for done, (name, values) in enumerate(lines * _ROUNDS, 1):
-            if not getattr(self.card, name):
-                self._try_line(name, values)
-            if done % len(lines) == 0:
-                self._try_partial_limits()
-                self._tune_all()
-            report(done / (len(lines) * _ROUNDS + 1))
+        for rounds_done in range(_ROUNDS):
+            for lines_done, (name, values) in enumerate(lines):
+                report((rounds_done + lines_done / len(lines)) / _ROUNDS)
+                if not getattr(self.card, name):
+                    self._try_line(name, values)
+            self._try_partial_limits()
+            self._tune_all()
 
     def shortened(self, most: int) -> Numbers:
         """Return the best card found with at most `most` numbers, leaving this search unchanged.
@@ -173,19 +173,19 @@ class Search:
         """Add a line if it helps at one of these values, and then tune it.
 
         Some lines need a second number, which is guessed too: `more_*` and `less_*` need the amount
-        `more` or `less`, and `rush` needs `rush_against`.
+        `more` or `less`, and `rush_from` needs `rush_against`.
         """
         bases, amount = [self.card], name.partition("_")[0]
         if amount in text.AMOUNTS and not getattr(self.card, amount):
             turn = _small_turn(self.rules)
             sizes: Any = sorted({max(turn // 4, 1), 3 * turn // 4})
             bases = [self.card._replace(**{amount: size}) for size in sizes]
-        elif name == "rush":
+        elif name == "rush_from":
             bases = [self.card._replace(rush_against=self.card.barrel or median_low(values))]
         values = sorted({value for value in values if value > 0})
         cards = (_changed(base, name, value) for base in bases for value in values)
-        # `less_if_wary` is only on or off, so it has no number to tune.
-        if self._take_best(cards, _MIN_GAIN_PER_LINE) and name != "less_if_wary":
+        # `less_if_two_bolts` is only on or off, so it has no number to tune.
+        if self._take_best(cards, _MIN_GAIN_PER_LINE) and name != "less_if_two_bolts":
             self._tune(name)
 
     def _try_partial_limits(self) -> None:
@@ -201,7 +201,7 @@ class Search:
                 self._take_best(cards, _MIN_GAIN_PER_LINE)
 
     def _tune(self, name: str, places: tuple[int, ...] = ()) -> None:
-        """Move one number for as long as that helps."""
+        """Move one number for as long as that helps. `places` is as in `_changed`."""
         while True:
             value = getattr(self.card, name)[places[0]] if places else getattr(self.card, name)
             nudges = list(_NUDGES)
@@ -212,7 +212,7 @@ class Search:
                 return
 
     def _tune_all(self) -> None:
-        """Tune each limit, both alone and with its equal neighbours, and each line's number."""
+        """Tune each limit, both alone and together with its run, and then each line's number."""
         runs = text.limit_runs(self.card, self.rules)
         singles = [(place,) for run in runs for place in run]
         for places in sorted({*runs, *singles}):

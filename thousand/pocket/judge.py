@@ -17,7 +17,7 @@ from solvers.turn.forward import Outcomes
 from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
 from thousand.language.message import Message
-from thousand.pocket.cards import standings_near_fine, table_for
+from thousand.pocket.cards import standings_with_two_bolts, table_for
 from thousand.solving.solution import solve, values_of
 from thousand.strategies import solved
 from thousand.strategies.solved import Solved
@@ -26,9 +26,9 @@ from thousand.system import memory, work
 from thousand.system.progress import progress
 from thousand.system.threads import worker_count
 
-_SAMPLED_TURNS = 100_000
+_SAMPLED_TURNS = 100_000  # Where scores can fall, cards are rated on about this many turns.
 _LONGEST_GAME = 2_000  # A sampled game is abandoned after this many turns.
-_MOST_WORKERS = 4
+_MOST_WORKERS = 4  # Few cards are compared at a time, so more threads would wait.
 
 
 class Judge:
@@ -42,7 +42,7 @@ class Judge:
 
     def __init__(self, rules: Rules, first_guess: Numbers) -> None:
         self._rules, self._compiled = rules, compile_rules(rules)
-        self._board, self._one_bolt_from_fine = self._compiled.board, standings_near_fine(rules)
+        self._board, self._has_two_bolts = self._compiled.board, standings_with_two_bolts(rules)
         self._optimal = Solved("optimal", solved.optimal)
         # The final match needs a table for each player, and the outcomes of the optimal one.
         one_table, outcomes = table_bytes(self._optimal, rules)
@@ -55,13 +55,13 @@ class Judge:
 
     def chances(self, cards: list[Numbers]) -> Floats:
         """Return each card's chance to win, averaged over both seats."""
-        if self._board.rising:
-            rival = self._optimal.tabulate(self._rules).outcomes
-            parts = [cards[first : first + LANES] for first in range(0, len(cards), LANES)]
-            tasks = [functools.partial(self._play_matches, part, rival) for part in parts]
-        else:
-            tasks = [functools.partial(self._estimate, card) for card in cards]
-        return np.concatenate(list(work.results(tasks, None, self._workers)))
+        if not self._board.rising:
+            return np.array(list(work.run_each(self._estimate, cards, workers=self._workers)))
+        rival = self._optimal.tabulate(self._rules).outcomes
+        play = functools.partial(self._play_matches, rival=rival)
+        # One call plays a match in each lane of a vector.
+        parts = [cards[first : first + LANES] for first in range(0, len(cards), LANES)]
+        return np.concatenate(list(work.run_each(play, parts, workers=self._workers)))
 
     def grade(self, card: Numbers) -> float:
         """Return the card's exact chance to win. Unlike `chances`, this takes no shortcuts."""
@@ -76,8 +76,8 @@ class Judge:
         A row holds the probability of each way in which the card's turn can end.
         """
         model, board = self._compiled.model, self._board
-        groups = groups_of(board, card, self._one_bolt_from_fine)
-        row_of, ends = rough_outcomes(model, board, card, self._one_bolt_from_fine, groups)
+        groups = groups_of(board, card, self._has_two_bolts)
+        row_of, ends = rough_outcomes(model, board, card, self._has_two_bolts, groups)
         # A card that ignores the opponent has a single column for all of their standings.
         columns = groups.other_of[others] if len(groups.other_of) > 1 else 0
         return row_of[groups.mover_of[movers], columns], ends
@@ -87,12 +87,13 @@ class Judge:
         standings, players = np.arange(len(self._board.score)), []
         for card in cards:
             row_of, ends = self._turn_ends(card, standings[:, None], standings)
+            # `Outcomes` holds the rows end to end, and the place at which each position's begins.
             starts = np.ascontiguousarray(row_of * ends.shape[1], np.uint32)
             players.append(Outcomes(starts, ends.ravel()))
         overall: Floats = bundles.matches(self._board, players, rival).mean(axis=1)
         return overall
 
-    def _estimate(self, card: Numbers) -> Floats:
+    def _estimate(self, card: Numbers) -> float:
         """Estimate the card's chance as 50%, less what its turns lose to best play in a game."""
         movers, others = self._sampled_pairs.T
         row_of, ends = self._turn_ends(card, movers, others)
@@ -101,7 +102,7 @@ class Judge:
         # `after` holds the chance of the player who is not to move, under best play.
         by_best_play = 1.0 - self._after[movers, others]
         lost_per_game = np.sum(self._visits_per_game * (by_best_play - by_card))
-        return np.array([0.5 - lost_per_game])
+        return float(0.5 - lost_per_game)
 
     def _sample_turns(self, card: Numbers) -> tuple[Ints, Floats]:
         """Sample games that a card, which must ignore the opponent, plays against itself.

@@ -85,4 +85,4 @@ class BestCard(Bot):
         return _card_for(rules).tabulate(rules)
 
 
-_card_for = functools.lru_cache(maxsize=8)(card)
+_card_for = functools.lru_cache(maxsize=8)(card)  # This saves writing the text at every move.

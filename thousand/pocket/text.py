@@ -51,7 +51,7 @@ def _is_unnumbered(card: Numbers, name: str) -> bool:
     """Say whether a line is printed with no number, as "two bolts" and "on the barrel" are."""
     if name in ("more_if_threatened", "rush_against"):
         return bool(getattr(card, name) == card.barrel)
-    return name == "less_if_wary"
+    return name == "less_if_two_bolts"
 
 
 def numbered_lines(card: Numbers) -> list[str]:
@@ -84,11 +84,11 @@ class _Page:
     def __init__(self, card: Numbers, rules: Rules, lang: str) -> None:
         self.card, self.rules, self.lang = card, rules, lang
         self.lines: list[str] = []
-        self.trap = Message("card.pit" if has_folk_rules(rules) else "card.trap")
+        self.trap_word = "pit" if has_folk_rules(rules) else "trap"
 
     def words(self, key: str, /, **facts: object) -> str:
         """Return the catalogue's text for "card.<key>", with the facts filled in."""
-        return say(self.lang, f"card.{key}", trap=self.trap, **facts)
+        return say(self.lang, f"card.{key}", trap=Message(f"card.{self.trap_word}"), **facts)
 
     def add_paragraph(self, *sentences: str) -> None:
         self.lines += ["", textwrap.fill(" ".join(sentences), _WIDTH)]
@@ -109,7 +109,7 @@ class _Page:
         for name in names:
             if steps := getattr(self.card, name):
                 # Every line is given all the facts, and its wording uses those that it needs.
-                their_score = self.card.rush_against if name == "rush" else steps
+                their_score = self.card.rush_against if name == "rush_from" else steps
                 threat = Message("card.threat", n=their_score * self.rules.step)
                 if their_score == self.card.barrel:
                     threat = Message("card.threat.barrel")
@@ -131,7 +131,8 @@ class _Page:
 
     def dice_in_words(self, run: tuple[int, ...]) -> str:
         """Return the numbers of dice of a run in words, so that no digit is taken for points."""
-        counts, last = self.words("counts").split(), self.words("dice").split(",")[run[-1]]
+        counts = self.words("counts").split()  # "one", "two", ...
+        last = self.words("dice").split(",")[run[-1]]  # "one die", "two dice", ...
         if len(run) == 1:
             return last
         return self.words("or", a=", ".join(counts[place] for place in run[:-1]), b=last)
@@ -142,7 +143,7 @@ class _Page:
         facts = [self.words("exactly" if rules.exact_finish else "or_more", n=rules.target)]
         if rules.traps:
             zones = ", ".join(f"{low}-{high}" for low, high in rules.traps)
-            facts.append(self.words(f"{self.trap.key.removeprefix('card.')}.zones", zones=zones))
+            facts.append(self.words(f"{self.trap_word}.zones", zones=zones))
         numbers = {"opening": rules.opening, "barrel": rules.barrel, "truck": rules.dump_truck}
         facts += [self.words(f"{name}.at", n=n) for name, n in numbers.items() if n]
         if rules.barrel and rules.barrel_jump:
@@ -160,9 +161,9 @@ class _Page:
             self.add_paragraph(self.words("choose.full"))
             return
         self.add_paragraph(self.words("choose"))
-        self.add_advice(["aim", "avoid"])
+        self.add_advice(["aim", "keep_below"])
         self.add_bullet(self.words("hot"))
-        self.add_advice(["take_most"])
+        self.add_advice(["keep_richest"])
         self.add_bullet(self.words("fewest"))
 
     def add_decision(self) -> None:
@@ -170,12 +171,13 @@ class _Page:
         card = self.card
         self.add_paragraph(self.words("decide"))
         self.add_bullet(self.words("forbidden"))
-        self.add_advice(["barrel", "truck", "shunned", "trap_edge", "finish", "awkward"])
+        self.add_advice(["barrel", "truck"])
+        self.add_advice(["roll_on_score", "roll_in_trap", "roll_if_began_on", "roll_near_goal"])
         for run in limit_runs(card, self.rules):
             if not card.limits[run[0]]:
                 self.add_bullet(self.words("always", dice=self.dice_in_words(run)))
         if card.limits.any():
-            self.add_advice(["rush", "handy"])
+            self.add_advice(["rush_from", "bank_near_goal"])
             self.add_bullet(self.words("enough"))
 
     def add_limits(self) -> None:
@@ -202,14 +204,14 @@ class _Page:
     def add_example(self) -> None:
         """Add a worked example: the second roll of a turn, on which the limit decides the move."""
         offers = compile_rules(self.rules).offers
-        rolls = [roll for roll in offers if offers[roll]]
-        first_keeps = [offers[roll][0] for roll in rolls if len(roll) == self.rules.dice]
-        # The first keep leaves as many dice as possible. The modulo ranks hot dice last.
-        first = max(first_keeps, key=lambda keep: (keep.dice_left % self.rules.dice, keep.points))
+        full_keep = {roll: keeps[0] for roll, keeps in offers.items() if keeps}
+        # The turn's first keep sets aside as few dice as possible, for as many points as possible.
+        first_keeps = [keep for roll, keep in full_keep.items() if len(roll) == self.rules.dice]
+        first = min(first_keeps, key=lambda keep: (len(keep.faces), -keep.points))
         # The best example has two faces that score, and as many different faces as possible.
-        rolls.sort(key=lambda roll: (len(set(offers[roll][0].faces)) != 2, -len(set(roll))))
+        second_rolls = [roll for roll in full_keep if len(roll) == first.dice_left]
+        second_rolls.sort(key=lambda roll: (len(set(full_keep[roll].faces)) != 2, -len(set(roll))))
         score_count = len(compile_rules(self.rules).bare_numbers)
-        second_rolls = [roll for roll in rolls if len(roll) == first.dice_left]
         # Try scores from one tenth to eight tenths of the way to the goal.
         for tenths, roll in itertools.product(range(1, 9), second_rolls):
             if example := self._example(score_count * tenths // 10, first.points, roll):
@@ -228,7 +230,7 @@ class _Page:
         turn, points = earlier // step, (earlier + full.points) // step
         if not (full.may_bank and limits.least <= points < limits.need):
             return ""
-        situation = situation_of(card, score, theirs=0, one_bolt_from_fine=False)
+        situation = situation_of(card, score, theirs=0, has_two_bolts=False)
         keep = chosen_keep(model, limits.need - turn, card, score + turn, roll_class)
         chosen = compiled.offers[roll][keep - int(model.first_keep[roll_class])]
         is_partial = chosen.points < full.points

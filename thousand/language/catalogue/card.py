@@ -51,7 +51,7 @@ TEXTS = {
         "Если ваш счёт, отложенные раньше очки и какой-то вариант дают в сумме ровно {n}, "
         "выберите его.",
     ),
-    "card.avoid": (
+    "card.keep_below": (
         "Cross out each choice that adds up to {n} or more with your score and the points set "
         "aside earlier, unless that crosses out every choice.",
         "Вычеркните варианты, которые вместе с вашим счётом и отложенными раньше очками дают {n} "
@@ -62,7 +62,7 @@ TEXTS = {
         "Если среди оставшихся вариантов есть такой, где отложены все брошенные кубики, "
         "выберите его.",
     ),
-    "card.take_most": (
+    "card.keep_richest": (
         "Find the SMALL choice: as few dice as you can, and of those the most points. If another "
         "choice has at least {n} points more, choose the one worth most.",
         "Найдите МАЛЫЙ вариант: как можно меньше кубиков, а из таких - самый дорогой. Если другой "
@@ -90,28 +90,28 @@ TEXTS = {
         "Roll if your new score would be that of the dump truck.",
         "Бросайте, если новый счёт попадёт на самосвал.",
     ),
-    "card.shunned": (
+    "card.roll_on_score": (
         "Roll if your new score would be exactly {n}.",
         "Бросайте, если новый счёт будет ровно {n}.",
     ),
-    "card.trap_edge": (
+    "card.roll_in_trap": (
         "Roll if your new score would be less than {n} into {trap} (that is, {zones}).",
         "Бросайте, если новый счёт будет внутри {trap}, меньше {n} от нижнего края "
         "(то есть {zones}).",
     ),
-    "card.finish": (
+    "card.roll_if_began_on": (
         "Roll if your score before this turn was {n} or more.",
         "Бросайте, если ваш счёт до этого хода был {n} или больше.",
     ),
-    "card.awkward": (
+    "card.roll_near_goal": (
         "Roll if your new score would be {n} or more.",
         "Бросайте, если новый счёт будет {n} или больше.",
     ),
-    "card.rush": (
+    "card.rush_from": (
         "Roll if the opponent {threat}, and you began this turn on {n} or more.",
         "Бросайте, если соперник {threat}, а ваш счёт до этого хода был {n} или больше.",
     ),
-    "card.handy": (
+    "card.bank_near_goal": (
         "Bank if your new score would be {n} or more.",
         "Запишите, если новый счёт будет {n} или больше.",
     ),
@@ -189,7 +189,7 @@ TEXTS = {
         "Before this turn you led by {n} or more.",
         "До этого хода вы опережали соперника на {n} или больше.",
     ),
-    "card.less_if_wary": ("You have two bolts.", "У вас два болта."),
+    "card.less_if_two_bolts": ("You have two bolts.", "У вас два болта."),
     "card.leader": (
         "With several opponents, the opponent is the one with the highest score.",
         "Если соперников несколько, смотрите на того, у кого самый большой счёт.",
