@@ -140,6 +140,14 @@ def test_only_rare_and_repeatable_differences_pass_for_rounding(monkeypatch):
     assert_refused(rule(lambda me, other: (me == 35) & (other < other.max())), "np.maximum")
 
 
+def test_ties_are_not_refused_on_the_evidence_of_one_small_round():
+    def stops(me, turn):
+        """It differs in 1.3% of the first round's moves, and in 0.8% of a larger sample."""
+        return (turn >= 20) ^ ((me == 30) & (turn == 20) & (len(me) > 1))
+
+    assert chance_of(th.strategy(stops, vectorized=True)) == pytest.approx(0.5, abs=0.01)
+
+
 def test_only_a_rare_difference_passes_for_rounding_in_a_strategy_on_arrays():
     def last_in_batches(positions, moves, at):
         return at(positions) * (len(positions) > 1) * (len(moves) - 1)

@@ -46,6 +46,7 @@ _SLOW_CPU_SECONDS, _SLOW_SECONDS = 1.5, 10.0
 # Twelve games of 3 rolls and one of 60 are played before the table is filled.
 _OPENING_GAME_ROLLS = (3,) * 12 + (60,)
 _MAX_TIE_SHARE = 0.01  # Rounding may decide this share of the moves.
+_ROLLS_TO_COUNT_TIES = 11_000
 _BATCH_SIZES = (2, 7, 63, 1023, 8191)  # These odd sizes reach each branch of a matrix product.
 REPEATS = 20  # A strategy that uses chance hardly gives the same answer so many times.
 _SECONDS_BEFORE_HINT = 2.0
@@ -203,6 +204,7 @@ def _fill_and_check(
     """Fill a table from one player that `make` gives, and check it against further such players."""
 
     def make_plain() -> Player:
+        """Make a player whose compiled functions run as plain Python."""
         return make().remade(Function.in_python)
 
     generators, player = global_generators(), make()
@@ -255,21 +257,27 @@ def _first_difference(
     make: Callable[[], Audited], rules: Rules, table: MoveTable, seconds: float
 ) -> Difference | None:
     """Return an answer that differs from the table, or None if only a few rounded ties differ."""
-    move_count, ties = 0, []
-    for game in _audit_games(rules, table, seconds):
-        player = make()
-        move_count += len(game)
-        for difference in player.differences(rules, table, game):
-            if not player.is_excused(rules, difference):
-                return difference
-            ties.append(difference)
-    return ties[0] if len(ties) > _MAX_TIE_SHARE * move_count else None
+    # If the ties seem too many, they are counted again in a sample that is large enough to tell.
+    for fixed_rolls in (_ROLLS_PER_ROUND, _ROLLS_TO_COUNT_TIES):
+        move_count, ties = 0, []
+        for game in _audit_games(rules, table, seconds, fixed_rolls):
+            player = make()
+            move_count += len(game)
+            for difference in player.differences(rules, table, game):
+                if not player.is_excused(rules, difference):
+                    return difference
+                ties.append(difference)
+        if len(ties) <= _MAX_TIE_SHARE * move_count:
+            return None
+    return ties[0]
 
 
-def _audit_games(rules: Rules, table: MoveTable, seconds: float) -> Iterator[SampledGame]:
-    """Yield the games of the first round, and then more until the `seconds` are up."""
+def _audit_games(
+    rules: Rules, table: MoveTable, seconds: float, fixed_rolls: int = _ROLLS_PER_ROUND
+) -> Iterator[SampledGame]:
+    """Yield the games of a first round of `fixed_rolls`, and more until the `seconds` are up."""
     standings = np.flatnonzero(compile_rules(rules).real)
-    first_round = sample_games(table.policy, standings, _ROLLS_PER_ROUND, seed=0)
+    first_round = sample_games(table.policy, standings, fixed_rolls, seed=0)
     # The clocks start only now, because the first call of `sample_games` may have to compile.
     started, cpu_started = time.monotonic(), time.thread_time()
     for game in first_round:

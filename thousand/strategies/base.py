@@ -57,7 +57,7 @@ class Origin(NamedTuple):
 
 
 class MoveTable:
-    """A strategy's policy, and the classes of rolls that it is listed by."""
+    """All of a strategy's moves. The `policy` lists one move for each of the `classes` of rolls."""
 
     def __init__(self, policy: Policy, classes: Classes) -> None:
         self.policy, self.classes = policy, classes
@@ -148,7 +148,8 @@ class Wrapped(Bot):
         self.player.name = name
 
     @abc.abstractmethod
-    def around(self) -> AbstractContextManager[None]: ...
+    def around(self) -> AbstractContextManager[None]:
+        """Return the context in which any of the player's code runs."""
 
     @abc.abstractmethod
     def wrap(self, player: Bot) -> "Wrapped":

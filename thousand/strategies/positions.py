@@ -28,7 +28,7 @@ class StandingArrays(NamedTuple):
     def of(cls, standings: list[Standing]) -> "StandingArrays":
         return cls(*map(np.array, zip(*standings, strict=True)))
 
-    def at(self, places: Any) -> "StandingArrays":
+    def at(self, places: Ints) -> "StandingArrays":
         """Return the standings at these indices."""
 
         def gather(column: Any) -> Any:
@@ -42,7 +42,7 @@ class StandingArrays(NamedTuple):
     def listed(self) -> list[Standing]:
         """Return the standings as a list of `Standing` objects."""
         fields = zip(*(column.tolist() for column in self), strict=True)
-        # The fields are already valid, so this skips the slow checks in `Standing.__new__`.
+        # This is `Standing(*row)` for each row, without the cost of a call in Python.
         return list(map(tuple.__new__, itertools.repeat(Standing), fields))
 
     def labels(self, fields: list[str]) -> Ints:
@@ -79,7 +79,9 @@ class Positions:
         return len(self.me)
 
     def __getitem__(self, place: int) -> Position:
-        scores: list[Any] = [side.at([place]).listed()[0] for side in self.standings]
+        scores: list[Any] = [
+            Standing(*(column.item(place) for column in side)) for side in self.standings
+        ]
         scores = scores or [int(self.me[place]), int(self.opponent[place])]
         return Position(scores=scores, turn=self.turn, dice_left=self.dice_left, roll=self.roll)
 
