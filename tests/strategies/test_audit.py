@@ -5,7 +5,7 @@ import itertools
 import math
 import random
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import numba
 import numpy as np
@@ -238,47 +238,47 @@ def test_how_many_questions_are_asked(monkeypatch):
         th.strategy("threshold:20", keeps=lambda points: points + random.random() // 1),
     ],
 )
-def test_a_draw_from_a_global_generator_is_noticed(player):
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_draw_from_a_global_generator_is_noticed(monkeypatch, player, threads):
+    monkeypatch.setattr(threading, "active_count", lambda: threads)
     with pytest.raises(th.StrategyError, match=r"draws random numbers.*rng"):
         chance_of(player)
+
+
+class WaitingPool(ThreadPoolExecutor):
+    """A pool whose thread never runs at the same time as its caller, so that no test can race."""
+
+    def submit(self, *task):
+        future = super().submit(*task)
+        wait([future])
+        return future
 
 
 def test_a_sampled_strategy_that_bypasses_rng_is_warned_of():
     def at_random(game):
         return random.choice(game.legal_moves())
 
-    with ThreadPoolExecutor(1) as pool:
+    with WaitingPool(1) as pool:
         for executor in (None, pool):
             with pytest.warns(UserWarning, match="seed does not fix"):
                 th.simulate(at_random, "easy", RULES, games=5, seed=1, executor=executor)
 
 
-@pytest.fixture
-def other_thread():
-    with ThreadPoolExecutor(1) as pool:
-        pool.submit(int).result()
-        yield pool
-
-
-def test_a_draw_is_noticed_beside_an_idle_thread(other_thread):
-    with pytest.raises(th.StrategyError, match="draws random numbers"):
-        chance_of(lambda turn: turn >= 20 or random.random() < 0)
-
-
 @pytest.mark.parametrize("every", [1, 3, 1_000])
-def test_draws_by_another_thread_are_not_blamed_on_the_strategy(monkeypatch, other_thread, every):
+def test_draws_by_another_thread_are_not_blamed_on_the_strategy(monkeypatch, every):
     """The other thread draws before the second look at the generators, and `every` so often."""
     looks, look = itertools.count(), global_chance.global_generators
 
     def draw_and_look():
         if (next(looks) - 1) % every == 0:
-            other_thread.submit(lambda: (random.random(), np.random.rand())).result()
+            pool.submit(lambda: (random.random(), np.random.rand()))
         return look()
 
     for module in (audit, global_chance):
         monkeypatch.setattr(module, "global_generators", draw_and_look)
     monkeypatch.setattr(global_chance, "_PATIENCE_SECONDS", -1)
-    assert chance_of(lambda turn: turn >= 20) == pytest.approx(0.5)
+    with WaitingPool(1) as pool:
+        assert chance_of(lambda turn: turn >= 20) == pytest.approx(0.5)
     assert next(looks) > 2  # The draws were noticed, and the strategy was replayed.
 
 

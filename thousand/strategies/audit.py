@@ -267,6 +267,8 @@ def _first_difference(
                 if not player.is_excused(rules, difference):
                     return difference
                 ties.append(difference)
+            if len(ties) > _MAX_TIE_SHARE * max(move_count, fixed_rolls):
+                break  # They are plainly too many, and each is slow to excuse.
         if len(ties) <= _MAX_TIE_SHARE * move_count:
             return None
     return ties[0]
