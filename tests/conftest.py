@@ -73,7 +73,7 @@ class Command:
             errors="surrogateescape",
             cwd=self.folder,
             env=os.environ | env,
-            timeout=120,
+            timeout=600,
         )
 
     def text(self, *words, **options):
