@@ -30,7 +30,7 @@ from solvers.native.vectors import LANES, VECTOR
 Class = tuple[float, tuple[int, ...]]
 
 _ROW = ir.FunctionType(ir.VoidType(), [ir.DoubleType().as_pointer()])
-_RUNNING_SUMS = 4  # With this many, no addition waits for the one before it.
+_RUNNING_SUMS = 2  # With this many, no addition waits for the one before it.
 # LLVM's time grows faster than a function's length, and Ctrl-C waits for it. So a function holds
 # only about this many keeps.
 _KEEPS_PER_FUNCTION = 500
@@ -138,6 +138,8 @@ class _Writer:
             sums[place] = vectors.emit_multiply_add(self.builder, weight, gains, sums[place])
         sums += [self.load(mean)] if add_to_cell else []
         self.builder.store(functools.reduce(self.builder.fadd, sums), self.address(mean), align=8)
+        # Without this fence, LLVM keeps cells for the next sum, and runs out of registers.
+        self.builder.fence("seq_cst", "singlethread")
 
     def finish(self) -> int:
         """Compile the function, and return its address."""
