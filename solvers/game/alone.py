@@ -41,12 +41,8 @@ def _take_turn(
     board: Scoreboard, outcomes: Outcomes, mover: int, other: int, weight: float, onward: Floats
 ) -> None:
     """Add to `onward` the chance of each standing after the mover's turn, times `weight`."""
-    plan = plan_start(outcomes, mover, other)
-    sides = side_of(board, mover), side_of(board, other)
-    # The opponent stands still, so banks that would knock them back go into the same row.
-    pass_on(outcomes.chances, plan, weight, onward, onward, sides[0], sides[1])
-    # A plan's first entry is the chance that the turn banks, so the rest is a lost turn.
-    onward[board.lost[mover]] += weight * (1.0 - outcomes.chances[plan])
+    plan, mine = plan_start(outcomes, mover, other), side_of(board, mover)
+    pass_on(outcomes.chances, plan, weight, onward[None], mine, side_of(board, other))
 
 
 @kernel_with(reorder=True)

@@ -7,7 +7,7 @@ whole turn (see `turn.backward`), whose ends are worth `after = 1 - win`,
 
 A *pass* applies this to every pair from the top down, a vector of pairs at a time, and settles
 circles of lost turns on the spot (see `pairs`). Where scores only rise, one pass is backward
-induction. Otherwise `improvement` repeats such *plain* passes, or does without them.
+induction. Otherwise `improvement` repeats such *direct* passes, or does without them.
 """
 
 import functools
@@ -45,7 +45,7 @@ def solve(
     searches = roots.searches(size, may_be_flat=not _nobody_waits(layout, board))
     residuals = np.zeros(size)
 
-    tiles = wavefront.tiles(board, width=LANES, parts=8, shortest=4)
+    tiles = wavefront.tiles(board)
 
     def make_worker() -> threads.Call:
         lanes_of_both = lanes_for(layout), lanes_for(layout)

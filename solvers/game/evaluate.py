@@ -1,9 +1,9 @@
 """Passes over the pairs of standings with every turn fixed, and exact matches by such passes.
 
 The table of a match, `chances[seat][mover, other]`, is A's chance with that seat to move: 0 for A,
-and 1 for B. Its last column is where the other has won. A pass goes over the pairs from the top
-down, by the equations of `pairs`. Where scores only rise one pass is enough, and otherwise passes
-are repeated.
+and 1 for B. Its last column is where the other has won. A pass goes over the pairs in the order
+of `blocks`, by the equations of `pairs`. Where scores only rise one pass is enough, and otherwise
+passes are repeated.
 
 A *fixed turn* is one whose moves are decided, so that only its `Outcomes` matter. In the arguments,
 `a` and `b` are the outcomes of the players A and B. S is the number of standings.
@@ -13,25 +13,19 @@ import functools
 
 import numpy as np
 
-from solvers.game import iteration
+from solvers.game import blocks, iteration
 from solvers.game.alone import mean_turns, turns_alone
 from solvers.game.pairs import fixed_chance
-from solvers.model import Counts, Flags, Floats, Progress, Scoreboard, iteration_bytes, silent
-from solvers.native import threads, wavefront
+from solvers.model import Flags, Floats, Ints, Progress, Scoreboard, iteration_bytes, silent
+from solvers.native import threads
 from solvers.native.jit import helper, kernel
 from solvers.native.vectors import prefetch
-from solvers.turn.ends import Side, expected, fetch_worths, side_of
+from solvers.turn.ends import Side, expected, side_of
 from solvers.turn.forward import Outcomes, plan_start
 
-_PREFETCH_PAIRS_AHEAD = 3
-QUICK_POSITIONS = 250_000
-PASSES_TO_A_BLEND = 4  # Blending after every pass would take longer, and spare no passes.
+_PAIRS_AHEAD = 3  # Memory is asked for a turn this many pairs before it is needed.
+_PASSES_TO_A_BLEND = 2  # Blending after every pass would take longer, and spare no passes.
 _NEGLIGIBLE = 1e-15  # a chance that neither player has finished when their `race` is cut off
-
-
-def is_quick(board: Scoreboard) -> bool:
-    """Whether a match takes seconds at most, once the tables are made."""
-    return board.rising or len(board.score) ** 2 <= QUICK_POSITIONS
 
 
 def memory(board: Scoreboard) -> int:
@@ -43,11 +37,6 @@ def memory(board: Scoreboard) -> int:
 def length_of(board: Scoreboard, *players: Outcomes) -> float:
     """Estimate the turns of a game as those that the quickest player takes alone."""
     return min(float(mean_turns(board, player, board.start)[board.start]) for player in players)
-
-
-def tiles_of(board: Scoreboard) -> threads.Schedule:
-    """Return the tiles for a pass. Fixed turns are so quick that each holds thousands of pairs."""
-    return wavefront.tiles(board, width=72, parts=10, shortest=144)
 
 
 def even_chances(board: Scoreboard) -> Floats:
@@ -74,11 +63,12 @@ def fixed_pass(
     """
     added = np.zeros((0, 0)) if corrections is None else corrections
     settle = functools.partial(_settle, board, a, b, added, chances)
-    return functools.partial(threads.run, tiles_of(board), lambda: settle, workers)
+    schedule = blocks.schedule(board, against_itself=len(chances) == 1)
+    return functools.partial(threads.run, schedule, lambda: settle, workers)
 
 
-def mixer_for(board: Scoreboard, chances: Floats, workers: int) -> iteration.Mixer:
-    """Return a mixer for `fixed_pass`.
+def mixer_for(board: Scoreboard, table: Floats, workers: int, most: float = 1.0) -> iteration.Mixer:
+    """Return a mixer for `fixed_pass` or its transpose, whose table holds values up to `most`.
 
     That pass reads old values only where a turn sets a player back, so only those columns are
     mixed.
@@ -88,7 +78,7 @@ def mixer_for(board: Scoreboard, chances: Floats, workers: int) -> iteration.Mix
     pushed = np.flatnonzero(board.joined != np.arange(len(rank)))
     # `base` holds the standings on a score of 0, to which the dump truck leads.
     columns = np.unique(np.concatenate([fined, pushed, board.base]))
-    return iteration.Mixer(chances, workers, columns, every=PASSES_TO_A_BLEND)
+    return iteration.Mixer(table, workers, columns, _PASSES_TO_A_BLEND, most)
 
 
 def match(
@@ -121,34 +111,48 @@ def _settle(
     b: Outcomes,
     corrections: Floats,
     chances: Floats,
-    start: int,
-    stop: int,
-    top: int,
-    bottom: int,
+    a_layer: Ints,
+    b_layer: Ints,
+    first: int,
+    end: int,
 ) -> None:
-    """Settle a tile's pairs, with A on the higher standing and on the lower."""
-    for high in range(stop - 1, start - 1, -1):
-        higher = side_of(board, board.order[high])
-        first, end = wavefront.lows_in(top, bottom, high)
-        for low in range(end - 1, first - 1, -1):
-            # The lower standings' rows lie far apart in memory, so they are asked for early.
-            upcoming = board.order[max(low - _PREFETCH_PAIRS_AHEAD, 0)]
-            for seat in range(len(chances)):
-                fetch_worths(chances[seat], higher, upcoming)
-            _prefetch_entry(a.plan_at, upcoming, higher.standing)
-            _prefetch_entry(b.plan_at, upcoming, higher.standing)
-            _prefetch_entry(corrections, upcoming, higher.standing)
-            lower = side_of(board, board.order[low])
-            _settle_pair(a, b, corrections, chances, higher, lower)
-            if len(chances) == 2 and low < high:
-                _settle_pair(a, b, corrections, chances, lower, higher)
+    """Settle the pairs of a block whose lesser depth is from `first` to `end` (see `blocks`)."""
+    # If A plays itself within one layer, a pair with the seats swapped is the same pair.
+    both_ways = len(chances) == 2 or a_layer[0] != b_layer[0]
+    for lesser in range(first, end):
+        if lesser < len(a_layer):
+            leader, trailers = side_of(board, a_layer[lesser]), b_layer[lesser:]
+            for place, trailer in enumerate(trailers):
+                _fetch_turns(board, a, b, leader.standing, trailers, place)
+                _settle_pair(a, b, corrections, chances, leader, side_of(board, trailer))
+        if both_ways and lesser < len(b_layer):
+            leader, trailers = side_of(board, b_layer[lesser]), a_layer[lesser + 1 :]
+            for place, trailer in enumerate(trailers):
+                _fetch_turns(board, b, a, leader.standing, trailers, place)
+                _settle_pair(a, b, corrections, chances, side_of(board, trailer), leader)
 
 
 @helper
-def _prefetch_entry(table: Counts | Floats, mover: int, other: int) -> None:
-    if table.shape[1] > 1:
-        place = mover * table.shape[1] + other
-        prefetch(table, place, place + 1)
+def _fetch_turns(
+    board: Scoreboard,
+    leading: Outcomes,
+    trailing: Outcomes,
+    leader: int,
+    trailers: Ints,
+    place: int,
+) -> None:
+    """Start to load the turns of a later pair. A player who reads the opponent has very many."""
+    soon = trailers[min(place + _PAIRS_AHEAD, len(trailers) - 1)]
+    if leading.plan_at.shape[1] > 1:
+        plan = plan_start(leading, leader, soon)
+        prefetch(leading.chances, plan, plan + board.need[leader])
+    if trailing.plan_at.shape[1] > 1:
+        plan = plan_start(trailing, soon, leader)
+        prefetch(trailing.chances, plan, plan + board.need[soon])
+        # These entries of `plan_at` lie far apart, so they are asked for earlier still.
+        later = trailers[min(place + 3 * _PAIRS_AHEAD, len(trailers) - 1)]
+        entry = later * trailing.plan_at.shape[1] + leader
+        prefetch(trailing.plan_at, entry, entry + 1)
 
 
 @helper

@@ -37,7 +37,7 @@ def solve(
     win, after = both = evaluate.even_chances(board)
     searches, residuals = roots.searches(2, size), np.zeros(size)
 
-    tiles = wavefront.tiles(board, width=LANES, parts=8, shortest=4)
+    tiles = wavefront.tiles(board)
 
     def make_worker() -> threads.Call:
         scratch = lanes_for(layout), np.zeros((LANES, 2))

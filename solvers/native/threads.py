@@ -17,7 +17,7 @@ Call = Callable[..., object]
 class Schedule(NamedTuple):
     """Calls to make, listed in an order in which one thread could make them."""
 
-    arguments: Sequence[tuple[int, ...]]
+    arguments: Sequence[tuple[object, ...]]
     waits_for: Sequence[Sequence[int]]  # the places of the calls that must be done before each
     costs: Sequence[float]  # in any unit, for the progress bar
 
@@ -25,6 +25,16 @@ class Schedule(NamedTuple):
     def independent(cls, arguments: Iterable[tuple[int, ...]]) -> Self:
         listed = list(arguments)
         return cls(listed, [()] * len(listed), [1.0] * len(listed))
+
+    @classmethod
+    def chains(cls, chains: Iterable[Iterable[tuple[object, ...]]]) -> Self:
+        """Schedule independent chains of calls, in each of which a call waits for the last."""
+        arguments, waits_for = list[tuple[object, ...]](), []
+        for chain in chains:
+            for place, call in enumerate(chain):
+                waits_for.append([len(arguments) - 1] if place else [])
+                arguments.append(call)
+        return cls(arguments, waits_for, [1.0] * len(arguments))
 
     def followers(self) -> list[list[int]]:
         """For each call, the places of the calls that wait for it."""

@@ -1,4 +1,4 @@
-"""The order in which threads visit the pairs of standings.
+"""The order in which threads visit the pairs of standings, in a pass that sweeps their turns.
 
 A standing's *rank* is its place in the scoreboard's order, and a pair has a high and a low rank.
 Most turns lead to a pair with a greater sum of ranks, so the pairs with one sum, a *diagonal*,
@@ -14,20 +14,24 @@ import numpy as np
 from solvers.model import Scoreboard
 from solvers.native.jit import helper
 from solvers.native.threads import Schedule
+from solvers.native.vectors import LANES
+
+_TILES_IN_STRIP = 8
+_LEAST_DIAGONALS = 4  # in a tile
 
 
-def tiles(board: Scoreboard, width: int, parts: int, shortest: int) -> Schedule:
-    """Schedule strips of `width` ranks, each in about `parts` tiles of at least `shortest` length.
+def tiles(board: Scoreboard) -> Schedule:
+    """Schedule a direct pass, in strips of as many ranks as a vector has lanes.
 
     A tile's arguments are its strip's first rank and end, and its top and bottom diagonals.
     """
     size, knocked_to = len(board.order), _knocked_to(board)
     arguments: list[tuple[int, ...]] = []
     waits_for, tiles_above = [], range(0)
-    for start in reversed(range(0, size, width)):
-        end, first = min(start + width, size), len(arguments)
+    for start in reversed(range(0, size, LANES)):
+        end, first = min(start + LANES, size), len(arguments)
         # The strip's top diagonal is that of its highest rank paired with itself.
-        top, length = 2 * (end - 1), max(shortest, start // parts)
+        top, length = 2 * (end - 1), max(_LEAST_DIAGONALS, start // _TILES_IN_STRIP)
         # An overtake leads to a lower diagonal. The strip's first tile reaches down far enough to
         # hold all such pairs in this strip, and waits for all such pairs in the strip above.
         lowest_fall = min(knocked_to[start:end])
@@ -66,9 +70,3 @@ def _knocked_to(board: Scoreboard) -> list[int]:
 def lanes_on(start: int, end: int, diagonal: int) -> tuple[int, int]:
     """Return the range of a strip's high ranks, from its start, that have a pair on a diagonal."""
     return max((diagonal + 1) // 2 - start, 0), min(end - start, diagonal - start + 1)
-
-
-@helper
-def lows_in(top: int, bottom: int, high: int) -> tuple[int, int]:
-    """Return the range of the low ranks that a tile pairs with this high rank."""
-    return max(bottom - high, 0), min(top - high, high) + 1

@@ -116,28 +116,25 @@ def expected(chances: Floats, plan: int, after: Floats, mover: Side, other: Side
 
 @helper
 def pass_on(
-    chances: Floats,
-    plan: int,
-    weight: float,
-    arrivals: Floats,
-    knocks: Floats,
-    mover: Side,
-    other: Side,
+    chances: Floats, plan: int, weight: float, onward: Floats, mover: Side, other: Side
 ) -> None:
-    """Add `weight` times the chance of each bank to `arrivals`, by the mover's new standing.
+    """Add `weight` times the chance of each of a turn's ends to the place where that end leads.
 
-    Banks that knock the other player back are added to `knocks` instead. Both are rows of S + 1.
+    `onward` is indexed like `after`. If it has a single row, the other player is not followed.
     """
-    passing, knocked = _passing(mover, other)
-    add_multiple(weight, chances, plan, arrivals, mover.column, mover.first, passing)
+    (passing, knocked), is_alone = _passing(mover, other), len(onward) == 1
+    row, knocked_row = onward[0 if is_alone else other.standing], onward[0 if is_alone else knocked]
+    add_multiple(weight, chances, plan, row, mover.column, mover.first, passing)
     if passing < mover.end:
-        add_multiple(weight, chances, plan, knocks, mover.column, passing, mover.end)
+        add_multiple(weight, chances, plan, knocked_row, mover.column, passing, mover.end)
     if mover.truck:  # A bank that lands on the truck leads to `base` instead.
-        arrivals[mover.column + mover.truck] = knocks[mover.column + mover.truck] = 0.0
-        arrivals[mover.base] += weight * chances[plan + mover.truck]
-    barrel = arrivals if knocked == other.standing else knocks
+        row[mover.column + mover.truck] = knocked_row[mover.column + mover.truck] = 0.0
+        row[mover.base] += weight * chances[plan + mover.truck]
     if mover.end < mover.need:
-        barrel[mover.at_barrel] += weight * _sum(chances, plan + mover.end, plan + mover.need)
+        on_barrel = _sum(chances, plan + mover.end, plan + mover.need)
+        knocked_row[mover.at_barrel] += weight * on_barrel
     # A win, which is the last column, knocks nobody back. Any other goal is the barrel.
-    goal = arrivals if mover.at_goal == len(arrivals) - 1 else barrel
-    goal[mover.at_goal] += weight * chances[plan + mover.need]
+    goal_row = row if mover.at_goal == len(row) - 1 else knocked_row
+    goal_row[mover.at_goal] += weight * chances[plan + mover.need]
+    # A plan's first entry is the chance that the turn banks, so the rest is a lost turn.
+    row[mover.lost] += weight * (1.0 - chances[plan])
