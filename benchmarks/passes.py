@@ -8,7 +8,7 @@ import numpy as np
 
 import thousand as th
 from benchmarks.measure import SECONDS, Figure, side_by_side
-from solvers.game import evaluate, improvement, iteration, visits
+from solvers.game import blocks, evaluate, improvement, iteration, visits
 from solvers.model import Floats, silent
 from solvers.native import threads
 from solvers.native.vectors import LANES, aligned, load, multiply_add, splat, store
@@ -27,15 +27,13 @@ def figures() -> Iterator[Figure]:
     near, far = _seconds_for_a_float(_NEAR), _seconds_for_a_float(_FAR)
 
     rounds = improvement.Rounds(model, board, None, chances[1:].copy(), 1, silent)
-    full = functools.partial(rounds.full_pass, 1e-4, board.order)
-    pending, knocks, found = np.ones((3, *chances.shape))
-    push = functools.partial(
-        visits.push, board, a, b, np.zeros((0, 0), bool), pending, knocks, found
-    )
+    full = functools.partial(rounds.full_pass, 1e-4)
+    pending, found = np.ones((2, *chances.shape))
+    push = functools.partial(visits.push, board, a, b, np.zeros((0, 0), bool), pending, found)
 
     def forwards() -> None:
         pending[:] = 1.0
-        threads.run(evaluate.tiles_of(board).backwards(), lambda: push, 1)
+        threads.run(blocks.schedule(board).backwards(), lambda: push, 1)
 
     cheap = functools.partial(evaluate.fixed_pass(board, a, b, chances, 1), silent)
     # A sweep loads one float for each keep, and a dot product loads two for each end.

@@ -92,9 +92,9 @@ class Scoreboard(NamedTuple):
 
 
 def store_size(standings: int) -> int:
-    """Return how many chances policy iteration may store (see `game.improvement`)."""
-    # Large games get 8 for each position. Small ones get more, up to 64 MB of doubles.
-    return max(8 * standings**2, min(2**23, standings**3))
+    """Return how many chances policy iteration may store (see `game.store`)."""
+    # Large games get 16 for each position. Small ones get more, up to 64 MB of doubles.
+    return max(16 * standings**2, min(2**23, standings**3))
 
 
 def iteration_bytes(standings: int, seats: int, *, with_store: bool) -> int:

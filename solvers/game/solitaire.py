@@ -17,8 +17,8 @@ from solvers.turn.open_turn import fill_gains
 NEVER = 1e280
 _AS_GOOD_AS_NEVER = 1e200  # A mean this high comes only from some chance of `NEVER`.
 _MOST_ROUNDS = 200
-_SUDDEN_END = 1e-9  # See `_by_policy_iteration`.
-_ROUGH_TOLERANCE, _EXACT_TOLERANCE = 1e-6, 1e-12  # relative changes in the means
+_SUDDEN_END = 1e-9  # See `rough_turns`.
+_NEAR_TOLERANCE, _EXACT_TOLERANCE = 1e-6, 1e-12  # relative changes in the means
 
 
 def memory(board: Scoreboard) -> int:
@@ -83,25 +83,43 @@ def _turns_from(
 
 
 def _by_policy_iteration(model: Model, board: Scoreboard, progress: Progress) -> Floats:
-    """Take the best moves for the current means, work out their means, and repeat.
+    """Solve nearly, and then exactly. The exact stage alone could not mend an endless policy."""
+    turns = rough_turns(model, board, _NEAR_TOLERANCE, lambda done: progress(0.8 * done))
+    _improve(model, board, turns, 0.0, _EXACT_TOLERANCE, lambda done: progress(0.8 + 0.2 * done))
+    return np.where(turns < _AS_GOOD_AS_NEVER, turns, NEVER)
 
-    An early policy may never finish, and its infinite means would show no way to improve. So in a
-    first stage every turn has a tiny chance to end the game at once. The second stage is exact.
+
+def rough_turns(
+    model: Model, board: Scoreboard, tolerance: float = 0.2, progress: Progress = silent
+) -> Floats:
+    """Estimate `fewest_turns` quickly, stopping once no mean changes by more than this share.
+
+    An early policy may never finish, and its infinite means would show no way to improve. So here
+    every turn has a tiny chance to end the game at once.
     """
     # The first guess is a turn for each step that is still to be made, the barrel's included.
     winning_need = board.need.max(where=board.at_goal == len(board.score), initial=0)
     steps_to_go = board.longest + winning_need - board.score
     turns = np.append(np.where(board.dead_end < 0, steps_to_go, NEVER), 0.0)
-    rounds = 0
-    for sudden_end, tolerance in ((_SUDDEN_END, _ROUGH_TOLERANCE), (0.0, _EXACT_TOLERANCE)):
-        change = np.inf
-        while change > tolerance:
-            rounds += 1
-            if rounds > _MOST_ROUNDS:
-                raise ConvergenceError(change)
-            policy = greedy.tabulate(model, board, Valuation(model, board, -turns[None, :]))
-            means = mean_turns(board, outcomes_of(policy), other=0, leak=sudden_end, never=NEVER)
-            change, turns[:-1] = np.abs(turns[:-1] / means - 1).max(), means
-            # The number of rounds is unknown, so each fills a fifth of what remains of the bar.
-            progress(1 - 0.8**rounds)
-    return np.where(turns < _AS_GOOD_AS_NEVER, turns, NEVER)
+    _improve(model, board, turns, _SUDDEN_END, tolerance, progress)
+    return turns
+
+
+def _improve(
+    model: Model,
+    board: Scoreboard,
+    turns: Floats,
+    sudden_end: float,
+    tolerance: float,
+    progress: Progress,
+) -> None:
+    """Take the best moves for `turns`, replace `turns` by those moves' means, and repeat."""
+    for rounds in range(1, _MOST_ROUNDS + 1):
+        policy = greedy.tabulate(model, board, Valuation(model, board, -turns[None, :]))
+        means = mean_turns(board, outcomes_of(policy), other=0, leak=sudden_end, never=NEVER)
+        change, turns[:-1] = np.abs(turns[:-1] / means - 1).max(), means
+        # The number of rounds is unknown, so each fills a fifth of what remains of the bar.
+        progress(1 - 0.8**rounds)
+        if not change > tolerance:
+            return
+    raise ConvergenceError(change)

@@ -1,4 +1,4 @@
-"""Policy iteration, against plain passes and against value iteration over `Game`."""
+"""Policy iteration, against direct passes and against value iteration over `Game`."""
 
 import contextlib
 import math
@@ -9,7 +9,7 @@ import pytest
 from hypothesis import assume, given, settings
 
 import thousand as th
-from solvers.game import equilibrium, evaluate, improvement, response, visits
+from solvers.game import equilibrium, evaluate, improvement, response, store, visits
 from tests.helpers.brute_force import from_the_start, small_rules, value_iteration
 from tests.helpers.games import SMALL_FOLK
 from thousand.core.compiled import compile_rules
@@ -24,12 +24,12 @@ def outcomes(name, rules):
 
 @contextlib.contextmanager
 def by_policy_iteration(**changes):
-    """Use the method however small the game is, and list the plain passes that are made."""
+    """Use the method however small the game is, and list the direct passes that are made."""
     settle, fallbacks = improvement.settle, []
 
-    def watched(model, board, other, chances, plain_pass, *rest):
+    def watched(model, board, other, chances, direct_pass, *rest):
         def noted(progress):
-            fallbacks.append(plain_pass(progress))
+            fallbacks.append(direct_pass(progress))
 
         return settle(model, board, other, chances, noted, *rest)
 
@@ -67,7 +67,7 @@ def test_it_agrees_with_value_iteration_over_game(rules):
 
 @settings(max_examples=30)
 @given(small_rules(dice=4, steps=25, groups=9, folk=True))
-def test_it_agrees_with_plain_passes_on_larger_rules(rules):
+def test_it_agrees_with_direct_passes_on_larger_rules(rules):
     assume(is_suited(rules))
     with by_policy_iteration():
         found = solved(rules)
@@ -88,20 +88,20 @@ def test_a_store_that_is_too_small_costs_rounds_but_not_accuracy():
     rules = SMALL_FOLK.replace(partial_keep=True)
     with by_policy_iteration():
         roomy = solved(rules)
-    with by_policy_iteration(_MOST_TURNS_IN_SECTION=40):
+    with by_policy_iteration(), mock.patch.object(store, "_MOST_TURNS_IN_SECTION", 40):
         cramped = solved(rules)
     assert cramped.passes > roomy.passes
     assert cramped.win == pytest.approx(roomy.win, abs=1e-11)
 
 
-def test_rounds_that_stop_gaining_fall_back_on_plain_passes():
+def test_rounds_that_stop_gaining_fall_back_on_direct_passes():
     with by_policy_iteration(_MOST_CHEAP_PASSES=0) as fallbacks:
         found = solved(SMALL_FOLK)
     assert fallbacks
     assert found.win == pytest.approx(solved(SMALL_FOLK).win, abs=1e-11)
 
 
-def test_rules_with_dead_ends_get_plain_passes():
+def test_rules_with_dead_ends_get_direct_passes():
     rules = th.Rules.load("pig", target=20, exact_finish=True, overtake_fine=3)
     with by_policy_iteration() as fallbacks:
         assert solved(rules).win[19, 19] == 0.5

@@ -49,7 +49,6 @@ class Solved(Bot):
     """
 
     is_built_in = True
-    sees_every_seat = True
 
     def __init__(
         self, name: str, source: Callable[[Rules], Values] | None, fixed: Values | None = None
