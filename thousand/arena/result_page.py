@@ -1,20 +1,36 @@
-"""A tournament as one page, which needs no other file and runs no script."""
+"""A tournament in HTML: as a table in a notebook, or as a page that needs no other file.
+
+Tables come here as rows of text, of which the first row has the headings.
+"""
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 
-from solvers.model import Flags, Floats
+from solvers.model import Floats
 
-_LARGEST_MATRIX = 200  # A browser takes minutes over millions of cells.
+Rows = Sequence[Sequence[str]]
+
+LARGEST_MATRIX = 200  # A browser takes minutes over millions of cells.
 
 # This matches the folders of a full path, such as `/home/ann/` in `/home/ann/bot.py`, and likewise
 # after `C:` or `~`. They are removed because a page is made to be shared.
-_FOLDERS = re.compile(r"""(?<![^\s('"])(?:[A-Za-z]:|~)?[\\/](?!\s)(?:(?!\.py\b)[^:"])*(?<=[\\/])""")
+_FOLDERS = re.compile(
+    r"""
+    (?<![^\s('"])                    # The path begins the text, a word, or a quotation.
+    (?:[A-Za-z]:|~)? [\\/] (?!\s)    # Its root is not the slash of "1 / 2".
+    (?: (?!\.py\b) [^:"] )*          # It never runs past the end of a file's name.
+    (?<=[\\/])                       # The match ends with the last slash.
+    """,
+    re.VERBOSE,
+)
 
 # A cell is blue if the row leads and orange if it trails. A larger lead is more opaque.
 _BLUE, _ORANGE, _MAX_OPACITY = "0,114,178", "213,94,0", 0.55
+
+# The cells of these columns are aligned left, and may wrap.
+_TEXT_COLUMNS, _AS_TEXT = ("Strategy", "From", "Reason"), ' class="text"'
 
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; margin: min(2em, 3vw); color: #1b1b1b }
@@ -28,34 +44,39 @@ tr > :first-child { position: sticky; left: 0; background: #fff }
 """
 
 
+def for_notebook(rows: Rows, notes: Sequence[str]) -> str:
+    """Return a table with lines of notes under it."""
+    html = f"{_table(rows)}<p>{'<br>'.join(map(escape, notes))}</p>"
+    # Each $ gets a span of its own, or a notebook would take the text between two for a formula.
+    return html.replace("$", "<span>$</span>")
+
+
 def page(
     about: Sequence[str],
-    ranking: list[list[str]],
-    names: Sequence[str],
+    ranking: Rows,
+    chances: Rows | None,
     win: Floats,
-    marked: Flags,
     dropped: Sequence[dict[str, str]],
 ) -> str:
-    """Make the page. `ranking` begins with its headings; `names` and the matrices are in its order.
+    """Return the whole page. The first two lines of `about` head it; the rest follow the matrix.
 
-    The first two lines of `about` head the page, and the others follow the matrix.
+    `chances` is the matrix `win` as text, with no headings, or None if it is too large to show.
+    Both are in the order of the `ranking`.
     """
     notes = [f"<p>{escape(line)}</p>" for line in about]
-    parts = ["<h1>Tournament</h1>", *notes[:2]]
     # The rank and the name share the first column, which stays in view as a table scrolls.
     ranked = [[f"{rank}. {name}" if rank else name, *rest] for rank, name, *rest in ranking]
-    parts += ["<h2>Ranking</h2>", _table(ranked, ("Strategy", "From")), "<h2>Pairings</h2>"]
-    if len(names) <= _LARGEST_MATRIX:
-        parts += ["<p>The row's chance against the column.</p>", _matrix(names, win, marked)]
+    parts = ["<h1>Tournament</h1>", *notes[:2]]
+    parts += ["<h2>Ranking</h2>", _text_table(ranked), "<h2>Pairings</h2>"]
+    if chances:
+        labels = [row[0] for row in ranked[1:]]
+        parts += ["<p>The row's chance against the column.</p>", _matrix(labels, chances, win)]
     else:
         parts.append("<p>There are too many to show; save the result as .csv or .xlsx.</p>")
     parts += notes[2:]
     if dropped:
-        rows = [
-            ["Strategy", "Reason"],
-            *([each["name"], without_folders(each["reason"])] for each in dropped),
-        ]
-        parts += ["<h2>Dropped</h2>", _table(rows, rows[0])]
+        reasons = [[each["name"], without_folders(each["reason"])] for each in dropped]
+        parts += ["<h2>Dropped</h2>", _text_table([["Strategy", "Reason"], *reasons])]
     head = (
         '<meta charset="utf-8"><meta name="viewport" content="width=device-width">'
         f"<title>Tournament</title><style>{_STYLE}</style>"
@@ -64,51 +85,37 @@ def page(
     return f'<!doctype html>\n<html lang="en"><head>{head}</head>\n<body>\n{body}\n</body></html>\n'
 
 
-def percent(chance: float, sampled: bool) -> str:
-    if not math.isfinite(chance):
-        return "?"
-    return f"~{100 * chance:.1f}" if sampled else f"{100 * chance:.1f}"
-
-
 def without_folders(text: str) -> str:
-    """The text with each full path cut down to the name of its file."""
+    """Return the text with each full path cut down to the name of its file."""
     return _FOLDERS.sub("", text)
 
 
-def escaped(text: str) -> str:
-    """Text for a notebook. Each $ gets a span of its own, so that no two enclose a formula."""
-    return escape(text).replace("$", "<span>$</span>")
+def _table(rows: Rows, attributes: Callable[[int, int], str] = lambda row, column: "") -> str:
+    """Return a table that scrolls sideways. `attributes` gives those of each cell's tag."""
+    lines = []
+    for row, texts in enumerate(rows):
+        tag = "td" if row else "th"
+        cells = (f"<{tag}{attributes(row, n)}>{escape(t)}</{tag}>" for n, t in enumerate(texts))
+        lines.append(f"<tr>{''.join(cells)}</tr>\n")
+    return f'<div class="wide"><table>\n{"".join(lines)}</table></div>'
 
 
-def _cell(tag: str, text: str, is_text: bool) -> str:
-    kind = ' class="text"' if is_text else ""
-    return f"<{tag}{kind}>{escape(text)}</{tag}>"
+def _text_table(rows: Rows) -> str:
+    return _table(rows, lambda _, column: _AS_TEXT if rows[0][column] in _TEXT_COLUMNS else "")
 
 
-def _scrolling_table(rows: Iterable[Iterable[str]]) -> str:
-    lines = "\n".join(f"<tr>{''.join(cells)}</tr>" for cells in rows)
-    return f'<div class="wide"><table>\n{lines}\n</table></div>'
+def _matrix(labels: Sequence[str], chances: Rows, win: Floats) -> str:
+    def attributes(row: int, column: int) -> str:
+        if row == 0 or row == column:
+            return ""
+        return _AS_TEXT if column == 0 else _shade(win[row - 1, column - 1])
+
+    headings = ["", *(f"v {rank}" for rank in range(1, len(labels) + 1))]
+    rows = [[label, *cells] for label, cells in zip(labels, chances, strict=True)]
+    return _table([headings, *rows], attributes)
 
 
-def _table(rows: list[list[str]], text_columns: Sequence[str]) -> str:
-    is_text = [heading in text_columns for heading in rows[0]]
-    return _scrolling_table(
-        [_cell("td" if number else "th", *cell) for cell in zip(row, is_text, strict=True)]
-        for number, row in enumerate(rows)
-    )
-
-
-def _matrix(names: Sequence[str], win: Floats, marked: Flags) -> str:
-    def chance(a: int, b: int) -> str:
-        if a == b:
-            return "<td>-</td>"
-        lead = win[a, b] - 0.5 if math.isfinite(win[a, b]) else 0.0
-        opacity = min(2 * abs(lead), _MAX_OPACITY)
-        colour = f"rgba({_BLUE if lead > 0 else _ORANGE},{opacity:.2f})"
-        return f'<td style="background:{colour}">{percent(win[a, b], marked[a, b])}</td>'
-
-    places = range(len(names))
-    heading = ["<th></th>", *(f"<th>v {place + 1}</th>" for place in places)]
-    starts = (_cell("td", f"{a + 1}. {names[a]}", is_text=True) for a in places)
-    rows = ([start, *(chance(a, b) for b in places)] for a, start in enumerate(starts))
-    return _scrolling_table([heading, *rows])
+def _shade(chance: float) -> str:
+    lead = chance - 0.5 if math.isfinite(chance) else 0.0
+    colour, opacity = _BLUE if lead > 0 else _ORANGE, min(2 * abs(lead), _MAX_OPACITY)
+    return f' style="background:rgba({colour},{opacity:.2f})"'

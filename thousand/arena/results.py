@@ -1,5 +1,9 @@
-"""A tournament's result: its tables, how it prints, and its files."""
+"""A tournament's result: its tables, how it prints, and its files.
 
+A strategy's *place* is its index in `names`, and in the rows and columns of every matrix.
+"""
+
+import functools
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -7,10 +11,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from solvers.model import Flags, Floats
+from solvers.model import Flags, Floats, Ints
 from thousand._version import __version__
+from thousand.arena import result_page
 from thousand.arena.lineups import MAX_GAMES
-from thousand.arena.result_page import escaped, page, percent, without_folders
 from thousand.arena.runner import count_of
 from thousand.core import records
 from thousand.core.dice import MAX_SEED
@@ -28,8 +32,7 @@ FORMAT, FORMAT_VERSION = "thousand-tournament", 3
 MAX_FILE_BYTES = 500 * files.MEGABYTE
 
 _MAX_MATRIX_SHOWN = 10  # A matrix of more strategies does not fit on a screen.
-SAMPLE_KEYS = ("row", "column", "games", "unfinished", "low", "high")
-_LONGEST_TEXT = 10_000
+_LONGEST_TEXT = 10_000  # A source or a reason in a file may have this many characters.
 
 
 class Sample(NamedTuple):
@@ -41,6 +44,15 @@ class Sample(NamedTuple):
     unfinished: int
     low: float
     high: float
+
+
+class _Cells(NamedTuple):
+    """The samples as matrices. An exact cell has no games, and an interval of no width."""
+
+    games: Ints
+    unfinished: Ints
+    low: Floats
+    high: Floats
 
 
 class Tournament:
@@ -87,7 +99,7 @@ class Tournament:
     @property
     def exact(self) -> "pd.DataFrame":
         """True where a cell is exact, and False where it is sampled."""
-        return self._matrix(self._sample_matrices()[0] == 0)
+        return self._matrix(self._cells.games == 0)
 
     @property
     def ranking(self) -> "pd.DataFrame":
@@ -97,22 +109,20 @@ class Tournament:
         """
         import pandas as pd
 
-        (order, means), (games, _, low, high) = self._ranked(), self._sample_matrices()
-        found = {"overall": means, "exact": (games == 0).all(axis=1)}
+        table = {"overall": self._means, "exact": (self._cells.games == 0).all(axis=1)}
         if self._samples:
-            found["low"], found["high"] = _mean_intervals(means, low, high)
-        return pd.DataFrame(
-            {"rank": range(1, len(order) + 1)} | {key: found[key][order] for key in found},
-            index=pd.Index([self.names[place] for place in order], name="strategy"),
-        )
+            table["low"], table["high"] = self._mean_intervals()
+        ranked = {column: values[self._order] for column, values in table.items()}
+        index = pd.Index(self._ranked_names(), name="strategy")
+        return pd.DataFrame({"rank": range(1, len(index) + 1)} | ranked, index)
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each strategy against each other one, with both seats and the interval."""
         import pandas as pd
 
-        games, unfinished, low, high = self._sample_matrices()
-        cells = {"first": self._first, "second": 1 - self._first.T, "overall": self._win}
-        cells |= {"exact": games == 0, "low": low, "high": high}
+        games, unfinished, low, high = self._cells
+        cells: dict[str, Any] = {"first": self._first, "second": 1 - self._first.T}
+        cells |= {"overall": self._win, "exact": games == 0, "low": low, "high": high}
         cells |= {"games": games, "unfinished": unfinished}
         rows, others = np.nonzero(~np.eye(len(self.names), dtype=bool))
         names = np.array(self.names, dtype=object)
@@ -124,46 +134,75 @@ class Tournament:
 
         return pd.DataFrame(cells.copy(), index=self.names, columns=self.names)
 
-    def _ranked(self) -> tuple[list[int], Floats]:
-        """Return the places, best first, and the means by place."""
+    @functools.cached_property
+    def _means(self) -> Floats:
+        """Each strategy's mean chance, over the pairings in which some game finished."""
         counted = np.isfinite(self._win) & ~np.eye(len(self.names), dtype=bool)
         with np.errstate(invalid="ignore"):
-            means = np.where(counted, self._win, 0).sum(axis=1) / counted.sum(axis=1)
-        # The means are rounded so that floating-point noise does not reorder equal strategies.
-        return np.argsort(-means.round(12), kind="stable").tolist(), means
+            means: Floats = np.where(counted, self._win, 0).sum(axis=1) / counted.sum(axis=1)
+        return means
 
-    def _sample_matrices(self) -> tuple[Any, ...]:
-        """Return four matrices: the games sampled, those unfinished, and the interval's ends."""
+    @functools.cached_property
+    def _order(self) -> list[int]:
+        """The places, best first. Rounding keeps noise from reordering equal strategies."""
+        order: list[int] = np.argsort(-self._means.round(12), kind="stable").tolist()
+        return order
+
+    def _ranked_names(self) -> list[str]:
+        return [self.names[place] for place in self._order]
+
+    @functools.cached_property
+    def _cells(self) -> _Cells:
         games, unfinished = np.zeros((2, *self._win.shape), np.int64)
         low, high = self._win.copy(), self._win.copy()
-        for a, b, game_count, unfinished_count, bottom, top in self._samples:
-            games[a, b] = games[b, a] = game_count
-            unfinished[a, b] = unfinished[b, a] = unfinished_count
-            low[a, b], high[a, b], low[b, a], high[b, a] = bottom, top, 1 - top, 1 - bottom
-        return games, unfinished, low, high
+        for sample in self._samples:
+            a, b = sample.row, sample.column
+            games[a, b] = games[b, a] = sample.games
+            unfinished[a, b] = unfinished[b, a] = sample.unfinished
+            low[a, b], high[a, b] = sample.low, sample.high
+            low[b, a], high[b, a] = 1 - sample.high, 1 - sample.low
+        return _Cells(games, unfinished, low, high)
+
+    def _mean_intervals(self) -> tuple[Floats, Floats]:
+        """Return the two ends of an interval around each mean, made from those of its pairings.
+
+        Pairings share a seed, so their errors may all point one way. Averaging their intervals is
+        safe even then, because the deviation of a sum is at most the sum of the deviations.
+        """
+        others = ~np.eye(len(self.names), dtype=bool)
+        low = self._cells.low.mean(axis=1, where=others)
+        high = self._cells.high.mean(axis=1, where=others)
+        return np.fmin(low, self._means), np.fmax(high, self._means)
 
     def _ranking_rows(self) -> list[list[str]]:
-        """The ranking as text, with its headings."""
-        (order, means), (games, _, low, high) = self._ranked(), self._sample_matrices()
+        """Return the ranking as text, with its headings."""
         rows = [["", "Strategy", "Mean", *(["95% interval"] if self._samples else [])]]
-        (low, high), marked = _mean_intervals(means, low, high), self._tilde_cells()
-        for rank, a in enumerate(order, 1):
-            rows.append([str(rank), self.names[a], percent(means[a], marked[a].any())])
+        (low, high), marked = self._mean_intervals(), self._tilde_cells()
+        for rank, a in enumerate(self._order, 1):
+            row = [str(rank), self.names[a], _percent(self._means[a], marked[a].any())]
             if self._samples:
                 interval = f"{100 * low[a]:.1f} to {100 * high[a]:.1f}"
-                rows[-1].append(interval if games[a].any() else "exact")
+                row.append(interval if self._cells.games[a].any() else "exact")
+            rows.append(row)
         return rows
+
+    def _chance_rows(self) -> list[list[str]]:
+        """Return the matrix of chances as text, in the order of the ranking, with no headings."""
+        order, marked = self._order, self._tilde_cells()
+        return [
+            ["-" if a == b else _percent(self._win[a, b], marked[a, b]) for b in order]
+            for a in order
+        ]
 
     def _is_all_sampled(self) -> bool:
         return len(self._samples) == math.comb(len(self.names), 2)
 
     def _tilde_cells(self) -> Flags:
-        """The cells that are shown with a ~: the sampled ones, unless all are sampled."""
-        marked: Flags = (self._sample_matrices()[0] > 0) & (not self._is_all_sampled())
-        return marked
+        """Return the cells that are shown with a ~: the sampled ones, unless all are sampled."""
+        return (self._cells.games > 0) & (not self._is_all_sampled())
 
     def _notes(self) -> list[str]:
-        """Lines that say what is exact, and how far the rest may be off."""
+        """Return lines that say what is exact, and how far the rest may be off."""
         if not self._samples:
             return ["Chances to win in percent, over both seats. All are exact."]
         widest = max(sample.high - sample.low for sample in self._samples)
@@ -190,22 +229,20 @@ class Tournament:
     def _dropped_lines(self) -> list[str]:
         return [f"Dropped {each['name']}: {each['reason']}" for each in self.dropped]
 
+    def _namesake_lines(self) -> list[str]:
+        """Return the sources of namesakes (`bot`, `bot #2`), as nothing else tells them apart."""
+        numbered = {name for name in self.names if " #" in name}
+        namesakes = numbered | {name.rpartition(" #")[0] for name in numbered}
+        return [f"{name} is {source}" for name, source in self.sources.items() if name in namesakes]
+
     def _display(self) -> tuple[list[list[str]], list[str]]:
-        """The rows of the ranking, with the matrix beside it if that fits, and the notes below."""
-        rows, order = self._ranking_rows(), self._ranked()[0]
-        if len(order) <= _MAX_MATRIX_SHOWN:
-            marked = self._tilde_cells()
-            rows[0] += [f"v {rank}" for rank in range(1, len(order) + 1)]
-            for row, a in zip(rows[1:], order, strict=True):
-                row += ["-" if a == b else percent(self._win[a, b], marked[a, b]) for b in order]
-        # Entrants with the same name (`bot`, `bot #2`) can be told apart only by their sources.
-        repeated_names = {name.rpartition(" #")[0] for name in self.names}
-        namesakes = [
-            f"{name} is {source}"
-            for name, source in self.sources.items()
-            if name in repeated_names or name.rpartition(" #")[0]
-        ]
-        return rows, [*self._notes(), *namesakes, *self._dropped_lines()]
+        """Return the ranking's rows, with the matrix beside it if that fits, and the notes."""
+        rows = self._ranking_rows()
+        if len(self.names) <= _MAX_MATRIX_SHOWN:
+            headings = [f"v {rank}" for rank in range(1, len(self.names) + 1)]
+            for row, cells in zip(rows, [headings, *self._chance_rows()], strict=True):
+                row += cells
+        return rows, [*self._notes(), *self._namesake_lines(), *self._dropped_lines()]
 
     def __repr__(self) -> str:
         rows, notes = self._display()
@@ -213,21 +250,17 @@ class Tournament:
         return "\n".join([columns(rows, "><".ljust(len(rows[0]), ">")), "", *notes])
 
     def _repr_html_(self) -> str:
-        rows, notes = self._display()
-        body = "".join(
-            "<tr>" + "".join(f"<{tag}>{escaped(cell)}</{tag}>" for cell in row) + "</tr>"
-            for row, tag in zip(rows, ["th"] + ["td"] * (len(rows) - 1), strict=True)
-        )
-        return f"<table>{body}</table><p>{'<br>'.join(map(escaped, notes))}</p>"
+        return result_page.for_notebook(*self._display())
 
     def _to_page(self) -> str:
-        rows, order = self._ranking_rows(), self._ranked()[0]
-        names, cells = [self.names[place] for place in order], np.ix_(order, order)
+        ranking = self._ranking_rows()
         if self.sources:
-            for row, source in zip(rows, ["From", *map(self.sources.get, names)], strict=True):
-                row.append(without_folders(source or ""))
-        marked = self._tilde_cells()[cells]
-        return page(self._summary_lines(), rows, names, self._win[cells], marked, self.dropped)
+            sources = [self.sources.get(name, "") for name in self._ranked_names()]
+            for row, source in zip(ranking, ["From", *sources], strict=True):
+                row.append(result_page.without_folders(source))
+        chances = self._chance_rows() if len(self.names) <= result_page.LARGEST_MATRIX else None
+        win = self._win[np.ix_(self._order, self._order)]
+        return result_page.page(self._summary_lines(), ranking, chances, win, self.dropped)
 
     def _win_rows(self) -> list[list[Any]]:
         rows = zip(self.names, self._win.tolist(), strict=True)
@@ -238,7 +271,7 @@ class Tournament:
         return [f"Rules: {rules}. Played by Thousand {self.made_by}.", *self._notes()]
 
     def _to_dict(self) -> dict[str, Any]:
-        def nulls(matrix: Floats) -> Any:
+        def with_nulls(matrix: Floats) -> Any:  # JSON has no NaN.
             return np.where(np.isfinite(matrix), matrix.astype(object), np.array(None)).tolist()
 
         rules = self.rules.to_dict()
@@ -251,10 +284,10 @@ class Tournament:
             "rules": rules,
             "seed": self.seed,
             "names": self.names,
-            "ranking": [self.names[place] for place in self._ranked()[0]],
-            "win": nulls(self._win),
-            "first": nulls(self._first),
-            "sampled": [dict(zip(SAMPLE_KEYS, sample, strict=True)) for sample in self._samples],
+            "ranking": self._ranked_names(),
+            "win": with_nulls(self._win),
+            "first": with_nulls(self._first),
+            "sampled": [sample._asdict() for sample in self._samples],
         }
         if version > 1:
             data["sources"] = list(self.sources.values())
@@ -293,11 +326,11 @@ class Tournament:
                 raise InvalidInputError(f"{kind} holds too little to load; save as .json")
             data = files.read_json(path, MAX_FILE_BYTES, FORMAT, FORMAT_VERSION)
             keys = ("format", "version", "made_by", "rules", "seed", "names", "win", "first")
-            added = ("sources", "dropped") if data["version"] > 1 else ()
-            files.check_keys(data, (*keys, "sampled", *added), ["ranking"])
+            since_version_2 = ("sources", "dropped") if data["version"] > 1 else ()
+            files.check_keys(data, (*keys, "sampled", *since_version_2), optional=["ranking"])
             names = [read_name(name) for name in files.as_list(data["names"], "names")]
             check_count(len(names))
-            if len(set(names)) < max(len(names), 2):
+            if len(names) < 2 or len(set(names)) < len(names):
                 raise InvalidInputError("names must be two or more, and all different")
             seed, sampled = data["seed"], files.as_list(data["sampled"], "sampled")
             dropped = files.as_list(data.get("dropped", []), "dropped")
@@ -314,15 +347,10 @@ class Tournament:
             )
 
 
-def _mean_intervals(means: Floats, low: Floats, high: Floats) -> tuple[Floats, Floats]:
-    """An interval around each row's mean, made from the intervals of its pairings.
-
-    Pairings share a seed, so their errors may all point one way. Averaging their intervals is safe
-    even then, because the deviation of a sum is at most the sum of the deviations.
-    """
-    others = ~np.eye(len(means), dtype=bool)
-    mean_low, mean_high = low.mean(axis=1, where=others), high.mean(axis=1, where=others)
-    return np.fmin(mean_low, means), np.fmax(mean_high, means)
+def _percent(chance: float, has_tilde: bool) -> str:
+    if not math.isfinite(chance):
+        return "?"
+    return f"~{100 * chance:.1f}" if has_tilde else f"{100 * chance:.1f}"
 
 
 def check_destination(path: files.FilePath) -> str:
@@ -338,7 +366,7 @@ def check_destination(path: files.FilePath) -> str:
     return suffix
 
 
-def _chance(value: Any, name: str) -> float:
+def _read_chance(value: Any, name: str) -> float:
     if type(value) not in (int, float) or not 0 <= value <= 1:
         raise InvalidInputError(
             f"{name} holds {short_repr(value)}, which is not a chance from 0 to 1"
@@ -350,18 +378,20 @@ def _read_matrix(value: object, name: str, size: int) -> Floats:
     rows = [files.as_list(row, f"a row of {name}") for row in files.as_list(value, name)]
     if {len(rows), *map(len, rows)} != {size}:
         raise InvalidInputError(f"{name} must be {size} rows of {size}, as there are {size} names")
-    return np.array([[math.nan if c is None else _chance(c, name) for c in row] for row in rows])
+    return np.array(
+        [[math.nan if cell is None else _read_chance(cell, name) for cell in row] for row in rows]
+    )
 
 
 def _read_sample(table: Any, size: int) -> Sample:
-    files.check_keys(table, SAMPLE_KEYS)
+    files.check_keys(table, Sample._fields)
     return Sample(
         whole_number(table["row"], "a sampled row", 0, size - 1),
         whole_number(table["column"], "a sampled column", 0, size - 1),
         whole_number(table["games"], "games", 1, MAX_GAMES),
         whole_number(table["unfinished"], "unfinished", 0, MAX_GAMES),
-        _chance(table["low"], "low"),
-        _chance(table["high"], "high"),
+        _read_chance(table["low"], "low"),
+        _read_chance(table["high"], "high"),
     )
 
 
