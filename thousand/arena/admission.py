@@ -1,8 +1,8 @@
 """Who plays in a tournament, and who is dropped from it.
 
 With `keep_going` or a `timeout`, users' code runs only in a child process, so that a crash or an
-endless loop cannot end the tournament. The child makes each entrant's table and sends it back. It
-also plays the matches of any entrant that has no table.
+endless loop cannot end the tournament. The child loads each entrant, and sends back a `_RemoteBot`
+that holds its table. The child also plays the matches of any entrant that has no table.
 """
 
 import contextlib
@@ -29,10 +29,11 @@ from thousand.system.pickling import serialize
 from thousand.system.progress import progress
 from thousand.system.text import printable
 
-MAX_REASON = 1_000  # characters
+_MAX_REASON = 1_000  # The reason for dropping an entrant is cut to this many characters.
 
 
 def read_timeout(timeout: object) -> float | None:
+    """Check a user's `timeout`."""
     if timeout is None:
         return None
     is_number = isinstance(timeout, numbers.Real) and not isinstance(timeout, bool)
@@ -61,26 +62,29 @@ class LoadedField:
         self.players: dict[int, Bot] = {}
         self.dropped: dict[int, str] = {}
         self.sources: list[str] = []
-        labels: list[str] = []
+        self.names: list[str] = []
         with progress("Loading the strategies") as report:
             for done, entrant in enumerate(entrants):
-                place, player = len(labels), None
-                try:
-                    player = self._load(entrant, functools.partial(report, done / len(entrants)))
-                except PlayerError as error:
-                    self._drop(place, _reason(error, entrant.label, entrant.source()))
-                except ThousandError as error:
-                    if not keep_going:
-                        raise
-                    self._drop(place, str(error))
-                if player:
-                    self.players[place] = player
-                # A file that proved to be only a helper is neither loaded nor dropped, and gets no
-                # place.
-                if player or place in self.dropped:
-                    labels.append(name_of(player) if player else entrant.label)
-                    self.sources.append(entrant.source(player))
-        self.names = distinct(labels)
+                self._admit(entrant, waiting=functools.partial(report, done / len(entrants)))
+        self.names = distinct(self.names)
+
+    def _admit(self, entrant: Entrant, waiting: Callable[[], None]) -> None:
+        """Load an entrant into the next place, or drop it there if it fails."""
+        place, player = len(self.names), None
+        try:
+            player = self._load(entrant, waiting)
+        except PlayerError as error:
+            self._drop(place, _reason(error, entrant.label, entrant.source()))
+        except ThousandError as error:
+            if not self._keep_going:
+                raise
+            self._drop(place, str(error))
+        else:
+            if player is None:  # The file is only a helper for others, and gets no place.
+                return
+            self.players[place] = player
+        self.names.append(name_of(player) if player else entrant.label)
+        self.sources.append(entrant.source(player))
 
     def _load(self, entrant: Entrant, waiting: Callable[[], None]) -> Bot | None:
         if self._process and not entrant.is_built_in:
@@ -91,48 +95,50 @@ class LoadedField:
         return player
 
     def _drop(self, place: int, reason: str) -> None:
-        reason = printable(reason)[:MAX_REASON].strip()
+        """Drop an entrant, or end the tournament if it is not to keep going."""
+        reason = printable(reason)[:_MAX_REASON].strip()
         if not self._keep_going:
             raise StrategyError(reason) from None
         self.dropped[place] = reason
 
     def remaining(self) -> list[int]:
-        """The places of those who still play."""
+        """Return the places of those who still play. Raise if fewer than two do."""
         places = [place for place in self.players if place not in self.dropped]
         if len(places) < 2:
             reasons = "".join(
-                f"; {self.names[n]} was dropped: {r}" for n, r in self.dropped.items()
+                f"; {self.names[place]} was dropped: {why}" for place, why in self.dropped.items()
             )
             raise InvalidInputError(f"a tournament needs at least two strategies{reasons}")
         return places
 
     def any_is_remote(self, *places: int) -> bool:
-        return any(isinstance(self.players[place], RemoteBot) for place in places)
+        """Return whether the code of one of these players may run only in the child process."""
+        return any(isinstance(self.players[place], _RemoteBot) for place in places)
 
     def play_isolated(self, a: int, b: int, waiting: Callable[[], None]) -> Played | None:
-        """Play a match in the child process. Returns None if either player is or gets dropped."""
+        """Play a match in the child process. Return None if either player is or gets dropped."""
         if self._process is None or a in self.dropped or b in self.dropped:
             return None
         pair = self.players[a], self.players[b]
-        pickled = [player.pickled if isinstance(player, RemoteBot) else player for player in pair]
+        pickled = [player.pickled if isinstance(player, _RemoteBot) else player for player in pair]
         task = functools.partial(_play_in_child, pickled, self._settings)
         try:
             return self._process.run(task, waiting)
         except PlayerError as error:
-            place = (a, b)[error.player - 1]
+            place = (a, b)[error.seat]
             self._drop(place, _reason(error, self.names[place], self.sources[place]))
         return None
 
 
 def _reason(error: PlayerError, name: str, source: str) -> str:
     """Return the reason for dropping a strategy, with its name and source if they are missing."""
-    return (
-        error.reason if error.names_player else f"the strategy {name!r} ({source}) {error.reason}"
-    )
+    if error.names_player:
+        return error.reason
+    return f"the strategy {name!r} ({source}) {error.reason}"
 
 
-class RemoteBot(Bot):
-    """Stands for a strategy that was loaded in the child process. `pickled` is its entrant."""
+class _RemoteBot(Bot):
+    """A stand-in for a strategy that stays in the child. `pickled` is its entrant, to load anew."""
 
     def __init__(self, pickled: bytes, player: Bot, settings: MatchSettings) -> None:
         self.pickled, self.name, self.origin = pickled, name_of(player), player.origin
@@ -152,33 +158,36 @@ class RemoteBot(Bot):
 class _Timed(Wrapped):
     """A strategy in the child process, whose time and failures are kept apart from the other's."""
 
-    def __init__(self, player: Bot, number: int, own_settings: OwnSettings) -> None:
+    def __init__(self, player: Bot, seat: int, own_settings: OwnSettings) -> None:
         super().__init__(player)
-        self._number, self._own_settings = number, own_settings
+        self._seat, self._own_settings = seat, own_settings
 
     @contextlib.contextmanager
     def around(self) -> Iterator[None]:
-        with running(self._number), self._own_settings.applied():
+        with running(self._seat), self._own_settings.applied():
             yield
 
     def wrap(self, player: Bot) -> Wrapped:
-        return _Timed(player, self._number, self._own_settings)
+        return _Timed(player, self._seat, self._own_settings)
 
 
-def _load_timed(pickled: bytes, number: int) -> _Timed | None:
-    """Load a pickled entrant in the child, as player `number` (1 or 2) of the task."""
-    own_settings = OwnSettings()
-    with running(number), own_settings.applied():
+def _load_timed(pickled: bytes, seat: int) -> _Timed | None:
+    """Load a pickled entrant in the child. Return None if its file is only a helper."""
+    own_settings = OwnSettings()  # These hold the working folder and numpy's error settings.
+    with running(seat), own_settings.applied():
         player = pickle.loads(pickled).load()
-    return player and _Timed(player, number, own_settings)
+    return _Timed(player, seat, own_settings) if player else None
 
 
-def _load_in_child(pickled: bytes, settings: MatchSettings) -> RemoteBot | None:
-    player = _load_timed(pickled, number=1)
-    return RemoteBot(pickled, player, settings) if player else None
+def _load_in_child(pickled: bytes, settings: MatchSettings) -> _RemoteBot | None:
+    player = _load_timed(pickled, seat=0)
+    return _RemoteBot(pickled, player, settings) if player else None
 
 
-def _play_in_child(pickled: list[bytes | Bot], settings: MatchSettings) -> Played:
-    """Play a match between players who are each a pickled entrant or a built-in strategy."""
-    players = [_load_timed(p, n) if isinstance(p, bytes) else p for n, p in enumerate(pickled, 1)]
+def _play_in_child(pair: list[bytes | Bot], settings: MatchSettings) -> Played:
+    """Play a match in Python. Each of the two is a pickled entrant or a built-in strategy."""
+    players = [
+        _load_timed(player, seat) if isinstance(player, bytes) else player
+        for seat, player in enumerate(pair)
+    ]
     return sample(Lineup([player for player in players if player], settings))

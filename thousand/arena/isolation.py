@@ -1,11 +1,13 @@
 """A child process for strategies that may hang or crash. It guards only against accidents.
 
-The parent sends pickled tasks down a pipe, and polls for each answer. The child notes in shared
-memory whose code it is running, so that the parent can time each player and knows whom to blame for
-a crash.
+The parent's side is `Isolated`, which sends pickled tasks down a pipe and polls for each answer.
+The child's side is `_serve`. The child notes in a shared `_Status` whose code it is running, so
+that the parent can time each player and knows whom to blame for a crash. A player is known by its
+*seat* in the task, which is 0 or 1.
 """
 
 import contextlib
+import ctypes
 import faulthandler
 import io
 import mmap
@@ -26,31 +28,46 @@ from thousand.system.pickling import serialize
 
 Result = TypeVar("Result")
 
-# The two processes share these numbers: the player whose code runs now, the one whose code ran
-# last, and whether numba is compiling. The players of a task are numbered from 1.
-_RUNNING, _LATEST, _COMPILING = _SLOTS = range(3)
+_NOBODY = -1
 _POLL_SECONDS = 0.02
 _MAX_POLL_GAP = 1.0  # If more seconds pass between two polls, the computer was probably asleep.
+_PARENT_POLL_SECONDS = 0.5
 
-_shared: Any = [0] * len(_SLOTS)
+
+class _Status(ctypes.Structure):
+    """What the child is doing. It lies in a file that both processes map into memory."""
+
+    _fields_ = (
+        ("running", ctypes.c_int),  # This is the seat whose code runs now.
+        ("latest", ctypes.c_int),  # This is the seat whose code ran last.
+        ("compiling", ctypes.c_int),  # This is above 0 while numba compiles.
+    )
+
+
+def _status_in(path: Path) -> _Status:
+    with path.open("r+b") as file:
+        return _Status.from_buffer(mmap.mmap(file.fileno(), 0))
+
+
+_own_status = _Status()  # The child replaces this with the shared one.
 
 
 class PlayerError(Exception):
-    """The code of one `player` failed. `names_player` is true if the `reason` says whose it was."""
+    """The code of the player in a `seat` failed. If `names_player`, the `reason` says whose."""
 
-    def __init__(self, player: int, reason: str, names_player: bool = False) -> None:
-        super().__init__(player, reason, names_player)
-        self.player, self.reason, self.names_player = player, reason, names_player
+    def __init__(self, seat: int, reason: str, names_player: bool = False) -> None:
+        super().__init__(seat, reason, names_player)
+        self.seat, self.reason, self.names_player = seat, reason, names_player
 
 
 @contextlib.contextmanager
-def running(player: int) -> Iterator[None]:
-    """Charge a player of the task with the time spent here, and with any failure from here on."""
-    _shared[_RUNNING] = _shared[_LATEST] = player
+def running(seat: int) -> Iterator[None]:
+    """In the child, charge a seat with the time spent here, and with any failure from here on."""
+    _own_status.running = _own_status.latest = seat
     try:
         yield
     finally:
-        _shared[_RUNNING] = 0
+        _own_status.running = _NOBODY
 
 
 class Isolated:
@@ -58,22 +75,25 @@ class Isolated:
 
     def __init__(self, timeout: float | None) -> None:
         self._timeout = timeout
-        self._child: Any = None
+        self._child: Any = None  # The child is started for the first task, and after a failure.
 
     def __enter__(self) -> Self:
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self._file = Path(self._folder.name, "shared")
-        self._file.write_bytes(bytes(8 * len(_SLOTS)))  # Each slot is a 64-bit integer.
-        self._shared = _mapped(self._file)
+        self._file.write_bytes(bytes(_Status()))
+        self._status = _status_in(self._file)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stop()
-        del self._shared
+        del self._status  # Windows cannot remove a file that is still mapped.
         self._folder.cleanup()
 
     def run(self, task: Callable[[], Result], waiting: Callable[[], None]) -> Result:
-        """Return the task's result, or raise `PlayerError`. Its warnings are repeated here."""
+        """Return the task's result, or raise `PlayerError`. Its warnings are repeated here.
+
+        `waiting` is called often while the task runs.
+        """
         serialized, was_used = serialize(task), self._child is not None
         result, warned = self._attempt(serialized, waiting)
         if isinstance(result, BaseException) and was_used:
@@ -87,37 +107,36 @@ class Isolated:
 
     def _attempt(self, task: bytes, waiting: Callable[[], None]) -> tuple[Any, list[str]]:
         """Return the task's result or its error, and its warnings. A timeout is raised."""
-        for slot in _SLOTS:
-            self._shared[slot] = 0
+        self._status.running = self._status.latest = _NOBODY
+        self._status.compiling = 0
         if self._child is None:
             self._start()
-        with contextlib.suppress(EOFError, OSError):
+        with contextlib.suppress(EOFError, OSError):  # These mean that the child has died.
             if _is_alive(self._process):
                 self._pipe.send_bytes(task)
             if self._wait(waiting):
                 return self._pipe.recv()  # type: ignore[no-any-return]
-        code, player = self._stop(), self._shared[_LATEST]
-        if not player:
+        exit_code = self._stop()
+        if self._status.latest == _NOBODY:
             return ThousandError("the process for the strategies ended by itself"), []
         # A process that a signal has ended has that signal's number, negated, as its exit code.
-        names = {-number: number.name for number in signal.Signals}
-        how = f"{names.get(code, 'EXIT')}({code})"
-        return PlayerError(player, f"crashed or ended its process: {how}"), []
+        signal_names = {-number: number.name for number in signal.Signals}
+        how = f"{signal_names.get(exit_code, 'EXIT')}({exit_code})"
+        return PlayerError(self._status.latest, f"crashed or ended its process: {how}"), []
 
     def _wait(self, waiting: Callable[[], None]) -> bool:
-        """Wait for an answer while timing the players. Returns False if the child has died."""
-        spent, last_poll = dict[int, float](), time.monotonic()
+        """Wait for an answer while timing the players. Return False if the child has died."""
+        seconds_by_seat, last_poll = [0.0, 0.0], time.monotonic()
         while not self._pipe.poll(_POLL_SECONDS):
             # A dead child's own children may hold the pipe open, so the process is checked too.
             if not _is_alive(self._process):
                 return False
-            now, player = time.monotonic(), self._shared[_RUNNING]
-            # Time that numba spends compiling is charged to nobody.
-            if player and not self._shared[_COMPILING]:
-                spent[player] = spent.get(player, 0.0) + min(now - last_poll, _MAX_POLL_GAP)
-                if self._timeout is not None and spent[player] > self._timeout:
+            now, seat = time.monotonic(), self._status.running
+            if seat != _NOBODY and not self._status.compiling:
+                seconds_by_seat[seat] += min(now - last_poll, _MAX_POLL_GAP)
+                if self._timeout is not None and seconds_by_seat[seat] > self._timeout:
                     self._stop()
-                    raise PlayerError(player, f"timed out after {self._timeout:g} s")
+                    raise PlayerError(seat, f"timed out after {self._timeout:g} s")
             last_poll = now
             waiting()
         return True
@@ -131,6 +150,7 @@ class Isolated:
         self._pipe, child_pipe = context.Pipe()
         child = context.Process(target=_serve, args=(child_pipe, self._file, os.getpid()))
         child.start()
+        # Unlike a bare process id, psutil's handle never comes to mean another process.
         self._child, self._process = child, psutil.Process(child.pid)
         child_pipe.close()
 
@@ -157,11 +177,6 @@ class Isolated:
         return int(child.exitcode)
 
 
-def _mapped(path: Path) -> Any:
-    with path.open("r+b") as file:
-        return memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
-
-
 def _is_alive(process: Any) -> bool:
     import psutil
 
@@ -179,17 +194,17 @@ class _NoTerminal(io.TextIOWrapper):
 
 def _serve(pipe: Any, file: Path, parent: int) -> None:
     """The child runs this: it answers tasks, with no input and all output on standard error."""
-    global _shared
+    global _own_status
     from numba.core import event
 
     class Compiling(event.Listener):  # type: ignore[misc]
         def on_start(self, _: object) -> None:
-            _shared[_COMPILING] += 1
+            _own_status.compiling += 1
 
         def on_end(self, _: object) -> None:
-            _shared[_COMPILING] -= 1
+            _own_status.compiling -= 1
 
-    _shared = _mapped(file)
+    _own_status = _status_in(file)
     event.register("numba:compiler_lock", Compiling())
     faulthandler.disable()  # The parent reports a crash, so no traceback is wanted.
     if sys.platform != "win32":
@@ -199,7 +214,7 @@ def _serve(pipe: Any, file: Path, parent: int) -> None:
     raw = io.FileIO(2, "w", closefd=False)
     sys.stdout = sys.stderr = _NoTerminal(raw, errors="replace", line_buffering=True)
     threading.Thread(target=_exit_after_parent, args=(parent,), daemon=True).start()
-    with contextlib.suppress(EOFError, OSError):
+    with contextlib.suppress(EOFError, OSError):  # These mean that the parent has gone.
         while True:
             pipe.send(_run(pipe.recv_bytes()))
     _exit_after_parent(parent)
@@ -215,21 +230,22 @@ def _exit_after_parent(parent: int) -> None:
     with contextlib.suppress(psutil.Error):
         process = psutil.Process(parent)
         while _is_alive(process):
-            time.sleep(0.5)
+            time.sleep(_PARENT_POLL_SECONDS)
     if sys.platform != "win32":
         os.killpg(0, signal.SIGKILL)  # Group 0 means this process's own group.
     os._exit(1)
 
 
 def _run(task: bytes) -> tuple[Any, list[str]]:
+    """Run a task in the child. Return its result or its error, and its warnings."""
     try:
         with warnings.catch_warnings(record=True) as caught:
             result = pickle.loads(task)()
         return result, [str(warning.message) for warning in caught]
     except BaseException as error:
-        # If no player's code has run yet, no player is to blame.
-        if not _shared[_LATEST]:
+        seat = _own_status.latest
+        if seat == _NOBODY:  # No player's code has run yet, so none is to blame.
             return error, []
-        is_ours = isinstance(error, ThousandError)
-        reason = str(error) if is_ours else f"raised {type(error).__name__}: {error}"
-        return PlayerError(_shared[_LATEST], reason, is_ours), []
+        if isinstance(error, ThousandError):
+            return PlayerError(seat, str(error), names_player=True), []
+        return PlayerError(seat, f"raised {type(error).__name__}: {error}"), []
