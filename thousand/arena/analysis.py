@@ -30,7 +30,7 @@ from thousand.system.threads import worker_count
 if TYPE_CHECKING:
     import pandas as pd
 
-_RARE_BANK_CHANCE = 1e-3  # A turn that banks with a lower chance makes for very long games.
+_MANY_TURNS = 1_000  # Games are very long if one bank, or finishing alone, takes more turns.
 _CLAIM_TOLERANCE = 1e-8  # When a response is played out, its chance may be off by this much.
 
 
@@ -53,7 +53,7 @@ class BestResponse(Solved):
 
 
 class Examination:
-    """A strategy that has been asked about every position, once for all that follows."""
+    """A strategy with its exact table, which is made once for all the questions about it."""
 
     def __init__(self, player: StrategyLike, rules: Rules | None, remedy: str = SIMULATE) -> None:
         """The `remedy` ends the message that refuses a strategy which has no table."""
@@ -65,22 +65,27 @@ class Examination:
         compiled, outcomes = compile_rules(self.rules), self.table.outcomes
         board, start = compiled.board, (compiled.board.start, compiled.board.start)
         if not board.rising:
-            memory.require(
-                iteration_bytes(len(board.score), 2, with_store=True), "the best response"
-            )
+            needed = iteration_bytes(len(board.score), seats=2, with_store=True)
+            memory.require(needed, "the best response")
         with progress("Finding the best response") as report:
             win, after = response.solve(compiled.model, board, outcomes, worker_count(None), report)
         name = f"best response to {name_of(self.player)}"[:MAX_NAME]
         values = Values(self.rules, after, prefers_progress=True)
-        reply = BestResponse(name, values, float(win[start]), float(after[start]))
-        # Games are very long if the strategy seldom banks from some standing, or if falling scores
-        # keep it from finishing. Only then is the solver's result checked.
-        seldom_banks = outcomes.chances[outcomes.plan_at[compiled.real]].min() < _RARE_BANK_CHANCE
-        if seldom_banks or (
-            not board.rising and evaluate.length_of(board, outcomes) > 1 / _RARE_BANK_CHANCE
-        ):
+        # `win` has the response's chances when it is to move, and `after` when the other is.
+        reply = BestResponse(name, values, first=float(win[start]), second=float(after[start]))
+        if self._games_may_be_very_long():
             self._check_claim(reply)
         return reply
+
+    def _games_may_be_very_long(self) -> bool:
+        """Return whether it seldom banks from some standing, or falling scores hold it back."""
+        compiled, outcomes = compile_rules(self.rules), self.table.outcomes
+        # Each turn's first outcome is its chance to bank. Only the `real` standings can occur.
+        bank_chances = outcomes.chances[outcomes.plan_at[compiled.real]]
+        if bank_chances.min() < 1 / _MANY_TURNS:
+            return True
+        board = compiled.board
+        return not board.rising and evaluate.length_of(board, outcomes) > _MANY_TURNS
 
     def _check_claim(self, reply: BestResponse) -> None:
         """Check the solved chances by playing the response, as long games magnify rounding."""
@@ -102,6 +107,7 @@ class Examination:
 def _table(
     found: Regret, rules: Rules, top: int | None, by: str, **attrs: object
 ) -> "pd.DataFrame":
+    """Sum the mistakes up for `mistakes`, and store `attrs` in the DataFrame."""
     table = mistake_tables.TABLES[by](found, rules)
     table.attrs.update(attrs.items())
     return table.head(top) if by == "move" and top is not None else table
@@ -143,7 +149,7 @@ def mistakes(
         return Examination(own, rules, remedy).mistakes(top, by)
     settings = read_settings(rules, games, seed, always_sample=True)
     own.check(settings.rules)
-    count = settings.games or games
+    count = int(games)
     found = mistake_tables.sample(own, strategy("optimal"), settings, count)
     table = _table(found, settings.rules, top, by, exact=False, games=count, seed=settings.seed)
     return table.rename_axis(columns=sampled_from(count, settings.seed))
@@ -178,9 +184,11 @@ def facts(
     memory.require(16 * len(board.score) ** 2, "the facts of these rules")
     banked = np.zeros(board.longest + int(compiled.model.points.max()))
     # This fills `banked` with the chance of banking each number of scoring steps.
-    one_turn(table.policy, mover, other, np.zeros((board.longest, rules.dice + 1)), banked)
+    scratch = np.zeros((board.longest, rules.dice + 1))
+    one_turn(table.policy, mover, other, scratch, banked)
     means = alone.mean_turns(board, table.outcomes, other)
     finished, still_playing = alone.turns_alone(board, table.outcomes, mover, other, MAX_TURNS)
+    # The list ends at the last turn on which it can finish, and has at least one entry.
     last = max(int(np.flatnonzero(finished).max(initial=0)), 1)
     index = pd.RangeIndex(1, last + 1, name="turns")
     return Facts(

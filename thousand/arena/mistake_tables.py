@@ -1,12 +1,18 @@
-"""A strategy's mistakes against best play, summed up in three ways."""
+"""A strategy's mistakes against best play, summed up in three ways.
 
-from collections.abc import Iterable
+`weigh` finds them exactly, and `sample` finds them in played games. Both give a `Regret`: a list of
+wrong moves, and by the mover's standing the mean `times` and `loss` of all of them in a game. Rolls
+that offer the same moves form one class (of "effects"), and share one mistake. The functions in
+`TABLES` turn a `Regret` into a DataFrame.
+"""
+
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from solvers.game import visits
 from solvers.game.regret import Mistake, Regret, regret
+from solvers.model import Floats
 from solvers.policy.table import decode, encode
 from thousand.arena.lineups import MatchSettings
 from thousand.arena.python_games import play_each
@@ -19,7 +25,7 @@ from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
 from thousand.core.standings import Standing, has_folk_rules
 from thousand.errors import warn
-from thousand.solving.coach import KINDS, advice_at, kind_of
+from thousand.solving.coach import KINDS, advice_at, kind_of, loss_of
 from thousand.solving.solution import solve, values_of
 from thousand.strategies.base import Bot, MoveTable
 from thousand.system.progress import progress
@@ -32,26 +38,29 @@ PHASES = ("Start", "a trap", "the barrel", "the finish", "the rest")
 _NEAR_GOAL_DIVISOR = 10  # A turn is near its goal if it needs at most a tenth of the target.
 _COLUMNS = ["turn", "roll", "played", "better", "per_game", "cost", "loss", "me", "opponent"]
 
-_WrongMove = tuple[int, int, int, int]  # the first four fields of a `Mistake`
+_WrongMove = tuple[int, int, int, int]  # These are the first four fields of a `Mistake`.
 
 
 def weigh(own: MoveTable, best: MoveTable, rules: Rules) -> Regret:
-    """The exact mistakes of a table against `optimal`'s, when each begins half of the games."""
+    """Return the exact mistakes of a table against `optimal`'s. Each begins half of the games."""
     compiled = compile_rules(rules)
     board, effects = compiled.board, compiled.classes("effects")
     # This is the chance that a game begins with each player to move, at each pair of standings.
     begin = np.zeros((2, len(board.score), len(board.score) + 1))
     begin[:, board.start, board.start] = 0.5
-    effect_classes = np.array([effects.number[roll] for roll in own.classes.rolls])
-    outcomes, valuation = (own.outcomes, best.outcomes), values_of(solve(rules)).valuation
     with progress("Following games") as report:
-        turns = visits.visits(board, *outcomes, begin, report, workers=worker_count(None))[0]
+        own_turns, _ = visits.visits(
+            board, own.outcomes, best.outcomes, begin, report, workers=worker_count(None)
+        )
+    # The table may tell apart rolls that offer the same moves, so each is mapped to its class.
+    effect_classes = np.array([effects.number[roll] for roll in own.classes.rolls])
+    valuation = values_of(solve(rules)).valuation
     with progress("Weighing mistakes") as report:
-        return regret(own.policy, effect_classes, valuation, turns, report, worker_count(None))
+        return regret(own.policy, effect_classes, valuation, own_turns, report, worker_count(None))
 
 
 def sample(player: Bot, best: Bot, settings: MatchSettings, games: int) -> Regret:
-    """The mistakes that a player makes in so many games against `optimal`, as means for a game."""
+    """Return a player's mistakes in so many games against `optimal`, as means for a game."""
     compiled, solution = compile_rules(settings.rules), solve(settings.rules)
     times, loss = np.zeros((2, len(compiled.standings)))
     # For each wrong move and each pair of standings, this lists the loss on every occasion.
@@ -66,13 +75,12 @@ def sample(player: Bot, best: Bot, settings: MatchSettings, games: int) -> Regre
             if event.player != 0 or event.move is None:
                 continue
             advice = advice_at(solution, event.before)
-            played = next(move for move in advice if move == event.move)
-            if played.loss:
+            if cost := loss_of(advice, event.move):
                 mover, other = (compiled.number[side] for side in sides(event.before))
-                move = _wrong_move(compiled, event.before, played, advice[0])
-                costs.setdefault(move, {}).setdefault((mover, other), []).append(played.loss)
+                move = _wrong_move(compiled, event.before, played=event.move, better=advice[0])
+                costs.setdefault(move, {}).setdefault((mover, other), []).append(cost)
                 times[mover] += 1 / games
-                loss[mover] += played.loss / games
+                loss[mover] += cost / games
         report((number + 1) / games)
 
     with progress("Playing") as report:
@@ -83,8 +91,8 @@ def sample(player: Bot, best: Bot, settings: MatchSettings, games: int) -> Regre
     for move, by_standings in costs.items():
         losses = {standings: sum(each) / games for standings, each in by_standings.items()}
         per_game = sum(map(len, by_standings.values())) / games
-        worst = max(losses, key=losses.__getitem__)
-        found.append(Mistake(*move, per_game, sum(losses.values()), *worst))
+        worst_standings = max(losses, key=lambda standings: losses[standings])
+        found.append(Mistake(*move, per_game, sum(losses.values()), *worst_standings))
     return Regret(sorted(found, key=lambda mistake: -mistake.loss), times, loss)
 
 
@@ -118,15 +126,17 @@ def by_move(found: Regret, rules: Rules) -> "pd.DataFrame":
 
 
 def by_kind(found: Regret, rules: Rules) -> "pd.DataFrame":
-    kinds = (kind_of(*_moves(compile_rules(rules), mistake)) for mistake in found.mistakes)
-    figures = [(mistake.times, mistake.loss) for mistake in found.mistakes]
-    return _summed("kind", KINDS, kinds, figures)
+    sums = {kind: np.zeros(2) for kind in KINDS}
+    for mistake in found.mistakes:
+        sums[kind_of(*_moves(compile_rules(rules), mistake))] += mistake.times, mistake.loss
+    return _frame_of_sums("kind", sums)
 
 
 def by_phase(found: Regret, rules: Rules) -> "pd.DataFrame":
-    compiled = compile_rules(rules)
-    phases = (_phase(compiled, standing) for standing in compiled.standings)
-    return _summed("phase", PHASES, phases, zip(found.times, found.loss, strict=True))
+    compiled, sums = compile_rules(rules), {phase: np.zeros(2) for phase in PHASES}
+    for standing, times, loss in zip(compiled.standings, found.times, found.loss, strict=True):
+        sums[_phase(compiled, standing)] += times, loss
+    return _frame_of_sums("phase", sums)
 
 
 def _phase(compiled: CompiledRules, standing: Standing) -> str:
@@ -141,23 +151,11 @@ def _phase(compiled: CompiledRules, standing: Standing) -> str:
     return "the finish" if _NEAR_GOAL_DIVISOR * limits.need <= rules.target else "the rest"
 
 
-def _summed(
-    name: str,
-    labels: Iterable[str],
-    label_of: Iterable[str],
-    figures: Iterable[tuple[float, float]],
-) -> "pd.DataFrame":
-    """Return a row for each of `labels`, which sums the (times, loss) `figures` of that label.
-
-    `label_of` gives the label of each of the figures, and `name` heads the column of labels.
-    """
+def _frame_of_sums(heading: str, sums: dict[str, Floats]) -> "pd.DataFrame":
     import pandas as pd
 
-    sums = {label: np.zeros(2) for label in labels}
-    for label, pair in zip(label_of, figures, strict=True):
-        sums[label] += pair
-    rows = [(label, *pair.tolist()) for label, pair in sums.items()]
-    return pd.DataFrame(rows, columns=[name, "per_game", "loss"])
+    rows = [(label, times, loss) for label, (times, loss) in sums.items()]
+    return pd.DataFrame(rows, columns=[heading, "per_game", "loss"])
 
 
 TABLES = {"move": by_move, "phase": by_phase, "kind": by_kind}

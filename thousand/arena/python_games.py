@@ -1,4 +1,8 @@
-"""Games that are played through `Game`, because a strategy in them has no table."""
+"""Games that are played through `Game`, because a strategy in them has no table.
+
+Such a strategy may remember its earlier games, or draw from a global generator. The seed then does
+not fix the result, so some games are played a second time to find out, and the user is warned.
+"""
 
 import collections
 import contextlib
@@ -36,18 +40,13 @@ def play(
     seats = len(lineup.players)
 
     def write_down(number: int, game: Game) -> None:
-        place = games.index(number)
-        # `rows` is empty unless a row for each game was asked for; the slice then stores nothing.
-        rows[place : place + 1] = row = _row_of(game)
+        index, row = games.index(number), _row_of(game)
         tally[number % seats, row[OUTCOME]] += 1
+        if lineup.settings.per_game:
+            rows[index] = row
         if follow:
-            # `follow` gets a row for each turn: the game's number, and the scores in steps. A turn
-            # begins with a roll that is made with no points in hand.
-            rolls = (event.before for event in game.history if event.move is None)
-            begun = (position for position in rolls if not position.turn)
-            turns = [[number, *(s // game.rules.step for s in at.scores)] for at in begun]
-            follow(np.array(turns, np.int64).reshape(-1, 1 + seats))
-        progress((place + 1) / len(games))
+            follow(_turns_of(number, game))
+        progress((index + 1) / len(games))
 
     return play_each(lineup.players, lineup.settings, games, write_down)
 
@@ -56,18 +55,19 @@ def play_each(
     players: Sequence[Bot],
     settings: MatchSettings,
     games: range,
-    take: Callable[[int, Game], None],
+    on_game: Callable[[int, Game], None],
 ) -> list[str]:
-    """Play the games with these numbers, and hand each number and its game to `take`.
+    """Play the games with these numbers, and hand each number and its game to `on_game`.
 
     Return warnings if a strategy's memory or a global generator affected the games.
     """
-    fresh, before = [player.twin() for player in players], global_generators()
+    fresh = [player.twin() for player in players]  # These copies remember no game.
+    generators_before = global_generators()
     latest = collections.deque[tuple[int, Game]](maxlen=_REPLAYS)
     for number in games:
-        game = play_game(players, settings, number)
+        game = _play_game(players, settings, number)
         latest.append((number, game))
-        take(number, game)
+        on_game(number, game)
 
     warnings = []
     if name := _who_remembers(players, fresh, settings, latest):
@@ -76,10 +76,10 @@ def play_each(
             "reset its memory in new_game(), or give the class in place of an instance"
         )
     replays = (
-        functools.partial(play_game, [player.twin() for player in players], settings, number)
+        functools.partial(_play_game, [player.twin() for player in players], settings, number)
         for number in games[:_REPLAYS]
     )
-    if global_generators() != before and any_draws(replays):
+    if global_generators() != generators_before and any_draws(replays):
         warnings.append(
             "a strategy draws from the global generator of random or numpy, so the seed "
             "does not fix this result; it should take the argument rng"
@@ -87,7 +87,7 @@ def play_each(
     return warnings
 
 
-def play_game(players: Sequence[Bot], settings: MatchSettings, number: int) -> Game:
+def _play_game(players: Sequence[Bot], settings: MatchSettings, number: int) -> Game:
     """Play the game with this number, which also says who begins it."""
     start = Position(standings=settings.start, to_move=number % len(players))
     game = numbered_game(settings.rules, settings.seed, number, start)
@@ -98,13 +98,15 @@ def play_game(players: Sequence[Bot], settings: MatchSettings, number: int) -> G
         mover = game.position.to_move
         if game.roll().outcome == "scored":
             game.play(seats[mover].ask(game, rngs[mover]))
-        turns += game.position.to_move != mover
+        if game.position.to_move != mover:
+            turns += 1
     for seat in seats:
         seat.show(game)
     return game
 
 
 def _row_of(game: Game) -> list[int]:
+    """Return a game's outcome and turns, each seat's score, and each seat's busts."""
     turns, busts = 0, [0] * len(game.position.scores)
     for event in game.history:
         turns += event.after.to_move != event.player
@@ -113,28 +115,39 @@ def _row_of(game: Game) -> list[int]:
     return [outcome, turns, *game.position.scores, *busts]
 
 
+def _turns_of(number: int, game: Game) -> Ints:
+    """Return a row for each turn of a game: the game's number, and the scores in steps."""
+    # A turn begins with a roll that is made with no points in hand.
+    before_rolls = [event.before for event in game.history if event.move is None]
+    turns = [[number, *position.scores] for position in before_rolls if not position.turn]
+    rows = np.array(turns, np.int64).reshape(-1, 1 + len(game.position.scores))
+    rows[:, 1:] //= game.rules.step
+    return rows
+
+
 def _who_remembers(
     players: Sequence[Bot],
     fresh: Sequence[Bot],
     settings: MatchSettings,
     latest: Iterable[tuple[int, Game]],
 ) -> str | None:
-    """Name a player who moves otherwise in the latest games than a fresh copy of it does."""
+    """Return the name of a player who moves differently in the latest games than a fresh copy."""
     pairs = zip(players, fresh, strict=True)
-    # The games are replayed only if some player's memory has changed since the first game.
-    if any(own.memory is not None and memory_of(own) != memory_of(new) for own, new in pairs):
-        for number, game in latest:
-            again = play_game([player.twin() for player in fresh], settings, number)
-            for event, replayed in zip(game.history, again.history, strict=False):
-                if event != replayed:
-                    return name_of(players[event.player])
+    if all(own.memory is None or memory_of(own) == memory_of(new) for own, new in pairs):
+        return None  # Nobody's memory has changed since the first game, so replays are needless.
+    for number, game in latest:
+        again = _play_game([player.twin() for player in fresh], settings, number)
+        for event, replayed in zip(game.history, again.history, strict=False):
+            if event != replayed:
+                return name_of(players[event.player])
     return None
 
 
 def memory_of(player: Bot) -> object:
-    """What a strategy would carry into its next game, in a form that can be compared."""
+    """Return what a strategy would carry into its next game, in a form that can be compared."""
     if player.is_built_in:
         return None
     with contextlib.suppress(StrategyError):
+        # A copy is started on a new game, so that whatever it would forget is left out.
         return serialize(player if player.memory is None else player.twin().for_game())
     return object()  # A memory that cannot be read is equal to no other.

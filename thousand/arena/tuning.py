@@ -5,7 +5,8 @@ search needs none: it tries a stride each way along one parameter after another,
 helps, and halves the stride when it does not.
 
 Each parameter has an `_Axis`, whose possible values are numbered by *ticks*. An axis's *grain* is
-the smallest move in ticks, and a *stride* is a number of grains. A *trial* plays one set of values.
+the smallest move in ticks, and a *stride* is a number of grains. A *candidate* has a tick for each
+parameter, its *point* has their values, and a *trial* plays it.
 """
 
 import contextlib
@@ -20,6 +21,7 @@ import numpy as np
 
 from solvers.model import Progress
 from thousand.arena.lineups import read_settings, table_for
+from thousand.arena.matches import Match
 from thousand.arena.sweeps import Family, Point, check_parameter
 from thousand.core.rules import Rules
 from thousand.errors import (
@@ -39,10 +41,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_PARAMETERS = 50
+_MAX_TRIALS = 10**9
 _TICKS = 128  # The range of a fractional parameter is cut into this many parts.
 _TIE = 1e-12  # Chances that differ by no more than this count as equal.
 
-Place = tuple[int, ...]  # A place in the search has a tick for each parameter.
+Candidate = tuple[int, ...]
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -79,7 +82,7 @@ class _Axis:
         in_steps = self.is_whole and self.low % step == self.high % step == 0
         self.grain = step if in_steps and self.last >= 3 * step else 1
         self.middle = self.last // self.grain // 2 * self.grain
-        self._guessed: dict[int, float] = {}
+        self._guessed: dict[int, float] = {}  # A guess stands in for the value of its tick.
 
     def value(self, tick: int) -> float:
         above_low = tick if self.is_whole else (self.high - self.low) * tick / _TICKS
@@ -100,7 +103,8 @@ class _Axis:
         return tick
 
 
-def _place_of_guess(guess: object, axes: dict[str, _Axis]) -> Place:
+def _read_guess(guess: object, axes: dict[str, _Axis]) -> Candidate:
+    """Check a user's guess. A parameter that it leaves out begins in the middle."""
     if not isinstance(guess, Mapping):
         raise InvalidInputError(f"a guess is like {{'limit': 30}}, not {short_repr(guess)}")
     for name in guess:
@@ -121,57 +125,64 @@ class _OutOfTrialsError(Exception):
 
 
 class _Search:
-    """One search, with the `chances` of the places tried, a row for each, and the `best`."""
+    """One search, with the `chances` of the candidates tried, a row for each, and the `best`."""
 
     def __init__(
-        self, family: Family, axes: dict[str, _Axis], max_trials: float, report: Progress
+        self, family: Family, axes: dict[str, _Axis], max_trials: int, report: Progress
     ) -> None:
         self.family, self.names, self.axes = family, list(axes), list(axes.values())
-        self.chances: dict[Place, float] = {}
+        self.chances: dict[Candidate, float] = {}
         self.rows: list[Point] = []
-        self.best: Place = ()
+        self.best: Candidate = ()  # It is empty until the first trial.
         self._report, self._max_trials = report, max_trials
         # For the progress bar: a parameter takes about four trials, and three for each halving.
         halvings = sum(math.log2(1 + axis.last / axis.grain) for axis in self.axes)
         self._expected = min(4 * len(axes) + 3 * halvings, max_trials)
 
-    def point(self, place: Place) -> Point:
-        return dict(zip(self.names, map(_Axis.value, self.axes, place), strict=True))
+    def point(self, candidate: Candidate) -> Point:
+        parameters = zip(self.names, self.axes, candidate, strict=True)
+        return {name: axis.value(tick) for name, axis, tick in parameters}
 
-    def attempt(self, places: Iterable[Place]) -> bool:
-        """Play the places that are new, and say whether one of them is the best so far."""
-        wanted, before = [p for p in dict.fromkeys(places) if p not in self.chances], self.best
-        new = wanted[: int(min(len(wanted), self._max_trials - len(self.rows)))]
-        points = [self.point(place) for place in new]
-        for place, point, matches in zip(new, points, self.family.matches(points), strict=True):
-            overall = sum(match.overall for match in matches) / len(matches)
-            self.rows.append(point | {"overall": overall, "exact": all(m.exact for m in matches)})
-            # If no game finished, the chance is NaN, and -1 ranks it below every real one.
-            self.chances[place] = overall if math.isfinite(overall) else -1.0
-            if not self.best or self.chances[place] > self.chances[self.best] + _TIE:
-                self.best = place
-            self._report(min(len(self.rows) / self._expected, 0.95))  # The estimate may be low.
-        if new != wanted:
+    def try_out(self, candidates: Iterable[Candidate]) -> bool:
+        """Play the candidates that are new, and return whether one of them is the best so far."""
+        best_before = self.best
+        new = [each for each in dict.fromkeys(candidates) if each not in self.chances]
+        allowed = new[: self._max_trials - len(self.rows)]
+        results = self.family.matches([self.point(candidate) for candidate in allowed])
+        for candidate, matches in zip(allowed, results, strict=True):
+            self._record(candidate, matches)
+        if allowed != new:
             raise _OutOfTrialsError
-        return self.best != before
+        return self.best != best_before
 
-    def moved(self, number: int, ticks: int) -> Place:
-        """The best place so far, with one parameter moved by so many ticks."""
+    def _record(self, candidate: Candidate, matches: list[Match]) -> None:
+        overall = sum(match.overall for match in matches) / len(matches)
+        is_exact = all(match.exact for match in matches)
+        self.rows.append(self.point(candidate) | {"overall": overall, "exact": is_exact})
+        # If no game finished, the chance is NaN, and -1 ranks it below every real one.
+        self.chances[candidate] = overall if math.isfinite(overall) else -1.0
+        if not self.best or self.chances[candidate] > self.chances[self.best] + _TIE:
+            self.best = candidate
+        self._report(min(len(self.rows) / self._expected, 0.95))  # The estimate may be low.
+
+    def moved(self, number: int, ticks: int) -> Candidate:
+        """Return the best candidate with one parameter moved by some ticks, within its bounds."""
         tick = min(max(self.best[number] + ticks, 0), self.axes[number].last)
         return (*self.best[:number], tick, *self.best[number + 1 :])
 
-    def scattered(self, rng: np.random.Generator) -> list[Place]:
-        """The places to begin at if there is no guess: the middle, and a few random ones."""
-        grains, lasts = np.array([(axis.grain, axis.last) for axis in self.axes]).T
-        drawn = rng.integers(lasts // grains + 1, size=(2 + len(grains), len(grains))) * grains
+    def scattered(self, rng: np.random.Generator) -> list[Candidate]:
+        """Return the first candidates if there is no guess: the middle, and some at random."""
+        grains = np.array([axis.grain for axis in self.axes])
+        choices = [axis.last // axis.grain + 1 for axis in self.axes]
+        drawn = rng.integers(choices, size=(len(self.axes) + 2, len(self.axes))) * grains
         return [tuple(axis.middle for axis in self.axes), *map(tuple, drawn.tolist())]
 
-    def run(self, starts: list[Place]) -> None:
+    def run(self, starts: list[Candidate]) -> None:
         """Search in whole scoring steps, and then in single points wherever those matter."""
-        self.attempt(starts)
+        self.try_out(starts)
         # The first stride is a quarter of each parameter's range.
         self.descend([max(axis.last // axis.grain // 4, 1) for axis in self.axes])
-        finer = [number for number in range(len(self.axes)) if self.tells_apart(number)]
+        finer = [number for number in range(len(self.axes)) if self.needs_single_points(number)]
         for number in finer:
             self.axes[number].grain = 1
         if finer:
@@ -184,26 +195,22 @@ class _Search:
             before, finest = self.best, max(strides) == 1
             for number, axis in enumerate(self.axes):
                 ticks = strides[number] * axis.grain
-                while self.attempt([self.moved(number, ticks), self.moved(number, -ticks)]):
-                    pass
+                while self.try_out([self.moved(number, ticks), self.moved(number, -ticks)]):
+                    pass  # Each improvement moves `best`, so the next try goes on from there.
                 strides[number] = max(strides[number] // 2, 1)
             if finest and self.best == before:
                 return
 
-    def tells_apart(self, number: int) -> bool:
-        """Whether a value between two scoring steps plays differently from both."""
-        grain = self.axes[number].grain
-        if grain == 1:
+    def needs_single_points(self, number: int) -> bool:
+        """Return whether a parameter's value between two scoring steps plays unlike both."""
+        axis = self.axes[number]
+        if axis.grain == 1:
             return False
-        direction = 1 if self.best[number] < self.axes[number].last else -1
-        places = (
-            self.best,
-            self.moved(number, direction * grain),
-            self.moved(number, direction * (grain // 2)),
-        )
-        self.attempt(places)
-        *ends, between = (self.chances[place] for place in places)
-        return all(abs(between - end) > _TIE for end in ends)
+        direction = 1 if self.best[number] < axis.last else -1
+        ends = self.best, self.moved(number, direction * axis.grain)
+        between = self.moved(number, direction * (axis.grain // 2))
+        self.try_out([*ends, between])
+        return all(abs(self.chances[between] - self.chances[end]) > _TIE for end in ends)
 
 
 def tune(
@@ -238,16 +245,16 @@ def tune(
         if name in bounds:
             raise InvalidInputError(f"{short_repr(name)} has bounds, and is fixed too")
     axes = {name: _Axis(name, ends, settings.rules.step) for name, ends in bounds.items()}
-    start = None if guess is None else _place_of_guess(guess, axes)
-    trial_limit = (
-        math.inf if max_trials is None else whole_number(max_trials, "max_trials", 1, 10**9)
-    )
+    start = None if guess is None else _read_guess(guess, axes)
+    trial_limit = _MAX_TRIALS
+    if max_trials is not None:
+        trial_limit = whole_number(max_trials, "max_trials", 1, _MAX_TRIALS)
     is_list = isinstance(against, Iterable) and not isinstance(against, str)
     opponents: list[Any] = list(against) if is_list else [against]  # type: ignore[arg-type]
     if not opponents:
         raise InvalidInputError("against needs at least one strategy")
-    shared = {"keeps": keeps, "vectorized": vectorized, **(fixed or {})}
-    family = Family(function, shared, opponents, settings, executor)
+    options = {"keeps": keeps, "vectorized": vectorized, **(fixed or {})}
+    family = Family(function, options, opponents, settings, executor)
     with progress("Tuning") as report:
         search = _Search(family, axes, trial_limit, report)
         starts = [start] if start else search.scattered(np.random.default_rng(settings.seed))

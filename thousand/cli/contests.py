@@ -27,7 +27,7 @@ Scores = Annotated[
     Option(help="A's and B's scores at the start: 340 500, or 480,bolts=2 500.", metavar="A B"),
 ]
 
-_MISTAKE_KEYS = ("turn", "roll", "played", "better", "per_game", "cost", "loss", "me", "opponent")
+# The JSON of both `match` and `simulate` has these keys.
 _SHARED_KEYS = ("names", "first", "second", "ci95", "games", "unfinished", "seed")
 
 
@@ -106,15 +106,15 @@ def exploit(
     if games is None:
         examined = analysis.Examination(a, rules, "--games will sample its mistakes")
         reply = examined.best_response()
-        records = examined.mistakes(top).to_dict("records") if top else []
+        mistakes = examined.mistakes(top).to_dict("records") if top else []
         data, text = _fields(reply, "first", "second", "overall"), str(reply)
     else:
         table = analysis.mistakes(a, rules, top=top, games=games, seed=seed)
-        records, seed = table.to_dict("records"), table.attrs["seed"]
+        mistakes, seed = table.to_dict("records"), table.attrs["seed"]
         data = {"exact": False, "games": games, "seed": seed}
         text = f"Sampled from {runner.count_of(games)} with seed {seed}."
-        text += " No mistake came up." if top and not records else ""
-    mistakes = [{key: record[key] for key in _MISTAKE_KEYS} for record in records]
+        if top and not mistakes:
+            text += " No mistake came up."
     rows = [["Turn", "A roll like", "Played", "Better", "Times a game", "Loss"]]
     for row in mistakes:
         moves = (str(row[key]) for key in ("turn", "roll", "played", "better"))

@@ -145,9 +145,9 @@ def thresholds(
         against=against,
     )
     ax, best = style.axes(ax), int(table.overall.argmax())
-    label = (
-        f"against {style.safe_name(name_of(against))}{'' if table.exact.all() else ' (sampled)'}"
-    )
+    label = f"against {style.safe_name(name_of(against))}"
+    if not table.exact.all():
+        label += " (sampled)"
     ax.plot(table.n, table.overall, "o-", markersize=3.5, color=style.next_colour(ax), label=label)
     best_points, best_chance = table.n[best], table.overall[best]
     text = f"{best_chance:.1%} at {best_points}"

@@ -1,4 +1,7 @@
-"""Figures of played games: their lengths, the course of one game, and a player's progress."""
+"""Figures of played games: their lengths, the course of one game, and a player's progress.
+
+A move's *error* is the chance to win that it gave up. Sizes and margins were set by eye.
+"""
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -40,13 +43,13 @@ def lengths(
     half of the games.
     """
     rules, a, b = as_rules(rules), strategy(a), strategy(b)
-    by_turn, sampled = winning_turns(a, b, rules, games, seed)
-    round_of_turn = (np.arange(len(by_turn)) + 1) // 2
+    by_turn, sampled_games = winning_turns(a, b, rules, games, seed)
+    round_of_turn = (np.arange(len(by_turn)) + 1) // 2  # Turns 1 and 2 make round 1.
     shares = np.bincount(round_of_turn, weights=by_turn)
     notes = []
     if shares.any():
         notes.append(f"mean {shares @ np.arange(len(shares)) / shares.sum():.1f}")
-    notes.append(f"sampled from {sampled:,}" if sampled else "exact")
+    notes.append(f"sampled from {sampled_games:,}" if sampled_games else "exact")
     if (no_winner := 1 - shares.sum()) > _ROUNDING_ERROR:
         notes.append(f"{no_winner:.2%} with no winner")
     name = " v ".join(style.safe_name(name_of(player)) for player in (a, b))
@@ -96,15 +99,13 @@ def game(played: Review | Record | Game | FilePath, *, ax: Axes | None = None) -
         heights = np.array([found.start, *(step.chance for step in found.steps)])
         ax.plot(heights, color=style.BLUE, linewidth=1.3)
         marks = [
-            {"marker": marker, "color": colour, "label": f"a mistake by {name}"}
-            for marker, colour, name in zip(
-                "v^", (style.VERMILION, style.GREEN), names, strict=True
-            )
+            {"marker": "v", "color": style.VERMILION, "label": f"a mistake by {names[0]}"},
+            {"marker": "^", "color": style.GREEN, "label": f"a mistake by {names[1]}"},
         ]
         ax.set(title=f"{names[0]} against {names[1]}", ylabel=f"The chance of {names[0]}")
     else:
         chances = _estimated_chances(found)
-        heights = chances[np.arange(len(chances)), movers]
+        heights = chances[np.arange(len(chances)), movers]  # A mark lies on its mover's line.
         for name, line, colour in zip(names, chances.T, style.LINES, strict=False):
             ax.plot(line, color=colour, linewidth=1.3, label=style.legend_label(name))
         marks = [{"marker": "v", "color": colour} for colour in style.LINES[: len(names)]]

@@ -1,6 +1,7 @@
 """Heat maps over both scores: the chance to win, where a strategy banks, and how two differ.
 
 A strategy's *limit* is the fewest points of a turn that it banks, at given scores and dice left.
+The sizes of figures are in inches, and were set by eye.
 """
 
 import math
@@ -88,9 +89,8 @@ def difference(
     dice_counts = _dice_counts(rules, dice_left)
     gaps = (_limits(a, rules) - _limits(b, rules))[dice_counts]
     sizes = abs(gaps[np.isfinite(gaps)])
-    most = max(
-        np.percentile(sizes, _SCALE_PERCENTILE, method="higher") if sizes.size else 0, rules.step
-    )
+    usual = np.percentile(sizes, _SCALE_PERCENTILE, method="higher") if sizes.size else 0
+    most = max(usual, rules.step)
     title = f"Where {style.safe_name(name_of(a))} banks later than {style.safe_name(name_of(b))}"
     return _draw_panels(
         ax, rules, dice_counts, gaps, title, "PuOr_r", Normalize(-most, most), "Points later"
@@ -99,20 +99,21 @@ def difference(
 
 def _note(rules: Rules) -> str:
     """Return the note under a map's title, which names the rules and what the map leaves out."""
-    counters = any(len(values) > 1 for values in counter_ranges(rules).values())
-    return style.caption(rules) + ("; shown with no bolts, tries or falls" if counters else "")
+    has_counters = any(len(values) > 1 for values in counter_ranges(rules).values())
+    return style.caption(rules) + ("; shown with no bolts, tries or falls" if has_counters else "")
 
 
 def _dice_counts(rules: Rules, dice_left: int | None) -> list[int]:
     """Return the numbers of dice left to draw: the one given, or all that a bank can leave."""
-    if dice_left is None:
-        return [n for n in range(1, rules.dice + 1) if compile_rules(rules).may_bank_with(n)] or [1]
-    return [whole_number(dice_left, "dice left", 1, rules.dice)]
+    if dice_left is not None:
+        return [whole_number(dice_left, "dice left", 1, rules.dice)]
+    counts = [n for n in range(1, rules.dice + 1) if compile_rules(rules).may_bank_with(n)]
+    return counts or [1]  # If only a win can be banked, one grey panel shows that.
 
 
 def _limits(player: Bot, rules: Rules) -> Floats:
     """Return the player's limits in points, indexed by dice left, own score and opponent's."""
-    standings = np.array(compile_rules(rules).bare_numbers)
+    standings = np.array(compile_rules(rules).bare_numbers)  # These have no counters set.
     return least_banks(exact_table(player, rules).policy, standings) * rules.step
 
 
@@ -147,7 +148,7 @@ def _draw_panels(
         panels = [subfigure.add_subplot(rows, columns, n + 1) for n in range(len(dice_counts))]
         for panel, heading in zip(panels, headings, strict=True):
             panel.set_title(heading, fontsize="medium")
-        ax.set_axis_off()
+        ax.set_axis_off()  # The axes are still returned, but only the panels show.
         ax.set_in_layout(False)
     for panel, cells in zip(panels, maps, strict=True):
         image = _draw_map(panel, rules, cells, colours, scale)

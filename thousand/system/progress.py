@@ -1,4 +1,8 @@
-"""A progress bar for work that turns out to be long. It shows only where a person is watching."""
+"""A progress bar for work that turns out to be long. It shows only where a person is watching.
+
+Work reports its progress with `progress`, and explains a delay with `notice`. A screen that draws
+its own bar takes both over with `reporting_to`.
+"""
 
 import contextlib
 import importlib.util
@@ -14,12 +18,13 @@ from thousand.language.message import Message
 from thousand.system.text import for_stderr
 
 DELAY = 1.5  # A bar is drawn after this many seconds. Infinity turns off bars and notices.
+_LEAST_PROGRESS = 1e-9  # A smaller share of the work says nothing about its pace.
 
 # Work often nests: a tournament solves, and then tabulates. Only one bar is drawn at a time.
 _drawing = threading.Lock()
-_said: set[str] = set()
+_said: set[str] = set()  # These notices have been printed already.
 
-Listener = Callable[[str, float, str], None]  # the label, the share done, and the time left
+Listener = Callable[[str, float, str], None]  # It takes the label, share done and time left.
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 
@@ -37,14 +42,15 @@ def on_terminal() -> bool:
     return sys.stderr is not None and sys.stderr.isatty()
 
 
-def _watched() -> bool:
+def _is_watched() -> bool:
     in_notebook = "ipykernel" in sys.modules and importlib.util.find_spec("ipywidgets") is not None
     return in_notebook or on_terminal()
 
 
 def notice(message: str) -> None:
     """Print a line on standard error, such as why the work will take long, but only once."""
-    if message not in _said and math.isfinite(DELAY) and _watched() and not _listener.get():
+    is_wanted = math.isfinite(DELAY) and _is_watched() and not _listener.get()
+    if is_wanted and message not in _said:
         _said.add(message)
         print(for_stderr(message), file=sys.stderr, flush=True)
 
@@ -53,47 +59,46 @@ def notice(message: str) -> None:
 def progress(label: str) -> Iterator[Callable[[float], None]]:
     """Yield a function that takes the share of the work that is done."""
     clock, listener = _Clock(), _listener.get()
-    due = time.monotonic() + DELAY
+    draw_from = time.monotonic() + DELAY
     bar: Any = None
     with contextlib.ExitStack() as stack:
 
         def report(done: float) -> None:
             nonlocal bar
-            now = time.monotonic()
-            clock.note(now, done)
+            time_left = clock.time_left(done)
             if listener:
-                listener(label, done, clock.left(now, done))
-            elif bar is None and now > due and _may_draw() and _drawing.acquire(blocking=False):
+                listener(label, done, time_left)
+                return
+            is_due = bar is None and time.monotonic() > draw_from and _may_draw()
+            if is_due and _drawing.acquire(blocking=False):
                 stack.callback(_drawing.release)
                 bar = stack.enter_context(_new_bar())
                 bar.add_task(for_stderr(label), total=1.0, completed=done, left="")
             if bar is not None:
-                bar.update(bar.task_ids[0], completed=done, left=for_stderr(clock.left(now, done)))
+                bar.update(bar.task_ids[0], completed=done, left=for_stderr(time_left))
 
         yield report
 
 
 def _may_draw() -> bool:
-    return threading.current_thread() is threading.main_thread() and _watched()
+    return threading.current_thread() is threading.main_thread() and _is_watched()
 
 
 class _Clock:
     """Estimates the time left from the pace since the first report, which leaves out compiling."""
 
     def __init__(self) -> None:
-        self.first: tuple[float, float] | None = None
+        self._start_time, self._start_share = 0.0, math.inf
 
-    def note(self, now: float, done: float) -> None:
-        # The clock restarts until the work has moved on, so that waiting is not counted as pace.
-        if self.first is None or done <= self.first[1]:
-            self.first = now, done
-
-    def left(self, now: float, done: float) -> str:
+    def time_left(self, done: float) -> str:
         """Return the text for the time left, which is empty until some progress has been seen."""
-        first_time, first_done = self.first or (now, done)
-        if not done > first_done + 1e-9:
+        now = time.monotonic()
+        # The clock restarts until the work has moved on, so that waiting is not counted as pace.
+        if done <= self._start_share + _LEAST_PROGRESS:
+            self._start_time, self._start_share = now, done
             return ""
-        seconds = math.ceil((now - first_time) * max(1 - done, 0) / (done - first_done))
+        pace = (now - self._start_time) / (done - self._start_share)
+        seconds = math.ceil(pace * max(1 - done, 0))
         minutes, seconds = divmod(seconds, 60)
         hours, minutes = divmod(minutes, 60)
         clock = f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"

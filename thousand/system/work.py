@@ -11,7 +11,7 @@ import itertools
 import pickle
 import secrets
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
@@ -71,11 +71,6 @@ def run_each(
         finally:
             abandoned.set()
             pool.shutdown(wait=False, cancel_futures=True)
-
-
-def results(tasks: Iterable[Task[Result]], executor: None, workers: int) -> Iterator[Result]:
-    """Yield the tasks' results in order."""
-    return run_each(lambda task: task(), list(tasks), executor, workers)
 
 
 def _run_pickled(task: bytes) -> Any:
