@@ -30,7 +30,7 @@ def advise(
 ) -> Report:
     """Say what to do with a roll, or whether to stop."""
     from thousand.core.positions import Position, checked, read_dice_left
-    from thousand.core.scoring import read_dice, score, write_dice
+    from thousand.core.scoring import read_dice, score
     from thousand.solving.solution import keep_on_disk, solve
     from thousand.text import advice as text
     from thousand.text.words import Words
@@ -46,47 +46,32 @@ def advise(
     estimated = text.is_estimate(position)
     solution = solve(rules)
     keep_on_disk(solution)
-    notes = say.obstacles(rules, position)
-    if not turn and dice_to_roll < rules.dice:
-        notes.append(say("advice.few", dice=rules.dice))
 
+    # `banks` are the turn's totals that could be banked now.
     data: dict[str, Any]
     if roll:
         advice = solution.advise(me, position.others, turn, roll=roll)
-        heading = say("advice.roll", turn=turn, roll=write_dice(roll))
         lost_turn_text = say("advice.overshoot" if score(roll, rules) else "advice.bust")
         table = text.advice_table(say, turn, advice, estimated) if advice else lost_turn_text
-        banks = sorted({turn + move.points for move in advice if move.bank}, reverse=True)
+        banks = {turn + move.points for move in advice if move.bank}
         keys = ("keep", "points", "bank", "win", "loss")
         data = {"moves": [{key: getattr(move, key) for key in keys} for move in advice]}
     else:
         answer = solution.stop_or_roll(me, position.others, turn, dice_left=dice_to_roll)
-        heading = say("advice.in_hand", turn=turn, left=dice_to_roll)
         table = text.stop_or_roll_table(say, answer, estimated)
-        banks = [] if answer.bank is None else [turn]
+        banks = set() if answer.bank is None else {turn}
         data = {"bank": answer.bank, "roll": answer.roll, "risk": answer.risk}
-    for points in banks:
-        if effects := say.bank_effects(rules, position, points):
-            notes.append(say("advice.bank_does", turn=points, effects=effects))
-    scores_text = text.scores_sentence(say, rules, position)
-    fits_one_line = len(f"{scores_text} {heading}") <= text.PAGE_WIDTH
-    lines = [
-        textwrap.fill(text.rules_sentence(say, rules), text.PAGE_WIDTH),
-        f"{scores_text} {heading}" if fits_one_line else f"{scores_text}\n{heading}",
-        *(f"{note}." for note in notes),
-        "",
-        table,
-    ]
     data["estimated"] = estimated
+    paragraphs = [text.situation(say, rules, position, banks), table]
     if why and data.get("moves") == []:  # The roll loses the turn, as `table` says.
         data["why"] = table
     elif why:
         reason = text.reason_in_words(say, solution, position)
         data["why"] = say.sentences([reason])
-        lines += ["", textwrap.fill(say("why", reasons=reason), text.PAGE_WIDTH)]
+        paragraphs.append(textwrap.fill(say("why", reasons=reason), text.PAGE_WIDTH))
     if note := flags.saved_rules_note(rules, say.lang):
-        lines += ["", textwrap.fill(note, text.PAGE_WIDTH)]
-    return Report(data, "\n".join(lines))
+        paragraphs.append(textwrap.fill(note, text.PAGE_WIDTH))
+    return Report(data, "\n\n".join(paragraphs))
 
 
 def practice(

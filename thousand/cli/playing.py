@@ -1,20 +1,14 @@
 """The commands `thousand play`, `review` and `stats`."""
 
-import dataclasses
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from thousand.cli.options import Lang, Report, RuleFlags, Seed
 from thousand.errors import InvalidInputError, short_repr
 from thousand.language.message import Message
-from thousand.system.text import numbered, read_name
-
-if TYPE_CHECKING:
-    from thousand.core.records import Record
-
 
 _TUTOR_PERCENT = 1.0  # By default the tutor warns of a move that loses more than this.
 
@@ -76,68 +70,41 @@ def play(
     # `--scores` can take only two values, so any more arrive as the argument `more_scores`.
     if more_scores and not scores:
         raise InvalidInputError(Message("play.stray_word", word=short_repr(more_scores[0])))
-    say, bots, names = Words(lang), list(map(read_bot, bot or [])), name or []
-    start_scores = [*(scores or ()), *(more_scores or ())]
-    seat_count = seats
-    if seats is None and len(start_scores) == 2:  # Two scores override the saved number of seats.
-        seat_count = max(2, len(names), len(bots))
-    chosen_bots = bots if bots or real_dice else None  # None keeps the saved ones.
-    settings = launch.settings_with(chosen_bots, names, first, seat_count, two_players)
-    path = launch.save_path(save, resume)
-
-    def fits(record: Record) -> bool:
-        """Return whether a saved game agrees with every flag except `--bot`."""
-        players = record.players
-        return (
-            flags.allow(record.rules)
-            and (record.real_dice or not real_dice)
-            and seats in (None, len(players))
-            and (not start_scores or _begins_at(record, start_scores))
-            and not (two_players and any(player.bot for player in players))
-            and _has_names(record, names)
-        )
-
-    def fits_with_bots(record: Record) -> bool:
-        return fits(record) and bots in ([], [p.bot for p in record.players if p.bot])
-
-    session = None
+    bots, start_scores = list(map(read_bot, bot or [])), [*(scores or ()), *(more_scores or ())]
+    request = launch.Request(
+        bots=bots or None,
+        names=name or [],
+        first=first,
+        seats=seats,
+        people_only=two_players,
+        real_dice=real_dice,
+        scores=start_scores,
+    )
+    settings, path, session = request.settings(), launch.save_path(save, resume), None
     if resume:
-        if not fits(flags.load(Record, resume)):
+        if not request.fits(flags.load(Record, resume)):
             raise InvalidInputError(Message("play.other_flags", path=resume))
         session = launch.resumed(resume, path, bots, settings)
+    elif start_scores and len(start_scores) != settings.seats:
+        count = len(start_scores)
+        raise InvalidInputError(Message("play.scores", count=count, seats=settings.seats))
     else:
-        if start_scores and len(start_scores) != settings.seats:
-            raise InvalidInputError(
-                Message("play.scores", count=len(start_scores), seats=settings.seats)
-            )
         settings.play_by(flags.over(settings.rules))
-        settings.real_dice, settings.scores = real_dice, start_scores
+
+    def matches_flags(record: Record) -> bool:
+        has_bots = not bots or bots == [player.bot for player in record.players if player.bot]
+        return has_bots and flags.allow(record.rules) and request.fits(record)
+
     help_flags = HelpFlags() if advice is None else HelpFlags(advice=advice)
     if tutor is False:
         help_flags["tutor"] = None
     elif tutor or tutor_limit is not None:
         help_flags["tutor"] = (_TUTOR_PERCENT if tutor_limit is None else tutor_limit) / 100
-    terminal = Terminal(Screen(say, pause), settings, seed_or_new(seed), path, help_flags)
+    screen = Screen(Words(lang), pause)
+    terminal = Terminal(screen, settings, seed_or_new(seed), path, help_flags)
     # A seed or scores ask for one particular game, so no saved game is offered for resuming.
     offers_saved_game = seed is None and not start_scores
-    terminal.run(session, bots, fits_with_bots if offers_saved_game else None)
-
-
-def _begins_at(record: "Record", scores: list[str]) -> bool:
-    """Return whether a saved game began at these scores, which are given as text."""
-    if len(scores) != len(record.players):
-        return False
-    # Building a record parses the scores into the form in which they can be compared.
-    return record.scores == dataclasses.replace(record, scores=scores).scores
-
-
-def _has_names(record: "Record", names: list[str]) -> bool:
-    """Return whether these are the names of the first seats, as a new game would number them."""
-    from thousand.core.records import MAX_PLAYER_NAME
-
-    given = [read_name(name) for name in names]
-    seated = [player.name for player in record.players[: len(names)]]
-    return seated in (given, numbered(given, MAX_PLAYER_NAME))
+    terminal.run(session, bots, matches_flags if offers_saved_game else None)
 
 
 def review(
@@ -189,7 +156,7 @@ def stats(
     found = totals(weighed(games) if errors else games, skipped)
     if out:
         text.write_spreadsheet(found, out)
-    lists = ("against", "against_people", "mistakes")
+    lists = ("against", "against_people", "mistakes")  # Each of these holds named tuples.
     players = [
         {key: getattr(player, key) for key in text.PLAYER_COLUMNS}
         | {key: [item._asdict() for item in getattr(player, key)] for key in lists}
@@ -197,8 +164,8 @@ def stats(
     ]
     history = [row_of(part) for game in found.history for part in game]
     data = {"games": found.games, "players": players, "history": history}
-    error_tables = text.Tables(say, found).errors()
     data |= _pick(found, "skipped estimated")
+    error_tables = text.Tables(say, found).errors()
     return Report(data, f"\n{error_tables}" if error_tables else "")
 
 

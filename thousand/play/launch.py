@@ -1,10 +1,10 @@
 """Turning a caller's options into settings and a first game, for the terminal and the board."""
 
+import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 
-from thousand.core.positions import read_seats
-from thousand.core.records import Record
+from thousand.core.records import MAX_PLAYER_NAME, Record
 from thousand.errors import InvalidInputError, warn
 from thousand.language.message import Message, message_of
 from thousand.play.saves import is_free
@@ -12,6 +12,69 @@ from thousand.play.session import Session
 from thousand.play.settings import DEFAULT_BOT, Settings, safe_bot
 from thousand.roster.loading import StrategyLike
 from thousand.storage.files import FilePath, check_writable
+from thousand.system.text import numbered, read_name
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Request:
+    """What the flags of `thousand play`, or the arguments of `board`, ask of the players and dice.
+
+    The `names` fill the seats from the first, and the `bots` take the last ones. Whatever is None
+    is left to the stored settings. `scores` has a starting score for each seat, or is empty.
+    """
+
+    bots: Sequence[StrategyLike] | None
+    names: Sequence[str]
+    first: str | None
+    seats: int | None
+    people_only: bool
+    real_dice: bool = False
+    scores: Sequence[str] = ()
+
+    def settings(self) -> Settings:
+        """Return the stored settings, overridden by this request."""
+        if self.people_only and self.bots:
+            raise InvalidInputError(Message("play.no_seat"))
+        settings = _stored_settings()
+        self._fill_seats(settings)
+        for seat, name in enumerate(self.names):
+            settings.rename(seat, name)
+            if settings.bots[seat] is not None:  # The name is the bot's, and is not to be stored.
+                settings.bot_names[seat], settings.names[seat] = settings.names[seat], ""
+        if self.first is not None:
+            settings.begin_with(settings.read_first(str(self.first)))
+        settings.real_dice, settings.scores = self.real_dice, self.scores
+        return settings
+
+    def _fill_seats(self, settings: Settings) -> None:
+        """Set the number of seats, and which of them bots take."""
+        bots, stored_seats = list(self.bots or ()), settings.seats
+        needed = max(len(self.names), len(bots))
+        if self.seats is not None:
+            settings.set_seats(self.seats)
+        elif needed or self.people_only or len(self.scores) == 2:
+            settings.set_seats(max(needed, 2))
+        seats = settings.seats
+        if needed > seats:
+            raise InvalidInputError(Message("play.few_seats", seats=seats, needed=needed))
+        if self.bots is not None or self.people_only or self.real_dice:
+            settings.bots = [None] * (seats - len(bots)) + bots
+            return
+        if seats != stored_seats:
+            settings.bots = [None] + [DEFAULT_BOT] * (seats - 1)
+        if seats > 2:  # With two seats, the second name may be the bot's.
+            settings.bots[: len(self.names)] = [None] * len(self.names)
+
+    def fits(self, record: Record) -> bool:
+        """Return whether a saved game agrees with this request, apart from `bots` and `first`."""
+        players = record.players
+        return (
+            (record.real_dice or not self.real_dice)
+            and self.seats in (None, len(players))
+            and not (self.people_only and any(player.bot for player in players))
+            and (not self.scores or _begins_at(record, self.scores))
+            and _has_names(record, self.names)
+        )
 
 
 def _stored_settings() -> Settings:
@@ -23,43 +86,19 @@ def _stored_settings() -> Settings:
         return Settings()
 
 
-def settings_with(
-    bots: Sequence[StrategyLike] | None,
-    names: Sequence[str],
-    first: str | None,
-    seats: int | None,
-    people_only: bool,
-) -> Settings:
-    """Return the stored settings, overridden by these choices.
+def _begins_at(record: Record, scores: Sequence[str]) -> bool:
+    """Return whether a saved game began at these scores, which are given as text."""
+    if len(scores) != len(record.players):
+        return False
+    # Building a record parses the scores into the form in which they can be compared.
+    return record.scores == dataclasses.replace(record, scores=scores).scores
 
-    The `names` fill the seats from the first, and the `bots` take the last ones. If `bots` is None,
-    the stored bots stay, unless `people_only` is set.
-    """
-    if people_only and bots:
-        raise InvalidInputError(Message("play.no_seat"))
-    bots = [] if people_only else bots
-    settings = _stored_settings()
-    needed = max(len(names), len(bots or ()))
-    if seats is None:
-        seats = max(needed, 2) if needed or people_only else settings.seats
-    seats = read_seats(seats)
-    is_new_size = seats != settings.seats
-    settings.set_seats(seats)
-    if needed > seats:
-        raise InvalidInputError(Message("play.few_seats", seats=seats, needed=needed))
-    if bots is not None:
-        settings.bots = [None] * (seats - len(bots)) + list(bots)
-    elif is_new_size:
-        settings.bots = [None] + [DEFAULT_BOT] * (seats - 1)
-    if bots is None and seats > 2:  # With more than two seats, a named seat is a person's.
-        settings.bots[: len(names)] = [None] * len(names)
-    for seat, name in enumerate(names):
-        settings.rename(seat, name)
-        if settings.bots[seat] is not None:  # The name is the bot's, and is not to be stored.
-            settings.bot_names[seat], settings.names[seat] = settings.names[seat], ""
-    if first is not None:
-        settings.begin_with(settings.read_first(str(first)))
-    return settings
+
+def _has_names(record: Record, names: Sequence[str]) -> bool:
+    """Return whether these are the names of the first seats, as a new game would number them."""
+    given = [read_name(name) for name in names]
+    seated = [player.name for player in record.players[: len(names)]]
+    return seated in (given, numbered(given, MAX_PLAYER_NAME))
 
 
 def save_path(save: FilePath | None, resume: FilePath | None) -> Path | None:

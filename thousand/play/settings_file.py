@@ -46,7 +46,7 @@ def read() -> Stored | None:
         data = files.read_json(path(), files.MEGABYTE, FORMAT, FORMAT_VERSION)
         if data["version"] == 1:
             files.check_keys(data, (*_COMMON_KEYS, "start", "trap"))
-            rules = _version_1_rules(*(switch(data[key], key) for key in ("start", "trap")))
+            rules = _version_1_rules(switch(data["start"], "start"), switch(data["trap"], "trap"))
         else:
             files.check_keys(data, (*_COMMON_KEYS, "rules"), ["rules_file"])
             with files.error_context("rules"):

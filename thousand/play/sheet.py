@@ -101,12 +101,12 @@ def write_sheet(say: Words, game: Game, names: Sequence[str]) -> Sheet:
         heading, *lines = columns(rows, ">" + "<" * len(names), gap).splitlines()
         if all(cell_len(line) < WIDTH for line in (heading, *lines)):
             break
-    used = {kind for seat_cells in cells_by_seat for cell in seat_cells for kind in cell.marks}
-    notes = [f"{mark} {say(f'sheet.{kind}')}" for kind, mark in _MARKS.items() if kind in used]
+    used = {kind for cells in rounds.values() for cell in cells for kind in cell.marks}
+    legend = [f"{mark} {say(f'sheet.{kind}')}" for kind, mark in _MARKS.items() if kind in used]
     # A heading such as Alex~2, which is not just the start of the name, needs explaining.
     pairs = zip(headings, names, strict=True)
     full_names = [f"{short}: {name}" for short, name in pairs if not name.startswith(short)]
-    return Sheet(heading, [*lines, *grid(notes).splitlines(), *grid(full_names).splitlines()])
+    return Sheet(heading, [*lines, *grid(legend).splitlines(), *grid(full_names).splitlines()])
 
 
 def _write_column(cells: Sequence[Cell], with_turns: bool) -> list[str]:

@@ -4,12 +4,14 @@
 """
 
 import dataclasses
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from thousand.core.moves import Move
 from thousand.core.positions import Position
 from thousand.core.rules import Rules
+from thousand.core.scoring import write_dice
 from thousand.solving.coach import advice_at
 from thousand.solving.reasons import reason_for
 from thousand.solving.solution import Advice, Solution, StopOrRoll
@@ -42,6 +44,27 @@ def scores_sentence(say: Words, rules: Rules, position: Position) -> str:
         me=say.standing(rules, position.standings[position.to_move]),
         opponent=", ".join(say.standing(rules, other) for other in position.others),
     )
+
+
+def situation(say: Words, rules: Rules, position: Position, banks: Iterable[int]) -> str:
+    """Return the lines that stand above a table of advice.
+
+    They give the rules, the scores, the dice, and what each of the possible `banks` would do.
+    """
+    scores = scores_sentence(say, rules, position)
+    if position.roll:
+        dice = say("advice.roll", turn=position.turn, roll=write_dice(position.roll))
+    else:
+        dice = say("advice.in_hand", turn=position.turn, left=position.dice_left)
+    notes = say.obstacles(rules, position)
+    if not position.turn and position.dice_left < rules.dice:
+        notes.append(say("advice.few", dice=rules.dice))
+    for points in sorted(banks, reverse=True):
+        if consequences := say.bank_effects(rules, position, points):
+            notes.append(say("advice.bank_does", turn=points, effects=consequences))
+    gap = " " if len(f"{scores} {dice}") <= PAGE_WIDTH else "\n"
+    lines = [textwrap.fill(rules_sentence(say, rules), PAGE_WIDTH), scores + gap + dice]
+    return "\n".join([*lines, *(f"{note}." for note in notes)])
 
 
 def advice_rows(

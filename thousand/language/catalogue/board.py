@@ -1,4 +1,4 @@
-"""The words of the notebook's board."""
+"""The texts of the board in a notebook."""
 
 TEXTS = {
     "button.roll": ("Roll", "Бросить"),

@@ -1,4 +1,4 @@
-"""Errors in input, files and the machine."""
+"""The texts of errors in input, in files and in the machine."""
 
 TEXTS = {
     "error.line": ("Error: {error}", "Ошибка: {error}"),

@@ -1,4 +1,4 @@
-"""Why a move or a position is refused."""
+"""The texts that say why a move or a position is refused."""
 
 TEXTS = {
     "refused.over": ("The game is over", "Игра окончена"),

@@ -1,4 +1,4 @@
-"""Practice on one's own mistakes."""
+"""The texts of `thousand practice`."""
 
 TEXTS = {
     "practice.own": (

@@ -1,4 +1,4 @@
-"""The settings of both screens, and the terminal's prompts, help and score sheet."""
+"""The texts of the settings, and of the terminal's prompts, help and score sheet."""
 
 TEXTS = {
     "settings": ("Settings", "Настройки"),

@@ -1,6 +1,7 @@
-"""Each switch of the rules: its label, a line about it, and its `short` form for a summary.
+"""The three texts of each switch: its label, a line about it, and its form in a summary.
 
-The `pits` are the traps under the folk rules, and the `straights` are a part of the scoring.
+Their keys are `switch.NAME`, `switch.NAME.about` and `switch.NAME.short`. The `pits` are the traps
+under the folk rules, and the `straights` are a part of the scoring.
 """
 
 _SWITCHES = {

@@ -1,4 +1,4 @@
-"""Work that must not hold up the board: solving, a bot's thinking, and reading saved games.
+"""Threads for work that must not hold up the board: solves, bots' thinking and reading files.
 
 These threads never draw, because Colab drops what a thread sends to a widget. The browser asks
 for a new page for as long as any of them is busy.

@@ -45,12 +45,15 @@ def board(
 
     if not isinstance(pause, int | float) or not 0 <= pause <= _LONGEST_PAUSE:
         raise InvalidInputError(Message("board.bad_pause", most=_LONGEST_PAUSE))
-    two_players = switch(two_players, "two_players")
-    say = Words(lang)
-    names = [names] if isinstance(names, str) else names
-    given: Any = bot if bot is None or isinstance(bot, list | tuple) else [bot]
-    settings = launch.settings_with(given, names, first, seats, two_players)
-    bots = list(given or ())
+    bot_list: Any = bot if bot is None or isinstance(bot, list | tuple) else [bot]
+    request = launch.Request(
+        bots=bot_list,
+        names=[names] if isinstance(names, str) else names,
+        first=first,
+        seats=seats,
+        people_only=switch(two_players, "two_players"),
+    )
+    say, settings, bots = Words(lang), request.settings(), list(bot_list or ())
     path = launch.save_path(save, resume)
     if resume is not None:
         session = launch.resumed(resume, path, bots, settings)

@@ -5,6 +5,7 @@ or `rule_set`, or by a word and a seat, as in `name 0` and `bot 1`.
 """
 
 import contextlib
+import itertools
 import re
 from pathlib import Path
 
@@ -29,9 +30,11 @@ _CELL_WIDTH = (WIDTH - 3) // 2  # The rows stand in two columns.
 def _rows(settings: Settings) -> list[str]:
     """Return the rows in order. Players know the rows' numbers, so new rows must go last."""
     # The first two rules are Start and Trap, which are rows 1 and 2.
-    first = [*RULES[:2], "first", "name 0", "name 1", "bot 0", "bot 1", "rule_set", *RULES[2:]]
-    later = [f"{row} {seat}" for seat in range(2, settings.seats) for row in ("name", "bot")]
-    return [*first, "seats", *later]
+    rows = [*RULES[:2], "first", "name 0", "name 1", "bot 0", "bot 1", "rule_set", *RULES[2:]]
+    rows.append("seats")
+    for seat in range(2, settings.seats):
+        rows += [f"name {seat}", f"bot {seat}"]
+    return rows
 
 
 def ask_who_begins(screen: Screen, settings: Settings) -> None:
@@ -68,13 +71,14 @@ def _show(screen: Screen, settings: Settings, changed_row: str = "") -> None:
     say, rows, rules = screen.say, _rows(settings), settings.rules
     cells = []
     for number, row in enumerate(rows, 1):
-        text = "{:>2}) {}: {}".format(number, *_describe(say, settings, row))
+        row_label, value = _describe(say, settings, row)
+        text = f"{number:>2}) {row_label}: {value}"
         fits = cell_len(text) <= _CELL_WIDTH
         cells.append(text if fits else set_cell_size(text, _CELL_WIDTH - len("...")) + "...")
     half = (len(cells) + 1) // 2
     screen.rule(say("settings"))
-    # The "" fills the right column's last cell if the number of rows is odd.
-    screen.show(columns(list(zip(cells[:half], [*cells[half:], ""], strict=False)), "<<"))
+    pairs = itertools.zip_longest(cells[:half], cells[half:], fillvalue="")
+    screen.show(columns(list(pairs), "<<"))
     if changed_row in RULES:
         screen.show(say.sentences([about(rules, changed_row)]), "dim")
     screen.show(say("settings.how"), "dim")
@@ -118,7 +122,9 @@ def _read_row(settings: Settings, answer: str) -> tuple[str, str]:
     rows = _rows(settings)
     names = {str(number): row for number, row in enumerate(rows, 1)}
     for say in map(Words, LANGUAGES):
-        names |= {_describe(say, settings, row)[0].lower(): row for row in rows}
+        for row in rows:
+            row_label, _ = _describe(say, settings, row)
+            names[row_label.lower()] = row
         names |= {say(key).lower(): "traps" for key in ("switch.traps", "switch.pits")}
     # An answer looks like "3", "barrel 880" or "3) lot". One label may begin with another, so the
     # longest are tried first.
@@ -162,7 +168,7 @@ def _read_change(screen: Screen, settings: Settings, row: str, value: str) -> Ch
 
 
 def _read_rule_change(screen: Screen, settings: Settings, name: str, value: str) -> Change | None:
-    """Do as `_read_change` for a rule. With no `value`, a rule that can be toggled is toggled."""
+    """Return the change to a rule. With no `value`, toggle the rule, or else ask for a value."""
     rules = settings.rules
     house_rules.check_applies(rules, name)
     if name in TOGGLES and not value:
