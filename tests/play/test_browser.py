@@ -120,6 +120,15 @@ def start_jupyter(root, private):
     return subprocess.Popen([sys.executable, "-m", "jupyterlab", *flags], cwd=root, env=env)
 
 
+def stop_jupyter(lab):
+    """Stop the server. It can hang as it shuts down, and is then killed; its kernels follow it."""
+    lab.terminate()
+    try:
+        lab.wait(timeout=20)
+    except subprocess.TimeoutExpired:
+        lab.kill()
+
+
 def wait_for_server(private):
     deadline = time.monotonic() + PATIENCE / 1000
     # Jupyter writes the page that opens it last, after the file that holds its address.
@@ -158,7 +167,7 @@ def notebook(tmp_path_factory):
             notebook.open("board.ipynb")
             yield notebook
         finally:
-            lab.terminate()
+            stop_jupyter(lab)
 
 
 @pytest.fixture(scope="module")
@@ -306,6 +315,6 @@ def test_every_notebook_s_links_are_alive(notebook, expect):
         "path => { jupyterapp.commands.execute('docmanager:open', {path}) }",
         "notebooks/1-start-here.ipynb",
     )
-    # JupyterLab draws a link first, and attaches its command to it a moment later.
-    page.locator(".jp-MarkdownCell a[href*='rules.md'][data-commandlinker-command]").first.click()
+    # JupyterLab handles clicks on a link only once it has pointed the link at /files/.
+    page.locator(".jp-MarkdownCell a[href*='/files/'][href*='rules.md']").first.click()
     expect(page.locator(".lm-TabBar-tabLabel", has_text="rules.md")).to_be_visible()
