@@ -28,7 +28,7 @@ class Switch(NamedTuple):
     type: type  # int, bool, tuple for the traps, or dict for the scoring table
     default: Any
     check: Callable[[Any, str], Any]  # takes a value and the name, and returns the value to store
-    usual: Any  # the value with which most tables turn it on
+    usual: Any  # the value with which it is usually played
     version: int  # the first version of the rules file that has it
     needs: str  # the switch that must be on for this one to matter, or ""
     in_steps: bool  # whether it must be a multiple of the scoring step

@@ -16,8 +16,7 @@ from thousand.envs.encoding import SEED_LIMIT, Observations, encoding_for
 from thousand.envs.learnt import Learnt
 from thousand.errors import InvalidInputError, short_repr, whole_number
 from thousand.roster.loading import StrategyLike, strategy
-from thousand.solving.coach import advice_at
-from thousand.solving.solution import Advice, Solution
+from thousand.solving.solution import Advice, Solution, advice_at
 from thousand.strategies.base import Bot, strategy_rng
 from thousand.strategies.seat import Seat
 from thousand.system import memory

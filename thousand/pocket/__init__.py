@@ -1,1 +1,1 @@
-"""The pocket card: a strategy that a person can carry to a real table."""
+"""The pocket card: a strategy that a person can play from one printed page."""

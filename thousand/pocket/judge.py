@@ -44,7 +44,7 @@ class Judge:
         self._rules, self._compiled = rules, compile_rules(rules)
         self._board, self._has_two_bolts = self._compiled.board, standings_with_two_bolts(rules)
         self._optimal = Solved("optimal", solved.optimal)
-        # The final match needs a table for each player, and the outcomes of the optimal one.
+        # The final match needs both players' tables of moves, and the outcomes of `optimal`.
         one_table, outcomes = table_bytes(self._optimal, rules)
         trial_matches = bundles.memory(len(self._board.score)) if self._board.rising else 0
         memory.require(2 * one_table + outcomes + trial_matches, Message("card.search"))

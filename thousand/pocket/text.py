@@ -181,7 +181,7 @@ class _Page:
             self.add_bullet(self.words("enough"))
 
     def add_limits(self) -> None:
-        """Add the table of limits, and the conditions that raise or lower them."""
+        """Add the limits in columns, and the conditions that raise or lower them."""
         card, rows = self.card, []
         for run in limit_runs(card, self.rules):
             limit, partial = (int(row[run[0]]) for row in (card.limits, card.partial_limits))

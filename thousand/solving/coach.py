@@ -94,11 +94,11 @@ class Review:
         rows = [
             [p.name, str(p.decisions), f"{p.error:.2%}", f"{p.luck:+.2%}"] for p in self.players
         ]
-        table = columns([["Player", "Decisions", "Error", "Luck"], *rows], "<>>>")
+        accounts = columns([["Player", "Decisions", "Error", "Luck"], *rows], "<>>>")
         notes = [Message("review.estimated")] if self.estimated else []
         if self.passed_over:
             notes.append(Message("review.passed_over", count=self.passed_over))
-        return "\n".join([table, *notes])
+        return "\n".join([accounts, *notes])
 
 
 def rows_of(review: Review) -> list[dict[str, object]]:

@@ -106,7 +106,7 @@ class _Comparison:
         self.ordinary_scores = [n for n in scores if n == 0 or n != self.rules.dump_truck]
 
     def cause(self) -> Cause:
-        """Return the first cause that decides. The game's named rules are tested first."""
+        """Return the first cause that passes its test. The folk rules are tested first."""
         tests: list[Callable[[], Cause | None]] = [
             self.truck_cause,
             self.push_cause,
@@ -303,10 +303,10 @@ class _Comparison:
         return "landing.good", self.facts_of_ends(worths, good, int(worse_banks[0]))
 
     def facts_of_ends(self, worths: Floats, steps: int, other_steps: int) -> dict[str, Any]:
-        """Return the facts that compare two ends of this turn.
+        """Return the facts that compare two ends of this turn, given by their steps.
 
-        These are the scores, and the mean turns to finish if they show which end is better, or else
-        the chances to win.
+        The facts are both scores, and the mean turns to finish from each. If those turns do not
+        show which end is better, the chances to win are given instead.
         """
         ends = steps, other_steps
         score, other_score = (self.score_after(end * self.rules.step) for end in ends)

@@ -110,9 +110,9 @@ class Solution:
         Under folk rules it is the slice with no bolts, tries or falls, up to the barrel. The
         truck's score cannot occur, and has a row and a column only to keep the indices regular.
         """
-        table = self._win[np.ix_(self._compiled.bare_numbers, self._compiled.bare_numbers)]
-        table.flags.writeable = False
-        return table
+        chances = self._win[np.ix_(self._compiled.bare_numbers, self._compiled.bare_numbers)]
+        chances.flags.writeable = False
+        return chances
 
     def win_probability(self, me: Score = 0, opponent: Opponents = 0) -> float:
         """Return my chance to win at the start of my turn."""
