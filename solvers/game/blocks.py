@@ -30,7 +30,8 @@ def schedule(board: Scoreboard, *, against_itself: bool = False) -> Schedule:
     layers = [from_top[board.base[from_top] == base] for base in np.unique(board.base)[::-1]]
     deepest = max(map(len, layers))
     ranges = list(slices(deepest, deepest * board.longest))
-    arguments, waits_for, last_call = [], [], dict[tuple[int, int], int]()
+    arguments, waits_for = list[tuple[object, ...]](), []
+    last_call: dict[tuple[int, int], int] = {}  # by block, the place of its last call
     for a, b in itertools.product(range(len(layers)), repeat=2):
         if against_itself and a > b:
             continue

@@ -32,6 +32,7 @@ from solvers.legality import may_bank, may_roll
 from solvers.model import (
     ANY_MOVE,
     NO_MOVE,
+    Bytes,
     Counts,
     Ints,
     Model,
@@ -41,8 +42,7 @@ from solvers.model import (
     silent,
 )
 from solvers.native.jit import helper, kernel
-from solvers.native.masks import BITS, bits_of
-from solvers.native.vectors import LANES, lowest_bit
+from solvers.native.vectors import BITS, LANES, bits_of, lowest_bit, prefetch
 from solvers.policy.table import move_of
 from solvers.scoreboard import after_bank, is_stalemate, limits_at
 from solvers.splitmix import DRAW_BITS, MIXERS, STRIDE, mix
@@ -201,21 +201,32 @@ def _move_at(matchup: Matchup, state: Counts, n: int, roll: u64) -> u64:
 
 
 @helper
+def _fetch(array: Counts | Bytes, place: u32) -> None:
+    """Start to load one entry of an array, which the next loop will read."""
+    prefetch(array, _signed(u64(place)), _signed(u64(place)) + 1)
+
+
+@helper
 def _look_up(matchup: Matchup, words: Words, state: Counts) -> None:
     """Find each move's effect. Reads that miss the cache overlap best in loops of their own."""
     if len(matchup.plan_at):
         for n in range(_BATCH):
             seat, mover, leader = state[_SEAT + n], state[_MOVER + n], state[_LEADER + n]
             state[_PLACE + n] = matchup.mover_at[seat, mover] + matchup.leader_at[seat, leader]
+            _fetch(matchup.plan_at, state[_PLACE + n])
         for n in range(_BATCH):
             state[_PLACE + n] = matchup.plan_at[state[_PLACE + n]] + state[_TURN + n]
+            _fetch(matchup.row_at, state[_PLACE + n])
+        for n in range(_BATCH):
+            state[_PLACE + n] = matchup.row_at[state[_PLACE + n]]
+            _fetch(matchup.moves, u32(state[_PLACE + n] + matchup.class_of[state[_ROLL + n]]))
     else:
         size, longest = u32(len(matchup.board.score)), u32(matchup.board.longest)
         for n in range(_BATCH):
             plan = state[_SEAT + n] * size + state[_MOVER + n]
             state[_PLACE + n] = plan * longest + state[_TURN + n]
-    for n in range(_BATCH):
-        state[_PLACE + n] = matchup.row_at[state[_PLACE + n]]
+        for n in range(_BATCH):
+            state[_PLACE + n] = matchup.row_at[state[_PLACE + n]]
     for n in range(_BATCH):
         roll = u64(matchup.class_of[state[_ROLL + n]])
         words[_EFFECT + n] = matchup.effects[_move_at(matchup, state, n, roll), roll]

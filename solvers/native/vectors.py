@@ -19,9 +19,10 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-from solvers.model import Floats
+from solvers.model import Counts, Floats
 
 LANES = 8
+BITS = 64  # in a word that `bits_of` returns
 _CACHE_LINE = 64  # bytes
 VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 
@@ -181,6 +182,27 @@ def prefetch(typing: Any, array: Any, first: Any, end: Any) -> Any:
             _call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, *options)
 
     return types.void(array, types.intp, types.intp), emit
+
+
+def _bits_in_numpy(masks: Counts, offset: int) -> np.uint64:
+    return np.uint64(sum(1 << n for n in range(BITS) if masks[offset + n]))
+
+
+@operation(_bits_in_numpy)
+def bits_of(typing: Any, masks: Any, offset: Any) -> Any:
+    """Return a word whose bit n is set if `masks[offset + n]` is.
+
+    Each mask is a 32-bit integer of all ones or all zeros, so its sign bit decides.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(32), BITS)
+        first = builder.gep(context.make_array(masks)(context, builder, args[0]).data, [args[1]])
+        loaded = builder.load(builder.bitcast(first, vector.as_pointer()), align=4)
+        are_set = builder.icmp_signed("<", loaded, ir.Constant(vector, None))
+        return builder.bitcast(are_set, ir.IntType(BITS))
+
+    return types.uint64(masks, types.intp), emit
 
 
 @operation(lambda bits: (int(bits) & -int(bits)).bit_length() - 1)
