@@ -14,9 +14,9 @@ from benchmarks.measure import SECONDS, Figure, python
 _TIMED = """
 import time, thousand as th
 folk = th.Rules.load("folk")
-begun = time.perf_counter()
+begun, runs = time.perf_counter(), 1
 {question}
-print(time.perf_counter() - begun)
+print((time.perf_counter() - begun) / runs)
 """
 # These rules are large enough to compile every kernel that the folk rules use.
 _COMPILE = """
@@ -27,6 +27,16 @@ th.simulate("threshold:35", "optimal", rules, games=100_000)
 th.match("threshold:35", "optimal", rules, exact=True)
 """
 _PLAY = 'th.simulate("threshold:35", "optimal", folk, games=100_000, seed=1)'
+# The first call makes the tables that all trials share, so the clock starts again after it.
+_TRIAL = """
+def bolder(me, opponent, turn, *, limit):
+    return turn >= limit + 10 * (opponent > me)
+def tuned(**options):
+    return th.tune(bolder, {"limit": (20, 35)}, folk, fixed={"vectorized": True}, **options)
+tuned(games=100_000)
+begun = time.perf_counter()
+runs = len(tuned().trials)
+"""
 # The order matters, because later questions find the solution and its table in the cache.
 _QUESTIONS = {
     "a solve, with no cache": "th.solve(folk)",
@@ -41,6 +51,7 @@ _QUESTIONS = {
     ),
     '`best_response("threshold:35")`': 'th.best_response("threshold:35", folk)',
     '`mistakes("threshold:35")`': 'th.mistakes("threshold:35", folk)',
+    "a trial of `tune`, for a vectorized rule that reads the opponent": _TRIAL,
     "2,000,000 games of `threshold:25` against `threshold:45`": (
         'th.simulate("threshold:25", "threshold:45", folk, games=2_000_000, seed=1)'
     ),

@@ -45,7 +45,7 @@ def test_without_games_the_refusal_points_to_them():
 def test_the_full_folk_game():
     match = th.match("threshold:25", "threshold:45", "folk", exact=True)
     assert (match.first, match.second) == pytest.approx((0.63215530731, 0.62748713370), abs=1e-10)
-    # The other figures are those of plain passes.
+    # The other figures are those of direct passes.
     reply = th.best_response("threshold:35", "folk")
     assert (reply.first, reply.second) == pytest.approx((0.64136752704, 0.63611791676), abs=1e-10)
     loss = th.mistakes("threshold:35", "folk", top=None).loss.sum()
