@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from thousand.storage import cache, folders
+from thousand.storage import cache, drafts, folders
 
 ARRAYS = {"win": np.linspace(0, 1, 12).reshape(3, 4), "passes": np.array(55)}
 
@@ -109,3 +109,14 @@ def test_a_tilde_in_the_home_is_expanded(tmp_path, monkeypatch, folder, end):
     monkeypatch.setenv("USERPROFILE", str(tmp_path))
     monkeypatch.setenv("THOUSAND_HOME", "~/x")
     assert folder() == tmp_path / end
+
+
+def test_a_draft_is_cleared_once_it_is_stale_or_its_writer_has_died():
+    folders.cache().mkdir(parents=True)
+    live, stale = (drafts._new_draft_path(folders.cache() / "x") for _ in range(2))
+    dead = live.with_name(live.name.replace(f"-{os.getpid()}.", "-999999999."))
+    for draft in (live, stale, dead):
+        draft.touch()
+    os.utime(stale, (0, 0))
+    cache.store("solution", "a", ARRAYS)
+    assert list(folders.cache().glob(".*")) == [live]
