@@ -80,7 +80,7 @@ class Positions:
 
     def __getitem__(self, place: int) -> Position:
         scores: list[Any] = [
-            Standing(*(column.item(place) for column in side)) for side in self.standings
+            Standing._make(column.item(place) for column in side) for side in self.standings
         ]
         scores = scores or [int(self.me[place]), int(self.opponent[place])]
         return Position(scores=scores, turn=self.turn, dice_left=self.dice_left, roll=self.roll)
