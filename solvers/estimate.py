@@ -26,7 +26,10 @@ def odds_against(chance: float) -> float:
 def value_ends(
     valuation: Valuation, mover: int, others: Ints, worths: Floats, spare: Floats
 ) -> None:
-    """Fill a turn's `worths`. `spare` is working space of the same length."""
+    """Fill a turn's `worths`, against the other players' standings `others`.
+
+    `spare` is working space of the same length.
+    """
     board, after = valuation.board, valuation.after
     # With one opponent, or a valuation that ignores opponents, there is nothing to combine.
     if len(others) == 1 or len(after) == 1:
@@ -36,7 +39,8 @@ def value_ends(
     # denominator for each, and is then inverted.
     ends = board.need[mover] + 1
     for steps in range(ends):
-        worths[steps], spare[steps] = 1.0, 0.0
+        worths[steps] = 1.0
+        spare[steps] = 0.0
     for other in others:
         fill_worths(board, after, mover, other, 1, spare)
         for steps in range(ends):
@@ -53,5 +57,6 @@ def value_turn(
 ) -> float:
     """Fill a turn's `worths` and `gain`, and return the gain of the whole turn."""
     value_ends(valuation, mover, others, worths, spare)
-    limits, by_points = limits_at(valuation.board, mover), valuation.by_points
+    limits = limits_at(valuation.board, mover)
+    by_points = valuation.by_points
     return backward.fill_gains(valuation.model, limits, worths, by_points, 0, limits.need, gain)

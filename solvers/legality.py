@@ -1,13 +1,18 @@
 """The legality of moves. `Game` calls these functions, and the kernels compile them.
 
 `points` is the turn's points with the keep, `need` what reaches the goal, and `least` the least
-that may be banked short of it. The judges return `LEGAL`, or why the move is not.
+that may be banked short of it. The `judge_` functions return `LEGAL`, or why the move is not.
 """
 
 from solvers.model import Ints, Model, Scoreboard, StepLimits
 from solvers.native.plain import compilable
 
-LEGAL, OVERSHOOT, AT_GOAL, NOT_FULL, TOO_FEW, HOT_DICE = range(6)
+LEGAL = 0
+OVERSHOOT = 1  # The points pass a goal that must be hit exactly.
+AT_GOAL = 2  # The points reach the goal, so the player may not roll on.
+NOT_FULL = 3  # Only the full keep may be banked.
+TOO_FEW = 4  # The points are below the least bank.
+HOT_DICE = 5  # The keep uses up the dice, which must be rolled again.
 
 
 @compilable
@@ -45,13 +50,16 @@ def may_roll(limits: StepLimits, points: int) -> bool:
 
 @compilable
 def may_bank(model: Model, limits: StepLimits, keep: int, points: int) -> bool:
-    finish, bank = model.may_finish[keep], model.may_bank[keep]
+    finish = model.may_finish[keep]
+    bank = model.may_bank[keep]
     return judge_bank(points, limits.need, limits.exact, limits.least, finish, bank) == LEGAL
 
 
 def zones_of(board: Scoreboard, standings: Ints, points: Ints) -> Ints:
     """Label each standing and number of points, so that equal labels get equal verdicts."""
-    need, least, exact = (a[standings, None] for a in (board.need, board.least, board.exact))
-    # Each comparison that the judges make is one bit of the label.
+    need = board.need[standings, None]
+    least = board.least[standings, None]
+    exact = board.exact[standings, None]
+    # Each comparison that the `judge_` functions make is one bit of the label.
     zones: Ints = (points < need) + 2 * (points < least) + 4 * (exact & (points > need))
     return zones

@@ -1,9 +1,10 @@
 """The arrays that describe a turn and the scoreboard, and a policy, which is a table of moves.
 
-Points count in scoring steps, and N is the most that any turn needs. A *total* is a score plus the
-turn's points. Rolls that offer the same keeps form a *class*, and a kernel's `roll` is its number.
+Points count in scoring steps. A *total* is a score plus the turn's points. Rolls that offer the
+same keeps form a *class*, and a kernel's `roll` is the number of a class.
 
-A comment such as (D + 1,) gives an array's shape.
+A comment such as (D + 1,) gives an array's shape. Throughout `solvers`, D is the number of dice,
+S the number of standings, and N the most steps that any turn needs.
 """
 
 from collections.abc import Callable
@@ -69,26 +70,27 @@ class Scoreboard(NamedTuple):
     """
 
     start: int  # the standing in which a game begins
-    longest: int  # N
+    longest: int  # N, the greatest `need`
     rising: bool  # whether a standing is its score, and only one's own banks change it
     from_level: bool  # whether a bank from the other player's score overtakes them
     score: Ints  # (S,)
     need: Ints  # (S,) the turn's points that reach the goal
     least: Ints  # (S,) the least that may be banked short of it
     exact: Flags  # (S,) whether passing the goal loses the turn
-    base: Ints  # (S,) banking a total short of the goal leads to base + landing[total]
+    # Standings that differ only in their score are numbered in a row, from `base` for a score of 0.
+    base: Ints  # (S,) so banking a total short of the goal leads to base + landing[total]
     landing: Ints  # by total: the score that results, which differs only on the dump truck
     redirected_totals: Ints  # the dump truck's total, or empty if there is no truck
     at_goal: Ints  # (S,) the standing after reaching the goal; S for a win
-    at_barrel: Ints  # (S,) after banking a total past the end of `landing`, but short of the goal
+    at_barrel: Ints  # (S,) after a bank onto the barrel, if the goal lies beyond it
     lost: Ints  # (S,) after a lost turn
     overtaken: Ints  # (S,) after the other player's bank has passed this score
     joined: Ints  # (S,) after the other player's bank has landed on this score
     order: Ints  # (S,) the standings, ordered so that most turns lead to a later one
     banks_at: Flags  # (N,) whether some turn can bank exactly so many points
     reaches_goal: Flags  # (S,) whether a single turn can reach the goal
-    dead_end: Ints  # (S,) the standing's place among those that cannot finish alone, or -1
-    stalemate: Flags  # whether neither can ever finish, by the mover's and the other's place
+    dead_end: Ints  # (S,) the standing's index among those that cannot finish alone, or -1
+    stalemate: Flags  # whether neither player can ever finish, by both players' `dead_end`
 
 
 def store_size(standings: int) -> int:
@@ -98,13 +100,13 @@ def store_size(standings: int) -> int:
 
 
 def iteration_bytes(standings: int, seats: int, *, with_store: bool) -> int:
-    """Return the most bytes that iterating a table of one or two seats takes.
-
-    Each entry has three doubles, and twelve singles of history. With a store, a position also has
-    the place of its turn, and its correction.
-    """
-    store = 8 * store_size(standings) + (4 + 8) * standings**2 if with_store else 0
-    return (3 * 8 + 12 * 4) * seats * standings**2 + store
+    """Return the most bytes that repeated passes take, over a table of one or two seats."""
+    positions = standings**2
+    # Each entry of the table takes three doubles, and twelve singles of history for mixing.
+    table_bytes = (3 * 8 + 12 * 4) * seats * positions
+    # With a store, a position also has the index of its turn (4 bytes) and its correction (8).
+    store_bytes = 8 * store_size(standings) + (4 + 8) * positions
+    return table_bytes + store_bytes if with_store else table_bytes
 
 
 def silent(done: float) -> None:
@@ -117,16 +119,16 @@ ANY_MOVE = 127  # The simulator draws a legal move at random for this.
 
 
 class Policy(NamedTuple):
-    """A move for every position that can come up when it is followed.
+    """A move for every decision that can come up when the policy is followed.
 
     A *row* holds the move for each class of roll. A *plan* is for one turn, and holds a row's
-    number for each of the turn's points from 0 to its need. Few of either are distinct, so they
-    are shared. J is S, or 1 if the opponent makes no difference.
+    number for each amount of points in hand, from 0 to the turn's need. Equal rows and equal plans
+    are stored once. `plan_at` has a single column if the opponent makes no difference.
     """
 
     model: Model
     board: Scoreboard
-    plan_at: Counts  # (S, J) by the mover's standing and the other's: where the plan starts
-    plans: Counts  # end to end
-    starts: Counts  # of each plan, and then the end of the last
-    rows: Bytes  # (R, more than C); row 0, and every column past C, is NO_MOVE
+    plan_at: Counts  # by the mover's standing and the other's: where the plan starts in `plans`
+    plans: Counts  # all the plans, one after another
+    starts: Counts  # where each plan starts, and then where the last one ends
+    rows: Bytes  # by row and class; row 0, and the columns after the last class, hold NO_MOVE

@@ -1,10 +1,11 @@
 """Reading the `Scoreboard`: where a turn leads, and what each of its ends is worth.
 
-`after[t, s]` is the worth of a turn that leaves the mover on the standing s and the other player on
-t. A win counts as one more standing, numbered after all the others, so it is the last column.
-A table with a single row is for a player who plays alone.
+The table `after[other, mover]` holds the worth, to the mover, of a turn that leaves the players on
+these standings. A win counts as one more standing, numbered after all the others, so it is the last
+column. A table with a single row is for a player who plays alone.
 
-A turn's `worths[k]` is the worth of banking k steps. k = 0 is a lost turn, and k = need the goal.
+A turn's `worths[k]` is the worth of banking k steps. `worths[0]` is that of a lost turn, and
+`worths[need]` that of reaching the goal.
 """
 
 from solvers.model import Floats, Scoreboard, StepLimits
@@ -35,37 +36,39 @@ def is_stalemate(board: Scoreboard, mover: int, other: int) -> bool:
     """Whether neither player can ever finish from this position."""
     if not len(board.stalemate):
         return False
-    mine, theirs = board.dead_end[mover], board.dead_end[other]
-    return bool(mine >= 0 and theirs >= 0 and board.stalemate[mine, theirs])
+    mover_index = board.dead_end[mover]
+    other_index = board.dead_end[other]
+    return bool(mover_index >= 0 and other_index >= 0 and board.stalemate[mover_index, other_index])
 
 
 @compilable
-def can_overtake(board: Scoreboard, score: int, theirs: int) -> bool:
-    """Whether a bank from `score` that passes `theirs` is an overtake."""
-    return score < theirs or (board.from_level and score == theirs)
+def can_overtake(board: Scoreboard, score: int, other_score: int) -> bool:
+    """Whether a bank from `score` that passes `other_score` is an overtake."""
+    return score < other_score or (board.from_level and score == other_score)
 
 
 @compilable
 def after_bank(board: Scoreboard, mover: int, other: int, steps: int) -> tuple[int, int]:
     """Return the mover's standing, which may be a win, and the other's, after banking `steps`."""
-    old, theirs = board.score[mover], board.score[other]
+    score = board.score[mover]
+    other_score = board.score[other]
     if steps >= board.need[mover]:
-        mine = board.at_goal[mover]
-        if mine == len(board.score):
-            return mine, other  # The mover has won.
-    elif old + steps < len(board.landing):
-        mine = board.base[mover] + board.landing[old + steps]
+        new_standing = board.at_goal[mover]
+        if new_standing == len(board.score):
+            return new_standing, other  # The mover has won.
+    elif score + steps < len(board.landing):
+        new_standing = board.base[mover] + board.landing[score + steps]
     else:
-        mine = board.at_barrel[mover]
-    if can_overtake(board, old, theirs) and theirs < board.score[mine]:
-        return mine, board.overtaken[other]
-    return mine, board.joined[other] if theirs == board.score[mine] else other
+        new_standing = board.at_barrel[mover]
+    if can_overtake(board, score, other_score) and other_score < board.score[new_standing]:
+        return new_standing, board.overtaken[other]
+    return new_standing, board.joined[other] if other_score == board.score[new_standing] else other
 
 
 @compilable
 def _worth_of_bank(board: Scoreboard, after: Floats, mover: int, other: int, steps: int) -> float:
-    mine, theirs = after_bank(board, mover, other, steps)
-    return float(after[theirs if len(after) > 1 else 0, mine])
+    new_mover, new_other = after_bank(board, mover, other, steps)
+    return float(after[new_other if len(after) > 1 else 0, new_mover])
 
 
 @compilable
@@ -75,38 +78,42 @@ def _copy(source: Floats, destination: Floats) -> None:
 
 
 @compilable
-def runs_of(board: Scoreboard, mover: int, other: int, first: int) -> tuple[int, int]:
-    """Sort the banks of `first` steps or more into three runs, and return two numbers of steps.
+def _run_ends(board: Scoreboard, mover: int, other: int, first: int) -> tuple[int, int]:
+    """Return the least bank that overtakes and the least that lands on the barrel, in steps.
 
-    Banks below the first number do not overtake the other player. Banks from there up to below the
-    second number do. Larger banks that are short of the goal land on the barrel.
+    They cut the banks from `first` to the goal into three runs, any of which may be empty.
     """
-    score, theirs = board.score[mover], board.score[other]
-    end = max(min(board.need[mover], len(board.landing) - score), first)
-    if not can_overtake(board, score, theirs):
-        return end, end
-    return min(max(theirs - score + 1, first), end), end
+    score = board.score[mover]
+    other_score = board.score[other]
+    # `landing` covers the totals below the barrel.
+    barrel_from = max(min(board.need[mover], len(board.landing) - score), first)
+    if not can_overtake(board, score, other_score):
+        return barrel_from, barrel_from
+    overtake_from = min(max(other_score - score + 1, first), barrel_from)
+    return overtake_from, barrel_from
 
 
 @compilable
 def fill_worths(
     board: Scoreboard, after: Floats, mover: int, other: int, first: int, worths: Floats
 ) -> None:
-    """Fill in a lost turn, the goal, and the banks from `first` steps up, run by run."""
-    score, need, alone = board.score[mover], board.need[mover], len(after) == 1
-    row, passed_row = (0, 0) if alone else (other, board.overtaken[other])
-    passing, end = runs_of(board, mover, other, first)
+    """Fill in the worths of a lost turn, of the goal, and of the banks from `first` steps up."""
+    score = board.score[mover]
+    need = board.need[mover]
+    alone = len(after) == 1
+    row, overtaken_row = (0, 0) if alone else (other, board.overtaken[other])
+    overtake_from, barrel_from = _run_ends(board, mover, other, first)
     # An ordinary bank of k steps leads to the standing `column + k`, so each run is one slice.
     column = board.base[mover] + score
-    _copy(after[row, column + first :], worths[first:passing])
-    _copy(after[passed_row, column + passing :], worths[passing:end])
-    for total in board.redirected_totals:
-        if first <= total - score < end:
+    _copy(after[row, column + first :], worths[first:overtake_from])
+    _copy(after[overtaken_row, column + overtake_from :], worths[overtake_from:barrel_from])
+    for total in board.redirected_totals:  # The bank that lands on the dump truck is an exception.
+        if first <= total - score < barrel_from:
             worths[total - score] = _worth_of_bank(board, after, mover, other, total - score)
     # A player who already sits on the barrel has no bank short of the goal.
-    if end < need and score < len(board.landing):
-        on_barrel = _worth_of_bank(board, after, mover, other, end)
-        for steps in range(end, need):
+    if barrel_from < need and score < len(board.landing):
+        on_barrel = _worth_of_bank(board, after, mover, other, barrel_from)
+        for steps in range(barrel_from, need):
             worths[steps] = on_barrel
     worths[need] = _worth_of_bank(board, after, mover, other, need)
     worths[0] = after[row, board.lost[mover]]

@@ -9,30 +9,26 @@ from solvers.native.jit import helper, kernel, kernel_with
 from solvers.turn.ends import pass_on, side_of
 from solvers.turn.forward import Outcomes, plan_start, slices
 
-NEGLIGIBLE = 1e-17
+NEGLIGIBLE = 1e-17  # a chance to be still playing, below which no more turns are followed
 
 
 def turns_alone(
     board: Scoreboard, outcomes: Outcomes, mover: int, other: int, limit: int
 ) -> tuple[Floats, Floats]:
-    """Return the chances to finish on turn n, and to be playing after it, for n up to `limit`."""
-    # Row 0 has the chance of each standing, and row 1 is working space for the next turn's.
-    # The extra last entry of each row is the chance of a win.
-    standing_chances = np.zeros((2, len(board.score) + 1))
-    finished, still_playing = np.zeros(limit + 1), np.zeros(limit + 1)
-    standing_chances[0, mover] = still_playing[0] = 1.0
-    for first, last in slices(limit, len(board.score) * board.longest // 8 + 1):
+    """Return the chances to finish on turn n, and to be playing after it, for n up to `limit`.
+
+    The player starts on the standing `mover`, and the opponent stays on `other`.
+    """
+    # These hold the chance of each standing, now and after the next turn. A win comes last.
+    current, onward = np.zeros((2, len(board.score) + 1))
+    finished = np.zeros(limit + 1)
+    still_playing = np.zeros(limit + 1)
+    current[mover] = still_playing[0] = 1.0
+    rough_turn_cost = len(board.score) * board.longest // 8 + 1
+    for first, last in slices(limit, rough_turn_cost):
         if still_playing[first] >= NEGLIGIBLE:
             turns = slice(first + 1, last + 1)
-            _play(
-                board,
-                outcomes,
-                other,
-                standing_chances[0],
-                standing_chances[1],
-                finished[turns],
-                still_playing[turns],
-            )
+            _play(board, outcomes, other, current, onward, finished[turns], still_playing[turns])
     return finished, still_playing
 
 
@@ -41,8 +37,9 @@ def _take_turn(
     board: Scoreboard, outcomes: Outcomes, mover: int, other: int, weight: float, onward: Floats
 ) -> None:
     """Add to `onward` the chance of each standing after the mover's turn, times `weight`."""
-    plan, mine = plan_start(outcomes, mover, other), side_of(board, mover)
-    pass_on(outcomes.chances, plan, weight, onward[None], mine, side_of(board, other))
+    plan = plan_start(outcomes, mover, other)
+    mover_side = side_of(board, mover)
+    pass_on(outcomes.chances, plan, weight, onward[None], mover_side, side_of(board, other))
 
 
 @kernel_with(reorder=True)
@@ -63,9 +60,12 @@ def _play(
                 _take_turn(board, outcomes, mover, other, current[mover], onward)
         unfinished = 0.0
         for mover in range(size):
-            current[mover], onward[mover] = onward[mover], 0.0
+            current[mover] = onward[mover]
+            onward[mover] = 0.0
             unfinished += current[mover]
-        finished[turn], still_playing[turn], onward[size] = onward[size], unfinished, 0.0
+        finished[turn] = onward[size]
+        still_playing[turn] = unfinished
+        onward[size] = 0.0
         if unfinished < NEGLIGIBLE:
             break
 
@@ -106,22 +106,27 @@ def _eliminate(transitions: Floats, turns: Floats, never: float) -> None:
     would round tiny chances to 0. The last column is the chance to finish.
     """
     for pivot in range(len(transitions)):
-        onward, leaving_chance = transitions[pivot, pivot + 1 :], 0.0
+        onward = transitions[pivot, pivot + 1 :]
+        leaving_chance = 0.0
         for chance in onward:
             leaving_chance += chance
         if leaving_chance == 0.0:
             # Play never gets beyond this standing, so it counts as finishing after `never` turns.
-            onward[-1], turns[pivot], leaving_chance = 1.0, never, 1.0
+            onward[-1] = 1.0
+            turns[pivot] = never
+            leaving_chance = 1.0
         turns[pivot] = min(turns[pivot] / leaving_chance, never)
-        for j in range(len(onward)):
-            onward[j] /= leaving_chance
-        for i in range(pivot + 1, len(transitions)):
-            to_pivot, row = transitions[i, pivot], transitions[i, pivot + 1 :]
+        for column in range(len(onward)):
+            onward[column] /= leaving_chance
+        for later in range(pivot + 1, len(transitions)):
+            to_pivot = transitions[later, pivot]
+            row = transitions[later, pivot + 1 :]
             if to_pivot > 0.0:
-                turns[i] += to_pivot * turns[pivot]
-                for j in range(len(onward)):
-                    row[j] += to_pivot * onward[j]
+                turns[later] += to_pivot * turns[pivot]
+                for column in range(len(onward)):
+                    row[column] += to_pivot * onward[column]
+    # Each standing now leads only to later ones, so substitute from the last one back.
     for pivot in range(len(transitions) - 1, -1, -1):
-        for j in range(pivot + 1, len(transitions)):
-            if transitions[pivot, j] > 0.0:
-                turns[pivot] = min(turns[pivot] + transitions[pivot, j] * turns[j], never)
+        for column in range(pivot + 1, len(transitions)):
+            if transitions[pivot, column] > 0.0:
+                turns[pivot] = min(turns[pivot] + transitions[pivot, column] * turns[column], never)

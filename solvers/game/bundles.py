@@ -2,6 +2,8 @@
 
 This pays where scores only rise, if the players ignore the opponent's score. One plan of theirs
 then serves against every score, and each of the opponent's plans is read once for them all.
+
+Each lane of a vector holds one of the players, who is the A of `pairs`. The opponent is B.
 """
 
 from collections.abc import Sequence
@@ -20,6 +22,7 @@ from solvers.native.vectors import (
     multiply_add,
     splat,
     store,
+    subtract,
 )
 from solvers.turn.forward import Outcomes, outcomes_at, slices
 
@@ -28,7 +31,7 @@ _WORTHWHILE = 3  # Fewer players than this are quicker one by one.
 
 def memory(size: int) -> int:
     """Return the bytes that one call of `matches` takes, with `size` steps to the target."""
-    # `b_moves` takes 8 bytes for each lane and position, and the triangle of plans about 4 more.
+    # Each lane and position takes 8 bytes in `b_to_move`, and about 4 in the players' outcomes.
     return 12 * LANES * size**2
 
 
@@ -45,31 +48,32 @@ def matches(
         bundle[:, lane] = player.chances
     # This sum is above 0 for the banks that any player makes, so other banks can be skipped.
     any_lane = players[0]._replace(chances=np.sum([player.chances for player in players], axis=0))
-    a_moves, b_moves = aligned(size + 1), aligned(size + 1, size)
-    b_moves[size] = 1.0  # In the extra row, the bundle's player has won.
+    a_to_move = aligned(size + 1)
+    b_to_move = aligned(size + 1, size)
+    b_to_move[size] = 1.0  # In the extra row, the bundle's player has won.
     for first, last in reversed(list(slices(size, size * size))):
-        _settle(board, bundle, any_lane, other, first, last, a_moves, b_moves)
+        _settle(board, bundle, any_lane, other, first, last, a_to_move, b_to_move)
         progress(1 - first / size)
-    chances: Floats = np.clip([a_moves[0], b_moves[0, 0]], 0.0, 1.0)
+    chances: Floats = np.clip([a_to_move[0], b_to_move[0, 0]], 0.0, 1.0)
     return chances.T[: len(players)]
 
 
 @helper
-def _expected(chances: Floats, values: Floats, start: int) -> object:
-    """Return each lane's sum of chance times value over the banks of a turn from `start`.
+def _expected(chances: Floats, values: Floats, score: int) -> object:
+    """Return each lane's sum of chance times value over the banks of a turn from `score`.
 
     It keeps two running sums, so that no addition waits for the one before it.
     """
     even = odd = splat(0.0)
     steps = len(chances) - 1
     while steps > 1:
-        even = multiply_add(splat(chances[steps]), load(values, (start + steps) * LANES), even)
+        even = multiply_add(splat(chances[steps]), load(values, (score + steps) * LANES), even)
         steps -= 1
-        odd = multiply_add(splat(chances[steps]), load(values, (start + steps) * LANES), odd)
+        odd = multiply_add(splat(chances[steps]), load(values, (score + steps) * LANES), odd)
         steps -= 1
     if steps:
-        even = multiply_add(splat(chances[1]), load(values, (start + 1) * LANES), even)
-    return multiply_add(splat(1.0), even, odd)
+        even = multiply_add(splat(chances[1]), load(values, (score + 1) * LANES), even)
+    return multiply_add(splat(1.0), even, odd)  # This is even + odd.
 
 
 @kernel
@@ -77,33 +81,39 @@ def _settle(
     board: Scoreboard,
     bundle: Floats,
     any_lane: Outcomes,
-    b: Outcomes,
+    opponent: Outcomes,
     first: int,
     last: int,
-    a_moves: Floats,
-    b_moves: Floats,
+    a_to_move: Floats,
+    b_to_move: Floats,
 ) -> None:
-    """Solve the equations of `pairs` in vectors, for the players' scores from `first` to `last`.
+    """Solve the equations of `pairs` in vectors, for A's scores in `range(first, last)`.
 
-    `a_moves[j]` is x for the current i, and `b_moves[i, j]` is y, but holds p until y is known.
+    Both tables hold A's chance to win. `b_to_move` is indexed by A's score and B's. `a_to_move` is
+    indexed by B's score alone, since only the current score of A's is needed.
     """
-    size, zero, one = len(board.score), splat(0.0), splat(1.0)
-    for i in range(last - 1, first - 1, -1):
-        start, row = np.int64(any_lane.plan_at[i, 0]), b_moves[i]
-        for steps, used in enumerate(outcomes_at(board, any_lane, i, 0)):
-            if steps and used:
-                chance, row_after_bank = load(bundle, (start + steps) * LANES), b_moves[i + steps]
+    size = len(board.score)
+    for a_score in range(last - 1, first - 1, -1):
+        plan = np.int64(any_lane.plan_at[a_score, 0])
+        # The row first collects `a_worth` against every score of B's, and is then overwritten.
+        row = b_to_move[a_score]
+        for steps, summed_chance in enumerate(outcomes_at(board, any_lane, a_score, 0)):
+            if steps and summed_chance:
+                chance = load(bundle, (plan + steps) * LANES)
+                row_after_bank = b_to_move[a_score + steps]
                 for at in range(0, size * LANES, LANES):
                     store(row, at, multiply_add(chance, load(row_after_bank, at), load(row, at)))
-        # The first entry of a plan is the chance that the turn banks at all, as is `theirs[0]`.
-        bank_chance = load(bundle, start * LANES)
-        lost = multiply_add(splat(-1.0), bank_chance, one)
-        for j in range(size - 1, -1, -1):
-            theirs = outcomes_at(board, b, j, i)
-            p, q = load(row, j * LANES), _expected(theirs, a_moves, j)
-            either_banks = multiply_add(splat(theirs[0]), lost, bank_chance)
-            x = if_greater(
-                either_banks, zero, divide(multiply_add(lost, q, p), either_banks), splat(0.5)
-            )
-            store(a_moves, j * LANES, x)
-            store(row, j * LANES, multiply_add(splat(1.0 - theirs[0]), x, q))
+        # The first entry of a turn's outcomes is the chance that it banks at all.
+        a_banks = load(bundle, plan * LANES)
+        a_loses_turn = subtract(splat(1.0), a_banks)
+        for b_score in range(size - 1, -1, -1):
+            b_outcomes = outcomes_at(board, opponent, b_score, a_score)
+            a_worth = load(row, b_score * LANES)
+            b_worth = _expected(b_outcomes, a_to_move, b_score)
+            # This is `pairs.fixed_chance` in every lane.
+            either_banks = multiply_add(splat(b_outcomes[0]), a_loses_turn, a_banks)
+            solved = divide(multiply_add(a_loses_turn, b_worth, a_worth), either_banks)
+            a_chance = if_greater(either_banks, splat(0.0), solved, splat(0.5))
+            store(a_to_move, b_score * LANES, a_chance)
+            b_loses_turn = splat(1.0 - b_outcomes[0])
+            store(row, b_score * LANES, multiply_add(b_loses_turn, a_chance, b_worth))

@@ -1,13 +1,14 @@
 """Best play for two.
 
-`win[s, t]` is the chance of the player to move, on the standing s against t. With G the gain of a
-whole turn (see `turn.backward`), whose ends are worth `after = 1 - win`,
+`win[s, t]` is the chance of the player to move, on the standing s against t. The solver works on
+`after = 1 - win`, which holds the worths of a turn's ends (see `solvers.scoreboard`). A position is
+worth its lost turn plus the gain of its best turn (see `turn.backward`):
 
-    win[s, t] = after[t, lost[s]] + G(s against t)
+    win[s, t] = after[t, lost[s]] + gain(s against t)
 
-A *pass* applies this to every pair from the top down, a vector of pairs at a time, and settles
-circles of lost turns on the spot (see `pairs`). Where scores only rise, one pass is backward
-induction. Otherwise `improvement` repeats such *direct* passes, or does without them.
+A direct pass applies this to every pair from the top down, in the order of `wavefront`, with one
+pair in each lane. In a circle it searches for the chance that fits both positions (see `pairs`).
+Where scores only rise, one pass solves the game. Otherwise `improvement` takes over.
 """
 
 import functools
@@ -37,11 +38,12 @@ def solve(
     model: Model, board: Scoreboard, workers: int = 1, progress: Progress = silent
 ) -> Equilibrium:
     """Return the mover's chance at every position when both players play best."""
-    size, layout = len(board.score), layout_for(model, board)
+    size = len(board.score)
+    layout = layout_for(model, board)
     # The extra column is for a turn that wins, which is worth 1.
     after = np.full((size, size + 1), 0.5)
     after[:, size] = 1.0
-    # Each high rank has one search, so a pair inherits the slope of the pair before it.
+    # Pairs with the same high rank (see `wavefront`) share a search, and so inherit its slope.
     searches = roots.searches(size, may_be_flat=not _nobody_waits(layout, board))
     residuals = np.zeros(size)
 
@@ -59,7 +61,9 @@ def solve(
         one_pass(progress)
         change, passes = 0.0, 1
     else:
-        opponent, one_seat = None, after[None]  # With no fixed opponent, A plays against itself.
+        # There is no fixed opponent, so the table has a single seat (see `evaluate`).
+        opponent = None
+        one_seat = after[np.newaxis]
         change, passes = improvement.settle(
             model, board, opponent, one_seat, one_pass, workers, progress
         )
@@ -70,27 +74,31 @@ def _nobody_waits(layout: Layout, board: Scoreboard) -> bool:
     """Whether scores only rise and every turn has a fair chance to bank, so that nobody waits."""
     if not board.rising or board.stalemate.size:
         return False
-    lanes, size = lanes_for(layout), len(board.score)
+    lanes = lanes_for(layout)
+    size = len(board.score)
     lanes.may_pass[:] = not board.exact[0]
     for first in range(0, size, LANES):
         scores = np.minimum(np.arange(first, first + LANES), size - 1)
         # If every legal bank is worth 1, the gain of a turn is its best chance to bank.
         allowed = np.arange(size + 1)[:, None] >= scores + board.least[scores]
-        lanes.worths[:], lanes.begin[:] = np.where(allowed, 1.0, -np.inf), scores
+        lanes.worths[:] = np.where(allowed, 1.0, -np.inf)
+        lanes.begin[:] = scores  # Where scores only rise, a turn begins at the row of its score.
         sweep(layout, lanes, 0, LANES)
-        if lanes.table[scores, layout.dice - 1, np.arange(LANES)].min() < _FAIR_CHANCE:
+        bank_chances = lanes.table[scores, layout.dice - 1, np.arange(LANES)]
+        if bank_chances.min() < _FAIR_CHANCE:
             return False
     return True
 
 
 @helper
-def _pair(board: Scoreboard, high: int, diagonal: int) -> tuple[int, int]:
+def _pair(board: Scoreboard, high_rank: int, diagonal: int) -> tuple[int, int]:
     """Return the standings of the pair with this high rank on this diagonal.
 
     The first standing's turn is swept after the second's. So if only one standing is unchanged by a
     lost turn, that one comes first: its lost turn needs the other's new value.
     """
-    a, b = board.order[diagonal - high], board.order[high]
+    a = board.order[diagonal - high_rank]
+    b = board.order[high_rank]
     return (b, a) if stays(board, b) and not stays(board, a) else (a, b)
 
 
@@ -108,11 +116,17 @@ def _settle(
     top: int,
     bottom: int,
 ) -> None:
-    """Settle the pairs of one tile (see `wavefront`)."""
+    """Update `after` for the pairs of one tile (see `wavefront`).
+
+    A pair has the player A on the standing `a`, and B on `b`. Its search is for x, which is A's
+    chance with A to move. For each diagonal, load both turns of a pair into each lane, sweep until
+    every search has ended, and store the chances.
+    """
     for diagonal in range(top, bottom - 1, -1):
         first, end = wavefront.lanes_on(start, stop, diagonal)
         for lane in range(first, end):
-            (a, b), search = _pair(board, start + lane, diagonal), searches[start + lane]
+            a, b = _pair(board, start + lane, diagonal)
+            search = searches[start + lane]
             set_turn(a_turns, lane, board, after, a, b)
             set_turn(b_turns, lane, board, after, b, a)
             if is_circle(board, a, b):
@@ -121,33 +135,36 @@ def _settle(
                 a_worths = a_turns.worths[a_turns.begin[lane] :, lane]
                 b_worths = b_turns.worths[b_turns.begin[lane] :, lane]
                 pin_if_stuck(board, a, a_worths, b, b_worths, search)
-            else:  # There is no circle, and x is what B's lost turn leaves to A.
-                roots.pin(search, 1.0 - b_turns.lost[0, lane])
+            else:  # No search is needed. Here x stands for A's chance after B's lost turn.
+                roots.pin(search, 1.0 - b_turns.lost[lane])
 
-        # Each search's x is the guess at A's chance. Sweep both turns until every search has ended.
         settled = False
         while not settled:
             for lane in range(first, end):
-                b_turns.lost[0, lane] = 1.0 - searches[start + lane, roots.X]
+                b_turns.lost[lane] = 1.0 - searches[start + lane, roots.X]
             sweep(layout, b_turns, first, end)
             for lane in range(first, end):
-                if stays(board, _pair(board, start + lane, diagonal)[0]):
+                a, _ = _pair(board, start + lane, diagonal)
+                if stays(board, a):
                     x = searches[start + lane, roots.X]
                     # A's lost turn leaves B to move in this pair, which is y in `pairs`.
-                    a_turns.lost[0, lane] = x - turn_gain(layout, b_turns, lane)
+                    a_turns.lost[lane] = x - turn_gain(layout, b_turns, lane)
             sweep(layout, a_turns, first, end)
             settled = True
             for lane in range(first, end):
-                a_gain, b_gain = turn_gain(layout, a_turns, lane), turn_gain(layout, b_turns, lane)
+                a_gain = turn_gain(layout, a_turns, lane)
+                b_gain = turn_gain(layout, b_turns, lane)
                 settled &= advance(searches[start + lane], a_gain, b_gain)
 
         for lane in range(first, end):
-            (a, b), x = _pair(board, start + lane, diagonal), searches[start + lane, roots.X]
-            a_gain, b_gain = turn_gain(layout, a_turns, lane), turn_gain(layout, b_turns, lane)
+            a, b = _pair(board, start + lane, diagonal)
+            x = searches[start + lane, roots.X]
+            a_gain = turn_gain(layout, a_turns, lane)
+            b_gain = turn_gain(layout, b_turns, lane)
             if is_circle(board, a, b):
                 error = write_pair(after, a, b, x, a_gain, b_gain)
                 residuals[start + lane] = max(residuals[start + lane], error)
             else:
                 # `after[b, a]` is A's chance with B to move, and `after[a, b]` the reverse.
                 after[b, a] = min(max(x - b_gain, 0.0), 1.0)
-                after[a, b] = min(max(1.0 - a_turns.lost[0, lane] - a_gain, 0.0), 1.0)
+                after[a, b] = min(max(1.0 - a_turns.lost[lane] - a_gain, 0.0), 1.0)

@@ -34,13 +34,14 @@ class Estimator(NamedTuple):
     others: Ints  # the other players' standings, in the order of play, for `set_turn` to read
     spare: Floats  # (N + 1,) scratch space
     worths: Floats  # (G, N + 1) by the steps banked, where 0 is a lost turn
-    gain: Floats  # (G, N, D) by the turn's points and the dice to roll, from 1
+    gain: Floats  # (G, N, D) by the steps in hand, and the dice to roll less one
 
 
 def estimator_for(estimating: Mapping[int, Valuation], seats: int, games: int) -> Estimator:
     """Return an estimator for this many `games`. The seats in `estimating` share a valuation."""
     valuation = next(iter(estimating.values()))
-    layout, longest = layout_for(valuation.model, valuation.board), valuation.board.longest
+    layout = layout_for(valuation.model, valuation.board)
+    longest = valuation.board.longest
     return Estimator(
         valuation=valuation,
         seats=np.array([seat in estimating for seat in range(seats)]),
@@ -57,7 +58,8 @@ def estimator_for(estimating: Mapping[int, Valuation], seats: int, games: int) -
 @helper
 def set_turn(estimator: Estimator, lane: int, game: int, mover: int) -> None:
     """Load into a lane the turn that `mover` begins in a game, against `estimator.others`."""
-    board, worths = estimator.valuation.board, estimator.worths[game]
+    board = estimator.valuation.board
+    worths = estimator.worths[game]
     estimate.value_ends(estimator.valuation, mover, estimator.others, worths, estimator.spare)
     # The lanes are aligned at their goals, so a shorter turn begins at a later row.
     begin = board.longest - board.need[mover]
@@ -73,39 +75,43 @@ def sweep_turns(estimator: Estimator, count: int) -> None:
     layout, lanes = estimator.layout, estimator.lanes
     sweep(layout, lanes, 0, count)
     for lane in range(count):
-        gain, rows = estimator.gain[estimator.game_in[lane]], lanes.table[lanes.begin[lane] :]
-        for turn in range(layout.goal - lanes.begin[lane]):
+        gain = estimator.gain[estimator.game_in[lane]]
+        rows = lanes.table[lanes.begin[lane] :]
+        for in_hand in range(layout.goal - lanes.begin[lane]):
             for dice in range(layout.dice):
-                gain[turn, dice] = rows[turn, dice, lane]
+                gain[in_hand, dice] = rows[in_hand, dice, lane]
 
 
 @helper
 def _gain_of(
-    estimator: Estimator, game: int, limits: StepLimits, keep: int, turn: int, bank: bool
+    estimator: Estimator, game: int, limits: StepLimits, keep: int, in_hand: int, bank: bool
 ) -> float:
     """Return what a move gains over a lost turn: -inf if it is illegal, and inf if it wins."""
     model = estimator.valuation.model
-    points = turn + model.points[keep]
+    points = in_hand + model.points[keep]
     if not (may_bank(model, limits, keep, points) if bank else may_roll(limits, points)):
         return -math.inf
     if not bank:
         return float(estimator.gain[game, points, model.dice_left[keep] - 1])
     if limits.wins and points >= limits.need:
         return math.inf
-    return bank_gain(limits, estimator.worths[game], False, points)
+    return bank_gain(limits, estimator.worths[game], by_points=False, points=points)
 
 
 @helper
-def best_move(estimator: Estimator, game: int, limits: StepLimits, roll: int, turn: int) -> int:
+def best_move(estimator: Estimator, game: int, limits: StepLimits, roll: int, in_hand: int) -> int:
     """Return the best move for a roll. In a tie, a bank is preferred, and then the first keep."""
-    model, best = estimator.valuation.model, -math.inf
-    first, end = model.first_keep[roll], model.first_keep[roll + 1]
+    model = estimator.valuation.model
+    best = -math.inf
+    first = model.first_keep[roll]
+    end = model.first_keep[roll + 1]
     for bank in (True, False):
         for keep in range(first, end):
-            best = max(best, _gain_of(estimator, game, limits, keep, turn, bank))
-    tie_threshold = best - tie_for(estimator.gain[game, 0, model.dice - 1])
+            best = max(best, _gain_of(estimator, game, limits, keep, in_hand, bank))
+    whole_turn_gain = estimator.gain[game, 0, model.dice - 1]
+    tie_threshold = best - tie_for(whole_turn_gain)
     for bank in (True, False):
         for keep in range(first, end):
-            if _gain_of(estimator, game, limits, keep, turn, bank) >= tie_threshold > -math.inf:
+            if _gain_of(estimator, game, limits, keep, in_hand, bank) >= tie_threshold > -math.inf:
                 return move_of(model, roll, keep, bank)
     return NO_MOVE

@@ -1,12 +1,14 @@
 """Passes over the pairs of standings with every turn fixed, and exact matches by such passes.
 
-The table of a match, `chances[seat][mover, other]`, is A's chance with that seat to move: 0 for A,
-and 1 for B. Its last column is where the other has won. A pass goes over the pairs in the order
-of `blocks`, by the equations of `pairs`. Where scores only rise one pass is enough, and otherwise
-passes are repeated.
-
 A *fixed turn* is one whose moves are decided, so that only its `Outcomes` matter. In the arguments,
-`a` and `b` are the outcomes of the players A and B. S is the number of standings.
+`a` and `b` are the outcomes of the players A and B.
+
+The table of a match, `chances[seat, mover, other]`, is A's chance to win with that seat to move: 0
+for A, and 1 for B. `mover` and `other` are standings, and the last column is where the other has
+won. If A plays itself, the table may have a *single seat*, B's, since A's is 1 minus that.
+
+A pass goes over the pairs in the order of `blocks`, by the equations of `pairs`. Where scores only
+rise one pass is enough, and otherwise passes are repeated.
 """
 
 import functools
@@ -23,9 +25,12 @@ from solvers.native.vectors import prefetch
 from solvers.turn.ends import Side, expected, side_of
 from solvers.turn.forward import Outcomes, plan_start
 
-_PAIRS_AHEAD = 3  # Memory is asked for a turn this many pairs before it is needed.
+_PAIRS_AHEAD = 3  # A turn is prefetched this many pairs before it is needed.
 _PASSES_TO_A_BLEND = 2  # Blending after every pass would take longer, and spare no passes.
 _NEGLIGIBLE = 1e-15  # a chance that neither player has finished when their `race` is cut off
+# A `race` lasts this many turns for each step to the target, and no fewer than the least.
+_RACE_TURNS_PER_STEP = 8
+_LEAST_RACE_TURNS = 256
 
 
 def memory(board: Scoreboard) -> int:
@@ -43,7 +48,8 @@ def even_chances(board: Scoreboard) -> Floats:
     """Return the table of a match, with a chance of a half at every unfinished position."""
     size = len(board.score)
     chances = np.full((2, size, size + 1), 0.5)
-    chances[0, :, size], chances[1, :, size] = 0.0, 1.0
+    chances[0, :, size] = 0.0
+    chances[1, :, size] = 1.0
     return chances
 
 
@@ -57,9 +63,7 @@ def fixed_pass(
 ) -> iteration.Pass:
     """Return a function that makes one pass over the table of a match.
 
-    If A plays itself, `chances` may be B's seat alone, from which A's follows.
-
-    `corrections` (S, S) are added to the values of A's turns.
+    `corrections`, by A's standing and B's, are added to the values of A's turns.
     """
     added = np.zeros((0, 0)) if corrections is None else corrections
     settle = functools.partial(_settle, board, a, b, added, chances)
@@ -116,17 +120,20 @@ def _settle(
     first: int,
     end: int,
 ) -> None:
-    """Settle the pairs of a block whose lesser depth is from `first` to `end` (see `blocks`)."""
+    """Settle the pairs of a block whose leader's depth is in `range(first, end)`; see `blocks`."""
     # If A plays itself within one layer, a pair with the seats swapped is the same pair.
     both_ways = len(chances) == 2 or a_layer[0] != b_layer[0]
-    for lesser in range(first, end):
-        if lesser < len(a_layer):
-            leader, trailers = side_of(board, a_layer[lesser]), b_layer[lesser:]
+    for depth in range(first, end):
+        # Take first the pairs in which A leads or is level, and then those in which B leads.
+        if depth < len(a_layer):
+            leader = side_of(board, a_layer[depth])
+            trailers = b_layer[depth:]
             for place, trailer in enumerate(trailers):
                 _fetch_turns(board, a, b, leader.standing, trailers, place)
                 _settle_pair(a, b, corrections, chances, leader, side_of(board, trailer))
-        if both_ways and lesser < len(b_layer):
-            leader, trailers = side_of(board, b_layer[lesser]), a_layer[lesser + 1 :]
+        if both_ways and depth < len(b_layer):
+            leader = side_of(board, b_layer[depth])
+            trailers = a_layer[depth + 1 :]
             for place, trailer in enumerate(trailers):
                 _fetch_turns(board, b, a, leader.standing, trailers, place)
                 _settle_pair(a, b, corrections, chances, side_of(board, trailer), leader)
@@ -141,7 +148,7 @@ def _fetch_turns(
     trailers: Ints,
     place: int,
 ) -> None:
-    """Start to load the turns of a later pair. A player who reads the opponent has very many."""
+    """Prefetch the turns of a later pair, for a player who has turns for each opponent."""
     soon = trailers[min(place + _PAIRS_AHEAD, len(trailers) - 1)]
     if leading.plan_at.shape[1] > 1:
         plan = plan_start(leading, leader, soon)
@@ -159,34 +166,36 @@ def _fetch_turns(
 def _settle_pair(
     a: Outcomes, b: Outcomes, corrections: Floats, chances: Floats, a_side: Side, b_side: Side
 ) -> None:
-    """Update A's chance at both positions of a pair, with A on the standing i and B on j.
-
-    `a_banks` and `b_banks` are the chances that each turn banks: a and b in `pairs`. `a_worth` and
-    `b_worth` sum A's chance to win over those banks: p and q there.
-    """
-    # If A plays itself there is only one seat, and these are the same array.
-    a_to_move, b_to_move = chances[0], chances[len(chances) - 1]
-    i, j = a_side.standing, b_side.standing
-    a_plan, b_plan = plan_start(a, i, j), plan_start(b, j, i)
-    a_banks, b_banks = a.chances[a_plan], b.chances[b_plan]
+    """Update A's chance at both positions of a pair. `pairs` explains the names."""
+    is_single_seat = len(chances) == 1
+    a_to_move = chances[0]
+    b_to_move = chances[len(chances) - 1]
+    a_standing, b_standing = a_side.standing, b_side.standing
+    a_plan = plan_start(a, a_standing, b_standing)
+    b_plan = plan_start(b, b_standing, a_standing)
+    a_banks = a.chances[a_plan]
+    b_banks = b.chances[b_plan]
     a_worth = expected(a.chances, a_plan, b_to_move, a_side, b_side)
     b_worth = expected(b.chances, b_plan, a_to_move, b_side, a_side)
-    after_b_lost = a_to_move[i, b_side.lost]
+    after_b_lost = a_to_move[a_standing, b_side.lost]
     if len(corrections):
-        a_worth += corrections[i, j]
-    if len(chances) == 1:  # What was read for B's turn is B's own chance.
-        b_worth = b_banks - b_worth - (corrections[j, i] if len(corrections) else 0.0)
+        a_worth += corrections[a_standing, b_standing]
+    if is_single_seat:  # What was read for B's turn is B's own chance, so turn it into A's.
+        b_correction = corrections[b_standing, a_standing] if len(corrections) else 0.0
+        b_worth = b_banks - b_worth - b_correction
         after_b_lost = 1.0 - after_b_lost
     # Add the lost turns. Either A's leaves the pair, or only B's does, or the pair is a circle.
-    if a_side.lost != i:
-        a_chance = a_worth + (1.0 - a_banks) * b_to_move[j, a_side.lost]
-    elif b_side.lost != j:
+    if a_side.lost != a_standing:
+        a_chance = a_worth + (1.0 - a_banks) * b_to_move[b_standing, a_side.lost]
+    elif b_side.lost != b_standing:
         a_chance = a_worth + (1.0 - a_banks) * (b_worth + (1.0 - b_banks) * after_b_lost)
     else:
         a_chance = fixed_chance(a_worth, a_banks, b_worth, b_banks)
-    # A table of one seat holds the chance of the player who is not to move.
-    a_to_move[i, j] = 1.0 - a_chance if len(chances) == 1 else a_chance
-    b_to_move[j, i] = b_worth + (1.0 - b_banks) * (a_chance if b_side.lost == j else after_b_lost)
+    # A single seat holds the chance of the player who is not to move.
+    a_to_move[a_standing, b_standing] = 1.0 - a_chance if is_single_seat else a_chance
+    if b_side.lost == b_standing:
+        after_b_lost = a_chance
+    b_to_move[b_standing, a_standing] = b_worth + (1.0 - b_banks) * after_b_lost
 
 
 def race(board: Scoreboard, outcomes: Outcomes) -> Floats:
@@ -194,9 +203,8 @@ def race(board: Scoreboard, outcomes: Outcomes) -> Floats:
 
     They cover enough turns for all but the slowest players to finish.
     """
-    return np.array(
-        turns_alone(board, outcomes, mover=0, other=0, limit=8 * max(board.longest, 32))
-    )
+    limit = max(_RACE_TURNS_PER_STEP * board.longest, _LEAST_RACE_TURNS)
+    return np.array(turns_alone(board, outcomes, mover=0, other=0, limit=limit))
 
 
 def races(players: Floats) -> tuple[Floats, Flags]:
@@ -206,6 +214,7 @@ def races(players: Floats) -> tuple[Floats, Flags]:
     Return a table of those chances, in which the row's player goes first. Also return flags for the
     pairs whose game is all but sure to end within the turns that the `race`s cover.
     """
-    finished, still_playing = players[:, 0], players[:, 1]
-    first = np.clip(finished[:, 1:] @ still_playing[:, :-1].T, 0.0, 1.0)
-    return first, np.outer(still_playing[:, -1], still_playing[:, -1]) < _NEGLIGIBLE
+    finished = players[:, 0]
+    still_playing = players[:, 1]
+    first_wins = np.clip(finished[:, 1:] @ still_playing[:, :-1].T, 0.0, 1.0)
+    return first_wins, np.outer(still_playing[:, -1], still_playing[:, -1]) < _NEGLIGIBLE

@@ -45,7 +45,8 @@ def _wins(finished: Floats, unfinished: Floats, first_player: int) -> Floats:
     turn_order = (np.arange(len(unfinished)) - first_player) % len(unfinished)
     wins = np.zeros(len(unfinished))
     for player, place in enumerate(turn_order):
-        earlier, later = unfinished[turn_order < place, 1:], unfinished[turn_order > place, :-1]
+        earlier = unfinished[turn_order < place, 1:]
+        later = unfinished[turn_order > place, :-1]
         wins[player] = finished[player, 1:] @ (earlier.prod(axis=0) * later.prod(axis=0))
     return wins
 
@@ -55,8 +56,8 @@ def _never_finishes(board: Scoreboard, outcomes: Outcomes) -> Floats:
     # The extra entry is for having won, and stays 0.
     never = np.zeros(len(board.score) + 1)
     for score in reversed(range(len(board.score))):
-        first = outcomes.plan_at[score, 0]
-        any_bank, *banks = outcomes.chances[first:][: board.need[score] + 1]
+        plan = outcomes.plan_at[score, 0]
+        any_bank, *banks = outcomes.chances[plan:][: board.need[score] + 1]
         # A lost turn is simply played again, so the banks' chances are scaled to sum to 1.
         never[score] = np.dot(banks, never[score + 1 :]) / any_bank if any_bank else 1.0
     return never

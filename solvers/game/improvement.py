@@ -12,7 +12,8 @@ more rounds. The last full pass measures the Bellman error. `store` holds the tu
 full passes; this module decides which passes to make, and when to stop.
 
 A is the player whose play is improved, and B is the opponent. The table `chances` is laid out as in
-`evaluate`.
+`evaluate`. An *error* is the largest Bellman error of a pass, and the *aim* is the error at which
+to stop. A *rough* round saves time by ignoring the opponent's bolts, tries and falls.
 """
 
 import numpy as np
@@ -37,10 +38,7 @@ _LEAST_ROUGH_ERROR = 0.01  # A rough round skips most positions, so it never rep
 _LARGE_ERROR = 1e-4  # Above this, many of the best moves are still changing.
 _SLACK_SHARE = 1e-4  # The slack is at most this share of the last error.
 _SLACK_TAPER = 100  # Once the error is below 1 / this, the slack falls with the error's square.
-# Cheap passes stop when their change is a share of the error. The share is the error to the power
-# 2/3 over the divisor, within these bounds. They never go below the aim over `_AIM_DIVISOR`.
-_STOP_DIVISOR, _LEAST_STOP_SHARE, _MOST_STOP_SHARE = 6, 1e-5, 0.02
-_AIM_DIVISOR = 100
+_WIDE_SWEEP_AFTER = 2  # cheap passes; see `Rounds.cheap_passes`
 
 
 def settle(
@@ -56,9 +54,10 @@ def settle(
 
     Return a bound on the Bellman error, and the number of passes that swept turns.
     """
-    rows, rounds = board.need.sum() * len(board.need), 0
+    rows_in_pass = board.need.sum() * len(board.need)
+    rounds = 0
     # Unless every turn can reach its goal, the equations may have more than one solution.
-    if rows >= LEAST_ROWS and len(model.points) >= LEAST_KEEPS and board.reaches_goal.all():
+    if rows_in_pass >= LEAST_ROWS and len(model.points) >= LEAST_KEEPS and board.reaches_goal.all():
         turns = solitaire.rough_turns(model, board)
         if turns.max() <= _LONGEST_GAME:
             _fill_first_guess(chances, turns[:-1])  # The last entry is for having won.
@@ -66,19 +65,33 @@ def settle(
             error, rounds = Rounds(model, board, other, chances, workers, progress).run(aim)
             if error <= aim:
                 return error, rounds
-    length = solitaire.fewest_turns(model, board)[board.start]
+    game_length = solitaire.fewest_turns(model, board)[board.start]
     # With dead ends, only passes that are not mixed find the solution in which waiting is a draw.
-    mixer, accelerate = iteration.Mixer(chances, workers), not board.stalemate.size
-    change, passes = iteration.converge(mixer, direct_pass, length, progress, accelerate=accelerate)
+    mixer = iteration.Mixer(chances, workers)
+    accelerate = not board.stalemate.size
+    change, passes = iteration.converge(
+        mixer, direct_pass, game_length, progress, accelerate=accelerate
+    )
     return change, rounds + passes
 
 
 def _fill_first_guess(chances: Floats, turns: Floats) -> None:
     """Fill the table with a first guess: the fewer turns a player needs, the likelier to win."""
     squares = turns**2
-    chances[-1, :, :-1] = squares[:, None] / (squares[:, None] + squares)
-    if len(chances) == 2:
-        chances[0, :, :-1] = chances[1, :, :-1].T
+    unfinished = chances[:, :, :-1]
+    b_to_move = unfinished[-1]
+    b_to_move[:] = squares[:, None] / (squares[:, None] + squares)
+    if len(chances) == 2:  # With A to move, the two standings change places.
+        unfinished[0] = b_to_move.T
+
+
+def _change_to_stop_at(error: float, aim: float) -> float:
+    """Return the change at which cheap passes stop, after a full pass with this `error`.
+
+    It is a share of the error that shrinks as the error does. The figures were tuned for speed.
+    """
+    share = min(0.02, max(error ** (2 / 3) / 6, 1e-5))
+    return max(error * share, aim / 100)
 
 
 class Rounds:
@@ -154,13 +167,14 @@ class Rounds:
         the few turns with both scores in the top eighth are swept before every cheap pass. While
         the error is large, one of those sweeps covers the top half, which spares a whole round.
         """
-        share = min(_MOST_STOP_SHARE, max(error ** (2 / 3) / _STOP_DIVISOR, _LEAST_STOP_SHARE))
-        enough, scores = max(error * share, aim / _AIM_DIVISOR), self.board.score
+        enough = _change_to_stop_at(error, aim)
+        scores = self.board.score
         self.mixer.new_operator()
         for passes_made in range(_MOST_CHEAP_PASSES):
-            is_wide = passes_made == 2 and error > _LARGE_ERROR
+            is_wide = passes_made == _WIDE_SWEEP_AFTER and error > _LARGE_ERROR
             lowest = scores.max() // 2 if is_wide else scores.max() * 7 // 8
-            self.store.improve(slack, np.flatnonzero(scores >= lowest), lowest, self.stay_alive)
+            opponents = np.flatnonzero(scores >= lowest)
+            self.store.improve(slack, opponents, lowest, self.stay_alive)
             self.cheap_pass(self.stay_alive)
             if not self.mixer.note() > enough:  # Unlike `<=`, this also stops on a NaN.
                 break

@@ -1,7 +1,10 @@
 """Repeating a pass until it changes nothing, with Anderson mixing to hasten that.
 
-Let g(x) be a pass over the table x, and f = g(x) - x its change. Mixing replaces the table by a
-weighted mean of the last few g. The weights are those that make the same mean of the f smallest.
+A pass's *result* is the table after it, and its *change* is the result less the table before it.
+Mixing replaces the table by a *blend*, a weighted mean of the last few results. The weights are
+those that make the same mean of the changes smallest. In this file a *step* is the difference
+between two successive results, or changes. The blend is the last result less a weighted sum of
+steps.
 """
 
 import functools
@@ -43,34 +46,44 @@ def converge(
     mixer: "Mixer", one_pass: Pass, turns: float, progress: Progress, *, accelerate: bool = True
 ) -> tuple[float, int]:
     """Repeat the pass until the table settles. Return the last change and the passes made."""
-    aim, meter, table = tolerance_for(turns), _ProgressMeter(progress), mixer.table
-    least_change, last_improved, plain_until, change = math.inf, 0, 0, math.inf
+    aim = tolerance_for(turns)
+    meter = _ProgressMeter(progress)
+    table = mixer.table
+    least_change = math.inf
+    last_improved = 0
+    unmixed_until = 0
+    change = math.inf
     # Allow about a billion updates of entries, but from 2,000 to 100,000 passes.
-    for passes in range(1, min(max(10**9 // table.size, 2_000), 100_000)):
+    pass_limit = min(max(10**9 // table.size, 2_000), 100_000)
+    for passes in range(1, pass_limit):
         # The mixer sees only a sample, so a pass that may be the last is measured in full.
-        before = table.copy() if change <= 10 * ENOUGH or table.size <= _SAMPLE_SIZE else None
+        measure_in_full = change <= 10 * ENOUGH or table.size <= _SAMPLE_SIZE
+        before = table.copy() if measure_in_full else None
         one_pass(meter.within_pass)
         change = mixer.note()
         if before is not None:
-            change = float(np.abs(np.subtract(before, table, out=before), out=before).max())
+            before -= table  # Working in place spares another copy of a large table.
+            change = float(np.abs(before, out=before).max())
         meter.note(change)
         if change < least_change:
             least_change, last_improved = change, passes
         stalled = passes - last_improved > _PATIENCE
-        if before is not None and (change <= aim or (stalled and change <= ENOUGH)):
+        if measure_in_full and (change <= aim or (stalled and change <= ENOUGH)):
             return change, passes
         if not change < math.inf:  # The change is infinite, or NaN.
             break
         if stalled:  # Where the best moves keep changing, mixing can go round in circles.
             # So mixing rests until the number of passes has doubled.
-            least_change, last_improved, plain_until = change, passes, 2 * passes
-        if accelerate and passes > plain_until:
+            least_change = change
+            last_improved = passes
+            unmixed_until = 2 * passes
+        if accelerate and passes > unmixed_until:
             mixer.mix()
     raise ConvergenceError(change)
 
 
 class Mixer:
-    """Anderson mixing of a table of values from 0 to `most`, after every so many passes.
+    """Anderson mixing of a table of values from 0 to `most`, once in `every` passes.
 
     If given, `columns` lists the columns that a pass reads before writing them. Only those are
     mixed, and the memory saved goes to a longer history. The weights are chosen from a sample of
@@ -89,22 +102,29 @@ class Mixer:
         self.table = table.reshape(-1, width)
         self.workers, self.every, self.most = workers, every, most
         self._columns = np.arange(width) if columns is None else columns
-        rows, mixed = len(self.table), len(self._columns)
+        rows = len(self.table)
+        mixed = len(self._columns)
         depth = min(DEPTH * width // mixed, _MAX_DEPTH)
-        self._last = np.zeros((rows, mixed))  # the last g
-        self._steps = np.zeros((depth, rows, mixed), np.float32)  # the differences between the g
+        self._last = np.zeros((rows, mixed))  # the last result
+        self._steps = np.zeros((depth, rows, mixed), np.float32)  # between the results
+
+        # The sample is evenly spaced among the mixed entries, and is kept as flat indices.
         stride = rows * mixed // _SAMPLE_SIZE + 1
         while math.gcd(stride, mixed) > 1:  # A common factor would favour some columns.
             stride += 1
         row, column = np.divmod(np.arange(0, rows * mixed, stride), mixed)
         self._sample = row * width + self._columns[column]
-        self._before, self._change = self.table.take(self._sample), np.zeros(len(row))
-        # On the sample, these are the differences between the f, and their dot products.
-        self._change_steps, self._gram = np.zeros((depth, len(row))), np.zeros((depth, depth))
-        self._count, self._is_new = 0, True
-        share = _ENTRIES_PER_CALL // mixed + 1
-        self._shares = threads.Schedule.independent(
-            (first, min(first + share, rows)) for first in range(0, rows, share)
+        self._sample_before = self.table.take(self._sample)
+        self._last_change = np.zeros(len(row))
+        # On the sample, these are the steps between the changes, and those steps' dot products.
+        self._change_steps = np.zeros((depth, len(row)))
+        self._gram = np.zeros((depth, depth))
+        self._steps_taken = 0
+        self._is_new = True  # whether there is no earlier pass to compare the next one with
+
+        rows_per_call = _ENTRIES_PER_CALL // mixed + 1
+        self._row_ranges = threads.Schedule.independent(
+            (first, min(first + rows_per_call, rows)) for first in range(0, rows, rows_per_call)
         )
 
     def new_operator(self) -> None:
@@ -113,38 +133,43 @@ class Mixer:
 
     def note(self) -> float:
         """Take in the pass that was just made, and return its largest change on the sample."""
-        slot, sample = self._count % len(self._steps), self.table.take(self._sample)
-        note = functools.partial(
+        slot = self._steps_taken % len(self._steps)
+        sample = self.table.take(self._sample)
+        record = functools.partial(
             _record_pass, self.table, self._columns, self._last, self._steps[slot]
         )
-        threads.run(self._shares, lambda: note, self.workers)
-        change = sample - self._before
-        self._change_steps[slot] = 0.0 if self._is_new else change - self._change
+        threads.run(self._row_ranges, lambda: record, self.workers)
+        change = sample - self._sample_before
+        self._change_steps[slot] = 0.0 if self._is_new else change - self._last_change
         self._gram[slot] = self._gram[:, slot] = self._products(self._change_steps[slot])
-        self._count += not self._is_new
-        self._before, self._change, self._is_new = sample, change, False
+        if not self._is_new:
+            self._steps_taken += 1
+        self._sample_before = sample
+        self._last_change = change
+        self._is_new = False
         return float(np.abs(change).max())
 
     def mix(self) -> None:
         """Replace the table by the blend, if one is due after this pass."""
-        if self._count % self.every:
+        if self._steps_taken % self.every:
             return
-        # Find the weights by least squares, from the differences that are not zero, scaled to
-        # length 1.
+        # Find the weights by least squares, from the steps that are not zero, scaled to length 1.
         used = np.flatnonzero(np.diag(self._gram) > 1e-200)
         scale = np.diag(self._gram)[used] ** -0.5
         gram = self._gram[np.ix_(used, used)] * np.outer(scale, scale) + _RIDGE * np.eye(len(used))
         weights = np.zeros(len(self._steps))
-        weights[used] = np.linalg.solve(gram, self._products(self._change)[used] * scale) * scale
+        overlaps = self._products(self._last_change)[used] * scale
+        weights[used] = np.linalg.solve(gram, overlaps) * scale
         shared = self.table, self._columns, self._steps, weights, self.most
 
         def make_worker() -> threads.Call:
             return functools.partial(_blend, *shared, np.empty(len(self._columns)))
 
-        threads.run(self._shares, make_worker, self.workers)
-        self._before = self.table.take(self._sample)
+        threads.run(self._row_ranges, make_worker, self.workers)
+        self._sample_before = self.table.take(self._sample)
 
     def _products(self, change: Floats) -> Floats:
+        """Return the dot product of a change with each of the steps between changes."""
         # A matrix product would wake the threads of BLAS, which then spin beside ours.
         products: Floats = np.einsum("ij,j", self._change_steps, change)
         return products
@@ -156,10 +181,13 @@ def _record_pass(
 ) -> None:
     """For a range of rows, set `step` to the change since `last`, and bring `last` up to date."""
     for row in range(first, end):
-        values, old, moved = table[row], last[row], step[row]
+        values = table[row]
+        last_row = last[row]
+        step_row = step[row]
         for place in range(len(columns)):
             value = values[np.uint64(columns[place])]
-            moved[place], old[place] = value - old[place], value
+            step_row[place] = value - last_row[place]
+            last_row[place] = value
 
 
 @kernel_with(reorder=True)
@@ -189,7 +217,8 @@ class _ProgressMeter:
     """Reports progress, estimating the passes to come from how fast the changes are shrinking."""
 
     def __init__(self, progress: Progress) -> None:
-        self.progress, self.changes = progress, list[float]()
+        self.progress = progress
+        self.changes = list[float]()
         self.expected, self.done = _USUAL_PASSES, 0.0
 
     def within_pass(self, share: float) -> None:

@@ -44,23 +44,26 @@ class Matchup(NamedTuple):
     has_open_moves: bool  # whether any policy has `ANY_MOVE`
     reads_leader: bool  # whether any policy depends on the opponent
     class_of: NDArray[np.uint16]  # by seat, number of dice and ordered roll
-    mover_at: Counts  # by seat and standing; with `leader_at`, it adds up to a place in `plan_at`
+    # A plan's index in `plan_at` is mover_at[seat, the mover] + leader_at[seat, the leader].
+    mover_at: Counts
     leader_at: Counts
     plan_at: Counts  # where a plan starts in `row_at`; empty if every standing has its own
     row_at: Counts  # where a row starts in `moves`, less its seat's first class
-    moves: Bytes
+    moves: Bytes  # the rows of all the policies
     effects: Words  # by move and class, so that the few common moves lie together
     first_roll: Words  # by seat, the effect of a move that hands it the dice
-    first_class: Counts  # by seat
+    first_class: Counts  # by seat, since `class_of` numbers the classes across all seats
 
 
 def lay_out(model: Model, policies: Sequence[Policy], rolls: Sequence[Rolls]) -> Matchup:
     """Join the seats' policies, given in the order of play. Each has its own entry of `rolls`."""
-    seats, board = len(policies), policies[0].board
+    seats = len(policies)
+    board = policies[0].board
+    # `ways` counts the ordered rolls, by seat and number of dice.
     ways = np.array([len(classes) for classes in rolls[0]] * seats)
     # These are the two fields of an effect that describe the next roll, by seat and number of dice.
     next_roll = (_starts(ways) << ROLLS_AT | ways << WAYS_AT).reshape(seats, -1).tolist()
-    first_roll = [by_dice[-1] for by_dice in next_roll]
+    first_roll = [by_dice[-1] for by_dice in next_roll]  # A turn begins with all the dice.
     effects = [
         _effects(policy.model, next_roll[seat], first_roll[(seat + 1) % seats])
         for seat, policy in enumerate(policies)
@@ -74,7 +77,8 @@ def lay_out(model: Model, policies: Sequence[Policy], rolls: Sequence[Rolls]) ->
     plans = [policy.plans if is_shared else _unshared(policy) for policy in policies]
     first_plan = _starts([len(own) for own in plans])
     first_move = _starts([policy.rows.size for policy in policies])
-    row_at, plan_at = np.empty(sum(map(len, plans)), np.uint32), [np.zeros(0, np.uint32)]
+    row_at = np.empty(sum(map(len, plans)), np.uint32)
+    plan_at = [np.zeros(0, np.uint32)]
     mover_at, leader_at = np.zeros((2, seats, len(board.score)), np.uint32)
     for seat, policy in enumerate(policies):
         rows = row_at[first_plan[seat] :][: len(plans[seat])]
@@ -83,10 +87,11 @@ def lay_out(model: Model, policies: Sequence[Policy], rolls: Sequence[Rolls]) ->
         rows += np.uint32(first_move[seat] - first_class[seat])
         if is_shared:
             # Standings that a policy treats alike are merged, so that fewer reads miss the cache.
-            by_mover, movers = _distinct_rows(policy.plan_at)
-            by_leader, leaders = _distinct_rows(by_mover.T)
-            mover_at[seat] = sum(map(len, plan_at)) + movers
-            leader_at[seat] = len(by_mover) * leaders
+            by_mover, mover_numbers = _distinct_rows(policy.plan_at)
+            by_leader, leader_numbers = _distinct_rows(by_mover.T)
+            seat_start = sum(map(len, plan_at))
+            mover_at[seat] = seat_start + mover_numbers
+            leader_at[seat] = len(by_mover) * leader_numbers
             plan_at.append(by_leader.ravel() + np.uint32(first_plan[seat]))
     return Matchup(
         model,
@@ -113,15 +118,18 @@ def _starts(lengths: Sequence[int] | Ints) -> Ints:
 
 def _distinct_rows(table: Counts) -> tuple[Counts, Ints]:
     """Return the distinct rows of a table, and the index of each original row among them."""
-    table, seen = np.ascontiguousarray(table), dict[bytes, int]()
+    table = np.ascontiguousarray(table)
+    seen = dict[bytes, int]()
     places = np.array([seen.setdefault(row.tobytes(), len(seen)) for row in table])
-    return table[np.unique(places, return_index=True)[1]], places
+    _, first_of_each = np.unique(places, return_index=True)
+    return table[first_of_each], places
 
 
 def _effects(model: Model, next_roll: list[int], next_turn: int) -> Words:
     """Return one seat's effects, by class and move. The last class is a bust."""
     ends_turn = next_turn | 1 << ENDS_AT
-    effects = np.full((len(model.chance) + 1, ANY_MOVE + 1), ends_turn | 1 << LOST_AT, np.uint64)
+    loses_turn = ends_turn | 1 << LOST_AT
+    effects = np.full((len(model.chance) + 1, ANY_MOVE + 1), loses_turn, np.uint64)
     for roll in range(len(model.chance)):
         for place, keep in enumerate(range(model.first_keep[roll], model.first_keep[roll + 1])):
             points = int(model.points[keep])

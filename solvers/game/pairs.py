@@ -1,18 +1,22 @@
 """The equations of a *circle*: a pair of standings that no lost turn changes.
 
-The pair's two positions depend on each other. Let x and y be A's chance with A and with B to move.
+The pair's two positions depend on each other. Call the players A and B, and let x and y be A's
+chance to win with A and with B to move.
 
-With *fixed policies*, let A's and B's turns bank with the chances a and b, and let p and q sum A's
-chances over those banks. If neither turn can bank, play is endless and x = y = 1/2. Otherwise
+With *fixed turns*, let `a_banks` be the chance that A's turn banks. Let `a_worth` be the sum, over
+those banks, of each bank's chance times A's chance to win after it. `b_banks` and `b_worth` are the
+same for B's turn, still with A's chance to win. If neither turn can bank, play is endless and
+x = y = 1/2. Otherwise
 
-    x = p + (1 - a) y        y = q + (1 - b) x
+    x = a_worth + (1 - a_banks) y        y = b_worth + (1 - b_banks) x
 
-With *best play*, let G and H be the gains of A's and B's turns (see `turn.backward`). Then
+With *best play*, a turn is worth a lost turn plus its gain (see `turn.backward`). A's lost turn is
+worth y to A, and B's is worth 1 - x to B. Each gain depends on that worth, so
 
-    x = y + G(lost = y)      1 - y = 1 - x + H(lost = 1 - x)
+    x = y + a_gain(y)        1 - y = 1 - x + b_gain(1 - x)
 
 Given x, the second equation yields y, and the first then holds if the two gains are equal. Their
-difference falls as x grows, and its root is sought.
+difference falls as x grows, and a search of `roots` finds where it is 0.
 """
 
 from solvers.game import roots
@@ -27,63 +31,68 @@ def is_circle(board: Scoreboard, a: int, b: int) -> bool:
 
 
 @helper
-def either_counts(a: float, b: float) -> float:
+def chance_either_banks(a_banks: float, b_banks: float) -> float:
     """Return the chance that at least one of two turns banks, and so leaves the pair."""
-    return a + b - a * b
+    return a_banks + b_banks - a_banks * b_banks
 
 
 @helper
-def fixed_chance(p: float, a: float, q: float, b: float) -> float:
-    """Solve the equations of fixed policies for x."""
-    either = either_counts(a, b)
-    return (p + (1.0 - a) * q) / either if either > 0.0 else 0.5
+def fixed_chance(a_worth: float, a_banks: float, b_worth: float, b_banks: float) -> float:
+    """Solve the equations of fixed turns for x."""
+    either_banks = chance_either_banks(a_banks, b_banks)
+    return (a_worth + (1.0 - a_banks) * b_worth) / either_banks if either_banks > 0.0 else 0.5
 
 
 @helper
 def pin_if_stuck(
     board: Scoreboard, a: int, a_worths: Floats, b: int, b_worths: Floats, search: Floats
 ) -> None:
-    """If neither player gains by leaving this pair, many x fit, so take the one nearest a half.
+    """End the search if neither player gains by leaving the pair of standings `a` and `b`.
 
-    Nobody can refuse a goal that may be passed, so nobody is stuck below the barrel.
+    Many x then fit the equations, and the one nearest a half is taken. Nobody can refuse a goal
+    that may be passed, so nobody is stuck below the barrel.
     """
     if limits_at(board, a).wins and limits_at(board, b).wins:
-        least, most = best_end(board, a, a_worths), 1.0 - best_end(board, b, b_worths)
-        if least <= most:
-            roots.pin(search, min(max(0.5, least), most))
+        after_best_of_a = best_end(board, a, a_worths)
+        after_best_of_b = 1.0 - best_end(board, b, b_worths)
+        if after_best_of_a <= after_best_of_b:
+            roots.pin(search, min(max(0.5, after_best_of_a), after_best_of_b))
 
 
 @helper
-def advance(search: Floats, mine: float, theirs: float) -> bool:
+def advance(search: Floats, a_gain: float, b_gain: float) -> bool:
     """Give the search both turns' gains, and return whether it has ended.
 
     A gain changes with the worth of a lost turn at a rate equal to the turn's chance to bank. No
     gain exceeds that chance, so the gains' sizes serve as a lower bound on the slope.
     """
-    return roots.advance(search, mine - theirs, abs(mine) + abs(theirs))
+    return roots.advance(search, a_gain - b_gain, least_slope=abs(a_gain) + abs(b_gain))
 
 
 @helper
-def first_guess(table: Floats, i: int, j: int) -> float:
-    """Guess `table[i, j]` from the three entries a step higher. Scores must only rise.
+def first_guess(table: Floats, row: int, column: int) -> float:
+    """Guess `table[row, column]` from the three entries a step higher. Scores must only rise.
 
     The guess takes the log-odds to be linear in the two scores.
     """
     last = len(table) - 1
-    if i == last or j == last:
-        return float(table[min(i + 1, last), min(j + 1, last)])
-    higher_i, higher_j, higher_both = table[i + 1, j], table[i, j + 1], table[i + 1, j + 1]
-    for_win, against_win = (
-        higher_i * higher_j * (1.0 - higher_both),
-        (1.0 - higher_i) * (1.0 - higher_j) * higher_both,
-    )
-    return float(for_win / (for_win + against_win) if for_win + against_win > 0.0 else higher_j)
+    if row == last or column == last:
+        return float(table[min(row + 1, last), min(column + 1, last)])
+    next_row = table[row + 1, column]
+    next_column = table[row, column + 1]
+    next_both = table[row + 1, column + 1]
+    for_win = next_row * next_column * (1.0 - next_both)
+    against_win = (1.0 - next_row) * (1.0 - next_column) * next_both
+    both = for_win + against_win
+    return float(for_win / both if both > 0.0 else next_column)
 
 
 @helper
-def write_pair(after: Floats, a: int, b: int, x: float, mine: float, theirs: float) -> float:
-    """Write down a pair that was settled with best play, and return its Bellman error."""
-    y = min(max(x - theirs, 0.0), 1.0)
-    after[b, a], after[a, b] = y, 1.0 - x
+def write_pair(after: Floats, a: int, b: int, x: float, a_gain: float, b_gain: float) -> float:
+    """Store in `after` a circle that was solved with best play, and return its Bellman error."""
+    y = min(max(x - b_gain, 0.0), 1.0)
+    after[b, a] = y
+    after[a, b] = 1.0 - x
     # On equal standings the two positions are one, so x and y must also sum to 1.
-    return roots.size_of(max(abs(mine - theirs), abs(1.0 - y - x) if a == b else 0.0))
+    asymmetry = abs(1.0 - y - x) if a == b else 0.0
+    return roots.size_of(max(abs(a_gain - b_gain), asymmetry))

@@ -2,6 +2,10 @@
 
 Each of its moves gives up something against the best one. Weighted by how often the move comes up
 in games against a best-playing opponent, these losses sum to a half minus the policy's chance.
+
+The positions of one mover are valued `LANES` at a time, with one opponent in each lane. The moves
+that the policy's plan can make there are listed, and each is compared with the best move in all
+lanes at once. A *tally* sums the losses for each kind of mistake.
 """
 
 import functools
@@ -13,16 +17,14 @@ import numpy as np
 from solvers.model import NO_MOVE, Counts, Floats, Ints, Policy, Progress, silent
 from solvers.native import threads
 from solvers.native.jit import helper, kernel
-from solvers.native.vectors import LANES, load, maximum, multiply_add, splat, store, total
+from solvers.native.vectors import LANES, load, maximum, multiply_add, splat, store, subtract, total
 from solvers.policy.choice import Turns, choose, gains_of, pairs_of, turns_for, value_turns
 from solvers.policy.table import encode, keep_of, plan_of
 from solvers.scoreboard import limits_at
 from solvers.turn.backward import Valuation
 from solvers.turn.forward import clear, walk
 
-_MAX_TALLY_FLOATS = (
-    12_000_000  # Threads get tallies of their own only while all fit in so many floats.
-)
+_MAX_TALLY_FLOATS = 12_000_000  # Each thread has a tally, and together they must fit in this.
 # A tally's entry holds how often a mistake is made, its total loss, and its greatest loss at one
 # position, with that position's standings.
 _FIELDS = 5
@@ -34,10 +36,10 @@ class Mistake(NamedTuple):
 
     turn: int  # the turn's points before the roll, in steps
     roll: int  # its class in the valuation's model
-    played: int
+    played: int  # a move's code, as in a `Policy`
     better: int
-    times: float
-    loss: float
+    times: float  # how often it is made in a game
+    loss: float  # the chance to win that it loses in a game
     mover: int
     other: int
 
@@ -52,11 +54,12 @@ class _Scratch(NamedTuple):
     """A thread's working space, and its sums."""
 
     turns: Turns
-    reach: Floats  # (N, D + 1)
-    shares: Floats  # by class and move: its chance, at one roll
+    reach: Floats  # (N, D + 1) for `walk`
+    shares: Floats  # by class and move, the chance that one roll leads to it
     moves: Ints  # the turn's points, the class and the move, for each move that a plan can make
     chances: Floats  # of each of those moves in one turn
-    vectors: Floats  # (2, LANES) the weight of each lane, and the cost of a move there
+    weights: Floats  # (LANES,) the visits to each lane's position, or 0 to leave the lane out
+    costs: Floats  # (LANES,) what one move costs in each lane
     tally: Floats  # by the turn's points, the class, the move played and the better move
 
 
@@ -74,20 +77,23 @@ def regret(
     policy's classes to the valuation's.
     """
     model, board = best.model, best.board
-    # `moves` is the code of the first move that no class has, so every move's code is below it.
-    size, moves = len(board.score), encode(int(np.diff(model.first_keep).max()), False)
-    most_moves, totals = board.longest * len(policy.model.chance), np.zeros((2, size))
-    shape = board.longest, len(model.chance), moves, moves, _FIELDS
+    size = len(board.score)
+    most_keeps = int(np.diff(model.first_keep).max())
+    move_codes = encode(most_keeps, bank=False)  # Every move's code is below this.
+    most_moves = board.longest * len(policy.model.chance)
+    totals = np.zeros((2, size))  # by `_TIMES` or `_LOSS`, and the mover's standing
+    shape = board.longest, len(model.chance), move_codes, move_codes, _FIELDS
     workers = max(min(workers, _MAX_TALLY_FLOATS // math.prod(shape)), 1)
     scratches = [
         _Scratch(
-            turns_for(best, model),
-            np.zeros((board.longest, model.dice + 1)),
-            np.zeros((len(model.chance), moves)),
-            np.zeros((most_moves, 3), np.int64),
-            np.zeros(most_moves),
-            np.zeros((2, LANES)),
-            np.zeros(shape),  # Few of its pages are touched.
+            turns=turns_for(best, model),
+            reach=np.zeros((board.longest, model.dice + 1)),
+            shares=np.zeros((len(model.chance), move_codes)),
+            moves=np.zeros((most_moves, 3), np.int64),
+            chances=np.zeros(most_moves),
+            weights=np.zeros(LANES),
+            costs=np.zeros(LANES),
+            tally=np.zeros(shape),  # Few of its pages are touched.
         )
         for _ in range(workers)
     ]
@@ -96,24 +102,24 @@ def regret(
         others = np.flatnonzero(visits[mover, :size] > 0.0)
         if policy.plan_at.shape[1] > 1:  # Opponents who meet the same plan share its walk.
             others = others[np.argsort(policy.plan_at[mover, others], kind="stable")]
-        tally = functools.partial(_tally, policy, merged, best, visits, scratches[mover % workers])
-        tally(pairs_of([mover], others), totals)
+        scratch = scratches[mover % workers]
+        _tally(policy, merged, best, visits, scratch, pairs_of([mover], others), totals)
 
     # The movers that share a scratch space take turns, so its sums never depend on timing.
     waits_for = [[mover - workers] if mover >= workers else [] for mover in range(size)]
     tasks = threads.Schedule([(mover,) for mover in range(size)], waits_for, board.need.tolist())
     threads.run(tasks, lambda: tally_mover, workers, progress)
 
-    found = []
-    made = functools.reduce(
+    mistakes = []
+    was_made = functools.reduce(
         np.logical_or, (scratch.tally[..., _WORST] > 0.0 for scratch in scratches)
     )
-    for move in np.argwhere(made).tolist():
+    for move in np.argwhere(was_made).tolist():
         entries = np.array([scratch.tally[tuple(move)] for scratch in scratches])
         times, loss = entries[:, [_TIMES, _LOSS]].sum(axis=0).tolist()
         *_, mover, other = entries[entries[:, _WORST].argmax()].tolist()
-        found.append(Mistake._make([*move, times, loss, int(mover), int(other)]))
-    return Regret(sorted(found, key=lambda mistake: -mistake.loss), *totals)
+        mistakes.append(Mistake._make([*move, times, loss, int(mover), int(other)]))
+    return Regret(sorted(mistakes, key=lambda mistake: -mistake.loss), *totals)
 
 
 @kernel
@@ -126,20 +132,23 @@ def _tally(
     positions: Ints,
     totals: Floats,
 ) -> None:
-    """Add the mistakes at these positions, which all have one mover."""
-    listed_plan, count = -1, 0
+    """Add the mistakes at these positions, which are rows of (mover, other) with one mover."""
+    listed_plan = -1
+    move_count = 0
     for first in range(0, len(positions), LANES):
-        lanes = positions[first : first + value_turns(best, scratch.turns, positions, first)]
-        for lane in range(len(lanes)):
-            mover, other = lanes[lane, 0], lanes[lane, 1]
-            scratch.vectors[0, lane] = visits[mover, other]
+        used_lanes = value_turns(best, scratch.turns, positions, first)
+        in_lanes = positions[first : first + used_lanes]
+        for lane in range(len(in_lanes)):
+            mover = in_lanes[lane, 0]
+            other = in_lanes[lane, 1]
+            scratch.weights[lane] = visits[mover, other]
             plan = _start_of(policy, mover, other)
-            if lane + 1 < len(lanes) and _start_of(policy, mover, lanes[lane + 1, 1]) == plan:
+            if lane + 1 < len(in_lanes) and _start_of(policy, mover, in_lanes[lane + 1, 1]) == plan:
                 continue  # Lanes with the same plan are tallied together.
             if plan != listed_plan:
-                count = _list_moves(policy, merged, plan_of(policy, mover, other), scratch)
+                move_count = _list_moves(policy, merged, plan_of(policy, mover, other), scratch)
                 listed_plan = plan
-            _tally_lanes(best, scratch, count, lanes, totals)
+            _tally_lanes(best, scratch, move_count, in_lanes, totals)
 
 
 @helper
@@ -151,32 +160,43 @@ def _start_of(policy: Policy, mover: int, other: int) -> int:
 @helper
 def _list_moves(policy: Policy, merged: Ints, plan: Counts, scratch: _Scratch) -> int:
     """List the moves that a plan can make, with their chances, and return how many they are."""
-    model, reach, shares, count = policy.model, scratch.reach, scratch.shares, 0
-    # Only `reach` is needed. The walk's banks are dumped in a scratch vector, and never read.
-    used = walk(policy, plan, reach, scratch.vectors[1])
-    for turn in range(used):
-        row = policy.rows[plan[turn]]
+    model = policy.model
+    reach = scratch.reach
+    shares = scratch.shares
+    count = 0
+    # Only `reach` is needed. The walk's banks are dumped in `costs`, and never read.
+    rows_used = walk(policy, plan, reach, scratch.costs)
+    for in_hand in range(rows_used):
+        row = policy.rows[plan[in_hand]]
         for dice in range(1, model.dice + 1):
-            if reach[turn, dice] == 0.0:
+            if reach[in_hand, dice] == 0.0:
                 continue
+            # Sum the chances of the policy's classes that merge into one and get the same move.
+            # Then list each sum once, and clear it.
             for policy_roll in range(model.first_class[dice], model.first_class[dice + 1]):
                 shares[merged[policy_roll], row[policy_roll]] += model.chance[policy_roll]
             for policy_roll in range(model.first_class[dice], model.first_class[dice + 1]):
-                roll, played, move = merged[policy_roll], row[policy_roll], scratch.moves[count]
-                share, shares[roll, played] = shares[roll, played], 0.0
+                roll = merged[policy_roll]
+                played = row[policy_roll]
+                move = scratch.moves[count]
+                share = shares[roll, played]
+                shares[roll, played] = 0.0
                 if share > 0.0 and played != NO_MOVE:
-                    move[0], move[1], move[2] = turn, roll, played
-                    scratch.chances[count] = reach[turn, dice] * share
+                    move[0] = in_hand
+                    move[1] = roll
+                    move[2] = played
+                    scratch.chances[count] = reach[in_hand, dice] * share
                     count += 1
-    clear(reach, used)
+    clear(reach, rows_used)
     return count
 
 
 @helper
-def _gains(best: Valuation, turns: Turns, turn: int, roll: int, move: int) -> object:
+def _gains(best: Valuation, turns: Turns, in_hand: int, roll: int, move: int) -> object:
     """Return the gain of one move in each lane."""
     keep, bank = keep_of(best.model, roll, move)
-    return gains_of(best, turns, turn + best.model.points[keep], best.model.dice_left[keep], bank)
+    points = in_hand + best.model.points[keep]
+    return gains_of(best, turns, points, best.model.dice_left[keep], bank)
 
 
 @helper
@@ -184,41 +204,41 @@ def _tally_lanes(
     best: Valuation, scratch: _Scratch, count: int, positions: Ints, totals: Floats
 ) -> None:
     """Add the listed moves' mistakes in the lanes that have a weight, and clear those weights."""
-    turns, weights, minus = scratch.turns, load(scratch.vectors, 0), splat(-1.0)
-    layout, limits = turns.layout, limits_at(best.board, positions[0, 0])
+    turns = scratch.turns
+    layout = turns.layout
+    weights = load(scratch.weights, 0)
+    limits = limits_at(best.board, positions[0, 0])  # All the lanes have the same mover.
     for number in range(count):
-        turn, roll, played = (
-            scratch.moves[number, 0],
-            scratch.moves[number, 1],
-            scratch.moves[number, 2],
-        )
-        row = turns.lanes.table[turns.lanes.begin[0] + turn :]
-        most = gains = _gains(best, turns, turn, roll, played)
+        move = scratch.moves[number]
+        in_hand = move[0]
+        roll = move[1]
+        played = move[2]
+        row = turns.lanes.table[turns.lanes.begin[0] + in_hand :]
+        played_gains = _gains(best, turns, in_hand, roll, played)
+        best_gains = played_gains
         for keep in range(layout.first_keep[roll], layout.first_keep[roll + 1]):
-            most = maximum(most, load(row, layout.offsets[keep]))
-        if total(multiply_add(weights, multiply_add(minus, gains, most), splat(0.0))) == 0.0:
+            best_gains = maximum(best_gains, load(row, layout.offsets[keep]))
+        if total(multiply_add(weights, subtract(best_gains, played_gains), splat(0.0))) == 0.0:
             continue  # Nearly all moves are right in every lane.
-        choose(best.model, limits, best, turns, turn, roll)
+        choose(best.model, limits, best, turns, in_hand, roll)  # This fills `turns.moves`.
         for lane in range(len(positions)):
-            times, better = (
-                scratch.vectors[0, lane] * scratch.chances[number],
-                int(turns.moves[roll, lane]),
-            )
+            times = scratch.weights[lane] * scratch.chances[number]
+            better = int(turns.moves[roll, lane])
             if times == 0.0 or better == played:
                 continue
-            costs = multiply_add(minus, gains, _gains(best, turns, turn, roll, better))
-            store(scratch.vectors, LANES, costs)
-            loss, entry = (
-                times * scratch.vectors[1, lane],
-                scratch.tally[turn, roll, played, better],
-            )
+            better_gains = _gains(best, turns, in_hand, roll, better)
+            store(scratch.costs, 0, subtract(better_gains, played_gains))
+            loss = times * scratch.costs[lane]
             if loss > 0.0:
-                mover, other = positions[lane, 0], positions[lane, 1]
-                entry[_TIMES], entry[_LOSS] = entry[_TIMES] + times, entry[_LOSS] + loss
-                totals[0, mover], totals[1, mover] = (
-                    totals[0, mover] + times,
-                    totals[1, mover] + loss,
-                )
+                mover = positions[lane, 0]
+                other = positions[lane, 1]
+                entry = scratch.tally[in_hand, roll, played, better]
+                entry[_TIMES] += times
+                entry[_LOSS] += loss
+                totals[_TIMES, mover] += times
+                totals[_LOSS, mover] += loss
                 if loss > entry[_WORST]:
-                    entry[_WORST], entry[_WORST_MOVER], entry[_WORST_OTHER] = loss, mover, other
-    store(scratch.vectors, 0, splat(0.0))
+                    entry[_WORST] = loss
+                    entry[_WORST_MOVER] = mover
+                    entry[_WORST_OTHER] = other
+    store(scratch.weights, 0, splat(0.0))

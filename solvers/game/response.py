@@ -1,12 +1,15 @@
 """The best reply to a fixed policy.
 
-The *reply* is the player who plays best against the policy. Let x be its chance to win when it is
-to move on the standing i, and the policy is on j. Let b be the chance that the policy's turn banks,
-and q the sum, over those banks, of each bank's chance times the reply's chance to win after it.
+The *reply* is the player who plays best against the policy. They are A and B in `pairs`. So
+`b_banks` is the chance that the policy's turn banks, and `b_worth` is the sum, over those banks, of
+each bank's chance times the reply's chance to win after it.
 
-In a circle (see `pairs`), the reply's lost turn is worth lost = q + (1 - b) x. With G the gain of
-its best turn (see `turn.backward`), x = lost + G(lost). A root search solves this for x, in passes
-like those of `equilibrium`.
+Let x be the reply's chance when it is to move. In a circle, with the gain of its best turn (see
+`turn.backward`), which depends on the worth of its lost turn,
+
+    lost = b_worth + (1 - b_banks) x        x = lost + gain(lost)
+
+A search of `roots` solves this for x, in direct passes like those of `equilibrium`.
 """
 
 import functools
@@ -28,14 +31,16 @@ from solvers.turn.lanes import Lanes, Layout, lanes_for, layout_for, set_turn, s
 def solve(
     model: Model, board: Scoreboard, other: Outcomes, workers: int = 1, progress: Progress = silent
 ) -> tuple[Floats, Floats]:
-    """Return the reply's chances to win against the policy whose turns' outcomes are `other`.
+    """Return two tables of the reply's chance to win, against the policy with the outcomes `other`.
 
-    The reply is on the standing i and the policy on j. `win[i, j]` is the reply's chance when it is
-    to move, and `after[j, i]` is its chance when the policy is to move.
+    `win[reply, policy]` is for the reply to move, and `after[policy, reply]` for the policy to
+    move. Both are indexed by the players' standings.
     """
-    size, layout = len(board.score), layout_for(model, board)
+    size = len(board.score)
+    layout = layout_for(model, board)
     win, after = both = evaluate.even_chances(board)
-    searches, residuals = roots.searches(2, size), np.zeros(size)
+    searches = roots.searches(2, size)  # by whether the reply is the higher, and the high rank
+    residuals = np.zeros(size)
 
     tiles = wavefront.tiles(board)
 
@@ -64,7 +69,8 @@ def _pair(board: Scoreboard, high: int, diagonal: int, reply_is_higher: int) -> 
 
     `high` is the greater of the two ranks (see `wavefront`).
     """
-    higher, lower = board.order[high], board.order[diagonal - high]
+    higher = board.order[high]
+    lower = board.order[diagonal - high]
     return (higher, lower) if reply_is_higher else (lower, higher)
 
 
@@ -87,62 +93,60 @@ def _settle(
     """Update `win` and `after` for the pairs of one tile (see `wavefront`).
 
     For each diagonal, load a turn into each lane, sweep until every root search has ended, and
-    store the chances. `other_turns` holds each lane's q and b (see the module's docstring).
+    store the chances. `other_turns` is scratch space for each lane's `b_worth` and `b_banks`.
     """
     # Each diagonal is done twice: with the reply on the higher standing, and then on the lower.
     for seating in range(2 * top + 1, 2 * bottom - 1, -1):
-        diagonal, reply_is_higher = seating // 2, seating & 1
+        diagonal = seating // 2
+        reply_is_higher = seating & 1
         first, end = wavefront.lanes_on(start, stop, diagonal)
         for lane in range(first, end):
-            (i, j), search = (
-                _pair(board, start + lane, diagonal, reply_is_higher),
-                searches[reply_is_higher, start + lane],
-            )
-            plan = plan_start(other, j, i)
-            other_turns[lane, 0] = expected(
-                other.chances, plan, win, side_of(board, j), side_of(board, i)
-            )
-            other_turns[lane, 1] = other.chances[plan]
-            set_turn(lanes, lane, board, after, i, j)
-            if not is_circle(board, i, j):  # There is nothing to search for.
-                roots.pin(search, win[i, board.lost[j]])
-            elif other_turns[lane, 1] == 0.0 and limits_at(board, i).wins:
+            reply, policy = _pair(board, start + lane, diagonal, reply_is_higher)
+            search = searches[reply_is_higher, start + lane]
+            plan = plan_start(other, policy, reply)
+            policy_side = side_of(board, policy)
+            b_worth = expected(other.chances, plan, win, policy_side, side_of(board, reply))
+            b_banks = other.chances[plan]
+            other_turns[lane, 0] = b_worth
+            other_turns[lane, 1] = b_banks
+            set_turn(lanes, lane, board, after, reply, policy)
+            if not is_circle(board, reply, policy):  # There is nothing to search for.
+                roots.pin(search, win[reply, board.lost[policy]])
+            elif b_banks == 0.0 and limits_at(board, reply).wins:
                 # The policy never banks here, so the reply can retry until it makes its best bank.
                 # It can also never bank, which is a draw and is worth 0.5.
-                best = best_end(board, i, lanes.worths[lanes.begin[lane] :, lane])
+                best = best_end(board, reply, lanes.worths[lanes.begin[lane] :, lane])
                 roots.pin(search, max(0.5, best))
             else:
-                guess = first_guess(win, i, j) if board.rising else win[i, j]
+                guess = first_guess(win, reply, policy) if board.rising else win[reply, policy]
                 roots.begin(search, guess, search[roots.SLOPE])
 
         settled = False
         while not settled:
             for lane in range(first, end):
-                if stays(board, _pair(board, start + lane, diagonal, reply_is_higher)[0]):
-                    q, b = other_turns[lane]
-                    lanes.lost[0, lane] = (
-                        q + (1.0 - b) * searches[reply_is_higher, start + lane, roots.X]
-                    )
+                reply, _ = _pair(board, start + lane, diagonal, reply_is_higher)
+                if stays(board, reply):
+                    b_worth, b_banks = other_turns[lane]
+                    x = searches[reply_is_higher, start + lane, roots.X]
+                    lanes.lost[lane] = b_worth + (1.0 - b_banks) * x
             sweep(layout, lanes, first, end)
             settled = True
             for lane in range(first, end):
-                (q, b), search = other_turns[lane], searches[reply_is_higher, start + lane]
-                # This is lost + G(lost) - x, with lost = q + (1 - b) x.
-                error = turn_gain(layout, lanes, lane) + (q - b * search[roots.X])
-                settled &= roots.advance(search, error, b)
+                b_worth, b_banks = other_turns[lane]
+                search = searches[reply_is_higher, start + lane]
+                # This is gain(lost) + (lost - x), which is 0 at the answer.
+                error = turn_gain(layout, lanes, lane) + (b_worth - b_banks * search[roots.X])
+                settled &= roots.advance(search, error, b_banks)
 
         for lane in range(first, end):
-            (i, j), (q, b) = (
-                _pair(board, start + lane, diagonal, reply_is_higher),
-                other_turns[lane],
-            )
-            x, gain = (
-                searches[reply_is_higher, start + lane, roots.X],
-                turn_gain(layout, lanes, lane),
-            )
-            if is_circle(board, i, j):
-                error = roots.size_of(gain + (q - b * x))
-                win[i, j], residuals[start + lane] = x, max(residuals[start + lane], error)
+            reply, policy = _pair(board, start + lane, diagonal, reply_is_higher)
+            b_worth, b_banks = other_turns[lane]
+            x = searches[reply_is_higher, start + lane, roots.X]
+            gain = turn_gain(layout, lanes, lane)
+            if is_circle(board, reply, policy):
+                error = roots.size_of(gain + (b_worth - b_banks * x))
+                win[reply, policy] = x
+                residuals[start + lane] = max(residuals[start + lane], error)
             else:
-                win[i, j] = min(max(lanes.lost[0, lane] + gain, 0.0), 1.0)
-            after[j, i] = q + (1.0 - b) * win[i, board.lost[j]]
+                win[reply, policy] = min(max(lanes.lost[lane] + gain, 0.0), 1.0)
+            after[policy, reply] = b_worth + (1.0 - b_banks) * win[reply, board.lost[policy]]

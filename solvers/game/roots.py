@@ -1,7 +1,8 @@
 """A safeguarded secant search for the root in [0, 1] of a falling function with slope above -1.
 
-The caller evaluates the function, so that many searches can share one vector sweep. A search is a
-row of floats.
+The caller evaluates the function, so that many searches can share one vector sweep. It calls
+`begin`, and then gives `advance` the function's value at `search[X]` until that returns True. The
+value is called the *error*, as it is 0 at the root. A search is a row of floats.
 """
 
 import math
@@ -11,25 +12,31 @@ import numpy as np
 from solvers.model import ConvergenceError, Floats
 from solvers.native.jit import helper
 
-# These are the fields of a search: the point to try, the bracket around the root, the last point
-# and the function's value there, the estimated fall per unit, the rounds made, whether the search
-# has ended, and the slope below which a secant is not trusted.
-X, LOW, HIGH, LAST_X, LAST_ERROR, SLOPE, ROUNDS, DONE, _FLAT = range(9)
+# These are the fields of a search.
+X = 0  # the point to try next, or the answer
+LOW, HIGH = 1, 2  # the bracket around the root
+LAST_X, LAST_ERROR = 3, 4  # the point that was tried last, and the function's value there
+SLOPE = 5  # how fast the function is thought to fall, as a positive number
+ROUNDS = 6  # how many points have been tried
+DONE = 7  # 1 once the search has ended
+_FLAT = 8  # the slope below which a secant is not trusted
 _FIELDS = 9
 
 TOLERANCE = 2e-13
 MAX_RESIDUAL = 1e-12
 _BISECT_AFTER = 12  # rounds
-_USUAL_SLOPE, _NEARLY_FLAT = 0.75, 1e-5
+_USUAL_SLOPE = 0.75
+_NEARLY_FLAT = 1e-5
 _MAX_ROUNDS = 200
 _FLAT_SPEEDUP = 16  # Where no slope can be measured, the next step is this many times as long.
 
 
 def searches(*shape: int, may_be_flat: bool = True) -> Floats:
     """Make new searches. If the function `may_be_flat` in places, they take more steps to end."""
-    found = np.zeros((*shape, _FIELDS))
-    found[..., SLOPE], found[..., _FLAT] = _USUAL_SLOPE, _NEARLY_FLAT if may_be_flat else 0.0
-    return found
+    new = np.zeros((*shape, _FIELDS))
+    new[..., SLOPE] = _USUAL_SLOPE
+    new[..., _FLAT] = _NEARLY_FLAT if may_be_flat else 0.0
+    return new
 
 
 @helper
@@ -44,7 +51,8 @@ def begin(search: Floats, guess: float, slope: float) -> None:
 @helper
 def pin(search: Floats, answer: float) -> None:
     """End a search whose answer is known."""
-    search[X], search[DONE] = answer, 1.0
+    search[X] = answer
+    search[DONE] = 1.0
 
 
 @helper
@@ -55,15 +63,18 @@ def advance(search: Floats, error: float, least_slope: float) -> bool:
     """
     if search[DONE]:
         return True
-    x, measured = search[X], False
+    x = search[X]
+    measured = False
     if search[ROUNDS]:
         slope = (search[LAST_ERROR] - error) / (x - search[LAST_X])
         measured = slope > 0.0
         search[SLOPE] = min(slope, 1.0) if measured else search[SLOPE] / _FLAT_SPEEDUP
-    search[LOW if error > 0.0 else HIGH] = search[LAST_X] = x
+    search[LOW if error > 0.0 else HIGH] = x
+    search[LAST_X] = x
     search[LAST_ERROR] = error
     search[ROUNDS] += 1
-    low, high = max(search[LOW], 0.0), min(search[HIGH], 1.0)
+    low = max(search[LOW], 0.0)
+    high = min(search[HIGH], 1.0)
 
     # The search ends on a small step, since the error is tiny everywhere if turns seldom bank.
     step = error / search[SLOPE]
@@ -86,7 +97,7 @@ def advance(search: Floats, error: float, least_slope: float) -> bool:
 @helper
 def size_of(error: float) -> float:
     """Return an error's absolute value, or infinity for a NaN, which `max` could drop."""
-    return abs(error) if error == error else math.inf
+    return math.inf if math.isnan(error) else abs(error)
 
 
 def accept(residuals: Floats) -> float:

@@ -6,8 +6,9 @@ One game is a chain of dependent look-ups and unpredictable branches, which is s
 games are played at once, and each step is a few loops over them with no branch: roll, look the move
 up, apply it. Most of these loops are vectorised, and the look-ups of different games overlap.
 
-Throughout, `n` is a game's slot in the batch, and `later` counts seats on from the player to move.
-`_play_on` is the main loop, and `matchup.py` describes the look-ups and a move's *effect*.
+Throughout, `slot` is a game's index in the batch, and `later` counts seats on from the mover.
+`_play_on` is the main loop, and `matchup.py` describes the look-ups and a move's *effect*. Numbers
+are cast to the unsigned `u32` and `u64` to keep vectors narrow, and indices free of sign checks.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -73,7 +74,7 @@ _STREAM, _EFFECT, _GAME, _WORDS = range(0, 4 * _BATCH, _BATCH)
 #   _LIVE    1 if the game counts, or 0 if it only fills its slot
 #   _SEAT    the seat that is to move
 #   _TURNS   the number of turns played
-#   _TURN    the steps in hand
+#   _IN_HAND the steps in hand
 #   _ROLL    the roll, as an index into `Matchup.class_of`
 #   _PLACE   the index that the chain of look-ups has reached
 #   _ENDS, _LOST, _OVER   masks, all ones if the turn ends, the turn is lost, or the game is over
@@ -82,7 +83,7 @@ _STREAM, _EFFECT, _GAME, _WORDS = range(0, 4 * _BATCH, _BATCH)
 #   _LEADER  the standing of the opponent with the highest score
 #   _MOVER   the mover's standing, which is followed by the others' in the order of play
 # A winner's standing is stored as the number of standings plus the final score.
-_LIVE, _SEAT, _TURNS, _TURN, _ROLL, _PLACE = range(0, 6 * _BATCH, _BATCH)
+_LIVE, _SEAT, _TURNS, _IN_HAND, _ROLL, _PLACE = range(0, 6 * _BATCH, _BATCH)
 _ENDS, _LOST, _OVER, _BANKED, _MOVED, _LEADER, _MOVER = range(6 * _BATCH, 13 * _BATCH, _BATCH)
 
 
@@ -137,7 +138,8 @@ def play(
         rows=rows,
         trail=np.zeros((_TRAIL if follow else 0, 1 + seats), np.int64),
     )
-    words, state = np.zeros(_WORDS, u64), np.zeros(_MOVER + seats * _BATCH, u32)
+    words = np.zeros(_WORDS, u64)
+    state = np.zeros(_MOVER + seats * _BATCH, u32)
     unfinished = True
     while unfinished:
         with np.errstate(over="ignore"):  # The mixer is meant to wrap, also without numba.
@@ -163,9 +165,9 @@ def _signed(word: u64) -> int:
 
 
 @helper
-def _standing_at(later: int, n: int) -> u64:
-    """Return the index in `state` of game n's standing for the seat `later` after the mover."""
-    return u64(_MOVER + later * _BATCH + n)  # An unsigned index needs no check for negatives.
+def _standing_at(later: int, slot: int) -> u64:
+    """Return the index in `state` of a game's standing for the seat `later` after the mover."""
+    return u64(_MOVER + later * _BATCH + slot)  # An unsigned index needs no check for negatives.
 
 
 @helper
@@ -175,29 +177,40 @@ def _mask(condition: bool | np.bool_) -> u32:
 
 
 @helper
+def _pop_slot(games: u64) -> tuple[int, u64]:
+    """Given a bit for each of some games, return the first one's slot and the others' bits."""
+    return lowest_bit(games), games & (games - u64(1))
+
+
+@helper
 def _roll(words: Words, state: Counts) -> None:
     """Roll the dice in every game, by drawing one of the ordered rolls of the dice in hand."""
-    for n in range(_BATCH):
-        words[_STREAM + n] += u64(STRIDE)
-        draw, last = _mix(words[_STREAM + n]) >> u64(64 - DRAW_BITS), words[_EFFECT + n]
-        first, ways = last >> u64(ROLLS_AT) & u64(FIELD), last >> u64(WAYS_AT) & u64(FIELD)
+    for slot in range(_BATCH):
+        words[_STREAM + slot] += u64(STRIDE)
+        draw = _mix(words[_STREAM + slot]) >> u64(64 - DRAW_BITS)
+        last_effect = words[_EFFECT + slot]
+        first_roll = last_effect >> u64(ROLLS_AT) & u64(FIELD)
+        ways = last_effect >> u64(WAYS_AT) & u64(FIELD)
         # Multiplying and shifting scales the draw to a number below `ways`, with no division.
-        state[_ROLL + n] = first + (draw * ways >> u64(DRAW_BITS))
+        state[_ROLL + slot] = first_roll + (draw * ways >> u64(DRAW_BITS))
 
 
 @helper
 def _find_leaders(board: Scoreboard, state: Counts, seats: int) -> None:
-    for n in range(_BATCH):
-        state[_LEADER + n] = state[_MOVER + _BATCH + n]
+    """Set `_LEADER` in every game. Of equal scores, the one who moves soonest leads."""
+    for slot in range(_BATCH):
+        state[_LEADER + slot] = state[_MOVER + _BATCH + slot]  # the next seat
     for later in range(2, seats):
-        for n in range(_BATCH):
-            other, leader = state[_standing_at(later, n)], state[_LEADER + n]
-            state[_LEADER + n] = other if board.score[other] > board.score[leader] else leader
+        for slot in range(_BATCH):
+            other = state[_standing_at(later, slot)]
+            leader = state[_LEADER + slot]
+            state[_LEADER + slot] = other if board.score[other] > board.score[leader] else leader
 
 
 @helper
-def _move_at(matchup: Matchup, state: Counts, n: int, roll: u64) -> u64:
-    return u64(matchup.moves[state[_PLACE + n] + roll])
+def _move_at(matchup: Matchup, state: Counts, slot: int, roll: u64) -> u64:
+    """Return the move for a class of rolls, once `_PLACE` holds the start of the game's row."""
+    return u64(matchup.moves[state[_PLACE + slot] + roll])
 
 
 @helper
@@ -210,37 +223,40 @@ def _fetch(array: Counts | Bytes, place: u32) -> None:
 def _look_up(matchup: Matchup, words: Words, state: Counts) -> None:
     """Find each move's effect. Reads that miss the cache overlap best in loops of their own."""
     if len(matchup.plan_at):
-        for n in range(_BATCH):
-            seat, mover, leader = state[_SEAT + n], state[_MOVER + n], state[_LEADER + n]
-            state[_PLACE + n] = matchup.mover_at[seat, mover] + matchup.leader_at[seat, leader]
-            _fetch(matchup.plan_at, state[_PLACE + n])
-        for n in range(_BATCH):
-            state[_PLACE + n] = matchup.plan_at[state[_PLACE + n]] + state[_TURN + n]
-            _fetch(matchup.row_at, state[_PLACE + n])
-        for n in range(_BATCH):
-            state[_PLACE + n] = matchup.row_at[state[_PLACE + n]]
-            _fetch(matchup.moves, u32(state[_PLACE + n] + matchup.class_of[state[_ROLL + n]]))
-    else:
-        size, longest = u32(len(matchup.board.score)), u32(matchup.board.longest)
-        for n in range(_BATCH):
-            plan = state[_SEAT + n] * size + state[_MOVER + n]
-            state[_PLACE + n] = plan * longest + state[_TURN + n]
-        for n in range(_BATCH):
-            state[_PLACE + n] = matchup.row_at[state[_PLACE + n]]
-    for n in range(_BATCH):
-        roll = u64(matchup.class_of[state[_ROLL + n]])
-        words[_EFFECT + n] = matchup.effects[_move_at(matchup, state, n, roll), roll]
+        for slot in range(_BATCH):
+            seat = state[_SEAT + slot]
+            mover = state[_MOVER + slot]
+            leader = state[_LEADER + slot]
+            state[_PLACE + slot] = matchup.mover_at[seat, mover] + matchup.leader_at[seat, leader]
+            _fetch(matchup.plan_at, state[_PLACE + slot])
+        for slot in range(_BATCH):
+            state[_PLACE + slot] = matchup.plan_at[state[_PLACE + slot]] + state[_IN_HAND + slot]
+            _fetch(matchup.row_at, state[_PLACE + slot])
+        for slot in range(_BATCH):
+            state[_PLACE + slot] = matchup.row_at[state[_PLACE + slot]]
+            _fetch(matchup.moves, u32(state[_PLACE + slot] + matchup.class_of[state[_ROLL + slot]]))
+    else:  # Every standing has a plan of its own, and all plans have one length.
+        size = u32(len(matchup.board.score))
+        longest = u32(matchup.board.longest)
+        for slot in range(_BATCH):
+            plan = state[_SEAT + slot] * size + state[_MOVER + slot]
+            state[_PLACE + slot] = plan * longest + state[_IN_HAND + slot]
+        for slot in range(_BATCH):
+            state[_PLACE + slot] = matchup.row_at[state[_PLACE + slot]]
+    for slot in range(_BATCH):
+        roll = u64(matchup.class_of[state[_ROLL + slot]])
+        words[_EFFECT + slot] = matchup.effects[_move_at(matchup, state, slot, roll), roll]
 
 
 @helper
-def _any_move(model: Model, limits: StepLimits, roll: int, turn: int, draw: u64) -> int:
+def _any_move(model: Model, limits: StepLimits, roll: int, in_hand: int, draw: u64) -> int:
     """Return a legal move at random, by reservoir sampling.
 
     The k-th legal move that is found replaces the choice with a chance of 1 in k.
     """
     move, found = NO_MOVE, 0
     for keep in range(model.first_keep[roll], model.first_keep[roll + 1]):
-        points = turn + model.points[keep]
+        points = in_hand + model.points[keep]
         for bank in (False, True):
             if may_bank(model, limits, keep, points) if bank else may_roll(limits, points):
                 found += 1
@@ -256,31 +272,32 @@ def _choose_open_moves(
     matchup: Matchup, words: Words, state: Counts, estimator: Estimator | None
 ) -> None:
     """Where a policy says `ANY_MOVE`, choose by the estimate or else at random."""
-    for n in range(_BATCH):
-        roll = u64(matchup.class_of[state[_ROLL + n]])
-        if _move_at(matchup, state, n, roll) == ANY_MOVE:
-            seat, turn = state[_SEAT + n], _signed(state[_TURN + n])
-            own = _signed(roll - matchup.first_class[seat])
-            limits = limits_at(matchup.board, _signed(state[_MOVER + n]))
+    for slot in range(_BATCH):
+        roll = u64(matchup.class_of[state[_ROLL + slot]])
+        if _move_at(matchup, state, slot, roll) == ANY_MOVE:
+            seat = state[_SEAT + slot]
+            in_hand = _signed(state[_IN_HAND + slot])
+            own_class = _signed(roll - matchup.first_class[seat])
+            limits = limits_at(matchup.board, _signed(state[_MOVER + slot]))
             if estimator is not None and estimator.seats[seat]:
-                move = by_estimate.best_move(estimator, n, limits, own, turn)
+                move = by_estimate.best_move(estimator, slot, limits, own_class, in_hand)
             else:
                 # The state is inverted so that this draw is unrelated to the dice.
-                move = _any_move(matchup.model, limits, own, turn, ~words[_STREAM + n])
-            words[_EFFECT + n] = matchup.effects[u64(move), roll]
+                move = _any_move(matchup.model, limits, own_class, in_hand, ~words[_STREAM + slot])
+            words[_EFFECT + slot] = matchup.effects[u64(move), roll]
 
 
 @helper
 def _value_new_turns(estimator: Estimator, state: Counts) -> None:
     """Value the turns that the estimating seats are just beginning, `LANES` turns at a time."""
     lane = 0
-    for n in range(_BATCH):
-        if state[_TURN + n] == 0 and estimator.seats[state[_SEAT + n]]:
+    for slot in range(_BATCH):
+        if state[_IN_HAND + slot] == 0 and estimator.seats[state[_SEAT + slot]]:
             for later in range(1, len(estimator.seats)):
-                estimator.others[later - 1] = state[_standing_at(later, n)]
-            by_estimate.set_turn(estimator, lane, n, _signed(state[_MOVER + n]))
+                estimator.others[later - 1] = state[_standing_at(later, slot)]
+            by_estimate.set_turn(estimator, lane, slot, _signed(state[_MOVER + slot]))
             lane += 1
-        if lane == LANES or (lane and n == _BATCH - 1):
+        if lane == LANES or (lane and slot == _BATCH - 1):
             by_estimate.sweep_turns(estimator, lane)
             lane = 0
 
@@ -288,12 +305,16 @@ def _value_new_turns(estimator: Estimator, state: Counts) -> None:
 @helper
 def _apply(words: Words, state: Counts) -> None:
     """Make the moves. Where scores only rise, `_MOVED` is then right for the turns that end."""
-    for n in range(_BATCH):
-        effect = words[_EFFECT + n]
-        ends, lost = _mask(effect >> u64(ENDS_AT) != 0), _mask(effect >> u64(LOST_AT) != 0)
-        turn = u32(state[_TURN + n] + (effect & u64(FIELD))) & ~lost
-        state[_ENDS + n], state[_LOST + n], state[_BANKED + n] = ends, lost, turn
-        state[_MOVED + n], state[_TURN + n] = state[_MOVER + n] + turn, turn & ~ends
+    for slot in range(_BATCH):
+        effect = words[_EFFECT + slot]
+        ends = _mask(effect >> u64(ENDS_AT) != 0)
+        lost = _mask(effect >> u64(LOST_AT) != 0)
+        in_hand = u32(state[_IN_HAND + slot] + (effect & u64(FIELD))) & ~lost
+        state[_ENDS + slot] = ends
+        state[_LOST + slot] = lost
+        state[_BANKED + slot] = in_hand
+        state[_MOVED + slot] = state[_MOVER + slot] + in_hand
+        state[_IN_HAND + slot] = in_hand & ~ends
 
 
 @helper
@@ -301,63 +322,71 @@ def _apply_scoreboard(board: Scoreboard, state: Counts, seats: int) -> None:
     """Where scores can fall, set everybody's standing after the turns that end."""
     lost = bits_of(state, _LOST)
     banked = bits_of(state, _ENDS) & ~lost
-    # Each loop visits the games whose bit is set: `x & x - 1` clears the lowest bit of x.
     while lost:
-        n, lost = lowest_bit(lost), lost & lost - u64(1)
-        state[u64(_MOVED + n)] = board.lost[state[_standing_at(0, n)]]
+        slot, lost = _pop_slot(lost)
+        state[u64(_MOVED + slot)] = board.lost[state[_standing_at(0, slot)]]
     while banked:
-        n, banked = lowest_bit(banked), banked & banked - u64(1)
-        mover, steps = state[_standing_at(0, n)], _signed(state[u64(_BANKED + n)])
+        slot, banked = _pop_slot(banked)
+        mover = state[_standing_at(0, slot)]
+        steps = _signed(state[u64(_BANKED + slot)])
         # The mover's new standing does not depend on the opponent, so the mover stands in for one.
+        old_score = board.score[mover]
+        moved, _ = after_bank(board, mover, mover, steps)
         # A win is stored as the number of standings plus the final score.
-        old, mine = board.score[mover], after_bank(board, mover, mover, steps)[0]
-        state[u64(_MOVED + n)] = mine + old + steps if mine == len(board.score) else mine
+        has_won = moved == len(board.score)
+        state[u64(_MOVED + slot)] = moved + old_score + steps if has_won else moved
         for later in range(1, seats):
-            other = state[_standing_at(later, n)]
+            other = state[_standing_at(later, slot)]
             # A bank affects only the scores from the old one to the new one. One unsigned
             # comparison tests both ends, and the processor predicts it well.
-            if u64(board.score[other] - old) <= u64(steps):
-                state[_standing_at(later, n)] = after_bank(board, mover, other, steps)[1]
+            if u64(board.score[other] - old_score) <= u64(steps):
+                _, knocked_to = after_bank(board, mover, other, steps)
+                state[_standing_at(later, slot)] = knocked_to
 
 
 @helper
 def _copy_if_turn_ends(state: Counts, source: u64, destination: u64) -> None:
     """Copy one field of standings to another, in the games whose turn ends."""
-    for n in range(_BATCH):
-        current, incoming = state[destination + u64(n)], state[source + u64(n)]
+    for slot in range(_BATCH):
+        current = state[destination + u64(slot)]
+        incoming = state[source + u64(slot)]
         # With no branch, this picks `incoming` where the mask is all ones, or else `current`.
-        state[destination + u64(n)] = current ^ (current ^ incoming) & state[_ENDS + n]
+        state[destination + u64(slot)] = current ^ (current ^ incoming) & state[_ENDS + slot]
 
 
 @helper
-def _pass_dice(state: Counts, seats: int, won: u32, max_turns: u32) -> u64:
+def _pass_dice(state: Counts, seats: int, first_win: u32, max_turns: u32) -> u64:
     """Move the ended turns on to the next seat. Return a bit for each game that is over."""
     for later in range(seats - 1):
         _copy_if_turn_ends(state, _standing_at(later + 1, 0), _standing_at(later, 0))
     _copy_if_turn_ends(state, u64(_MOVED), _standing_at(seats - 1, 0))
-    for n in range(_BATCH):
-        ends = state[_ENDS + n]
-        seat, turns = u32(state[_SEAT + n] + (ends & 1)), u32(state[_TURNS + n] + (ends & 1))
-        state[_SEAT + n], state[_TURNS + n] = seat & _mask(seat != u32(seats)), turns
-        state[_OVER + n] = ends & (_mask(state[_MOVED + n] >= won) | _mask(turns >= max_turns))
+    for slot in range(_BATCH):
+        ends = state[_ENDS + slot]
+        seat = u32(state[_SEAT + slot] + (ends & 1))
+        turns = u32(state[_TURNS + slot] + (ends & 1))
+        state[_SEAT + slot] = seat & _mask(seat != u32(seats))  # After the last seat comes seat 0.
+        state[_TURNS + slot] = turns
+        has_won = _mask(state[_MOVED + slot] >= first_win)
+        state[_OVER + slot] = ends & (has_won | _mask(turns >= max_turns))
     return u64(bits_of(state, _OVER))
 
 
 @helper
-def _is_draw(board: Scoreboard, state: Counts, n: int, seats: int) -> bool:
+def _is_draw(board: Scoreboard, state: Counts, slot: int, seats: int) -> bool:
     """Say whether nobody can ever finish. With over two seats, this assumes scores cannot fall."""
     for later in range(2, seats):
-        if board.dead_end[state[_standing_at(later, n)]] < 0:
+        if board.dead_end[state[_standing_at(later, slot)]] < 0:
             return False
-    return is_stalemate(board, state[_standing_at(0, n)], state[_standing_at(1, n)])
+    return is_stalemate(board, state[_standing_at(0, slot)], state[_standing_at(1, slot)])
 
 
 @helper
-def _write_scores(board: Scoreboard, state: Counts, n: int, scores: Ints) -> None:
-    """Write game n's scores into `scores`, by seat."""
+def _write_scores(board: Scoreboard, state: Counts, slot: int, scores: Ints) -> None:
+    """Write a game's scores into `scores`, by seat."""
     size = len(board.score)
     for later in range(len(scores)):
-        standing, seat = _signed(state[_standing_at(later, n)]), _signed(state[_SEAT + n]) + later
+        standing = _signed(state[_standing_at(later, slot)])
+        seat = _signed(state[_SEAT + slot]) + later
         if not board.rising:  # Where scores only rise, a standing already is its score.
             standing = board.score[standing] if standing < size else standing - size
         scores[seat % len(scores)] = standing
@@ -366,16 +395,16 @@ def _write_scores(board: Scoreboard, state: Counts, n: int, scores: Ints) -> Non
 @helper
 def _note_turns(board: Scoreboard, job: _Job, words: Words, state: Counts) -> None:
     """Add a row to the trail for each game in which a turn is beginning."""
-    for n in range(_BATCH):
-        if state[_LIVE + n] and not state[_TURN + n]:
-            job.trail[job.counts[_TRAIL_ROWS], 0] = words[_GAME + n]
-            _write_scores(board, state, n, job.trail[job.counts[_TRAIL_ROWS], 1:])
+    for slot in range(_BATCH):
+        if state[_LIVE + slot] and not state[_IN_HAND + slot]:
+            job.trail[job.counts[_TRAIL_ROWS], 0] = words[_GAME + slot]
+            _write_scores(board, state, slot, job.trail[job.counts[_TRAIL_ROWS], 1:])
             job.counts[_TRAIL_ROWS] += 1
 
 
 @helper
-def _row_number(job: _Job, words: Words, n: int) -> int:
-    return (_signed(words[_GAME + n]) - job.first) // job.stride
+def _row_number(job: _Job, words: Words, slot: int) -> int:
+    return (_signed(words[_GAME + slot]) - job.first) // job.stride
 
 
 @helper
@@ -383,37 +412,42 @@ def _note_lost_turns(job: _Job, words: Words, state: Counts) -> None:
     """Count each turn that has just been lost, in its game's row."""
     lost = bits_of(state, _LOST)
     while lost:
-        n, lost = lowest_bit(lost), lost & lost - u64(1)
-        if state[_LIVE + n]:
-            column = SCORES + len(job.start) + _signed(state[_SEAT + n])
-            job.rows[_row_number(job, words, n), column] += 1
+        slot, lost = _pop_slot(lost)
+        if state[_LIVE + slot]:
+            column = SCORES + len(job.start) + _signed(state[_SEAT + slot])
+            job.rows[_row_number(job, words, slot), column] += 1
 
 
 @helper
 def _record(
-    board: Scoreboard, job: _Job, words: Words, state: Counts, n: int, outcome: int
+    board: Scoreboard, job: _Job, words: Words, state: Counts, slot: int, outcome: int
 ) -> None:
     """Add a finished game to the tally, and fill in its row if rows are kept."""
     seats = len(job.start)
-    job.tally[_signed(words[_GAME + n]) % seats, outcome] += 1
+    job.tally[_signed(words[_GAME + slot]) % seats, outcome] += 1
     if len(job.rows):
-        row = job.rows[_row_number(job, words, n)]
-        row[OUTCOME], row[TURNS] = outcome, state[_TURNS + n]
-        _write_scores(board, state, n, row[SCORES : SCORES + seats])
+        row = job.rows[_row_number(job, words, slot)]
+        row[OUTCOME] = outcome
+        row[TURNS] = state[_TURNS + slot]
+        _write_scores(board, state, slot, row[SCORES : SCORES + seats])
 
 
 @helper
-def _start_game(matchup: Matchup, job: _Job, words: Words, state: Counts, n: int) -> None:
-    """Start the next game in slot n. If none remains, start one that does not count."""
-    game, seats = job.first + job.stride * job.counts[_STARTED], len(job.start)
-    state[_LIVE + n] = live = job.counts[_STARTED] < job.games
+def _start_game(matchup: Matchup, job: _Job, words: Words, state: Counts, slot: int) -> None:
+    """Start the next game in a slot. If none remains, start one that does not count."""
+    game = job.first + job.stride * job.counts[_STARTED]
+    seats = len(job.start)
+    live = job.counts[_STARTED] < job.games
+    state[_LIVE + slot] = live
     job.counts[_STARTED] += live
-    state[_SEAT + n] = seat = game % seats
-    words[_GAME + n], words[_EFFECT + n] = game, matchup.first_roll[seat]
-    words[_STREAM + n] = _mix(job.key + u64(game) * u64(STRIDE))
-    state[_TURN + n] = state[_TURNS + n] = 0
+    seat = game % seats
+    state[_SEAT + slot] = seat
+    words[_GAME + slot] = game
+    words[_EFFECT + slot] = matchup.first_roll[seat]
+    words[_STREAM + slot] = _mix(job.key + u64(game) * u64(STRIDE))
+    state[_IN_HAND + slot] = state[_TURNS + slot] = 0
     for later in range(seats):
-        state[_standing_at(later, n)] = job.start[(seat + later) % seats]
+        state[_standing_at(later, slot)] = job.start[(seat + later) % seats]
 
 
 @kernel
@@ -421,11 +455,14 @@ def _play_on(
     matchup: Matchup, job: _Job, words: Words, state: Counts, estimator: Estimator | None
 ) -> bool:
     """Make up to `job.steps` moves in every slot, and say whether games remain."""
-    board, seats, remaining = matchup.board, len(job.start), job.games
-    won, has_dead_ends = u32(len(board.score)), len(board.stalemate) > 0
+    board = matchup.board
+    seats = len(job.start)
+    remaining = job.games
+    first_win = u32(len(board.score))  # A standing from here up is a winner's.
+    has_dead_ends = len(board.stalemate) > 0
     if job.counts[_STARTED] == 0:
-        for n in range(_BATCH):
-            _start_game(matchup, job, words, state, n)
+        for slot in range(_BATCH):
+            _start_game(matchup, job, words, state, slot)
     for count in job.tally.flat:
         remaining -= int(count)
 
@@ -445,23 +482,23 @@ def _play_on(
             _note_lost_turns(job, words, state)
         if not board.rising:
             _apply_scoreboard(board, state, seats)
-        over = _pass_dice(state, seats, won, u32(job.max_turns))
+        over = _pass_dice(state, seats, first_win, u32(job.max_turns))
         over = ~u64(0) if has_dead_ends else over  # Any game may then have become a draw.
         while over:
-            n, over = lowest_bit(over), over & over - u64(1)
+            slot, over = _pop_slot(over)
             # The dice have been passed on, so the player who has just moved is now the last.
-            if state[_standing_at(seats - 1, n)] >= won:
-                outcome = (_signed(state[_SEAT + n]) + seats - 1) % seats
-            elif has_dead_ends and _is_draw(board, state, n, seats):
+            if state[_standing_at(seats - 1, slot)] >= first_win:
+                outcome = (_signed(state[_SEAT + slot]) + seats - 1) % seats
+            elif has_dead_ends and _is_draw(board, state, slot, seats):
                 outcome = DRAW
-            elif state[_TURNS + n] >= job.max_turns:
+            elif state[_TURNS + slot] >= job.max_turns:
                 outcome = UNFINISHED
             else:
                 continue
-            if state[_LIVE + n]:
-                _record(board, job, words, state, n, outcome)
+            if state[_LIVE + slot]:
+                _record(board, job, words, state, slot, outcome)
                 remaining -= 1
-            _start_game(matchup, job, words, state, n)
+            _start_game(matchup, job, words, state, slot)
         if remaining == 0:
             return False
     return True

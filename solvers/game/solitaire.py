@@ -17,7 +17,7 @@ from solvers.turn.open_turn import fill_gains
 NEVER = 1e280
 _AS_GOOD_AS_NEVER = 1e200  # A mean this high comes only from some chance of `NEVER`.
 _MOST_ROUNDS = 200
-_SUDDEN_END = 1e-9  # See `rough_turns`.
+_SUDDEN_END = 1e-9  # the chance that a turn ends the game, in `rough_turns`
 _NEAR_TOLERANCE, _EXACT_TOLERANCE = 1e-6, 1e-12  # relative changes in the means
 
 
@@ -36,18 +36,19 @@ def fewest_turns(model: Model, board: Scoreboard, progress: Progress = silent) -
 
 
 def _by_backward_induction(model: Model, board: Scoreboard, progress: Progress) -> Floats:
+    """Solve each score from the higher ones, where scores only rise."""
     size = len(board.score)
     after = np.append(np.full(size, -NEVER), 0.0)
     gain = np.zeros((size, model.dice + 1))
-    longest = 0.0
+    most_turns = 0.0
     for score in reversed(range(size)):
         if board.dead_end[score] < 0:
-            limits = StepLimits(
-                size - score, int(board.least[score]), bool(board.exact[score]), wins=True
-            )
+            least = int(board.least[score])
+            exact = bool(board.exact[score])
+            limits = StepLimits(need=size - score, least=least, exact=exact, wins=True)
             # The first guess is one turn more than the slowest of the higher scores needs.
-            after[score] = -_turns_from(model, limits, after[score:], gain, longest + 1.0)
-            longest = max(longest, -after[score])
+            after[score] = -_turns_from(model, limits, after[score:], gain, most_turns + 1.0)
+            most_turns = max(most_turns, -after[score])
         progress((1 - score / size) ** 2)
     return -after
 
@@ -63,10 +64,13 @@ def _turns_from(
     """
 
     def gain_at(turns: float) -> float:
-        worths[0], by_points, lowest = -turns, False, 0
+        worths[0] = -turns
+        by_points = False
+        lowest = 0
         return fill_gains(model, limits, worths, by_points, lowest, limits.need, gain)
 
-    turns, gained = guess, gain_at(guess)
+    turns = guess
+    gained = gain_at(guess)
     if gained < 1.0:  # G(0) = 0, so by convexity this lands above the root.
         turns /= max(gained, 1 / NEVER)
         gained = gain_at(turns)
@@ -83,7 +87,7 @@ def _turns_from(
 
 
 def _by_policy_iteration(model: Model, board: Scoreboard, progress: Progress) -> Floats:
-    """Solve nearly, and then exactly. The exact stage alone could not mend an endless policy."""
+    """Solve roughly, and then exactly. The exact stage cannot improve a policy that never ends."""
     turns = rough_turns(model, board, _NEAR_TOLERANCE, lambda done: progress(0.8 * done))
     _improve(model, board, turns, 0.0, _EXACT_TOLERANCE, lambda done: progress(0.8 + 0.2 * done))
     return np.where(turns < _AS_GOOD_AS_NEVER, turns, NEVER)
@@ -117,7 +121,8 @@ def _improve(
     for rounds in range(1, _MOST_ROUNDS + 1):
         policy = greedy.tabulate(model, board, Valuation(model, board, -turns[None, :]))
         means = mean_turns(board, outcomes_of(policy), other=0, leak=sudden_end, never=NEVER)
-        change, turns[:-1] = np.abs(turns[:-1] / means - 1).max(), means
+        change = np.abs(turns[:-1] / means - 1).max()
+        turns[:-1] = means
         # The number of rounds is unknown, so each fills a fifth of what remains of the bar.
         progress(1 - 0.8**rounds)
         if not change > tolerance:

@@ -1,9 +1,10 @@
-"""Two fixed policies against each other, forwards: where and when their turns begin.
+"""Two fixed policies against each other, followed forwards: where and when their turns begin.
 
-Tables are indexed as in `evaluate`: by the seat to move, its standing and the other's, whose last
-column is where the other has won.
+`a` and `b` are the outcomes of the players A and B. Tables are indexed as in `evaluate`: by the
+seat to move, its standing and the other's. The last column is where the other has won.
 
-The chance of reaching a position is `pending` until its turn is played.
+The chance of reaching a position waits in the table `pending`. Playing that position's turn counts
+the chance in the table `found`, and passes it on to the positions to which the turn leads.
 """
 
 import functools
@@ -12,7 +13,7 @@ import numpy as np
 
 from solvers.game import blocks, iteration
 from solvers.game.evaluate import length_of, mixer_for
-from solvers.game.pairs import either_counts
+from solvers.game.pairs import chance_either_banks
 from solvers.model import Flags, Floats, Ints, Progress, Scoreboard, silent
 from solvers.native import threads
 from solvers.native.jit import helper, kernel
@@ -39,9 +40,11 @@ def visits(
     further than a pair that is flagged in `stops`, which is indexed by A's standing and B's. Nor is
     it followed into a draw, or a circle that nobody can leave.
     """
-    size, starts = len(board.score), np.nonzero(begin)
+    size = len(board.score)
+    starts = np.nonzero(begin)
     stops = np.zeros((0, 0), np.bool_) if stops is None else stops
-    found, pending = np.zeros(begin.shape), np.zeros(begin.shape)
+    found = np.zeros(begin.shape)
+    pending = np.zeros(begin.shape)
     schedule = blocks.schedule(board).backwards()
     one_block = functools.partial(push, board, a, b, stops, pending, found)
 
@@ -49,7 +52,8 @@ def visits(
         """Move all that is pending forwards. What falls back is left for the next pass."""
         pending[starts] += begin[starts]
         threads.run(schedule, lambda: one_block, workers, progress)
-        found[:, :, size], pending[:, :, size] = pending[:, :, size], 0.0
+        found[:, :, size] = pending[:, :, size]
+        pending[:, :, size] = 0.0
 
     if board.rising:
         one_pass(progress)
@@ -61,11 +65,12 @@ def visits(
 
 @helper
 def _play(outcomes: Outcomes, mover: Side, other: Side, pending: Floats, onward: Floats) -> float:
-    """Play the turns that are `pending` at one position, and return how many they are."""
-    i, j = mover.standing, other.standing
-    weight, pending[i, j] = pending[i, j], 0.0
+    """Play the turn at one position, and return the chance that was `pending` there."""
+    weight = pending[mover.standing, other.standing]
+    pending[mover.standing, other.standing] = 0.0
     if weight > 0.0:
-        pass_on(outcomes.chances, plan_start(outcomes, i, j), weight, onward, mover, other)
+        plan = plan_start(outcomes, mover.standing, other.standing)
+        pass_on(outcomes.chances, plan, weight, onward, mover, other)
     return float(weight)
 
 
@@ -86,13 +91,13 @@ def push(
 
     This is the transpose of a pass of `evaluate`, so it takes the pairs in the opposite order.
     """
-    for lesser in range(end - 1, first - 1, -1):
-        if lesser < len(b_layer):
-            for i in a_layer[:lesser:-1]:
-                _push_pair(board, a, b, stops, pending, found, i, b_layer[lesser])
-        if lesser < len(a_layer):
-            for j in b_layer[lesser:][::-1]:
-                _push_pair(board, a, b, stops, pending, found, a_layer[lesser], j)
+    for depth in range(end - 1, first - 1, -1):
+        if depth < len(b_layer):
+            for a_standing in a_layer[depth + 1 :][::-1]:
+                _push_pair(board, a, b, stops, pending, found, a_standing, b_layer[depth])
+        if depth < len(a_layer):
+            for b_standing in b_layer[depth:][::-1]:
+                _push_pair(board, a, b, stops, pending, found, a_layer[depth], b_standing)
 
 
 @helper
@@ -103,50 +108,59 @@ def _push_pair(
     stops: Flags,
     pending: Floats,
     found: Floats,
-    i: int,
-    j: int,
+    a_standing: int,
+    b_standing: int,
 ) -> None:
-    """Play the pending turns at both positions of a pair, with A on the standing i and B on j."""
-    a_moves, b_moves, a_side, b_side = pending[0], pending[1], side_of(board, i), side_of(board, j)
-    stopped = len(stops) > 0 and stops[i, j]
-    ended = is_stalemate(board, i, j) and is_stalemate(board, j, i)
-    circle = a_side.lost == i and b_side.lost == j
-    if circle and not stopped:
-        b_banks = b.chances[plan_start(b, j, i)]
-        either_banks = either_counts(a.chances[plan_start(a, i, j)], b_banks)
+    """Play the pending turns at both positions of a pair."""
+    a_side = side_of(board, a_standing)
+    b_side = side_of(board, b_standing)
+    # These index the pair's two positions in `pending` and `found`.
+    a_to_move = (0, a_standing, b_standing)
+    b_to_move = (1, b_standing, a_standing)
+    stopped = len(stops) > 0 and stops[a_standing, b_standing]
+    ended = is_stalemate(board, a_standing, b_standing)
+    ended = ended and is_stalemate(board, b_standing, a_standing)
+    is_circle = a_side.lost == a_standing and b_side.lost == b_standing
+    if is_circle and not stopped:
+        b_banks = b.chances[plan_start(b, b_standing, a_standing)]
+        a_banks = a.chances[plan_start(a, a_standing, b_standing)]
+        either_banks = chance_either_banks(a_banks, b_banks)
         ended |= either_banks == 0.0
         if not ended:
             # Count all of A's turns in the circle at once: those that arrive, directly or by B's
             # lost turn, repeat until somebody banks.
-            a_moves[i, j] = (a_moves[i, j] + b_moves[j, i] * (1.0 - b_banks)) / either_banks
+            arriving = pending[a_to_move] + pending[b_to_move] * (1.0 - b_banks)
+            pending[a_to_move] = arriving / either_banks
     if stopped or ended:
-        found[0, i, j] = a_moves[i, j] if stopped else 0.0
-        found[1, j, i] = b_moves[j, i] if stopped else 0.0
-        a_moves[i, j] = b_moves[j, i] = 0.0
+        found[a_to_move] = pending[a_to_move] if stopped else 0.0
+        found[b_to_move] = pending[b_to_move] if stopped else 0.0
+        pending[a_to_move] = pending[b_to_move] = 0.0
         return
     # Whoever's lost turn stays in the pair goes first.
-    for seat in (0, 1) if a_side.lost == i else (1, 0):
+    for seat in (0, 1) if a_side.lost == a_standing else (1, 0):
         own, mover, other = (b, b_side, a_side) if seat else (a, a_side, b_side)
         played = _play(own, mover, other, pending[seat], pending[1 - seat])
         found[seat, mover.standing, other.standing] = played
-    if circle:
-        a_moves[i, j] = 0.0  # The returns to this position have been counted.
+    if is_circle:
+        pending[a_to_move] = 0.0  # The returns to this position have been counted.
 
 
 def lengths(
     board: Scoreboard,
     a: Outcomes,
     b: Outcomes,
-    i: int,
-    j: int,
+    a_standing: int,
+    b_standing: int,
     limit: int,
     progress: Progress = silent,
     workers: int = 1,
 ) -> Floats:
-    """Return the chance that the game is won on turn n, up to `limit`. A begins on i against j."""
+    """Return the chance that the game is won on turn n, for n up to `limit`. A moves first."""
     size = len(board.score)
     current, onward = np.zeros((2, size, size + 1))
-    current[i, j], won, played = 1.0, [0.0], np.zeros(size)
+    current[a_standing, b_standing] = 1.0
+    won = [0.0]  # by turn
+    played = np.zeros(size)  # the chance that this turn is played, by the other's standing
     schedule = blocks.schedule(board)
 
     def play(movers: Ints, others: Ints, first: int, end: int) -> None:
@@ -160,7 +174,8 @@ def lengths(
         threads.run(schedule, lambda: play, workers)
         won.append(float(onward[:, size].sum()))
         onward[:, size] = 0.0
-        current, onward, unfinished = onward, current, played.sum()
+        current, onward = onward, current
+        unfinished = played.sum()
         if unfinished < _NEGLIGIBLE:
             break
         progress(max(len(won) / limit, np.log(min(unfinished, 1.0)) / np.log(_NEGLIGIBLE)))

@@ -1,9 +1,11 @@
 """How kernels are compiled and cached.
 
-numba checks only a kernel's own file before it trusts its cache, so an edit to a callee or a
-constant elsewhere would go unnoticed, and it runs whatever machine code it finds there. Here a
-kernel is cached under a hash of every source that it can draw on (this package and its own
-module), in files that are checked before they are read.
+A `kernel` is a compiled function that Python calls, and a `helper` is one that only kernels call.
+
+numba's own cache has two faults. It checks only a kernel's own file, so it misses an edit to a
+callee or a constant elsewhere. And it runs whatever machine code it finds, even from a damaged
+file. So here a kernel is cached under a hash of this package and of its own module, in files that
+carry a checksum.
 
 Under `NUMBA_DISABLE_JIT=1`, each decorator returns the plain function.
 """

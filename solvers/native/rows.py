@@ -1,11 +1,12 @@
-"""One row of the tuned sweep, as straight-line machine code made from the model's tables.
+"""One row of the sweep in `turn.lanes`, as straight-line machine code made from the rules.
 
-A loop over the tables spends most of its time on indices and branches. With the offsets and
-chances as constants, what is left is the arithmetic. The code is made once in a process for each
-table of keeps.
+A row is a list of vectors, its *cells*, and each keep reads one cell. For each number of dice, the
+code sums over the classes of rolls: the chance times the highest of the class's cells. A loop would
+spend most of its time on indices and branches. With the cells and chances as constants, only the
+arithmetic is left. The code is made once in a process for each table of keeps.
 
-Classes also share work. The lesser keeps of `1 1 5` include those of `1 5`, so the keeps of all
-classes form a tree, in which each maximum is that of its parent and one more cell.
+Classes also share work. A class's *lesser* keeps are all but the one with the most points. Those of
+`1 1 5` include those of `1 5`, so a maximum is often an earlier maximum and one more cell.
 """
 
 import functools
@@ -24,9 +25,9 @@ from numba.core.registry import cpu_target
 
 from solvers.model import Ints
 from solvers.native import vectors
-from solvers.native.vectors import LANES, VECTOR
+from solvers.native.vectors import FLOAT_BYTES, LANES, VECTOR
 
-# A class of rolls: its chance, and the cell of each keep, the best keep first.
+# A class of rolls is its chance, and the cell of each keep, the one with the most points first.
 Class = tuple[float, tuple[int, ...]]
 
 _ROW = ir.FunctionType(ir.VoidType(), [ir.DoubleType().as_pointer()])
@@ -49,9 +50,9 @@ class Code(NamedTuple):
 class _Term(NamedTuple):
     """Classes with the same chance and the same lesser keeps, which need one multiplication."""
 
-    mean: int  # the cell that they are added to
-    lesser: tuple[int, ...]
-    bests: tuple[int, ...]  # the best keep of each class
+    target: int  # the cell that they are added to
+    lesser: tuple[int, ...]  # the cells of the lesser keeps
+    bests: tuple[int, ...]  # for each class, the cell of the keep with the most points
     chance: float
 
 
@@ -67,38 +68,42 @@ def compile_row(groups: tuple[tuple[Class, ...], ...]) -> Code:
         except Exception as error:
             message = f"the solver's fastest code cannot be made here ({error!r}), so it is slower"
             warnings.warn(message, RuntimeWarning, stacklevel=2)
-    return Code(np.zeros(0, np.int64), 0, 0)
+    return Code(addresses=np.zeros(0, np.int64), maxima=0, additions=0)
 
 
 def _generate(groups: tuple[tuple[Class, ...], ...]) -> Code:
     # The nearest cells come last, as they have only just been written.
-    unsorted = (term for mean, classes in enumerate(groups) for term in _terms(mean, classes))
-    terms = sorted(
-        unsorted, key=lambda term: (term.mean, (*term.lesser, min(term.bests))), reverse=True
-    )
-    pieces = (
-        np.cumsum([len(term.lesser) + len(term.bests) for term in terms]) // _KEEPS_PER_FUNCTION
-    )
-    addresses, maxima, started_cells = [], 0, set[int]()
-    for _, piece in itertools.groupby(zip(pieces, terms, strict=True), lambda pair: pair[0]):
+    terms = [term for target, classes in enumerate(groups) for term in _terms(target, classes)]
+    # The nearest cells come last, as they have only just been written.
+    terms.sort(key=lambda term: (term.target, (*term.lesser, min(term.bests))), reverse=True)
+    terms_by_function: dict[int, list[_Term]] = {}
+    keeps_so_far = 0
+    for term in terms:
+        keeps_so_far += len(term.lesser) + len(term.bests)
+        terms_by_function.setdefault(keeps_so_far // _KEEPS_PER_FUNCTION, []).append(term)
+
+    addresses = []
+    maxima = 0
+    started_cells: set[int] = set()
+    for own_terms in terms_by_function.values():
         writer = _Writer(f"thousand_row_{next(_serial)}")
-        for mean, part in itertools.groupby((term for _, term in piece), lambda term: term.mean):
-            writer.add_up(mean, list(part), mean in started_cells)
-            started_cells.add(mean)
+        for target, part in itertools.groupby(own_terms, lambda term: term.target):
+            writer.add_up(target, list(part), add_to_cell=target in started_cells)
+            started_cells.add(target)
         addresses.append(writer.finish())
         maxima += writer.maxima
-    return Code(np.array(addresses, np.int64), maxima, sum(map(len, groups)))
+    return Code(np.array(addresses, np.int64), maxima, additions=sum(map(len, groups)))
 
 
-def _terms(mean: int, classes: tuple[Class, ...]) -> Iterator[_Term]:
+def _terms(target: int, classes: tuple[Class, ...]) -> Iterator[_Term]:
     """Gather classes into terms. The commonest lesser keeps come first, so that most are shared."""
     uses = Counter(cell for _, (_, *lesser) in classes for cell in lesser)
-    alike: dict[tuple[tuple[int, ...], float], list[int]] = {}
+    bests_by_term: dict[tuple[tuple[int, ...], float], list[int]] = {}
     for chance, (best, *lesser) in classes:
-        path = tuple(sorted({*lesser}, key=lambda cell: (-uses[cell], cell)))
-        alike.setdefault((path, chance), []).append(best)
-    for (path, chance), bests in alike.items():
-        yield _Term(mean, path, tuple(sorted(bests, reverse=True)), chance)
+        ordered_lesser = tuple(sorted({*lesser}, key=lambda cell: (-uses[cell], cell)))
+        bests_by_term.setdefault((ordered_lesser, chance), []).append(best)
+    for (ordered_lesser, chance), bests in bests_by_term.items():
+        yield _Term(target, ordered_lesser, tuple(sorted(bests, reverse=True)), chance)
 
 
 class _Writer:
@@ -115,29 +120,39 @@ class _Writer:
         return vectors.address(self.builder, self.function.args[0], ir.IntType(64)(cell * LANES))
 
     def load(self, cell: int) -> Any:
-        return self.builder.load(self.address(cell), align=8)
+        return self.builder.load(self.address(cell), align=FLOAT_BYTES)
 
-    def add_up(self, mean: int, terms: list[_Term], add_to_cell: bool) -> None:
-        """Write the sum of these terms. Their order keeps few maxima in registers at a time."""
-        tree: dict[tuple[int, ...], Any] = {}
+    def add_up(self, target: int, terms: list[_Term], add_to_cell: bool) -> None:
+        """Emit code that stores the sum of these terms in the cell `target`, or adds it to that.
 
-        def best_of(path: tuple[int, ...]) -> Any:
-            if path not in tree:
-                tree[path] = self.load(path[-1])
-                if len(path) > 1:
-                    tree[path] = vectors.emit_maximum(self.builder, best_of(path[:-1]), tree[path])
+        The order of the terms keeps few maxima in registers at a time.
+        """
+        maximum_of: dict[tuple[int, ...], Any] = {}
+
+        def best_of(cells: tuple[int, ...]) -> Any:
+            if cells not in maximum_of:
+                maximum_of[cells] = self.load(cells[-1])
+                if len(cells) > 1:
+                    maximum_of[cells] = vectors.emit_maximum(
+                        self.builder, best_of(cells[:-1]), maximum_of[cells]
+                    )
                     self.maxima += 1
-            return tree[path]
+            return maximum_of[cells]
 
-        sums = [VECTOR(None)] * min(_RUNNING_SUMS, len(terms))
+        zeros = VECTOR(None)
+        sums = [zeros] * min(_RUNNING_SUMS, len(terms))
         for number, (_, lesser, bests, chance) in enumerate(terms):
             gains = functools.reduce(
                 self.builder.fadd, (best_of((*lesser, best)) for best in bests)
             )
-            weight, place = VECTOR([chance] * LANES), number % _RUNNING_SUMS
+            weight = VECTOR([chance] * LANES)
+            place = number % _RUNNING_SUMS
             sums[place] = vectors.emit_multiply_add(self.builder, weight, gains, sums[place])
-        sums += [self.load(mean)] if add_to_cell else []
-        self.builder.store(functools.reduce(self.builder.fadd, sums), self.address(mean), align=8)
+        if add_to_cell:
+            sums.append(self.load(target))
+        self.builder.store(
+            functools.reduce(self.builder.fadd, sums), self.address(target), align=FLOAT_BYTES
+        )
         # Without this fence, LLVM keeps cells for the next sum, and runs out of registers.
         self.builder.fence("seq_cst", "singlethread")
 

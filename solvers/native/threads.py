@@ -1,7 +1,7 @@
 """Running kernel calls on several threads, with no barriers.
 
 A thread takes the first call whose prerequisites are done, so a thread that shares its core with
-another program holds nobody up for long.
+another program holds nobody up for long. A call is known by its *place*, its index in the schedule.
 """
 
 import heapq
@@ -17,7 +17,7 @@ Call = Callable[..., object]
 class Schedule(NamedTuple):
     """Calls to make, listed in an order in which one thread could make them."""
 
-    arguments: Sequence[tuple[object, ...]]
+    arguments: Sequence[tuple[object, ...]]  # of each call
     waits_for: Sequence[Sequence[int]]  # the places of the calls that must be done before each
     costs: Sequence[float]  # in any unit, for the progress bar
 
@@ -28,8 +28,9 @@ class Schedule(NamedTuple):
 
     @classmethod
     def chains(cls, chains: Iterable[Iterable[tuple[object, ...]]]) -> Self:
-        """Schedule independent chains of calls, in each of which a call waits for the last."""
-        arguments, waits_for = list[tuple[object, ...]](), []
+        """Schedule independent chains of calls. In a chain, each waits for the one before."""
+        arguments = list[tuple[object, ...]]()
+        waits_for = []
         for chain in chains:
             for place, call in enumerate(chain):
                 waits_for.append([len(arguments) - 1] if place else [])
@@ -59,7 +60,8 @@ def run(
     `make_worker` is called once for each thread. It returns the function that the thread calls with
     the schedule's arguments, which may hold scratch space of its own.
     """
-    queue, call = _Queue(schedule), make_worker()
+    queue = _Queue(schedule)
+    call = make_worker()
     # The first call may have to compile, so it runs on this thread, where Ctrl-C is heard.
     queue.serve(call, progress, most=1)
     # The calling thread is one of the workers, so one fewer is started.
@@ -80,10 +82,13 @@ class _Queue:
     """The state that the threads share. `blockers` counts each call's unfinished prerequisites."""
 
     def __init__(self, schedule: Schedule) -> None:
-        self.schedule, self.followers = schedule, schedule.followers()
+        self.schedule = schedule
+        self.followers = schedule.followers()
         self.blockers = [len(earlier) for earlier in schedule.waits_for]
         self.ready = [place for place, count in enumerate(self.blockers) if not count]
-        self.remaining, self.done, self.work = len(self.blockers), 0.0, sum(schedule.costs)
+        self.remaining = len(self.blockers)
+        self.cost_done = 0.0
+        self.total_cost = sum(schedule.costs)
         self.failure: BaseException | None = None
         self.changed = threading.Condition()
 
@@ -95,7 +100,7 @@ class _Queue:
                     return
                 call(*self.schedule.arguments[place])
                 self._finish(place)
-                progress(self.done / self.work)
+                progress(self.cost_done / self.total_cost)
         except BaseException as error:
             with self.changed:
                 self.failure = self.failure or error
@@ -112,7 +117,7 @@ class _Queue:
     def _finish(self, place: int) -> None:
         with self.changed:
             self.remaining -= 1
-            self.done += self.schedule.costs[place]
+            self.cost_done += self.schedule.costs[place]
             for follower in self.followers[place]:
                 self.blockers[follower] -= 1
                 if not self.blockers[follower]:

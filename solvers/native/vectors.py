@@ -3,9 +3,10 @@
 Left to itself, the auto-vectoriser keeps running maxima in memory. As an LLVM vector they stay in
 registers, and LLVM splits the vector to fit whatever the processor has.
 
-Each `operation` below is a numba intrinsic. Kernels call it without its first argument, `typing`.
-Its body returns its signature and `emit`, which writes its LLVM code. Its docstring describes what
-the kernel gets.
+Each `operation` below is a numba intrinsic, which kernels call without its first argument. The
+decorator's argument does the same work in numpy, and is the quickest way to see what it means. The
+body runs at compile time, on the arguments' types. It returns the signature and `emit`, which
+writes the LLVM code and gets the arguments' values as `args`.
 """
 
 import contextlib
@@ -23,6 +24,7 @@ from solvers.model import Counts, Floats
 
 LANES = 8
 BITS = 64  # in a word that `bits_of` returns
+FLOAT_BYTES = 8
 _CACHE_LINE = 64  # bytes
 VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 
@@ -55,13 +57,14 @@ def _view(array: Floats, offset: int) -> Floats:
 def aligned(*shape: int) -> Floats:
     """Return zeros of shape (*shape, LANES), placed so that no load straddles a cache line."""
     size = int(np.prod(shape)) * LANES
-    # Allocate a spare cache line of 8-byte floats, and skip to the first line boundary.
-    room = np.zeros(size + _CACHE_LINE // 8)
-    start = -room.ctypes.data % _CACHE_LINE // 8
+    # Allocate a spare cache line, and skip to the first line boundary.
+    room = np.zeros(size + _CACHE_LINE // FLOAT_BYTES)
+    start = -room.ctypes.data % _CACHE_LINE // FLOAT_BYTES
     return room[start : start + size].reshape(*shape, LANES)
 
 
 def address(builder: Any, floats: Any, offset: Any) -> Any:
+    """Emit a pointer to the vector that begins `offset` floats after the pointer `floats`."""
     return builder.bitcast(builder.gep(floats, [offset]), VECTOR.as_pointer())
 
 
@@ -74,17 +77,20 @@ def emit_multiply_add(builder: Any, a: Any, b: Any, c: Any) -> Any:
 
 
 def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    """Emit a call to one of LLVM's own functions, which returns the type `result`."""
     signature = ir.FunctionType(result, [argument.type for argument in arguments])
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
 
 
 def _emit_splat(builder: Any, number: Any) -> Any:
-    blank, index = ir.Constant(ir.VectorType(number.type, LANES), ir.Undefined), ir.IntType(32)
-    first = builder.insert_element(blank, number, index(0))
-    return builder.shuffle_vector(first, blank, ir.Constant(ir.VectorType(index, LANES), None))
+    int32 = ir.IntType(32)
+    blank = ir.Constant(ir.VectorType(number.type, LANES), ir.Undefined)
+    in_lane_zero = builder.insert_element(blank, number, int32(0))
+    all_from_lane_zero = ir.Constant(ir.VectorType(int32, LANES), None)
+    return builder.shuffle_vector(in_lane_zero, blank, all_from_lane_zero)
 
 
-def _address(context: Any, builder: Any, array_type: Any, array: Any, offset: Any) -> Any:
+def _address_in_array(context: Any, builder: Any, array_type: Any, array: Any, offset: Any) -> Any:
     return address(builder, context.make_array(array_type)(context, builder, array).data, offset)
 
 
@@ -93,7 +99,7 @@ def load(typing: Any, array: Any, offset: Any) -> Any:
     """The vector that begins `offset` floats into a contiguous array."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, array, *args), align=8)
+        return builder.load(_address_in_array(context, builder, array, *args), align=FLOAT_BYTES)
 
     return _vector(array, types.intp), emit
 
@@ -101,7 +107,8 @@ def load(typing: Any, array: Any, offset: Any) -> Any:
 @operation(lambda array, offset, value: np.copyto(_view(array, offset), value))
 def store(typing: Any, array: Any, offset: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        builder.store(args[2], _address(context, builder, array, *args[:2]), align=8)
+        pointer = _address_in_array(context, builder, array, *args[:2])
+        builder.store(args[2], pointer, align=FLOAT_BYTES)
 
     return types.void(array, types.intp, _vector), emit
 
@@ -134,17 +141,28 @@ def multiply_add(typing: Any, a: Any, b: Any, c: Any) -> Any:
     return _vector(_vector, _vector, _vector), emit
 
 
+@operation(np.subtract)
+def subtract(typing: Any, a: Any, b: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.fsub(*args)
+
+    return _vector(_vector, _vector), emit
+
+
 @operation(np.sum)
 def total(typing: Any, a: Any) -> Any:
     """The sum of the lanes."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        (sums,), index = args, ir.IntType(32)
+        (sums,) = args
+        int32 = ir.IntType(32)
         # Add the upper half of the lanes to the lower half, until one lane is left.
         while (half := sums.type.count // 2) > 0:
-            places = (ir.VectorType(index, half)(list(range(n, n + half))) for n in (0, half))
-            sums = builder.fadd(*(builder.shuffle_vector(sums, sums, each) for each in places))
-        return builder.extract_element(sums, index(0))
+            lane_numbers = ir.VectorType(int32, half)
+            lower = builder.shuffle_vector(sums, sums, lane_numbers(list(range(half))))
+            upper = builder.shuffle_vector(sums, sums, lane_numbers(list(range(half, 2 * half))))
+            sums = builder.fadd(lower, upper)
+        return builder.extract_element(sums, int32(0))
 
     return types.float64(_vector), emit
 
@@ -172,12 +190,13 @@ def prefetch(typing: Any, array: Any, first: Any, end: Any) -> Any:
     """Ask the processor to bring a range of a contiguous array into its cache."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data, (first, end) = context.make_array(array)(context, builder, args[0]).data, args[1:]
-        line = _CACHE_LINE * 8 // array.dtype.bitwidth
+        data = context.make_array(array)(context, builder, args[0]).data
+        first, end = args[1:]
+        items_per_line = _CACHE_LINE * 8 // array.dtype.bitwidth
         options = [ir.IntType(32)(n) for n in (0, 3, 1)]  # to read, into every level, as data
         # These bounds make the loop begin at the last item, and keep it within the range.
-        end, first = (builder.add(bound, bound.type(line - 1)) for bound in (end, first))
-        with _countdown(builder, end, first, line) as place:
+        end, first = (builder.add(bound, bound.type(items_per_line - 1)) for bound in (end, first))
+        with _countdown(builder, end, first, items_per_line) as place:
             pointer = builder.bitcast(builder.gep(data, [place]), ir.IntType(8).as_pointer())
             _call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, *options)
 
@@ -210,84 +229,103 @@ def lowest_bit(typing: Any, bits: Any) -> Any:
     """The place of the lowest bit that is set."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.cttz(args[0], ir.IntType(1)(1))
+        is_never_zero = ir.IntType(1)(1)
+        return builder.cttz(args[0], is_never_zero)  # This counts the trailing zeros.
 
     return types.int64(types.uint64), emit
 
 
-# Runs of floats of any length. Left to itself, LLVM unrolls their loops, and adds scalar loops for
-# the remainders. Most runs are short, so that more than doubles their time.
+# The operations below work on runs of floats of any length. Left to itself, LLVM unrolls such
+# loops, and adds scalar loops for the remainders. Most runs are short, and would take over twice
+# as long.
 
 
 def _add_products_in_numpy(
-    sums: Floats, these: Floats, here: int, those: Floats, there: int, first: int, end: int
+    sums: Floats, left: Floats, left_at: int, right: Floats, right_at: int, first: int, end: int
 ) -> Floats:
     places = np.arange(first, end)
     added: Floats = sums.copy()
-    added[0] += these.flat[here + places] @ those.flat[there + places]
+    added[0] += left.flat[left_at + places] @ right.flat[right_at + places]
     return added
 
 
 @operation(_add_products_in_numpy)
 def add_products(
-    typing: Any, sums: Any, these: Any, here: Any, those: Any, there: Any, first: Any, end: Any
+    typing: Any, sums: Any, left: Any, left_at: Any, right: Any, right_at: Any, first: Any, end: Any
 ) -> Any:
-    """Add `these[here + n] * those[there + n]`, for n in `range(first, end)`, to `sums`.
+    """Add `left[left_at + n] * right[right_at + n]`, for n in `range(first, end)`, to `sums`.
 
     A product may go into any lane, so only the `total` of the result has a meaning.
     """
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        run, held = (
-            _Run(context, builder, signature, args),
-            cgutils.alloca_once_value(builder, args[0]),
-        )
+        run = _Run(context, builder, signature, args)
+        running_sums = cgutils.alloca_once_value(builder, args[0])
 
         def add(a: Any, b: Any) -> None:
-            builder.store(emit_multiply_add(builder, a, b, builder.load(held)), held)
+            added = emit_multiply_add(builder, a, b, builder.load(running_sums))
+            builder.store(added, running_sums)
 
+        # The short rest comes first, and then the whole vectors, from the last one down.
         add(*map(run.load_rest, run.addresses(run.whole)))
         with run.whole_vectors() as addresses:
-            add(*(builder.load(address, align=8) for address in addresses))
-        return builder.load(held)
+            add(*(builder.load(address, align=FLOAT_BYTES) for address in addresses))
+        return builder.load(running_sums)
 
-    return _vector(_vector, these, types.intp, those, types.intp, types.intp, types.intp), emit
+    return _vector(_vector, left, types.intp, right, types.intp, types.intp, types.intp), emit
 
 
 def _add_multiple_in_numpy(
-    weight: float, these: Floats, here: int, sums: Floats, there: int, first: int, end: int
+    weight: float, terms: Floats, terms_at: int, sums: Floats, sums_at: int, first: int, end: int
 ) -> None:
-    sums[there + first : there + end] += weight * these[here + first : here + end]
+    sums[sums_at + first : sums_at + end] += weight * terms[terms_at + first : terms_at + end]
 
 
 @operation(_add_multiple_in_numpy)
 def add_multiple(
-    typing: Any, weight: Any, these: Any, here: Any, sums: Any, there: Any, first: Any, end: Any
+    typing: Any,
+    weight: Any,
+    terms: Any,
+    terms_at: Any,
+    sums: Any,
+    sums_at: Any,
+    first: Any,
+    end: Any,
 ) -> Any:
-    """Add `weight * these[here + n]` to `sums[there + n]`, for n in `range(first, end)`."""
+    """Add `weight * terms[terms_at + n]` to `sums[sums_at + n]`, for n in `range(first, end)`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        run, weights = _Run(context, builder, signature, args), _emit_splat(builder, args[0])
+        run = _Run(context, builder, signature, args)
+        weights = _emit_splat(builder, args[0])
         # A store of part of a vector is slow on some processors, so the rest goes one by one.
         with _countdown(builder, run.count, run.whole, 1) as place:
             source, target = (builder.gep(start, [place]) for start in run.starts)
             added = builder.fmul(args[0], builder.load(source))
             builder.store(builder.fadd(added, builder.load(target)), target)
         with run.whole_vectors() as (source, target):
-            a, b = builder.load(source, align=8), builder.load(target, align=8)
-            builder.store(emit_multiply_add(builder, weights, a, b), target, align=8)
+            a = builder.load(source, align=FLOAT_BYTES)
+            b = builder.load(target, align=FLOAT_BYTES)
+            builder.store(emit_multiply_add(builder, weights, a, b), target, align=FLOAT_BYTES)
 
-    return types.void(types.float64, these, types.intp, sums, *[types.intp] * 3), emit
+    return types.void(types.float64, terms, types.intp, sums, *[types.intp] * 3), emit
 
 
 class _Run:
-    """Writes the code that goes along two arrays: whole vectors, and a rest at the far end."""
+    """Writes the code that goes along two arrays, in whole vectors and a shorter rest at the end.
+
+    It serves `add_products` and `add_multiple`, whose arguments come in the same order.
+    """
 
     def __init__(self, context: Any, builder: Any, signature: Any, args: Any) -> None:
-        self.builder, (first, end) = builder, args[5:]
-        arrays = (context.make_array(signature.args[n])(context, builder, args[n]) for n in (1, 3))
-        offsets = (builder.add(args[n], first) for n in (2, 4))
-        self.starts = [builder.gep(a.data, [at]) for a, at in zip(arrays, offsets, strict=True)]
+        _, left, left_at, right, right_at, first, end = args
+        _, left_type, _, right_type, *_ = signature.args
+
+        def start_of(array_type: Any, array: Any, offset: Any) -> Any:
+            data = context.make_array(array_type)(context, builder, array).data
+            return builder.gep(data, [builder.add(offset, first)])
+
+        self.builder = builder
+        self.starts = [start_of(left_type, left, left_at), start_of(right_type, right, right_at)]
         self.count = builder.sub(end, first)
         # Round the count down to a multiple of `LANES`, which is a power of two.
         self.whole = builder.and_(self.count, first.type(-LANES))
@@ -296,11 +334,13 @@ class _Run:
         return [address(self.builder, start, place) for start in self.starts]
 
     def load_rest(self, pointer: Any) -> Any:
-        """The floats after the last whole vector, and then zeros. No memory past them is read."""
-        builder, rest = self.builder, self.builder.sub(self.count, self.whole)
+        """Load the floats after the last whole vector, padded with zeros. Nothing more is read."""
+        builder = self.builder
+        rest = self.builder.sub(self.count, self.whole)
         lanes = ir.VectorType(rest.type, LANES)(list(range(LANES)))
         mask = builder.icmp_signed("<", lanes, _emit_splat(builder, rest))
-        name, alignment = f"llvm.masked.load.v{LANES}f64.p0", ir.IntType(32)(8)
+        name = f"llvm.masked.load.v{LANES}f64.p0"
+        alignment = ir.IntType(32)(FLOAT_BYTES)
         return _call(builder, name, VECTOR, pointer, alignment, mask, VECTOR(None))
 
     @contextlib.contextmanager
@@ -311,9 +351,13 @@ class _Run:
 
 @contextlib.contextmanager
 def _countdown(builder: Any, end: Any, first: Any, step: int) -> Iterator[Any]:
-    """A loop from `end - step` down to `first`, which LLVM must not unroll or vectorise."""
+    """Emit a loop from `end - step` down to `first`, which LLVM must not unroll or vectorise.
+
+    The `with` block emits the loop's body, and is given the counter.
+    """
     module, before = builder.module, builder.block
-    body, after = builder.append_basic_block(), builder.append_basic_block()
+    body = builder.append_basic_block()
+    after = builder.append_basic_block()
     builder.cbranch(builder.icmp_signed(">", end, first), body, after)
     builder.position_at_end(body)
     remaining = builder.phi(end.type)
@@ -325,7 +369,6 @@ def _countdown(builder: Any, end: Any, first: Any, step: int) -> Iterator[Any]:
     nodes = [module.add_metadata(hint) for hint in hints]
     loop = ir.MDValue(module, nodes, name=str(len(module.metadata)))
     loop.operands = (loop, *loop.operands)  # LLVM knows a loop's hints by this self-reference.
-    builder.cbranch(builder.icmp_signed(">", place, first), body, after).set_metadata(
-        "llvm.loop", loop
-    )
+    branch_back = builder.cbranch(builder.icmp_signed(">", place, first), body, after)
+    branch_back.set_metadata("llvm.loop", loop)
     builder.position_at_end(after)

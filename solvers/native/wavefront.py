@@ -1,13 +1,17 @@
-"""The order in which threads visit the pairs of standings, in a pass that sweeps their turns.
+"""The order in which threads visit the pairs of standings in a direct pass.
 
-A standing's *rank* is its place in the scoreboard's order, and a pair has a high and a low rank.
-Most turns lead to a pair with a greater sum of ranks, so the pairs with one sum, a *diagonal*,
-do not depend on each other. A *strip* is a range of high ranks. It is cut into *tiles* of a few
-diagonals, which are done from the top down, each once the strip above has passed it.
+A standing's *rank* is its index in `Scoreboard.order`, so a pair has a high and a low rank. A
+*diagonal* is the pairs with one sum of ranks, and is numbered by that sum. Most turns lead to a
+higher diagonal, so the pairs of one diagonal can be swept together, one in each lane.
+
+A *strip* is the pairs whose high rank lies in a range of `LANES` ranks. It is cut into *tiles* of a
+few diagonals. A tile is one kernel call, and starts once the strip above has done those diagonals.
 
 Whether a pair is read before or after its own update never depends on timing, so the answers are
 the same to the last bit for any number of threads.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,53 +24,71 @@ _TILES_IN_STRIP = 8
 _LEAST_DIAGONALS = 4  # in a tile
 
 
-def tiles(board: Scoreboard) -> Schedule:
-    """Schedule a direct pass, in strips of as many ranks as a vector has lanes.
+class _Tile(NamedTuple):
+    """The pairs with a high rank in `range(start, end)`, on the diagonals `top` to `bottom`."""
 
-    A tile's arguments are its strip's first rank and end, and its top and bottom diagonals.
-    """
-    size, knocked_to = len(board.order), _knocked_to(board)
-    arguments: list[tuple[int, ...]] = []
-    waits_for, tiles_above = [], range(0)
+    start: int
+    end: int
+    top: int
+    bottom: int
+
+
+def tiles(board: Scoreboard) -> Schedule:
+    """Schedule a direct pass. A call's arguments are the fields of a `_Tile`."""
+    size = len(board.order)
+    knocked_to = _knocked_to(board)
+    listed: list[_Tile] = []
+    waits_for = []
+    strip_above = range(0)  # the indices of its tiles in `listed`
     for start in reversed(range(0, size, LANES)):
-        end, first = min(start + LANES, size), len(arguments)
-        # The strip's top diagonal is that of its highest rank paired with itself.
-        top, length = 2 * (end - 1), max(_LEAST_DIAGONALS, start // _TILES_IN_STRIP)
+        end = min(start + LANES, size)
+        first_tile = len(listed)
+        diagonals_per_tile = max(_LEAST_DIAGONALS, start // _TILES_IN_STRIP)
+        # The strip's diagonals run from its highest rank paired with itself, down to its lowest
+        # rank paired with rank 0.
+        top = 2 * (end - 1)
         # An overtake leads to a lower diagonal. The strip's first tile reaches down far enough to
         # hold all such pairs in this strip, and waits for all such pairs in the strip above.
-        lowest_fall = min(knocked_to[start:end])
-        bottom = min(top - length + 1, start + lowest_fall)
+        lowest_knocked_to = min(knocked_to[start:end])
+        bottom = min(top - diagonals_per_tile + 1, start + lowest_knocked_to)
         while top >= start:
             bottom = max(bottom, start)
             # A tile waits for the previous tile of its strip, and for one of the strip above.
-            earlier = [len(arguments) - 1] if len(arguments) > first else []
-            if tiles_above:
-                needed = min(bottom + 1, end + lowest_fall)
-                passed = (tile for tile in tiles_above if arguments[tile][-1] <= needed)
-                earlier.append(next(passed, tiles_above[-1]))
-            arguments.append((start, end, top, bottom))
+            earlier = [len(listed) - 1] if len(listed) > first_tile else []
+            if strip_above:
+                needed_diagonal = min(bottom + 1, end + lowest_knocked_to)
+                low_enough = (n for n in strip_above if listed[n].bottom <= needed_diagonal)
+                earlier.append(next(low_enough, strip_above[-1]))
+            listed.append(_Tile(start, end, top, bottom))
             waits_for.append(earlier)
-            top, bottom = bottom - 1, bottom - length
-        tiles_above = range(first, len(arguments))
-    # The lower the scores, the longer the turns.
-    costs = [(top - bottom + 1) * (4 * size - top - bottom) for _, _, top, bottom in arguments]
-    return Schedule(arguments, waits_for, costs)
+            top = bottom - 1
+            bottom -= diagonals_per_tile
+        strip_above = range(first_tile, len(listed))
+    # A tile costs its number of diagonals times their turns' length, which grows as ranks fall.
+    costs = [(tile.top - tile.bottom + 1) * (4 * size - tile.top - tile.bottom) for tile in listed]
+    return Schedule(listed, waits_for, costs)
 
 
 def _knocked_to(board: Scoreboard) -> list[int]:
-    """By rank, the lowest rank to which a bank can knock a player, or else a very high one.
+    """Return, by rank, the lowest rank to which the other's bank can knock a player.
 
     A push off the barrel can lead to any strip that holds the barrel, so it counts as a fall to 0.
     """
-    order, rank = board.order, np.argsort(board.order)
-    overtaken = np.where(
-        board.overtaken[order] != order, rank[board.overtaken[order]], 2 * len(rank)
-    )
-    listed: list[int] = np.where(board.joined[order] != order, 0, overtaken).tolist()
-    return listed
+    order = board.order
+    rank = np.argsort(order)
+    never = 2 * len(rank)  # This is above every rank and every diagonal.
+    overtaken = board.overtaken[order]
+    rank_if_overtaken = np.where(overtaken != order, rank[overtaken], never)
+    can_be_pushed = board.joined[order] != order
+    lowest: list[int] = np.where(can_be_pushed, 0, rank_if_overtaken).tolist()
+    return lowest
 
 
 @helper
 def lanes_on(start: int, end: int, diagonal: int) -> tuple[int, int]:
-    """Return the range of a strip's high ranks, from its start, that have a pair on a diagonal."""
-    return max((diagonal + 1) // 2 - start, 0), min(end - start, diagonal - start + 1)
+    """Return the first lane and the end of the lanes that have a pair on this diagonal.
+
+    Lane n holds the high rank `start + n`. The pair's low rank must lie from 0 up to that.
+    """
+    least_high_rank = (diagonal + 1) // 2
+    return max(least_high_rank - start, 0), min(end - start, diagonal - start + 1)

@@ -16,13 +16,15 @@ from solvers.model import TIE, Floats, Model, Scoreboard, StepLimits
 from solvers.native.plain import compilable
 from solvers.scoreboard import best_end, fill_worths, is_redirected, limits_at
 
+_RELATIVE_TIE = 1e-9  # a share of the whole turn's gain; see `tie_for`
+
 
 class Valuation(NamedTuple):
     """How a player values the ends of turns, and the game that the turns are planned for."""
 
     model: Model
     board: Scoreboard
-    after: Floats  # see `scoreboard`
+    after: Floats  # the worth of leaving the players on [other, mover]; see `solvers.scoreboard`
     by_points: bool = False  # whether an end is worth the steps banked, whatever `after` says
     prefers_progress: bool = False  # whether to apply `prefer_progress` to the worths
 
@@ -48,13 +50,13 @@ def fill_gains(
     `gain` has a row for each number of steps in hand, and a column for each number of dice. Return
     the gain of rolling all the dice with `lowest` steps in hand.
     """
-    for turn in range(end - 1, lowest - 1, -1):
+    for in_hand in range(end - 1, lowest - 1, -1):
         for dice in range(1, model.dice + 1):
             mean = 0.0
             for roll in range(model.first_class[dice], model.first_class[dice + 1]):
                 best = -math.inf
                 for keep in range(model.first_keep[roll], model.first_keep[roll + 1]):
-                    points = turn + model.points[keep]
+                    points = in_hand + model.points[keep]
                     if may_roll(limits, points):
                         best = max(best, gain[points, model.dice_left[keep]])
                         if may_bank(model, limits, keep, points):
@@ -65,7 +67,7 @@ def fill_gains(
                             break  # No other keep can beat a win.
                 if best > -math.inf:
                     mean += model.chance[roll] * best
-            gain[turn, dice] = mean
+            gain[in_hand, dice] = mean
     return float(gain[lowest, model.dice])
 
 
@@ -92,8 +94,8 @@ def prefer_progress(board: Scoreboard, mover: int, worths: Floats) -> None:
     worths[0] = lost - TIE / 2
     if limits_at(board, mover).wins and best_end(board, mover, worths) <= lost + TIE:
         for steps in range(1, board.need[mover] + 1):
-            advances = 0.0 if is_redirected(board, board.score[mover] + steps) else 1.0
-            worths[steps] = advances if worths[steps] >= lost - TIE else -1.0
+            progress_worth = 0.0 if is_redirected(board, board.score[mover] + steps) else 1.0
+            worths[steps] = progress_worth if worths[steps] >= lost - TIE else -1.0
         worths[0] = 0.0
 
 
@@ -112,4 +114,4 @@ def tie_for(turn_gain: float) -> float:
     Where turns seldom bank, all gains are tiny, and a tiny loss is repeated in countless turns. So
     the margin shrinks with the turn's gain.
     """
-    return min(TIE, 1e-9 * abs(turn_gain))
+    return min(TIE, _RELATIVE_TIE * abs(turn_gain))

@@ -1,8 +1,12 @@
 """Turns whose moves are fixed: `expected` values one, and `pass_on` plays one forwards.
 
-A fixed turn is the chance of each of its ends, so its value is a dot product with their worths.
-Most of those worths lie side by side in the table, and are read in place. This is
-`scoreboard.after_bank` again, tuned for passes that spend a few nanoseconds on each position.
+Such a turn is given by its outcomes (see `forward.Outcomes`): `chances[plan + k]` is the chance
+that it banks k steps, and `chances[plan]` the chance that it banks at all. Its value is the sum of
+chance times worth. Most of those worths lie side by side in the table `after` (see
+`solvers.scoreboard`), and are read in place.
+
+The rules here are those of `scoreboard.after_bank`, tuned for passes that spend a few nanoseconds
+on each position. An *ordinary* bank is one that stops short of both the barrel and the goal.
 """
 
 from typing import NamedTuple
@@ -15,21 +19,21 @@ from solvers.native.vectors import add_multiple, add_products, prefetch, splat, 
 
 
 class Side(NamedTuple):
-    """The `Scoreboard`'s entries for one standing. Banks are counted in steps."""
+    """The `Scoreboard`'s entries for one player's standing. Banks are counted in steps."""
 
     standing: int
     score: int
     overtakes_from: int  # the lowest score that a bank of this player's can overtake
-    first: int  # the least bank
-    end: int  # the banks from here up to the goal land on the barrel
+    least_bank: int
+    ordinary_end: int  # the banks from here up to the goal land on the barrel
     need: int
-    column: int  # a bank short of `end` leads to this standing plus its steps
-    truck: int  # the bank that lands on the truck and leads to `base` instead, or 0
-    base: int
-    at_barrel: int
-    at_goal: int
-    lost: int
-    overtaken: int
+    column: int  # an ordinary bank of k steps leads to the standing `column + k`
+    truck_bank: int  # the bank that lands on the dump truck, or 0 if there is none
+    base: int  # the standing to which the truck leads
+    at_barrel: int  # the standing after a bank onto the barrel, short of the goal
+    at_goal: int  # the standing after reaching the goal
+    lost: int  # the standing after a lost turn
+    overtaken: int  # the standing after the other player passes this score
     pushed: int  # the standing after the other player lands on this score
 
 
@@ -41,76 +45,81 @@ def _index(number: int) -> int:
 
 @helper
 def side_of(board: Scoreboard, standing: int) -> Side:
-    at = _index(standing)
-    score, need, base = _index(board.score[at]), _index(board.need[at]), _index(board.base[at])
-    first = max(_index(board.least[at]), 1)
-    end = max(min(need, len(board.landing) - score), first)
-    truck = board.redirected_totals[0] - score if len(board.redirected_totals) else 0
+    index = _index(standing)
+    score = _index(board.score[index])
+    need = _index(board.need[index])
+    base = _index(board.base[index])
+    least_bank = max(_index(board.least[index]), 1)
+    ordinary_end = max(min(need, len(board.landing) - score), least_bank)
+    to_truck = board.redirected_totals[0] - score if len(board.redirected_totals) else 0
     return Side(
-        at,
-        score,
-        score if board.from_level else score + 1,
-        first,
-        end,
-        need,
-        base + score,
-        _index(truck if first <= truck < end else 0),
-        base,
-        _index(board.at_barrel[at]),
-        _index(board.at_goal[at]),
-        _index(board.lost[at]),
-        _index(board.overtaken[at]),
-        _index(board.joined[at]),
+        standing=index,
+        score=score,
+        overtakes_from=score if board.from_level else score + 1,
+        least_bank=least_bank,
+        ordinary_end=ordinary_end,
+        need=need,
+        column=base + score,
+        truck_bank=_index(to_truck if least_bank <= to_truck < ordinary_end else 0),
+        base=base,
+        at_barrel=_index(board.at_barrel[index]),
+        at_goal=_index(board.at_goal[index]),
+        lost=_index(board.lost[index]),
+        overtaken=_index(board.overtaken[index]),
+        pushed=_index(board.joined[index]),
     )
 
 
 @helper
-def _passing(mover: Side, other: Side) -> tuple[int, int]:
-    """Return the least bank that overtakes, and the standing to which the other is knocked.
+def _overtaking(mover: Side, other: Side) -> tuple[int, int]:
+    """Return the least bank that overtakes, and the standing to which the other is knocked back.
 
-    If no ordinary bank can overtake, return `mover.end`, and the other's standing after the mover
-    has reached the barrel.
+    If no ordinary bank can overtake, return `mover.ordinary_end`, and the other's standing after
+    the mover has reached the barrel.
     """
     if other.score < mover.overtakes_from or other.overtaken == other.standing:
-        return mover.end, other.pushed
-    return min(max(other.score - mover.score + 1, mover.first), mover.end), other.overtaken
+        return mover.ordinary_end, other.pushed
+    steps_to_pass = other.score - mover.score + 1
+    return min(max(steps_to_pass, mover.least_bank), mover.ordinary_end), other.overtaken
 
 
 @helper
 def _sum(chances: Floats, first: int, end: int) -> float:
-    found = 0.0
+    summed = 0.0
     for chance in chances[first:end]:
-        found += chance
-    return found
+        summed += chance
+    return summed
 
 
 @helper
 def fetch_worths(after: Floats, mover: Side, other: int) -> None:
     """Start to load the worths of a turn that will soon be valued."""
     start = other * after.shape[1] + mover.column
-    prefetch(after, start, start + mover.end)
+    prefetch(after, start, start + mover.ordinary_end)
 
 
 @helper
 def expected(chances: Floats, plan: int, after: Floats, mover: Side, other: Side) -> float:
     """Return the sum of chance times worth over a turn's banks, whose `chances` begin at `plan`."""
-    (passing, knocked), width = _passing(mover, other), after.shape[1]
-    # The nearest banks come last, because a pass has only just written their worths.
-    sums, not_overtaking = splat(0.0), other.standing * width + mover.column
-    if passing < mover.end:
-        overtaking = knocked * width + mover.column
-        sums = add_products(sums, chances, plan, after, overtaking, passing, mover.end)
-    sums = add_products(sums, chances, plan, after, not_overtaking, mover.first, passing)
-    worth = chances[plan + mover.need] * after[knocked, mover.at_goal]
-    if mover.truck:  # The sums above counted the truck as an ordinary bank, so correct that.
-        counted = after[
-            other.standing if mover.truck < passing else knocked, mover.column + mover.truck
-        ]
-        worth += chances[plan + mover.truck] * (after[other.standing, mover.base] - counted)
-    if mover.end < mover.need:
-        worth += (
-            _sum(chances, plan + mover.end, plan + mover.need) * after[knocked, mover.at_barrel]
-        )
+    overtake_from, knocked_to = _overtaking(mover, other)
+    width = after.shape[1]
+    end = mover.ordinary_end
+    # Sum the ordinary banks, which lie in two rows of `after`; a `start` is a flat index into it.
+    # The smallest banks come last, because a pass has only just written their worths.
+    sums = splat(0.0)
+    start = other.standing * width + mover.column
+    if overtake_from < end:
+        knocked_start = knocked_to * width + mover.column
+        sums = add_products(sums, chances, plan, after, knocked_start, overtake_from, end)
+    sums = add_products(sums, chances, plan, after, start, mover.least_bank, overtake_from)
+    worth = chances[plan + mover.need] * after[knocked_to, mover.at_goal]
+    if mover.truck_bank:  # The sums above counted the truck as an ordinary bank, so correct that.
+        counted_row = other.standing if mover.truck_bank < overtake_from else knocked_to
+        counted = after[counted_row, mover.column + mover.truck_bank]
+        worth += chances[plan + mover.truck_bank] * (after[other.standing, mover.base] - counted)
+    if end < mover.need:
+        barrel_chance = _sum(chances, plan + end, plan + mover.need)
+        worth += barrel_chance * after[knocked_to, mover.at_barrel]
     return float(worth + total(sums))
 
 
@@ -122,17 +131,22 @@ def pass_on(
 
     `onward` is indexed like `after`. If it has a single row, the other player is not followed.
     """
-    (passing, knocked), is_alone = _passing(mover, other), len(onward) == 1
-    row, knocked_row = onward[0 if is_alone else other.standing], onward[0 if is_alone else knocked]
-    add_multiple(weight, chances, plan, row, mover.column, mover.first, passing)
-    if passing < mover.end:
-        add_multiple(weight, chances, plan, knocked_row, mover.column, passing, mover.end)
-    if mover.truck:  # A bank that lands on the truck leads to `base` instead.
-        row[mover.column + mover.truck] = knocked_row[mover.column + mover.truck] = 0.0
-        row[mover.base] += weight * chances[plan + mover.truck]
-    if mover.end < mover.need:
-        on_barrel = _sum(chances, plan + mover.end, plan + mover.need)
-        knocked_row[mover.at_barrel] += weight * on_barrel
+    overtake_from, knocked_to = _overtaking(mover, other)
+    is_alone = len(onward) == 1
+    row = onward[0 if is_alone else other.standing]
+    knocked_row = onward[0 if is_alone else knocked_to]
+    add_multiple(weight, chances, plan, row, mover.column, mover.least_bank, overtake_from)
+    if overtake_from < mover.ordinary_end:
+        add_multiple(
+            weight, chances, plan, knocked_row, mover.column, overtake_from, mover.ordinary_end
+        )
+    if mover.truck_bank:  # A bank that lands on the truck leads to `base` instead.
+        on_truck = mover.column + mover.truck_bank
+        row[on_truck] = knocked_row[on_truck] = 0.0
+        row[mover.base] += weight * chances[plan + mover.truck_bank]
+    if mover.ordinary_end < mover.need:
+        barrel_chance = _sum(chances, plan + mover.ordinary_end, plan + mover.need)
+        knocked_row[mover.at_barrel] += weight * barrel_chance
     # A win, which is the last column, knocks nobody back. Any other goal is the barrel.
     goal_row = row if mover.at_goal == len(row) - 1 else knocked_row
     goal_row[mover.at_goal] += weight * chances[plan + mover.need]

@@ -15,15 +15,15 @@ _ENTRIES_PER_CALL = 20_000_000  # Ctrl-C waits for a kernel, so each call must b
 
 
 class Outcomes(NamedTuple):
-    """For each of a policy's plans, the chance that the turn banks k steps; the last k is the goal.
+    """For each of a policy's plans, the chance of each way for the turn to end.
 
-    The place of k = 0 holds the sum of the rest, the chance that the turn *counts*, or banks at
-    all. The chance of a lost turn is not stored, since it would round to 1 for a player who almost
-    never banks.
+    If a plan starts at the index `plan`, `chances[plan + k]` is the chance to bank k steps, and the
+    last k is the goal. `chances[plan]` is their sum, the chance to bank at all. The chance of a
+    lost turn is not stored, since it would round to 1 for a player who almost never banks.
     """
 
-    plan_at: Counts  # as in the policy
-    chances: Floats  # laid out as its plans are
+    plan_at: Counts  # by the mover's standing and the other's, as in the policy
+    chances: Floats  # as long as the policy's `plans`
 
     @property
     def ignore_opponent(self) -> bool:
@@ -50,30 +50,32 @@ def outcomes_at(board: Scoreboard, outcomes: Outcomes, mover: int, other: int) -
 
 @helper
 def walk(policy: Policy, plan: Counts, reach: Floats, banked: Floats) -> int:
-    """Add one turn's chances to `banked`, whose last place takes all that is higher.
+    """Add to `banked[k]` the chance that a turn banks k steps. Higher banks go to its last entry.
 
-    `reach` (N, D + 1) comes as zeros, and is left with the chance of each roll, by turn's points.
-    Returns how many of its rows were used.
+    `reach` (N, D + 1) must hold zeros. It is left with the chance that the turn comes to roll, by
+    the steps in hand and the number of dice. Return how many of its rows were used.
     """
     model = policy.model
-    reach[0, model.dice], turn, furthest = 1.0, 0, 0
-    while turn <= furthest:
-        row = policy.rows[plan[turn]]
+    reach[0, model.dice] = 1.0
+    in_hand = 0
+    most_in_hand = 0
+    while in_hand <= most_in_hand:
+        row = policy.rows[plan[in_hand]]
         for dice in range(1, model.dice + 1):
-            if reach[turn, dice] == 0.0:
+            if reach[in_hand, dice] == 0.0:
                 continue
             for roll in range(model.first_class[dice], model.first_class[dice + 1]):
                 if row[roll] != NO_MOVE:
                     keep, bank = keep_of(model, roll, row[roll])
-                    chance = reach[turn, dice] * model.chance[roll]
-                    points = turn + model.points[keep]
+                    chance = reach[in_hand, dice] * model.chance[roll]
+                    points = in_hand + model.points[keep]
                     if bank:
                         banked[min(points, len(banked) - 1)] += chance
                     else:
                         reach[points, model.dice_left[keep]] += chance
-                        furthest = max(furthest, points)
-        turn += 1
-    return turn
+                        most_in_hand = max(most_in_hand, points)
+        in_hand += 1
+    return in_hand
 
 
 @helper
@@ -86,16 +88,19 @@ def clear(table: Floats, rows: int) -> None:
 
 @kernel
 def one_turn(policy: Policy, mover: int, other: int, reach: Floats, banked: Floats) -> None:
+    """Make a `walk` through the turn of one position, for callers in Python."""
     walk(policy, plan_of(policy, mover, other), reach, banked)
 
 
 @kernel_with(reorder=True)
 def _fill_outcomes(policy: Policy, reach: Floats, chances: Floats, first: int, last: int) -> None:
+    """Fill in the `chances` of the plans whose numbers are in `range(first, last)`."""
     for number in range(first, last):
-        start, end = policy.starts[number], policy.starts[number + 1]
+        start = policy.starts[number]
+        end = policy.starts[number + 1]
         banked = chances[start:end]
-        # The walk fills `banked`, and returns how many rows of `reach` must be cleared.
-        clear(reach, walk(policy, policy.plans[start:end], reach, banked))
+        rows_used = walk(policy, policy.plans[start:end], reach, banked)
+        clear(reach, rows_used)
         bank_chance = 0.0
         for chance in banked[1:]:
             bank_chance += chance
@@ -104,13 +109,15 @@ def _fill_outcomes(policy: Policy, reach: Floats, chances: Floats, first: int, l
 
 def outcomes_of(policy: Policy, progress: Progress = silent, workers: int = 1) -> Outcomes:
     """Return the outcomes of every plan of the policy."""
-    chances, longest = np.zeros(len(policy.plans)), policy.board.longest
+    chances = np.zeros(len(policy.plans))
+    longest = policy.board.longest
 
     def make_worker() -> threads.Call:
         reach = np.zeros((longest, policy.model.dice + 1))
         return functools.partial(_fill_outcomes, policy, reach, chances)
 
-    # `starts` has one entry more than there are plans. A plan's cost is only a rough guess.
-    ranges = slices(len(policy.starts) - 1, longest * len(policy.model.chance) // 2 + 1)
+    plan_count = len(policy.starts) - 1
+    rough_cost = longest * len(policy.model.chance) // 2 + 1
+    ranges = slices(plan_count, rough_cost)
     threads.run(threads.Schedule.independent(ranges), make_worker, workers, progress)
     return Outcomes(policy.plan_at, chances)

@@ -1,17 +1,17 @@
-"""The sweep of `backward`, tuned: `LANES` turns at once, with no branch on the rules.
+"""The sweep of `backward`, tuned to value `LANES` turns at once, with no branch on the rules.
 
-The table has a row for each step and 2D *cells* in a row, each a vector. For every number of dice
-left, one cell holds the gain of rolling on, and one the better of that and banking. A keep is then
-just the offset of a cell from the current row. Every turn has its goal at row N, so a lane begins
-at N - need.
+A *lane* is one place in a vector, and holds one turn. D is the number of dice, and N is the most
+steps that any turn needs. Every turn has its goal at row N of the table, so it begins at row
+N - need, and each step in hand moves it one row on.
+
+A row has 2 * D *cells*, each a vector. Cell d - 1 holds the gain of rolling on with d dice, and
+cell D + d - 1 the better of that and banking. To value a keep, the sweep just reads the cell at a
+fixed offset from the current row.
 
 Past an exact goal the cells hold 0, which stands for no legal move. That never beats a legal move,
 because an exact goal is a win, and then no gain is below 0. Past any other goal the cells hold the
 goal's gain, even for keeps that may not be banked. This does no harm, because the full keep reaches
 the goal whenever a lesser keep does.
-
-A *lane* is one place in a vector, and holds one turn. D is the number of dice, and N is the most
-steps that any turn needs.
 """
 
 import itertools
@@ -23,7 +23,16 @@ import numpy as np
 from solvers.model import Counts, Flags, Floats, Ints, Model, Scoreboard
 from solvers.native.jit import helper, kernel
 from solvers.native.rows import Code, compile_row, run_row
-from solvers.native.vectors import LANES, aligned, load, maximum, multiply_add, splat, store
+from solvers.native.vectors import (
+    LANES,
+    aligned,
+    load,
+    maximum,
+    multiply_add,
+    splat,
+    store,
+    subtract,
+)
 from solvers.scoreboard import fill_worths
 
 _LEAST_POINTS_CAP = 256  # in steps; see `layout_for`
@@ -32,27 +41,27 @@ _LEAST_POINTS_CAP = 256  # in steps; see `layout_for`
 class Layout(NamedTuple):
     """The shape of the table, and the code for one row. The code is valid only in this process."""
 
-    goal: int  # N
+    goal: int  # N, the row of every turn's goal
     dice: int
     rows: int
     may_bank: Flags  # (D + 1,) whether a bank can leave so many dice
     past_goal: Counts  # the offsets of the cells that a turn reads if it may pass its goal
     code: Code
-    # These are as in `Model`, with each keep's offset, for a loop where there is no code.
+    # The next three are as in `Model`.
     first_class: Counts
     chance: Floats
     first_keep: Counts
-    offsets: Counts
+    offsets: Counts  # by keep, how many floats its cell lies from the start of the current row
 
 
 class Lanes(NamedTuple):
     """The inputs and the table of one sweep. Each thread has its own."""
 
     worths: Floats  # (N + 1, LANES) by row; -inf where a bank is forbidden
-    lost: Floats  # (1, LANES)
-    may_pass: Floats  # (1, LANES) 1 if the goal may be passed, or else 0
+    lost: Floats  # (LANES,) the worth of a lost turn
+    may_pass: Floats  # (LANES,) 1 if the goal may be passed, or else 0
     begin: Ints  # (LANES,) the row of each turn's first roll
-    table: Floats  # (rows, 2D, LANES); [row, d - 1] is the gain of rolling d dice
+    table: Floats  # (rows, 2 * D, LANES); [row, d - 1] is the gain of rolling d dice
 
 
 def layout_for(model: Model, board: Scoreboard) -> Layout:
@@ -64,15 +73,19 @@ def layout_for(model: Model, board: Scoreboard) -> Layout:
     # A keep reads the row `points` ahead. The first D cells there are for rolling on, and the next
     # D are for keeps that may also be banked. Cells count from 0, and dice from 1.
     cells = points * width + model.may_finish * model.dice + model.dice_left - 1
-    listed = cells.tolist()
-    keeps = (tuple(listed[first:end]) for first, end in itertools.pairwise(model.first_keep))
-    classes = tuple(zip(model.chance.tolist(), keeps, strict=True))
-    by_dice = (classes[first:end] for first, end in itertools.pairwise(model.first_class[1:]))
+    cell_of_keep = cells.tolist()
+    cells_by_class = (
+        tuple(cell_of_keep[first:end]) for first, end in itertools.pairwise(model.first_keep)
+    )
+    classes = tuple(zip(model.chance.tolist(), cells_by_class, strict=True))
+    classes_by_dice = (
+        classes[first:end] for first, end in itertools.pairwise(model.first_class[1:])
+    )
     past_goal: set[int] = set()
     if not board.exact.all():
         # From the rows below the goal, a keep reads its own cell in every row nearer than its
         # points. These are collected as offsets from the goal's row.
-        for cell in set(listed):
+        for cell in set(cell_of_keep):
             past_goal.update(range(cell - width, -1, -width))
     return Layout(
         goal=board.longest,
@@ -80,7 +93,7 @@ def layout_for(model: Model, board: Scoreboard) -> Layout:
         rows=board.longest + int(points.max()),
         may_bank=np.isin(np.arange(model.dice + 1), model.dice_left[model.may_bank]),
         past_goal=np.array(sorted(past_goal), np.uint32) * np.uint32(LANES),
-        code=compile_row(tuple(by_dice)),
+        code=compile_row(tuple(classes_by_dice)),
         first_class=model.first_class,
         chance=model.chance,
         first_keep=model.first_keep,
@@ -90,8 +103,13 @@ def layout_for(model: Model, board: Scoreboard) -> Layout:
 
 def lanes_for(layout: Layout) -> Lanes:
     """Allocate the arrays for one thread's sweeps."""
-    table, begin = aligned(layout.rows, 2 * layout.dice), np.zeros(LANES, np.int64)
-    return Lanes(aligned(layout.goal + 1), aligned(1), aligned(1), begin, table)
+    return Lanes(
+        worths=aligned(layout.goal + 1),
+        lost=aligned(),
+        may_pass=aligned(),
+        begin=np.zeros(LANES, np.int64),
+        table=aligned(layout.rows, 2 * layout.dice),
+    )
 
 
 @helper
@@ -108,8 +126,8 @@ def set_turn(
 def set_limits(lanes: Lanes, lane: int, board: Scoreboard, mover: int) -> None:
     """Finish setting up a lane whose worths are already in place."""
     lanes.begin[lane] = begin = board.longest - board.need[mover]
-    lanes.lost[0, lane] = lanes.worths[begin, lane]
-    lanes.may_pass[0, lane] = 0.0 if board.exact[mover] else 1.0
+    lanes.lost[lane] = lanes.worths[begin, lane]
+    lanes.may_pass[lane] = 0.0 if board.exact[mover] else 1.0
     # Forbid the banks below the least. The row `begin` itself holds the lost turn.
     for row in range(begin + 1, begin + board.least[mover]):
         lanes.worths[row, lane] = -math.inf
@@ -117,7 +135,7 @@ def set_limits(lanes: Lanes, lane: int, board: Scoreboard, mover: int) -> None:
 
 @helper
 def turn_gain(layout: Layout, lanes: Lanes, lane: int) -> float:
-    """The gain of a lane's whole turn, once it has been swept."""
+    """Return the gain of a lane's whole turn, once it has been swept."""
     return float(lanes.table[lanes.begin[lane], layout.dice - 1, lane])
 
 
@@ -136,28 +154,29 @@ def _loop_over_row(layout: Layout, row: Floats) -> None:
 
 @kernel
 def sweep(layout: Layout, lanes: Lanes, first: int, end: int) -> None:
-    """Fill the table from the goal down, far enough for the lanes from `first` to before `end`."""
-    lowest, minus = layout.goal, splat(-1.0)
+    """Fill the table from the goal down, far enough for the lanes in `range(first, end)`."""
+    lowest_row = layout.goal
     for lane in range(first, end):
-        lowest = min(lowest, lanes.begin[lane])
-    # There is no vector subtraction, so `multiply_add(minus, b, a)` stands for a - b.
-    at_goal = multiply_add(minus, load(lanes.lost, 0), load(lanes.worths, layout.goal * LANES))
-    beyond, rows = multiply_add(at_goal, load(lanes.may_pass, 0), splat(0.0)), lanes.table
+        lowest_row = min(lowest_row, lanes.begin[lane])
+    table = lanes.table
+    goal_gain = subtract(load(lanes.worths, layout.goal * LANES), load(lanes.lost, 0))
+    past_goal_gain = multiply_add(goal_gain, load(lanes.may_pass, 0), splat(0.0))
     for offset in layout.past_goal:
-        store(rows[layout.goal :], offset, beyond)
+        store(table[layout.goal :], offset, past_goal_gain)
     for cell in range(layout.dice, 2 * layout.dice):
-        store(rows[layout.goal], cell * LANES, at_goal)
+        store(table[layout.goal], cell * LANES, goal_gain)
 
-    for number in range(layout.goal - 1, lowest - 1, -1):
-        row = rows[number:]
+    for row_number in range(layout.goal - 1, lowest_row - 1, -1):
+        row = table[row_number:]  # A keep's offset reaches into the rows that follow.
+        # Fill the cells for rolling on, and then those for the better of that and banking.
         for address in layout.code.addresses:
             run_row(address, row)
         if not len(layout.code.addresses):
             _loop_over_row(layout, row)
-        bank = multiply_add(minus, load(lanes.lost, 0), load(lanes.worths, number * LANES))
+        bank_gain = subtract(load(lanes.worths, row_number * LANES), load(lanes.lost, 0))
         for cell in range(layout.dice):
-            mean = load(row, cell * LANES)
-            best = maximum(mean, bank) if layout.may_bank[cell + 1] else mean
+            roll_gain = load(row, cell * LANES)
+            best = maximum(roll_gain, bank_gain) if layout.may_bank[cell + 1] else roll_gain
             store(row, (layout.dice + cell) * LANES, best)
 
 
@@ -167,32 +186,39 @@ def follow(
 ) -> None:
     """Walk the best turn of a swept lane forwards, and set `banked` to its outcomes.
 
-    `reach` (N, D + 1) is scratch space, which comes and is left as zeros.
+    `reach` (N, D + 1) is scratch space for the chance of each roll, as in `forward.walk`. It must
+    hold zeros, and is left so.
     """
-    need, cells = len(banked) - 1, lanes.table[lanes.begin[lane] :].flat
-    width, may_pass = 2 * layout.dice * LANES, lanes.may_pass[0, lane] > 0.0
+    need = len(banked) - 1
+    cells = lanes.table[lanes.begin[lane] :].flat
+    row_width = 2 * layout.dice * LANES
+    may_pass = lanes.may_pass[lane] > 0.0
     for steps in range(need + 1):
         banked[steps] = 0.0
     reach[0, model.dice] = 1.0
-    for turn in range(need):
-        row_start = turn * width + lane
+    for in_hand in range(need):
+        row_start = in_hand * row_width + lane
         for dice in range(1, model.dice + 1):
-            weight, reach[turn, dice] = reach[turn, dice], 0.0
-            if weight == 0.0:
+            roll_chance = reach[in_hand, dice]
+            reach[in_hand, dice] = 0.0
+            if roll_chance == 0.0:
                 continue
             for roll in range(model.first_class[dice], model.first_class[dice + 1]):
+                # Find the keep whose cell is highest.
                 keep = int(np.int64(model.first_keep[roll]))
-                best = cells[row_start + layout.offsets[keep]]
+                best_gain = cells[row_start + layout.offsets[keep]]
                 for candidate in range(keep + 1, model.first_keep[roll + 1]):
-                    if cells[row_start + layout.offsets[candidate]] > best:
-                        keep, best = candidate, cells[row_start + layout.offsets[candidate]]
-                points, dice_left = turn + model.points[keep], model.dice_left[keep]
-                chance = weight * model.chance[roll]
+                    if cells[row_start + layout.offsets[candidate]] > best_gain:
+                        keep = candidate
+                        best_gain = cells[row_start + layout.offsets[candidate]]
+                points = in_hand + model.points[keep]
+                dice_left = model.dice_left[keep]
+                chance = roll_chance * model.chance[roll]
                 if points >= need:
                     if may_pass or (points == need and model.may_finish[keep]):
                         banked[need] += chance
-                elif best > cells[points * width + (dice_left - 1) * LANES + lane]:
-                    banked[points] += chance  # The cell beats rolling on, so it holds a bank.
+                elif best_gain > cells[points * row_width + (dice_left - 1) * LANES + lane]:
+                    banked[points] += chance  # It beats the cell for rolling on, so it is a bank.
                 else:
                     reach[points, dice_left] += chance
     # As in `Outcomes`, place 0 holds the chance that the turn banks at all.

@@ -16,7 +16,10 @@ from solvers.turn.forward import slices
 fill_gains = kernel(backward.fill_gains)  # `backward` itself must not import numba.
 
 _ENOUGH = 1e-13  # a relative change in the answer
-_FURTHEST, _PAST_ANY_TARGET = 2**22, 2**14  # horizons, in steps
+# These bound the horizon, in steps. `break_even` needs to look no further than any target.
+_FIRST_HORIZON = 128
+_LAST_HORIZON = 2**22
+_PAST_ANY_TARGET = 2**14
 
 
 def best_turn(model: Model, progress: Progress = silent) -> float:
@@ -25,14 +28,17 @@ def best_turn(model: Model, progress: Progress = silent) -> float:
         return 0.0
     if _never_at_risk(model):
         return math.inf
-    gain, change = _gains(model, _FURTHEST, progress)
+    gain, change = _gains(model, _LAST_HORIZON, progress)
     if change > _ENOUGH:
         raise ConvergenceError(change)
     return float(gain[0, model.dice])
 
 
 def break_even(model: Model, most: int) -> list[int]:
-    """Return the fewest steps that the best turn banks, for 1 die left and up, capped at `most`."""
+    """Return the steps in hand from which banking beats rolling on, for 1, 2, ... dice left.
+
+    No result is above `most`.
+    """
     if not _can_bank(model) or _never_at_risk(model):
         return [most] * model.dice
     gain, _ = _gains(model, _PAST_ANY_TARGET, silent)
@@ -43,10 +49,13 @@ def break_even(model: Model, most: int) -> list[int]:
     return limits
 
 
-def _gains(model: Model, furthest: int, progress: Progress) -> tuple[Floats, float]:
+def _gains(model: Model, last_horizon: int, progress: Progress) -> tuple[Floats, float]:
     """Double a horizon until it makes no difference. Return the gains, and the last difference."""
-    horizon, last = 2 * max(int(model.points.max()), 64), -1.0
-    by_points, unused_worths = True, np.zeros(1)
+    horizon = max(2 * int(model.points.max()), _FIRST_HORIZON)
+    previous_best = -1.0
+    # Each bank is worth its points, so no worths are read.
+    by_points = True
+    unused_worths = np.zeros(1)
     while True:
         limits = StepLimits(need=horizon, least=0, exact=True, wins=True)
         gain = np.zeros((horizon, model.dice + 1))
@@ -54,31 +63,33 @@ def _gains(model: Model, furthest: int, progress: Progress) -> tuple[Floats, flo
             fill_gains(model, limits, unused_worths, by_points, lowest, end, gain)
             progress(1 - lowest / horizon)
         best = float(gain[0, model.dice])
-        change = abs(best - last) / max(best, 1e-300)
-        if change <= _ENOUGH or horizon >= furthest:
+        change = abs(best - previous_best) / max(best, 1e-300)
+        if change <= _ENOUGH or horizon >= last_horizon:
             return gain, change
-        horizon, last = 2 * horizon, best
+        horizon = 2 * horizon
+        previous_best = best
 
 
 def _keeps_of(model: Model, dice: int) -> list[slice]:
-    """The keeps of each class of rolls with so many dice."""
+    """Return the range of keeps of each class of rolls with so many dice."""
     classes = range(model.first_class[dice], model.first_class[dice + 1])
     return [slice(model.first_keep[roll], model.first_keep[roll + 1]) for roll in classes]
 
 
 def _can_bank(model: Model) -> bool:
     """Whether any sequence of rolls leads to a keep that may be banked."""
-    rolled = {model.dice}
+    reachable_dice = {model.dice}
     for dice in range(model.dice, 0, -1):
-        for keeps in _keeps_of(model, dice) if dice in rolled else ():
+        for keeps in _keeps_of(model, dice) if dice in reachable_dice else ():
             if model.may_bank[keeps].any():
                 return True
-            rolled.update(model.dice_left[keeps].tolist())
+            reachable_dice.update(model.dice_left[keeps].tolist())
     return False
 
 
 def _never_at_risk(model: Model) -> bool:
     """Whether a player can roll on for ever, whatever the dice show."""
+    # A number of dice is safe if it cannot bust, and every roll has a keep that leaves a safe one.
     safe = model.bust == 0.0
     for dice in range(1, model.dice + 1):  # A keep leads to fewer dice, or to all of them.
         safe[dice] &= all(safe[model.dice_left[keeps]].any() for keeps in _keeps_of(model, dice))

@@ -26,19 +26,23 @@ _TABLE_VERSION = 1  # Raise this whenever the form of a policy, or a choice amon
 
 
 def optimal(rules: Rules) -> Values:
+    """Return the values of best play for two."""
     return values_of(solve(rules), for_play=True)
 
 
 @functools.lru_cache(maxsize=8)
 def fewest_turns(rules: Rules) -> Values:
     # The turns are negated because the highest value is chosen. One row serves every opponent.
+    """Return the values of a player who ignores the others, and finishes in the fewest turns."""
     return Values(rules, -turns_to_finish(rules)[None, :])
 
 
 @functools.lru_cache(maxsize=8)
 def max_points(rules: Rules) -> Values:
     # With `by_points`, only the points banked count, so the table of worths is all zeros.
-    return Values(rules, np.zeros((1, len(compile_rules(rules).standings) + 1)), by_points=True)
+    """Return the values of a player who makes the most points in each turn."""
+    columns = len(compile_rules(rules).standings) + 1  # The last is for a win.
+    return Values(rules, np.zeros((1, columns)), by_points=True)
 
 
 class Solved(Bot):
@@ -53,7 +57,9 @@ class Solved(Bot):
     def __init__(
         self, name: str, source: Callable[[Rules], Values] | None, fixed: Values | None = None
     ) -> None:
-        self.name, self._source, self._fixed = name, source, fixed
+        self.name = name
+        self._source = source
+        self._fixed = fixed
 
     def _solve_for(self, rules: Rules) -> Values:
         if self._source is None:
@@ -61,6 +67,7 @@ class Solved(Bot):
         return self._source(rules)
 
     def check(self, rules: Rules) -> None:
+        """Raise an error if the fixed values cannot be used under these rules."""
         if self._fixed is None or (solved := self._fixed.rules) is rules:
             return
         if (solved.dice, solved.target) != (rules.dice, rules.target):
@@ -84,7 +91,8 @@ class Solved(Bot):
 
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
         self.check(game.rules)
-        position, moves = game.position, game.legal_moves()
+        position = game.position
+        moves = game.legal_moves()
         # A forced move or a win, which is listed first, needs no values and so no solving.
         if len(moves) == 1 or wins(compile_rules(game.rules), position, moves[0]):
             return moves[0]
@@ -93,6 +101,7 @@ class Solved(Bot):
     def view(self, rules: Rules) -> View:
         if self._fixed:
             return greedy.view_of(self._fixed.valuation)
+        # Each looks at its own standing, and only `optimal` at the opponent's too.
         return View("standing", "standing" if self._source is optimal else "nothing")
 
     def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable:
@@ -100,7 +109,7 @@ class Solved(Bot):
 
 
 def values_for(player: Solved, rules: Rules) -> Values:
-    """The values that a strategy plays by under these rules."""
+    """Return the values that a strategy plays by under these rules."""
     return player._fixed or player._solve_for(rules)
 
 
@@ -119,14 +128,18 @@ def greedy_table(values: Values, rules: Rules, as_keeps: bool) -> MoveTable:
     a large game is cached on disk.
     """
     compiled = compile_rules(rules)
-    model, board, classes = compiled.model, compiled.board, compiled.classes("effects")
+    model = compiled.model
+    board = compiled.board
+    classes = compiled.classes("effects")
     # `is_ready` comes first, so that the comparison never has to solve the game.
     is_optimal = not as_keeps and is_ready(rules) and values is optimal(rules)
     is_cached = is_optimal and len(compiled.standings) > LARGE
     key = f"{_TABLE_VERSION} {cache_key(rules)}"
     if is_cached and (stored := from_arrays(model, board, cache.load("optimal", key) or {})):
         return MoveTable(stored, classes)
-    places_in_values, scale = values.places(compiled.standings), rules.step // values.rules.step
+    # The values may have been solved for other rules, with other standings and a smaller step.
+    places_in_values = values.places(compiled.standings)
+    scale = rules.step // values.rules.step
     with progress(Message("work.moves")) as report:
         policy = greedy.tabulate(
             model,
