@@ -25,6 +25,11 @@ Progress = Callable[[float], None]
 # Moves whose values differ by less than this are equally good.
 TIE = 1e-12
 
+# Policy iteration stores this many chances for each position. Smaller games get more, up to
+# `_SMALL_GAME_STORE` in all, which is 320 MB of doubles.
+_CHANCES_PER_POSITION = 8
+_SMALL_GAME_STORE = 40_000_000
+
 
 class ConvergenceError(ArithmeticError):
     """An equation was not solved to the promised accuracy. Its argument is the residual."""
@@ -95,8 +100,7 @@ class Scoreboard(NamedTuple):
 
 def store_size(standings: int) -> int:
     """Return how many chances policy iteration may store (see `game.store`)."""
-    # Large games get 16 for each position. Small ones get more, up to 64 MB of doubles.
-    return max(16 * standings**2, min(2**23, standings**3))
+    return max(_CHANCES_PER_POSITION * standings**2, min(_SMALL_GAME_STORE, standings**3))
 
 
 def iteration_bytes(standings: int, seats: int, *, with_store: bool) -> int:
