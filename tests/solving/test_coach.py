@@ -6,6 +6,7 @@ import pytest
 
 import thousand as th
 from tests.helpers.games import SHORT, SMALL_FOLK, played
+from thousand.solving.coach import chances_in
 from thousand.text import reviews as text
 from thousand.text.words import Words
 
@@ -78,3 +79,13 @@ def test_a_larger_table_s_review_gives_reasons_and_claims_no_sum():
     assert "Why: it wins the game." in " ".join(told.split())
     assert "estimates" in told
     assert "which gives" not in told
+
+
+def test_among_four_the_mover_s_chance_is_that_of_the_best_move():
+    rules = th.Rules(target=200)
+    game = th.Game(rules, seats=4)
+    game.roll((1, 1, 1, 2, 3))
+    chances = chances_in(game)
+    assert chances[0] == pytest.approx(th.solve(rules).advise(0, [0, 0, 0], roll="11123")[0].win)
+    assert sum(chances) == pytest.approx(1)
+    assert chances[1] > chances[2] > chances[3]

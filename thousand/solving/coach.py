@@ -159,7 +159,12 @@ def chances_in(game: Game) -> list[float]:
     if game.winner is not None:
         return [float(seat == game.winner) for seat in seats]
     chances = [chance_at(solve(game.rules), game.position, seat) for seat in seats]
-    total = sum(chances)
+    mover, total = game.position.to_move, sum(chances)
+    is_under_way = game.position.roll or game.position.turn
+    if len(seats) > 2 and is_under_way and (of_others := total - chances[mover]):
+        # Only the mover's estimate knows of this turn, so the others share what it leaves.
+        scale = (1 - chances[mover]) / of_others
+        return [chance if seat == mover else chance * scale for seat, chance in enumerate(chances)]
     return [chance / total if total else 1 / len(chances) for chance in chances]
 
 
