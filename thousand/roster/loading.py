@@ -164,9 +164,10 @@ def _make(source: object, name: str | None, parameters: Mapping[str, Any]) -> Bo
             return _from_function(Function.of_class(functools.partial(source, **parameters), name))
         return _from_function(Function(source, name, parameters))
     if parameters:
-        raise InvalidInputError(
-            f"{short_repr(source)} takes no parameter {next(iter(parameters))!r}"
-        )
+        problem = f"{short_repr(source)} takes no parameter {next(iter(parameters))!r}"
+        if isinstance(source, Strategy):
+            problem += ", because it is already made; give its function or its class instead"
+        raise InvalidInputError(problem)
     if isinstance(source, Strategy):
         return source if isinstance(source, Bot) else UserClass(source)
     if isinstance(source, str):

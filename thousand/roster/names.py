@@ -80,6 +80,8 @@ def built_in(name: str) -> Bot:
     if family in BUILT_IN and not colon:
         _description, make = BUILT_IN[family]
         return make()
+    if slip := re.fullmatch(r"threshold=?([0-9]{1,12})", family):
+        raise unknown("strategy", name, [f"threshold:{slip[1]}"])
     raise unknown("strategy", name, [*BUILT_IN, "threshold:30", "file.py:name"])
 
 
