@@ -21,6 +21,9 @@ from solvers.model import Scoreboard
 from solvers.native.threads import Schedule
 from solvers.turn.forward import slices
 
+# So small a game is taken as one layer: it fits in the cache, and many calls would only slow it.
+_FEW_STANDINGS = 200
+
 
 def schedule(board: Scoreboard, *, against_itself: bool = False) -> Schedule:
     """Schedule a pass. A call gets A's layer, B's layer, and a range of lesser depths.
@@ -29,6 +32,8 @@ def schedule(board: Scoreboard, *, against_itself: bool = False) -> Schedule:
     """
     from_top = board.order[::-1]
     layers = [from_top[board.base[from_top] == base] for base in np.unique(board.base)[::-1]]
+    if len(from_top) <= _FEW_STANDINGS:
+        layers = [from_top]
     deepest = max(map(len, layers))
     depth_ranges = list(slices(deepest, deepest * board.longest))
     arguments = list[tuple[object, ...]]()

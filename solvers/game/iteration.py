@@ -57,7 +57,7 @@ def converge(
     pass_limit = min(max(10**9 // table.size, 2_000), 100_000)
     for passes in range(1, pass_limit):
         # The mixer sees only a sample, so a pass that may be the last is measured in full.
-        measure_in_full = change <= 10 * ENOUGH or table.size <= _SAMPLE_SIZE
+        measure_in_full = change <= 3 * ENOUGH or table.size <= _SAMPLE_SIZE
         before = table.copy() if measure_in_full else None
         one_pass(meter.within_pass)
         change = mixer.note()

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import assume, given, settings
 
 import thousand as th
-from solvers.game import equilibrium, evaluate, improvement, response, store, visits
+from solvers.game import blocks, equilibrium, evaluate, improvement, response, store, visits
 from tests.helpers.brute_force import from_the_start, small_rules, value_iteration
 from tests.helpers.games import SMALL_FOLK
 from thousand.core.compiled import compile_rules
@@ -33,7 +33,10 @@ def by_policy_iteration(**changes):
 
         return settle(model, board, other, chances, noted, *rest)
 
-    with mock.patch.multiple(improvement, LEAST_ROWS=0, LEAST_KEEPS=0, settle=watched, **changes):
+    with (
+        mock.patch.multiple(improvement, LEAST_ROWS=0, LEAST_KEEPS=0, settle=watched, **changes),
+        mock.patch.object(blocks, "_FEW_STANDINGS", 0),
+    ):
         yield fallbacks
 
 
