@@ -30,7 +30,7 @@ def test_sampled_mistakes_agree_with_the_exact_ones(rules):
 def test_a_table_says_whether_it_was_sampled(by):
     sampled = th.mistakes(with_chance, SHORT, by=by, top=None, games=20, seed=1)
     assert sampled.attrs == {"exact": False, "games": 20, "seed": 1}
-    assert "sampled from 20 games with seed 1" in str(sampled)
+    assert str(sampled).startswith("(sampled)")
     again = th.mistakes("threshold:30", SHORT, top=None, games=20, seed=1)
     assert sampled.loss.sum() == pytest.approx(again.loss.sum())
     assert th.mistakes("threshold:30", SHORT, by=by).attrs["exact"]

@@ -11,7 +11,6 @@ from solvers.model import iteration_bytes
 from solvers.turn.forward import one_turn
 from thousand.arena import mistake_tables
 from thousand.arena.lineups import MAX_TURNS, check_room, read_settings
-from thousand.arena.runner import sampled_from
 from thousand.core.compiled import compile_rules
 from thousand.core.positions import Position, checked
 from thousand.core.rules import Rules, as_rules
@@ -152,7 +151,8 @@ def mistakes(
     count = int(games)
     found = mistake_tables.sample(own, strategy("optimal"), settings, count)
     table = _table(found, settings.rules, top, by, exact=False, games=count, seed=settings.seed)
-    return table.rename_axis(columns=sampled_from(count, settings.seed))
+    # pandas prints this in the corner of the table, where more words would crowd out the columns.
+    return table.rename_axis(columns="(sampled)")
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
