@@ -1,12 +1,11 @@
 """Finding the positions that a policy can reach, since it needs moves only there.
 
-A *mark* is a bit that says that a point of a turn can be reached. One mover's `marks` are indexed
-by the turn's points in steps (`turn`), the dice left and a *lane*. Here, lanes are turns that are
-followed together, such as those against different opponents.
+A *state* of a turn is the steps that are `held` and the dice left. A *mark* is a bit that says that
+a state can be reached. `marks` is indexed by mover, steps held, dice left and *lane*. Here, lanes
+are turns that are followed together, such as those against different opponents.
 
-Code that builds a policy goes through the turn's points in rising order. At each, it writes a row
-of moves for the numbers of dice that are marked `ROLLS`. `follow_row` then marks where those moves
-lead.
+Code that builds a policy goes through the steps held in rising order. For each number, it writes a
+row of moves for the states that are marked `ROLLS`. `follow_row` then marks where those moves lead.
 """
 
 from collections.abc import Iterator
@@ -38,51 +37,55 @@ def has_mark(lanes: Bytes, mark: int) -> bool:
 
 
 @helper
-def follow_row(model: Model, row: Bytes, turn: int, marks: Bytes) -> None:
-    """Mark where the moves of a row lead, from the rolls that are made with `turn` points."""
+def follow_row(model: Model, row: Bytes, held: int, mover_marks: Bytes) -> None:
+    """Mark where a row's moves lead. `mover_marks` is one mover's part of `marks`."""
     for dice in range(1, model.dice + 1):
-        source = marks[turn, dice]
+        source = mover_marks[held, dice]
         if not has_mark(source, ROLLS):
             continue
-        for roll in range(model.first_class[dice], model.first_class[dice + 1]):
-            if row[roll] == NO_MOVE:
+        for roll_class in range(model.first_class[dice], model.first_class[dice + 1]):
+            if row[roll_class] == NO_MOVE:
                 continue
-            keep, bank = keep_of(model, roll, row[roll])
-            if turn + model.points[keep] < len(marks):
-                destination = marks[turn + model.points[keep], model.dice_left[keep]]
+            keep, bank = keep_of(model, roll_class, row[roll_class])
+            # A keep that reaches the furthest goal ends the turn, so it needs no mark.
+            if held + model.points[keep] < len(mover_marks):
+                destination = mover_marks[held + model.points[keep], model.dice_left[keep]]
                 mark = BANKS if bank else ROLLS
                 for lane in range(len(source)):
                     destination[lane] |= mark if source[lane] & ROLLS else 0
 
 
 @kernel
-def follow_rows(model: Model, rows: Bytes, row_of: Counts, turn: int, marks: Bytes) -> None:
-    """Follow the row that `row_of` gives each mover and lane.
+def follow_rows(model: Model, rows: Bytes, row_of: Counts, held: int, marks: Bytes) -> None:
+    """Follow each mover's and lane's row. `row_of[mover, lane, held]` is an index into `rows`.
 
     Adjacent lanes that have the same row are followed in one call.
     """
     for mover in range(len(marks)):
-        numbers, first = row_of[mover, :, turn], 0
-        for end in range(1, len(numbers) + 1):
-            if end == len(numbers) or numbers[end] != numbers[first]:
-                follow_row(model, rows[numbers[first]], turn, marks[mover, :, :, first:end])
+        row_by_lane, first = row_of[mover, :, held], 0
+        for end in range(1, len(row_by_lane) + 1):
+            if end == len(row_by_lane) or row_by_lane[end] != row_by_lane[first]:
+                follow_row(model, rows[row_by_lane[first]], held, marks[mover, :, :, first:end])
                 first = end
 
 
-def marked_turns(marks: Bytes) -> Iterator[int]:
-    """Yield, in rising order, the turn's points that any mover reaches as the walk goes on."""
-    turn = _next_marked(marks, 0)
-    while turn < marks.shape[1]:
-        yield turn
-        turn = _next_marked(marks, turn + 1)
+def marked_steps(marks: Bytes) -> Iterator[int]:
+    """Yield, in rising order, each number of steps held that has a mark.
+
+    The caller adds marks between yields, and those are found too.
+    """
+    held = _next_marked(marks, 0)
+    while held < marks.shape[1]:
+        yield held
+        held = _next_marked(marks, held + 1)
 
 
 @kernel
 def _next_marked(marks: Bytes, first: int) -> int:
-    """Return the first turn's points from `first` on that have a mark, or one past the last."""
-    for turn in range(first, marks.shape[1]):
+    """Return the fewest steps held, from `first` up, that have a mark; or one past the last."""
+    for held in range(first, marks.shape[1]):
         for mover in range(len(marks)):
             for dice in range(marks.shape[2]):
-                if has_mark(marks[mover, turn, dice], ROLLS | BANKS):
-                    return turn
+                if has_mark(marks[mover, held, dice], ROLLS | BANKS):
+                    return held
     return int(marks.shape[1])

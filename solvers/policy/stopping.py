@@ -31,7 +31,7 @@ from solvers.model import (
 )
 from solvers.native.jit import helper, kernel
 from solvers.policy.groups import Groups, alone
-from solvers.policy.reachable import BANKS, ROLLS, first_marks, follow_row, has_mark, marked_turns
+from solvers.policy.reachable import BANKS, ROLLS, first_marks, follow_row, has_mark, marked_steps
 from solvers.policy.table import Builder, RowIndex, enter, keep_of, move_of, plan_of
 from solvers.scoreboard import is_redirected, limits_at
 
@@ -102,7 +102,7 @@ def tabulate(keeps: Policy, ask: Ask, groups: Groups, progress: Progress = silen
         marks[np.isin(board.score[movers], board.redirected_totals)] = 0
         questions = _Questions(*(np.zeros(marks[:, 0].size, np.int64) for _ in _Questions._fields))
         turns_with_rolls = []
-        for turn in marked_turns(marks):
+        for turn in marked_steps(marks):
             if count := _list_questions(marks, turn, movers, others, questions):
                 asked = _Questions(*(column[:count] for column in questions))
                 stops = ask(asked.mover, asked.other, turn, asked.dice_left)

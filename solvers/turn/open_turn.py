@@ -16,10 +16,10 @@ from solvers.turn.forward import slices
 fill_gains = kernel(backward.fill_gains)  # `backward` itself must not import numba.
 
 _ENOUGH = 1e-13  # a relative change in the answer
-# These bound the horizon, in steps. `break_even` needs to look no further than any target.
+# These bound the horizon, in steps.
 _FIRST_HORIZON = 128
 _LAST_HORIZON = 2**22
-_PAST_ANY_TARGET = 2**14
+_PAST_ANY_TARGET = 2**14  # `break_even` needs to look no further than this.
 
 
 def best_turn(model: Model, progress: Progress = silent) -> float:
@@ -59,6 +59,7 @@ def _gains(model: Model, last_horizon: int, progress: Progress) -> tuple[Floats,
     while True:
         limits = StepLimits(need=horizon, least=0, exact=True, wins=True)
         gain = np.zeros((horizon, model.dice + 1))
+        # The work is done in short pieces, so that Ctrl-C is heard.
         for lowest, end in reversed(list(slices(horizon, len(model.points)))):
             fill_gains(model, limits, unused_worths, by_points, lowest, end, gain)
             progress(1 - lowest / horizon)
@@ -80,7 +81,9 @@ def _can_bank(model: Model) -> bool:
     """Whether any sequence of rolls leads to a keep that may be banked."""
     reachable_dice = {model.dice}
     for dice in range(model.dice, 0, -1):
-        for keeps in _keeps_of(model, dice) if dice in reachable_dice else ():
+        if dice not in reachable_dice:
+            continue
+        for keeps in _keeps_of(model, dice):
             if model.may_bank[keeps].any():
                 return True
             reachable_dice.update(model.dice_left[keeps].tolist())

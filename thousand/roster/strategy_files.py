@@ -2,6 +2,9 @@
 
 `file.py:name` says which value is wanted. For a bare `file.py`, the file's public values are
 searched for the one that is clearly its strategy.
+
+A value may wrap the user's code. A strategy that was made from a function holds a `Function`, whose
+`own` is the user's callable, and a `UserClass` holds the user's object (`own`) or class (`make`).
 """
 
 import contextlib
@@ -29,7 +32,8 @@ class NoStrategyError(InvalidInputError):
 class InFile(NamedTuple):
     """`file.py:name`, or a bare `file.py`, whose `name` is empty.
 
-    If the file `may_be_helper`, a function in it is a strategy only if its arguments show that.
+    `may_be_helper` is set for a file in a folder of entrants that another file there imports. A
+    function in such a file is a strategy only if its arguments show that.
     """
 
     file: str
@@ -100,14 +104,8 @@ def _only_strategy(module: ModuleType, wanted: InFile) -> str:
     is_from_thousand = inspect.isfunction(usual) and usual.__module__.startswith("thousand.")
     if (callable(usual) or isinstance(usual, Strategy | str)) and not is_from_thousand:
         return USUAL_NAME
-    candidates = {name: value for name, value in public.items() if _is_made_in(module, value)}
-    parts = {id(part) for value in candidates.values() for part in _parts_of(value)}
-    # Keying by identity makes a value with two names count once.
-    one_name_each = {
-        id(value): name for name, value in candidates.items() if id(value) not in parts
-    }
-    names = list(one_name_each.values())
-    found = [name for name in names if _is_strategy(candidates[name])]
+    names = _outermost({name: v for name, v in public.items() if _is_candidate(module, v)})
+    found = [name for name in names if _is_strategy(public[name])]
     # If nothing looks like a strategy, the file's only function is taken anyway, so that the error
     # says what is wrong with it. A helper's function and a script's `main` are not taken.
     if not found and not wanted.may_be_helper and len(names) == 1 and names != ["main"]:
@@ -122,8 +120,16 @@ def _only_strategy(module: ModuleType, wanted: InFile) -> str:
     raise NoStrategyError(f"no strategy was found in {wanted.file}; call it {USUAL_NAME}")
 
 
-def _is_made_in(module: ModuleType, value: Any) -> bool:
-    """Check whether a value could play, and was not merely imported by the module."""
+def _outermost(candidates: dict[str, Any]) -> list[str]:
+    """Return one name for each candidate that is not merely a part of another."""
+    parts = {id(part) for value in candidates.values() for part in _parts_of(value)}
+    # Keying by identity makes a value with two names count once.
+    names = {id(value): name for name, value in candidates.items() if id(value) not in parts}
+    return list(names.values())
+
+
+def _is_candidate(module: ModuleType, value: Any) -> bool:
+    """Check whether a value could play, and is not a class or a function that was only imported."""
     if isinstance(value, Strategy | functools.partial):
         return True
     if isinstance(value, type):
@@ -151,5 +157,6 @@ def _is_strategy(value: Any) -> bool:
     if isinstance(value, type):
         value = functools.partial(value.__call__, None)  # None stands for `self`.
     with contextlib.suppress(InvalidInputError):
+        # `takes` looks for any of these arguments. `FULL` has those of a full strategy.
         return Function(value, "", {}).takes("turn", "game", *FULL)
     return False

@@ -96,7 +96,7 @@ class _Comparison:
         self.rules, self.values = solution.rules, values_of(solution)
         self.compiled, self.turn = self.values.compiled, self.values.turn(position)
         self.mine = position.standings[position.to_move]
-        self.mover = self.values.place(self.mine)  # This is the index of the standing `mine`.
+        self.mover = self.values.index_of(self.mine)
         self.limits = self.compiled.limits(self.mine)
         self.limits_in_steps = limits_at(self.compiled.board, self.mover)
         # This is the largest difference of scores, in points, at which a game counts as close.

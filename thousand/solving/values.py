@@ -33,7 +33,7 @@ def _as_kernel(function: Callable[..., float]) -> Callable[..., float]:
     return kernel(function)
 
 
-class Turn(NamedTuple):
+class TurnValues(NamedTuple):
     """The result of a sweep."""
 
     worths: Floats  # by the steps banked; the first entry is a lost turn, and the last is the goal
@@ -52,8 +52,10 @@ class Turn(NamedTuple):
 class Values:
     """Sweeps turns on demand, and values their moves.
 
-    `after[other, mover]` is the worth of ending a turn on the standing `mover` against the standing
-    `other`, and its last column is the worth of a win. It has one row if opponents are ignored.
+    `after` holds the mover's chance to win after a turn. Its rows are the opponent's standings,
+    and its columns are the mover's new standings, with one more for a win. It has a single row if
+    opponents are ignored.
+
     With `by_points`, a bank is worth its points instead. With `prefers_progress`, a player who
     cannot change the result takes the move that is most likely to raise their score.
     """
@@ -71,9 +73,9 @@ class Values:
         self.rules, self.compiled = rules, compile_rules(rules)
         model, board = self.compiled.model, self.compiled.board
         self.valuation = backward.Valuation(model, board, after, by_points, prefers_progress)
-        self._cached_turns: dict[tuple[int, tuple[int, ...]], Turn] = {}
+        self._cached_turns: dict[tuple[int, tuple[int, ...]], TurnValues] = {}
 
-    def place(self, standing: Standing) -> int:
+    def index_of(self, standing: Standing) -> int:
         """Return a standing's index in the arrays.
 
         A strategy may play under rules other than those that it was solved for. Counters that these
@@ -81,21 +83,24 @@ class Values:
         """
         if (found := self.compiled.number.get(standing)) is not None:
             return found
-        rules, nearest = self.rules, bare(self.rules, standing.score)
+        rules = self.rules
+        nearest = bare(rules, standing.score)  # This has the score, and no bolts, tries or falls.
         if has_folk_rules(rules) and standing.opened:
-            most = {name: values[-1] for name, values in counter_ranges(rules).items()}
-            counters = (min(getattr(standing, name), most[name]) for name in most)
-            nearest = Standing(standing.score, True, *counters)
+            counters = {
+                name: min(getattr(standing, name), max(allowed))
+                for name, allowed in counter_ranges(rules).items()
+            }
+            nearest = Standing(standing.score, opened=True, **counters)
         return self.compiled.number[nearest]
 
     def places(self, standings: Sequence[Standing]) -> Ints:
-        return np.array([self.place(standing) for standing in standings])
+        return np.array([self.index_of(standing) for standing in standings])
 
-    def turn(self, position: Position) -> Turn:
+    def turn(self, position: Position) -> TurnValues:
         """Return the values of a position's turn. They are cached, as a game asks many times."""
-        mover = self.place(position.standings[position.to_move])
+        mover = self.index_of(position.standings[position.to_move])
         ignores_opponents = len(self.valuation.after) == 1
-        others = (0,) if ignores_opponents else tuple(map(self.place, position.others))
+        others = (0,) if ignores_opponents else tuple(map(self.index_of, position.others))
         found = self._cached_turns.get((mover, others))
         if found is None:
             found = self._sweep(mover, np.array(others))
@@ -104,14 +109,15 @@ class Values:
             self._cached_turns[mover, others] = found
         return found
 
-    def _sweep(self, mover: int, others: Ints) -> Turn:
+    def _sweep(self, mover: int, others: Ints) -> TurnValues:
         """Compute a turn's values.
 
         The first sweep of a process runs in plain Python, which is quicker than importing numba.
         """
         valuation, need = self.valuation, self.valuation.board.need[mover]
-        turn = Turn(np.zeros(need + 1), np.zeros((need, self.rules.dice + 1)))
-        if Values._has_swept or "numba" in sys.modules:
+        turn = TurnValues(np.zeros(need + 1), np.zeros((need, self.rules.dice + 1)))
+        is_numba_worth_loading = Values._has_swept or "numba" in sys.modules
+        if is_numba_worth_loading:
             value_turn = _as_kernel(estimate.value_turn)
         else:
             value_turn = estimate.value_turn
@@ -123,27 +129,28 @@ class Values:
         Values._has_swept = True
         return turn
 
-    def turn_for(self, limits: StepLimits, worths: Floats) -> Turn:
+    def turn_for(self, limits: StepLimits, worths: Floats) -> TurnValues:
         """Return the values of a turn whose ends have these `worths` in place of the real ones."""
         gain = np.zeros((limits.need, self.rules.dice + 1))
         fill_gains, model = _as_kernel(backward.fill_gains), self.valuation.model
-        by_points, fewest_steps, most_steps = False, 0, limits.need
-        fill_gains(model, limits, worths, by_points, fewest_steps, most_steps, gain)
-        return Turn(worths, gain)
+        by_points, first_row, end_row = False, 0, limits.need
+        fill_gains(model, limits, worths, by_points, first_row, end_row, gain)
+        return TurnValues(worths, gain)
 
     def gains(self, position: Position, moves: Sequence[Move]) -> list[float]:
         """Return what each move gains over a lost turn."""
-        turn, by_points = self.turn(position), self.valuation.by_points
-        return gains_in(turn, position.turn, moves, self.rules.step, by_points)
+        values, held = self.turn(position), position.turn
+        return gains_in(values, held, moves, self.rules.step, self.valuation.by_points)
 
     def best_move(self, position: Position, moves: Sequence[Move]) -> Move:
         """Return the move that gains most, or the first of those that tie for it."""
+        # Rounding errors grow with what the whole turn can gain, so the width of a tie does too.
         gain_of_turn = self.turn(position).gain[0, self.rules.dice]
         return moves[best_of(self.gains(position, moves), backward.tie_for(gain_of_turn))]
 
 
 def gains_in(
-    turn: Turn, held: int, moves: Sequence[Move], step: int, by_points: bool = False
+    turn: TurnValues, held: int, moves: Sequence[Move], step: int, by_points: bool = False
 ) -> list[float]:
     """Return what each move gains over a lost turn, with `held` points set aside before it."""
     found, goal = [], len(turn.worths) - 1

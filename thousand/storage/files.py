@@ -1,4 +1,4 @@
-"""Reading text as people and their editors save it, and writing it so that nothing is lost."""
+"""Reading text and JSON as people's editors save them, and writing so that nothing is lost."""
 
 import codecs
 import contextlib

@@ -14,7 +14,7 @@ import numpy as np
 from solvers.legality import zones_of
 from solvers.model import Bytes, Flags, Ints
 from solvers.policy.choice import pairs_of
-from solvers.policy.reachable import ROLLS, first_marks, follow_rows, marked_turns
+from solvers.policy.reachable import ROLLS, first_marks, follow_rows, marked_steps
 from solvers.policy.table import Builder, encode
 from thousand.core.compiled import Detail, compile_rules
 from thousand.core.moves import Move, legal_moves
@@ -55,7 +55,7 @@ class Full(Audited):
                 movers, others = pairs_of(batch, groups.others).T
                 marks = first_marks(classes.model, len(batch), longest, opponent_count)
                 marks[~compiled.real[batch]] = 0  # No turn begins on the dump truck.
-                for turn in marked_turns(marks):
+                for turn in marked_steps(marks):
                     # `reached[dice, pair]` says whether that pair rolls so many dice here.
                     reached = (np.hstack(list(marks[:, turn])) & ROLLS) > 0
                     pairs = np.flatnonzero(reached.any(axis=0))

@@ -44,7 +44,8 @@ class ByDice(StopRule):
     """Has a threshold for each number of dice left: `points`, or else the break-even points.
 
     The thresholds are multiplied by `greed`. Where scores can fall, `folk_greed` is used instead,
-    because fines make timid play better, and a level would be too strong.
+    because fines make timid play better, and the easy and medium bots would be too strong.
+    `keeps` names the way in which dice are chosen (see `StopRule`).
 
     With `chase`, a player who is behind raises the thresholds. The share by which they rise is
     `chase` times the opponent's lead, divided by what the opponent still needs.

@@ -119,11 +119,13 @@ def reason_in_words(
     cause, best, _rival, facts = reason_for(solution, position, played)
     sentences = [say(f"why.{cause}", **facts)]
     if cause == "forced" and not best.bank:
+        # Say what forbids a bank once the keep's points have been added.
         after = dataclasses.replace(position, turn=position.turn + best.points)
         sentences += [say.sentences([text]) for text in say.obstacles(solution.rules, after)]
     elif cause == "threat" and facts["against"] is not None:
         sentences.append(say("why.threat.against", **facts))
     elif cause.startswith("landing"):  # The reason is the score that a bank would land on.
+        # `score` is where the bank lands, and `other` is the score that it is compared with.
         worse = facts["other" if cause == "landing.good" else "score"]
         sentences += _drawback(say, solution.rules, worse)
         sentences += _comparison(say, facts, is_estimate(position))

@@ -29,7 +29,7 @@ def trap_at(rules: Rules, score: int) -> tuple[int, int] | None:
 
 def happened(rules: Rules, event: Event, names: Sequence[str]) -> list[Message]:
     """Return a message for each effect of an event."""
-    if event.outcome == "set":
+    if event.outcome == "set":  # A standing that was set by hand has no effects.
         return []
     # `scores` follows the effects one by one, so that each message can give the old score.
     messages, scores = [], list(event.before.scores)
@@ -46,7 +46,7 @@ def happened(rules: Rules, event: Event, names: Sequence[str]) -> list[Message]:
             messages.append(
                 Message("effect.fall" if seat == event.player else "effect.push", **facts)
             )
-            # Only the last fall changes the score itself. Any other is followed by a fine.
+            # The final allowed fall resets the score to 0. Any other is followed by a fine.
             if standing.score != scores[seat]:
                 messages.append(Message("effect.fall.last", count=rules.barrel_falls, **facts))
         elif kind == "overtake" and is_large_table:

@@ -1,4 +1,7 @@
-"""The texts of the settings, and of the terminal's prompts, help and score sheet."""
+"""The texts of the settings, and of the terminal's prompts, help and score sheet.
+
+Each key has its English and its Russian text. `language/message.py` explains the field `{n:dice}`.
+"""
 
 TEXTS = {
     "settings": ("Settings", "Настройки"),
@@ -269,7 +272,7 @@ TEXTS = {
         "Ничего не изменено: станет невозможным другой ход (круг {round}, {name}). {cause}",
     ),
     "fix.other_roll": (
-        "One of its rolls would end otherwise",
+        "One of its rolls would end differently",
         "Один из его бросков закончился бы иначе",
     ),
     "set.usage": ("Type: set NAME SCORE.", "Введите: поставить ИМЯ СЧЁТ."),
