@@ -55,17 +55,18 @@ def settle(
     Return a bound on the Bellman error, and the number of passes that swept turns.
     """
     rows_in_pass = board.need.sum() * len(board.need)
-    rounds = 0
+    is_worthwhile = rows_in_pass >= LEAST_ROWS and len(model.points) >= LEAST_KEEPS
+    turns, rounds = solitaire.rough_turns(model, board), 0
+    game_length = turns[board.start]
+    if turns.max() > _LONGEST_GAME:  # Rough turns cannot tell a very long game from an endless one.
+        game_length = solitaire.fewest_turns(model, board)[board.start]
     # Unless every turn can reach its goal, the equations may have more than one solution.
-    if rows_in_pass >= LEAST_ROWS and len(model.points) >= LEAST_KEEPS and board.reaches_goal.all():
-        turns = solitaire.rough_turns(model, board)
-        if turns.max() <= _LONGEST_GAME:
-            _fill_first_guess(chances, turns[:-1])  # The last entry is for having won.
-            aim = iteration.tolerance_for(turns[board.start], MAX_RESIDUAL)
-            error, rounds = Rounds(model, board, other, chances, workers, progress).run(aim)
-            if error <= aim:
-                return error, rounds
-    game_length = solitaire.fewest_turns(model, board)[board.start]
+    elif is_worthwhile and board.reaches_goal.all():
+        _fill_first_guess(chances, turns[:-1])  # The last entry is for having won.
+        aim = iteration.tolerance_for(game_length, MAX_RESIDUAL)
+        error, rounds = Rounds(model, board, other, chances, workers, progress).run(aim)
+        if error <= aim:
+            return error, rounds
     # With dead ends, only passes that are not mixed find the solution in which waiting is a draw.
     mixer = iteration.Mixer(chances, workers)
     accelerate = not board.stalemate.size

@@ -29,7 +29,8 @@ _MAX_TOTAL_ERROR = 1e-10  # summed over all the turns of a game
 DEPTH = 12  # passes that are blended, where every column is mixed
 _MAX_DEPTH = 36
 _PATIENCE = 48  # passes without a gain, after which mixing is given a rest
-_RIDGE = 1e-12  # keeps the blend modest where passes are nearly alike
+# The ridge keeps the blend modest where passes are nearly alike. A much smaller one can stall it.
+_RIDGE = 1e-8
 _SAMPLE_SIZE = 8_000  # entries from which the blend is chosen
 _ENTRIES_PER_CALL = 200_000
 _USUAL_PASSES = 80.0  # The progress bar expects this many until it can measure the pace.
