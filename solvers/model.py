@@ -82,12 +82,12 @@ class Scoreboard(NamedTuple):
     need: Ints  # (S,) the turn's points that reach the goal
     least: Ints  # (S,) the least that may be banked short of it
     exact: Flags  # (S,) whether passing the goal loses the turn
-    # Standings that differ only in their score are numbered in a row, from `base` for a score of 0.
-    base: Ints  # (S,) so banking a total short of the goal leads to base + landing[total]
+    # Scores are numbered in a row from `base`, so an ordinary bank leads to base + landing[total].
+    base: Ints  # (S,) the standing with the counters that a bank leaves, and a score of 0
     landing: Ints  # by total: the score that results, which differs only on the dump truck
     redirected_totals: Ints  # the dump truck's total, or empty if there is no truck
     at_goal: Ints  # (S,) the standing after reaching the goal; S for a win
-    at_barrel: Ints  # (S,) after a bank onto the barrel, if the goal lies beyond it
+    at_barrel: Ints  # (S,) with `barrel_jump`: after a bank that stops on the barrel
     lost: Ints  # (S,) after a lost turn
     overtaken: Ints  # (S,) after the other player's bank has passed this score
     joined: Ints  # (S,) after the other player's bank has landed on this score
@@ -95,16 +95,17 @@ class Scoreboard(NamedTuple):
     banks_at: Flags  # (N,) whether some turn can bank exactly so many points
     reaches_goal: Flags  # (S,) whether a single turn can reach the goal
     dead_end: Ints  # (S,) the standing's index among those that cannot finish alone, or -1
-    stalemate: Flags  # whether neither player can ever finish, by both players' `dead_end`
+    stalemate: Flags  # [the mover's `dead_end`, the other's] whether neither can ever finish
 
 
 def store_size(standings: int) -> int:
     """Return how many chances policy iteration may store (see `game.store`)."""
+    # The cube is room for a turn of its own at every position, which is all that a game can use.
     return max(_CHANCES_PER_POSITION * standings**2, min(_SMALL_GAME_STORE, standings**3))
 
 
 def iteration_bytes(standings: int, seats: int, *, with_store: bool) -> int:
-    """Return the most bytes that repeated passes take, over a table of one or two seats."""
+    """Return the most bytes that repeated passes take, with `seats` chances for each position."""
     positions = standings**2
     # Each entry of the table takes three doubles, and twelve singles of history for mixing.
     table_bytes = (3 * 8 + 12 * 4) * seats * positions
@@ -117,7 +118,7 @@ def silent(done: float) -> None:
     """Ignore the progress of work that nobody watches."""
 
 
-# A move is one byte: 1 + 2 * (the keep's place in its class) + (1 for a bank), or one of these.
+# A move is one byte: 1 + 2 * (the keep's place in its class) + (1 for a bank), or a code below.
 NO_MOVE = 0
 ANY_MOVE = 127  # The simulator draws a legal move at random for this.
 

@@ -1,4 +1,4 @@
-"""Every error that the toolkit raises on purpose, and the small checks that raise them."""
+"""The kinds of error that users can catch, and the small checks that raise them."""
 
 import difflib
 import importlib.util

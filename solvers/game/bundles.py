@@ -1,9 +1,13 @@
-"""The match of `evaluate` for a *bundle* of `LANES` players at once, against one opponent.
+"""Exact chances of a *bundle* of up to `LANES` players, each against the same opponent.
 
 This pays where scores only rise, if the players ignore the opponent's score. One plan of theirs
 then serves against every score, and each of the opponent's plans is read once for them all.
 
-Each lane of a vector holds one of the players, who is the A of `pairs`. The opponent is B.
+Each lane of a vector holds one of the players, called A. The opponent is B. Entry k of a turn's
+outcomes is the chance to bank k steps, and entry 0 the chance to bank at all. `a_worth` and
+`b_worth` sum, over a turn's banks, chance times A's chance to win after it. With A to move, then,
+
+    a_chance = (a_worth + a_loses_turn * b_worth) / either_banks      (a half if neither banks)
 """
 
 from collections.abc import Sequence
@@ -51,6 +55,7 @@ def matches(
     a_to_move = aligned(size + 1)
     b_to_move = aligned(size + 1, size)
     b_to_move[size] = 1.0  # In the extra row, the bundle's player has won.
+    # A's scores are taken from the top down, in short pieces, so that Ctrl-C is heard.
     for first, last in reversed(list(slices(size, size * size))):
         _settle(board, bundle, any_lane, other, first, last, a_to_move, b_to_move)
         progress(1 - first / size)
@@ -87,7 +92,7 @@ def _settle(
     a_to_move: Floats,
     b_to_move: Floats,
 ) -> None:
-    """Solve the equations of `pairs` in vectors, for A's scores in `range(first, last)`.
+    """Work out the chances of every lane, for A's scores in `range(first, last)`.
 
     Both tables hold A's chance to win. `b_to_move` is indexed by A's score and B's. `a_to_move` is
     indexed by B's score alone, since only the current score of A's is needed.
@@ -103,7 +108,6 @@ def _settle(
                 row_after_bank = b_to_move[a_score + steps]
                 for at in range(0, size * LANES, LANES):
                     store(row, at, multiply_add(chance, load(row_after_bank, at), load(row, at)))
-        # The first entry of a turn's outcomes is the chance that it banks at all.
         a_banks = load(bundle, plan * LANES)
         a_loses_turn = subtract(splat(1.0), a_banks)
         for b_score in range(size - 1, -1, -1):

@@ -3,10 +3,10 @@
 Left to itself, the auto-vectoriser keeps running maxima in memory. As an LLVM vector they stay in
 registers, and LLVM splits the vector to fit whatever the processor has.
 
-Each `operation` below is a numba intrinsic, which kernels call without its first argument. The
-decorator's argument does the same work in numpy, and is the quickest way to see what it means. The
-body runs at compile time, on the arguments' types. It returns the signature and `emit`, which
-writes the LLVM code and gets the arguments' values as `args`.
+Each `operation` below is a numba intrinsic. Take `load` as an example. A kernel calls
+`load(array, offset)`, and numba supplies `typing`. The function in the decorator does the same work
+in numpy, and is the quickest way to see what it means. The body runs at compile time, when `array`
+and `offset` are types. It returns the signature, and `emit`, which writes the LLVM code.
 """
 
 import contextlib
@@ -194,7 +194,8 @@ def prefetch(typing: Any, array: Any, first: Any, end: Any) -> Any:
         first, end = args[1:]
         items_per_line = _CACHE_LINE * 8 // array.dtype.bitwidth
         options = [ir.IntType(32)(n) for n in (0, 3, 1)]  # to read, into every level, as data
-        # These bounds make the loop begin at the last item, and keep it within the range.
+        # `_countdown` starts a step below `end`, and its last step may pass `first`. With both
+        # bounds shifted up, it starts at the last item and stays within the range.
         end, first = (builder.add(bound, bound.type(items_per_line - 1)) for bound in (end, first))
         with _countdown(builder, end, first, items_per_line) as place:
             pointer = builder.bitcast(builder.gep(data, [place]), ir.IntType(8).as_pointer())
@@ -266,7 +267,7 @@ def add_products(
             added = emit_multiply_add(builder, a, b, builder.load(running_sums))
             builder.store(added, running_sums)
 
-        # The short rest comes first, and then the whole vectors, from the last one down.
+        # The floats past the last whole vector come first. Then come the vectors, from the last.
         add(*map(run.load_rest, run.addresses(run.whole)))
         with run.whole_vectors() as addresses:
             add(*(builder.load(address, align=FLOAT_BYTES) for address in addresses))
@@ -352,6 +353,8 @@ class _Run:
 @contextlib.contextmanager
 def _countdown(builder: Any, end: Any, first: Any, step: int) -> Iterator[Any]:
     """Emit a loop from `end - step` down to `first`, which LLVM must not unroll or vectorise.
+
+    If the step does not divide the range, the last counter lies below `first`.
 
     The `with` block emits the loop's body, and is given the counter.
     """

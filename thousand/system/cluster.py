@@ -126,7 +126,7 @@ class _Task:
         return bool(self._future.done())
 
     def result(self, timeout: float | None = None) -> Any:
-        """Return the result. Given any `timeout`, only pause briefly if it is not ready."""
+        """Return the result. With any `timeout`, an unready task soon raises `TimeoutError`."""
         if timeout is not None and not self.done():
             # The pause is our own, so that Ctrl-C does not land in the middle of Dask's code.
             self._cluster.warn_if_no_workers()
