@@ -24,6 +24,8 @@ Progress = Callable[[float], None]
 
 # Moves whose values differ by less than this are equally good.
 TIE = 1e-12
+# Repeated passes go on until their error, summed over all the turns of a game, is below this.
+MAX_TOTAL_ERROR = 1e-10
 
 # Policy iteration stores this many chances for each position. Smaller games get more, up to
 # `_SMALL_GAME_STORE` in all, which is 320 MB of doubles.

@@ -14,7 +14,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from solvers.model import ConvergenceError, Floats, Ints, Progress, TooSlowError
+from solvers.model import MAX_TOTAL_ERROR, ConvergenceError, Floats, Ints, Progress, TooSlowError
 from solvers.native import threads
 from solvers.native.jit import kernel, kernel_with
 
@@ -24,7 +24,6 @@ Pass = Callable[[Progress], None]
 ENOUGH = 5e-13  # the largest change in a last pass, which bounds the Bellman error
 MAX_TURNS = 1e6  # Longer games are refused.
 _NEVER_FINISHES = 1e200  # So many turns stand for a player who may never finish.
-_MAX_TOTAL_ERROR = 1e-10  # summed over all the turns of a game
 
 DEPTH = 12  # passes that are blended, where every column is mixed
 _MAX_DEPTH = 36
@@ -40,7 +39,7 @@ def tolerance_for(turns: float, most: float = ENOUGH) -> float:
     """Return the change at which to stop. An error can add up over the `turns` of a game."""
     if MAX_TURNS < turns < _NEVER_FINISHES:
         raise TooSlowError(turns)
-    return min(most, _MAX_TOTAL_ERROR / min(turns, MAX_TURNS))
+    return min(most, MAX_TOTAL_ERROR / min(turns, MAX_TURNS))
 
 
 def converge(

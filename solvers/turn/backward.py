@@ -12,7 +12,7 @@ import math
 from typing import NamedTuple
 
 from solvers.legality import may_bank, may_roll
-from solvers.model import TIE, Floats, Model, Scoreboard, StepLimits
+from solvers.model import MAX_TOTAL_ERROR, TIE, Floats, Model, Scoreboard, StepLimits
 from solvers.native.plain import compilable
 from solvers.scoreboard import best_end, fill_worths, is_redirected, limits_at
 
@@ -92,10 +92,11 @@ def prefer_progress(board: Scoreboard, mover: int, worths: Floats) -> None:
     """
     lost = worths[0]
     worths[0] = lost - TIE / 2
-    if limits_at(board, mover).wins and best_end(board, mover, worths) <= lost + TIE:
+    error = TIE if board.rising else MAX_TOTAL_ERROR  # Repeated passes leave a larger error.
+    if limits_at(board, mover).wins and best_end(board, mover, worths) <= lost + error:
         for steps in range(1, board.need[mover] + 1):
             progress_worth = 0.0 if is_redirected(board, board.score[mover] + steps) else 1.0
-            worths[steps] = progress_worth if worths[steps] >= lost - TIE else -1.0
+            worths[steps] = progress_worth if worths[steps] >= lost - error else -1.0
         worths[0] = 0.0
 
 

@@ -62,6 +62,16 @@ def test_the_methods_agree_on_rules_too_large_for_value_iteration(rules):
     assert th.match(reply, names[-1], rules).overall == pytest.approx(reply.overall, abs=1e-9)
 
 
+def test_the_response_to_a_player_who_never_finishes_is_sure_to_win_where_scores_fall():
+    # The chances are 1 only to within the error of the passes, which must not decide the moves.
+    rules = th.Rules(
+        dice=1, target=4, exact_finish=False, opening=1, partial_keep=False,
+        scoring={"1": 1}, bolt_fine=1, bolts_in_a_row=True, overtake_fine=1, dump_truck=1,
+    )  # fmt: skip
+    reply = th.best_response("max-points", rules)
+    assert th.match(reply, "max-points", rules).overall == pytest.approx(1, abs=1e-9)
+
+
 def test_nothing_beats_optimal():
     assert th.best_response("optimal", SHORT).overall == pytest.approx(0.5, abs=1e-9)
 
