@@ -5,11 +5,15 @@ import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
 )
 settings.load_profile("seeded")
+# Hypothesis also draws the literals of whichever modules have been imported, so a test's examples
+# would depend on the tests that ran before it. This leaves that pool empty.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 def pytest_configure(config):
