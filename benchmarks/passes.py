@@ -55,7 +55,7 @@ def figures() -> Iterator[Figure]:
     mixer = iteration.Mixer(chances, 1)
     for _ in range(iteration.DEPTH + 1):
         cheap()
-        mixer.note()
+        mixer.record_pass()
     (seconds,) = side_by_side(mixer.mix, rounds=3)
     floats = chances.size * (1 + iteration.DEPTH // 2)  # The history is in single precision.
     beside = f"its loads from memory would take {floats * far / seconds:.0%} of that"

@@ -1,7 +1,8 @@
 """The arrays that describe a turn and the scoreboard, and a policy, which is a table of moves.
 
-Points count in scoring steps. A *total* is a score plus the turn's points. Rolls that offer the
-same keeps form a *class*, and a kernel's `roll` is the number of a class.
+Points count in scoring steps. The points of a turn so far are `in_hand`, and a *total* is a score
+plus those. Rolls that offer the same keeps form a *class*. In a kernel, `roll` is the number of a
+class, and `keep` the number of a keep.
 
 A comment such as (D + 1,) gives an array's shape. Throughout `solvers`, D is the number of dice,
 S the number of standings, and N the most steps that any turn needs.
@@ -17,7 +18,9 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
-Counts = NDArray[np.uint32]  # Unsigned, so that numba skips its check for negative indices.
+# Indices are unsigned, so that numba skips its check for negative ones. Kernels cast them with
+# `np.int64` before mixing them with signed numbers, because numba could make the result a float.
+Counts = NDArray[np.uint32]
 
 # This is called now and then with the share of the work that is done. It may raise to stop it.
 Progress = Callable[[float], None]
@@ -54,7 +57,7 @@ class Model(NamedTuple):
     bust: Floats  # (D + 1,) the chance that so many dice score nothing
     first_class: Counts  # (D + 2,) the classes of d dice are first_class[d] to first_class[d + 1]
     chance: Floats  # (C,)
-    first_keep: Counts  # (C + 1,) the same for the keeps of a class, the most points first
+    first_keep: Counts  # (C + 1,) where each class's keeps start; the most points come first
     points: Counts  # (K,)
     dice_left: Counts  # (K,) the size of the next roll
     may_finish: Flags  # (K,) whether the keep may be banked at the goal
@@ -84,15 +87,15 @@ class Scoreboard(NamedTuple):
     need: Ints  # (S,) the turn's points that reach the goal
     least: Ints  # (S,) the least that may be banked short of it
     exact: Flags  # (S,) whether passing the goal loses the turn
-    # Scores are numbered in a row from `base`, so an ordinary bank leads to base + landing[total].
-    base: Ints  # (S,) the standing with the counters that a bank leaves, and a score of 0
-    landing: Ints  # by total: the score that results, which differs only on the dump truck
+    # Standings that differ only in score are consecutive, so a bank leads to base + landing[total].
+    base: Ints  # (S,) the standing on 0 with the bolts and falls that the player has after a bank
+    landing: Ints  # by total, below the barrel or the target: the new score, 0 on the dump truck
     redirected_totals: Ints  # the dump truck's total, or empty if there is no truck
     at_goal: Ints  # (S,) the standing after reaching the goal; S for a win
     at_barrel: Ints  # (S,) with `barrel_jump`: after a bank that stops on the barrel
     lost: Ints  # (S,) after a lost turn
     overtaken: Ints  # (S,) after the other player's bank has passed this score
-    joined: Ints  # (S,) after the other player's bank has landed on this score
+    pushed: Ints  # (S,) after the other player lands on this score; only the barrel pushes
     order: Ints  # (S,) the standings, ordered so that most turns lead to a later one
     banks_at: Flags  # (N,) whether some turn can bank exactly so many points
     reaches_goal: Flags  # (S,) whether a single turn can reach the goal
@@ -102,14 +105,14 @@ class Scoreboard(NamedTuple):
 
 def store_size(standings: int) -> int:
     """Return how many chances policy iteration may store (see `game.store`)."""
-    # The cube is room for a turn of its own at every position, which is all that a game can use.
+    # No game can use more than standings**3, which gives every position its own stored turn.
     return max(_CHANCES_PER_POSITION * standings**2, min(_SMALL_GAME_STORE, standings**3))
 
 
 def iteration_bytes(standings: int, seats: int, *, with_store: bool) -> int:
     """Return the most bytes that repeated passes take, with `seats` chances for each position."""
     positions = standings**2
-    # Each entry of the table takes three doubles, and twelve singles of history for mixing.
+    # Each chance takes three float64 values, and twelve float32 values of history for mixing.
     table_bytes = (3 * 8 + 12 * 4) * seats * positions
     # With a store, a position also has the index of its turn (4 bytes) and its correction (8).
     store_bytes = 8 * store_size(standings) + (4 + 8) * positions
@@ -139,3 +142,19 @@ class Policy(NamedTuple):
     plans: Counts  # all the plans, one after another
     starts: Counts  # where each plan starts, and then where the last one ends
     rows: Bytes  # by row and class; row 0, and the columns after the last class, hold NO_MOVE
+
+
+class Outcomes(NamedTuple):
+    """For each of a policy's plans, the chance of each way for the turn to end.
+
+    If a plan starts at `offset`, then `chances[offset + k]` is the chance to bank k steps, and the
+    last k is the goal. `chances[offset]` is their sum, the chance to bank at all. The chance of a
+    lost turn is not stored, since it would round to 1 for a player who almost never banks.
+    """
+
+    plan_at: Counts  # by the mover's standing and the other's, as in the policy
+    chances: Floats  # as long as the policy's `plans`
+
+    @property
+    def ignore_opponent(self) -> bool:
+        return bool(self.plan_at.shape[1] == 1)

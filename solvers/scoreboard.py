@@ -1,8 +1,8 @@
 """Reading the `Scoreboard`: where a turn leads, and what each of its ends is worth.
 
-The table `after[other, mover]` holds the worth, to the mover, of a turn that leaves the players on
+The array `after[other, mover]` holds the worth, to the mover, of a turn that leaves the players on
 these standings. A win counts as one more standing, numbered after all the others, so it is the last
-column. A table with a single row is for a player who plays alone.
+column. If it has a single row, it is for a player who plays alone.
 
 A turn's `worths[k]` is the worth of banking k steps. `worths[0]` is that of a lost turn, and
 `worths[need]` that of reaching the goal.
@@ -62,7 +62,8 @@ def after_bank(board: Scoreboard, mover: int, other: int, steps: int) -> tuple[i
         new_standing = board.at_barrel[mover]
     if can_overtake(board, score, other_score) and other_score < board.score[new_standing]:
         return new_standing, board.overtaken[other]
-    return new_standing, board.joined[other] if other_score == board.score[new_standing] else other
+    is_level = other_score == board.score[new_standing]
+    return new_standing, (board.pushed[other] if is_level else other)
 
 
 @compilable
@@ -78,7 +79,7 @@ def _copy(source: Floats, destination: Floats) -> None:
 
 
 @compilable
-def _run_ends(board: Scoreboard, mover: int, other: int, first: int) -> tuple[int, int]:
+def _bank_boundaries(board: Scoreboard, mover: int, other: int, first: int) -> tuple[int, int]:
     """Return the least bank that overtakes and the least that lands on the barrel, in steps.
 
     They cut the banks from `first` to the goal into three runs, any of which may be empty.
@@ -102,7 +103,7 @@ def fill_worths(
     need = board.need[mover]
     alone = len(after) == 1
     row, overtaken_row = (0, 0) if alone else (other, board.overtaken[other])
-    overtake_from, barrel_from = _run_ends(board, mover, other, first)
+    overtake_from, barrel_from = _bank_boundaries(board, mover, other, first)
     # An ordinary bank of k steps leads to the standing `column + k`, so each run is one slice.
     column = board.base[mover] + score
     _copy(after[row, column + first :], worths[first:overtake_from])
@@ -120,7 +121,7 @@ def fill_worths(
 
 
 @compilable
-def best_end(board: Scoreboard, standing: int, worths: Floats) -> float:
+def best_bank_worth(board: Scoreboard, standing: int, worths: Floats) -> float:
     """Return the highest worth of any bank that this turn can make, or 0 if it can make none.
 
     It is meant only for turns whose goal wins the game.

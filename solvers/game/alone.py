@@ -4,12 +4,14 @@ import math
 
 import numpy as np
 
-from solvers.model import Floats, Scoreboard
+from solvers.model import Floats, Outcomes, Scoreboard
 from solvers.native.jit import helper, kernel, kernel_with
-from solvers.turn.ends import pass_on, side_of
-from solvers.turn.forward import Outcomes, plan_start, slices
+from solvers.policy.table import plan_start
+from solvers.turn.ends import side_of, spread_forwards
+from solvers.turn.forward import slices
 
 NEGLIGIBLE = 1e-17  # a chance to be still playing, below which no more turns are followed
+_UNREACHED = 1e-34  # A standing with a lower chance than this is skipped.
 
 
 def turns_alone(
@@ -24,7 +26,7 @@ def turns_alone(
     finished = np.zeros(limit + 1)
     still_playing = np.zeros(limit + 1)
     current[mover] = still_playing[0] = 1.0
-    rough_turn_cost = len(board.score) * board.longest // 8 + 1
+    rough_turn_cost = len(board.score) * board.longest // 8 + 1  # This only sizes the calls.
     for first, last in slices(limit, rough_turn_cost):
         if still_playing[first] >= NEGLIGIBLE:
             turns = slice(first + 1, last + 1)
@@ -36,10 +38,12 @@ def turns_alone(
 def _take_turn(
     board: Scoreboard, outcomes: Outcomes, mover: int, other: int, weight: float, onward: Floats
 ) -> None:
-    """Add to `onward` the chance of each standing after the mover's turn, times `weight`."""
-    plan = plan_start(outcomes, mover, other)
+    """Add to `onward` the chance of each standing after a turn, times `weight`. `other` stays."""
+    offset = plan_start(outcomes, mover, other)
     mover_side = side_of(board, mover)
-    pass_on(outcomes.chances, plan, weight, onward[None], mover_side, side_of(board, other))
+    spread_forwards(
+        outcomes.chances, offset, weight, onward[None], mover_side, side_of(board, other)
+    )
 
 
 @kernel_with(reorder=True)
@@ -56,7 +60,7 @@ def _play(
     size = len(board.score)
     for turn in range(len(finished)):
         for mover in range(size):
-            if current[mover] > NEGLIGIBLE**2:
+            if current[mover] > _UNREACHED:
                 _take_turn(board, outcomes, mover, other, current[mover], onward)
         unfinished = 0.0
         for mover in range(size):
@@ -71,20 +75,25 @@ def _play(
 
 
 def mean_turns(
-    board: Scoreboard, outcomes: Outcomes, other: int, *, leak: float = 0.0, never: float = math.inf
+    board: Scoreboard,
+    outcomes: Outcomes,
+    other: int,
+    *,
+    sudden_end: float = 0.0,
+    never: float = math.inf,
 ) -> Floats:
     """Return the mean turns to finish from each standing, or `never` if finishing is uncertain.
 
-    With a `leak`, each turn has that chance to end the game at once.
+    Each turn has the chance `sudden_end` to end the game at once.
     """
     size = len(board.score)
     transitions = np.zeros((size, size + 1))
     _fill_transitions(board, outcomes, other, transitions)
-    transitions[:, size] += leak
-    transitions[board.dead_end >= 0] = 0.0
-    # In the board's order few turns lead back, so there is little to eliminate.
+    transitions[:, size] += sudden_end
+    transitions[board.dead_end >= 0] = 0.0  # A dead end has no exit, so it gets `never`.
+    # Once sorted by `board.order`, few turns lead to an earlier row, so little is eliminated.
     transitions = transitions[np.ix_(board.order, np.append(board.order, size))]
-    turns = np.append(np.ones(size), 0.0)
+    turns = np.ones(size)
     _eliminate(transitions, turns, never)
     return turns[np.argsort(board.order)]
 

@@ -1,13 +1,13 @@
 """The order in which a pass with fixed turns visits the pairs of standings.
 
-A *layer* is the standings that differ only in their score, such as all those with one bolt and no
+A *layer* is the standings with the same `Scoreboard.base`, such as all those with one bolt and no
 falls. A *block* pairs a layer of the player A with a layer of the player B. Most turns stay in
 their block, which is small enough for the processor's cache. Bolts and falls lead to higher layers,
 so those are done first.
 
 Within a block, each layer is listed from its highest score down, and a standing's *depth* is its
-index in that list. Pairs are taken in the order of their lesser depth, which is the leader's. A
-bank then leads to a pair that is already done, even if it overtakes, unless it hits the dump truck.
+index in that list. Pairs are taken in the order of their lesser depth, that of the player
+ahead. A bank then leads to a pair that is done, even if it overtakes, unless it hits the truck.
 
 A turn changes the layer of at most one player, so blocks that run at the same time never read each
 other's chances. The answers are therefore the same to the last bit for any number of threads.
@@ -21,7 +21,7 @@ from solvers.model import Scoreboard
 from solvers.native.threads import Schedule
 from solvers.turn.forward import slices
 
-# So small a game is taken as one layer: it fits in the cache, and many calls would only slow it.
+# A game with at most this many standings is taken as one layer, since all of it fits in the cache.
 _FEW_STANDINGS = 200
 
 
@@ -38,7 +38,7 @@ def schedule(board: Scoreboard, *, against_itself: bool = False) -> Schedule:
     depth_ranges = list(slices(deepest, deepest * board.longest))
     arguments = list[tuple[object, ...]]()
     waits_for = []
-    last_call: dict[tuple[int, int], int] = {}  # by block, the place of its last call
+    last_call: dict[tuple[int, int], int] = {}  # by block, its last index in `arguments`
     for a_index, b_index in itertools.product(range(len(layers)), repeat=2):
         if against_itself and a_index > b_index:
             continue
@@ -49,4 +49,4 @@ def schedule(board: Scoreboard, *, against_itself: bool = False) -> Schedule:
             arguments.append((layers[a_index], layers[b_index], first, end))
             waits_for.append(earlier)
             earlier = [last_call[a_index, b_index]]
-    return Schedule(arguments, waits_for, [1.0] * len(arguments))
+    return Schedule(arguments, waits_for, costs=[1.0] * len(arguments))

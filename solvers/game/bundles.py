@@ -1,7 +1,7 @@
 """Exact chances of a *bundle* of up to `LANES` players, each against the same opponent.
 
-This pays where scores only rise, if the players ignore the opponent's score. One plan of theirs
-then serves against every score, and each of the opponent's plans is read once for them all.
+A bundle saves time where scores only rise and its players ignore the opponent's score. One plan of
+theirs then serves against every score, and each of the opponent's plans is read once for them all.
 
 Each lane of a vector holds one of the players, called A. The opponent is B. Entry k of a turn's
 outcomes is the chance to bank k steps, and entry 0 the chance to bank at all. `a_worth` and
@@ -15,10 +15,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from solvers.game import evaluate
-from solvers.model import Floats, Progress, Scoreboard, silent
+from solvers.model import Floats, Outcomes, Progress, Scoreboard, silent
 from solvers.native.jit import helper, kernel
 from solvers.native.vectors import (
     LANES,
+    add,
     aligned,
     divide,
     if_greater,
@@ -28,7 +29,7 @@ from solvers.native.vectors import (
     store,
     subtract,
 )
-from solvers.turn.forward import Outcomes, outcomes_at, slices
+from solvers.turn.forward import outcomes_at, slices
 
 _WORTHWHILE = 3  # Fewer players than this are quicker one by one.
 
@@ -40,24 +41,25 @@ def memory(size: int) -> int:
 
 
 def matches(
-    board: Scoreboard, players: Sequence[Outcomes], other: Outcomes, progress: Progress = silent
+    board: Scoreboard, players: Sequence[Outcomes], opponent: Outcomes, progress: Progress = silent
 ) -> Floats:
     """Return, for each of at most `LANES` players, its chance going first and going second."""
     all_ignore_opponent = all(player.ignore_opponent for player in players)
     if len(players) < _WORTHWHILE or not (board.rising and all_ignore_opponent):
-        return np.array([evaluate.match(board, player, other, progress) for player in players])
+        return np.array([evaluate.match(board, player, opponent, progress) for player in players])
     size = len(board.score)
     bundle = aligned(len(players[0].chances))
     for lane, player in enumerate(players):
         bundle[:, lane] = player.chances
-    # This sum is above 0 for the banks that any player makes, so other banks can be skipped.
+    # All these players have the same `plan_at`, so their chances can be summed. The sum is above 0
+    # for the banks that any player makes, so other banks can be skipped.
     any_lane = players[0]._replace(chances=np.sum([player.chances for player in players], axis=0))
     a_to_move = aligned(size + 1)
     b_to_move = aligned(size + 1, size)
     b_to_move[size] = 1.0  # In the extra row, the bundle's player has won.
     # A's scores are taken from the top down, in short pieces, so that Ctrl-C is heard.
     for first, last in reversed(list(slices(size, size * size))):
-        _settle(board, bundle, any_lane, other, first, last, a_to_move, b_to_move)
+        _settle(board, bundle, any_lane, opponent, first, last, a_to_move, b_to_move)
         progress(1 - first / size)
     chances: Floats = np.clip([a_to_move[0], b_to_move[0, 0]], 0.0, 1.0)
     return chances.T[: len(players)]
@@ -78,7 +80,7 @@ def _expected(chances: Floats, values: Floats, score: int) -> object:
         steps -= 1
     if steps:
         even = multiply_add(splat(chances[1]), load(values, (score + 1) * LANES), even)
-    return multiply_add(splat(1.0), even, odd)  # This is even + odd.
+    return add(even, odd)
 
 
 @kernel
@@ -94,21 +96,21 @@ def _settle(
 ) -> None:
     """Work out the chances of every lane, for A's scores in `range(first, last)`.
 
-    Both tables hold A's chance to win. `b_to_move` is indexed by A's score and B's. `a_to_move` is
+    Both arrays hold A's chance to win. `b_to_move` is indexed by A's score and B's. `a_to_move` is
     indexed by B's score alone, since only the current score of A's is needed.
     """
     size = len(board.score)
     for a_score in range(last - 1, first - 1, -1):
-        plan = np.int64(any_lane.plan_at[a_score, 0])
-        # The row first collects `a_worth` against every score of B's, and is then overwritten.
+        offset = np.int64(any_lane.plan_at[a_score, 0])
+        # The row holds `a_worth` by B's score, until the next loop replaces it by A's chance.
         row = b_to_move[a_score]
         for steps, summed_chance in enumerate(outcomes_at(board, any_lane, a_score, 0)):
             if steps and summed_chance:
-                chance = load(bundle, (plan + steps) * LANES)
+                chance = load(bundle, (offset + steps) * LANES)
                 row_after_bank = b_to_move[a_score + steps]
                 for at in range(0, size * LANES, LANES):
                     store(row, at, multiply_add(chance, load(row_after_bank, at), load(row, at)))
-        a_banks = load(bundle, plan * LANES)
+        a_banks = load(bundle, offset * LANES)
         a_loses_turn = subtract(splat(1.0), a_banks)
         for b_score in range(size - 1, -1, -1):
             b_outcomes = outcomes_at(board, opponent, b_score, a_score)

@@ -8,7 +8,7 @@ worth its lost turn plus the gain of its best turn (see `turn.backward`):
 
 A direct pass applies this to every pair from the top down, in the order of `wavefront`, with one
 pair in each lane. In a circle it searches for the chance that fits both positions (see `pairs`).
-Where scores only rise, one pass solves the game. Otherwise `improvement` takes over.
+`improvement.settle` makes the passes. Where scores only rise, one is enough.
 """
 
 import functools
@@ -25,7 +25,7 @@ from solvers.native.vectors import LANES
 from solvers.scoreboard import stays
 from solvers.turn.lanes import Lanes, Layout, lanes_for, layout_for, set_turn, sweep, turn_gain
 
-_FAIR_CHANCE = 1e-3  # With a lower chance to bank, a player may do best to wait.
+_LOW_BANK_CHANCE = 1e-3  # With a lower chance to bank, a player may do best to wait.
 
 
 class Equilibrium(NamedTuple):
@@ -43,35 +43,23 @@ def solve(
     # The extra column is for a turn that wins, which is worth 1.
     after = np.full((size, size + 1), 0.5)
     after[:, size] = 1.0
-    # Pairs with the same high rank (see `wavefront`) share a search, and so inherit its slope.
+    # Each high rank (see `wavefront`) has one search, so a pair starts from the last pair's slope.
     searches = roots.searches(size, may_be_flat=not _nobody_waits(layout, board))
     residuals = np.zeros(size)
-
-    tiles = wavefront.tiles(board)
 
     def make_worker() -> threads.Call:
         lanes_of_both = lanes_for(layout), lanes_for(layout)
         return functools.partial(_settle, board, layout, *lanes_of_both, after, searches, residuals)
 
-    def one_pass(progress: Progress) -> None:
-        residuals[:] = 0.0
-        threads.run(tiles, make_worker, workers, progress)
-
-    if board.rising:
-        one_pass(progress)
-        change, passes = 0.0, 1
-    else:
-        # There is no fixed opponent, so the table has a single seat (see `evaluate`).
-        opponent = None
-        one_seat = after[np.newaxis]
-        change, passes = improvement.settle(
-            model, board, opponent, one_seat, one_pass, workers, progress
-        )
-    return Equilibrium(1.0 - after[:, :size], roots.accept(residuals + change), passes)
+    single_seat = after[np.newaxis]  # `evaluate` explains this form.
+    residual, passes = improvement.settle(
+        model, board, None, single_seat, make_worker, residuals, workers, progress
+    )
+    return Equilibrium(1.0 - after[:, :size], residual, passes)
 
 
 def _nobody_waits(layout: Layout, board: Scoreboard) -> bool:
-    """Whether scores only rise and every turn has a fair chance to bank, so that nobody waits."""
+    """Whether scores only rise and no turn has a very low chance to bank, so nobody waits."""
     if not board.rising or board.stalemate.size:
         return False
     lanes = lanes_for(layout)
@@ -80,12 +68,12 @@ def _nobody_waits(layout: Layout, board: Scoreboard) -> bool:
     for first in range(0, size, LANES):
         scores = np.minimum(np.arange(first, first + LANES), size - 1)
         # If every legal bank is worth 1, the gain of a turn is its best chance to bank.
-        allowed = np.arange(size + 1)[:, None] >= scores + board.least[scores]
-        lanes.worths[:] = np.where(allowed, 1.0, -np.inf)
+        is_legal_bank = np.arange(size + 1)[:, None] >= scores + board.least[scores]
+        lanes.worths[:] = np.where(is_legal_bank, 1.0, -np.inf)
         lanes.begin[:] = scores  # Where scores only rise, a turn begins at the row of its score.
         sweep(layout, lanes, 0, LANES)
-        bank_chances = lanes.table[scores, layout.dice - 1, np.arange(LANES)]
-        if bank_chances.min() < _FAIR_CHANCE:
+        bank_chances = lanes.gains[scores, layout.dice - 1, np.arange(LANES)]
+        if bank_chances.min() < _LOW_BANK_CHANCE:
             return False
     return True
 
@@ -94,8 +82,8 @@ def _nobody_waits(layout: Layout, board: Scoreboard) -> bool:
 def _pair(board: Scoreboard, high_rank: int, diagonal: int) -> tuple[int, int]:
     """Return the standings of the pair with this high rank on this diagonal.
 
-    The first standing's turn is swept after the second's. So if only one standing is unchanged by a
-    lost turn, that one comes first: its lost turn needs the other's new value.
+    They are A's and B's, and B's turn is swept before A's. If a lost turn leaves only one of the
+    standings unchanged, that one is A's, because A's lost turn then needs B's new value.
     """
     a = board.order[diagonal - high_rank]
     b = board.order[high_rank]
@@ -130,8 +118,8 @@ def _settle(
             set_turn(a_turns, lane, board, after, a, b)
             set_turn(b_turns, lane, board, after, b, a)
             if is_circle(board, a, b):
-                guess = first_guess(after, a, b) if board.rising else after[a, b]
-                roots.begin(search, 1.0 - guess, search[roots.SLOPE])
+                b_chance = first_guess(after, a, b) if board.rising else after[a, b]
+                roots.begin(search, 1.0 - b_chance, search[roots.SLOPE])
                 a_worths = a_turns.worths[a_turns.begin[lane] :, lane]
                 b_worths = b_turns.worths[b_turns.begin[lane] :, lane]
                 pin_if_stuck(board, a, a_worths, b, b_worths, search)
@@ -165,6 +153,6 @@ def _settle(
                 error = write_pair(after, a, b, x, a_gain, b_gain)
                 residuals[start + lane] = max(residuals[start + lane], error)
             else:
-                # `after[b, a]` is A's chance with B to move, and `after[a, b]` the reverse.
+                # `after[b, a]` is A's chance with B to move, and `after[a, b]` B's with A to move.
                 after[b, a] = min(max(x - b_gain, 0.0), 1.0)
                 after[a, b] = min(max(1.0 - a_turns.lost[lane] - a_gain, 0.0), 1.0)

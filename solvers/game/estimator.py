@@ -4,7 +4,7 @@ Such games have too many positions for a table of moves. So each turn is valued 
 the worths that `solvers.estimate` gives. The turns of several games are swept together, one in each
 lane, and each turn's values are kept until it ends.
 
-In the arrays' shapes, G counts the games, N the steps of the longest turn, and D the dice.
+In the arrays' shapes, G counts the games.
 """
 
 import math
@@ -76,7 +76,7 @@ def sweep_turns(estimator: Estimator, count: int) -> None:
     sweep(layout, lanes, 0, count)
     for lane in range(count):
         gain = estimator.gain[estimator.game_in[lane]]
-        rows = lanes.table[lanes.begin[lane] :]
+        rows = lanes.gains[lanes.begin[lane] :]
         for in_hand in range(layout.goal - lanes.begin[lane]):
             for dice in range(layout.dice):
                 gain[in_hand, dice] = rows[in_hand, dice, lane]

@@ -3,9 +3,9 @@
 A *fixed turn* is one whose moves are decided, so that only its `Outcomes` matter. In the arguments,
 `a` and `b` are the outcomes of the players A and B.
 
-The table of a match, `chances[seat, mover, other]`, is A's chance to win with that seat to move: 0
-for A, and 1 for B. `mover` and `other` are standings, and the last column is where the other has
-won. If A plays itself, the table may have a *single seat*, B's, since A's is 1 minus that.
+In a match, the array `chances[seat, mover, other]` holds A's chance to win with that seat to move:
+0 for A, and 1 for B. `mover` and `other` are standings, and the last column is where the other has
+won. If A plays itself, the array may have a *single seat*, B's, since A's is 1 minus that.
 
 A pass goes over the pairs in the order of `blocks`, by the equations of `pairs`. Where scores only
 rise one pass is enough, and otherwise passes are repeated.
@@ -16,25 +16,22 @@ import functools
 import numpy as np
 
 from solvers.game import blocks, iteration
-from solvers.game.alone import mean_turns, turns_alone
+from solvers.game.alone import mean_turns
 from solvers.game.pairs import fixed_chance
-from solvers.model import Flags, Floats, Ints, Progress, Scoreboard, iteration_bytes, silent
+from solvers.model import Floats, Ints, Outcomes, Progress, Scoreboard, iteration_bytes, silent
 from solvers.native import threads
 from solvers.native.jit import helper, kernel
 from solvers.native.vectors import prefetch
-from solvers.turn.ends import Side, expected, side_of
-from solvers.turn.forward import Outcomes, plan_start
+from solvers.policy.table import plan_start
+from solvers.turn.ends import Side, mean_worth, side_of
 
 _PAIRS_AHEAD = 3  # A turn is prefetched this many pairs before it is needed.
-_PASSES_TO_A_BLEND = 2  # Blending after every pass would take longer, and spare no passes.
-_NEGLIGIBLE = 1e-15  # a chance that neither player has finished when their `race` is cut off
-# A `race` lasts this many turns for each step to the target, and no fewer than the least.
-_RACE_TURNS_PER_STEP = 8
-_LEAST_RACE_TURNS = 256
+_INDEX_PAIRS_AHEAD = 9  # Its entry in `plan_at` is prefetched earlier still.
+_PASSES_TO_A_BLEND = 2  # Blending after every pass costs more, and saves no passes.
 
 
 def memory(board: Scoreboard) -> int:
-    """Return the bytes that a match takes. One pass needs only the two seats' tables of doubles."""
+    """Return the bytes that a match takes. One pass needs only the two seats' arrays of doubles."""
     size = len(board.score)
     return 2 * 8 * size**2 if board.rising else iteration_bytes(size, 2, with_store=False)
 
@@ -45,7 +42,7 @@ def length_of(board: Scoreboard, *players: Outcomes) -> float:
 
 
 def even_chances(board: Scoreboard) -> Floats:
-    """Return the table of a match, with a chance of a half at every unfinished position."""
+    """Return the `chances` of a match, with a half at every unfinished position."""
     size = len(board.score)
     chances = np.full((2, size, size + 1), 0.5)
     chances[0, :, size] = 0.0
@@ -61,7 +58,7 @@ def fixed_pass(
     workers: int,
     corrections: Floats | None = None,
 ) -> iteration.Pass:
-    """Return a function that makes one pass over the table of a match.
+    """Return a function that makes one pass over the `chances` of a match.
 
     `corrections`, by A's standing and B's, are added to the values of A's turns.
     """
@@ -71,18 +68,18 @@ def fixed_pass(
     return functools.partial(threads.run, schedule, lambda: settle, workers)
 
 
-def mixer_for(board: Scoreboard, table: Floats, workers: int, most: float = 1.0) -> iteration.Mixer:
-    """Return a mixer for `fixed_pass` or its transpose, whose table holds values up to `most`.
+def mixer_for(board: Scoreboard, array: Floats, workers: int, most: float = 1.0) -> iteration.Mixer:
+    """Return a mixer for `fixed_pass` or its transpose, whose array holds values up to `most`.
 
     That pass reads old values only where a turn sets a player back, so only those columns are
-    mixed.
+    mixed. A column is the standing of the player who has just moved. That player may have been
+    fined, may have pushed the other off the barrel, or may have hit the truck and be on `base`.
     """
     rank = np.argsort(board.order)
-    fined = board.lost[rank[board.lost] < rank]
-    pushed = np.flatnonzero(board.joined != np.arange(len(rank)))
-    # `base` holds the standings on a score of 0, to which the dump truck leads.
-    columns = np.unique(np.concatenate([fined, pushed, board.base]))
-    return iteration.Mixer(table, workers, columns, _PASSES_TO_A_BLEND, most)
+    after_fine = board.lost[rank[board.lost] < rank]
+    on_barrel = np.flatnonzero(board.pushed != np.arange(len(rank)))
+    columns = np.unique(np.concatenate([after_fine, on_barrel, board.base]))
+    return iteration.Mixer(array, workers, columns, _PASSES_TO_A_BLEND, most)
 
 
 def match(
@@ -120,7 +117,7 @@ def _settle(
     first: int,
     end: int,
 ) -> None:
-    """Settle the pairs of a block whose leader's depth is in `range(first, end)`; see `blocks`."""
+    """Settle the pairs of a block whose lesser depth is in `range(first, end)`; see `blocks`."""
     # If A plays itself within one layer, a pair with the seats swapped is the same pair.
     both_ways = len(chances) == 2 or a_layer[0] != b_layer[0]
     for depth in range(first, end):
@@ -151,13 +148,13 @@ def _fetch_turns(
     """Prefetch the turns of a later pair, for a player who has turns for each opponent."""
     soon = trailers[min(place + _PAIRS_AHEAD, len(trailers) - 1)]
     if leading.plan_at.shape[1] > 1:
-        plan = plan_start(leading, leader, soon)
-        prefetch(leading.chances, plan, plan + board.need[leader])
+        offset = plan_start(leading, leader, soon)
+        prefetch(leading.chances, offset, offset + board.need[leader])
     if trailing.plan_at.shape[1] > 1:
-        plan = plan_start(trailing, soon, leader)
-        prefetch(trailing.chances, plan, plan + board.need[soon])
-        # These entries of `plan_at` lie far apart, so they are asked for earlier still.
-        later = trailers[min(place + 3 * _PAIRS_AHEAD, len(trailers) - 1)]
+        offset = plan_start(trailing, soon, leader)
+        prefetch(trailing.chances, offset, offset + board.need[soon])
+        # These entries of `plan_at` lie far apart, so they would miss the cache too.
+        later = trailers[min(place + _INDEX_PAIRS_AHEAD, len(trailers) - 1)]
         entry = later * trailing.plan_at.shape[1] + leader
         prefetch(trailing.plan_at, entry, entry + 1)
 
@@ -171,12 +168,12 @@ def _settle_pair(
     a_to_move = chances[0]
     b_to_move = chances[len(chances) - 1]
     a_standing, b_standing = a_side.standing, b_side.standing
-    a_plan = plan_start(a, a_standing, b_standing)
-    b_plan = plan_start(b, b_standing, a_standing)
-    a_banks = a.chances[a_plan]
-    b_banks = b.chances[b_plan]
-    a_worth = expected(a.chances, a_plan, b_to_move, a_side, b_side)
-    b_worth = expected(b.chances, b_plan, a_to_move, b_side, a_side)
+    a_offset = plan_start(a, a_standing, b_standing)
+    b_offset = plan_start(b, b_standing, a_standing)
+    a_banks = a.chances[a_offset]
+    b_banks = b.chances[b_offset]
+    a_worth = mean_worth(a.chances, a_offset, b_to_move, a_side, b_side)
+    b_worth = mean_worth(b.chances, b_offset, a_to_move, b_side, a_side)
     after_b_lost = a_to_move[a_standing, b_side.lost]
     if len(corrections):
         a_worth += corrections[a_standing, b_standing]
@@ -196,25 +193,3 @@ def _settle_pair(
     if b_side.lost == b_standing:
         after_b_lost = a_chance
     b_to_move[b_standing, a_standing] = b_worth + (1.0 - b_banks) * after_b_lost
-
-
-def race(board: Scoreboard, outcomes: Outcomes) -> Floats:
-    """Return both arrays of `turns_alone` from a score of 0, as the rows of one array.
-
-    They cover enough turns for all but the slowest players to finish.
-    """
-    limit = max(_RACE_TURNS_PER_STEP * board.longest, _LEAST_RACE_TURNS)
-    return np.array(turns_alone(board, outcomes, mover=0, other=0, limit=limit))
-
-
-def races(players: Floats) -> tuple[Floats, Flags]:
-    """Pair all players who ignore each other from their `race`s. Scores must only rise.
-
-    Whoever goes first wins by finishing on turn n while the other is still playing after n - 1.
-    Return a table of those chances, in which the row's player goes first. Also return flags for the
-    pairs whose game is all but sure to end within the turns that the `race`s cover.
-    """
-    finished = players[:, 0]
-    still_playing = players[:, 1]
-    first_wins = np.clip(finished[:, 1:] @ still_playing[:, :-1].T, 0.0, 1.0)
-    return first_wins, np.outer(still_playing[:, -1], still_playing[:, -1]) < _NEGLIGIBLE

@@ -1,4 +1,4 @@
-"""Best play and best responses where scores can fall: by policy iteration, or by direct passes.
+"""The passes that find best play and best responses: direct ones, or rounds of policy iteration.
 
 A sweep finds a turn's best moves, but those seldom change. So in policy iteration each position
 keeps the outcomes of a good turn, and a *round* has two parts.
@@ -11,20 +11,22 @@ The corrections make the answer exact however rough the stored turns are, and ro
 more rounds. The last full pass measures the Bellman error. `store` holds the turns and makes the
 full passes; this module decides which passes to make, and when to stop.
 
-A is the player whose play is improved, and B is the opponent. The table `chances` is laid out as in
+A is the player whose play is improved, and B is the opponent. The array `chances` is laid out as in
 `evaluate`. An *error* is the largest Bellman error of a pass, and the *aim* is the error at which
 to stop. A *rough* round saves time by ignoring the opponent's bolts, tries and falls.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from solvers.game import evaluate, iteration, solitaire
-from solvers.game.roots import MAX_RESIDUAL
+from solvers.game.roots import MAX_RESIDUAL, accept
 from solvers.game.store import Store
-from solvers.model import Floats, Model, Progress, Scoreboard, silent
-from solvers.turn.forward import Outcomes
+from solvers.model import Floats, Model, Outcomes, Progress, Scoreboard, silent
+from solvers.native import threads, wavefront
 
-# Policy iteration pays only if a pass sweeps this many rows, each with this many keeps.
+# Policy iteration pays only with at least this many rows in a pass, and keeps in the model.
 LEAST_ROWS, LEAST_KEEPS = 10_000_000, 20
 _LONGEST_GAME = 1_000  # turns; in a longer game a small Bellman error says too little
 _ROUGH_ROUNDS = 2  # The first rounds sweep against only one opponent on each score.
@@ -37,7 +39,7 @@ _FIRST_GUESS_ERROR = 0.25
 _LEAST_ROUGH_ERROR = 0.01  # A rough round skips most positions, so it never reports less than this.
 _LARGE_ERROR = 1e-4  # Above this, many of the best moves are still changing.
 _SLACK_SHARE = 1e-4  # The slack is at most this share of the last error.
-_SLACK_TAPER = 100  # Once the error is below 1 / this, the slack falls with the error's square.
+_TAPER_BELOW = 0.01  # Once the error is below this, the slack falls with the error's square.
 _WIDE_SWEEP_AFTER = 2  # cheap passes; see `Rounds.cheap_passes`
 
 
@@ -46,21 +48,47 @@ def settle(
     board: Scoreboard,
     other: Outcomes | None,
     chances: Floats,
+    make_worker: Callable[[], threads.Call],
+    residuals: Floats,
+    workers: int,
+    progress: Progress,
+) -> tuple[float, int]:
+    """Bring `chances` to A's best play, against `other` or else against itself.
+
+    `make_worker` gives a kernel that updates one tile of a direct pass, and notes its errors in
+    `residuals`. Return a bound on the Bellman error, and the number of passes that swept turns.
+    """
+    tiles = wavefront.tiles(board)
+
+    def direct_pass(progress: Progress) -> None:
+        residuals[:] = 0.0
+        threads.run(tiles, make_worker, workers, progress)
+
+    if board.rising:
+        direct_pass(progress)
+        return accept(residuals), 1
+    change, passes = _repeat_passes(model, board, other, chances, direct_pass, workers, progress)
+    return accept(residuals + change), passes
+
+
+def _repeat_passes(
+    model: Model,
+    board: Scoreboard,
+    other: Outcomes | None,
+    chances: Floats,
     direct_pass: iteration.Pass,
     workers: int,
     progress: Progress,
 ) -> tuple[float, int]:
-    """Bring a table of `evaluate` to A's best play, against `other` or else against itself.
-
-    Return a bound on the Bellman error, and the number of passes that swept turns.
-    """
+    """Use policy iteration if it pays, and else direct passes. Return the change and the passes."""
     rows_in_pass = board.need.sum() * len(board.need)
     is_worthwhile = rows_in_pass >= LEAST_ROWS and len(model.points) >= LEAST_KEEPS
-    turns, rounds = solitaire.rough_turns(model, board), 0
+    rounds = 0
+    turns = solitaire.rough_turns(model, board)
     game_length = turns[board.start]
-    if turns.max() > _LONGEST_GAME:  # Rough turns cannot tell a very long game from an endless one.
+    if turns.max() > _LONGEST_GAME:  # The estimate confuses long games with endless ones.
         game_length = solitaire.fewest_turns(model, board)[board.start]
-    # Unless every turn can reach its goal, the equations may have more than one solution.
+    # Policy iteration might find a wrong solution if some turn cannot reach its goal.
     elif is_worthwhile and board.reaches_goal.all():
         _fill_first_guess(chances, turns[:-1])  # The last entry is for having won.
         aim = iteration.tolerance_for(game_length, MAX_RESIDUAL)
@@ -77,7 +105,7 @@ def settle(
 
 
 def _fill_first_guess(chances: Floats, turns: Floats) -> None:
-    """Fill the table with a first guess: the fewer turns a player needs, the likelier to win."""
+    """Fill in a first guess: the fewer turns a player needs, the likelier to win."""
     squares = turns**2
     unfinished = chances[:, :, :-1]
     b_to_move = unfinished[-1]
@@ -115,7 +143,7 @@ class Rounds:
 
     def cheap_pass_over(self, chances: Floats) -> iteration.Pass:
         own, corrections = self.store.turns, self.store.corrections
-        other = self.other or own
+        other = own if self.other is None else self.other
         return evaluate.fixed_pass(self.board, own, other, chances, self.workers, corrections)
 
     def run(self, aim: float) -> tuple[float, int]:
@@ -123,10 +151,10 @@ class Rounds:
         errors = [_FIRST_GUESS_ERROR]
         while len(errors) <= _PATIENCE or errors[-1] < errors[-1 - _PATIENCE] / 2:
             # Errors shrink about quadratically, so the slack must keep pace with them.
-            slack = max(_SLACK_SHARE * errors[-1] * min(1.0, _SLACK_TAPER * errors[-1]), aim / 4)
+            slack = max(_SLACK_SHARE * errors[-1] * min(1.0, errors[-1] / _TAPER_BELOW), aim / 4)
             is_rough = len(errors) <= _ROUGH_ROUNDS
             error = self.rough_pass(slack) if is_rough else self.full_pass(slack)
-            if error <= aim and self.other:
+            if error <= aim and self.other is not None:
                 error = max(error, self.error_of_other())
             errors.append(error)
             if error <= aim:
@@ -136,7 +164,7 @@ class Rounds:
 
     def full_pass(self, slack: float) -> float:
         """Sweep every position, and return the largest Bellman error."""
-        # Each pass fills a part of what remains of the bar, which stops at 99%.
+        # Share the rest of the bar, up to 99%, among the rounds still expected, but at least two.
         before = self.done
         part = (0.99 - before) / max((_USUAL_ROUNDS - _ROUGH_ROUNDS) * (1 - before), 2)
 
@@ -149,9 +177,9 @@ class Rounds:
     def rough_pass(self, slack: float) -> float:
         """Sweep against one opponent on each score, and use those turns against all the others."""
         scores, store = self.board.score, self.store
-        one_on_each_score = np.unique(scores, return_index=True)[1]
-        error = store.improve(slack, one_on_each_score, progress=self.stay_alive)
-        store.turns.plan_at[:] = store.turns.plan_at[:, one_on_each_score[scores]]
+        opponent_by_score = np.unique(scores, return_index=True)[1]
+        error = store.improve(slack, opponent_by_score, progress=self.repeat_progress)
+        store.turns.plan_at[:] = store.turns.plan_at[:, opponent_by_score[scores]]
         store.corrections[:] = 0.0
         return max(error, _LEAST_ROUGH_ERROR)
 
@@ -164,23 +192,23 @@ class Rounds:
     def cheap_passes(self, error: float, slack: float, aim: float) -> None:
         """Make cheap passes until their change is small beside the last full pass's `error`.
 
-        Late in a game the best moves swing with the opponent's, and rounds can go in circles. So
+        Late in a game each player's best moves depend on the other's, and rounds can oscillate. So
         the few turns with both scores in the top eighth are swept before every cheap pass. While
         the error is large, one of those sweeps covers the top half, which spares a whole round.
         """
         enough = _change_to_stop_at(error, aim)
         scores = self.board.score
-        self.mixer.new_operator()
+        self.mixer.equations_changed()
         for passes_made in range(_MOST_CHEAP_PASSES):
             is_wide = passes_made == _WIDE_SWEEP_AFTER and error > _LARGE_ERROR
             lowest = scores.max() // 2 if is_wide else scores.max() * 7 // 8
             opponents = np.flatnonzero(scores >= lowest)
-            self.store.improve(slack, opponents, lowest, self.stay_alive)
-            self.cheap_pass(self.stay_alive)
-            if not self.mixer.note() > enough:  # Unlike `<=`, this also stops on a NaN.
+            self.store.improve(slack, opponents, lowest, self.repeat_progress)
+            self.cheap_pass(self.repeat_progress)
+            if not self.mixer.record_pass() > enough:  # Unlike `<=`, this also stops on a NaN.
                 break
             self.mixer.mix()
 
-    def stay_alive(self, _: float) -> None:
+    def repeat_progress(self, _: float) -> None:
         """Report the same progress again, which gives the caller a chance to stop the work."""
         self.progress(self.done)

@@ -1,7 +1,7 @@
 """Repeating a pass until it changes nothing, with Anderson mixing to hasten that.
 
-A pass's *result* is the table after it, and its *change* is the result less the table before it.
-Mixing replaces the table by a *blend*, a weighted mean of the last few results. The weights are
+A pass's *result* is the array after it, and its *change* is the result less the array before it.
+Mixing replaces the array by a *blend*, a weighted mean of the last few results. The weights are
 those that make the same mean of the changes smallest. In this file a *step* is the difference
 between two successive results, or changes. The blend is the last result less a weighted sum of
 steps.
@@ -21,13 +21,13 @@ from solvers.native.jit import kernel, kernel_with
 Singles = NDArray[np.float32]
 Pass = Callable[[Progress], None]
 
-ENOUGH = 5e-13  # the largest change in a last pass, which bounds the Bellman error
+_FINAL_CHANGE = 5e-13  # the largest change in a last pass, which bounds the Bellman error
 MAX_TURNS = 1e6  # Longer games are refused.
-_NEVER_FINISHES = 1e200  # So many turns stand for a player who may never finish.
+NEVER_FINISHES = 1e200  # A mean this high marks endless play, which is a draw and is not refused.
 
 DEPTH = 12  # passes that are blended, where every column is mixed
 _MAX_DEPTH = 36
-_PATIENCE = 48  # passes without a gain, after which mixing is given a rest
+_PATIENCE = 48  # Mixing pauses after this many passes without a smaller change.
 # The ridge keeps the blend modest where passes are nearly alike. A much smaller one can stall it.
 _RIDGE = 1e-8
 _SAMPLE_SIZE = 8_000  # entries from which the blend is chosen
@@ -35,9 +35,9 @@ _ENTRIES_PER_CALL = 200_000
 _USUAL_PASSES = 80.0  # The progress bar expects this many until it can measure the pace.
 
 
-def tolerance_for(turns: float, most: float = ENOUGH) -> float:
+def tolerance_for(turns: float, most: float = _FINAL_CHANGE) -> float:
     """Return the change at which to stop. An error can add up over the `turns` of a game."""
-    if MAX_TURNS < turns < _NEVER_FINISHES:
+    if MAX_TURNS < turns < NEVER_FINISHES:
         raise TooSlowError(turns)
     return min(most, MAX_TOTAL_ERROR / min(turns, MAX_TURNS))
 
@@ -45,35 +45,35 @@ def tolerance_for(turns: float, most: float = ENOUGH) -> float:
 def converge(
     mixer: "Mixer", one_pass: Pass, turns: float, progress: Progress, *, accelerate: bool = True
 ) -> tuple[float, int]:
-    """Repeat the pass until the table settles. Return the last change and the passes made."""
+    """Repeat the pass until the array settles. Return the last change and the passes made."""
     aim = tolerance_for(turns)
     meter = _ProgressMeter(progress)
-    table = mixer.table
+    array = mixer.array
     least_change = math.inf
     last_improved = 0
     unmixed_until = 0
     change = math.inf
     # Allow about a billion updates of entries, but from 2,000 to 100,000 passes.
-    pass_limit = min(max(10**9 // table.size, 2_000), 100_000)
+    pass_limit = min(max(10**9 // array.size, 2_000), 100_000)
     for passes in range(1, pass_limit):
         # The mixer sees only a sample, so a pass that may be the last is measured in full.
-        measure_in_full = change <= 3 * ENOUGH or table.size <= _SAMPLE_SIZE
-        before = table.copy() if measure_in_full else None
+        measure_in_full = change <= 3 * _FINAL_CHANGE or array.size <= _SAMPLE_SIZE
+        before = array.copy() if measure_in_full else None
         one_pass(meter.within_pass)
-        change = mixer.note()
+        change = mixer.record_pass()
         if before is not None:
-            before -= table  # Working in place spares another copy of a large table.
+            before -= array  # Working in place spares another copy of a large array.
             change = float(np.abs(before, out=before).max())
         meter.note(change)
         if change < least_change:
             least_change, last_improved = change, passes
         stalled = passes - last_improved > _PATIENCE
-        if measure_in_full and (change <= aim or (stalled and change <= ENOUGH)):
+        if measure_in_full and (change <= aim or (stalled and change <= _FINAL_CHANGE)):
             return change, passes
         if not change < math.inf:  # The change is infinite, or NaN.
             break
-        if stalled:  # Where the best moves keep changing, mixing can go round in circles.
-            # So mixing rests until the number of passes has doubled.
+        if stalled:  # Where the best moves keep changing, mixing can oscillate.
+            # So mixing pauses until the number of passes has doubled.
             least_change = change
             last_improved = passes
             unmixed_until = 2 * passes
@@ -83,7 +83,7 @@ def converge(
 
 
 class Mixer:
-    """Anderson mixing of a table of values from 0 to `most`, once in `every` passes.
+    """Anderson mixing of an array of values from 0 to `most`.
 
     If given, `columns` lists the columns that a pass reads before writing them. Only those are
     mixed, and the memory saved goes to a longer history. The weights are chosen from a sample of
@@ -92,17 +92,17 @@ class Mixer:
 
     def __init__(
         self,
-        table: Floats,
+        array: Floats,
         workers: int,
         columns: Ints | None = None,
-        every: int = 1,
+        passes_per_blend: int = 1,
         most: float = 1.0,
     ) -> None:
-        width = table.shape[-1]
-        self.table = table.reshape(-1, width)
-        self.workers, self.every, self.most = workers, every, most
+        width = array.shape[-1]
+        self.array = array.reshape(-1, width)
+        self.workers, self.passes_per_blend, self.most = workers, passes_per_blend, most
         self._columns = np.arange(width) if columns is None else columns
-        rows = len(self.table)
+        rows = len(self.array)
         mixed = len(self._columns)
         depth = min(DEPTH * width // mixed, _MAX_DEPTH)
         self._last = np.zeros((rows, mixed))  # the last result
@@ -114,7 +114,7 @@ class Mixer:
             stride += 1
         row, column = np.divmod(np.arange(0, rows * mixed, stride), mixed)
         self._sample = row * width + self._columns[column]
-        self._sample_before = self.table.take(self._sample)
+        self._sample_before = self.array.take(self._sample)
         self._last_change = np.zeros(len(row))
         # On the sample, these are the steps between the changes, and those steps' dot products.
         self._change_steps = np.zeros((depth, len(row)))
@@ -127,16 +127,16 @@ class Mixer:
             (first, min(first + rows_per_call, rows)) for first in range(0, rows, rows_per_call)
         )
 
-    def new_operator(self) -> None:
+    def equations_changed(self) -> None:
         """Note that the equations have changed, so the next pass is not compared with the last."""
         self._is_new = True
 
-    def note(self) -> float:
+    def record_pass(self) -> float:
         """Take in the pass that was just made, and return its largest change on the sample."""
         slot = self._steps_taken % len(self._steps)
-        sample = self.table.take(self._sample)
+        sample = self.array.take(self._sample)
         record = functools.partial(
-            _record_pass, self.table, self._columns, self._last, self._steps[slot]
+            _record_step, self.array, self._columns, self._last, self._steps[slot]
         )
         threads.run(self._row_ranges, lambda: record, self.workers)
         change = sample - self._sample_before
@@ -150,8 +150,8 @@ class Mixer:
         return float(np.abs(change).max())
 
     def mix(self) -> None:
-        """Replace the table by the blend, if one is due after this pass."""
-        if self._steps_taken % self.every:
+        """Replace the array by the blend, if one is due after this pass."""
+        if self._steps_taken % self.passes_per_blend:
             return
         # Find the weights by least squares, from the steps that are not zero, scaled to length 1.
         used = np.flatnonzero(np.diag(self._gram) > 1e-200)
@@ -160,13 +160,13 @@ class Mixer:
         weights = np.zeros(len(self._steps))
         overlaps = self._products(self._last_change)[used] * scale
         weights[used] = np.linalg.solve(gram, overlaps) * scale
-        shared = self.table, self._columns, self._steps, weights, self.most
+        shared = self.array, self._columns, self._steps, weights, self.most
 
         def make_worker() -> threads.Call:
             return functools.partial(_blend, *shared, np.empty(len(self._columns)))
 
         threads.run(self._row_ranges, make_worker, self.workers)
-        self._sample_before = self.table.take(self._sample)
+        self._sample_before = self.array.take(self._sample)
 
     def _products(self, change: Floats) -> Floats:
         """Return the dot product of a change with each of the steps between changes."""
@@ -176,12 +176,12 @@ class Mixer:
 
 
 @kernel
-def _record_pass(
-    table: Floats, columns: Ints, last: Floats, step: Singles, first: int, end: int
+def _record_step(
+    array: Floats, columns: Ints, last: Floats, step: Singles, first: int, end: int
 ) -> None:
     """For a range of rows, set `step` to the change since `last`, and bring `last` up to date."""
     for row in range(first, end):
-        values = table[row]
+        values = array[row]
         last_row = last[row]
         step_row = step[row]
         for place in range(len(columns)):
@@ -192,7 +192,7 @@ def _record_pass(
 
 @kernel_with(reorder=True)
 def _blend(
-    table: Floats,
+    array: Floats,
     columns: Ints,
     steps: Singles,
     weights: Floats,
@@ -207,10 +207,11 @@ def _blend(
             shift[place] = 0.0
         for slot, weight in enumerate(weights):
             step = steps[slot, row]
-            for place in range(len(shift) if weight else 0):
-                shift[place] += weight * step[place]
+            if weight:
+                for place in range(len(shift)):
+                    shift[place] += weight * step[place]
         for place, column in enumerate(columns):
-            table[row, column] = min(max(table[row, column] - shift[place], 0.0), most)
+            array[row, column] = min(max(array[row, column] - shift[place], 0.0), most)
 
 
 class _ProgressMeter:
@@ -226,7 +227,9 @@ class _ProgressMeter:
         self.progress(min(self.done, 0.99))
 
     def note(self, change: float) -> None:
-        self.changes.append(max(change, ENOUGH))
+        self.changes.append(max(change, _FINAL_CHANGE))
         if len(self.changes) > 2 * DEPTH and self.changes[-1] < self.changes[-DEPTH - 1]:
             pace = math.log(self.changes[-DEPTH - 1] / self.changes[-1]) / DEPTH
-            self.expected = len(self.changes) + 1 + math.log(self.changes[-1] / ENOUGH) / pace
+            self.expected = (
+                len(self.changes) + 1 + math.log(self.changes[-1] / _FINAL_CHANGE) / pace
+            )

@@ -39,7 +39,7 @@ class Matchup(NamedTuple):
     `ANY_MOVE` in a policy is an *open* move, which the simulator chooses during the game.
     """
 
-    model: Model  # with the classes of the policies that have `ANY_MOVE`
+    model: Model  # Open moves are chosen with this model, so it has those policies' classes.
     board: Scoreboard
     has_open_moves: bool  # whether any policy has `ANY_MOVE`
     reads_leader: bool  # whether any policy depends on the opponent
@@ -62,7 +62,7 @@ def lay_out(model: Model, policies: Sequence[Policy], rolls: Sequence[Rolls]) ->
     # `ways` counts the ordered rolls, by seat and number of dice.
     ways = np.array([len(classes) for classes in rolls[0]] * seats)
     # These are the two fields of an effect that describe the next roll, by seat and number of dice.
-    next_roll = (_starts(ways) << ROLLS_AT | ways << WAYS_AT).reshape(seats, -1).tolist()
+    next_roll = ((_starts(ways) << ROLLS_AT) | (ways << WAYS_AT)).reshape(seats, -1).tolist()
     first_roll = [by_dice[-1] for by_dice in next_roll]  # A turn begins with all the dice.
     effects = [
         _effects(policy.model, next_roll[seat], first_roll[(seat + 1) % seats])
@@ -81,18 +81,18 @@ def lay_out(model: Model, policies: Sequence[Policy], rolls: Sequence[Rolls]) ->
     plan_at = [np.zeros(0, np.uint32)]
     mover_at, leader_at = np.zeros((2, seats, len(board.score)), np.uint32)
     for seat, policy in enumerate(policies):
-        rows = row_at[first_plan[seat] :][: len(plans[seat])]
-        np.multiply(plans[seat], policy.rows.shape[1], out=rows)
+        row_starts = row_at[first_plan[seat] :][: len(plans[seat])]
+        np.multiply(plans[seat], policy.rows.shape[1], out=row_starts)
         # `class_of` numbers the classes across all seats, so the seat's first class is taken off.
-        rows += np.uint32(first_move[seat] - first_class[seat])
+        row_starts += np.uint32(first_move[seat] - first_class[seat])
         if is_shared:
             # Standings that a policy treats alike are merged, so that fewer reads miss the cache.
-            by_mover, mover_numbers = _distinct_rows(policy.plan_at)
-            by_leader, leader_numbers = _distinct_rows(by_mover.T)
+            distinct_movers, mover_numbers = _distinct_rows(policy.plan_at)
+            merged, leader_numbers = _distinct_rows(distinct_movers.T)  # by leader, then mover
             seat_start = sum(map(len, plan_at))
             mover_at[seat] = seat_start + mover_numbers
-            leader_at[seat] = len(by_mover) * leader_numbers
-            plan_at.append(by_leader.ravel() + np.uint32(first_plan[seat]))
+            leader_at[seat] = len(distinct_movers) * leader_numbers
+            plan_at.append(merged.ravel() + np.uint32(first_plan[seat]))
     return Matchup(
         model,
         board,
@@ -116,19 +116,19 @@ def _starts(lengths: Sequence[int] | Ints) -> Ints:
     return np.cumsum([0, *lengths[:-1]], dtype=np.int64)
 
 
-def _distinct_rows(table: Counts) -> tuple[Counts, Ints]:
-    """Return the distinct rows of a table, and the index of each original row among them."""
-    table = np.ascontiguousarray(table)
+def _distinct_rows(array: Counts) -> tuple[Counts, Ints]:
+    """Return the distinct rows of an array, and the index of each original row among them."""
+    array = np.ascontiguousarray(array)
     seen = dict[bytes, int]()
-    places = np.array([seen.setdefault(row.tobytes(), len(seen)) for row in table])
+    places = np.array([seen.setdefault(row.tobytes(), len(seen)) for row in array])
     _, first_of_each = np.unique(places, return_index=True)
-    return table[first_of_each], places
+    return array[first_of_each], places
 
 
 def _effects(model: Model, next_roll: list[int], next_turn: int) -> Words:
     """Return one seat's effects, by class and move. The last class is a bust."""
-    ends_turn = next_turn | 1 << ENDS_AT
-    loses_turn = ends_turn | 1 << LOST_AT
+    ends_turn = next_turn | (1 << ENDS_AT)
+    loses_turn = ends_turn | (1 << LOST_AT)
     effects = np.full((len(model.chance) + 1, ANY_MOVE + 1), loses_turn, np.uint64)
     for roll in range(len(model.chance)):
         for place, keep in enumerate(range(model.first_keep[roll], model.first_keep[roll + 1])):
@@ -141,7 +141,8 @@ def _effects(model: Model, next_roll: list[int], next_turn: int) -> Words:
 def _unshared(policy: Policy) -> Counts:
     """Return a separate plan for each standing, all of one length, joined in one array.
 
-    A shorter plan is padded with whatever follows it, which is never read.
+    A shorter plan is padded with whatever follows it, which is never read. Of the sliding windows,
+    number i is the plan that starts at i.
     """
     length = policy.board.longest
     padded = np.concatenate([policy.plans, np.zeros(length, np.uint32)])

@@ -22,7 +22,7 @@ difference falls as x grows, and a search of `roots` finds where it is 0.
 from solvers.game import roots
 from solvers.model import Floats, Scoreboard
 from solvers.native.jit import helper
-from solvers.scoreboard import best_end, limits_at, stays
+from solvers.scoreboard import best_bank_worth, limits_at, stays
 
 
 @helper
@@ -49,38 +49,39 @@ def pin_if_stuck(
 ) -> None:
     """End the search if neither player gains by leaving the pair of standings `a` and `b`.
 
-    Many x then fit the equations, and the one nearest a half is taken. Nobody can refuse a goal
-    that may be passed, so nobody is stuck below the barrel.
+    Many x then fit the equations, and the one nearest a half is taken. A player below the barrel
+    is never stuck, because a turn that reaches the barrel must be banked.
     """
     if limits_at(board, a).wins and limits_at(board, b).wins:
-        after_best_of_a = best_end(board, a, a_worths)
-        after_best_of_b = 1.0 - best_end(board, b, b_worths)
-        if after_best_of_a <= after_best_of_b:
-            roots.pin(search, min(max(0.5, after_best_of_a), after_best_of_b))
+        x_if_a_banks = best_bank_worth(board, a, a_worths)
+        x_if_b_banks = 1.0 - best_bank_worth(board, b, b_worths)
+        if x_if_a_banks <= x_if_b_banks:
+            roots.pin(search, min(max(0.5, x_if_a_banks), x_if_b_banks))
 
 
 @helper
 def advance(search: Floats, a_gain: float, b_gain: float) -> bool:
     """Give the search both turns' gains, and return whether it has ended.
 
-    A gain changes with the worth of a lost turn at a rate equal to the turn's chance to bank. No
-    gain exceeds that chance, so the gains' sizes serve as a lower bound on the slope.
+    When a lost turn is worth e more, a gain falls by e times the turn's chance to bank. No gain
+    exceeds that chance, so the gains' sizes serve as a lower bound on the slope.
     """
     return roots.advance(search, a_gain - b_gain, least_slope=abs(a_gain) + abs(b_gain))
 
 
 @helper
-def first_guess(table: Floats, row: int, column: int) -> float:
-    """Guess `table[row, column]` from the three entries a step higher. Scores must only rise.
+def first_guess(chances: Floats, row: int, column: int) -> float:
+    """Guess `chances[row, column]` from the three entries a step higher. Scores must only rise.
 
-    The guess takes the log-odds to be linear in the two scores.
+    If the log-odds are linear in the two scores, its odds are the product of those of `next_row`
+    and `next_column`, divided by those of `next_both`.
     """
-    last = len(table) - 1
+    last = len(chances) - 1
     if row == last or column == last:
-        return float(table[min(row + 1, last), min(column + 1, last)])
-    next_row = table[row + 1, column]
-    next_column = table[row, column + 1]
-    next_both = table[row + 1, column + 1]
+        return float(chances[min(row + 1, last), min(column + 1, last)])
+    next_row = chances[row + 1, column]
+    next_column = chances[row, column + 1]
+    next_both = chances[row + 1, column + 1]
     for_win = next_row * next_column * (1.0 - next_both)
     against_win = (1.0 - next_row) * (1.0 - next_column) * next_both
     both = for_win + against_win

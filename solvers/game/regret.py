@@ -17,9 +17,9 @@ import numpy as np
 from solvers.model import NO_MOVE, Counts, Floats, Ints, Policy, Progress, silent
 from solvers.native import threads
 from solvers.native.jit import helper, kernel
-from solvers.native.vectors import LANES, load, maximum, multiply_add, splat, store, subtract, total
+from solvers.native.vectors import LANES, load, maximum, multiply, splat, store, subtract, total
 from solvers.policy.choice import Turns, choose, gains_of, pairs_of, turns_for, value_turns
-from solvers.policy.table import encode, keep_of, plan_of
+from solvers.policy.table import encode, keep_of, plan_of, plan_start
 from solvers.scoreboard import limits_at
 from solvers.turn.backward import Valuation
 from solvers.turn.forward import clear, walk
@@ -34,7 +34,7 @@ _TIMES, _LOSS, _WORST, _WORST_MOVER, _WORST_OTHER = range(_FIELDS)
 class Mistake(NamedTuple):
     """One wrong move, summed over all positions. It loses most at `mover` against `other`."""
 
-    turn: int  # the turn's points before the roll, in steps
+    in_hand: int  # before the roll
     roll: int  # its class in the valuation's model
     played: int  # a move's code, as in a `Policy`
     better: int
@@ -114,12 +114,13 @@ def regret(
     was_made = functools.reduce(
         np.logical_or, (scratch.tally[..., _WORST] > 0.0 for scratch in scratches)
     )
-    for move in np.argwhere(was_made).tolist():
-        entries = np.array([scratch.tally[tuple(move)] for scratch in scratches])
+    for kind in np.argwhere(was_made).tolist():
+        entries = np.array([scratch.tally[tuple(kind)] for scratch in scratches])
         times, loss = entries[:, [_TIMES, _LOSS]].sum(axis=0).tolist()
-        *_, mover, other = entries[entries[:, _WORST].argmax()].tolist()
-        mistakes.append(Mistake._make([*move, times, loss, int(mover), int(other)]))
-    return Regret(sorted(mistakes, key=lambda mistake: -mistake.loss), *totals)
+        mover, other = entries[entries[:, _WORST].argmax(), [_WORST_MOVER, _WORST_OTHER]]
+        mistakes.append(Mistake._make([*kind, times, loss, int(mover), int(other)]))
+    mistakes.sort(key=lambda mistake: -mistake.loss)
+    return Regret(mistakes, totals[_TIMES], totals[_LOSS])
 
 
 @kernel
@@ -142,19 +143,16 @@ def _tally(
             mover = in_lanes[lane, 0]
             other = in_lanes[lane, 1]
             scratch.weights[lane] = visits[mover, other]
-            plan = _start_of(policy, mover, other)
-            if lane + 1 < len(in_lanes) and _start_of(policy, mover, in_lanes[lane + 1, 1]) == plan:
-                continue  # Lanes with the same plan are tallied together.
+            plan = plan_start(policy, mover, other)
+            if (
+                lane + 1 < len(in_lanes)
+                and plan_start(policy, mover, in_lanes[lane + 1, 1]) == plan
+            ):
+                continue  # The last lane with this plan tallies them all.
             if plan != listed_plan:
                 move_count = _list_moves(policy, merged, plan_of(policy, mover, other), scratch)
                 listed_plan = plan
             _tally_lanes(best, scratch, move_count, in_lanes, totals)
-
-
-@helper
-def _start_of(policy: Policy, mover: int, other: int) -> int:
-    """Return where the policy's plan for this position begins."""
-    return int(np.int64(policy.plan_at[mover, other if policy.plan_at.shape[1] > 1 else 0]))
 
 
 @helper
@@ -164,7 +162,7 @@ def _list_moves(policy: Policy, merged: Ints, plan: Counts, scratch: _Scratch) -
     reach = scratch.reach
     shares = scratch.shares
     count = 0
-    # Only `reach` is needed. The walk's banks are dumped in `costs`, and never read.
+    # Only `reach` is needed. `walk` must write its banks somewhere, so it borrows `costs`.
     rows_used = walk(policy, plan, reach, scratch.costs)
     for in_hand in range(rows_used):
         row = policy.rows[plan[in_hand]]
@@ -213,12 +211,12 @@ def _tally_lanes(
         in_hand = move[0]
         roll = move[1]
         played = move[2]
-        row = turns.lanes.table[turns.lanes.begin[0] + in_hand :]
+        row = turns.lanes.gains[turns.lanes.begin[0] + in_hand :]
         played_gains = _gains(best, turns, in_hand, roll, played)
         best_gains = played_gains
         for keep in range(layout.first_keep[roll], layout.first_keep[roll + 1]):
             best_gains = maximum(best_gains, load(row, layout.offsets[keep]))
-        if total(multiply_add(weights, subtract(best_gains, played_gains), splat(0.0))) == 0.0:
+        if total(multiply(weights, subtract(best_gains, played_gains))) == 0.0:
             continue  # Nearly all moves are right in every lane.
         choose(best.model, limits, best, turns, in_hand, roll)  # This fills `turns.moves`.
         for lane in range(len(positions)):

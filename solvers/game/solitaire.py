@@ -7,6 +7,7 @@ number of turns that are needed to finish from there.
 import numpy as np
 
 from solvers.game.alone import mean_turns
+from solvers.game.iteration import NEVER_FINISHES
 from solvers.model import ConvergenceError, Floats, Model, Progress, Scoreboard, StepLimits, silent
 from solvers.policy import greedy
 from solvers.turn.backward import Valuation
@@ -15,14 +16,13 @@ from solvers.turn.open_turn import fill_gains
 
 # This stands for infinitely many turns in sums where inf - inf could come up.
 NEVER = 1e280
-_AS_GOOD_AS_NEVER = 1e200  # A mean this high comes only from some chance of `NEVER`.
 _MOST_ROUNDS = 200
 _SUDDEN_END = 1e-9  # the chance that a turn ends the game, in `rough_turns`
 _NEAR_TOLERANCE, _EXACT_TOLERANCE = 1e-6, 1e-12  # relative changes in the means
 
 
 def memory(board: Scoreboard) -> int:
-    """Return the bytes that `fewest_turns` takes: two square tables of doubles, if scores fall."""
+    """Return the bytes that `fewest_turns` takes: two square arrays of doubles, if scores fall."""
     return 0 if board.rising else 16 * len(board.score) ** 2
 
 
@@ -62,16 +62,15 @@ def _turns_from(
     turn uses one up, so the true T has G(T) = 1. G is convex and rises with T, so secant steps
     from above come down to that root without passing it.
     """
+    end = limits.need
 
     def gain_at(turns: float) -> float:
         worths[0] = -turns
-        by_points = False
-        lowest = 0
-        return fill_gains(model, limits, worths, by_points, lowest, limits.need, gain)
+        return fill_gains(model, limits, worths, by_points=False, lowest=0, end=end, gain=gain)
 
     turns = guess
     gained = gain_at(guess)
-    if gained < 1.0:  # G(0) = 0, so by convexity this lands above the root.
+    if gained < 1.0:  # G is convex and G(0) = 0, so T / G(T) is at or above the root.
         turns /= max(gained, 1 / NEVER)
         gained = gain_at(turns)
     earlier_turns = 1.01 * turns  # A secant needs a second point.
@@ -87,10 +86,10 @@ def _turns_from(
 
 
 def _by_policy_iteration(model: Model, board: Scoreboard, progress: Progress) -> Floats:
-    """Solve roughly, and then exactly. The exact stage cannot improve a policy that never ends."""
+    """Solve roughly first, because the exact stage needs a policy that finishes."""
     turns = rough_turns(model, board, _NEAR_TOLERANCE, lambda done: progress(0.8 * done))
     _improve(model, board, turns, 0.0, _EXACT_TOLERANCE, lambda done: progress(0.8 + 0.2 * done))
-    return np.where(turns < _AS_GOOD_AS_NEVER, turns, NEVER)
+    return np.where(turns < NEVER_FINISHES, turns, NEVER)
 
 
 def rough_turns(
@@ -101,7 +100,7 @@ def rough_turns(
     An early policy may never finish, and its infinite means would show no way to improve. So here
     every turn has a tiny chance to end the game at once.
     """
-    # The first guess is a turn for each step that is still to be made, the barrel's included.
+    # The first guess is high: at least one turn for each step that remains to the target.
     winning_need = board.need.max(where=board.at_goal == len(board.score), initial=0)
     steps_to_go = board.longest + winning_need - board.score
     turns = np.append(np.where(board.dead_end < 0, steps_to_go, NEVER), 0.0)
@@ -120,11 +119,11 @@ def _improve(
     """Take the best moves for `turns`, replace `turns` by those moves' means, and repeat."""
     for rounds in range(1, _MOST_ROUNDS + 1):
         policy = greedy.tabulate(model, board, Valuation(model, board, -turns[None, :]))
-        means = mean_turns(board, outcomes_of(policy), other=0, leak=sudden_end, never=NEVER)
+        means = mean_turns(board, outcomes_of(policy), other=0, sudden_end=sudden_end, never=NEVER)
         change = np.abs(turns[:-1] / means - 1).max()
         turns[:-1] = means
         # The number of rounds is unknown, so each fills a fifth of what remains of the bar.
         progress(1 - 0.8**rounds)
-        if not change > tolerance:
+        if change <= tolerance:
             return
     raise ConvergenceError(change)

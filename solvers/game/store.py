@@ -1,7 +1,7 @@
 """The store of policy iteration (see `improvement`), and the full pass that keeps it up to date.
 
-The store is one array of turns' outcomes, of a fixed size. A stored turn is known by its *place*,
-the index at which its outcomes begin; the code calls that index `plan`.
+The store is one array of turns' outcomes, of a fixed size. A stored turn is known by its *offset*,
+the index at which its outcomes begin.
 
 A *mover* is the standing of the player to move. Movers with the same score and the same least bank
 can share turns, so each such group has its own *section* of the store. A *band* is a few sections
@@ -14,12 +14,13 @@ from typing import NamedTuple
 import numpy as np
 
 from solvers.game.roots import size_of
-from solvers.model import Floats, Ints, Model, Progress, Scoreboard, silent, store_size
+from solvers.model import Floats, Ints, Model, Outcomes, Progress, Scoreboard, silent, store_size
 from solvers.native import threads
 from solvers.native.jit import helper, kernel
 from solvers.native.vectors import LANES
-from solvers.turn.ends import Side, expected, side_of
-from solvers.turn.forward import Outcomes, plan_start, slices
+from solvers.policy.table import plan_start
+from solvers.turn.ends import Side, mean_worth, side_of
+from solvers.turn.forward import slices
 from solvers.turn.lanes import (
     Lanes,
     Layout,
@@ -43,7 +44,7 @@ class _Band(NamedTuple):
 
     movers: Ints
     section: Ints  # for each of the movers, its section's index within the band
-    free: Ints  # by section, the places that no position uses, and then padding
+    free: Ints  # by section, the offsets that no position uses, and then padding
     free_count: Ints  # by section
     recent: Ints  # by section, the turns that were last taken, the latest first
 
@@ -56,16 +57,22 @@ class Store:
         self.layout = layout_for(model, board)
         size = len(board.score)
         # One number encodes both the score and the least bank, which fix a turn's limits.
-        limits = (board.score * (board.longest + 1) + board.least)[board.order]
-        self.movers = [board.order[limits == each] for each in np.unique(limits)]  # by section
+        section_key = (board.score * (board.longest + 1) + board.least)[board.order]
+        self.movers = [
+            board.order[section_key == each] for each in np.unique(section_key)
+        ]  # by section
         turn_lengths = [int(board.need[movers[0]]) + 1 for movers in self.movers]
-        # Every section has room for `count` turns, and `places` lists where each one begins.
-        count = max(min(_MOST_TURNS_IN_SECTION, store_size(size) // sum(turn_lengths)), 2)
-        starts = np.cumsum([0, *turn_lengths]) * count
-        self.places = starts[:-1, None] + np.outer(turn_lengths, np.arange(count))
-        self.turns = Outcomes(np.empty((size, size), np.uint32), np.zeros(starts[-1]))
-        for movers, places in zip(self.movers, self.places, strict=True):
-            self.turns.plan_at[movers] = places[0]
+        # Every section has room for equally many turns, and `offsets` lists where each one begins.
+        turns_per_section = max(
+            min(_MOST_TURNS_IN_SECTION, store_size(size) // sum(turn_lengths)), 2
+        )
+        section_starts = np.cumsum([0, *turn_lengths]) * turns_per_section
+        self.offsets = section_starts[:-1, None] + np.outer(
+            turn_lengths, np.arange(turns_per_section)
+        )
+        self.turns = Outcomes(np.empty((size, size), np.uint32), np.zeros(section_starts[-1]))
+        for movers, offsets in zip(self.movers, self.offsets, strict=True):
+            self.turns.plan_at[movers] = offsets[0]
         self.corrections = np.zeros((size, size))
 
     def improve(
@@ -73,7 +80,8 @@ class Store:
     ) -> float:
         """Sweep the movers on every score from `lowest_score` up, against the standings `others`.
 
-        Store better turns where they gain more than `slack`. Return the largest Bellman error.
+        Replace a turn whose correction exceeds `slack`, and has changed by more than that. Return
+        the largest Bellman error.
         """
         board = self.board
         errors = [0.0]
@@ -101,23 +109,23 @@ class Store:
         return max(errors)
 
     def _band_of(self, sections: list[int]) -> _Band:
-        """Gather the movers of these sections, and find the places that are free in each."""
+        """Gather the movers of these sections, and find the offsets that are free in each."""
         groups = [self.movers[section] for section in sections]
-        places = self.places[sections]
-        free = np.zeros_like(places)
+        offsets = self.offsets[sections]
+        free = np.zeros_like(offsets)
         free_count = np.zeros(len(sections), np.int64)
         for index, movers in enumerate(groups):
-            is_free = np.ones(places.shape[1], np.bool_)
-            # Places are evenly spaced, so this finds the number of each place that is in use.
-            first = places[index, 0]
-            spacing = places[index, 1] - places[index, 0]
+            is_free = np.ones(offsets.shape[1], np.bool_)
+            # Offsets are evenly spaced, so this finds the number of each one that is in use.
+            first = offsets[index, 0]
+            spacing = offsets[index, 1] - offsets[index, 0]
             is_free[(self.turns.plan_at[movers] - first) // spacing] = False
-            is_free[0] = False  # `recent` begins with this place, so it must not be overwritten.
+            is_free[0] = False  # `recent` begins with this turn, so it must not be overwritten.
             free_count[index] = is_free.sum()
-            # Places are taken from the end of this list, so the lowest come last.
-            free[index, : free_count[index]] = places[index, is_free][::-1]
+            # Offsets are taken from the end of this list, so the lowest come last.
+            free[index, : free_count[index]] = offsets[index, is_free][::-1]
         section = np.repeat(np.arange(len(groups)), [len(movers) for movers in groups])
-        recent = np.repeat(places[:, :1], _RECENT_TURNS, axis=1)
+        recent = np.repeat(offsets[:, :1], _RECENT_TURNS, axis=1)
         return _Band(np.concatenate(groups), section, free, free_count, recent)
 
 
@@ -158,56 +166,58 @@ def _improve_turns(
             other_side = side_of(board, other)
             best_gain = turn_gain(layout, lanes, lane)
             recent = band.recent[section]
-            # The table has either both seats or a single one (see `evaluate`).
+            # `chances` has either both seats or a single one (see `evaluate`).
             has_both_seats = len(chances) == 2
             old_chance = chances[0, mover, other] if has_both_seats else 1.0 - after[mover, other]
             error = max(error, size_of(lanes.lost[lane] + best_gain - old_chance))
 
             # Once a section is three quarters full, the slack grows steeply, so that the last free
-            # places go to the turns that gain most.
+            # offsets go to the turns that gain most.
             room = band.free_count[section]
             crowding = band.free.shape[1] / (4 * room + 1)
             allowed = slack * max(1.0, crowding) ** _SLACK_STEEPNESS
             # If the position's turn is no longer good enough, try the previous mover's turn and
             # then the recent ones. If none of them will do, store the best turn.
-            plan = plan_start(stored, mover, other)
-            gain = _stored_gain(stored, plan, after, mover_side, other_side)
+            offset = plan_start(stored, mover, other)
+            gain = _stored_gain(stored, offset, after, mover_side, other_side)
             shortfall = best_gain - gain
-            if min(shortfall, abs(shortfall - corrections[mover, other])) > allowed:
-                shares_section = band.section[mover_index - 1] == section
+            if shortfall > allowed and abs(shortfall - corrections[mover, other]) > allowed:
+                shares_section = band.section[mover_index - 1] == section  # Index -1 is harmless.
                 previous = movers[mover_index - 1 if shares_section else mover_index]
                 for tried in range(-1, len(recent)):  # -1 stands for the previous mover's turn.
                     candidate = plan_start(stored, previous, other) if tried < 0 else recent[tried]
                     candidate_gain = _stored_gain(stored, candidate, after, mover_side, other_side)
                     if candidate_gain > gain:
-                        plan, gain = candidate, candidate_gain
+                        offset, gain = candidate, candidate_gain
                     if best_gain - gain <= allowed:
                         break
                 if best_gain - gain > allowed and room:
-                    plan = band.free[section, room - 1]
+                    offset = band.free[section, room - 1]
                     band.free_count[section] = room - 1
-                    banked = stored.chances[plan : plan + mover_side.need + 1]
-                    follow(model, layout, lanes, lane, reach, banked)
-                    gain = _stored_gain(stored, plan, after, mover_side, other_side)
-            _move_to_front(recent, plan)
-            stored.plan_at[mover, other] = plan
+                    new_outcomes = stored.chances[offset : offset + mover_side.need + 1]
+                    follow(model, layout, lanes, lane, reach, new_outcomes)
+                    gain = _stored_gain(stored, offset, after, mover_side, other_side)
+            _move_to_front(recent, offset)
+            stored.plan_at[mover, other] = offset
             corrections[mover, other] = best_gain - gain
     return error
 
 
 @helper
-def _stored_gain(stored: Outcomes, plan: int, after: Floats, mover: Side, other: Side) -> float:
-    """Return what the stored turn that begins at `plan` gains over a lost turn."""
+def _stored_gain(stored: Outcomes, offset: int, after: Floats, mover: Side, other: Side) -> float:
+    """Return what the stored turn that begins at `offset` gains over a lost turn."""
     lost = after[other.standing, mover.lost]
-    # `expected` sums over the banks only, and `stored.chances[plan]` is their total chance.
-    return float(expected(stored.chances, plan, after, mover, other) - stored.chances[plan] * lost)
+    # `mean_worth` sums over the banks only, and `stored.chances[offset]` is their total chance.
+    return float(
+        mean_worth(stored.chances, offset, after, mover, other) - stored.chances[offset] * lost
+    )
 
 
 @helper
-def _move_to_front(recent: Ints, plan: int) -> None:
-    """Put `plan` first in `recent`. If it was not there, the last entry drops out."""
-    carried = plan
+def _move_to_front(recent: Ints, offset: int) -> None:
+    """Put `offset` first in `recent`. If it was not there, the last entry drops out."""
+    carried = offset
     for place in range(len(recent)):
         carried, recent[place] = recent[place], carried
-        if carried == plan:
+        if carried == offset:
             break

@@ -1,10 +1,10 @@
 """Two fixed policies against each other, followed forwards: where and when their turns begin.
 
-`a` and `b` are the outcomes of the players A and B. Tables are indexed as in `evaluate`: by the
+`a` and `b` are the outcomes of the players A and B. Arrays are indexed as in `evaluate`: by the
 seat to move, its standing and the other's. The last column is where the other has won.
 
-The chance of reaching a position waits in the table `pending`. Playing that position's turn counts
-the chance in the table `found`, and passes it on to the positions to which the turn leads.
+The chance of reaching a position waits in the array `pending`. Playing that position's turn counts
+the chance in the array `found`, and passes it on to the positions to which the turn leads.
 """
 
 import functools
@@ -14,15 +14,15 @@ import numpy as np
 from solvers.game import blocks, iteration
 from solvers.game.evaluate import length_of, mixer_for
 from solvers.game.pairs import chance_either_banks
-from solvers.model import Flags, Floats, Ints, Progress, Scoreboard, silent
+from solvers.model import Flags, Floats, Ints, Outcomes, Progress, Scoreboard, silent
 from solvers.native import threads
 from solvers.native.jit import helper, kernel
+from solvers.policy.table import plan_start
 from solvers.scoreboard import is_stalemate
-from solvers.turn.ends import Side, pass_on, side_of
-from solvers.turn.forward import Outcomes, plan_start
+from solvers.turn.ends import Side, side_of, spread_forwards
 
-_NEGLIGIBLE = 1e-14  # a chance that a game is still going on
-_UNREACHED = 1e-24  # a chance to be at one position
+_NEGLIGIBLE = 1e-14  # `lengths` stops once the chance of playing on is below this.
+_UNREACHED = 1e-24  # `lengths` skips a position with a lower chance than this.
 
 
 def visits(
@@ -49,7 +49,7 @@ def visits(
     one_block = functools.partial(push, board, a, b, stops, pending, found)
 
     def one_pass(progress: Progress) -> None:
-        """Move all that is pending forwards. What falls back is left for the next pass."""
+        """Recompute `found` from `begin`, and from what fell back to `pending` in the last pass."""
         pending[starts] += begin[starts]
         threads.run(schedule, lambda: one_block, workers, progress)
         found[:, :, size] = pending[:, :, size]
@@ -69,8 +69,8 @@ def _play(outcomes: Outcomes, mover: Side, other: Side, pending: Floats, onward:
     weight = pending[mover.standing, other.standing]
     pending[mover.standing, other.standing] = 0.0
     if weight > 0.0:
-        plan = plan_start(outcomes, mover.standing, other.standing)
-        pass_on(outcomes.chances, plan, weight, onward, mover, other)
+        offset = plan_start(outcomes, mover.standing, other.standing)
+        spread_forwards(outcomes.chances, offset, weight, onward, mover, other)
     return float(weight)
 
 
@@ -118,25 +118,25 @@ def _push_pair(
     a_to_move = (0, a_standing, b_standing)
     b_to_move = (1, b_standing, a_standing)
     stopped = len(stops) > 0 and stops[a_standing, b_standing]
-    ended = is_stalemate(board, a_standing, b_standing)
-    ended = ended and is_stalemate(board, b_standing, a_standing)
+    is_draw = is_stalemate(board, a_standing, b_standing)
+    is_draw = is_draw and is_stalemate(board, b_standing, a_standing)
     is_circle = a_side.lost == a_standing and b_side.lost == b_standing
     if is_circle and not stopped:
         b_banks = b.chances[plan_start(b, b_standing, a_standing)]
         a_banks = a.chances[plan_start(a, a_standing, b_standing)]
         either_banks = chance_either_banks(a_banks, b_banks)
-        ended |= either_banks == 0.0
-        if not ended:
+        is_draw |= either_banks == 0.0
+        if not is_draw:
             # Count all of A's turns in the circle at once: those that arrive, directly or by B's
             # lost turn, repeat until somebody banks.
             arriving = pending[a_to_move] + pending[b_to_move] * (1.0 - b_banks)
             pending[a_to_move] = arriving / either_banks
-    if stopped or ended:
+    if stopped or is_draw:
         found[a_to_move] = pending[a_to_move] if stopped else 0.0
         found[b_to_move] = pending[b_to_move] if stopped else 0.0
         pending[a_to_move] = pending[b_to_move] = 0.0
         return
-    # Whoever's lost turn stays in the pair goes first.
+    # If A's lost turn stays in the pair, it adds to B's position, so A's turn is played first.
     for seat in (0, 1) if a_side.lost == a_standing else (1, 0):
         own, mover, other = (b, b_side, a_side) if seat else (a, a_side, b_side)
         played = _play(own, mover, other, pending[seat], pending[1 - seat])
@@ -164,9 +164,8 @@ def lengths(
     schedule = blocks.schedule(board)
 
     def play(movers: Ints, others: Ints, first: int, end: int) -> None:
-        # `won` begins with an entry for turn 0, so its length is this turn's number. A has the odd
-        # turns.
-        outcomes = a if len(won) % 2 else b
+        outcomes = a if len(won) % 2 else b  # `len(won)` is this turn's number. A has the odd ones.
+        # The order does not matter here, so the schedule's range only serves to divide `others`.
         _one_turn(board, outcomes, current, onward, played, movers, others[first:end])
 
     while len(won) <= limit:

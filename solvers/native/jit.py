@@ -20,7 +20,7 @@ from collections.abc import Callable, Iterator
 from importlib import resources
 from importlib.resources.abc import Traversable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import llvmlite
 import numba
@@ -28,8 +28,7 @@ from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.extending import register_jitable
 
 from solvers.native import plain
-
-Function = TypeVar("Function", bound=Callable[..., Any])
+from solvers.native.plain import Function
 
 # Kernels fill arrays that the caller made, so they need no reference counts, which threads would
 # fight over. They release the GIL: numba's own thread pools are unsafe under threads or forks.

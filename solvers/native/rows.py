@@ -1,9 +1,9 @@
 """One row of the sweep in `turn.lanes`, as straight-line machine code made from the rules.
 
-A row is a list of vectors, its *cells*, and each keep reads one cell. For each number of dice, the
-code sums over the classes of rolls: the chance times the highest of the class's cells. A loop would
-spend most of its time on indices and branches. With the cells and chances as constants, only the
-arithmetic is left. The code is made once in a process for each table of keeps.
+A row is a list of vectors, its *cells*. Each keep reads one cell of a later row. For each number of
+dice, the code sums over the classes of rolls: the chance times the highest of the class's cells. A
+loop would spend most of its time on indices and branches. With the cells and chances as constants,
+only the arithmetic is left. The code is made once in a process for each way of scoring.
 
 Classes also share work. A class's *lesser* keeps are all but the one with the most points. Those of
 `1 1 5` include those of `1 5`, so a maximum is often an earlier maximum and one more cell.
@@ -40,7 +40,7 @@ _libraries: list[Any] = []  # These own the code, which a kernel may be running 
 
 
 class Code(NamedTuple):
-    """The functions to call in turn, and the vector operations that they hold."""
+    """The functions to call in turn. The counts of their operations are for the benchmarks."""
 
     addresses: Ints
     maxima: int
@@ -50,7 +50,7 @@ class Code(NamedTuple):
 class _Term(NamedTuple):
     """Classes with the same chance and the same lesser keeps, which need one multiplication."""
 
-    target: int  # the cell that they are added to
+    sum_cell: int  # the cell that they are added to
     lesser: tuple[int, ...]  # the cells of the lesser keeps
     bests: tuple[int, ...]  # for each class, the cell of the keep with the most points
     chance: float
@@ -72,10 +72,9 @@ def compile_row(groups: tuple[tuple[Class, ...], ...]) -> Code:
 
 
 def _generate(groups: tuple[tuple[Class, ...], ...]) -> Code:
-    # The nearest cells come last, as they have only just been written.
-    terms = [term for target, classes in enumerate(groups) for term in _terms(target, classes)]
-    # The nearest cells come last, as they have only just been written.
-    terms.sort(key=lambda term: (term.target, (*term.lesser, min(term.bests))), reverse=True)
+    terms = [term for sum_cell, classes in enumerate(groups) for term in _terms(sum_cell, classes)]
+    # Terms that read nearby cells come last, because the sweep has only just written those cells.
+    terms.sort(key=lambda term: (term.sum_cell, (*term.lesser, min(term.bests))), reverse=True)
     terms_by_function: dict[int, list[_Term]] = {}
     keeps_so_far = 0
     for term in terms:
@@ -87,23 +86,23 @@ def _generate(groups: tuple[tuple[Class, ...], ...]) -> Code:
     started_cells: set[int] = set()
     for own_terms in terms_by_function.values():
         writer = _Writer(f"thousand_row_{next(_serial)}")
-        for target, part in itertools.groupby(own_terms, lambda term: term.target):
-            writer.add_up(target, list(part), add_to_cell=target in started_cells)
-            started_cells.add(target)
+        for sum_cell, part in itertools.groupby(own_terms, lambda term: term.sum_cell):
+            writer.add_up(sum_cell, list(part), add_to_cell=sum_cell in started_cells)
+            started_cells.add(sum_cell)
         addresses.append(writer.finish())
         maxima += writer.maxima
     return Code(np.array(addresses, np.int64), maxima, additions=sum(map(len, groups)))
 
 
-def _terms(target: int, classes: tuple[Class, ...]) -> Iterator[_Term]:
+def _terms(sum_cell: int, classes: tuple[Class, ...]) -> Iterator[_Term]:
     """Gather classes into terms. The commonest lesser keeps come first, so that most are shared."""
-    uses = Counter(cell for _, (_, *lesser) in classes for cell in lesser)
+    uses = Counter(cell for _, cells in classes for cell in cells[1:])
     bests_by_term: dict[tuple[tuple[int, ...], float], list[int]] = {}
     for chance, (best, *lesser) in classes:
         ordered_lesser = tuple(sorted({*lesser}, key=lambda cell: (-uses[cell], cell)))
         bests_by_term.setdefault((ordered_lesser, chance), []).append(best)
     for (ordered_lesser, chance), bests in bests_by_term.items():
-        yield _Term(target, ordered_lesser, tuple(sorted(bests, reverse=True)), chance)
+        yield _Term(sum_cell, ordered_lesser, tuple(sorted(bests, reverse=True)), chance)
 
 
 class _Writer:
@@ -122,8 +121,8 @@ class _Writer:
     def load(self, cell: int) -> Any:
         return self.builder.load(self.address(cell), align=FLOAT_BYTES)
 
-    def add_up(self, target: int, terms: list[_Term], add_to_cell: bool) -> None:
-        """Emit code that stores the sum of these terms in the cell `target`, or adds it to that.
+    def add_up(self, sum_cell: int, terms: list[_Term], add_to_cell: bool) -> None:
+        """Emit code that stores the sum of these terms in the cell `sum_cell`, or adds it to that.
 
         The order of the terms keeps few maxima in registers at a time.
         """
@@ -139,7 +138,7 @@ class _Writer:
                     self.maxima += 1
             return maximum_of[cells]
 
-        zeros = VECTOR(None)
+        zeros = VECTOR([0.0] * LANES)
         sums = [zeros] * min(_RUNNING_SUMS, len(terms))
         for number, (_, lesser, bests, chance) in enumerate(terms):
             gains = functools.reduce(
@@ -149,9 +148,9 @@ class _Writer:
             place = number % _RUNNING_SUMS
             sums[place] = vectors.emit_multiply_add(self.builder, weight, gains, sums[place])
         if add_to_cell:
-            sums.append(self.load(target))
+            sums.append(self.load(sum_cell))
         self.builder.store(
-            functools.reduce(self.builder.fadd, sums), self.address(target), align=FLOAT_BYTES
+            functools.reduce(self.builder.fadd, sums), self.address(sum_cell), align=FLOAT_BYTES
         )
         # Without this fence, LLVM keeps cells for the next sum, and runs out of registers.
         self.builder.fence("seq_cst", "singlethread")

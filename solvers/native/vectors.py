@@ -123,14 +123,6 @@ def splat(typing: Any, number: Any) -> Any:
     return _vector(types.float64), emit
 
 
-@operation(np.maximum)
-def maximum(typing: Any, a: Any, b: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return emit_maximum(builder, *args)
-
-    return _vector(_vector, _vector), emit
-
-
 @operation(lambda a, b, c: a * b + c)
 def multiply_add(typing: Any, a: Any, b: Any, c: Any) -> Any:
     """a * b + c, fused where the processor can."""
@@ -141,12 +133,23 @@ def multiply_add(typing: Any, a: Any, b: Any, c: Any) -> Any:
     return _vector(_vector, _vector, _vector), emit
 
 
-@operation(np.subtract)
-def subtract(typing: Any, a: Any, b: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.fsub(*args)
+def _lane_by_lane(in_numpy: Operation, emit_instruction: Operation) -> Operation:
+    """Make an operation on two vectors, whose code `emit_instruction(builder, a, b)` writes."""
 
-    return _vector(_vector, _vector), emit
+    def typed(typing: Any, a: Any, b: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return emit_instruction(builder, *args)
+
+        return _vector(_vector, _vector), emit
+
+    return operation(in_numpy)(typed)
+
+
+add = _lane_by_lane(np.add, ir.IRBuilder.fadd)
+subtract = _lane_by_lane(np.subtract, ir.IRBuilder.fsub)
+multiply = _lane_by_lane(np.multiply, ir.IRBuilder.fmul)
+divide = _lane_by_lane(np.divide, ir.IRBuilder.fdiv)
+maximum = _lane_by_lane(np.maximum, emit_maximum)
 
 
 @operation(np.sum)
@@ -165,14 +168,6 @@ def total(typing: Any, a: Any) -> Any:
         return builder.extract_element(sums, int32(0))
 
     return types.float64(_vector), emit
-
-
-@operation(np.divide)
-def divide(typing: Any, a: Any, b: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.fdiv(*args)
-
-    return _vector(_vector, _vector), emit
 
 
 @operation(lambda a, b, then, otherwise: np.where(a > b, then, otherwise))
@@ -263,14 +258,14 @@ def add_products(
         run = _Run(context, builder, signature, args)
         running_sums = cgutils.alloca_once_value(builder, args[0])
 
-        def add(a: Any, b: Any) -> None:
+        def accumulate(a: Any, b: Any) -> None:
             added = emit_multiply_add(builder, a, b, builder.load(running_sums))
             builder.store(added, running_sums)
 
         # The floats past the last whole vector come first. Then come the vectors, from the last.
-        add(*map(run.load_rest, run.addresses(run.whole)))
+        accumulate(*map(run.load_rest, run.addresses(run.whole)))
         with run.whole_vectors() as addresses:
-            add(*(builder.load(address, align=FLOAT_BYTES) for address in addresses))
+            accumulate(*(builder.load(address, align=FLOAT_BYTES) for address in addresses))
         return builder.load(running_sums)
 
     return _vector(_vector, left, types.intp, right, types.intp, types.intp, types.intp), emit

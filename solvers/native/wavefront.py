@@ -20,7 +20,7 @@ from solvers.native.jit import helper
 from solvers.native.threads import Schedule
 from solvers.native.vectors import LANES
 
-_TILES_IN_STRIP = 8
+_TILES_IN_STRIP = 8  # A strip that begins at the rank `start` has about `start` diagonals.
 _LEAST_DIAGONALS = 4  # in a tile
 
 
@@ -47,13 +47,13 @@ def tiles(board: Scoreboard) -> Schedule:
         # The strip's diagonals run from its highest rank paired with itself, down to its lowest
         # rank paired with rank 0.
         top = 2 * (end - 1)
-        # An overtake leads to a lower diagonal. The strip's first tile reaches down far enough to
-        # hold all such pairs in this strip, and waits for all such pairs in the strip above.
+        # An overtake leads to a pair on a lower diagonal. The strip's first tile holds every pair
+        # of this strip that an overtake leads to, and waits for those of the strip above.
         lowest_knocked_to = min(knocked_to[start:end])
         bottom = min(top - diagonals_per_tile + 1, start + lowest_knocked_to)
         while top >= start:
             bottom = max(bottom, start)
-            # A tile waits for the previous tile of its strip, and for one of the strip above.
+            # A tile waits for the one before it, and for the strip above to do `needed_diagonal`.
             earlier = [len(listed) - 1] if len(listed) > first_tile else []
             if strip_above:
                 needed_diagonal = min(bottom + 1, end + lowest_knocked_to)
@@ -64,22 +64,22 @@ def tiles(board: Scoreboard) -> Schedule:
             top = bottom - 1
             bottom -= diagonals_per_tile
         strip_above = range(first_tile, len(listed))
-    # A tile costs its number of diagonals times their turns' length, which grows as ranks fall.
-    costs = [(tile.top - tile.bottom + 1) * (4 * size - tile.top - tile.bottom) for tile in listed]
+    # A tile costs its diagonals times their turns' length, about 2 * size less the mean diagonal.
+    costs = [(top - bottom + 1) * (2 * size - (top + bottom) / 2) for _, _, top, bottom in listed]
     return Schedule(listed, waits_for, costs)
 
 
 def _knocked_to(board: Scoreboard) -> list[int]:
     """Return, by rank, the lowest rank to which the other's bank can knock a player.
 
-    A push off the barrel can lead to any strip that holds the barrel, so it counts as a fall to 0.
+    A push off the barrel can lead to any strip that holds the barrel, so it counts as rank 0.
     """
     order = board.order
     rank = np.argsort(order)
     never = 2 * len(rank)  # This is above every rank and every diagonal.
     overtaken = board.overtaken[order]
     rank_if_overtaken = np.where(overtaken != order, rank[overtaken], never)
-    can_be_pushed = board.joined[order] != order
+    can_be_pushed = board.pushed[order] != order
     lowest: list[int] = np.where(can_be_pushed, 0, rank_if_overtaken).tolist()
     return lowest
 

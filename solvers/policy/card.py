@@ -1,9 +1,8 @@
 """How a pocket card plays.
 
 `Numbers` holds a card, in which each optional piece of advice is a *line*. `choose` gives its move
-for one roll, and `policy_of` its moves at all positions. `rough_outcomes` and `value_turns` let the
-search rate many cards quickly. In the arrays' shapes, T counts the traps and D the dice. A `roll`
-is the number of a class of rolls, and a `keep` an index into the model's keeps.
+for one roll, and `policy_of` its moves at all positions. `rough_outcomes` and `value_outcomes` let
+the search rate many cards quickly. In the arrays' shapes, T counts the traps.
 """
 
 from typing import Any, NamedTuple
@@ -16,7 +15,7 @@ from solvers.native.jit import kernel, kernel_with
 from solvers.native.plain import compilable
 from solvers.policy.groups import Groups, grouped
 from solvers.policy.reachable import ROLLS, first_marks, follow_row
-from solvers.policy.table import Builder, RowIndex, enter, move_of
+from solvers.policy.table import Builder, RowIndex, move_of, store_draft
 from solvers.scoreboard import fill_worths, limits_at
 
 # `rough_outcomes` stops following a turn, as if it banked, once its chance is below this.
@@ -25,7 +24,7 @@ _BATCH_ENTRIES = 1 << 20  # A policy is built in batches of about this many row 
 
 
 class Numbers(NamedTuple):
-    """A card's numbers, in scoring steps. A 0 leaves a line off the card.
+    """A card's numbers, in scoring steps. Except in `limits`, a 0 leaves a line off the card.
 
     A *total* is the player's score plus the points of the turn.
     """
@@ -42,7 +41,7 @@ class Numbers(NamedTuple):
 
     # The chosen keep is the one that leaves the most dice, unless one of these lines applies.
     aim: int = 0  # Choose a keep that makes exactly this total.
-    keep_below: int = 0  # Pass over the keeps that make at least this total.
+    keep_below: int = 0  # Avoid the keeps that make at least this total, if there is another.
     keep_richest: int = 0  # Choose the keep that is worth most, if it is worth this much more.
 
     # These lines decide before the limit does, in this order.
@@ -110,24 +109,24 @@ def chosen_keep(model: Model, need: int, card: Numbers, total: int, roll: int) -
     `need` is the steps still missing to the goal, and `total` the score plus the turn's points
     before this roll. The model lists a roll's keeps with the most points first.
     """
-    richest = fewest_dice = -1
+    richest = most_left = -1
     for keep in range(np.int64(model.first_keep[roll]), np.int64(model.first_keep[roll + 1])):
         points = int(np.int64(model.points[keep]))
         if points >= need:
             continue
         if total + points == card.aim:
             return keep
-        # The first keep starts the comparison. The first that is below `keep_below` restarts it.
+        # Keeps that reach `keep_below` come first, and are dropped as soon as a lower one turns up.
         is_first = richest < 0
         only_high_so_far = not is_first and _reaches(total + model.points[richest], card.keep_below)
         if is_first or (only_high_so_far and not _reaches(total + points, card.keep_below)):
-            richest = fewest_dice = keep
-        elif model.dice_left[keep] > model.dice_left[fewest_dice]:
-            fewest_dice = keep
-    if richest == fewest_dice or model.dice_left[fewest_dice] == model.dice:
-        return fewest_dice  # There is no other choice to weigh, or this one is hot dice.
-    extra_points = model.points[richest] - model.points[fewest_dice]
-    return richest if _reaches(extra_points, card.keep_richest) else fewest_dice
+            richest = most_left = keep
+        elif model.dice_left[keep] > model.dice_left[most_left]:
+            most_left = keep
+    if richest == most_left or model.dice_left[most_left] == model.dice:
+        return most_left  # There is no other choice to weigh, or this one is hot dice.
+    extra_points = model.points[richest] - model.points[most_left]
+    return richest if _reaches(extra_points, card.keep_richest) else most_left
 
 
 @compilable
@@ -148,9 +147,9 @@ def limit_for(
     limit = card.limits[dice_left - 1]
     if is_partial and card.partial_limits[dice_left - 1]:
         limit = card.partial_limits[dice_left - 1]
-    limit += card.more * _is_near_trap(card, total, 0, card.more_in_trap)
+    limit += card.more * _is_near_trap(card, total, before=0, inside=card.more_in_trap)
     limit += card.more * _reaches(total, card.more_near_goal)
-    limit -= card.less * _is_near_trap(card, total, card.less_before_trap, 0)
+    limit -= card.less * _is_near_trap(card, total, before=card.less_before_trap, inside=0)
     limit -= card.less * _reaches(total, card.less_near_goal)
     return int(limit + situation.shift)
 
@@ -165,7 +164,7 @@ def _banks(
         return True
     if total in (card.truck, card.roll_on_score):
         return False
-    if _is_near_trap(card, total, 0, card.roll_in_trap):
+    if _is_near_trap(card, total, before=0, inside=card.roll_in_trap):
         return False
     if _reaches(situation.score, card.roll_if_began_on) or _reaches(total, card.roll_near_goal):
         return False
@@ -180,20 +179,25 @@ def _banks(
 
 @compilable
 def choose(
-    model: Model, limits: StepLimits, card: Numbers, situation: Situation, turn: int, roll: int
+    model: Model,
+    turn_limits: StepLimits,
+    card: Numbers,
+    situation: Situation,
+    in_hand: int,
+    roll: int,
 ) -> tuple[int, bool]:
     """Return the card's keep for a class of roll (-1 if there is no move), and whether to bank."""
     full = int(np.int64(model.first_keep[roll]))
     # A keep that reaches the goal is banked at once, if the rules allow it.
     for keep in range(full, np.int64(model.first_keep[roll + 1])):
-        points = turn + int(np.int64(model.points[keep]))
-        if may_roll(limits, points):
+        points = in_hand + int(np.int64(model.points[keep]))
+        if may_roll(turn_limits, points):
             break
-        if may_bank(model, limits, keep, points):
+        if may_bank(model, turn_limits, keep, points):
             return keep, True
-    keep = chosen_keep(model, limits.need - turn, card, situation.score + turn, roll)
-    points = turn + int(np.int64(model.points[full]))
-    if keep >= 0 and may_bank(model, limits, full, points):
+    keep = chosen_keep(model, turn_limits.need - in_hand, card, situation.score + in_hand, roll)
+    points = in_hand + int(np.int64(model.points[full]))
+    if keep >= 0 and may_bank(model, turn_limits, full, points):
         is_partial = model.points[keep] < model.points[full]
         if _banks(card, situation, points, int(np.int64(model.dice_left[keep])), is_partial):
             return full, True
@@ -254,21 +258,22 @@ def _fill_plans(
 ) -> None:
     """Fill in the plan of each of the `turns`, by the walk that `reachable.py` describes."""
     for number, (mover, score, shift, is_rushing) in enumerate(turns):
-        limits, situation = limits_at(board, mover), Situation(score, shift, is_rushing)
+        turn_limits, situation = limits_at(board, mover), Situation(score, shift, is_rushing)
         marks[0, model.dice, 0] = ROLLS
-        for turn in range(limits.need):
-            row, is_used = index.rows[index.filled[0]], False
+        for in_hand in range(turn_limits.need):
+            row = index.rows[index.filled[0]]
+            is_used = False
             for dice in range(1, model.dice + 1):
-                if marks[turn, dice, 0] & ROLLS:
+                if marks[in_hand, dice, 0] & ROLLS:
                     is_used = True
                     for roll in range(model.first_class[dice], model.first_class[dice + 1]):
-                        keep, bank = choose(model, limits, card, situation, turn, roll)
+                        keep, bank = choose(model, turn_limits, card, situation, in_hand, roll)
                         if keep >= 0:
                             row[roll] = move_of(model, roll, keep, bank)
             if is_used:
-                follow_row(model, row, turn, marks[: limits.need])
-                plans[number, turn] = enter(index)
-            marks[turn] = 0
+                follow_row(model, row, in_hand, marks[: turn_limits.need])
+                plans[number, in_hand] = store_draft(index)
+            marks[in_hand] = 0
 
 
 def rough_outcomes(
@@ -296,25 +301,26 @@ def _fill_chances(
     `reach` is scratch space for the chance of making a roll, by the turn's points and the dice.
     """
     for number, (mover, score, shift, is_rushing) in enumerate(turns):
-        limits, situation = limits_at(board, mover), Situation(score, shift, is_rushing)
+        turn_limits, situation = limits_at(board, mover), Situation(score, shift, is_rushing)
         reach[0, model.dice] = 1.0
-        for turn in range(limits.need):
+        for in_hand in range(turn_limits.need):
             for dice in range(1, model.dice + 1):
-                reached, reach[turn, dice] = reach[turn, dice], 0.0
+                reached = reach[in_hand, dice]
+                reach[in_hand, dice] = 0.0
                 if reached < _UNLIKELY:
-                    chances[number, turn] += reached if turn >= limits.least else 0.0
+                    chances[number, in_hand] += reached if in_hand >= turn_limits.least else 0.0
                     continue
                 for roll in range(model.first_class[dice], model.first_class[dice + 1]):
-                    keep, bank = choose(model, limits, card, situation, turn, roll)
-                    points, chance = turn + model.points[keep], reached * model.chance[roll]
+                    keep, bank = choose(model, turn_limits, card, situation, in_hand, roll)
+                    points, chance = in_hand + model.points[keep], reached * model.chance[roll]
                     if bank:
-                        chances[number, min(points, limits.need)] += chance
+                        chances[number, min(points, turn_limits.need)] += chance
                     elif keep >= 0:
                         reach[points, model.dice_left[keep]] += chance
 
 
 @kernel_with(reorder=True)
-def value_turns(
+def value_outcomes(
     board: Scoreboard,
     after: Floats,
     pairs: Ints,

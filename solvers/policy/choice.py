@@ -1,8 +1,8 @@
 """The best move for each roll, at `LANES` positions at once.
 
 `value_turns` sweeps one turn in each lane (see `turn.lanes`), and `choose` then reads the best
-moves from that sweep. A move's *gain* is its value less that of a lost turn. In arrays' shapes, N
-is the most steps that a turn needs, and C is the number of classes of rolls.
+moves from that sweep. A move's *gain* is its value less that of a lost turn. In arrays' shapes, C
+is the number of classes of rolls.
 """
 
 import math
@@ -13,7 +13,7 @@ import numpy as np
 from solvers.legality import may_bank, may_roll
 from solvers.model import NO_MOVE, Floats, Ints, Model, StepLimits
 from solvers.native.jit import helper, kernel
-from solvers.native.vectors import LANES, aligned, if_greater, load, multiply_add, splat, store
+from solvers.native.vectors import LANES, add, aligned, if_greater, load, splat, store, subtract
 from solvers.policy.table import move_of
 from solvers.turn.backward import Valuation, tie_for, value_ends, value_turn
 from solvers.turn.ends import fetch_worths, side_of
@@ -28,7 +28,7 @@ class Turns(NamedTuple):
     scale: int  # how many of the valuation's steps make one step of the game being played
     bank: Floats  # (N + 1, LANES) the gain of each bank, allowed or not
     tie: Floats  # (1, LANES) gains that differ by less than this are equal
-    moves: Floats  # (C + 2, LANES) the best move for each class, and two spare rows for `greedy`
+    moves: Floats  # (C + 2, LANES) each class's best move, then padding and scratch for `greedy`
     worths: Floats  # scratch space for one turn, as in `turn.backward`
     gain: Floats  # more scratch space for that turn
 
@@ -57,18 +57,18 @@ def turns_for(valuation: Valuation, played: Model, scale: int = 1) -> Turns:
 def value_turns(valuation: Valuation, turns: Turns, positions: Ints, first: int) -> int:
     """Value the turns of `positions` from `first` on, one in each lane, and return how many.
 
-    A position is a mover and an other. All the movers must have the same limits.
+    A position is a row of two standings. All the movers must have the same limits.
     """
     board, lanes, worths = valuation.board, turns.lanes, turns.worths
     count, need = min(LANES, len(positions) - first), board.need[positions[first, 0]]
-    begin = board.longest - need  # The lanes' tables are laid out so that all turns end together.
+    begin = board.longest - need  # The lanes are laid out so that all turns end together.
     for lane in range(count):
         mover, other = positions[first + lane, 0], positions[first + lane, 1]
-        if valuation.by_points:  # Only the plain sweep knows what passing the goal is worth.
+        if valuation.by_points:  # Only the scalar sweep can value the points past the goal.
             value_turn(valuation, mover, other, worths, turns.gain)
-            for turn in range(need):
+            for in_hand in range(need):
                 for dice in range(turns.layout.dice):
-                    lanes.table[begin + turn, dice, lane] = turns.gain[turn, dice + 1]
+                    lanes.gains[begin + in_hand, dice, lane] = turns.gain[in_hand, dice + 1]
         else:
             value_ends(valuation, mover, other, worths)
         column = lanes.worths[begin:, lane]
@@ -76,7 +76,7 @@ def value_turns(valuation: Valuation, turns: Turns, positions: Ints, first: int)
             column[steps] = worths[steps]
     lost = load(lanes.worths, begin * LANES)
     for steps in range(need + 1):
-        gain = multiply_add(splat(-1.0), lost, load(lanes.worths, (begin + steps) * LANES))
+        gain = subtract(load(lanes.worths, (begin + steps) * LANES), lost)
         store(turns.bank, steps * LANES, splat(float(steps)) if valuation.by_points else gain)
     for lane in range(count):
         set_limits(lanes, lane, board, positions[first, 0])
@@ -96,7 +96,8 @@ def gains_of(valuation: Valuation, turns: Turns, points: int, dice: int, bank: b
     """Return each lane's gain of banking these points if `bank`, or else of rolling `dice` dice."""
     steps, begin = points * turns.scale, turns.lanes.begin[0]
     if not bank:
-        return load(turns.lanes.table, ((begin + steps) * 2 * turns.layout.dice + dice - 1) * LANES)
+        cell = (begin + steps) * 2 * turns.layout.dice + dice - 1
+        return load(turns.lanes.gains, cell * LANES)
     if valuation.by_points:
         return splat(float(steps))
     return load(turns.bank, min(steps, turns.layout.goal - begin) * LANES)
@@ -104,26 +105,19 @@ def gains_of(valuation: Valuation, turns: Turns, points: int, dice: int, bank: b
 
 @helper
 def choose(
-    model: Model,
-    limits: StepLimits,
-    valuation: Valuation,
-    turns: Turns,
-    turn: int,
-    roll: int,
+    model: Model, limits: StepLimits, valuation: Valuation, turns: Turns, in_hand: int, roll: int
 ) -> None:
     """Set `turns.moves[roll]` to a win, or else the best move. Ties go to banks and early keeps."""
-    one, tie = splat(1.0), load(turns.tie, 0)
+    tie = load(turns.tie, 0)
     roll_move = bank_move = splat(float(NO_MOVE))
     roll_to_beat = bank_to_beat = splat(-math.inf)  # The next move must gain more to be better.
     for keep in range(model.first_keep[roll], model.first_keep[roll + 1]):
-        points = turn + model.points[keep]
+        points = in_hand + model.points[keep]
         if may_roll(limits, points):
             move = splat(float(move_of(model, roll, keep, False)))
             gain = gains_of(valuation, turns, points, model.dice_left[keep], False)
             roll_move = if_greater(gain, roll_to_beat, move, roll_move)
-            roll_to_beat = if_greater(
-                gain, roll_to_beat, multiply_add(one, gain, tie), roll_to_beat
-            )
+            roll_to_beat = if_greater(gain, roll_to_beat, add(gain, tie), roll_to_beat)
         if may_bank(model, limits, keep, points):
             move = splat(float(move_of(model, roll, keep, True)))
             if limits.wins and points >= limits.need:
@@ -131,9 +125,7 @@ def choose(
                 return
             gain = gains_of(valuation, turns, points, 0, True)
             bank_move = if_greater(gain, bank_to_beat, move, bank_move)
-            bank_to_beat = if_greater(
-                gain, bank_to_beat, multiply_add(one, gain, tie), bank_to_beat
-            )
-    # Both bounds already include one `tie`. With a second, rolling on must beat banking by a tie.
-    bank_to_beat = multiply_add(one, bank_to_beat, tie)
+            bank_to_beat = if_greater(gain, bank_to_beat, add(gain, tie), bank_to_beat)
+    # Each bound is a best gain plus `tie`. One more is added, so that banking wins a near tie.
+    bank_to_beat = add(bank_to_beat, tie)
     store(turns.moves, roll * LANES, if_greater(roll_to_beat, bank_to_beat, roll_move, bank_move))

@@ -12,10 +12,8 @@ from collections.abc import Callable
 import numpy as np
 
 from solvers.model import (
-    NO_MOVE,
     Bytes,
     Counts,
-    Flags,
     Floats,
     Ints,
     Model,
@@ -27,15 +25,26 @@ from solvers.model import (
 )
 from solvers.native import threads
 from solvers.native.jit import helper, kernel
-from solvers.native.vectors import LANES, aligned, if_greater, load, multiply_add, splat, store
+from solvers.native.vectors import (
+    LANES,
+    add,
+    aligned,
+    if_greater,
+    load,
+    multiply_add,
+    splat,
+    store,
+    subtract,
+)
 from solvers.policy.choice import Turns, choose, gains_of, pairs_of, turns_for, value_turns
 from solvers.policy.groups import View, groups_for
-from solvers.policy.table import Builder, RowIndex, Rows, enter, keep_of, share_plans
+from solvers.policy.reachable import ROLLS, first_marks, follow_row
+from solvers.policy.table import Builder, RowIndex, Rows, share_plans, store_draft
 from solvers.scoreboard import limits_at
 from solvers.turn.backward import Valuation
 
 _ROWS_PER_TASK = 3_000_000  # Ctrl-C waits for a thread to finish its task.
-_ROWS_PER_CALL = 50_000  # A kernel call must have room for as many new rows.
+_ROWS_PER_CALL = 50_000  # A kernel call may add about this many rows.
 _BITS_PER_FLOAT = 48  # A float holds whole numbers of up to 53 bits exactly.
 
 
@@ -48,32 +57,32 @@ def tabulate(
     model: Model,
     board: Scoreboard,
     valuation: Valuation,
-    own: Ints | None = None,
+    valued_as: Ints | None = None,
     scale: int = 1,
     *,
-    as_keeps: bool = False,
+    for_stop_rule: bool = False,
     progress: Progress = silent,
     workers: int = 1,
 ) -> Policy:
     """Return the greedy policy in the game of `model` and `board`.
 
-    The valuation may be of another game. Then `own` maps each standing of `board` to a standing of
-    that game, and `scale` of that game's steps make one step of `board`.
+    The valuation may be of another game. Then `valued_as` maps each standing of `board` to a
+    standing of that game, and `scale` of that game's steps make one step of `board`.
 
-    With `as_keeps`, the policy can pick the dice for a stop rule: it banks whenever it reaches the
-    goal, and has moves even where its own play never goes.
+    With `for_stop_rule`, the policy can pick the dice for a stop rule: it banks whenever it
+    reaches the goal, and has moves even where its own play never goes.
     """
-    own = np.arange(len(board.score)) if own is None else own
+    valued_as = np.arange(len(board.score)) if valued_as is None else valued_as
     builder = Builder(model, board, groups_for(board, view_of(valuation)))
-    movers, others = builder.groups.movers, own[builder.groups.others]
-    batches = _batches(board, valuation.board, own, movers, len(others))
+    movers, others = builder.groups.movers, valued_as[builder.groups.others]
+    batches = _batches(board, valuation.board, valued_as, movers, len(others))
     lock, planned = threading.Lock(), {}
 
     def plan_batch(turns: Turns, number: int) -> None:
         need, least, exact, wins = limits_at(board, batches[number][0])
-        limits = StepLimits(int(need), int(least), bool(exact), bool(wins) or as_keeps)
-        positions = pairs_of(own[batches[number]], others)
-        rows, plan_at, plans = _plans(model, limits, valuation, turns, positions, as_keeps)
+        limits = StepLimits(int(need), int(least), bool(exact), bool(wins) or for_stop_rule)
+        positions = pairs_of(valued_as[batches[number]], others)
+        rows, plan_at, plans = _plans(model, limits, valuation, turns, positions, for_stop_rule)
         with lock:
             row_numbers = builder.add(rows)
         planned[number] = plan_at.reshape(-1, len(others)), row_numbers[plans]
@@ -82,7 +91,7 @@ def tabulate(
         return functools.partial(plan_batch, turns_for(valuation, model, scale))
 
     costs = [len(batch) * int(board.need[batch[0]]) for batch in batches]
-    tasks = threads.Schedule.independent((n,) for n in range(len(batches)))._replace(costs=costs)
+    tasks = threads.Schedule([(n,) for n in range(len(batches))], [()] * len(batches), costs)
     threads.run(tasks, make_worker, workers, progress)
     for number in range(len(batches)):
         builder.append(*planned.pop(number))
@@ -90,10 +99,12 @@ def tabulate(
 
 
 def _batches(
-    played: Scoreboard, valued: Scoreboard, own: Ints, movers: Ints, other_count: int
+    played: Scoreboard, valued: Scoreboard, valued_as: Ints, movers: Ints, other_count: int
 ) -> list[Ints]:
     """Cut the movers into short runs that have the same limits in both games."""
-    limits = np.array([played.score, played.least, valued.score[own], valued.least[own]])
+    limits = np.array(
+        [played.score, played.least, valued.score[valued_as], valued.least[valued_as]]
+    )
     changes = np.flatnonzero(np.diff(limits[:, movers]).any(axis=0)) + 1
     most = _ROWS_PER_TASK // (other_count * played.longest) + 1
     return [
@@ -110,21 +121,23 @@ def _plans(
     everywhere: bool,
 ) -> tuple[Bytes, Counts, Counts]:
     """Plan these positions' turns. Return the rows, where each plan starts, and the plans."""
-    representative = np.arange(len(positions))
+    turn_of = np.arange(len(positions))
     # If every roll offers just one keep, it is four times as quick to plan only distinct turns.
     if len(model.points) == len(model.chance) and len(positions) > LANES:
-        positions, representative = _distinct(model, limits, valuation, turns, positions)
+        positions, turn_of = _distinct(model, limits, valuation, turns, positions)
     rows = Rows(len(model.chance))
     row_of = np.zeros((len(positions), limits.need + 1), np.uint32)
-    reached = np.zeros((limits.need, model.dice + 1), np.bool_)
+    start = first_marks(model, movers=1, longest=limits.need)[0]
+    if everywhere:
+        start[:] = ROLLS
+    marks = start.copy()
     positions_per_call = (_ROWS_PER_CALL // limits.need // LANES + 1) * LANES
     for first in range(0, len(positions), positions_per_call):
         part = slice(first, first + positions_per_call)
         index = rows.index(room=len(positions[part]) * limits.need)
-        task = positions[part], everywhere, reached, index, row_of[part]
-        _plan(model, limits, valuation, turns, *task)
+        _plan(model, limits, valuation, turns, positions[part], start, marks, index, row_of[part])
     plan_at, plans = share_plans(row_of[None], np.array([limits.need]))
-    return rows.rows, plan_at[0, representative], plans
+    return rows.rows, plan_at[0, turn_of], plans
 
 
 def _distinct(
@@ -135,14 +148,14 @@ def _distinct(
     With no choice of keeps, two turns are alike if they bank at the same points and dice. Those
     places are quicker to find than whole plans.
     """
-    banks_with = np.unique(model.dice_left[model.may_bank]).astype(np.int64)
-    words = aligned(limits.need * len(banks_with) // _BITS_PER_FLOAT + 1)
+    bankable_dice = np.unique(model.dice_left[model.may_bank]).astype(np.int64)
+    words = aligned(limits.need * len(bankable_dice) // _BITS_PER_FLOAT + 1)
     # `Rows` serves as a hash table here, in which a row holds the bits of one turn.
     index = Rows(words.itemsize * len(words)).index(room=len(positions))
     numbers = np.zeros(len(positions), np.int64)
-    _number_turns(limits, valuation, turns, positions, banks_with, words, index, numbers)
-    _, firsts, representative = np.unique(numbers, return_index=True, return_inverse=True)
-    return positions[firsts], representative
+    _number_turns(limits, valuation, turns, positions, bankable_dice, words, index, numbers)
+    _, firsts, turn_of = np.unique(numbers, return_index=True, return_inverse=True)
+    return positions[firsts], turn_of
 
 
 @kernel
@@ -151,14 +164,14 @@ def _number_turns(
     valuation: Valuation,
     turns: Turns,
     positions: Ints,
-    banks_with: Ints,
+    bankable_dice: Ints,
     words: Floats,
     index: RowIndex,
     numbers: Ints,
 ) -> None:
     """Give the same number to positions at which `choose` banks at the same places.
 
-    A turn gets one bit for each amount of points, and each number of dice left in `banks_with`.
+    A turn gets one bit for each amount of points, and each number of dice left in `bankable_dice`.
     The bit is 1 if rolling on is better. `words` is scratch space for those bits.
     """
     zero, one, two = splat(0.0), splat(1.0), splat(2.0)
@@ -168,12 +181,11 @@ def _number_turns(
         bits, bit_count, word = zero, 0, 0
         for points in range(max(limits.least, 1), limits.need):
             # The ties are added just as `choose` adds them, so that both round alike.
-            bank = multiply_add(one, gains_of(valuation, turns, points, 0, True), tie)
-            bank = multiply_add(one, bank, tie)
-            for dice in banks_with:
-                roll = multiply_add(one, gains_of(valuation, turns, points, dice, False), tie)
+            bank_gain = add(add(gains_of(valuation, turns, points, 0, True), tie), tie)
+            for dice in bankable_dice:
+                roll_gain = add(gains_of(valuation, turns, points, dice, False), tie)
                 # Vectors hold only floats, so a bit is shifted in by doubling and adding.
-                bits = multiply_add(two, bits, if_greater(roll, bank, one, zero))
+                bits = multiply_add(two, bits, if_greater(roll_gain, bank_gain, one, zero))
                 bit_count += 1
                 if bit_count == _BITS_PER_FLOAT:
                     store(words, word * LANES, bits)
@@ -182,7 +194,7 @@ def _number_turns(
         for lane in range(count):
             for place in range(word + 1):
                 index.words[index.filled[0], place] = np.uint64(words[place, lane])
-            numbers[first + lane] = enter(index)
+            numbers[first + lane] = store_draft(index)
 
 
 @kernel
@@ -192,61 +204,54 @@ def _plan(
     valuation: Valuation,
     turns: Turns,
     positions: Ints,
-    everywhere: bool,
-    reached: Flags,
+    start: Bytes,
+    marks: Bytes,
     index: RowIndex,
     row_of: Counts,
 ) -> None:
-    """Walk the turns forwards, and enter a row wherever any turn in a vector can get to.
+    """Plan the turns by the walk that `reachable.py` describes, from the marks in `start`.
 
-    `reached` flags those places, by points and dice left, and is cleared as the walk goes on. The
-    walk is part of writing the rows, because `reachable.follow_row` would take a third longer.
+    The turns in one vector share their `marks`, so each has moves wherever any of them gets to.
     """
     for first in range(0, len(positions), LANES):
         value_turns(valuation, turns, positions, first)
-        reached[0, model.dice] = True
-        for turn in range(limits.need):
-            is_reached = False
+        for place in range(marks.size):
+            marks.flat[place] = start.flat[place]
+        for in_hand in range(limits.need):
+            has_rolls = False
             for dice in range(1, model.dice + 1):
-                reached[turn, dice] |= everywhere
-                if reached[turn, dice]:
-                    is_reached = True
+                if marks[in_hand, dice, 0] & ROLLS:
+                    has_rolls = True
                     for roll in range(model.first_class[dice], model.first_class[dice + 1]):
-                        choose(model, limits, valuation, turns, turn, roll)
-            if is_reached:
-                _enter_rows(model, turns.moves, turn, reached, index, row_of[first : first + LANES])
+                        choose(model, limits, valuation, turns, in_hand, roll)
+            if has_rolls:
+                _store_rows(model, turns.moves, in_hand, marks, index, row_of[first:][:LANES])
 
 
 @helper
-def _enter_rows(
-    model: Model, moves: Floats, turn: int, reached: Flags, index: RowIndex, row_of: Counts
+def _store_rows(
+    model: Model, moves: Floats, in_hand: int, marks: Bytes, index: RowIndex, row_of: Counts
 ) -> None:
-    """Enter each lane's row for these points. Neighbouring lanes mostly agree, and share one."""
+    """Store and follow each lane's row of moves. Neighbouring lanes mostly agree, and share one."""
     # `change` stays 0 in the lanes whose moves all equal the next lane's.
     change = splat(0.0)
     for dice in range(1, model.dice + 1):
-        if reached[turn, dice]:
+        if marks[in_hand, dice, 0] & ROLLS:
             for roll in range(model.first_class[dice], model.first_class[dice + 1]):
                 # Loading one float further on lines each lane up with the next.
-                next_lanes = load(moves, roll * LANES + 1)
-                gap = multiply_add(splat(-1.0), load(moves, roll * LANES), next_lanes)
+                gap = subtract(load(moves, roll * LANES + 1), load(moves, roll * LANES))
                 change = multiply_add(gap, gap, change)
     spare_row = len(moves) - 1  # A vector must be stored before its lanes can be read.
     store(moves, spare_row * LANES, change)
 
     for lane in range(len(row_of)):
         if lane and moves[spare_row, lane - 1] == 0.0:
-            row_of[lane, turn] = row_of[lane - 1, turn]
+            row_of[lane, in_hand] = row_of[lane - 1, in_hand]
             continue
         row = index.rows[index.filled[0]]
         for dice in range(1, model.dice + 1):
-            if reached[turn, dice]:
+            if marks[in_hand, dice, 0] & ROLLS:
                 for roll in range(model.first_class[dice], model.first_class[dice + 1]):
-                    row[roll] = move = int(moves[roll, lane])
-                    if move != NO_MOVE:
-                        keep, bank = keep_of(model, roll, move)
-                        if not bank:
-                            reached[turn + model.points[keep], model.dice_left[keep]] = True
-        row_of[lane, turn] = enter(index)
-    for dice in range(1, model.dice + 1):
-        reached[turn, dice] = False
+                    row[roll] = int(moves[roll, lane])
+        follow_row(model, row, in_hand, marks)
+        row_of[lane, in_hand] = store_draft(index)

@@ -1,7 +1,7 @@
 """Grouping the standings that look the same to a strategy, so that it is asked once per group.
 
 A strategy that reads only its score, for example, cannot tell apart standings that differ only in
-their bolts. In the arrays' shapes, S is the number of standings.
+their bolts.
 """
 
 from typing import Any, Literal, NamedTuple

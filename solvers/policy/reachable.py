@@ -1,11 +1,11 @@
 """Finding the positions that a policy can reach, since it needs moves only there.
 
-A *state* of a turn is the steps that are `held` and the dice left. A *mark* is a bit that says that
-a state can be reached. `marks` is indexed by mover, steps held, dice left and *lane*. Here, lanes
-are turns that are followed together, such as those against different opponents.
+A *state* of a turn is the steps in hand and the dice left. A *mark* is a bit that says that
+a state can be reached. `marks` is indexed by mover, steps in hand, dice left and *lane*. Here,
+lanes are turns that are followed together, such as those against different opponents.
 
-Code that builds a policy goes through the steps held in rising order. For each number, it writes a
-row of moves for the states that are marked `ROLLS`. `follow_row` then marks where those moves lead.
+Code that builds a policy goes through the steps in hand in rising order. For each number, it writes
+a row of moves for the states marked `ROLLS`. `follow_row` then marks where those moves lead.
 """
 
 from collections.abc import Iterator
@@ -37,10 +37,10 @@ def has_mark(lanes: Bytes, mark: int) -> bool:
 
 
 @helper
-def follow_row(model: Model, row: Bytes, held: int, mover_marks: Bytes) -> None:
+def follow_row(model: Model, row: Bytes, in_hand: int, mover_marks: Bytes) -> None:
     """Mark where a row's moves lead. `mover_marks` is one mover's part of `marks`."""
     for dice in range(1, model.dice + 1):
-        source = mover_marks[held, dice]
+        source = mover_marks[in_hand, dice]
         if not has_mark(source, ROLLS):
             continue
         for roll_class in range(model.first_class[dice], model.first_class[dice + 1]):
@@ -48,44 +48,44 @@ def follow_row(model: Model, row: Bytes, held: int, mover_marks: Bytes) -> None:
                 continue
             keep, bank = keep_of(model, roll_class, row[roll_class])
             # A keep that reaches the furthest goal ends the turn, so it needs no mark.
-            if held + model.points[keep] < len(mover_marks):
-                destination = mover_marks[held + model.points[keep], model.dice_left[keep]]
+            if in_hand + model.points[keep] < len(mover_marks):
+                destination = mover_marks[in_hand + model.points[keep], model.dice_left[keep]]
                 mark = BANKS if bank else ROLLS
                 for lane in range(len(source)):
                     destination[lane] |= mark if source[lane] & ROLLS else 0
 
 
 @kernel
-def follow_rows(model: Model, rows: Bytes, row_of: Counts, held: int, marks: Bytes) -> None:
-    """Follow each mover's and lane's row. `row_of[mover, lane, held]` is an index into `rows`.
+def follow_rows(model: Model, rows: Bytes, row_of: Counts, in_hand: int, marks: Bytes) -> None:
+    """Follow each mover's and lane's row. `row_of[mover, lane, in_hand]` is an index into `rows`.
 
     Adjacent lanes that have the same row are followed in one call.
     """
     for mover in range(len(marks)):
-        row_by_lane, first = row_of[mover, :, held], 0
+        row_by_lane, first = row_of[mover, :, in_hand], 0
         for end in range(1, len(row_by_lane) + 1):
             if end == len(row_by_lane) or row_by_lane[end] != row_by_lane[first]:
-                follow_row(model, rows[row_by_lane[first]], held, marks[mover, :, :, first:end])
+                follow_row(model, rows[row_by_lane[first]], in_hand, marks[mover, :, :, first:end])
                 first = end
 
 
 def marked_steps(marks: Bytes) -> Iterator[int]:
-    """Yield, in rising order, each number of steps held that has a mark.
+    """Yield, in rising order, each number of steps in hand that has a mark.
 
     The caller adds marks between yields, and those are found too.
     """
-    held = _next_marked(marks, 0)
-    while held < marks.shape[1]:
-        yield held
-        held = _next_marked(marks, held + 1)
+    in_hand = _next_marked(marks, 0)
+    while in_hand < marks.shape[1]:
+        yield in_hand
+        in_hand = _next_marked(marks, in_hand + 1)
 
 
 @kernel
 def _next_marked(marks: Bytes, first: int) -> int:
-    """Return the fewest steps held, from `first` up, that have a mark; or one past the last."""
-    for held in range(first, marks.shape[1]):
+    """Return the fewest steps in hand, from `first` up, that have a mark, or one past the last."""
+    for in_hand in range(first, marks.shape[1]):
         for mover in range(len(marks)):
             for dice in range(marks.shape[2]):
-                if has_mark(marks[mover, held, dice], ROLLS | BANKS):
-                    return held
+                if has_mark(marks[mover, in_hand, dice], ROLLS | BANKS):
+                    return in_hand
     return int(marks.shape[1])

@@ -67,20 +67,22 @@ def _play(policy: Policy, starts: Ints, draws: Floats, records: NDArray[np.void]
     count, drawn = 0, 0
     for game in range(len(starts)):
         mover, other = starts[game, 0], starts[game, 1]
-        is_first, turn, dice = True, 0, model.dice
+        is_first, in_hand, dice = True, 0, model.dice
         for draw in draws[drawn : drawn + _MOST_ROLLS]:
             drawn += 1
             roll = _class_of(model, dice, draw)
-            move = NO_MOVE if roll < 0 else policy.rows[plan_of(policy, mover, other)[turn], roll]
+            move = (
+                NO_MOVE if roll < 0 else policy.rows[plan_of(policy, mover, other)[in_hand], roll]
+            )
             if move == NO_MOVE:
                 mover = board.lost[mover]
             else:
                 keep, bank = keep_of(model, roll, move)
-                points, limits = turn + model.points[keep], limits_at(board, mover)
+                points, limits = in_hand + model.points[keep], limits_at(board, mover)
                 if is_first:
                     record = records[count]
                     record["game"], record["mover"], record["other"] = game, mover, other
-                    record["steps"], record["roll"] = turn, roll
+                    record["steps"], record["roll"] = in_hand, roll
                     record["keep"], record["bank"] = keep, bank
                     record["may_stop"] = (
                         may_roll(limits, points)
@@ -89,11 +91,11 @@ def _play(policy: Policy, starts: Ints, draws: Floats, records: NDArray[np.void]
                     )
                     count += 1
                 if not bank:
-                    turn, dice = points, model.dice_left[keep]
+                    in_hand, dice = points, model.dice_left[keep]
                     continue
                 mover, other = after_bank(board, mover, other, points)
                 if mover == len(board.score):  # The mover has won.
                     break
             mover, other, is_first = other, mover, not is_first
-            turn, dice = 0, model.dice
+            in_hand, dice = 0, model.dice
     return count

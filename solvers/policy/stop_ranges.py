@@ -46,20 +46,20 @@ def _find(
     board, mover, count = valuation.board, positions[0, 0], 0
     need, exact, least = board.need[mover], board.exact[mover], board.least[mover]
     may_finish = True  # This makes no difference, since every range ends short of the goal.
-    roll_gains = turns.lanes.table[board.longest - need :]
+    roll_gains = turns.lanes.gains[board.longest - need :]
     for first in range(0, len(positions), LANES):
         for lane in range(value_turns(valuation, turns, positions, first)):
             for dice in range(1, len(may_bank)):
                 in_range = False
-                for turn in range(1, need):
-                    verdict = judge_bank(turn, need, exact, least, may_finish, may_bank[dice])
-                    pays = turns.bank[turn, lane] >= roll_gains[turn, dice - 1, lane] - TIE
+                for in_hand in range(1, need):
+                    verdict = judge_bank(in_hand, need, exact, least, may_finish, may_bank[dice])
+                    pays = turns.bank[in_hand, lane] >= roll_gains[in_hand, dice - 1, lane] - TIE
                     stops = verdict == LEGAL and pays
                     if stops and not in_range:
                         rows[count, _OTHER], rows[count, _DICE_LEFT] = first + lane, dice
-                        rows[count, _FIRST_STEP] = turn
+                        rows[count, _FIRST_STEP] = in_hand
                         count += 1
                     if stops:
-                        rows[count - 1, _LAST_STEP] = turn
+                        rows[count - 1, _LAST_STEP] = in_hand
                     in_range = stops
     return count

@@ -1,12 +1,11 @@
 """Building the policy of a *stop rule*, a function that decides only whether to bank.
 
-Another policy, `keeps`, chooses the dice. The rule may be slow Python, so it is asked only about
-positions that its own play can reach, which are marked as `reachable.py` describes. Each lane of
-the marks is one opponent. The rule is asked about all positions with the same turn's points at
-once.
+Another policy, `keep_policy`, chooses the dice. The rule may be slow Python, so it is asked only
+about positions that its own play can reach, which are marked as `reachable.py` describes. Each lane
+of the marks is one opponent. The rule is asked about all positions with the same points at once.
 
-An `offer` is a row of moves that banks wherever the rule could. The policy's own row is the offer,
-with each bank that the rule declined changed to rolling on.
+An `eager_row` is a row of moves that banks wherever the rule could. The policy's own row is that
+row, with each bank that the rule declined changed to rolling on.
 """
 
 from collections.abc import Callable
@@ -32,14 +31,14 @@ from solvers.model import (
 from solvers.native.jit import helper, kernel
 from solvers.policy.groups import Groups, alone
 from solvers.policy.reachable import BANKS, ROLLS, first_marks, follow_row, has_mark, marked_steps
-from solvers.policy.table import Builder, RowIndex, enter, keep_of, move_of, plan_of
+from solvers.policy.table import Builder, RowIndex, keep_of, move_of, plan_of, store_draft
 from solvers.scoreboard import is_redirected, limits_at
 
 # An `Ask` takes the movers' standings, the opponents' standings, the turn's points and the dice
 # left. It returns True for each position at which the rule banks.
 Ask = Callable[[Ints, Ints, int, Ints], Flags]
 
-# `BANKS` marks where the rule could bank, and this marks where it has chosen to.
+# `BANKS` marks where the rule may bank, and `_STOPS` where it has chosen to bank.
 _STOPS = 4
 
 
@@ -74,12 +73,12 @@ def _take_best(
     model: Model, limits: StepLimits, rated: Floats, index: RowIndex, plan: Counts
 ) -> None:
     """Fill in one mover's `plan`, with a row for each number of points in the turn."""
-    for turn in range(limits.need):
-        row, ratings = index.rows[index.filled[0]], rated[min(turn, len(rated) - 1)]
+    for in_hand in range(limits.need):
+        row, ratings = index.rows[index.filled[0]], rated[min(in_hand, len(rated) - 1)]
         for roll in range(len(model.chance)):
             move, best = NO_MOVE, 0.0
             for keep in range(model.first_keep[roll], model.first_keep[roll + 1]):
-                points = turn + model.points[keep]
+                points = in_hand + model.points[keep]
                 if may_roll(limits, points):
                     if move == NO_MOVE or ratings[keep] > best:
                         move, best = move_of(model, roll, keep, False), ratings[keep]
@@ -87,54 +86,54 @@ def _take_best(
                     move = move_of(model, roll, keep, True)
                     break
             row[roll] = move
-        plan[turn] = enter(index)
+        plan[in_hand] = store_draft(index)
 
 
-def tabulate(keeps: Policy, ask: Ask, groups: Groups, progress: Progress = silent) -> Policy:
-    """Return a stop rule's policy. `keeps` must have a move everywhere, and ignore the opponent."""
-    model, board = keeps.model, keeps.board
+def tabulate(keep_policy: Policy, ask: Ask, groups: Groups, progress: Progress = silent) -> Policy:
+    """Return a stop rule's policy. `keep_policy` must ignore opponents, and never lack a move."""
+    model, board = keep_policy.model, keep_policy.board
     builder, others, movers_done = Builder(model, board, groups), groups.others, 0
-    offer = np.zeros(len(model.chance), np.uint8)
+    eager_row = np.zeros(len(model.chance), np.uint8)
     for movers, row_of in builder.batches():
         longest = row_of.shape[2] - 1
         marks = first_marks(model, len(movers), longest, len(others))
         # No turn begins on the dump truck's score.
         marks[np.isin(board.score[movers], board.redirected_totals)] = 0
         questions = _Questions(*(np.zeros(marks[:, 0].size, np.int64) for _ in _Questions._fields))
-        turns_with_rolls = []
-        for turn in marked_steps(marks):
-            if count := _list_questions(marks, turn, movers, others, questions):
+        rolled_from = []
+        for in_hand in marked_steps(marks):
+            if count := _list_questions(marks, in_hand, movers, others, questions):
                 asked = _Questions(*(column[:count] for column in questions))
-                stops = ask(asked.mover, asked.other, turn, asked.dice_left)
+                stops = ask(asked.mover, asked.other, in_hand, asked.dice_left)
                 # Where the rule declines to bank, the turn goes on, so the mark is `ROLLS`.
                 marks.reshape(-1)[asked.cell] |= np.where(stops, np.uint8(_STOPS), np.uint8(ROLLS))
-            if _follow_offers(keeps, movers, turn, offer, marks):
-                turns_with_rolls.append(turn)
+            if _follow_eager_rows(keep_policy, movers, in_hand, eager_row, marks):
+                rolled_from.append(in_hand)
             # Most questions come early in a turn, so the share that is done rises fast at first.
-            share_of_batch = 1 - (1 - turn / longest) ** 2
+            share_of_batch = 1 - (1 - in_hand / longest) ** 2
             progress((movers_done + len(movers) * share_of_batch) / len(groups.movers))
         # Neighbouring opponents mostly get the same answers, and then share their rows.
         differs = (marks[..., 1:] != marks[..., :-1]).any(axis=(1, 2))
-        for turn in turns_with_rolls:
+        for in_hand in rolled_from:
             index = builder.index(len(movers) * len(others))
-            _write_rows(keeps, movers, turn, offer, marks, differs, index, row_of)
+            _write_rows(keep_policy, movers, in_hand, eager_row, marks, differs, index, row_of)
         movers_done += len(movers)
     return builder.finish()
 
 
 @kernel
 def _list_questions(
-    marks: Bytes, turn: int, movers: Ints, others: Ints, questions: _Questions
+    marks: Bytes, in_hand: int, movers: Ints, others: Ints, questions: _Questions
 ) -> int:
     """Enter each possible bank of these points in `questions`, and return their number."""
     _, turn_count, dice_count, lane_count = marks.shape
     count = 0
     for place, mover in enumerate(movers):
         for dice in range(1, dice_count):
-            lane_marks = marks[place, turn, dice]
+            lane_marks = marks[place, in_hand, dice]
             if not has_mark(lane_marks, BANKS):
                 continue
-            first_cell = ((place * turn_count + turn) * dice_count + dice) * lane_count
+            first_cell = ((place * turn_count + in_hand) * dice_count + dice) * lane_count
             for lane in range(lane_count):
                 if lane_marks[lane] & BANKS:
                     questions.cell[count], questions.dice_left[count] = first_cell + lane, dice
@@ -144,45 +143,54 @@ def _list_questions(
 
 
 @helper
-def _draft_offer(keeps: Policy, mover: int, turn: int, marks: Bytes, offer: Bytes) -> bool:
+def _draft_eager_row(
+    keep_policy: Policy, mover: int, in_hand: int, marks: Bytes, eager_row: Bytes
+) -> bool:
     """Draft the row that banks whenever a stop rule could, which is never onto the dump truck.
 
-    Only the dice that are rolled with these points get moves. Returns whether there are any.
+    Moves are written only for the numbers of dice marked `ROLLS`. Return whether any is marked.
     """
-    model, board, has_rolls = keeps.model, keeps.board, False
+    model, board, has_rolls = keep_policy.model, keep_policy.board, False
     for dice in range(1, model.dice + 1):
-        if not has_mark(marks[turn, dice], ROLLS):
+        if not has_mark(marks[in_hand, dice], ROLLS):
             continue
-        limits, kept = limits_at(board, mover), keeps.rows[plan_of(keeps, mover, 0)[turn]]
+        limits, keep_row = (
+            limits_at(board, mover),
+            keep_policy.rows[plan_of(keep_policy, mover, 0)[in_hand]],
+        )
         has_rolls = True
         for roll in range(model.first_class[dice], model.first_class[dice + 1]):
-            offer[roll] = NO_MOVE
-            if kept[roll] != NO_MOVE:
-                keep, _ = keep_of(model, roll, kept[roll])
-                points = turn + model.points[keep]
+            eager_row[roll] = NO_MOVE
+            if keep_row[roll] != NO_MOVE:
+                keep, _ = keep_of(model, roll, keep_row[roll])
+                points = in_hand + model.points[keep]
                 on_truck = is_redirected(board, board.score[mover] + points)
                 bank = may_bank(model, limits, keep, points) and not on_truck
-                offer[roll] = move_of(model, roll, keep, bank)
+                eager_row[roll] = move_of(model, roll, keep, bank)
     return has_rolls
 
 
 @kernel
-def _follow_offers(keeps: Policy, movers: Ints, turn: int, offer: Bytes, marks: Bytes) -> bool:
+def _follow_eager_rows(
+    keep_policy: Policy, movers: Ints, in_hand: int, eager_row: Bytes, marks: Bytes
+) -> bool:
     """Mark where the rolls with these points lead, and say whether there are any."""
     has_rolls = False
     for place, mover in enumerate(movers):
-        if _draft_offer(keeps, mover, turn, marks[place], offer):
-            follow_row(keeps.model, offer, turn, marks[place, : keeps.board.need[mover]])
+        if _draft_eager_row(keep_policy, mover, in_hand, marks[place], eager_row):
+            follow_row(
+                keep_policy.model, eager_row, in_hand, marks[place, : keep_policy.board.need[mover]]
+            )
             has_rolls = True
     return has_rolls
 
 
 @kernel
 def _write_rows(
-    keeps: Policy,
+    keep_policy: Policy,
     movers: Ints,
-    turn: int,
-    offer: Bytes,
+    in_hand: int,
+    eager_row: Bytes,
     marks: Bytes,
     differs: Flags,
     index: RowIndex,
@@ -193,28 +201,37 @@ def _write_rows(
     `differs` says whether a lane's marks differ from the next lane's.
     """
     for place, mover in enumerate(movers):
-        if not _draft_offer(keeps, mover, turn, marks[place], offer):
+        if not _draft_eager_row(keep_policy, mover, in_hand, marks[place], eager_row):
             continue
-        mover_marks = marks[place, : keeps.board.need[mover]]
+        mover_marks = marks[place, : keep_policy.board.need[mover]]
         for lane in range(marks.shape[3]):
             if lane and not differs[place, lane - 1]:
-                row_of[place, lane, turn] = row_of[place, lane - 1, turn]
+                row_of[place, lane, in_hand] = row_of[place, lane - 1, in_hand]
             else:
-                _draft_row(keeps.model, offer, turn, mover_marks, lane, index.rows[index.filled[0]])
-                row_of[place, lane, turn] = enter(index)
+                _draft_row(
+                    keep_policy.model,
+                    eager_row,
+                    in_hand,
+                    mover_marks,
+                    lane,
+                    index.rows[index.filled[0]],
+                )
+                row_of[place, lane, in_hand] = store_draft(index)
 
 
 @helper
-def _draft_row(model: Model, offer: Bytes, turn: int, marks: Bytes, lane: int, row: Bytes) -> None:
-    """Draft one lane's row: the offer, without the banks that the rule has declined."""
+def _draft_row(
+    model: Model, eager_row: Bytes, in_hand: int, marks: Bytes, lane: int, row: Bytes
+) -> None:
+    """Draft one lane's row: the eager one, less the declined banks. `marks` ends at the goal."""
     for dice in range(1, model.dice + 1):
-        if not marks[turn, dice, lane] & ROLLS:
+        if not marks[in_hand, dice, lane] & ROLLS:
             continue
         for roll in range(model.first_class[dice], model.first_class[dice + 1]):
-            if offer[roll] != NO_MOVE:
-                keep, bank = keep_of(model, roll, offer[roll])
-                points = turn + model.points[keep]
+            if eager_row[roll] != NO_MOVE:
+                keep, bank = keep_of(model, roll, eager_row[roll])
+                points = in_hand + model.points[keep]
                 # A bank that reaches the goal is always taken, so the rule was not asked.
                 if bank and points < len(marks):
-                    bank = marks[points, model.dice_left[keep], lane] & _STOPS != 0
+                    bank = bool(marks[points, model.dice_left[keep], lane] & _STOPS)
                 row[roll] = move_of(model, roll, keep, bank)

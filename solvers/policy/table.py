@@ -18,6 +18,7 @@ from solvers.model import (
     Floats,
     Ints,
     Model,
+    Outcomes,
     Policy,
     Scoreboard,
 )
@@ -57,15 +58,21 @@ def keep_of(model: Model, roll: int, move: int) -> tuple[int, bool]:
     return model.first_keep[roll] + place, bank
 
 
+@compilable
+def plan_start(plans: Policy | Outcomes, mover: int, other: int) -> int:
+    """Return the offset at which the plan of a position, or its outcomes, begin."""
+    return int(np.int64(plans.plan_at[mover, other if plans.plan_at.shape[1] > 1 else 0]))
+
+
 @inlined
 def plan_of(policy: Policy, mover: int, other: int) -> Counts:
     """Return the row numbers of one turn, by the points in hand."""
-    start = np.int64(policy.plan_at[mover, other if policy.plan_at.shape[1] > 1 else 0])
+    start = plan_start(policy, mover, other)
     return policy.plans[start : start + policy.board.need[mover] + 1]
 
 
 class RowIndex(NamedTuple):
-    """The distinct rows so far. A kernel drafts a row at `rows[filled[0]]`, then calls `enter`."""
+    """The distinct rows so far. A kernel drafts a row at `rows[filled[0]]`, for `store_draft`."""
 
     rows: Bytes
     words: NDArray[np.uint64]  # the same memory, eight moves at a time
@@ -77,11 +84,11 @@ class RowIndex(NamedTuple):
 def _hashed(digest: np.uint64, word: np.uint64) -> np.uint64:
     """Mix one more word into a hash. The multiplier is 2**64 over the golden ratio."""
     digest = (digest ^ word) * np.uint64(0x9E3779B97F4A7C15)
-    return digest ^ digest >> np.uint64(32)
+    return digest ^ (digest >> np.uint64(32))
 
 
 @helper
-def enter(index: RowIndex) -> int:
+def store_draft(index: RowIndex) -> int:
     """Return the number of the drafted row, which may be an old one, and leave a blank draft."""
     draft, width = index.filled[0], index.words.shape[1]
     digest = np.uint64(0)
@@ -104,20 +111,20 @@ def enter(index: RowIndex) -> int:
 
 
 @kernel
-def _enter_all(index: RowIndex, rows: Bytes, numbers: Counts) -> None:
+def _store_all(index: RowIndex, rows: Bytes, numbers: Counts) -> None:
     for row in range(len(rows)):
         draft = index.rows[index.filled[0]]
         for roll in range(rows.shape[1]):
             draft[roll] = rows[row, roll]
-        numbers[row] = enter(index)
+        numbers[row] = store_draft(index)
 
 
 @helper
-def _same(these: Counts, those: Counts) -> bool:
-    """Say whether `those` begins with `these`. The loop has no branch, so it is vectorised."""
+def _is_prefix(prefix: Counts, whole: Counts) -> bool:
+    """Say whether `whole` begins with `prefix`. The loop has no branch, so it is vectorised."""
     differences = np.uint32(0)
-    for place in range(len(these)):
-        differences |= these[place] ^ those[place]
+    for place in range(len(prefix)):
+        differences |= prefix[place] ^ whole[place]
     return bool(differences == 0)
 
 
@@ -130,23 +137,24 @@ def _pack(row_of: Counts, needs: Ints, slots: Ints, plans: Counts, plan_at: Coun
     """
     filled, mask = 0, len(slots) - 1
     for mover in range(len(row_of)):
-        # Slots below `first` are left from earlier movers, and count as empty.
+        # A slot that holds a start below `first` is left from an earlier mover, so it is empty.
         first, length = filled, needs[mover] + 1
         for other in range(row_of.shape[1]):
             plan = row_of[mover, other, :length]
-            if other and _same(plan, plans[plan_at[mover, other - 1] :]):
+            if other and _is_prefix(plan, plans[plan_at[mover, other - 1] :]):
                 plan_at[mover, other] = plan_at[mover, other - 1]
                 continue
             digest = np.uint64(0)
             for row in plan:
                 digest = _hashed(digest, np.uint64(row))
             slot = np.int64(digest & np.uint64(mask))
-            while slots[slot] >= first and not _same(plan, plans[slots[slot] :]):
+            while slots[slot] >= first and not _is_prefix(plan, plans[slots[slot] :]):
                 slot = (slot + 1) & mask
             if slots[slot] < first:
-                slots[slot], kept = filled, plans[filled:]
+                slots[slot] = filled
+                destination = plans[filled:]
                 for place in range(length):
-                    kept[place] = plan[place]
+                    destination[place] = plan[place]
                 filled += length
             plan_at[mover, other] = slots[slot]
     return filled
@@ -170,7 +178,7 @@ class Rows:
 
     def __init__(self, length: int) -> None:
         # A row is padded to whole words of 8 bytes, with a spare byte: the NO_MOVE of a bust.
-        self._width = length // 8 * 8 + 8
+        self._width = (length // 8 + 1) * 8
         self._index = self._blank(capacity=2)
         self.add(np.zeros((1, self._width), np.uint8))
 
@@ -189,13 +197,13 @@ class Rows:
         old = self.rows
         if len(old) + room >= len(self._index.rows):
             self._index = self._blank(2 * (len(old) + room))
-            _enter_all(self._index, old, np.zeros(len(old), np.uint32))
+            _store_all(self._index, old, np.zeros(len(old), np.uint32))
         return self._index
 
     def add(self, rows: Bytes) -> Counts:
-        """Enter these rows, and return their numbers."""
+        """Store these rows, and return their numbers."""
         numbers = np.zeros(len(rows), np.uint32)
-        _enter_all(self.index(len(rows)), rows, numbers)
+        _store_all(self.index(len(rows)), rows, numbers)
         return numbers
 
 
@@ -209,7 +217,7 @@ class Builder(Rows):
         self._plan_at: list[Counts] = []
 
     def batches(self, most: int = _BATCH) -> Iterator[tuple[Ints, Counts]]:
-        """Yield some movers, and a blank `row_of` for them, which the caller must fill in."""
+        """Yield movers and a blank `row_of`. The caller fills it in, and then it is stored."""
         movers, others = self.groups.movers, len(self.groups.others)
         count = max(most // (others * (self.board.longest + 1)), 1)
         for first in range(0, len(movers), count):
@@ -235,7 +243,7 @@ class Builder(Rows):
 def from_arrays(
     model: Model, board: Scoreboard, arrays: Mapping[str, NDArray[Any]]
 ) -> Policy | None:
-    """Return the policy of these stored `ARRAYS`, or None if a kernel would read out of bounds."""
+    """Return the policy of these stored `ARRAYS`, or None if a shape or a range is wrong."""
     if arrays.keys() != set(ARRAYS):
         return None
     plan_at, plans, starts, rows = (arrays[name] for name in ARRAYS)
@@ -243,7 +251,8 @@ def from_arrays(
     fits = (
         plan_at.dtype == plans.dtype == starts.dtype == np.uint32
         and rows.dtype == np.uint8
-        and (plan_at.shape, plans.ndim, starts.ndim, rows.ndim) == ((size, size), 1, 1, 2)
+        and plan_at.shape == (size, size)
+        and (plans.ndim, starts.ndim, rows.ndim) == (1, 1, 2)
         and rows.shape[1] > len(keep_counts)
         and (plan_at.max(axis=1) + board.need < len(plans)).all()
         and starts.max(initial=0) == len(plans)
@@ -270,18 +279,18 @@ def least_banks(policy: Policy, standings: Ints) -> Floats:
     """
     model = policy.model
     # By dice left and row, this is the fewest points of any keep that the row banks.
-    added = np.full((model.dice + 1, len(policy.rows)), np.inf)
+    least_keep = np.full((model.dice + 1, len(policy.rows)), np.inf)
     for roll, first in enumerate(model.first_keep[:-1]):
         places, banks = decode(policy.rows[:, roll])
         rows = np.flatnonzero((policy.rows[:, roll] != NO_MOVE) & banks)
         keeps = first + places[rows]
         cells = model.dice_left[keeps], rows
-        added[cells] = np.minimum(added[cells], model.points[keeps])
+        least_keep[cells] = np.minimum(least_keep[cells], model.points[keeps])
     others = standings if policy.plan_at.shape[1] > 1 else [0]
     least = np.empty((model.dice + 1, len(standings), len(others)))
     for place, mover in enumerate(standings):
-        turns = np.arange(policy.board.need[mover])
-        row_of = policy.plans[policy.plan_at[mover, others][:, None] + turns]
-        banked = (added[:, row_of] + turns).min(axis=2)
-        least[:, place] = np.where(banked < len(turns), banked, np.nan)
+        in_hand = np.arange(policy.board.need[mover])
+        row_of = policy.plans[policy.plan_at[mover, others][:, None] + in_hand]
+        banked = (least_keep[:, row_of] + in_hand).min(axis=2)
+        least[:, place] = np.where(banked < len(in_hand), banked, np.nan)
     return least

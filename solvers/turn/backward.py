@@ -14,7 +14,7 @@ from typing import NamedTuple
 from solvers.legality import may_bank, may_roll
 from solvers.model import MAX_TOTAL_ERROR, TIE, Floats, Model, Scoreboard, StepLimits
 from solvers.native.plain import compilable
-from solvers.scoreboard import best_end, fill_worths, is_redirected, limits_at
+from solvers.scoreboard import best_bank_worth, fill_worths, is_redirected, limits_at
 
 _RELATIVE_TIE = 1e-9  # a share of the whole turn's gain; see `tie_for`
 
@@ -93,7 +93,7 @@ def prefer_progress(board: Scoreboard, mover: int, worths: Floats) -> None:
     lost = worths[0]
     worths[0] = lost - TIE / 2
     error = TIE if board.rising else MAX_TOTAL_ERROR  # Repeated passes leave a larger error.
-    if limits_at(board, mover).wins and best_end(board, mover, worths) <= lost + error:
+    if limits_at(board, mover).wins and best_bank_worth(board, mover, worths) <= lost + error:
         for steps in range(1, board.need[mover] + 1):
             progress_worth = 0.0 if is_redirected(board, board.score[mover] + steps) else 1.0
             worths[steps] = progress_worth if worths[steps] >= lost - error else -1.0

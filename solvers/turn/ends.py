@@ -1,8 +1,8 @@
-"""Turns whose moves are fixed: `expected` values one, and `pass_on` plays one forwards.
+"""Turns whose moves are fixed: `mean_worth` values one, and `spread_forwards` plays one.
 
-Such a turn is given by its outcomes (see `forward.Outcomes`): `chances[plan + k]` is the chance
-that it banks k steps, and `chances[plan]` the chance that it banks at all. Its value is the sum of
-chance times worth. Most of those worths lie side by side in the table `after` (see
+Such a turn is given by its outcomes (see `model.Outcomes`): `chances[offset + k]` is the chance
+that it banks k steps, and `chances[offset]` the chance that it banks at all. Its value is the sum
+of chance times worth. Most of those worths lie side by side in the array `after` (see
 `solvers.scoreboard`), and are read in place.
 
 The rules here are those of `scoreboard.after_bank`, tuned for passes that spend a few nanoseconds
@@ -66,7 +66,7 @@ def side_of(board: Scoreboard, standing: int) -> Side:
         at_goal=_index(board.at_goal[index]),
         lost=_index(board.lost[index]),
         overtaken=_index(board.overtaken[index]),
-        pushed=_index(board.joined[index]),
+        pushed=_index(board.pushed[index]),
     )
 
 
@@ -74,8 +74,8 @@ def side_of(board: Scoreboard, standing: int) -> Side:
 def _overtaking(mover: Side, other: Side) -> tuple[int, int]:
     """Return the least bank that overtakes, and the standing to which the other is knocked back.
 
-    If no ordinary bank can overtake, return `mover.ordinary_end`, and the other's standing after
-    the mover has reached the barrel.
+    If the other cannot be overtaken, return `mover.ordinary_end` and `other.pushed`, which differs
+    from their standing only if they sit on the barrel.
     """
     if other.score < mover.overtakes_from or other.overtaken == other.standing:
         return mover.ordinary_end, other.pushed
@@ -99,8 +99,8 @@ def fetch_worths(after: Floats, mover: Side, other: int) -> None:
 
 
 @helper
-def expected(chances: Floats, plan: int, after: Floats, mover: Side, other: Side) -> float:
-    """Return the sum of chance times worth over a turn's banks, whose `chances` begin at `plan`."""
+def mean_worth(chances: Floats, offset: int, after: Floats, mover: Side, other: Side) -> float:
+    """Return the sum of chance times worth over the banks whose `chances` begin at `offset`."""
     overtake_from, knocked_to = _overtaking(mover, other)
     width = after.shape[1]
     end = mover.ordinary_end
@@ -110,22 +110,23 @@ def expected(chances: Floats, plan: int, after: Floats, mover: Side, other: Side
     start = other.standing * width + mover.column
     if overtake_from < end:
         knocked_start = knocked_to * width + mover.column
-        sums = add_products(sums, chances, plan, after, knocked_start, overtake_from, end)
-    sums = add_products(sums, chances, plan, after, start, mover.least_bank, overtake_from)
-    worth = chances[plan + mover.need] * after[knocked_to, mover.at_goal]
+        sums = add_products(sums, chances, offset, after, knocked_start, overtake_from, end)
+    sums = add_products(sums, chances, offset, after, start, mover.least_bank, overtake_from)
+    # A win is worth the same in every row, so `knocked_to` serves for any goal.
+    worth = chances[offset + mover.need] * after[knocked_to, mover.at_goal]
     if mover.truck_bank:  # The sums above counted the truck as an ordinary bank, so correct that.
         counted_row = other.standing if mover.truck_bank < overtake_from else knocked_to
         counted = after[counted_row, mover.column + mover.truck_bank]
-        worth += chances[plan + mover.truck_bank] * (after[other.standing, mover.base] - counted)
+        worth += chances[offset + mover.truck_bank] * (after[other.standing, mover.base] - counted)
     if end < mover.need:
-        barrel_chance = _sum(chances, plan + end, plan + mover.need)
+        barrel_chance = _sum(chances, offset + end, offset + mover.need)
         worth += barrel_chance * after[knocked_to, mover.at_barrel]
     return float(worth + total(sums))
 
 
 @helper
-def pass_on(
-    chances: Floats, plan: int, weight: float, onward: Floats, mover: Side, other: Side
+def spread_forwards(
+    chances: Floats, offset: int, weight: float, onward: Floats, mover: Side, other: Side
 ) -> None:
     """Add `weight` times the chance of each of a turn's ends to the place where that end leads.
 
@@ -135,20 +136,20 @@ def pass_on(
     is_alone = len(onward) == 1
     row = onward[0 if is_alone else other.standing]
     knocked_row = onward[0 if is_alone else knocked_to]
-    add_multiple(weight, chances, plan, row, mover.column, mover.least_bank, overtake_from)
+    add_multiple(weight, chances, offset, row, mover.column, mover.least_bank, overtake_from)
     if overtake_from < mover.ordinary_end:
         add_multiple(
-            weight, chances, plan, knocked_row, mover.column, overtake_from, mover.ordinary_end
+            weight, chances, offset, knocked_row, mover.column, overtake_from, mover.ordinary_end
         )
-    if mover.truck_bank:  # A bank that lands on the truck leads to `base` instead.
+    if mover.truck_bank:  # Nobody stays on the truck, so clear its cells and add to `base`.
         on_truck = mover.column + mover.truck_bank
         row[on_truck] = knocked_row[on_truck] = 0.0
-        row[mover.base] += weight * chances[plan + mover.truck_bank]
+        row[mover.base] += weight * chances[offset + mover.truck_bank]
     if mover.ordinary_end < mover.need:
-        barrel_chance = _sum(chances, plan + mover.ordinary_end, plan + mover.need)
+        barrel_chance = _sum(chances, offset + mover.ordinary_end, offset + mover.need)
         knocked_row[mover.at_barrel] += weight * barrel_chance
     # A win, which is the last column, knocks nobody back. Any other goal is the barrel.
     goal_row = row if mover.at_goal == len(row) - 1 else knocked_row
-    goal_row[mover.at_goal] += weight * chances[plan + mover.need]
+    goal_row[mover.at_goal] += weight * chances[offset + mover.need]
     # A plan's first entry is the chance that the turn banks, so the rest is a lost turn.
-    row[mover.lost] += weight * (1.0 - chances[plan])
+    row[mover.lost] += weight * (1.0 - chances[offset])

@@ -2,44 +2,21 @@
 
 import functools
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
-from solvers.model import NO_MOVE, Counts, Floats, Policy, Progress, Scoreboard, silent
+from solvers.model import NO_MOVE, Counts, Floats, Outcomes, Policy, Progress, Scoreboard, silent
 from solvers.native import threads
 from solvers.native.jit import helper, inlined, kernel, kernel_with
-from solvers.policy.table import keep_of, plan_of
+from solvers.policy.table import keep_of, plan_of, plan_start
 
 _ENTRIES_PER_CALL = 20_000_000  # Ctrl-C waits for a kernel, so each call must be short.
-
-
-class Outcomes(NamedTuple):
-    """For each of a policy's plans, the chance of each way for the turn to end.
-
-    If a plan starts at the index `plan`, `chances[plan + k]` is the chance to bank k steps, and the
-    last k is the goal. `chances[plan]` is their sum, the chance to bank at all. The chance of a
-    lost turn is not stored, since it would round to 1 for a player who almost never banks.
-    """
-
-    plan_at: Counts  # by the mover's standing and the other's, as in the policy
-    chances: Floats  # as long as the policy's `plans`
-
-    @property
-    def ignore_opponent(self) -> bool:
-        return bool(self.plan_at.shape[1] == 1)
 
 
 def slices(count: int, cost: int) -> Iterator[tuple[int, int]]:
     """Cut `count` items, each of about `cost` entries, into the ranges of short kernel calls."""
     length = max(1, _ENTRIES_PER_CALL // cost)
     return ((first, min(first + length, count)) for first in range(0, count, length))
-
-
-@helper
-def plan_start(outcomes: Outcomes, mover: int, other: int) -> int:
-    """Return the index in `outcomes.chances` at which a position's turn begins."""
-    return int(np.int64(outcomes.plan_at[mover, other if outcomes.plan_at.shape[1] > 1 else 0]))
 
 
 @inlined
@@ -79,10 +56,10 @@ def walk(policy: Policy, plan: Counts, reach: Floats, banked: Floats) -> int:
 
 
 @helper
-def clear(table: Floats, rows: int) -> None:
-    """Set the first `rows` rows of the table to zero."""
-    flat = table.flat
-    for place in range(rows * table.shape[1]):
+def clear(reach: Floats, rows: int) -> None:
+    """Set the first `rows` rows of `reach` to zero."""
+    flat = reach.flat
+    for place in range(rows * reach.shape[1]):
         flat[place] = 0.0
 
 

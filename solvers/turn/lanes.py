@@ -1,8 +1,7 @@
 """The sweep of `backward`, tuned to value `LANES` turns at once, with no branch on the rules.
 
-A *lane* is one place in a vector, and holds one turn. D is the number of dice, and N is the most
-steps that any turn needs. Every turn has its goal at row N of the table, so it begins at row
-N - need, and each step in hand moves it one row on.
+A *lane* is one place in a vector, and holds one turn. Every turn has its goal at row N of `gains`
+(N and D are as in `model`), so it begins at row N - need, and each step in hand moves it a row on.
 
 A row has 2 * D *cells*, each a vector. Cell d - 1 holds the gain of rolling on with d dice, and
 cell D + d - 1 the better of that and banking. To value a keep, the sweep just reads the cell at a
@@ -28,6 +27,7 @@ from solvers.native.vectors import (
     aligned,
     load,
     maximum,
+    multiply,
     multiply_add,
     splat,
     store,
@@ -35,11 +35,11 @@ from solvers.native.vectors import (
 )
 from solvers.scoreboard import fill_worths
 
-_LEAST_POINTS_CAP = 256  # in steps; see `layout_for`
+_SMALLEST_CAP = 256  # in steps; see `layout_for`
 
 
 class Layout(NamedTuple):
-    """The shape of the table, and the code for one row. The code is valid only in this process."""
+    """The shape of `Lanes.gains`, and the code for one row, which only this process can run."""
 
     goal: int  # N, the row of every turn's goal
     dice: int
@@ -55,23 +55,23 @@ class Layout(NamedTuple):
 
 
 class Lanes(NamedTuple):
-    """The inputs and the table of one sweep. Each thread has its own."""
+    """The inputs and the results of one sweep. Each thread has its own."""
 
     worths: Floats  # (N + 1, LANES) by row; -inf where a bank is forbidden
     lost: Floats  # (LANES,) the worth of a lost turn
     may_pass: Floats  # (LANES,) 1 if the goal may be passed, or else 0
     begin: Ints  # (LANES,) the row of each turn's first roll
-    table: Floats  # (rows, 2 * D, LANES); [row, d - 1] is the gain of rolling d dice
+    gains: Floats  # (rows, 2 * D, LANES); [row, d - 1] is the gain of rolling d dice
 
 
 def layout_for(model: Model, board: Scoreboard) -> Layout:
     """Work out the cell that each keep reads, and compile the code for a row."""
-    # Keeps that pass the goal from anywhere are all alike. Capping their points saves rows,
-    # and a floor under the cap lets small targets share their compiled code.
-    points = np.minimum(model.points, max(board.longest + 1, _LEAST_POINTS_CAP))
+    # A keep's points are capped, since all keeps that pass every goal are alike. That saves rows.
+    # The cap is at least `_SMALLEST_CAP`, so that games with small targets share compiled code.
+    points = np.minimum(model.points, max(board.longest + 1, _SMALLEST_CAP))
     width = 2 * model.dice
     # A keep reads the row `points` ahead. The first D cells there are for rolling on, and the next
-    # D are for keeps that may also be banked. Cells count from 0, and dice from 1.
+    # D for keeps that may finish. (`sweep` leaves out the banks that hot dice forbid.)
     cells = points * width + model.may_finish * model.dice + model.dice_left - 1
     cell_of_keep = cells.tolist()
     cells_by_class = (
@@ -83,8 +83,8 @@ def layout_for(model: Model, board: Scoreboard) -> Layout:
     )
     past_goal: set[int] = set()
     if not board.exact.all():
-        # From the rows below the goal, a keep reads its own cell in every row nearer than its
-        # points. These are collected as offsets from the goal's row.
+        # A keep of p points, taken below the goal, lands up to p - 1 rows past the goal's row.
+        # Collect the cells that it reads there, as offsets from the goal's row.
         for cell in set(cell_of_keep):
             past_goal.update(range(cell - width, -1, -width))
     return Layout(
@@ -108,7 +108,7 @@ def lanes_for(layout: Layout) -> Lanes:
         lost=aligned(),
         may_pass=aligned(),
         begin=np.zeros(LANES, np.int64),
-        table=aligned(layout.rows, 2 * layout.dice),
+        gains=aligned(layout.rows, 2 * layout.dice),
     )
 
 
@@ -136,7 +136,7 @@ def set_limits(lanes: Lanes, lane: int, board: Scoreboard, mover: int) -> None:
 @helper
 def turn_gain(layout: Layout, lanes: Lanes, lane: int) -> float:
     """Return the gain of a lane's whole turn, once it has been swept."""
-    return float(lanes.table[lanes.begin[lane], layout.dice - 1, lane])
+    return float(lanes.gains[lanes.begin[lane], layout.dice - 1, lane])
 
 
 @helper
@@ -154,20 +154,20 @@ def _loop_over_row(layout: Layout, row: Floats) -> None:
 
 @kernel
 def sweep(layout: Layout, lanes: Lanes, first: int, end: int) -> None:
-    """Fill the table from the goal down, far enough for the lanes in `range(first, end)`."""
+    """Fill `lanes.gains` from the goal down, far enough for the lanes in `range(first, end)`."""
     lowest_row = layout.goal
     for lane in range(first, end):
         lowest_row = min(lowest_row, lanes.begin[lane])
-    table = lanes.table
+    gains = lanes.gains
     goal_gain = subtract(load(lanes.worths, layout.goal * LANES), load(lanes.lost, 0))
-    past_goal_gain = multiply_add(goal_gain, load(lanes.may_pass, 0), splat(0.0))
+    past_goal_gain = multiply(goal_gain, load(lanes.may_pass, 0))  # It is 0 past an exact goal.
     for offset in layout.past_goal:
-        store(table[layout.goal :], offset, past_goal_gain)
+        store(gains[layout.goal :], offset, past_goal_gain)
     for cell in range(layout.dice, 2 * layout.dice):
-        store(table[layout.goal], cell * LANES, goal_gain)
+        store(gains[layout.goal], cell * LANES, goal_gain)
 
     for row_number in range(layout.goal - 1, lowest_row - 1, -1):
-        row = table[row_number:]  # A keep's offset reaches into the rows that follow.
+        row = gains[row_number:]  # A keep's offset reaches into the rows that follow.
         # Fill the cells for rolling on, and then those for the better of that and banking.
         for address in layout.code.addresses:
             run_row(address, row)
@@ -190,7 +190,7 @@ def follow(
     hold zeros, and is left so.
     """
     need = len(banked) - 1
-    cells = lanes.table[lanes.begin[lane] :].flat
+    cells = lanes.gains[lanes.begin[lane] :].flat
     row_width = 2 * layout.dice * LANES
     may_pass = lanes.may_pass[lane] > 0.0
     for steps in range(need + 1):

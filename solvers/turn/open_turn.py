@@ -5,6 +5,7 @@ which is doubled until the answer stops changing.
 """
 
 import math
+import sys
 
 import numpy as np
 
@@ -15,21 +16,21 @@ from solvers.turn.forward import slices
 
 fill_gains = kernel(backward.fill_gains)  # `backward` itself must not import numba.
 
-_ENOUGH = 1e-13  # a relative change in the answer
+_RELATIVE_TOLERANCE = 1e-13
 # These bound the horizon, in steps.
 _FIRST_HORIZON = 128
 _LAST_HORIZON = 2**22
 _PAST_ANY_TARGET = 2**14  # `break_even` needs to look no further than this.
 
 
-def best_turn(model: Model, progress: Progress = silent) -> float:
+def best_mean_points(model: Model, progress: Progress = silent) -> float:
     """Return the highest mean of one turn's points, in steps."""
     if not _can_bank(model):
         return 0.0
     if _never_at_risk(model):
         return math.inf
     gain, change = _gains(model, _LAST_HORIZON, progress)
-    if change > _ENOUGH:
+    if change > _RELATIVE_TOLERANCE:
         raise ConvergenceError(change)
     return float(gain[0, model.dice])
 
@@ -45,27 +46,25 @@ def break_even(model: Model, most: int) -> list[int]:
     # Banking k steps gains k, so the turn stops where rolling on gains no more than k. Row 0 (no
     # steps) and column 0 (no dice) are cut off, which is why 1 is added back.
     stops = gain[1:, 1:] <= np.arange(1, len(gain))[:, None] + TIE
-    limits: list[int] = np.minimum(stops.argmax(axis=0) + 1, most).tolist()
-    return limits
+    thresholds: list[int] = np.minimum(stops.argmax(axis=0) + 1, most).tolist()
+    return thresholds
 
 
 def _gains(model: Model, last_horizon: int, progress: Progress) -> tuple[Floats, float]:
     """Double a horizon until it makes no difference. Return the gains, and the last difference."""
     horizon = max(2 * int(model.points.max()), _FIRST_HORIZON)
     previous_best = -1.0
-    # Each bank is worth its points, so no worths are read.
-    by_points = True
-    unused_worths = np.zeros(1)
+    no_worths = np.zeros(1)  # Each bank is worth its points, so no worths are read.
     while True:
         limits = StepLimits(need=horizon, least=0, exact=True, wins=True)
         gain = np.zeros((horizon, model.dice + 1))
         # The work is done in short pieces, so that Ctrl-C is heard.
         for lowest, end in reversed(list(slices(horizon, len(model.points)))):
-            fill_gains(model, limits, unused_worths, by_points, lowest, end, gain)
+            fill_gains(model, limits, no_worths, by_points=True, lowest=lowest, end=end, gain=gain)
             progress(1 - lowest / horizon)
         best = float(gain[0, model.dice])
-        change = abs(best - previous_best) / max(best, 1e-300)
-        if change <= _ENOUGH or horizon >= last_horizon:
+        change = abs(best - previous_best) / max(best, sys.float_info.min)
+        if change <= _RELATIVE_TOLERANCE or horizon >= last_horizon:
             return gain, change
         horizon = 2 * horizon
         previous_best = best
@@ -94,6 +93,6 @@ def _never_at_risk(model: Model) -> bool:
     """Whether a player can roll on for ever, whatever the dice show."""
     # A number of dice is safe if it cannot bust, and every roll has a keep that leaves a safe one.
     safe = model.bust == 0.0
-    for dice in range(1, model.dice + 1):  # A keep leads to fewer dice, or to all of them.
+    for dice in range(1, model.dice + 1):  # One loop will do: a keep leaves fewer dice, or all.
         safe[dice] &= all(safe[model.dice_left[keeps]].any() for keeps in _keeps_of(model, dice))
     return bool(safe[model.dice])

@@ -25,16 +25,17 @@ def outcomes(name, rules):
 @contextlib.contextmanager
 def by_policy_iteration(**changes):
     """Use the method however small the game is, and list the direct passes that are made."""
-    settle, fallbacks = improvement.settle, []
+    repeat_passes, fallbacks = improvement._repeat_passes, []
 
     def watched(model, board, other, chances, direct_pass, *rest):
         def noted(progress):
             fallbacks.append(direct_pass(progress))
 
-        return settle(model, board, other, chances, noted, *rest)
+        return repeat_passes(model, board, other, chances, noted, *rest)
 
     with (
-        mock.patch.multiple(improvement, LEAST_ROWS=0, LEAST_KEEPS=0, settle=watched, **changes),
+        mock.patch.multiple(improvement, LEAST_ROWS=0, LEAST_KEEPS=0, **changes),
+        mock.patch.object(improvement, "_repeat_passes", watched),
         mock.patch.object(blocks, "_FEW_STANDINGS", 0),
     ):
         yield fallbacks

@@ -16,10 +16,9 @@ from concurrent.futures import Executor
 
 import numpy as np
 
-from solvers.game import bundles, evaluate
-from solvers.model import Flags, Floats, Scoreboard
+from solvers.game import bundles, races
+from solvers.model import Flags, Floats, Outcomes, Scoreboard
 from solvers.native.vectors import LANES
-from solvers.turn.forward import Outcomes
 from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
 from thousand.strategies.base import Bot
@@ -88,10 +87,10 @@ def _digest(outcomes: Outcomes) -> bytes:
 
 def _race(board: Scoreboard, racers: list[Outcomes], workers: int) -> Floats:
     """Return each racer's chance going first against each, or NaN if their games last too long."""
-    race_alone = functools.partial(evaluate.race, board)
+    race_alone = functools.partial(races.finishing_turns, board)
     with progress("Playing") as report:
         alone = list(work.run_each(race_alone, racers, workers=workers, report=report))
-    chances, is_sure = evaluate.races(np.array(alone))
+    chances, is_sure = races.pair_chances(np.array(alone))
     return np.where(is_sure, chances, np.nan)
 
 

@@ -7,7 +7,7 @@ from concurrent.futures import Executor
 
 import numpy as np
 
-from solvers.game import group_race
+from solvers.game import races
 from solvers.model import Floats
 from thousand.arena.lineups import Lineup, line_up, read_settings
 from thousand.arena.runner import sample, sampled_from, warn_if_unfinished
@@ -111,7 +111,7 @@ def group_match(
 def _race(lineup: Lineup) -> Floats | None:
     """Return the exact chances by player and by who begins, or None if the race is too long."""
     board = compile_rules(lineup.settings.rules).board
-    return group_race.chances(board, [table.outcomes for table in lineup.tables], lineup.start)
+    return races.group_chances(board, [table.outcomes for table in lineup.tables], lineup.start)
 
 
 def _by_seat(shares: Floats) -> tuple[tuple[float, ...], ...]:

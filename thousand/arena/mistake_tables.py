@@ -121,7 +121,7 @@ def by_move(found: Regret, rules: Rules) -> "pd.DataFrame":
         standings = (compiled.standings[number] for number in (mistake.mover, mistake.other))
         scores = (str(each) if has_folk_rules(rules) else each.score for each in standings)
         moves = map(str, _moves(compiled, mistake))
-        rows.append([mistake.turn * rules.step, roll, *moves, *figures, *scores])
+        rows.append([mistake.in_hand * rules.step, roll, *moves, *figures, *scores])
     return pd.DataFrame(rows, columns=_COLUMNS)
 
 

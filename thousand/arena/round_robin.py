@@ -13,8 +13,7 @@ from concurrent.futures import Executor
 
 import numpy as np
 
-from solvers.model import Floats, Progress
-from solvers.turn.forward import Outcomes
+from solvers.model import Floats, Outcomes, Progress
 from thousand.arena.admission import LoadedField, read_timeout
 from thousand.arena.exact_pairings import exact_pairings
 from thousand.arena.isolation import Isolated

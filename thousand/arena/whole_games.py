@@ -16,8 +16,7 @@ import pandas as pd
 
 from solvers.game import visits
 from solvers.game.simulator import OUTCOME, SCORES, TURNS
-from solvers.model import Flags, Floats, Ints, Scoreboard
-from solvers.turn.forward import Outcomes
+from solvers.model import Flags, Floats, Ints, Outcomes, Scoreboard
 from thousand.arena import runner
 from thousand.arena.lineups import MAX_TURNS, Lineup, line_up, read_settings
 from thousand.arena.matches import match, simulate

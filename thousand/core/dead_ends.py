@@ -68,7 +68,7 @@ def _stalemates(board: Scoreboard, dead: Ints) -> Flags:
             for end in banks:
                 # The bank may land level with the other player, or pass them.
                 passed = other_is_ahead & (other_scores < board.score[end])
-                other = np.where(other_scores == board.score[end], board.joined[dead], dead)
+                other = np.where(other_scores == board.score[end], board.pushed[dead], dead)
                 other = dead_index[np.where(passed, board.overtaken[dead], other)]
                 # `other` is -1 where this bank has freed the other player.
                 row &= (other >= 0) & stalemate[other, dead_index[end]]

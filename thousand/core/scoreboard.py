@@ -2,7 +2,7 @@
 
 The arrays are filled by calling `end_turn`, so that the rules are written only once;
 `solvers.model` describes each array. In them, points are counted in scoring steps, and a standing
-is given by its index. A *block* is a run of standings that differ only in their scores.
+is given by its index. A *layer* is a run of standings that differ only in their scores.
 """
 
 import itertools
@@ -27,9 +27,9 @@ from thousand.core.standings import (
 def all_standings(rules: Rules) -> list[Standing]:
     """List every standing in the order of the arrays.
 
-    For each count of falls and bolts there is a block of all the scores below the barrel. Then come
+    For each count of falls and bolts there is a layer of all the scores below the barrel. Then come
     the standings on the barrel, and those that have not opened. The truck's score cannot occur, but
-    it is listed so that a score's index is always its block's start plus its steps.
+    it is listed so that a score's index is always its layer's start plus its steps.
     """
     scores = range(0, rules.barrel or rules.target, rules.step)
     if not has_folk_rules(rules):
@@ -61,7 +61,7 @@ def compile_scoreboard(
     step, standings = rules.step, list(number)
     on_zero = Standing(0, opened=True)  # This stands in for the other player.
     limits = [limits_of(rules, standing) for standing in standings]
-    block_size = len(range(0, rules.barrel or rules.target, step))
+    layer_size = len(range(0, rules.barrel or rules.target, step))
 
     def after_own_turn(standing: Standing, banked: int) -> Standing:
         """Return a player's standing after their own turn."""
@@ -82,22 +82,22 @@ def compile_scoreboard(
         to_barrel = rules.barrel - standing.score
         return number[after_own_turn(standing, to_barrel) if to_barrel > 0 else standing]
 
-    def block_start(standing: Standing) -> int:
-        """Return the index at which the block of scores begins that a bank leads into."""
-        # A block of the score 0 alone is never banked into, and plain rules have only one block.
-        if block_size == 1 or not has_folk_rules(rules):
+    def layer_start(standing: Standing) -> int:
+        """Return the index at which the layer of scores begins that a bank leads into."""
+        # A layer of the score 0 alone is never banked into, and plain rules have only one layer.
+        if layer_size == 1 or not has_folk_rules(rules):
             return 0
-        # A bank can open a player or clear their bolts, so try one to see which block follows.
+        # A bank can open a player or clear their bolts, so try one to see which layer follows.
         after_small_bank = after_own_turn(standing._replace(score=0, tries=0), step)
         return number[after_small_bank._replace(score=0)]
 
     # `landing` is the score, in steps, that each banked total becomes: the truck's becomes 0.
-    after_totals = [after_own_turn(on_zero, total * step) for total in range(1, block_size)]
+    after_totals = [after_own_turn(on_zero, total * step) for total in range(1, layer_size)]
     landing = np.array([0] + [standing.score // step for standing in after_totals])
     score = np.array([standing.score // step for standing in standings])
     need = np.array([math.ceil(limit.need / step) for limit in limits])
     exact = np.array([limit.exact for limit in limits])
-    base = np.array([block_start(standing) for standing in standings])
+    base = np.array([layer_start(standing) for standing in standings])
     at_goal = np.array(list(map(after_goal, standings, limits)))
     at_barrel = np.array(list(map(after_reaching_barrel, standings)))
     lost = np.array([number[after_own_turn(standing, 0)] for standing in standings])
@@ -105,11 +105,11 @@ def compile_scoreboard(
     overtaken = np.array(
         [after_rival_banks(s, highest) if s.score < highest else number[s] for s in standings]
     )
-    joined = np.array([after_rival_banks(standing, standing.score) for standing in standings])
+    pushed = np.array([after_rival_banks(standing, standing.score) for standing in standings])
     indices = np.arange(len(standings))
     # On a rising scoreboard a standing is only a score, which only the player's own banks change.
-    rising = len(standings) == block_size and all(
-        np.array_equal(array, indices) for array in (score, landing, lost, overtaken, joined)
+    rising = len(standings) == layer_size and all(
+        np.array_equal(array, indices) for array in (score, landing, lost, overtaken, pushed)
     )
     board = Scoreboard(
         start=number[bare(rules, 0)],
@@ -122,12 +122,12 @@ def compile_scoreboard(
         exact=exact,
         base=base,
         landing=landing,
-        redirected_totals=np.flatnonzero(landing != np.arange(block_size)),
+        redirected_totals=np.flatnonzero(landing != np.arange(layer_size)),
         at_goal=at_goal,
         at_barrel=at_barrel,
         lost=lost,
         overtaken=overtaken,
-        joined=joined,
+        pushed=pushed,
         order=np.array(sorted(indices, key=lambda index: _progress(standings[index]))),
         banks_at=banks_at,
         reaches_goal=finishes_at[need] | ~exact,

@@ -9,11 +9,10 @@ import functools
 import numpy as np
 
 from solvers.game import bundles, evaluate
-from solvers.model import Floats, Ints
+from solvers.model import Floats, Ints, Outcomes
 from solvers.native.vectors import LANES
-from solvers.policy.card import Numbers, groups_of, rough_outcomes, value_turns
+from solvers.policy.card import Numbers, groups_of, rough_outcomes, value_outcomes
 from solvers.scoreboard import after_bank
-from solvers.turn.forward import Outcomes
 from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
 from thousand.language.message import Message
@@ -98,7 +97,7 @@ class Judge:
         movers, others = self._sampled_pairs.T
         row_of, ends = self._turn_ends(card, movers, others)
         by_card, worths = np.zeros(len(movers)), np.zeros(self._board.longest + 1)
-        value_turns(self._board, self._after, self._sampled_pairs, row_of, ends, worths, by_card)
+        value_outcomes(self._board, self._after, self._sampled_pairs, row_of, ends, worths, by_card)
         # `after` holds the chance of the player who is not to move, under best play.
         by_best_play = 1.0 - self._after[movers, others]
         lost_per_game = np.sum(self._visits_per_game * (by_best_play - by_card))

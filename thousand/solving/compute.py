@@ -90,4 +90,4 @@ def best_turn_points(rules: Rules) -> float:
     from solvers.turn import open_turn
 
     with progress(Message("work.best_turn")) as report:
-        return open_turn.best_turn(compile_rules(rules).model, report) * rules.step
+        return open_turn.best_mean_points(compile_rules(rules).model, report) * rules.step

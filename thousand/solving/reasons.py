@@ -34,7 +34,7 @@ _CLOSE_SHARE = 0.1  # In a close game the scores differ by at most this share of
 _ENDLESS_TURNS = 1e6  # Scores from which the target cannot be reached count more turns than this.
 
 # Each rule acts through one array of the scoreboard, which says what a total or a standing becomes.
-_ARRAY_OF_RULE = {"truck": "landing", "push": "joined", "overtake": "overtaken", "fine": "lost"}
+_ARRAY_OF_RULE = {"truck": "landing", "push": "pushed", "overtake": "overtaken", "fine": "lost"}
 
 Cause = tuple[str, dict[str, Any]]  # the name of a cause, and the facts for its sentence
 

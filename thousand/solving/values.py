@@ -133,8 +133,7 @@ class Values:
         """Return the values of a turn whose ends have these `worths` in place of the real ones."""
         gain = np.zeros((limits.need, self.rules.dice + 1))
         fill_gains, model = _as_kernel(backward.fill_gains), self.valuation.model
-        by_points, first_row, end_row = False, 0, limits.need
-        fill_gains(model, limits, worths, by_points, first_row, end_row, gain)
+        fill_gains(model, limits, worths, by_points=False, lowest=0, end=limits.need, gain=gain)
         return TurnValues(worths, gain)
 
     def gains(self, position: Position, moves: Sequence[Move]) -> list[float]:

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from solvers.model import Policy
+from solvers.model import Outcomes, Policy
 from solvers.policy.groups import Groups, View, groups_for
-from solvers.policy.table import decode
-from solvers.turn.forward import Outcomes, outcomes_of
+from solvers.policy.table import decode, plan_start
+from solvers.turn.forward import outcomes_of
 from thousand.core.compiled import Classes, compile_rules
 from thousand.core.game import Game
 from thousand.core.moves import Move, as_move, find_move
@@ -76,11 +76,10 @@ class MoveTable:
         """Return the move at a position that the strategy's own play reaches."""
         compiled, policy, roll = compile_rules(rules), self.policy, tuple(sorted(position.roll))
         mover, other = (compiled.number[standing] for standing in sides(position))
-        # A strategy that ignores the opponent has only one column of plans.
-        plan = policy.plan_at[mover, other if policy.plan_at.shape[1] > 1 else 0]
-        row = policy.rows[policy.plans[plan + position.turn // rules.step]]
-        place, bank = decode(int(row[self.classes.number[roll]]))
-        return as_move(compiled.offers[roll][place], bank)
+        in_hand = position.turn // rules.step
+        row = policy.rows[policy.plans[plan_start(policy, mover, other) + in_hand]]
+        keep_index, bank = decode(int(row[self.classes.number[roll]]))
+        return as_move(compiled.offers[roll][keep_index], bank)
 
 
 class Bot(Strategy):

@@ -59,7 +59,7 @@ class FewestTurnsKeeps(Keeps):
         return fewest_turns(rules).best_move(position, moves)
 
     def policy(self, rules: Rules) -> Policy:
-        return greedy_table(fewest_turns(rules), rules, as_keeps=True).policy
+        return greedy_table(fewest_turns(rules), rules, for_stop_rule=True).policy
 
 
 class RatedKeeps(Keeps):

@@ -105,7 +105,7 @@ class Solved(Bot):
         return View("standing", "standing" if self._source is optimal else "nothing")
 
     def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable:
-        return greedy_table(values_for(self, rules), rules, as_keeps=False)
+        return greedy_table(values_for(self, rules), rules, for_stop_rule=False)
 
 
 def values_for(player: Solved, rules: Rules) -> Values:
@@ -121,18 +121,18 @@ def tied_to(player: Solved, rules: Rules) -> Solved:
 
 
 @functools.lru_cache(maxsize=3)
-def greedy_table(values: Values, rules: Rules, as_keeps: bool) -> MoveTable:
+def greedy_table(values: Values, rules: Rules, for_stop_rule: bool) -> MoveTable:
     """Return the table of the moves that these values rate highest.
 
-    With `as_keeps`, the table serves only to choose a stop rule's dice. The table of `optimal` for
-    a large game is cached on disk.
+    With `for_stop_rule`, the table serves only to choose a stop rule's dice. The table of
+    `optimal` for a large game is cached on disk.
     """
     compiled = compile_rules(rules)
     model = compiled.model
     board = compiled.board
     classes = compiled.classes("effects")
     # `is_ready` comes first, so that the comparison never has to solve the game.
-    is_optimal = not as_keeps and is_ready(rules) and values is optimal(rules)
+    is_optimal = not for_stop_rule and is_ready(rules) and values is optimal(rules)
     is_cached = is_optimal and len(compiled.standings) > LARGE
     key = f"{_TABLE_VERSION} {cache_key(rules)}"
     if is_cached and (stored := from_arrays(model, board, cache.load("optimal", key) or {})):
@@ -147,7 +147,7 @@ def greedy_table(values: Values, rules: Rules, as_keeps: bool) -> MoveTable:
             values.valuation,
             places_in_values,
             scale,
-            as_keeps=as_keeps,
+            for_stop_rule=for_stop_rule,
             progress=report,
             workers=worker_count(None),
         )

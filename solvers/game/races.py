@@ -1,4 +1,4 @@
-"""Exact chances for any number of players who ignore each other, where scores only rise.
+"""Exact chances in a *race*: a game of players who ignore each other, where scores only rise.
 
 Each of them plays as if alone. A player wins in round n by finishing on their n-th turn, while
 those who move earlier are still playing after n turns, and those who move later after n - 1.
@@ -9,15 +9,37 @@ from collections.abc import Sequence
 import numpy as np
 
 from solvers.game.alone import turns_alone
-from solvers.model import Floats, Scoreboard
-from solvers.turn.forward import Outcomes
+from solvers.model import Flags, Floats, Outcomes, Scoreboard
 
-# The race is followed for more and more rounds, until all but this much of it is decided.
+# A group's race is followed for more and more rounds, until all but this much of it is decided.
 _ROUNDS = (1 << 10, 1 << 14, 1 << 18)
 _UNDECIDED = 1e-12
+# A pair's race is followed for this many turns a step to the target, or for `_LEAST_TURNS`.
+_TURNS_PER_STEP = 8
+_LEAST_TURNS = 256
+_NEGLIGIBLE = 1e-15  # A pair's chances are exact if both are still playing with a lower chance.
 
 
-def chances(board: Scoreboard, players: Sequence[Outcomes], start: Sequence[int]) -> Floats | None:
+def finishing_turns(board: Scoreboard, outcomes: Outcomes) -> Floats:
+    """Return both arrays of `turns_alone` from a score of 0, as the rows of one array."""
+    limit = max(_TURNS_PER_STEP * board.longest, _LEAST_TURNS)
+    return np.array(turns_alone(board, outcomes, mover=0, other=0, limit=limit))
+
+
+def pair_chances(players: Floats) -> tuple[Floats, Flags]:
+    """Return the row player's chance going first against each, given their `finishing_turns`.
+
+    Also return flags for the pairs whose game is all but sure to end within those turns.
+    """
+    finished = players[:, 0]
+    still_playing = players[:, 1]
+    first_wins = np.clip(finished[:, 1:] @ still_playing[:, :-1].T, 0.0, 1.0)
+    return first_wins, np.outer(still_playing[:, -1], still_playing[:, -1]) < _NEGLIGIBLE
+
+
+def group_chances(
+    board: Scoreboard, players: Sequence[Outcomes], start: Sequence[int]
+) -> Floats | None:
     """Return each player's share of the wins, indexed by that player and the one who begins.
 
     A draw, in which nobody ever finishes, is shared equally. Return None if the race is too long.
@@ -56,8 +78,8 @@ def _never_finishes(board: Scoreboard, outcomes: Outcomes) -> Floats:
     # The extra entry is for having won, and stays 0.
     never = np.zeros(len(board.score) + 1)
     for score in reversed(range(len(board.score))):
-        plan = outcomes.plan_at[score, 0]
-        any_bank, *banks = outcomes.chances[plan:][: board.need[score] + 1]
+        offset = outcomes.plan_at[score, 0]
+        any_bank, *banks = outcomes.chances[offset : offset + board.need[score] + 1]
         # A lost turn is simply played again, so the banks' chances are scaled to sum to 1.
         never[score] = np.dot(banks, never[score + 1 :]) / any_bank if any_bank else 1.0
     return never
