@@ -1,3 +1,4 @@
+import contextlib
 import functools
 import os
 import pickle
@@ -13,6 +14,7 @@ import pytest
 
 import thousand as th
 from tests.helpers.games import write_files
+from thousand.roster.scripts import OwnSettings
 
 S = th.Rules(target=200)
 TINY = th.Rules(target=60)
@@ -312,6 +314,37 @@ def test_a_file_s_working_folder_and_numpy_errors_are_its_own(tmp_path):
     errors = np.geterr()
     assert th.tournament(["c"], TINY).win.iloc[0, 1] == pytest.approx(0.5)
     assert (Path.cwd(), np.geterr()) == (tmp_path, errors)
+
+
+def test_settings_that_a_strategy_puts_back_stay_put_back(tmp_path):
+    (tmp_path / "c").mkdir()
+    settings = OwnSettings()
+    with settings.applied():
+        os.chdir("c")
+    with settings.applied():
+        os.chdir("..")
+    with settings.applied():
+        assert Path.cwd() == tmp_path
+
+
+def test_settings_are_not_forgotten_when_the_caller_has_the_same(tmp_path):
+    (tmp_path / "c").mkdir()
+    settings = OwnSettings()
+    with settings.applied():
+        os.chdir("c")
+        np.seterr(all="raise")
+    with contextlib.chdir("c"), np.errstate(all="raise"), settings.applied():
+        pass
+    with settings.applied():
+        assert (Path.cwd().name, np.geterr()["under"]) == ("c", "raise")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot remove a working folder")
+def test_a_file_may_remove_the_folder_that_it_worked_in(tmp_path):
+    code = "import os\nos.mkdir('c')\nos.chdir('c')\nos.rmdir('../c')\n"
+    write_files(tmp_path, {"a.py": f"{code}{HOLD}20"})
+    assert th.strategy("a.py").name == "a"
+    assert Path.cwd() == tmp_path
 
 
 def test_a_file_is_no_folder_where_a_path_may_go_on_after_it(tmp_path, monkeypatch):

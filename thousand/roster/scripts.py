@@ -38,23 +38,34 @@ class OwnSettings:
     """Keeps a strategy's changes to the working folder and to `np.seterr` from reaching others."""
 
     def __init__(self) -> None:
+        # These stay empty until the strategy makes a change.
         self._folder = ""
-        self._errors: dict[str, Any] = {}
+        self._numpy_errors: dict[str, Any] = {}
 
     @contextlib.contextmanager
     def applied(self) -> Iterator[None]:
-        """Put the strategy's settings in force, and afterwards note them and restore the old."""
-        folder, errors = Path.cwd(), np.geterr()
+        """Put the strategy's settings in force. Then note its changes, and restore the caller's."""
+        callers_folder = _working_folder()
         if self._folder and Path(self._folder).is_dir():
             os.chdir(self._folder)
-        with np.errstate(**self._errors):
+        with np.errstate(**self._numpy_errors):
+            folder_before, errors_before = _working_folder(), np.geterr()
             try:
                 yield
             finally:
-                self._errors = {} if np.geterr() == errors else dict(np.geterr())
-                if Path.cwd() != folder:
-                    self._folder = str(Path.cwd())
-                    os.chdir(folder)
+                if np.geterr() != errors_before:
+                    self._numpy_errors = dict(np.geterr())
+                if (folder := _working_folder()) != folder_before:
+                    self._folder = folder
+                if callers_folder and folder != callers_folder:
+                    os.chdir(callers_folder)
+
+
+def _working_folder() -> str:
+    """Return the working folder, or "" if it has been removed."""
+    with contextlib.suppress(FileNotFoundError):
+        return str(Path.cwd())
+    return ""
 
 
 class Script:
