@@ -93,6 +93,14 @@ def test_a_function_rates_the_keeps():
         rated(lambda opponent: 1)
 
 
+def test_a_rating_too_large_for_a_float_is_the_strategy_s_fault():
+    player = th.strategy("threshold:30", keeps=lambda points: 10**400)
+    with pytest.raises(th.StrategyError, match="rated a keep"):
+        player.choose(th.Game(S, position=th.Position(roll="15233")), None)
+    with pytest.raises(th.StrategyError, match="rated a keep"):
+        player.fill_table(S)
+
+
 def test_a_slow_stop_rule_is_told_the_quicker_way_once(monkeypatch, capsys):
     monkeypatch.setattr(audit, "_SECONDS_BEFORE_HINT", -1)
     monkeypatch.setattr(progress, "_said", set())

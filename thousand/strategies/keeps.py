@@ -1,10 +1,10 @@
-"""The ways in which a stop rule can choose its dice.
+"""The ways in which a stop rule can choose its dice, which the option `keeps=` selects.
 
-Each way gives the same choice in two forms: `pick` for one position in a game, and `policy` for
-every position at once. `sees_counters` says whether the choice depends on more of the mover's
-standing than the score, such as bolts.
+`Keeps` is the default way, and the base class of the other two. Each way gives the same choice in
+two forms: `pick` for one position in a game, and `policy` for every position at once.
 """
 
+import contextlib
 import functools
 import math
 import numbers
@@ -25,14 +25,14 @@ from thousand.errors import InvalidInputError, StrategyError, short_repr, unknow
 from thousand.strategies.functions import Function, described
 from thousand.strategies.solved import fewest_turns, greedy_table
 
-_INPUTS = ("points", "dice_left", "me", "turn")
+_INPUTS = ("points", "dice_left", "me", "turn")  # A function that rates keeps may take these.
 _Rating = int | float | numbers.Real | np.bool_
 
 
 class Keeps:
     """Takes the keep that is worth most, as `threshold:N` does."""
 
-    sees_counters = False
+    sees_counters = False  # This says whether the choice depends on the mover's bolts and the like.
 
     def pick(self, rules: Rules, position: Position, moves: Sequence[Move]) -> Move:
         """Return a move with the keep to take, at a position where no move reaches the goal."""
@@ -68,66 +68,85 @@ class RatedKeeps(Keeps):
     def __init__(self, function: Function) -> None:
         self.function = function
 
-    def _rating(self, question: Mapping[str, int]) -> float:
+    def pick(self, rules: Rules, position: Position, moves: Sequence[Move]) -> Move:
+        def rating(move: Move) -> float:
+            of_keep = {"points": move.points, "dice_left": move.dice_left}
+            return self._rate_one(of_keep | {"me": position.me, "turn": position.turn})
+
+        return max((move for move in moves if not move.bank), key=rating)
+
+    def policy(self, rules: Rules) -> Policy:
+        compiled = compile_rules(rules)
+        model, board = compiled.model, compiled.board
+        if not self.function.takes("me"):
+            # The score does not matter, so the ratings for the longest turn serve every mover.
+            shared = self._rate_turn(rules, score=0, need=board.longest)
+            return best_rated_keeps(model, board, lambda mover: shared)
+
+        def ratings_of(mover: int) -> Floats:
+            score, need = int(board.score[mover]), int(board.need[mover])
+            # No turn begins on the dump truck, so the function is shown 0 in place of that score.
+            return self._rate_turn(rules, 0 if is_redirected(board, score) else score, need)
+
+        return best_rated_keeps(model, board, ratings_of)
+
+    def _rate_turn(self, rules: Rules, score: int, need: int) -> Floats:
+        """Return a rating for each number of steps in hand (the rows) and each keep (the columns).
+
+        `score` and `need` are in steps. A function that does not take `turn` needs only one row.
+        """
+        points, dice_left, kind_of_keep = _kinds_of_keep(rules)
+        in_hand = np.arange(need if self.function.takes("turn") else 1)
+        # The function is asked only about the keeps that stay short of the goal.
+        rows, kinds = np.nonzero(in_hand[:, None] + points < need)
+        questions = {
+            "points": (points[kinds] * rules.step).tolist(),
+            "dice_left": dice_left[kinds].tolist(),
+            "me": [score * rules.step] * len(rows),
+            "turn": (rows * rules.step).tolist(),
+        }
+        by_kind = np.zeros((len(in_hand), len(points)))
+        by_kind[rows, kinds] = self._rate_many(len(rows), questions)
+        return by_kind.take(kind_of_keep, axis=1)
+
+    def _rate_many(self, count: int, questions: Mapping[str, list[int]]) -> Floats:
+        """Rate `count` keeps. `questions` has a list of that many values for each input."""
+        answers = self.function.for_each(count, questions)
+        are_numbers = all(issubclass(kind, _Rating) for kind in set(map(type, answers)))
+        if len(answers) == count and are_numbers:
+            with contextlib.suppress(OverflowError):
+                ratings = np.array(answers, np.float64)
+                if not np.isnan(ratings).any():
+                    return ratings
+        # Some rating failed or is invalid. Ask one by one, so that the error names the keep.
+        singles = ({name: questions[name][place] for name in _INPUTS} for place in range(count))
+        return np.array([self._rate_one(question) for question in singles])
+
+    def _rate_one(self, question: Mapping[str, int]) -> float:
         try:
             rating = self.function(question)
         except (Exception, SystemExit) as error:
             raise self._fault(question, f"raised {described(error)}") from error
-        if not isinstance(rating, _Rating) or math.isnan(rating):
-            raise self._fault(question, f"rated a keep {short_repr(rating)}")
-        return float(rating)
+        with contextlib.suppress(OverflowError):  # A whole number may be too large for a float.
+            if isinstance(rating, _Rating) and not math.isnan(rating):
+                return float(rating)
+        raise self._fault(question, f"rated a keep {short_repr(rating)}")
 
     def _fault(self, question: Mapping[str, int], what: str) -> StrategyError:
         given = {name: question[name] for name in self.function.inputs}
         return StrategyError(f"the keeps function, at {given}, {what}")
 
-    def _ratings(self, questions: Ints) -> Floats:
-        """Rate many keeps. `questions` has a row for each of `_INPUTS`, and a column per keep."""
-        count, columns = questions.shape[1], dict(zip(_INPUTS, questions.tolist(), strict=True))
-        found = self.function.for_each(count, columns)
-        if len(found) == count and all(issubclass(kind, _Rating) for kind in set(map(type, found))):
-            ratings = np.array(found, np.float64)
-            if not np.isnan(ratings).any():
-                return ratings
-        # Some rating failed or is invalid. Ask one by one, so that the error names the keep.
-        rows = questions.T.tolist()
-        return np.array([self._rating(dict(zip(_INPUTS, row, strict=True))) for row in rows])
 
-    def pick(self, rules: Rules, position: Position, moves: Sequence[Move]) -> Move:
-        def rating(move: Move) -> float:
-            own = {"points": move.points, "dice_left": move.dice_left}
-            return self._rating(own | {"me": position.me, "turn": position.turn})
+@functools.lru_cache(maxsize=4)
+def _kinds_of_keep(rules: Rules) -> tuple[Ints, Ints, Ints]:
+    """Return the points and the dice left of each kind of keep, and the kind of each keep.
 
-        return max((move for move in moves if not move.bank), key=rating)
-
-    def policy(self, rules: Rules) -> Policy:
-        model, board, step = compile_rules(rules).model, compile_rules(rules).board, rules.step
-        # Keeps with the same points and dice left are one kind, and each kind is rated only once.
-        offered = np.array([model.points, model.dice_left], np.int64)
-        (points, dice_left), kind_of = np.unique(offered, axis=1, return_inverse=True)
-
-        def ratings(score: int, need: int) -> Floats:
-            """Rate the keeps that stay short of the goal, as an array by turn points and keep."""
-            turns = np.arange(need if self.function.takes("turn") else 1)
-            turn, kind = np.nonzero(turns[:, None] + points < need)
-            scores = np.full(len(turn), score * step)
-            rated = np.zeros((len(turns), len(points)))
-            rated[turn, kind] = self._ratings(
-                np.array([points[kind] * step, dice_left[kind], scores, turn * step])
-            )
-            return np.ascontiguousarray(rated[:, kind_of.ravel()])
-
-        if not self.function.takes("me"):
-            # The ratings do not depend on the score, so the longest turn's serve every mover.
-            shared = ratings(0, board.longest)
-            return best_rated_keeps(model, board, lambda mover: shared)
-
-        def ratings_of(mover: int) -> Floats:
-            score = int(board.score[mover])
-            # No turn begins on the dump truck, so the function is shown 0 in place of that score.
-            return ratings(0 if is_redirected(board, score) else score, int(board.need[mover]))
-
-        return best_rated_keeps(model, board, ratings_of)
+    Keeps that agree in those two numbers are of one *kind*, which is rated only once.
+    """
+    model = compile_rules(rules).model
+    offered = np.array([model.points, model.dice_left], np.int64)
+    (points, dice_left), kind_of_keep = np.unique(offered, axis=1, return_inverse=True)
+    return points, dice_left, kind_of_keep.ravel()
 
 
 def _read_arguments(name: str, parameters: list[Parameter]) -> dict[str, str]:
