@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from thousand.core.rules import START, TRAP, Rules
-from thousand.core.switches import PRESETS
-from thousand.errors import InvalidInputError, short_repr
+from thousand.core.rules import Rules
+from thousand.core.switches import PRESETS, START, SWITCHES, TRAP
+from thousand.errors import InvalidInputError, short_repr, warn
 from thousand.language.message import Message, say
 from thousand.storage import files, toml
 from thousand.text.rules import WORDS_FOR_OFF, WORDS_FOR_ON, read_zones
@@ -61,17 +61,19 @@ class RuleFlags:
             self.changes["opening"] = START if start else 0
         if trap is not None or trap_zone:
             zones = [TRAP] if trap else []
-            self.changes["traps"] = [*zones, *map(_read_zone, trap_zone or ())]
+            self._set("traps", [*zones, *map(_read_zone, trap_zone or ())])
         given = {"opening": opening, "partial_bank": partial_bank, "target": target}
-        self.changes |= {name: value for name, value in given.items() if value is not None}
+        self.changes = _overridden(self.changes, {k: v for k, v in given.items() if v is not None})
         for text in switches or ():
             self._set(*_read_setting(text))
 
     def _set(self, name: str, value: Any) -> None:
-        """Record one `--set`. Entries of `extra_scoring` merge; other keys must not conflict."""
+        """Record a switch's value. Entries of `extra_scoring` merge; others must not conflict."""
+        if name == "traps":  # The same zones can be written in several forms, and in any order.
+            value = SWITCHES[name].check(value, name)
         known = self.changes.setdefault(name, value)
         if name == "extra_scoring" and isinstance(known, dict) and isinstance(value, dict):
-            self.changes[name] = known | value
+            self.changes[name] = _overridden(known, value)
         elif known != value:
             raise InvalidInputError(Message("rules.set_twice", name=short_repr(name)))
 
@@ -85,7 +87,8 @@ class RuleFlags:
             rules = _saved_rules().replace(**self.changes)
         else:
             rules = Rules.load(self.source, **self.changes)
-        return compile_rules(rules).rules  # Compiling refuses a target that cannot be reached.
+        compile_rules(rules)  # This refuses a target that cannot be reached.
+        return rules
 
     def _asks_for_saved(self) -> bool:
         """Return whether `--rules settings` was given, and there is no rules file of that name."""
@@ -120,6 +123,14 @@ class RuleFlags:
         if self.over(loaded.rules) != loaded.rules:
             raise InvalidInputError(Message("rules.own", path=str(path)))
         return loaded
+
+
+def _overridden(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    """Merge two sets of values, with a warning for each old value that a new one replaces."""
+    for name, value in new.items():
+        if old.get(name, value) != value:
+            warn(Message("rules.set_twice", name=short_repr(name)))
+    return old | new
 
 
 def _saved_rules() -> Rules:
