@@ -9,8 +9,8 @@ import thousand as th
 from tests.helpers.games import SMALL_FOLK
 from thousand.core.game import enter_turn
 from thousand.core.positions import sides
-from thousand.solving.coach import advice_at
 from thousand.solving.reasons import reason_for
+from thousand.solving.solution import advice_at
 from thousand.text.advice import why
 from thousand.text.words import Words
 

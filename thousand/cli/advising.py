@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from thousand.cli.options import Lang, Report, RuleFlags
+from thousand.cli.options import Lang, Report, fields_of
+from thousand.cli.rule_flags import RuleFlags
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError
 from thousand.language.message import Message
@@ -31,7 +32,7 @@ def advise(
     """Say what to do with a roll, or whether to stop."""
     from thousand.core.positions import Position, checked, read_dice_left
     from thousand.core.scoring import read_dice, score
-    from thousand.solving.solution import keep_on_disk, solve
+    from thousand.solving.solution import advice_at, keep_on_disk, solve
     from thousand.text import advice as text
     from thousand.text.words import Words
 
@@ -50,17 +51,16 @@ def advise(
     # `banks` are the turn's totals that could be banked now.
     data: dict[str, Any]
     if roll:
-        advice = solution.advise(me, position.others, turn, roll=roll)
+        advice = advice_at(solution, position)
         lost_turn_text = say("advice.overshoot" if score(roll, rules) else "advice.bust")
         table = text.advice_table(say, turn, advice, estimated) if advice else lost_turn_text
         banks = {turn + move.points for move in advice if move.bank}
-        keys = ("keep", "points", "bank", "win", "loss")
-        data = {"moves": [{key: getattr(move, key) for key in keys} for move in advice]}
+        data = {"moves": [fields_of(m, "keep", "points", "bank", "win", "loss") for m in advice]}
     else:
         answer = solution.stop_or_roll(me, position.others, turn, dice_left=dice_to_roll)
         table = text.stop_or_roll_table(say, answer, estimated)
         banks = set() if answer.bank is None else {turn}
-        data = {"bank": answer.bank, "roll": answer.roll, "risk": answer.risk}
+        data = fields_of(answer, "bank", "roll", "risk")
     data["estimated"] = estimated
     paragraphs = [text.situation(say, rules, position, banks), table]
     if why and data.get("moves") == []:  # The roll loses the turn, as `table` says.
@@ -111,8 +111,7 @@ def card(
 
     rules, say = flags.over(Rules()), Words(lang)
     found = search.card(rules, lang=say.lang, numbers=numbers)
-    data = {"overall": found.overall, "numbers": found.numbers, "text": found.text}
-    data |= {"exact": found.exact, "games": found.games}
+    data = fields_of(found, "overall", "numbers", "text", "exact", "games")
     heading = f"{say('card.exact', **data)}\n{flags.saved_rules_note(rules, say.lang)}".rstrip()
     return Report(data, f"{heading}\n\n{found.text}")
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from thousand.cli.options import Report, Seed, Workers
+from thousand.cli.options import Report, Seed, Workers, fields_of
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, whole_number
 from thousand.system.text import columns, printable
@@ -53,12 +53,8 @@ def match(
 
     result = matches.match(a, b, rules, games=games, seed=seed, start=scores, exact=exact)
     return Report(
-        _fields(result, *_SHARED_KEYS, "overall", "exact"), _with_start_line(scores, str(result))
+        fields_of(result, *_SHARED_KEYS, "overall", "exact"), _with_start_line(scores, str(result))
     )
-
-
-def _fields(result: object, *keys: str) -> dict[str, Any]:
-    return {key: getattr(result, key) for key in keys}
 
 
 def _with_start_line(scores: Sequence[str] | None, text: str) -> str:
@@ -87,7 +83,7 @@ def group_match(
             names, rules, games=games, seed=seed, start=scores or None, executor=executor
         )
     keys = ("names", "overall", "by_seat", "exact", "ci95", "games", "unfinished", "seed")
-    return Report(_fields(result, *keys), _with_start_line(scores, str(result)))
+    return Report(fields_of(result, *keys), _with_start_line(scores, str(result)))
 
 
 def exploit(
@@ -107,7 +103,7 @@ def exploit(
         examined = analysis.Examination(a, rules, "--games will sample its mistakes")
         reply = examined.best_response()
         mistakes = examined.mistakes(top).to_dict("records") if top else []
-        data, text = _fields(reply, "first", "second", "overall"), str(reply)
+        data, text = fields_of(reply, "first", "second", "overall"), str(reply)
     else:
         table = analysis.mistakes(a, rules, top=top, games=games, seed=seed)
         mistakes, seed = table.to_dict("records"), table.attrs["seed"]
@@ -151,7 +147,7 @@ def simulate(
             max_turns=max_turns,
             start=scores,
         )
-    data = _fields(result, *_SHARED_KEYS, "wins", "losses", "draws", "win_rate")
+    data = fields_of(result, *_SHARED_KEYS, "wins", "losses", "draws", "win_rate")
     return Report(data, _with_start_line(scores, str(result)))
 
 

@@ -5,8 +5,6 @@ from typing import Annotated, Any, NamedTuple
 
 from typer import Option
 
-from thousand.cli.rule_flags import RuleFlags as RuleFlags
-
 Lang = Annotated[str | None, Option(help="en or ru; by default, the locale's.", show_default=False)]
 Seed = Annotated[int | None, Option(help="Fixes the dice; by default one is drawn.")]
 Workers = Annotated[int | None, Option(help="Threads; by default, one for each core.")]
@@ -18,3 +16,8 @@ class Report(NamedTuple):
     data: Mapping[str, Any]
     text: str
     error: Exception | None = None
+
+
+def fields_of(source: object, *names: str) -> dict[str, Any]:
+    """Return these attributes of an object by their names, as data for a `Report`."""
+    return {name: getattr(source, name) for name in names}

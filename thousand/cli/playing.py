@@ -6,7 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from thousand.cli.options import Lang, Report, RuleFlags, Seed
+from thousand.cli.options import Lang, Report, Seed, fields_of
+from thousand.cli.rule_flags import RuleFlags
 from thousand.errors import InvalidInputError, short_repr
 from thousand.language.message import Message
 
@@ -70,7 +71,8 @@ def play(
     # `--scores` can take only two values, so any more arrive as the argument `more_scores`.
     if more_scores and not scores:
         raise InvalidInputError(Message("play.stray_word", word=short_repr(more_scores[0])))
-    bots, start_scores = list(map(read_bot, bot or [])), [*(scores or ()), *(more_scores or ())]
+    start_scores = [*(scores or ()), *(more_scores or ())]
+    bots = [read_bot(each) for each in bot or ()]
     request = launch.Request(
         bots=bots or None,
         names=name or [],
@@ -80,11 +82,12 @@ def play(
         real_dice=real_dice,
         scores=start_scores,
     )
-    settings, path, session = request.settings(), launch.save_path(save, resume), None
+    settings = request.settings()  # These are the saved settings, as the request changes them.
+    path, resumed = launch.save_path(save, resume), None
     if resume:
         if not request.fits(flags.load(Record, resume)):
             raise InvalidInputError(Message("play.other_flags", path=resume))
-        session = launch.resumed(resume, path, bots, settings)
+        resumed = launch.resumed(resume, path, bots, settings)
     elif start_scores and len(start_scores) != settings.seats:
         count = len(start_scores)
         raise InvalidInputError(Message("play.scores", count=count, seats=settings.seats))
@@ -92,9 +95,11 @@ def play(
         settings.play_by(flags.over(settings.rules))
 
     def matches_flags(record: Record) -> bool:
+        """Return whether a saved game is of the kind that the flags ask for."""
         has_bots = not bots or bots == [player.bot for player in record.players if player.bot]
         return has_bots and flags.allow(record.rules) and request.fits(record)
 
+    # A flag that was not given is left out, so that a resumed game keeps its own value.
     help_flags = HelpFlags() if advice is None else HelpFlags(advice=advice)
     if tutor is False:
         help_flags["tutor"] = None
@@ -104,7 +109,7 @@ def play(
     terminal = Terminal(screen, settings, seed_or_new(seed), path, help_flags)
     # A seed or scores ask for one particular game, so no saved game is offered for resuming.
     offers_saved_game = seed is None and not start_scores
-    terminal.run(session, bots, matches_flags if offers_saved_game else None)
+    terminal.run(resumed, bots, matches_flags if offers_saved_game else None)
 
 
 def review(
@@ -122,11 +127,11 @@ def review(
 
     say, record = Words(lang), flags.load(Record, file or last_played().path)
     found = coach.review(record)
-    shown = reviews.renamed(say, found, record)
+    shown = reviews.renamed(say, found, record)  # Names are translated in the text, not in JSON.
     parts = [] if brief else [reviews.every_move(say, shown)]
     data = {
-        "players": [_pick(player, "name decisions error luck") for player in found.players],
-        **_pick(found, "start result passed_over passed_over_change estimated"),
+        "players": [fields_of(p, "name", "decisions", "error", "luck") for p in found.players],
+        **fields_of(found, "start", "result", "passed_over", "passed_over_change", "estimated"),
         "steps": coach.rows_of(found),
     }
     return Report(data, "\n\n".join([*parts, reviews.summary(say, shown)]))
@@ -151,27 +156,21 @@ def stats(
     if out:
         text.check_spreadsheet(out)
     games, skipped = read_games(folder, flags.allow)
-    if write:  # Print the wins at once, since the solve that follows may take long.
+    # The wins are printed at once, since weighing the decisions may need a long solve.
+    if write:  # It is None under `--json`.
         write(text.Tables(say, totals(games, skipped)).results(last))
     found = totals(weighed(games) if errors else games, skipped)
     if out:
         text.write_spreadsheet(found, out)
-    lists = ("against", "against_people", "mistakes")  # Each of these holds named tuples.
-    players = [
-        {key: getattr(player, key) for key in text.PLAYER_COLUMNS}
-        | {key: [item._asdict() for item in getattr(player, key)] for key in lists}
-        for player in found.players
-    ]
-    history = [row_of(part) for game in found.history for part in game]
+    players = [fields_of(player, *text.PLAYER_COLUMNS) for player in found.players]
+    for row, player in zip(players, found.players, strict=True):
+        for key in ("against", "against_people", "mistakes"):  # Each of these holds named tuples.
+            row[key] = [item._asdict() for item in getattr(player, key)]
+    history = [row_of(performance) for game in found.history for performance in game]
     data = {"games": found.games, "players": players, "history": history}
-    data |= _pick(found, "skipped estimated")
+    data |= fields_of(found, "skipped", "estimated")
     error_tables = text.Tables(say, found).errors()
     return Report(data, f"\n{error_tables}" if error_tables else "")
-
-
-def _pick(source: object, keys: str) -> dict[str, object]:
-    """Return the attributes of `source` that `keys` names, separated by spaces."""
-    return {key: getattr(source, key) for key in keys.split()}
 
 
 COMMANDS = (play, review, stats)

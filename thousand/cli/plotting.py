@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from thousand.cli.options import RuleFlags
+from thousand.cli.rule_flags import RuleFlags
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, unknown
 from thousand.storage import files
@@ -62,10 +62,6 @@ def plot(
     if file_format not in _FORMATS:
         raise InvalidInputError(f"{out}: a figure is saved as .png, .svg or .pdf")
     files.check_writable(out)
-
-    import matplotlib
-
-    matplotlib.use("agg")  # No window opens, whatever the user's own settings say.
     figure, image = _draw(flags, name, inputs, dice_left).figure, io.BytesIO()
     figure.savefig(image, format=file_format, dpi=130)
     files.write_atomically(out, image.getvalue(), keep_if_locked=True)

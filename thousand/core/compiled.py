@@ -3,14 +3,13 @@
 `Game` reads them as Python objects. The solvers read the same facts as flat arrays: the `Model`
 describes the dice of a turn, and the `Scoreboard` says where each turn leads. In the arrays, points
 are counted in scoring steps, standings are numbered, and rolls that offer the same keeps share a
-numbered *class*. `dead_ends.py` defines dead ends and stalemates.
+numbered *class*. A turn's *goal* is the total at which it must end: the target, or the barrel.
 """
 
 import functools
 import itertools
 import math
-from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections import defaultdict
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -64,6 +63,12 @@ def _sorted_rolls(size: int) -> list[Faces]:
     return [tuple(sorted(nth_roll(n, size))) for n in range(len(FACES) ** size)]
 
 
+@functools.lru_cache(maxsize=32)
+def compile_rules(rules: Rules) -> "CompiledRules":
+    """Compile the rules, or raise `InvalidInputError` if nobody can reach their target."""
+    return CompiledRules(rules)
+
+
 class CompiledRules:
     """Everything that follows from one set of rules. Get it from `compile_rules`."""
 
@@ -80,6 +85,8 @@ class CompiledRules:
         self._classes: dict[Detail, Classes] = {}
         self._limits: dict[Standing, Limits] = {}
         self._stalemates: dict[tuple[int, ...], bool] = {}
+        # These say, for each number of steps, whether some turn can bank exactly so many: as a
+        # bank that is short of the turn's goal, and as one that reaches it.
         self.banks_at, self._finishes_at = self._bankable_steps()
         start = bare(rules, 0)
         if self.is_stalemate(start, start):
@@ -93,7 +100,7 @@ class CompiledRules:
     @functools.cached_property
     def number(self) -> dict[Standing, int]:
         """The index of each standing in the scoreboard's arrays."""
-        return {standing: place for place, standing in enumerate(self.standings)}
+        return {standing: index for index, standing in enumerate(self.standings)}
 
     @functools.cached_property
     def board(self) -> Scoreboard:
@@ -128,10 +135,10 @@ class CompiledRules:
             return False
         numbers = tuple(self.number[standing] for standing in standings)
         if len(numbers) == 2:
-            return is_stalemate(self.board, *numbers)
+            return is_stalemate(self.board, *numbers)  # The scoreboard has this answer ready.
         # `dead_end` is -1 for a standing that is not a dead end.
         all_stuck = all(self.board.dead_end[number] >= 0 for number in numbers)
-        # Only a falling score can free a stuck player, so a rising board needs no search.
+        # Only a falling score can free a stuck player, and on a rising board none falls.
         if not all_stuck or self.board.rising:
             return all_stuck
         if numbers not in self._stalemates:
@@ -157,13 +164,14 @@ class CompiledRules:
         return tuple(offers)
 
     def _bankable_steps(self) -> tuple[list[bool], Flags]:
-        """Return which numbers of steps some turn can bank: short of its goal, and at its goal."""
+        """Follow every way in which a turn can go, and return `banks_at` and `_finishes_at`."""
         # The kept faces make no difference here, so offers that differ only in them are merged.
         offers_by_dice = defaultdict[int, set[Offer]](set)
         for roll, offers in self.offers.items():
             offers_by_dice[len(roll)].update(offer._replace(faces=()) for offer in offers)
         banks_at, finishes_at = [False] * self.steps, [False] * (self.steps + 1)
-        dice_to_roll = defaultdict(set, {0: {self.rules.dice}})  # by the steps in hand
+        # For each number of steps in hand, these are the numbers of dice that can be left to roll.
+        dice_to_roll = defaultdict(set, {0: {self.rules.dice}})
         for held in range(self.steps):
             for dice in dice_to_roll[held]:
                 for offer in offers_by_dice[dice]:
@@ -177,6 +185,7 @@ class CompiledRules:
 
     @property
     def model(self) -> Model:
+        """The solvers' arrays for the fewest classes, which are enough for best play."""
         return self.classes("effects").model
 
     def classes(self, detail: Detail) -> Classes:
@@ -186,36 +195,29 @@ class CompiledRules:
 
     def _classify(self, detail: Detail) -> Classes:
         """Group the scoring rolls into classes, and build the solvers' arrays for them."""
-        class_of_key: dict[Hashable, int] = {}
-        rolls: list[Faces] = []
-        number: dict[Faces, int] = {}
-        ordered_roll_counts: Counter[int] = Counter()
-        busts = np.zeros(self.rules.dice + 1)
+        alike = defaultdict(list)  # the rolls, by their size and what they have in common
+        busts = np.zeros(self.rules.dice + 1)  # how many ordered rolls of each size are busts
         for roll, offers in self.offers.items():
-            orders = orders_of(roll)
-            if not offers:
-                busts[len(roll)] += orders
-                continue
-            without_faces = tuple(offer._replace(faces=()) for offer in offers)
-            key_by_detail = {"effects": without_faces, "keeps": offers, "faces": roll}
-            number[roll] = class_of_key.setdefault(
-                (len(roll), key_by_detail[detail]), len(class_of_key)
-            )
-            if number[roll] == len(rolls):  # This is the first roll of a new class.
-                rolls.append(roll)
-            ordered_roll_counts[number[roll]] += orders
-
-        offered = [offer for roll in rolls for offer in self.offers[roll]]
-        sizes = [len(roll) for roll in rolls]
+            if offers:
+                effects = tuple(offer._replace(faces=()) for offer in offers)
+                in_common = {"effects": effects, "keeps": offers, "faces": roll}[detail]
+                alike[len(roll), in_common].append(roll)
+            else:
+                busts[len(roll)] += orders_of(roll)
+        classes = list(alike.values())
+        number = {roll: index for index, members in enumerate(classes) for roll in members}
+        rolls = [members[0] for members in classes]
+        sizes = np.array([len(roll) for roll in rolls])
+        ordered_counts = np.array([sum(map(orders_of, members)) for members in classes])
         # `rolls` is ordered by size, so this finds the first class of each number of dice.
         first_class = np.searchsorted(sizes, np.arange(len(busts) + 1))
         first_keep = np.cumsum([0] + [len(self.offers[roll]) for roll in rolls])
-        chances = [ordered_roll_counts[n] / len(FACES) ** size for n, size in enumerate(sizes)]
+        offered = [offer for roll in rolls for offer in self.offers[roll]]
         model = Model(
             dice=self.rules.dice,
             bust=busts / len(FACES) ** np.arange(len(busts)),
             first_class=first_class.astype(np.uint32),
-            chance=np.array(chances),
+            chance=ordered_counts / len(FACES) ** sizes,
             first_keep=first_keep.astype(np.uint32),
             points=np.array([offer.points // self.step for offer in offered], np.uint32),
             dice_left=np.array([offer.dice_left for offer in offered], np.uint32),
@@ -223,8 +225,3 @@ class CompiledRules:
             may_bank=np.array([offer.may_bank for offer in offered]),
         )
         return Classes(model, rolls, number)
-
-
-@functools.lru_cache(maxsize=32)
-def compile_rules(rules: Rules) -> CompiledRules:
-    return CompiledRules(rules)

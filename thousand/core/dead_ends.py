@@ -12,68 +12,79 @@ from solvers.model import Flags, Ints, Scoreboard
 from solvers.scoreboard import after_bank
 
 
-def _own_outcomes(board: Scoreboard, standing: int) -> Ints:
-    """Return the standings that one turn can lead to, with that of a lost turn last.
-
-    A win has the index after the last standing.
-    """
-    allowed = np.arange(max(board.least[standing], 1), board.need[standing])
-    totals = board.score[standing] + allowed[board.banks_at[allowed]]
-    goal = [board.at_goal[standing]] if board.reaches_goal[standing] else []
-    # Only with `barrel_jump` can a bank that is short of the goal reach the barrel.
-    below_barrel = totals < len(board.landing)
-    banked = board.base[standing] + board.landing[totals[below_barrel]]
-    barrel = [] if below_barrel.all() else [board.at_barrel[standing]]
-    return np.array([*banked.tolist(), *barrel, *goal, board.lost[standing]])
-
-
 def with_dead_ends(board: Scoreboard) -> Scoreboard:
     """Return the scoreboard with its arrays `dead_end` and `stalemate` filled in."""
-    size = len(board.score)
-    # The extra entry at the end stands for a win.
-    can_finish = np.append(board.reaches_goal & (board.at_goal == size), True)
-    changed = True
-    while changed:
-        changed = False
-        for standing in board.order[::-1]:
-            if not can_finish[standing] and can_finish[_own_outcomes(board, standing)].any():
-                can_finish[standing] = changed = True
-    dead = np.flatnonzero(~can_finish)
-    dead_end = np.full(size, -1)  # Dead ends are numbered from 0, and all other standings get -1.
+    dead = np.flatnonzero(~_can_finish(board))
+    dead_end = np.full(len(board.score), -1)  # A standing that is no dead end keeps this -1.
     dead_end[dead] = range(len(dead))
     board = board._replace(dead_end=dead_end)
     return board._replace(stalemate=_stalemates(board, dead))
 
 
-def _stalemates(board: Scoreboard, dead: Ints) -> Flags:
-    """Return whether each pair of dead ends is a stalemate, with a row for each mover.
+def _can_finish(board: Scoreboard) -> Flags:
+    """Return whether a player alone can reach the target, for each standing and then for a win."""
+    win = len(board.score)  # A win has the index after the last standing.
+    can_finish = np.append(board.reaches_goal & (board.at_goal == win), True)
+    changed = True
+    while changed:
+        changed = False
+        for standing in board.order[::-1]:
+            if can_finish[standing]:
+                continue
+            if can_finish[[*_after_banks(board, standing), board.lost[standing]]].any():
+                can_finish[standing] = changed = True
+    return can_finish
 
-    Every pair starts as a stalemate, and is cleared once a turn can lead to a pair that is not one.
-    Each mover is tried against all the other dead ends at once.
+
+def _possible_banks(board: Scoreboard, standing: int) -> Ints:
+    """Return each number of steps that a turn from this standing can bank."""
+    need = board.need[standing]
+    allowed = np.arange(max(board.least[standing], 1), need)
+    short_of_goal = allowed[board.banks_at[allowed]]
+    return np.append(short_of_goal, need) if board.reaches_goal[standing] else short_of_goal
+
+
+def _after_banks(board: Scoreboard, standing: int) -> list[int]:
+    """Return the standings that a player's own bank can lead to."""
+    steps = _possible_banks(board, standing)
+    totals = board.score[standing] + steps[steps < board.need[standing]]
+    below_barrel = totals < len(board.landing)
+    found: list[int] = (board.base[standing] + board.landing[totals[below_barrel]]).tolist()
+    if not below_barrel.all():  # With `barrel_jump`, a bank short of the goal may reach the barrel.
+        found.append(board.at_barrel[standing])
+    if board.reaches_goal[standing]:
+        found.append(board.at_goal[standing])
+    return found
+
+
+def _stalemates(board: Scoreboard, dead: Ints) -> Flags:
+    """Return whether each pair of the `dead` ends is a stalemate, with the mover's as the row.
+
+    Every pair is marked as a stalemate at first. It loses the mark once a turn can lead to a pair
+    that has none. Each mover is tried against all the other dead ends at once.
     """
-    stalemate, dead_index = np.ones((len(dead), len(dead)), np.bool_), board.dead_end
-    other_scores = board.score[dead]
+    stalemate = np.ones((len(dead), len(dead)), np.bool_)
     changed = not board.rising  # If no score can fall, nobody can be freed.
     while changed:
         count_before = stalemate.sum()
         for mover in dead[::-1]:
-            *banks, lost = _own_outcomes(board, mover)
-            row = stalemate[dead_index[mover]]  # Changing this row changes `stalemate`.
-            # After a turn the other player is to move, so the mover's standing is the column.
-            row &= stalemate[:, dead_index[lost]]
-            mover_score = board.score[mover]
-            other_is_ahead = (
-                mover_score <= other_scores if board.from_level else mover_score < other_scores
-            )
-            for end in banks:
-                # The bank may land level with the other player, or pass them.
-                passed = other_is_ahead & (other_scores < board.score[end])
-                other = np.where(other_scores == board.score[end], board.pushed[dead], dead)
-                other = dead_index[np.where(passed, board.overtaken[dead], other)]
-                # `other` is -1 where this bank has freed the other player.
-                row &= (other >= 0) & stalemate[other, dead_index[end]]
+            row = stalemate[board.dead_end[mover]]  # Changing this row changes `stalemate`.
+            # After a turn the other player is to move, so the mover's new standing is the column.
+            row &= stalemate[:, board.dead_end[board.lost[mover]]]
+            for mover_after in _after_banks(board, mover):
+                others_after = board.dead_end[_others_after_bank(board, mover, mover_after, dead)]
+                still_dead = others_after >= 0
+                row &= still_dead & stalemate[others_after, board.dead_end[mover_after]]
         changed = stalemate.sum() != count_before
     return stalemate
+
+
+def _others_after_bank(board: Scoreboard, mover: int, mover_after: int, others: Ints) -> Ints:
+    """Return what each of `others` becomes when a bank takes `mover` to `mover_after`."""
+    old, new, theirs = board.score[mover], board.score[mover_after], board.score[others]
+    was_behind = old <= theirs if board.from_level else old < theirs
+    if_not_overtaken = np.where(theirs == new, board.pushed[others], others)
+    return np.where(was_behind & (theirs < new), board.overtaken[others], if_not_overtaken)
 
 
 def can_be_freed(board: Scoreboard, standings: tuple[int, ...]) -> bool:
@@ -85,14 +96,12 @@ def can_be_freed(board: Scoreboard, standings: tuple[int, ...]) -> bool:
     seen, waiting = {standings}, [standings]
     while waiting:
         mover, *others = waiting.pop()
-        following = [(*others, int(board.lost[mover]))]
-        for steps in range(max(board.least[mover], 1), board.need[mover] + 1):
-            at_goal = steps == board.need[mover]
-            if board.reaches_goal[mover] if at_goal else board.banks_at[steps]:
-                pairs = [after_bank(board, mover, other, steps) for other in others]
-                mover_after, _ = pairs[0]  # It is the same in every pair.
-                following.append((*(int(theirs) for _, theirs in pairs), int(mover_after)))
-        for position in set(following) - seen:
+        following = {(*others, int(board.lost[mover]))}  # The mover goes to the end of the order.
+        for steps in _possible_banks(board, mover).tolist():
+            pairs = [after_bank(board, mover, other, steps) for other in others]
+            mover_after, _ = pairs[0]  # It is the same in every pair.
+            following.add((*(int(other_after) for _, other_after in pairs), int(mover_after)))
+        for position in following - seen:
             if any(board.dead_end[standing] < 0 for standing in position):
                 return True
             seen.add(position)

@@ -11,8 +11,8 @@ from typing import Any, Literal, NamedTuple
 from solvers.legality import LEGAL, judge_bank
 from thousand.core.compiled import compile_rules
 from thousand.core.dice import FairDice, GivenDice, distinct_rolls, seed_or_new, unrelated_seed
-from thousand.core.moves import Move, explain, find_move, legal_moves, refusal, wins
-from thousand.core.positions import Position, checked, read_seats, scores_of, sides
+from thousand.core.moves import Move, explain, find_move, legal_moves, moves_at, refusal, wins
+from thousand.core.positions import Position, checked, own_standing, read_seats, scores_of
 from thousand.core.rules import MAX_POINTS, Rules, as_rules
 from thousand.core.scoring import Dice, Faces, read_dice, write_dice
 from thousand.core.standings import Effect, Score, end_turn, on_barrel, read_standing
@@ -153,7 +153,7 @@ class Game:
         if not self._compiled.has_dead_ends or self.winner is not None:
             return False
         now = self._position
-        return self._compiled.is_stalemate(now.standings[now.to_move], *now.others)
+        return self._compiled.is_stalemate(own_standing(now), *now.others)
 
     @property
     def over(self) -> bool:
@@ -161,8 +161,7 @@ class Game:
 
     def legal_moves(self) -> tuple[Move, ...]:
         """Return the moves that the latest roll offers, or none if it is time to roll."""
-        now = self._position
-        return legal_moves(self._compiled, sides(now)[0], now.turn, now.roll) if now.roll else ()
+        return moves_at(self._compiled, self._position)
 
     def chance_outcomes(self) -> tuple[tuple[Faces, float], ...]:
         """Return each distinct next roll with its chance, or none if it is not time to roll.
@@ -184,7 +183,7 @@ class Game:
             roll = self._fair_dice.roll(rolls, now.dice_left)
         if len(roll) != now.dice_left:
             raise refusal("wrong_count", needed=now.dice_left, given=len(roll))
-        if legal_moves(self._compiled, sides(now)[0], now.turn, roll):
+        if legal_moves(self._compiled, own_standing(now), now.turn, roll):
             after = Position(
                 scores=now.scores,
                 to_move=now.to_move,
@@ -308,7 +307,7 @@ def enter_turn(game: Game, points: int) -> Event:
         return game._add_event(Event(now, (), None, "bust", *turn_end(game.rules, now, 0)))
     if now.turn:
         raise refusal("turn_begun")
-    standing, move = sides(now)[0], Move(bank=True, points=points)
+    standing, move = own_standing(now), Move(bank=True, points=points)
     limits = compiled.limits(standing)
     steps, is_off_step = divmod(points, compiled.step)
     can_be_rolled = points >= limits.need or compiled.banks_at[steps]
@@ -335,7 +334,7 @@ def set_standing(game: Game, seat: int, standing: Score) -> Event:
     if game.rules.barrel_push and len(sitters) > 1 and on_barrel(game.rules, standings[seat]):
         raise refusal("barrel_taken")
     after = checked(game.rules, dataclasses.replace(now, scores=scores_of(tuple(standings))))
-    if now.roll and not legal_moves(game._compiled, sides(after)[0], now.turn, now.roll):
+    if now.roll and not moves_at(game._compiled, after):
         raise refusal("set_mid_turn")
     effect = Effect("set", seat, standings[seat])
     return game._add_event(Event(now, (), None, "set", after, (effect,)))

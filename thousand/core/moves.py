@@ -11,7 +11,7 @@ import re
 from solvers import legality
 from solvers.legality import LEGAL, judge_bank, judge_roll
 from thousand.core.compiled import CompiledRules, Offer
-from thousand.core.positions import Position, has_dice, sides
+from thousand.core.positions import Position, has_dice, own_standing
 from thousand.core.scoring import Faces, contains, keeps, read_dice, write_dice
 from thousand.core.standings import Limits, Standing
 from thousand.errors import IllegalMoveError, InvalidInputError, short_repr
@@ -74,6 +74,13 @@ def _judge(limits: Limits, turn: int, offer: Offer, bank: bool) -> int:
     return judge_roll(points, limits.need, limits.exact)
 
 
+def moves_at(compiled: CompiledRules, position: Position) -> tuple[Move, ...]:
+    """Return the legal moves for a position's roll, or none if it has no roll."""
+    if not position.roll:
+        return ()
+    return legal_moves(compiled, own_standing(position), position.turn, position.roll)
+
+
 def legal_moves(
     compiled: CompiledRules, standing: Standing, turn: int, roll: Faces
 ) -> tuple[Move, ...]:
@@ -95,17 +102,17 @@ def _legal_moves(
 
 def reaches_goal(compiled: CompiledRules, position: Position, move: Move) -> bool:
     """Return whether a legal move reaches the turn's goal, which is the target or the barrel."""
-    return position.turn + move.points >= compiled.limits(sides(position)[0]).need
+    return position.turn + move.points >= compiled.limits(own_standing(position)).need
 
 
 def wins(compiled: CompiledRules, position: Position, move: Move) -> bool:
     """Return whether a legal move wins the game."""
-    return compiled.limits(sides(position)[0]).wins and reaches_goal(compiled, position, move)
+    return compiled.limits(own_standing(position)).wins and reaches_goal(compiled, position, move)
 
 
 def find_move(compiled: CompiledRules, position: Position, wanted: Move) -> Move:
     """Return the legal move that `wanted` names, or raise `IllegalMoveError` with the reason."""
-    standing, roll = sides(position)[0], tuple(sorted(position.roll))
+    standing, roll = own_standing(position), tuple(sorted(position.roll))
     offers, limits = compiled.offers[roll], compiled.limits(standing)
     for move in _legal_moves(compiled, roll, limits, position.turn):
         # A bank that names no faces matches the first legal bank, which is the one worth most.

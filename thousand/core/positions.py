@@ -1,7 +1,8 @@
 """`Position`, which says where a game stands, and the checks that a position can occur.
 
 Under folk rules a player has a whole `Standing`, with bolts, tries and falls, but `Position.scores`
-must remain a tuple of integers. So the standings travel inside that tuple: see `_Scores`.
+must remain a tuple of integers. So it may be a `_Scores`, a tuple that also holds the standings.
+A position is *plain* if its standings say no more than its scores, under the game's rules.
 """
 
 import dataclasses
@@ -25,47 +26,11 @@ from thousand.language.message import Message
 
 MAX_SEATS = 8
 
-# Error messages call the fields by these names.
+# Error messages call the fields by these names, which are built once because that takes time.
 _FIELD_NAMES = {
     name: Message(f"position.{name}")
     for name in ("score", "opponent", "turn", "to_move", "dice_left")
 }
-
-
-class _Scores(tuple[int, ...]):
-    """A tuple of scores that also holds each player's whole standing.
-
-    `Position.scores` is a plain tuple to its users. Keeping the standings inside it lets
-    `dataclasses.replace` carry them over, and drop them when it is given other scores.
-    """
-
-    standings: Standings
-    is_plain: bool  # whether the standings say no more than the scores, under the game's rules
-
-    def __new__(cls, scores: Iterable[int]) -> Any:
-        return tuple(scores)  # `dataclasses.asdict` rebuilds it, and should get a plain tuple.
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _with_standings, (self.standings, self.is_plain)
-
-
-def _with_standings(standings: Standings, is_plain: bool) -> _Scores:
-    """Build a `_Scores`. Calling the class itself gives a plain tuple."""
-    scores = tuple.__new__(_Scores, [standing.score for standing in standings])
-    scores.standings, scores.is_plain = standings, is_plain
-    return scores
-
-
-def scores_of(standings: Standings, rules: Rules | None = None) -> tuple[int, ...]:
-    """Return the value of `Position.scores` for these standings.
-
-    It is a plain tuple if the scores alone give the standings back, and otherwise a `_Scores`.
-    """
-    plain = tuple(standing.score for standing in standings)
-    if standings == tuple(map(Standing, plain)):
-        return plain
-    is_plain = rules is not None and all(s == bare(rules, s.score) for s in standings)
-    return _with_standings(standings, is_plain)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, slots=True, init=False, eq=False, repr=False)
@@ -143,8 +108,8 @@ class Position:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Position) or self._fields() != other._fields():
             return False
-        # Without Start, a game marks a player on 0 as opened, while a bare score of 0 does not.
-        # Plain positions are therefore compared by their scores alone.
+        # Without Start, a game marks a player on 0 as opened, but `Position(scores=(0, 0))` knows
+        # no rules and does not. The two must be equal, so plain positions ignore their standings.
         both_plain = self._is_plain and other._is_plain
         return both_plain or self.standings == other.standings
 
@@ -159,6 +124,41 @@ class Position:
         )
 
 
+class _Scores(tuple[int, ...]):
+    """A tuple of scores that also holds each player's whole standing.
+
+    Since the standings are inside the scores, `dataclasses.replace` carries them over to the new
+    position, and drops them when it is given other scores.
+    """
+
+    standings: Standings
+    is_plain: bool
+
+    def __new__(cls, scores: Iterable[int]) -> Any:
+        """Return an ordinary tuple, for `dataclasses.asdict`, which calls the class to copy it."""
+        return tuple(scores)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Tell pickle and `copy` how to rebuild it with its standings."""
+        return _with_standings, (self.standings, self.is_plain)
+
+
+def _with_standings(standings: Standings, is_plain: bool) -> _Scores:
+    """Build a `_Scores`, which calling the class does not do."""
+    scores = tuple.__new__(_Scores, [standing.score for standing in standings])
+    scores.standings, scores.is_plain = standings, is_plain
+    return scores
+
+
+def scores_of(standings: Standings, rules: Rules | None = None) -> tuple[int, ...]:
+    """Return the value of `Position.scores` for these standings."""
+    scores = tuple(standing.score for standing in standings)
+    if standings == tuple(map(Standing, scores)):  # The scores alone give the standings back.
+        return scores
+    is_plain = rules is not None and all(each == bare(rules, each.score) for each in standings)
+    return _with_standings(standings, is_plain)
+
+
 @functools.lru_cache(maxsize=256, typed=True)  # A game asks many times in each turn.
 def _standings_from_scores(*scores: int) -> Standings:
     return tuple(map(Standing, scores))
@@ -168,6 +168,11 @@ def _as_standing(score: Score) -> Standing:
     if isinstance(score, str):
         return Standing.parse(score)
     return score if isinstance(score, Standing) else Standing(score)
+
+
+def own_standing(position: Position) -> Standing:
+    """Return the standing of the player to move."""
+    return position.standings[position.to_move]
 
 
 def sides(position: Position) -> tuple[Standing, Standing]:
@@ -216,18 +221,23 @@ def checked(rules: Rules, position: Position) -> Position:
         for seat, score in enumerate(given)
     )
     turn = read_points(rules, position.turn, _FIELD_NAMES["turn"])
-    score, limits = standings[to_move].score, limits_of(rules, standings[to_move])
-    if turn >= limits.need:
-        if not limits.wins:
-            why = "past_barrel"
-        else:
-            why = "past_target" if limits.exact and turn > limits.need else "wins"
-        raise InvalidInputError(
-            Message(f"position.turn_{why}", total=score + turn, goal=score + limits.need)
-        )
+    _check_short_of_goal(rules, standings[to_move], turn)
     roll = read_dice(position.roll, rules.dice) if has_dice(position.roll) else ()
     dice_left = read_dice_left(rules, position.dice_left or len(roll) or rules.dice)
     if roll and len(roll) != dice_left:
         raise InvalidInputError(Message("position.wrong_roll", given=len(roll), left=dice_left))
     scores = scores_of(standings, rules)
     return Position(scores=scores, to_move=to_move, turn=turn, dice_left=dice_left, roll=roll)
+
+
+def _check_short_of_goal(rules: Rules, mover: Standing, turn: int) -> None:
+    """Refuse a turn whose points have reached the target or the barrel, since it would be over."""
+    limits = limits_of(rules, mover)
+    if turn < limits.need:
+        return
+    if not limits.wins:
+        why = "past_barrel"
+    else:
+        why = "past_target" if limits.exact and turn > limits.need else "wins"
+    total, goal = mover.score + turn, mover.score + limits.need
+    raise InvalidInputError(Message(f"position.turn_{why}", total=total, goal=goal))

@@ -12,7 +12,11 @@ from thousand.storage import files
 
 NEWEST_VERSION = max(switch.version for switch in SWITCHES.values())
 
-# Each pattern matches keys that players tend to try, and gives the line that the error suggests.
+_KEYS = (*SWITCHES, "extra_scoring")
+_GROUP = re.compile(r"[\d\s,_\-a-fA-F]*")  # A scoring group has faces, letters and separators.
+
+# Players guess at keys, in English, in Russian, and in Russian spelt with Latin letters. Each
+# regular expression matches the guesses at one rule, and gives the line that the error suggests.
 _SUGGESTIONS = {
     r"^(start|старт|открыт|вход)": "opening = 50",
     r"^(pits?|holes?|yam[ay]|ямы?|яма)$": "traps = [[200, 295], [600, 695]]",
@@ -28,31 +32,17 @@ _SUGGESTIONS = {
     r"^(цель|goal)$": "target = 1000",
     r"^(straights?|стриты?)$": 'extra_scoring = {"12345" = 125, "23456" = 250}',
 }
-# Each pattern matches the names of a variant that the toolkit does not play, and gives the key of
-# its description in the catalogue.
+# Each of these matches the guesses at a variant that the toolkit does not play, and gives the
+# variant's name in the catalogue.
 _NOT_MODELLED = {
     r"second_place|втор\w+_мест": "second_place",
     r"(last|final)_(round|turn)|последн": "last_round",
     r"first_roll|перв\w+_брос": "first_roll",
     r"negativ|below_(0|zero)|минус|отрицат": "negative",
-    # The lookbehinds leave out guesses at `overtake_from_level`, which the toolkit does play.
+    # "from_level" and its like do not match, since they are guesses at `overtake_from_level`.
     r"(?<!from_)(level|equal)|^tie|(?<!с_)равн": "level",
     r"five_(ones|1s)|instant|пять_ед": "five_ones",
 }
-
-
-def with_changes(fields: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Return the fields of `Rules` with `changes` applied, which may include `extra_scoring`."""
-    for key in changes:
-        if key not in SWITCHES and key != "extra_scoring":
-            raise _error_with_hint(key) or unknown("key", key, [*SWITCHES, "extra_scoring"])
-    merged = {**fields, **changes}
-    scoring = merged.get("scoring", SWITCHES["scoring"].default)
-    extra = merged.pop("extra_scoring", {})
-    for name, groups in (("scoring", scoring), ("extra_scoring", extra)):
-        if isinstance(groups, Mapping) and not isinstance(groups, ScoringTable):
-            _refuse_misplaced_keys(name, groups)
-    return merged | {"scoring": extended(scoring, {} if extra is None else extra)}
 
 
 def read_keys(content: object) -> dict[str, Any]:
@@ -68,29 +58,42 @@ def read_keys(content: object) -> dict[str, Any]:
     return with_changes(preset_fields, keys)
 
 
-def _error_with_hint(key: str) -> InvalidInputError | None:
-    """Return an error that says what an unknown key probably meant, or None without a guess."""
+def with_changes(fields: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the fields of `Rules` with `changes` applied, which may include `extra_scoring`."""
+    for key in changes:
+        if key not in _KEYS:
+            _refuse_if_recognised(key)
+            raise unknown("key", key, _KEYS)
+    merged = {**fields, **changes}
+    scoring = merged.get("scoring", SWITCHES["scoring"].default)
+    extra = merged.pop("extra_scoring", None)
+    _refuse_misplaced_keys("scoring", scoring)
+    _refuse_misplaced_keys("extra_scoring", extra)
+    return merged | {"scoring": extended(scoring, {} if extra is None else extra)}
+
+
+def _refuse_if_recognised(key: str) -> None:
+    """If we can tell what a player meant by an unknown key, raise an error that says so."""
     if re.search(r"player|seats|игрок", key):
-        return InvalidInputError(Message("rules.seats", key=short_repr(key)))
-    for pattern, rule in _NOT_MODELLED.items():
+        raise InvalidInputError(Message("rules.seats", key=short_repr(key)))
+    for pattern, variant in _NOT_MODELLED.items():
         if re.search(pattern, key):
-            what = Message(f"not_modelled.{rule}")
-            return InvalidInputError(Message("rules.not_modelled", key=short_repr(key), rule=what))
+            rule = Message(f"not_modelled.{variant}")
+            raise InvalidInputError(Message("rules.not_modelled", key=short_repr(key), rule=rule))
     for pattern, line in _SUGGESTIONS.items():
         if re.search(pattern, key):
-            return InvalidInputError(Message("rules.guessed", key=short_repr(key), line=line))
-    return None
+            raise InvalidInputError(Message("rules.guessed", key=short_repr(key), line=line))
 
 
-def _refuse_misplaced_keys(name: str, groups: Mapping[Any, Any]) -> None:
-    """Refuse a rule's key among the scoring groups of the section with this `name`.
+def _refuse_misplaced_keys(section: str, groups: object) -> None:
+    """Refuse a rule's key that stands among the scoring groups of a file's section.
 
     The slip is easy, because in TOML a line at the end of a file belongs to the last section.
     """
-    # These keys hold a character that is not a face, a pattern's letter or a separator.
-    words = (key for key in groups if re.search(r"[^\d\s,_\-a-fA-F]", str(key)))
-    for word in files.fold_keys((key, None) for key in words):
+    if not isinstance(groups, Mapping) or isinstance(groups, ScoringTable):
+        return  # `extended` refuses what is no mapping, and a `ScoringTable` is already checked.
+    words = {key: points for key, points in groups.items() if not _GROUP.fullmatch(str(key))}
+    for word in files.fold_keys(words.items()):
         if word in SWITCHES or word == "base":
-            raise InvalidInputError(Message("rules.misplaced", key=repr(word), table=name))
-        if error := _error_with_hint(word):
-            raise error
+            raise InvalidInputError(Message("rules.misplaced", key=repr(word), table=section))
+        _refuse_if_recognised(word)

@@ -11,10 +11,7 @@ from thousand.core.groups import MAX_POINTS as MAX_POINTS
 from thousand.core.groups import extended
 from thousand.core.rule_checks import checked_step, without_effect
 from thousand.core.rule_keys import read_keys, with_changes
-from thousand.core.switches import MAX_DICE as MAX_DICE
 from thousand.core.switches import PRESETS, SWITCHES, Switches, changed
-from thousand.core.switches import START as START
-from thousand.core.switches import TRAP as TRAP
 from thousand.errors import InvalidInputError, short_repr, unknown, warn
 from thousand.storage import files, toml
 

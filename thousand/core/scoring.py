@@ -11,7 +11,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from thousand.core.rules import MAX_DICE, Rules, as_rules
+from thousand.core.rules import Rules, as_rules
+from thousand.core.switches import MAX_DICE
 from thousand.errors import InvalidInputError, LimitError, short_repr
 from thousand.language.message import Message
 

@@ -109,6 +109,11 @@ def has_folk_rules(rules: Rules) -> bool:
     return bool(rules.barrel or rules.bolt_fine or rules.overtake_fine or rules.dump_truck)
 
 
+def trap_word(rules: Rules) -> str:
+    """Return "trap", or "pit" under the folk rules, whose players call it that."""
+    return "pit" if has_folk_rules(rules) else "trap"
+
+
 def on_barrel(rules: Rules, standing: Standing) -> bool:
     return bool(rules.barrel) and standing.score == rules.barrel
 

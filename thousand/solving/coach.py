@@ -101,6 +101,65 @@ class Review:
         return "\n".join([accounts, *notes])
 
 
+def review(record: Record | Game | FilePath) -> Review:
+    """Compare every roll and move of a record, a record's file or a `Game` with best play."""
+    if isinstance(record, str | os.PathLike):
+        record = Record.load(record)
+    if isinstance(record, Record):
+        game, names = record.replay(), [player.name for player in record.players]
+    elif isinstance(record, Game):
+        game, names = record, default_names(len(record.position.scores))
+    else:
+        raise InvalidInputError(f"{short_repr(record)} is no record, file or game")
+    solution, history = solve(game.rules), game.history
+    start = chance_at(solution, history[0].before if history else game.position)
+    steps, chance, passed_over_changes = [], start, []
+    with progress(Message("work.reviewing")) as report:
+        for event in history:
+            steps.append(_review_event(solution, event))
+            if not event.roll:
+                passed_over_changes.append(steps[-1].chance - chance)
+            chance = steps[-1].chance
+            report(len(steps) / len(history))
+
+    def account(seat: int) -> Account:
+        own = [step for step in steps if step.event.player == seat]
+        return Account(
+            name=names[seat],
+            decisions=sum(step.decision for step in own),
+            error=sum((step.error for step in own), 0.0),
+            luck=sum((step.luck for step in own), 0.0),
+        )
+
+    return Review(
+        players=tuple(map(account, range(len(names)))),
+        start=start,
+        result=chance,
+        steps=tuple(steps),
+        rules=game.rules,
+        passed_over=len(passed_over_changes),
+        passed_over_change=sum(passed_over_changes, 0.0),
+    )
+
+
+def _review_event(solution: Solution, event: Event) -> Step:
+    """Return the step for an event, with the luck of a roll or the error of a move."""
+    is_won = event.outcome == "won"
+    chance = float(event.player == 0) if is_won else chance_at(solution, event.after)
+    if not event.roll:  # This is a whole turn given by its total, or a standing set by hand.
+        return Step(event=event, chance=chance)
+    if event.move is None:
+        if event.outcome == "scored":
+            value = mover_value(solution, event.after)
+        else:
+            value = values_of(solution).turn(event.before).lost
+        return Step(event=event, chance=chance, luck=value - mover_value(solution, event.before))
+    advice = advice_at(solution, event.before)
+    error = loss_of(advice, event.move)
+    better = advice[0] if error else None
+    return Step(event=event, chance=chance, error=error, decision=len(advice) > 1, better=better)
+
+
 def rows_of(review: Review) -> list[dict[str, object]]:
     """Return the steps as plain rows, for a DataFrame or for JSON."""
     return [
@@ -166,62 +225,3 @@ def chances_in(game: Game) -> list[float]:
         scale = (1 - chances[mover]) / of_others
         return [chance if seat == mover else chance * scale for seat, chance in enumerate(chances)]
     return [chance / total if total else 1 / len(chances) for chance in chances]
-
-
-def review(record: Record | Game | FilePath) -> Review:
-    """Compare every roll and move of a record, a record's file or a `Game` with best play."""
-    if isinstance(record, str | os.PathLike):
-        record = Record.load(record)
-    if isinstance(record, Record):
-        game, names = record.replay(), [player.name for player in record.players]
-    elif isinstance(record, Game):
-        game, names = record, default_names(len(record.position.scores))
-    else:
-        raise InvalidInputError(f"{short_repr(record)} is no record, file or game")
-    solution, history = solve(game.rules), game.history
-    start = chance_at(solution, history[0].before if history else game.position)
-    steps, chance, passed_over_changes = [], start, []
-    with progress(Message("work.reviewing")) as report:
-        for event in history:
-            steps.append(_review_event(solution, event))
-            if not event.roll:
-                passed_over_changes.append(steps[-1].chance - chance)
-            chance = steps[-1].chance
-            report(len(steps) / len(history))
-
-    def account(seat: int) -> Account:
-        own = [step for step in steps if step.event.player == seat]
-        return Account(
-            name=names[seat],
-            decisions=sum(step.decision for step in own),
-            error=sum((step.error for step in own), 0.0),
-            luck=sum((step.luck for step in own), 0.0),
-        )
-
-    return Review(
-        players=tuple(map(account, range(len(names)))),
-        start=start,
-        result=chance,
-        steps=tuple(steps),
-        rules=game.rules,
-        passed_over=len(passed_over_changes),
-        passed_over_change=sum(passed_over_changes, 0.0),
-    )
-
-
-def _review_event(solution: Solution, event: Event) -> Step:
-    """Return the step for an event, with the luck of a roll or the error of a move."""
-    is_won = event.outcome == "won"
-    chance = float(event.player == 0) if is_won else chance_at(solution, event.after)
-    if not event.roll:  # This is a whole turn given by its total, or a standing set by hand.
-        return Step(event=event, chance=chance)
-    if event.move is None:
-        if event.outcome == "scored":
-            value = mover_value(solution, event.after)
-        else:
-            value = values_of(solution).turn(event.before).lost
-        return Step(event=event, chance=chance, luck=value - mover_value(solution, event.before))
-    advice = advice_at(solution, event.before)
-    error = loss_of(advice, event.move)
-    better = advice[0] if error else None
-    return Step(event=event, chance=chance, error=error, decision=len(advice) > 1, better=better)

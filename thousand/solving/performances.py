@@ -13,8 +13,7 @@ from typing import NamedTuple
 
 from thousand.core.compiled import compile_rules
 from thousand.core.game import Event, Game
-from thousand.core.moves import legal_moves
-from thousand.core.positions import Position
+from thousand.core.moves import moves_at
 from thousand.core.records import MAX_PLAYER_NAME, Player
 from thousand.core.rules import Rules
 from thousand.core.saved_games import SavedGame, has_begun, read_all
@@ -136,12 +135,8 @@ def _turn_figures(saved: SavedGame, seat: int) -> dict[str, int]:
 
 def _decisions(game: Game) -> tuple[Event, ...]:
     compiled = compile_rules(game.rules)
-
-    def has_choice(now: Position) -> bool:
-        return len(legal_moves(compiled, now.standings[now.to_move], now.turn, now.roll)) > 1
-
     moves = (event for event in game.history if event.move and event.roll)
-    return tuple(event for event in moves if has_choice(event.before))
+    return tuple(event for event in moves if len(moves_at(compiled, event.before)) > 1)
 
 
 def weighed(games: Sequence[GameSummary]) -> list[GameSummary]:

@@ -12,7 +12,7 @@ that fill that sentence in.
 
 import dataclasses
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,7 +22,7 @@ from solvers.model import TIE, Floats
 from solvers.scoreboard import limits_at
 from thousand.core.game import turn_end
 from thousand.core.moves import Move, legal_moves, wins
-from thousand.core.positions import Position, other_seats
+from thousand.core.positions import Position, other_seats, own_standing
 from thousand.core.standings import has_folk_rules, on_barrel
 from thousand.solving.compute import turns_to_finish
 from thousand.solving.solution import Advice, Solution, advice_at, risk_of_roll, values_of
@@ -33,7 +33,7 @@ _FAR_AHEAD = 0.7  # This chance, or more, counts as far ahead.
 _CLOSE_SHARE = 0.1  # In a close game the scores differ by at most this share of the target.
 _ENDLESS_TURNS = 1e6  # Scores from which the target cannot be reached count more turns than this.
 
-# Each rule acts through one array of the scoreboard, which says what a total or a standing becomes.
+# Each rule acts through one array of the `Scoreboard`, which maps an old standing to a new one.
 _ARRAY_OF_RULE = {"truck": "landing", "push": "pushed", "overtake": "overtaken", "fine": "lost"}
 
 Cause = tuple[str, dict[str, Any]]  # the name of a cause, and the facts for its sentence
@@ -49,8 +49,9 @@ class Reason(NamedTuple):
 
 
 def reason_for(solution: Solution, position: Position, played: Move | None = None) -> Reason:
-    """Compare the best move with the one `played`, or else with the next best.
+    """Compare the best move with the one `played`, or else with the best real alternative.
 
+    That is the next best move, passing over any that differ from the best only in their points.
     If the position has no roll, the choice is between banking the turn's points and rolling on.
     """
     advice = advice_at(solution, position) if position.roll else _bank_and_roll(solution, position)
@@ -59,13 +60,9 @@ def reason_for(solution: Solution, position: Position, played: Move | None = Non
         return Reason("wins", best, None, {})
     if not others:
         return Reason("forced", best, None, {})
-
-    def rank_as_rival(move: Advice) -> tuple[bool, bool]:
-        """Rank the played move first. Moves that differ from the best only in points go last."""
-        is_like_best = (move.bank, move.dice_left) == (best.bank, best.dice_left)
-        return move != played, is_like_best
-
-    rival = min(others, key=rank_as_rival)
+    alternatives = [m for m in others if (m.bank, m.dice_left) != (best.bank, best.dice_left)]
+    played_moves = [move for move in others if move == played]
+    rival = (played_moves or alternatives or others)[0]
     if not rival.loss:
         return Reason("tie", best, rival, {})
     cause, facts = _Comparison(solution, position, best, rival).cause()
@@ -74,7 +71,7 @@ def reason_for(solution: Solution, position: Position, played: Move | None = Non
 
 def _bank_and_roll(solution: Solution, position: Position) -> list[Advice]:
     """Return the answer of `stop_or_roll` as moves that add no points, the best first."""
-    mine, dice = position.standings[position.to_move], position.dice_left
+    mine, dice = own_standing(position), position.dice_left
     answer = solution.stop_or_roll(mine, position.others, position.turn, dice_left=dice)
     # The 1 is a placeholder: a keep must name a face, but no reason looks at the face.
     roll = Advice(keep=(1,), dice_left=dice, win=answer.roll, loss=0.0)
@@ -94,11 +91,12 @@ class _Comparison:
     def __init__(self, solution: Solution, position: Position, best: Advice, rival: Advice) -> None:
         self.position, self.best, self.rival = position, best, rival
         self.rules, self.values = solution.rules, values_of(solution)
+        self.margin = rival.loss
         self.compiled, self.turn = self.values.compiled, self.values.turn(position)
-        self.mine = position.standings[position.to_move]
-        self.mover = self.values.index_of(self.mine)
+        self.mine = own_standing(position)
+        self.my_index = self.values.index_of(self.mine)
         self.limits = self.compiled.limits(self.mine)
-        self.limits_in_steps = limits_at(self.compiled.board, self.mover)
+        self.limits_in_steps = limits_at(self.compiled.board, self.my_index)
         # This is the largest difference of scores, in points, at which a game counts as close.
         self.close_gap = round(_CLOSE_SHARE * self.rules.target / self.rules.step) * self.rules.step
         # These are the scores that a player who is not on the barrel can have.
@@ -107,23 +105,19 @@ class _Comparison:
 
     def cause(self) -> Cause:
         """Return the first cause that passes its test. The folk rules are tested first."""
-        tests: list[Callable[[], Cause | None]] = [
-            self.truck_cause,
-            self.push_cause,
-            self.overtake_cause,
-            self.push_threat_cause,
-            self.fine_cause,
-            self.finish_cause,
-            self.bad_score_cause,
-            self.good_score_cause,
-            self.lead_cause,
-        ]
-        for test in tests:
-            if found := test():
-                return found
-        if self.best.bank != self.rival.bank:
-            return self.risk_against_gain()
-        return self.points_against_dice()
+        return (
+            self.truck_cause()
+            or self.push_cause()
+            or self.overtake_cause()
+            or self.push_threat_cause()
+            or self.fine_cause()
+            or self.finish_cause()
+            or self.bad_score_cause()
+            or self.good_score_cause()
+            or self.lead_cause()
+            or self.risk_against_gain()
+            or self.points_against_dice()
+        )
 
     def points(self, move: Move) -> int:
         """Return the turn's points after a move."""
@@ -150,7 +144,7 @@ class _Comparison:
         limits = self.limits_in_steps._replace(exact=self.limits_in_steps.exact and exact)
         turn = self.values.turn_for(limits, worths)
         best, rival = gains_in(turn, self.position.turn, [self.best, self.rival], self.rules.step)
-        return best - rival < self.rival.loss / 2
+        return best - rival < self.margin / 2
 
     def margin_halves_without(self, rule: str) -> bool:
         """Return whether the margin falls below half if this turn is played without a rule."""
@@ -159,7 +153,8 @@ class _Comparison:
         turned_off: dict[str, Any] = {array: np.arange(len(getattr(board, array)))}
         valuation = self.values.valuation._replace(board=board._replace(**turned_off))
         worths, scratch = np.zeros((2, len(self.turn.worths)))
-        value_ends(valuation, self.mover, self.values.places(self.position.others), worths, scratch)
+        others = self.values.places(self.position.others)
+        value_ends(valuation, self.my_index, others, worths, scratch)
         return self.margin_halves(worths)
 
     def margin_against(self, score: int) -> float:
@@ -202,18 +197,22 @@ class _Comparison:
         far_ahead = self.position.opponent + 2 * self.close_gap
         for score in [behind, far_ahead] if self.best.bank else [behind]:
             nearest = min(self.ordinary_scores, key=lambda each: abs(each - score))
-            if self.margin_against(nearest) >= self.rival.loss / 2:
+            if self.margin_against(nearest) >= self.margin / 2:
                 return None
         return self.setback_cause("overtake")
 
     def setback_cause(self, rule: str) -> Cause | None:
-        """Test a "push" or an "overtake" that the best move makes at once, or can go on to make."""
+        """Test a "push" or an "overtake" that the best move makes at once, or can go on to make.
+
+        The facts name the smallest bank that sets back a player whom the rival does not set back.
+        """
         if not self.margin_halves_without(rule):
             return None
         step, points = self.rules.step, self.points(self.best)
         later_banks = range(max(points + step, self.limits.least), self.limits.need + 1, step)
+        banks = [points] if self.best.bank else later_banks
         hit_by_rival_too = self.victims(self.points(self.rival), rule) if self.rival.bank else {}
-        for bank in [points] if self.best.bank else later_banks:
+        for bank in banks:
             for seat, score in self.victims(bank, rule).items():
                 if seat not in hit_by_rival_too:
                     facts = {"points": bank, "old": self.position.scores[seat], "new": score}
@@ -241,7 +240,7 @@ class _Comparison:
         barrel_is_worse = banked < to_barrel and worths[to_barrel] < worths[banked]
         if not (barrel_is_worse and self.margin_halves(_raised_from(worths, banked))):
             return None
-        # Find the opponent's score up to which the rival would be the better move.
+        # The rival is the better move against every score from 0 up to `against`.
         scores = [score for score in self.ordinary_scores if score < self.position.opponent]
         against = max(itertools.takewhile(self.rival_is_better_against, scores), default=None)
         return "threat", {"against": against if len(self.position.others) == 1 else None}
@@ -267,8 +266,9 @@ class _Comparison:
         """Test whether the best keep beats another keep because the finish must be exact."""
         if self.best.bank or self.rival.bank or not self.limits.exact:
             return None
-        # With these worths, a higher score is never worse than a lower one.
-        if not self.margin_halves(np.maximum.accumulate(self.bankable_worths()), exact=False):
+        # Without an exact finish, a higher score would never be worth less than a lower one.
+        never_falling = np.maximum.accumulate(self.bankable_worths())
+        if not self.margin_halves(never_falling, exact=False):
             return None
         need = self.rules.target - self.mine.score
         return "finish", {
@@ -283,7 +283,7 @@ class _Comparison:
         if not self.rival.bank:
             return None
         worths, bad = self.bankable_worths(), self.steps(self.rival)
-        good = int(worths[: bad + 1].argmax())
+        good = int(worths[: bad + 1].argmax())  # `bad` and `good` are ends, given by their steps.
         raised = worths.copy()
         raised[bad] = worths[good]
         if good == bad or not self.margin_halves(raised):
@@ -313,7 +313,7 @@ class _Comparison:
         facts = {"score": score, "other": other_score}
         if not has_folk_rules(self.rules):
             # Without folk rules, a bank of n steps leads to the standing n places further on.
-            turns = turns_to_finish(self.rules)[[self.mover + n for n in ends]].round(1)
+            turns = turns_to_finish(self.rules)[[self.my_index + n for n in ends]].round(1)
             # The product is positive if the end that is worth more also needs fewer turns.
             better_is_quicker = (turns[1] - turns[0]) * (worths[steps] - worths[other_steps]) > 0
             if better_is_quicker and turns.max() < _ENDLESS_TURNS:
@@ -335,34 +335,37 @@ class _Comparison:
             return "ahead" if self.best.bank else "behind", {}
         return None
 
-    def risk_against_gain(self) -> Cause:
-        """Explain a choice between banking and rolling by the risk and the points at stake."""
+    def risk_against_gain(self) -> Cause | None:
+        """Explain any choice between banking and rolling by the risk and the points at stake."""
+        if self.best.bank == self.rival.bank:
+            return None
         bank, roll = (self.best, self.rival) if self.best.bank else (self.rival, self.best)
         risk = self.risk(roll)
         facts = {"risk": risk, "safe": 1 - risk, "dice": roll.dice_left, "stake": self.points(bank)}
-        return "risk" if self.best.bank else "gain", facts | self.banking_range(bank)
+        return "risk" if self.best.bank else "gain", facts | self.banking_range(bank, roll)
 
-    def banking_range(self, bank: Move) -> dict[str, Any]:
+    def banking_range(self, bank: Move, roll: Move) -> dict[str, Any]:
         """Return the range of turn totals, `low` to `high`, at which this roll should be banked.
 
         It is the range that holds the present total, or else the next one above. `low` is None if
         there is none, and `high` is None if the range goes on far, or to the goal.
         """
-        decisions = [(held + bank.points, is_bank) for held, is_bank in self.bank_decisions()]
-        stake, (highest_total, _) = self.points(bank), decisions[-1]
-        for is_bank, run in itertools.groupby(decisions, key=lambda pair: pair[1]):
-            totals = [total for total, _ in run]
-            low, high = totals[0], totals[-1]
+        banks_at = {held + bank.points: is_bank for held, is_bank in self.decisions([bank, roll])}
+        stake = self.points(bank)
+        for is_bank, totals in itertools.groupby(banks_at, key=banks_at.get):
+            run = list(totals)
+            low, high = run[0], run[-1]
             if is_bank and high >= stake:
-                ends_soon = high - max(low, stake) < self.close_gap and high < highest_total
+                ends_soon = high - max(low, stake) < self.close_gap and high < max(banks_at)
                 return {"low": low, "high": high if ends_soon else None}
         return {"low": None, "high": None, "need": self.limits.need}
 
-    def bank_decisions(self) -> Iterator[tuple[int, bool]]:
-        """Yield (points in hand, whether to bank), for each amount that allows rolling on."""
+    def decisions(self, bank_and_roll: Sequence[Move]) -> Iterator[tuple[int, bool]]:
+        """Yield (points in hand, whether to bank), for each amount that allows rolling on.
+
+        If the position has no roll, `bank_and_roll` are the only moves.
+        """
         step, roll = self.rules.step, self.position.roll
-        # Without a roll, these two are the only moves. The bank goes first to win ties.
-        bank_and_roll = (self.best, self.rival) if self.best.bank else (self.rival, self.best)
         least_held = 0 if roll else max(self.limits.least, step)
         for held in range(least_held, self.limits.need, step):
             moves = legal_moves(self.compiled, self.mine, held, roll) if roll else bank_and_roll
@@ -379,8 +382,8 @@ class _Comparison:
         if not best.bank:
             facts |= {"dice": best.dice_left, "other_dice": rival.dice_left}
             facts |= {"risk": self.risk(best), "other_risk": self.risk(rival)}
-            gain = self.turn.gain[self.steps(rival)]
-            if gain[best.dice_left] - gain[rival.dice_left] >= rival.loss / 2:
+            gain_by_dice = self.turn.gain[self.steps(rival)]
+            if gain_by_dice[best.dice_left] - gain_by_dice[rival.dice_left] >= self.margin / 2:
                 if best.dice_left < rival.dice_left:
                     return "dice.fewer", facts
                 return "dice.more" if extra_points < 0 else "dice.hot", facts

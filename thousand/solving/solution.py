@@ -19,7 +19,7 @@ from solvers.estimate import odds_against
 from solvers.legality import LEGAL, judge_bank
 from solvers.model import TIE, Floats
 from thousand.core.compiled import CompiledRules, compile_rules
-from thousand.core.moves import Move, legal_moves
+from thousand.core.moves import Move, legal_moves, moves_at
 from thousand.core.positions import Position, checked, other_seats, read_dice_left
 from thousand.core.rules import Rules, as_rules
 from thousand.core.scoring import Dice, read_dice
@@ -187,8 +187,8 @@ class Solution:
 
 def advice_at(solution: Solution, position: Position) -> list[Advice]:
     """Return the legal moves for a position's roll, the best first."""
-    values, mine = solution._values, position.standings[position.to_move]
-    moves = list(legal_moves(values.compiled, mine, position.turn, position.roll))
+    values = solution._values
+    moves = list(moves_at(values.compiled, position))
     chances = list(map(values.turn(position).chance, values.gains(position, moves)))
     advice: list[Advice] = []
     # Picking the best each time, unlike sorting, keeps moves that tie in their usual order.

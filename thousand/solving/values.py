@@ -17,7 +17,7 @@ from solvers.model import TIE, Floats, Ints, Model, StepLimits
 from solvers.turn import backward
 from thousand.core.compiled import compile_rules
 from thousand.core.moves import Move
-from thousand.core.positions import Position
+from thousand.core.positions import Position, own_standing
 from thousand.core.rules import Rules
 from thousand.core.standings import Standing, bare, counter_ranges, has_folk_rules
 
@@ -94,11 +94,12 @@ class Values:
         return self.compiled.number[nearest]
 
     def places(self, standings: Sequence[Standing]) -> Ints:
+        """Return the index of each standing."""
         return np.array([self.index_of(standing) for standing in standings])
 
     def turn(self, position: Position) -> TurnValues:
         """Return the values of a position's turn. They are cached, as a game asks many times."""
-        mover = self.index_of(position.standings[position.to_move])
+        mover = self.index_of(own_standing(position))
         ignores_opponents = len(self.valuation.after) == 1
         others = (0,) if ignores_opponents else tuple(map(self.index_of, position.others))
         found = self._cached_turns.get((mover, others))

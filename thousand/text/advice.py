@@ -8,15 +8,17 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from thousand.core.moves import Move
+from thousand.core.compiled import compile_rules
+from thousand.core.moves import Move, moves_at
 from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
-from thousand.solving.coach import advice_at
+from thousand.core.standings import trap_word
 from thousand.solving.reasons import reason_for
 from thousand.solving.solution import Advice, Solution, StopOrRoll
 from thousand.system.text import columns
 from thousand.text import effects
+from thousand.text.rules import name_or_line
 from thousand.text.words import Words
 
 PAGE_WIDTH = 79
@@ -33,8 +35,7 @@ def chance(win: float, estimated: bool) -> str:
 
 
 def rules_sentence(say: Words, rules: Rules) -> str:
-    is_folk = rules == Rules.load("folk")
-    return say("advice.rules", rules=say("rule_set.folk") if is_folk else say.rules(rules))
+    return say("advice.rules", rules=name_or_line(rules, say.lang))
 
 
 def scores_sentence(say: Words, rules: Rules, position: Position) -> str:
@@ -105,7 +106,7 @@ def stop_or_roll_table(say: Words, answer: StopOrRoll, estimated: bool = False) 
 
 
 def why(say: Words, solution: Solution, position: Position, played: Move | None = None) -> str:
-    """Explain why the best move is better than the one `played`, or else than the next best.
+    """Explain why the best move is better than the one `played`, or else than an alternative.
 
     If there is a roll in `position`, it must leave a legal move.
     """
@@ -130,7 +131,7 @@ def reason_in_words(
         sentences += _drawback(say, solution.rules, worse)
         sentences += _comparison(say, facts, is_estimate(position))
     elif "low" in facts:  # The facts give the range of turn totals at which banking is best.
-        moves = advice_at(solution, position) if position.roll else []
+        moves = moves_at(compile_rules(solution.rules), position)
         one_keep = len({move.keep for move in moves}) <= 1
         sentences.append(say(_range_key(facts["low"], facts["high"], one_keep), **facts))
     return " ".join(sentences)
@@ -141,7 +142,7 @@ def _drawback(say: Words, rules: Rules, score: int) -> list[str]:
     if rules.dump_truck and score == rules.dump_truck + rules.overtake_fine:
         return [say("why.landing.truck", score=score)]
     in_trap = effects.trap_at(rules, score)
-    return [say(f"why.landing.{effects.trap_word(rules)}", score=score)] if in_trap else []
+    return [say(f"why.landing.{trap_word(rules)}", score=score)] if in_trap else []
 
 
 def _comparison(say: Words, facts: dict[str, Any], estimated: bool) -> list[str]:

@@ -8,13 +8,8 @@ from collections.abc import Sequence
 from thousand.core.game import Event, turn_end
 from thousand.core.positions import Position, other_seats
 from thousand.core.rules import Rules
-from thousand.core.standings import BOLTS, Standing, has_folk_rules, on_barrel
+from thousand.core.standings import BOLTS, Standing, on_barrel, trap_word
 from thousand.language.message import Message
-
-
-def trap_word(rules: Rules) -> str:
-    """Return "trap", or "pit" under the folk rules, whose players call it that."""
-    return "pit" if has_folk_rules(rules) else "trap"
 
 
 def local_word(rules: Rules, obstacle: str) -> str:

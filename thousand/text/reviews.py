@@ -1,4 +1,8 @@
-"""A game's review as text. `solving/coach.py` defines the luck and the error that it reports."""
+"""A game's review as text. `summary` and `every_move` are its two parts in a terminal.
+
+A roll's *luck* is the change that it makes in the mover's chance to win, and a move's *error* is
+the chance that it gives up. A `Step` is one roll or move, with these figures.
+"""
 
 import dataclasses
 import textwrap
@@ -26,6 +30,22 @@ _COLUMNS = {
     "loss": ">",
     "win": ">",
 }
+
+
+def summary(say: Words, review: Review) -> str:
+    """Return the review for a terminal: a chart, the worst mistakes and each player's totals."""
+    mistakes = [mistakes_heading(say, review)]
+    for step in review.worst():
+        where, advice = mistake(say, review, step)
+        # The deeper indent sets the advice under the text that follows the mistake's loss.
+        mistakes += [_wrapped(where, indent=2), _wrapped(advice, indent=9)]
+    parts = [
+        f"{chart_title(say, review)}\n{_chart(review)}",
+        "\n".join(mistakes),
+        columns(account_rows(say, review), "<>>>") if _has_rolls(review) else "",
+        _wrapped(balance(say, review), indent=0),
+    ]
+    return "\n\n".join(filter(None, parts))
 
 
 def renamed(say: Words, review: Review, record: Record) -> Review:
@@ -88,6 +108,8 @@ def mistakes_heading(say: Words, review: Review) -> str:
 def mistake(say: Words, review: Review, step: Step) -> tuple[str, str]:
     """Return two texts: the position of a mistake, and the better move with its reason."""
     before, played, better = step.event.before, step.event.move, step.better
+    assert played is not None
+    assert better is not None
     where = say(
         "review.mistake",
         loss=step.error,
@@ -97,25 +119,8 @@ def mistake(say: Words, review: Review, step: Step) -> tuple[str, str]:
         turn=before.turn,
         roll=write_dice(before.roll),
     )
-    moves = {"played": played and say.move(played), "better": better and say.move(better)}
-    reason = why(say, solve(review.rules), before, played)
-    return where, f"{say('review.better', **moves)} {reason}"
-
-
-def summary(say: Words, review: Review) -> str:
-    """Return the review for a terminal: a chart, the worst mistakes and each player's totals."""
-    worst = [
-        # The deeper indent sets the better move under the text that follows the mistake's loss.
-        f"{_wrapped(where, indent=2)}\n{_wrapped(better, indent=9)}"
-        for where, better in (mistake(say, review, step) for step in review.worst())
-    ]
-    parts = [
-        f"{chart_title(say, review)}\n{_chart(review)}",
-        "\n".join([mistakes_heading(say, review), *worst]),
-        columns(account_rows(say, review), "<>>>") if _has_rolls(review) else "",
-        _wrapped(balance(say, review), indent=0),
-    ]
-    return "\n\n".join(filter(None, parts))
+    advice = say("review.better", played=say.move(played), better=say.move(better))
+    return where, f"{advice} {why(say, solve(review.rules), before, played)}"
 
 
 def _wrapped(text: str, indent: int) -> str:
@@ -146,31 +151,36 @@ def every_move(say: Words, review: Review) -> str:
     digits = len(str(review.rules.target - 1))  # The widest score short of a win has this many.
     lines: list[dict[str, str]] = []  # Each line maps the names of `_COLUMNS` to its cells.
     for step in review.steps:
-        event, before, move = step.event, step.event.before, step.event.move
-        if not (event.roll and move):  # A move goes on the line of its roll.
-            scores = ":".join(f"{score:{digits}}" for score in before.scores)
-            held = str(before.turn) if event.roll or before.turn else ""
-            lines.append({"player": names[event.player], "scores": scores, "held": held})
-        line = lines[-1]
-        if event.outcome == "set":
-            _, seat, standing = event.effects[0]
-            text = say("review.set", score=standing.score)
-            line |= {"player": names[seat], "roll": "-", "move": text}
-        elif not event.roll:
-            text = say("review.total", points=move.points) if move else say("review.bust")
-            line |= {"roll": "-", "move": text}
-        elif move is None:
-            line |= {"roll": "".join(map(str, event.roll)), "luck": f"{step.luck:+.1%}"}
-        else:
-            key = "review.bank" if move.bank else "review.keep"
-            line["move"] = say(key, keep=write_dice(move.keep), points=before.turn + move.points)
-            line["loss"] = f"{step.error:.2%}" if step.error else ""
-        line["win"] = f"{step.chance:.1%}"
+        event = step.event
+        continues_line = event.roll and event.move  # A move goes on the line of its roll.
+        if not continues_line:
+            scores = ":".join(f"{score:{digits}}" for score in event.before.scores)
+            held = str(event.before.turn) if event.roll or event.before.turn else ""
+            seat = event.effects[0].player if event.outcome == "set" else event.player
+            lines.append({"player": names[seat], "scores": scores, "held": held})
+        lines[-1] |= _cells(say, step) | {"win": f"{step.chance:.1%}"}
 
-    aligns = {key: side for key, side in _COLUMNS.items() if key != "win" or not review.estimated}
-    rows = [[say(f"column.{key}") for key in aligns]]
-    rows += [[line.get(key, "") for key in aligns] for line in lines]
     caption = say("review.whose", names=", ".join(player.name for player in review.players))
-    if not review.estimated:
+    shown = dict(_COLUMNS)
+    if review.estimated:
+        del shown["win"]
+    else:
         caption += " " + say("review.whose.chance", name=review.players[0].name)
-    return f"{_wrapped(caption, indent=0)}\n\n{columns(rows, ''.join(aligns.values()))}"
+    rows = [[say(f"column.{name}") for name in shown]]
+    rows += [[line.get(name, "") for name in shown] for line in lines]
+    return f"{_wrapped(caption, indent=0)}\n\n{columns(rows, ''.join(shown.values()))}"
+
+
+def _cells(say: Words, step: Step) -> dict[str, str]:
+    """Return the cells of `every_move` that say what happened in one step."""
+    event, move = step.event, step.event.move
+    if event.outcome == "set":
+        return {"roll": "-", "move": say("review.set", score=event.effects[0].standing.score)}
+    if not event.roll:  # A whole turn was typed as its total.
+        text = say("review.total", points=move.points) if move else say("review.bust")
+        return {"roll": "-", "move": text}
+    if move is None:
+        return {"roll": "".join(map(str, event.roll)), "luck": f"{step.luck:+.1%}"}
+    key = "review.bank" if move.bank else "review.keep"
+    text = say(key, keep=write_dice(move.keep), points=event.before.turn + move.points)
+    return {"move": text, "loss": f"{step.error:.2%}" if step.error else ""}

@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Iterable
 
 from thousand.core.rules import Rules
-from thousand.core.standings import has_folk_rules
+from thousand.core.standings import trap_word
 from thousand.core.switches import SWITCHES, changed
 from thousand.language.catalogue import TEXTS
 from thousand.language.message import Message, say
@@ -42,7 +42,7 @@ def read_zones(text: str) -> list[tuple[int, int]]:
 
 def _catalogue_name(rules: Rules, name: str) -> str:
     """Return a rule's name in the catalogue's keys. Under the folk rules, traps are pits."""
-    return "pits" if name == "traps" and has_folk_rules(rules) else name
+    return f"{trap_word(rules)}s" if name == "traps" else name
 
 
 def label(rules: Rules, name: str) -> Message:
@@ -88,6 +88,11 @@ def rules_line(rules: Rules, lang: str) -> str:
         elif switch.name not in _ALWAYS_SHOWN and applies(rules, switch.name):
             parts.append(short(switch.name, _shown_value(rules, switch.name)))
     return "; ".join(parts)
+
+
+def name_or_line(rules: Rules, lang: str) -> str:
+    """Return "folk" for the folk rules, whose `rules_line` is long, and that line for others."""
+    return say(lang, "rule_set.folk") if rules == Rules.load("folk") else rules_line(rules, lang)
 
 
 def rule_sentences(rules: Rules, lang: str) -> list[str]:

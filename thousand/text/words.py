@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from thousand.core.compiled import compile_rules
 from thousand.core.game import Event, Game, turn_end
 from thousand.core.moves import Move, wins
-from thousand.core.positions import Position, sides
+from thousand.core.positions import Position, own_standing
 from thousand.core.records import MAX_PLAYER_NAME, Player, Record
 from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
@@ -21,17 +21,6 @@ from thousand.language.message import Message, say, translated
 from thousand.system.text import language, numbered
 from thousand.text import effects
 from thousand.text.rules import rules_line
-
-
-def refusal_under(rules: Rules, error: IllegalMoveError) -> Message:
-    """Return why a move was refused. Under the folk rules the message calls a trap a pit."""
-    reason = effects.local_word(rules, error.reason)
-    return Message(f"refused.{reason}", **error.facts)
-
-
-def _tells_new_score(turn_effects: Sequence[Effect]) -> bool:
-    """Return whether a bank landed on the barrel or the truck, whose texts give the new score."""
-    return bool(turn_effects) and turn_effects[0].kind in ("sit", "truck")
 
 
 class Words:
@@ -56,17 +45,18 @@ class Words:
 
     def bot(self, name: str) -> str:
         """Return a built-in strategy's name in this language. Any other name stays as it is."""
-        family, colon, numbers = name.partition(":")
+        family, colon, numbers = name.partition(":")  # A name may be like "threshold:20".
         key = f"bot.{family}{colon}"
         return self(key, numbers=numbers) if key in TEXTS else name
 
     def name(self, player: Player) -> str:
         """Return a player's name. A default name, such as "Player 2", is put into this language."""
         stem = re.sub(r" [1-8]$", "", player.name)
-        number = player.name.removeprefix(stem)
-        if player.bot:  # A user's function keeps its name, even if a built-in bot has it too.
-            return player.name if player.bot.startswith("python:") else self.bot(stem) + number
-        return self("player") + number if stem in TEXTS["player"] else player.name
+        number = player.name.removeprefix(stem)  # This is " 2", or empty.
+        if player.bot and not player.bot.startswith("python:"):  # A user's function keeps its name.
+            return self.bot(stem) + number
+        is_default = not player.bot and stem in TEXTS["player"]  # That holds it in each language.
+        return self("player") + number if is_default else player.name
 
     def names(self, players: Sequence[Player]) -> list[str]:
         """Return the players' names, with equal names numbered."""
@@ -106,14 +96,16 @@ class Words:
             return self("offer.keep", move=self.move(move), turn=turn)
         if wins(compile_rules(rules), position, move):
             return self("offer.win", turn=turn)
-        after, bank_effects = turn_end(rules, position, turn)
-        plain = self("offer.bank", turn=turn, total=after.scores[position.to_move])
-        if not (consequences := self.bank_effects(rules, position, turn)):
-            return plain
-        # A bank with no effects can only lead into a trap, and that message has the new score too.
-        if not bank_effects or _tells_new_score(bank_effects):
+        after, turn_effects = turn_end(rules, position, turn)
+        with_score = self("offer.bank", turn=turn, total=after.scores[position.to_move])
+        consequences = self.bank_effects(rules, position, turn)
+        if not consequences:
+            return with_score
+        # The texts about a trap, the barrel and the truck give the new score themselves. A trap is
+        # the only consequence that is not among the effects.
+        if not turn_effects or _tells_new_score(turn_effects):
             return self("offer.effects", turn=turn, effects=consequences)
-        return f"{plain}; {consequences}"
+        return f"{with_score}; {consequences}"
 
     def rules(self, rules: Rules) -> str:
         """Return the rules in one line."""
@@ -126,15 +118,14 @@ class Words:
         if event.outcome == "set":
             _, seat, standing = event.effects[0]
             return [self("event.set", name=names[seat], standing=self.standing(rules, standing))]
-        # A lost turn has no move, so an empty one supplies its facts.
-        before, move = event.before, event.move or Move(bank=True)
-        turn, key = before.turn + move.points, f"event.{event.outcome}"
+        move = event.move or Move(bank=True)  # A lost turn counts as a move of no dice or points.
+        turn, key = event.before.turn + move.points, f"event.{event.outcome}"
         if event.outcome in ("bust", "overshoot") and not turn:
-            key += ".empty"
+            key += ".empty"  # The player had no points to lose.
         elif event.outcome == "hot dice" and move.dice_left == 1:
             key = "event.kept"  # In a game of one die, such as Pig, every keep is hot dice.
         elif _tells_new_score(event.effects):
-            key = "event.banked.only"
+            key = "event.banked.only"  # This text leaves out the new score.
         text = self(
             key,
             name=names[event.player],
@@ -147,8 +138,7 @@ class Words:
 
     def obstacles(self, rules: Rules, position: Position) -> list[str]:
         """Return a phrase on what still forbids the mover to bank, or none if nothing does."""
-        mover, _ = sides(position)
-        limits = compile_rules(rules).limits(mover)
+        limits = compile_rules(rules).limits(own_standing(position))
         if limits.hurdle == "barrel":
             return [self("needs.sitting")]
         if position.turn >= limits.least:
@@ -158,9 +148,9 @@ class Words:
 
     def needs(self, rules: Rules, position: Position) -> list[str]:
         """Return the `obstacles`, and then a phrase on the points to the barrel or to the win."""
-        mover, _ = sides(position)
-        limits = compile_rules(rules).limits(mover)
-        kind = "barrel" if not limits.wins else "exact" if limits.exact else "open"
+        limits = compile_rules(rules).limits(own_standing(position))
+        finish = "exact" if limits.exact else "open"
+        kind = finish if limits.wins else "barrel"
         goal = self(f"needs.{kind}", more=limits.need - position.turn)
         to_barrel = rules.barrel - position.me - position.turn
         if limits.wins and to_barrel > 0:  # The barrel may be jumped, so both goals matter.
@@ -181,3 +171,14 @@ class Words:
     def scores(self, record: Record, game: Game) -> str:
         pairs = zip(self.names(record.players), game.position.scores, strict=True)
         return ", ".join(f"{name}: {score}" for name, score in pairs)
+
+
+def refusal_under(rules: Rules, error: IllegalMoveError) -> Message:
+    """Return why a move was refused. Under the folk rules the message calls a trap a pit."""
+    reason = effects.local_word(rules, error.reason)
+    return Message(f"refused.{reason}", **error.facts)
+
+
+def _tells_new_score(turn_effects: Sequence[Effect]) -> bool:
+    """Return whether a bank landed on the barrel or the truck, whose texts give the new score."""
+    return bool(turn_effects) and turn_effects[0].kind in ("sit", "truck")
