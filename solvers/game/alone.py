@@ -40,10 +40,9 @@ def _take_turn(
 ) -> None:
     """Add to `onward` the chance of each standing after a turn, times `weight`. `other` stays."""
     offset = plan_start(outcomes, mover, other)
-    mover_side = side_of(board, mover)
-    spread_forwards(
-        outcomes.chances, offset, weight, onward[None], mover_side, side_of(board, other)
-    )
+    mover_side, other_side = side_of(board, mover), side_of(board, other)
+    one_row = onward[None, :]  # numba 0.61 cannot compile the shorter `onward[None]`.
+    spread_forwards(outcomes.chances, offset, weight, one_row, mover_side, other_side)
 
 
 @kernel_with(reorder=True)
