@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from thousand.cli.options import Lang, Report, fields_of
 from thousand.cli.rule_flags import RuleFlags
+from thousand.cli.running import Lang, Report, fields_of
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError
 from thousand.language.message import Message

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from thousand.cli.options import Report, Seed, Workers, fields_of
+from thousand.cli.running import Report, Seed, Workers, fields_of
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, whole_number
 from thousand.system.text import columns, printable

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from thousand.cli.options import Lang, Report, Seed, fields_of
 from thousand.cli.rule_flags import RuleFlags
+from thousand.cli.running import Lang, Report, Seed, fields_of
 from thousand.errors import InvalidInputError, short_repr
 from thousand.language.message import Message
 

@@ -1,22 +1,25 @@
-"""The wrapper around every command, which reads the rule flags and prints the `Report`."""
+"""What all commands share: common options, the `Report`, and the wrapper that runs them."""
 
 import functools
 import inspect
 import json
 import math
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from typer import Option
 
 from solvers.native import plain
 from thousand.cli import streams
-from thousand.cli.options import Report
 from thousand.cli.rule_flags import RuleFlags
 from thousand.core.rules import Rules
 from thousand.language.message import Message
 from thousand.system.progress import notice
 from thousand.system.text import can_print, speaking
+
+Lang = Annotated[str | None, Option(help="en or ru; by default, the locale's.", show_default=False)]
+Seed = Annotated[int | None, Option(help="Fixes the dice; by default one is drawn.")]
+Workers = Annotated[int | None, Option(help="Threads; by default, one for each core.")]
 
 _INTERACTIVE = ("play", "practice")  # These commands keep standard output for their own screens.
 _JSON_FLAG = inspect.Parameter(
@@ -25,6 +28,19 @@ _JSON_FLAG = inspect.Parameter(
     default=False,
     annotation=Annotated[bool, Option("--json", help="Print one JSON object.")],
 )
+
+
+class Report(NamedTuple):
+    """A command's result: `data` for `--json`, or else `text`. `error` is raised after printing."""
+
+    data: Mapping[str, Any]
+    text: str
+    error: Exception | None = None
+
+
+def fields_of(source: object, *names: str) -> dict[str, Any]:
+    """Return these attributes of an object by their names, as data for a `Report`."""
+    return {name: getattr(source, name) for name in names}
 
 
 def with_rules(command: Callable[..., Report | None]) -> Callable[..., None]:
@@ -47,7 +63,7 @@ def with_rules(command: Callable[..., Report | None]) -> Callable[..., None]:
     def run(json: bool = False, **arguments: Any) -> None:
         with speaking(arguments.get("lang", "en")):
             flags = RuleFlags(**{name: arguments.pop(name) for name in rule_flags})
-            plain.BEFORE_COMPILING[:] = [_announce_compiling]
+            plain.BEFORE_COMPILING[:] = [lambda: notice(Message("progress.compiling"))]
             rules = flags if rules_parameter.annotation is RuleFlags else flags.over(Rules())
             if "lang" in arguments and not can_print("я"):  # The output cannot encode Russian.
                 arguments["lang"] = "en"
@@ -68,10 +84,6 @@ def with_rules(command: Callable[..., Report | None]) -> Callable[..., None]:
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {p.name: p.annotation for p in parameters}
     return run
-
-
-def _announce_compiling() -> None:
-    notice(Message("progress.compiling"))
 
 
 def _as_json(data: Mapping[str, Any]) -> str:

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from thousand.cli.options import Lang, Report, Workers
 from thousand.cli.rule_flags import RuleFlags
+from thousand.cli.running import Lang, Report, Workers
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, require_extra, unknown
 from thousand.storage import files

@@ -33,9 +33,8 @@ def reserved_stdout() -> Iterator[Callable[[str], None]]:
     """
     stdout: TextIO = sys.stdout
     if sys.stdout is not sys.__stdout__:  # A program that calls us is capturing the output.
-        write = functools.partial(_write, stdout)
         with contextlib.redirect_stdout(sys.stderr):
-            yield write
+            yield functools.partial(_write, stdout)
         return
     stdout.flush()
     descriptor = stdout.fileno()

@@ -20,7 +20,7 @@ from thousand.core.dead_ends import can_be_freed
 from thousand.core.dice import nth_roll, orders_of
 from thousand.core.rules import Rules
 from thousand.core.scoreboard import all_standings, compile_scoreboard
-from thousand.core.scoring import FACES, Faces, allowed_keeps
+from thousand.core.scoring import FACES, Faces, keeps
 from thousand.core.standings import Limits, Standing, bare, limits_of
 from thousand.errors import InvalidInputError
 from thousand.language.message import Message
@@ -155,7 +155,9 @@ class CompiledRules:
 
     def _offers(self, roll: Faces) -> tuple[Offer, ...]:
         rules, offers = self.rules, []
-        for keep in allowed_keeps(rules, roll):
+        for keep in keeps(rules.scoring, roll):
+            if not (keep.full or rules.partial_keep):
+                continue
             # A keep that leaves no dice is hot dice, after which all the dice are rolled again.
             dice_left = len(roll) - len(keep.faces) or rules.dice
             may_finish = keep.full or rules.partial_bank

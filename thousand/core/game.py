@@ -195,9 +195,7 @@ class Game:
         else:
             lost: Outcome = "overshoot" if self._compiled.offers[tuple(sorted(roll))] else "bust"
             event = Event(now, roll, None, lost, *turn_end(self.rules, now, 0))
-        self._latest = _HistoryNode(event, self._latest, rolls + 1, given)
-        self._position = event.after
-        return event
+        return self._add_event(event, (rolls + 1, given))
 
     def play(self, move: Move | str) -> Event:
         """Make a move. An illegal one raises `IllegalMoveError` and changes nothing."""
@@ -277,9 +275,9 @@ class Game:
             raise refusal("move_first")
         return self._position
 
-    def _add_event(self, event: Event) -> Event:
-        """Add an event that took no roll."""
-        rolls, given = self._roll_counts()
+    def _add_event(self, event: Event, roll_counts: tuple[int, int] | None = None) -> Event:
+        """Add an event to the history. Only a roll changes the `roll_counts`."""
+        rolls, given = roll_counts or self._roll_counts()
         self._latest, self._position = _HistoryNode(event, self._latest, rolls, given), event.after
         return event
 

@@ -9,14 +9,14 @@ import functools
 import json
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from thousand.core.dice import MAX_SEED
 from thousand.core.game import Event, Game, enter_turn, set_standing
 from thousand.core.moves import Move
 from thousand.core.positions import Position, checked, read_seats
 from thousand.core.rules import Rules, as_rules
-from thousand.core.scoring import Faces, read_dice
+from thousand.core.scoring import read_dice
 from thousand.core.standings import Score, bare
 from thousand.errors import (
     IllegalMoveError,
@@ -43,12 +43,9 @@ _WHOLE_TURN_EVENT = re.compile(r"bust|\+\s*(?P<points>[0-9]{1,12})")  # "bust" o
 _SET_EVENT = re.compile(r"set\s+(?P<seat>[0-9])\s+(?P<standing>.+)")  # "set 0 910"
 _DEFAULT_NAMES = ("Player 1", "Player 2")
 
-
-class _SetStanding(NamedTuple):
-    """A standing that was set by hand."""
-
-    seat: int
-    standing: str
+# The games in a folder repeat the same few rolls and moves, so each text is parsed only once.
+_read_roll = functools.lru_cache(maxsize=1 << 14)(read_dice)
+_read_move = functools.lru_cache(maxsize=1 << 10)(Move.parse)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -166,12 +163,14 @@ def default_names(seats: int) -> list[str]:
 
 def apply_event(game: Game, text: str) -> Event:
     """Apply one of a record's events, such as `keep 1 5`, to a game."""
-    entry = _read_event(text, game.rules.dice)
-    if isinstance(entry, Move):
-        return game.play(entry)
-    if isinstance(entry, _SetStanding):
-        return set_standing(game, *entry)
-    return enter_turn(game, entry) if isinstance(entry, int) else game.roll(entry)
+    words = text.strip().lower()
+    if words.startswith("roll"):
+        return game.roll(_read_roll(words.removeprefix("roll"), game.rules.dice))
+    if setting := _SET_EVENT.fullmatch(words):
+        return set_standing(game, int(setting["seat"]), setting["standing"])
+    if total := _WHOLE_TURN_EVENT.fullmatch(words):
+        return enter_turn(game, int(total["points"] or 0))
+    return game.play(_read_move(words))
 
 
 def _read_tutor(limit: object) -> float | None:
@@ -182,7 +181,7 @@ def _read_tutor(limit: object) -> float | None:
     return float(limit)
 
 
-def _assistance_used(record: Record) -> dict[str, object]:
+def _assistance(record: Record) -> dict[str, object]:
     """Return the record's `undos`, `advice` and `tutor`, except those at their defaults."""
     values = {key: getattr(record, key) for key in _ASSISTANCE_KEYS}
     return {key: value for key, value in values.items() if value != getattr(Record, key)}
@@ -190,11 +189,13 @@ def _assistance_used(record: Record) -> dict[str, object]:
 
 def _oldest_version(record: Record) -> int:
     """Return the oldest version of the format that can hold this record."""
-    kinds = {type(_read_event(event, record.rules.dice)) for event in record.events}
-    has_whole_turns, rules_version = int in kinds, int(record.rules.to_dict()["version"])
-    if len(record.players) > 2 or _SetStanding in kinds or _assistance_used(record):
+    events = {event.strip().lower() for event in record.events}
+    rules_version = int(record.rules.to_dict()["version"])
+    if len(record.players) > 2 or any(map(_SET_EVENT.fullmatch, events)) or _assistance(record):
         return max(3, rules_version)
-    return max(2 if record.scores != (0, 0) or has_whole_turns else 1, rules_version)
+    if record.scores != (0, 0) or any(map(_WHOLE_TURN_EVENT.fullmatch, events)):
+        return max(2, rules_version)
+    return rules_version
 
 
 def write_record(record: Record, path: files.FilePath) -> None:
@@ -211,7 +212,7 @@ def write_record(record: Record, path: files.FilePath) -> None:
     }
     if version > 1:
         data["scores"] = [s if isinstance(s, int) else str(s) for s in record.scores]
-    data |= _assistance_used(record) | {"events": list(record.events)}
+    data |= _assistance(record) | {"events": list(record.events)}
     files.write_atomically(path, files.dump_json(data))
 
 
@@ -240,22 +241,9 @@ def read_record(path: files.FilePath) -> tuple[Record, Game]:
         return dataclasses.replace(record, events=[str(event) for event in game.history]), game
 
 
-# The games in a folder repeat the same few rules and events, so both are cached.
-@functools.lru_cache(maxsize=16)
+@functools.lru_cache(maxsize=16)  # The games in a folder repeat the same few rules.
 def _read_rules(text: str) -> Rules:
     return Rules.from_dict(json.loads(text))
-
-
-@functools.lru_cache(maxsize=1 << 14)
-def _read_event(event: str, dice: int) -> Faces | Move | int | _SetStanding:
-    """Parse an event into a roll, a move, the points of a whole turn, or a standing to set."""
-    words = event.strip().lower()
-    if words.startswith("roll"):
-        return read_dice(words.removeprefix("roll"), dice)
-    if setting := _SET_EVENT.fullmatch(words):
-        return _SetStanding(int(setting["seat"]), setting["standing"])
-    total = _WHOLE_TURN_EVENT.fullmatch(words)
-    return int(total["points"] or 0) if total else Move.parse(words)
 
 
 def _read_player(entry: Any) -> Player:

@@ -1,7 +1,6 @@
 """`Rules`: a checked set of switches, which can be read from a file and written to one."""
 
 import dataclasses
-import functools
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,6 +12,7 @@ from thousand.core.rule_checks import checked_step, without_effect
 from thousand.core.rule_keys import read_keys, with_changes
 from thousand.core.switches import PRESETS, SWITCHES, Switches, changed
 from thousand.errors import InvalidInputError, short_repr, unknown, warn
+from thousand.language.message import Message
 from thousand.storage import files, toml
 
 MAX_FILE_BYTES = files.MEGABYTE
@@ -87,7 +87,7 @@ class Rules(Switches):
 
     def to_toml(self) -> str:
         """Return the text of a rules file, with a comment on each key."""
-        comments = {name: str(switch.about) for name, switch in SWITCHES.items()}
+        comments = {name: str(Message(f"switch.{name}.about")) for name in SWITCHES}
         return toml.dump(self.to_dict(), comments | {"version": "of this format"})
 
     def __repr__(self) -> str:
@@ -95,15 +95,13 @@ class Rules(Switches):
         return f"Rules({', '.join(keys)})"
 
 
-@functools.cache
-def _default() -> Rules:
-    return Rules()
+_DEFAULT = Rules()
 
 
 def as_rules(rules: Rules | files.FilePath | None) -> Rules:
     """Convert a `rules` argument to `Rules`. It may be a preset, a file, or None (the default)."""
     if rules is None:
-        return _default()
+        return _DEFAULT
     if isinstance(rules, Rules):
         return rules
     if isinstance(rules, str | Path):

@@ -82,12 +82,6 @@ def keeps(scoring: Mapping[str, int], roll: Faces) -> tuple[Keep, ...]:
     return tuple(Keep(part, points[part], points[part] == points[ordered[0]]) for part in ordered)
 
 
-def allowed_keeps(rules: Rules, roll: Faces) -> tuple[Keep, ...]:
-    """Return the keeps of a sorted roll that these rules let a player take."""
-    found = keeps(rules.scoring, roll)
-    return found if rules.partial_keep else tuple(keep for keep in found if keep.full)
-
-
 def contains(roll: Iterable[int], part: Iterable[int]) -> bool:
     """Return whether the roll has all the dice of `part`, counting repeats."""
     return not Counter(part) - Counter(roll)

@@ -33,16 +33,6 @@ class Switch(NamedTuple):
     needs: str  # the switch that must be on for this one to matter, or ""
     in_steps: bool  # whether it must be a multiple of the scoring step
 
-    @property
-    def label(self) -> Message:
-        """The switch's name on the screens."""
-        return Message(f"switch.{self.name}")
-
-    @property
-    def about(self) -> Message:
-        """The sentence that explains the switch in a rules file."""
-        return Message(f"switch.{self.name}.about")
-
 
 def _declare(
     kind: type,

@@ -87,11 +87,10 @@ def _summary(saved: SavedGame) -> GameSummary:
     # An older record may give two players the same name, so number them to keep them apart.
     names = numbered([player.name for player in record.players], MAX_PLAYER_NAME)
     players = [Player(name, player.bot) for name, player in zip(names, record.players, strict=True)]
-    seats = range(len(players))
-
-    def performance(seat: int) -> Performance:
+    seats, performances = range(len(players)), []
+    for seat in seats:
         best_placed = max((other for other in seats if other != seat), key=scores.__getitem__)
-        return Performance(
+        performance = Performance(
             time=saved.time,
             path=saved.path,
             player=players[seat],
@@ -101,13 +100,9 @@ def _summary(saved: SavedGame) -> GameSummary:
             decisions=0,
             mistakes=(),
         )
-
-    return GameSummary(
-        rules=game.rules,
-        performances=tuple(map(performance, seats)),
-        figures=tuple(_turn_figures(saved, seat) for seat in seats),
-        decisions=_decisions(game),
-    )
+        performances.append(performance)
+    figures = tuple(_turn_figures(saved, seat) for seat in seats)
+    return GameSummary(game.rules, tuple(performances), figures, _decisions(game))
 
 
 def _result(game: Game, seat: int) -> str:

@@ -107,7 +107,7 @@ class _Comparison:
         """Return the first cause that passes its test. The folk rules are tested first."""
         return (
             self.truck_cause()
-            or self.push_cause()
+            or self.setback_cause("push")
             or self.overtake_cause()
             or self.push_threat_cause()
             or self.fine_cause()
@@ -180,10 +180,6 @@ class _Comparison:
         facts = {"truck": self.rules.dump_truck, "dice": self.rival.dice_left}
         return "truck.bank" if self.rival.bank else "truck.roll", facts
 
-    def push_cause(self) -> Cause | None:
-        """Test whether the best move is better because it can push a player off the barrel."""
-        return self.setback_cause("push") if self.rules.barrel else None
-
     def overtake_cause(self) -> Cause | None:
         """Test whether the best move is better because it can overtake a player.
 
@@ -206,7 +202,7 @@ class _Comparison:
 
         The facts name the smallest bank that sets back a player whom the rival does not set back.
         """
-        if not self.margin_halves_without(rule):
+        if not (has_folk_rules(self.rules) and self.margin_halves_without(rule)):
             return None
         step, points = self.rules.step, self.points(self.best)
         later_banks = range(max(points + step, self.limits.least), self.limits.need + 1, step)
