@@ -45,9 +45,9 @@ def test_a_rule_that_is_turned_off_and_on_has_its_value_again():
     for rules in (FOLK, SMALL_FOLK):
         settings = Settings(rules)
         for name in ("traps", "barrel", "straights"):
-            settings.toggle(name, False)
+            settings.set_rule(name, "off")
             assert not house_rules.is_on(settings.rules, name)
-            settings.toggle(name, True)
+            settings.set_rule(name, "on")
         assert settings.rules == rules
 
 
@@ -99,3 +99,9 @@ def test_whoever_begins_still_does_when_a_seat_is_removed():
     assert settings.names[settings.first] == "Cy"
     with pytest.raises(th.InvalidInputError, match="2 to 8"):
         settings.remove_seat(0)
+
+
+def test_a_bot_keeps_its_name_when_another_seat_is_removed():
+    settings = Settings(names=[""] * 3, bots=[None, "easy", "hard"], bot_names={1: "R2", 2: "Hal"})
+    settings.remove_seat(1)
+    assert settings.bot_names == {1: "Hal"}

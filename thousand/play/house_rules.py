@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from thousand.core.compiled import compile_rules
+from thousand.core.rule_checks import without_effect
 from thousand.core.rules import Rules
 from thousand.core.standings import has_folk_rules
 from thousand.core.switches import PRESETS, SWITCHES
@@ -87,8 +88,30 @@ def as_text(rules: Rules, name: str) -> str:
     return str(value) if value or name not in TOGGLES else ""
 
 
-def usual_value(rules: Rules, name: str) -> Any:
-    """Return the value that a rule gets when it is turned on without one."""
+def trap_warnings(rules: Rules) -> list[Message]:
+    """Return a warning for each trap that no score can reach, as when the target is lowered."""
+    return [each for each in without_effect(rules, rules.step) if each.key == "rules.idle_trap"]
+
+
+def with_typed_value(rules: Rules, name: str, text: str, last_value: Any) -> Rules:
+    """Return the rules with one of them set to what a player has typed: a value, "on" or "off".
+
+    "on" gives the rule its `last_value`, or its usual value if it has had none.
+    """
+    text = text.strip().lower()
+    if text not in WORDS_FOR_ON or name not in TOGGLES:
+        return _with_value(rules, name, _read_value(rules, name, text))
+    try:
+        return _with_value(rules, name, last_value or _usual_value(rules, name))
+    except InvalidInputError as error:
+        if name not in NUMBERS:
+            raise
+        # The player did not choose this value, such as a barrel of 880 in a game to 300.
+        facts = {"cause": message_of(error), "name": label(rules, name)}
+        raise InvalidInputError(Message("typed.another", **facts)) from None
+
+
+def _usual_value(rules: Rules, name: str) -> Any:
     if name == "straights":
         return tuple(PRESETS["folk"]["extra_scoring"][group] for group in STRAIGHTS)
     if name == "traps" and has_folk_rules(rules):
@@ -96,20 +119,11 @@ def usual_value(rules: Rules, name: str) -> Any:
     return SWITCHES[name].usual
 
 
-def off_value(name: str) -> Any:
-    """Return the value that turns a rule off: 0, False or an empty tuple."""
-    value_type = tuple if name == "straights" else SWITCHES[name].type
-    return value_type()
-
-
-def read_value(rules: Rules, name: str, text: str) -> Any:
-    """Parse what a player has typed for a rule: a number or two, zones, "on" or "off"."""
-    text = text.strip().lower()
+def _read_value(rules: Rules, name: str, text: str) -> Any:
+    """Parse what a player has typed for a rule: a number or two, zones, or "off"."""
     facts = {"name": label(rules, name), "value": short_repr(text)}
     if text in (*WORDS_FOR_OFF, "0") or (not text and name in TOGGLES):
-        return off_value(name)
-    if text in WORDS_FOR_ON and name in TOGGLES:
-        return value_of(rules, name) or usual_value(rules, name)
+        return () if name == "straights" else SWITCHES[name].type()  # This is 0, False or ().
     if name not in NUMBERS:
         raise InvalidInputError(Message("typed.on_or_off", **facts))
     if name == "traps":
@@ -131,7 +145,7 @@ def read_value(rules: Rules, name: str, text: str) -> Any:
     return int(re.sub(r"\s", "", text))
 
 
-def with_value(rules: Rules, name: str, value: Any) -> Rules:
+def _with_value(rules: Rules, name: str, value: Any) -> Rules:
     """Return the rules with one of them changed. An error names rules by their screen labels."""
     keys = {key: getattr(rules, key) for key in SWITCHES}
     if name == "straights":

@@ -1,14 +1,13 @@
 """The choices for a new game, which are stored from one run to the next.
 
-Command-line flags override the settings for one run and must not be stored. So the screens express
-each edit as a `Change`, and `Settings.apply` makes it twice: to the settings in use, and to the
-stored ones.
+A command-line flag overrides the settings for one run, and must not be stored. So the settings in
+use are never written to the file. Instead, the screens express each edit as a `Change`, which is a
+function, and `Settings.apply` calls it twice: on the settings in use, and on the stored ones.
 """
 
 import dataclasses
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from thousand.core.compiled import compile_rules
 from thousand.core.positions import read_seats
@@ -33,21 +32,13 @@ _WORDS_FOR_LOT = ("lot", "random", "0", "жребий")
 Change = Callable[["Settings"], object]
 
 
-class _Seating(NamedTuple):
-    """A copy of the fields of `Settings` that depend on the number of seats."""
-
-    names: tuple[str, ...]
-    bots: tuple[StrategyLike | None, ...]
-    first: int | None
-
-
 @dataclasses.dataclass
 class Settings:
     """The rules and the players of the next game.
 
-    `names` and `bots` have an item for each seat; a seat with no bot is a person's. The names are
-    people's, and an empty one means the default name. While a bot has a seat, the seat's name is
-    kept but not used, so that no bot plays under a friend's name.
+    `names` and `bots` have an item for each seat, and a seat whose bot is None is a person's. An
+    empty name means the default name. A bot never uses its seat's item of `names`, which is kept
+    for the next person to sit there.
     """
 
     rules: Rules = dataclasses.field(default_factory=Rules)
@@ -56,11 +47,60 @@ class Settings:
     first: int | None = 0  # This seat begins; None means that it is drawn by lot.
     rules_file: str | None = None  # The rules were read from this file, if from any.
     # The fields from here on hold for one run, and are never stored.
-    bot_names: dict[int, str] = dataclasses.field(default_factory=dict)  # Flags name bots, by seat.
+    bot_names: dict[int, str] = dataclasses.field(default_factory=dict)  # from `--name`, by seat
     real_dice: bool = False
     scores: Sequence[Score] = ()  # These starting scores apply to the next game only.
-    # A rule that is turned on again gets back the value that it has here.
+    # For each rule that has been edited, this holds the value that it had when it was last on.
     _last_values: dict[str, object] = dataclasses.field(default_factory=dict, compare=False)
+
+    @classmethod
+    def recall(cls) -> "Settings":
+        """Return the stored settings, or the defaults if there are none."""
+        if (stored := settings_file.read()) is None:
+            return cls()
+        settings = cls(stored.rules, first=stored.first, rules_file=stored.rules_file)
+        settings.set_seats(len(stored.names))
+        with files.error_context(settings_file.path()):
+            for seat, (name, bot) in enumerate(zip(stored.names, stored.bots, strict=True)):
+                settings.rename(seat, name)
+                settings.set_bot(seat, None if bot is None else built_in(str(bot)).name)
+        return settings
+
+    def apply(self, change: Change) -> str | None:
+        """Make a change and store it. Return None, or a message if it could not be stored."""
+        before = dataclasses.replace(self, names=list(self.names), bots=list(self.bots))
+        change(self)
+        try:
+            self._store(change, before)
+        except (OSError, ThousandError) as error:
+            return Message("not_saved", cause=message_of(error))
+        return None
+
+    def _store(self, change: Change, before: "Settings") -> None:
+        """Repeat a change on the stored settings. `before` is how those in use were before it."""
+        try:
+            stored = Settings.recall()
+        except InvalidInputError:  # The file is damaged, and is replaced.
+            stored = Settings()
+        stored._last_values = dict(self._last_values)  # Both then turn a rule on to the same value.
+        names, bots, first = stored._players()
+        # If a flag has changed the number of seats, the change may refer to a seat that is not
+        # stored. So it is repeated on this run's players, who are stored only if it altered them.
+        has_other_seats = stored.seats != before.seats
+        players_changed = self._players() != before._players()
+        if has_other_seats:
+            stored.names, stored.bots, stored.first = before._players()
+        try:
+            change(stored)
+        except InvalidInputError:  # The change is valid only under the rules of this run.
+            stored.rules, stored.rules_file = self.rules, self.rules_file
+        if players_changed or not has_other_seats:
+            names, bots, first = stored._players()
+        bots = [None if bot is None else safe_bot(bot) for bot in bots]
+        settings_file.write(Stored(stored.rules, names, bots, first, stored.rules_file))
+
+    def _players(self) -> tuple[list[str], list[StrategyLike | None], int | None]:
+        return self.names, self.bots, self.first
 
     @property
     def seats(self) -> int:
@@ -85,31 +125,22 @@ class Settings:
         """Use these rules. If they differ from the present ones, forget the rules file."""
         if rules != self.rules:
             self.rules, self.rules_file = rules, None
+            self._last_values.clear()
 
     def choose_rules(self, source: str) -> None:
         """Load the rules of a preset or of a file. Later edits to that file are not followed."""
-        self.rules = compile_rules(Rules.load(source)).rules  # This refuses an unreachable target.
+        # The rules are compiled only to refuse a target that cannot be reached.
+        self.rules = compile_rules(Rules.load(source)).rules
         is_preset = source.strip().lower() in PRESETS
         self.rules_file = None if is_preset else str(Path(source).expanduser().absolute())
         self._last_values.clear()
 
-    def toggle(self, name: str, on: bool) -> None:
-        """Turn a rule off, or turn it on with the value that it had last or else the usual one."""
-        if not on:
-            self._set_value(name, house_rules.off_value(name))
-        elif not house_rules.is_on(self.rules, name):
-            value = self._last_values.get(name) or house_rules.usual_value(self.rules, name)
-            self._set_value(name, value)
-
     def set_rule(self, name: str, text: str) -> None:
-        """Give a rule the value that a player has typed."""
-        self._set_value(name, house_rules.read_value(self.rules, name, text))
-
-    def _set_value(self, name: str, value: object) -> None:
-        old = house_rules.value_of(self.rules, name)
-        self.rules = house_rules.with_value(self.rules, name, value)
-        if old:
-            self._last_values[name] = old
+        """Give a rule the value that a player has typed. "on" restores the one that it had last."""
+        old_value = house_rules.value_of(self.rules, name)
+        last_value = self._last_values.get(name) or old_value
+        self.rules = house_rules.with_typed_value(self.rules, name, text, last_value)
+        self._last_values[name] = house_rules.value_of(self.rules, name) or last_value
 
     def rename(self, seat: int, name: str) -> None:
         self.names[seat] = read_name(name, MAX_PLAYER_NAME) if name != "" else ""
@@ -135,8 +166,9 @@ class Settings:
     def remove_seat(self, seat: int) -> None:
         read_seats(self.seats - 1)  # This raises an error if too few seats would remain.
         del self.names[seat], self.bots[seat]
-        self.bot_names.clear()
         # Later seats move down by one. If the removed seat was to begin, seat 0 begins.
+        self.bot_names.pop(seat, None)
+        self.bot_names = {n - 1 if n > seat else n: name for n, name in self.bot_names.items()}
         if self.first is not None and self.first >= seat:
             self.first = 0 if self.first == seat else self.first - 1
 
@@ -156,66 +188,12 @@ class Settings:
             return 0
         if word == "other":
             return 1
-        if word in ("bot", "бот"):  # This is the first bot after "me", or else the second seat.
+        if word in ("bot", "бот"):  # This means the first bot after seat 0, or else seat 1.
             return next((seat for seat in range(1, self.seats) if self.bots[seat] is not None), 1)
         for seat, name in enumerate(self.names):
             if name and name.casefold() == word and self.bots[seat] is None:
                 return seat
         raise unknown("choice of who begins", word, ("me", "bot", *numbers, "lot"))
-
-    def apply(self, change: Change) -> str | None:
-        """Make a change and store it. Return None, or a message if it could not be stored."""
-        seating_before = self._seating()
-        change(self)
-        try:
-            self._store(change, seating_before)
-        except (OSError, ThousandError) as error:
-            return Message("not_saved", cause=message_of(error))
-        return None
-
-    def _seating(self) -> _Seating:
-        return _Seating(tuple(self.names), tuple(self.bots), self.first)
-
-    def _set_seating(self, seating: _Seating) -> None:
-        self.names, self.bots, self.first = list(seating.names), list(seating.bots), seating.first
-
-    def _store(self, change: Change, run_seating: _Seating) -> None:
-        """Repeat a change on the stored settings, so that what a flag has set is not stored.
-
-        `run_seating` is this run's seating before the change. If a flag gave it another number of
-        seats, the change is made to that seating, since it may refer to a seat that is not stored.
-        """
-        try:
-            stored = Settings.recall()
-        except InvalidInputError:  # The file is damaged, and is replaced.
-            stored = Settings()
-        stored_seating = stored._seating()
-        sizes_differ = stored.seats != len(run_seating.names)
-        if sizes_differ:
-            stored._set_seating(run_seating)
-        try:
-            change(stored)
-        except InvalidInputError:  # The change is valid only under the rules of this run.
-            stored.rules, stored.rules_file = self.rules, self.rules_file
-        if sizes_differ and stored._seating() == run_seating:  # The change was not about the seats.
-            stored._set_seating(stored_seating)
-        bots = [None if bot is None else safe_bot(bot) for bot in stored.bots]
-        settings_file.write(
-            Stored(stored.rules, stored.names, bots, stored.first, stored.rules_file)
-        )
-
-    @classmethod
-    def recall(cls) -> "Settings":
-        """Return the stored settings, or the defaults if there are none."""
-        if (stored := settings_file.read()) is None:
-            return cls()
-        settings = cls(stored.rules, first=stored.first, rules_file=stored.rules_file)
-        settings.set_seats(len(stored.names))
-        with files.error_context(settings_file.path()):
-            for seat, (name, bot) in enumerate(zip(stored.names, stored.bots, strict=True)):
-                settings.rename(seat, name)
-                settings.set_bot(seat, None if bot is None else built_in(str(bot)).name)
-        return settings
 
 
 def is_built_in(bot: object) -> bool:
@@ -231,10 +209,7 @@ def safe_bot(bot: StrategyLike) -> StrategyLike:
 
 
 def read_bot(word: str) -> str:
-    """Turn a bot's displayed name, in either language, into its built-in name.
-
-    Any other text is returned as it is.
-    """
+    """Turn a bot's displayed name, in any language, into its built-in one. Other text is kept."""
     family, colon, numbers = word.strip().lower().partition(":")
     # The two names with a colon are families of bots, whose numbers follow the colon.
     for name in (*BUILT_IN, "threshold:", "by-dice:"):

@@ -1,6 +1,9 @@
 """The settings, as the terminal edits them."""
 
+import pytest
+
 import thousand as th
+from thousand.play.settings import Settings
 
 FOLK = th.Rules.load("folk")
 
@@ -46,3 +49,21 @@ def test_a_bot_never_plays_under_a_friend_s_name(play):
     play("--two-players", "--save", "friend.json")
     assert saved("bot.json").players[1] == th.Player("optimal", "optimal")
     assert saved("friend.json").players[1] == th.Player("Ben")
+
+
+@pytest.mark.parametrize(
+    ("flags", "typed"),
+    [
+        ([], ["start 75", "start", "start"]),
+        ([], ["start 75", "start off", "start on"]),
+        (["--set", "opening=75"], ["start on"]),
+    ],
+)
+def test_a_rule_that_is_turned_on_is_stored_with_the_value_in_use(play, flags, typed):
+    play("--two-players", "--save", "a.json", *flags, typed=["settings", *typed])
+    assert Settings.recall().rules.opening == 75
+
+
+def test_a_trap_beyond_the_target_is_warned_of(play):
+    screen = play("--two-players", "--trap", typed=["settings", "target 300"])
+    assert "trap 500-600 can have no effect" in screen

@@ -89,6 +89,10 @@ TEXTS = {
         "the target can be at most {highest}",
         "цель может быть не больше {highest}",
     ),
+    "typed.another": (
+        '{cause}; type another value for "{name}"',
+        "{cause}; введите для пункта «{name}» другое значение",
+    ),
     "typed.too_low": ("{name}: type at least {low}", "{name}: нужно не меньше {low}"),
     "typed.too_high": ("{name}: type at most {high:,}", "{name}: нужно не больше {high:,}"),
     "typed.needs": (

@@ -44,7 +44,7 @@ class SettingsForm:
             "rule_set": lambda edited: edited.choose_rules(value),
             # A pasted path may come in quotes. An empty field means the default rules.
             "file": lambda edited: edited.choose_rules(value.strip().strip("\"'") or RULE_SETS[0]),
-            "toggle": lambda edited: edited.toggle(item, value),
+            "toggle": lambda edited: edited.set_rule(item, "on" if value else "off"),
             "number": lambda edited: edited.set_rule(item, value),
         }
         self.problems = {}

@@ -159,8 +159,8 @@ class Actions:
             raise InvalidInputError(Message("fix.real"))
         if not (found := _FIX.fullmatch(rest)):
             raise InvalidInputError(Message("fix.usage"))
-        is_bust = commands.split(found["total"]) == ("bust", "")
-        points = 0 if is_bust else commands.read_total(found["total"])
+        total = found["total"]
+        points = 0 if commands.is_just(total, "bust") else commands.read_total(total)
         if points is None:
             raise InvalidInputError(Message("fix.usage"))
         round_number, seat = int(found["round"]), self._read_seat(found["player"])

@@ -2,6 +2,9 @@
 
 `split` parts a line into a command, such as "bank", and the rest. `read_move` then finds the move
 that the two parts name, and `menu` gives the numbers under which the moves are listed.
+
+People often forget to switch between the English and the Russian layout, so that "bank" comes out
+as "ифтл". `retyped` turns such a text back into what was meant.
 """
 
 import difflib
@@ -40,13 +43,11 @@ _SPELLINGS = {
 _COMMANDS = {word: name for name, words in _SPELLINGS.items() for word in words.split()}
 _MIN_SIMILARITY = 0.66  # This just accepts a three-letter word with two letters swapped.
 _LETTER = r"[^\W\d_]"  # This matches a letter of any alphabet.
-_FIRST_WORD = re.compile(rf"{_LETTER}+|\?")
+_FIRST_WORD = re.compile(rf"{_LETTER}+|\?")  # A question mark counts, since it asks for help.
 
 # These are the same keys of a keyboard, in the English layout and in the Russian one.
-_ENGLISH_KEYS, _RUSSIAN_KEYS = (
-    "qwertyuiop[]asdfghjkl;'zxcvbnm,.`",
-    "йцукенгшщзхъфывапролджэячсмитьбюё",
-)
+_ENGLISH_KEYS = "qwertyuiop[]asdfghjkl;'zxcvbnm,.`"
+_RUSSIAN_KEYS = "йцукенгшщзхъфывапролджэячсмитьбюё"
 _INTO_LAYOUT = {
     "en": str.maketrans(_RUSSIAN_KEYS, _ENGLISH_KEYS),
     "ru": str.maketrans(_ENGLISH_KEYS, _RUSSIAN_KEYS),
@@ -55,39 +56,44 @@ _INTO_LAYOUT = {
 # These words may follow a move's numbers: "15 and bank", "15, roll 3 dice", "bank 110 points".
 _AND_BANK = re.compile(r"((and|и) )?(bank|записать)")
 _AND_ROLL = re.compile(r"((and|и) )?(roll|бросить)( (?P<left>\d)( (dic?e|кубик\w*))?)?")
-_DICE, _POINTS = re.compile(r"dic?e|кубик\w*"), re.compile(r"points?|очк\w+")
+_DICE = re.compile(r"dic?e|кубик\w*")
+_POINTS = re.compile(r"points?|очк\w+")
 # A whole turn's total is typed as "+45", "45" or "45 points".
 _TOTAL = re.compile(rf"\+?\s*(?P<points>[0-9]{{1,9}})(\s+({_POINTS.pattern}))?")
-
-
-def retyped(text: str, lang: str) -> str:
-    """Return what the same keys would type in this language's keyboard layout.
-
-    Words that begin with a digit or a plus sign stay as they are.
-    """
-    return re.sub(r"(?<!\S)[^\s\d+]\S*", lambda word: word[0].translate(_INTO_LAYOUT[lang]), text)
 
 
 def split(line: str, lang: str | None = None) -> tuple[str, str]:
     """Return a line's command ("" if it has none) and the rest of the line, which may be dice.
 
-    A command is recognised even in the wrong keyboard layout. A one-letter command could be a typo,
-    so it is converted only into the layout of `lang`, the language of the screen.
+    A command is recognised even in the wrong keyboard layout. A single letter could be a typo, so
+    it is retyped only into the layout of `lang`, the language of the screen.
     """
-    text = line.strip().lstrip("\ufeff").lower()
+    text = line.strip().lstrip("\ufeff").lower()  # A piped file may begin with a byte order mark.
     if text.startswith("+") and read_total(text) is not None:
         return "total", text
     for layout in (None, *LANGUAGES):  # None stands for the line as it was typed.
         typed = retyped(text, layout) if layout else text
         typed = re.sub(r"^(new|новая)\s+(game|игра)$", r"\1", typed)  # "new game" means "new".
-        word = _FIRST_WORD.match(typed)
-        if not word or word[0] not in _COMMANDS:
+        found = _FIRST_WORD.match(typed)
+        if not found or found[0] not in _COMMANDS:
             continue
-        rest = typed[word.end() :]
-        more_letters_follow = re.match(r"\S*[^\W\d]", rest)  # This holds for "b2b", not for "b15".
-        if len(word[0]) > 1 or (layout in (None, lang) and not more_letters_follow):
-            return _COMMANDS[word[0]], rest.strip()
+        word, rest = found[0], typed[found.end() :]
+        # A single letter must stand alone or before numbers: "b15" is a bank, but "b2b" is not.
+        more_letters_follow = re.match(r"\S*[^\W\d]", rest)
+        if len(word) > 1 or (layout in (None, lang) and not more_letters_follow):
+            return _COMMANDS[word], rest.strip()
     return "", text
+
+
+def is_just(line: str, command: str) -> bool:
+    """Return whether a line holds this command and nothing else."""
+    return split(line) == (command, "")
+
+
+def retyped(text: str, lang: str) -> str:
+    """Return what the same keys would type in this language's keyboard layout."""
+    # A word that begins with a digit or a plus sign stays as it is, to keep the comma in "1,5".
+    return re.sub(r"(?<!\S)[^\s\d+]\S*", lambda word: word[0].translate(_INTO_LAYOUT[lang]), text)
 
 
 def read_total(text: str) -> int | None:
@@ -110,26 +116,28 @@ def near_misses(line: str) -> Iterator[str]:
 def menu(game: Game) -> dict[str, Move]:
     """Return the legal moves by the numbers under which they are listed.
 
-    A typed 1 might mean the first move, or a die that shows 1. So a number whose digits are dice
-    that score in this roll is used only for the move that keeps just that die, if at all.
-    People also type from habit, so wherever possible 1 rolls on and 2 banks.
+    A typed 1 might mean the first move, or a die that shows 1. So the move that keeps one die and
+    rolls on is listed under that die's face, and no other move gets a number that could be read
+    as dice to keep. People also type from habit, so wherever possible 1 rolls on and 2 banks.
     """
     moves, roll = list(game.legal_moves()), tuple(sorted(game.position.roll))
     if len(moves) == 1:  # No other move could be meant.
         return {"1": moves[0]}
     # This holds the sorted digits of each keep, such as "1", "5" and "15".
-    scoring = {"".join(map(str, keep.faces)) for keep in keeps(game.rules.scoring, roll)}
-    free_numbers = (n for n in itertools.count(1) if "".join(sorted(str(n))) not in scoring)
+    keep_digits = {"".join(map(str, keep.faces)) for keep in keeps(game.rules.scoring, roll)}
+    free_numbers = (n for n in itertools.count(1) if "".join(sorted(str(n))) not in keep_digits)
     rolling = [move for move in moves if not move.bank]
-    if rolling and "1" not in scoring:  # Number 1 is free, so a move that rolls on gets it.
+    if rolling and "1" not in keep_digits:  # Number 1 is free, so a move that rolls on gets it.
         moves.remove(rolling[0])
         moves.insert(0, rolling[0])
     numbered = {}
     for move in moves:
         keeps_one_die = len(move.keep) == 1 and not move.bank
-        # The keep of a single 5 is number 5 only if the list is that long.
-        has_own_number = keeps_one_die and move.keep[0] <= len(moves)
-        numbered[move.keep[0] if has_own_number else next(free_numbers)] = move
+        # The keep of a single 5 is number 5 only if the list has at least five moves.
+        if keeps_one_die and move.keep[0] <= len(moves):
+            numbered[move.keep[0]] = move
+        else:
+            numbered[next(free_numbers)] = move
     return {str(number): numbered[number] for number in sorted(numbered)}
 
 
@@ -143,41 +151,38 @@ def read_move(game: Game, command: str, rest: str) -> Move:
         return numbered[rest]
     if command not in ("", "keep", "bank"):
         raise InvalidInputError(Message("not_understood"))
-    if move := _moves_by_printed_text(game).get((command, _without_punctuation(rest))):
+    if move := _printed_move(game, command, rest):
         return move
-    # The numbers run up to the first letter, and the `tail` is the words after them.
-    numbers = re.split(_LETTER, rest)[0]
-    numbers, tail = numbers.strip(" ,"), _without_punctuation(rest[len(numbers) :])
+    # In "1 5, roll 3 dice", the `numbers` are "1 5" and the `tail` is "roll 3 dice".
+    before_letters = re.split(_LETTER, rest)[0]
+    numbers = before_letters.strip(" ,")
+    tail = _without_punctuation(rest.removeprefix(before_letters))
     if command == "bank":
-        if tail and not _POINTS.fullmatch(tail):
-            raise InvalidInputError(Message("not_understood"))
-        return _read_bank(game, numbers, are_points=bool(tail))
-    if _AND_BANK.fullmatch(tail):
+        if not tail or _POINTS.fullmatch(tail):
+            return _read_bank(game, numbers, are_points=bool(tail))
+    elif _AND_BANK.fullmatch(tail):
         return game.check(f"bank {numbers}")
-    if _DICE.fullmatch(tail) and numbers.isdecimal():  # The line was like "roll 4 dice".
-        return _read_keep(game, faces="", left=int(numbers[:9]))  # Nine digits are plenty.
-    if roll := _AND_ROLL.fullmatch(tail):
-        return _read_keep(game, numbers, int(roll["left"] or 0))
-    if tail not in ("", "on"):  # The command "roll on" leaves the tail "on".
-        raise InvalidInputError(Message("not_understood"))
-    return _read_keep(game, numbers, left=0)
+    elif _DICE.fullmatch(tail) and numbers.isdecimal():  # The line was like "roll 4 dice".
+        return _read_keep(game, faces="", left=int(numbers[:9]))  # `int` refuses huge numbers.
+    elif and_roll := _AND_ROLL.fullmatch(tail):
+        return _read_keep(game, numbers, int(and_roll["left"] or 0))
+    elif tail in ("", "on"):  # The line "roll on" leaves the tail "on".
+        return _read_keep(game, numbers, left=0)
+    raise InvalidInputError(Message("not_understood"))
 
 
 def _without_punctuation(text: str) -> str:
     return " ".join(re.findall(r"\w+", text))
 
 
-def _moves_by_printed_text(game: Game) -> dict[tuple[str, str], Move]:
-    """Return the legal moves, keyed by the command and the words that the screen prints.
-
-    A person can thus type a move as the list or the hint shows it, in either language.
-    """
-    found: dict[tuple[str, str], Move] = {}
+def _printed_move(game: Game, command: str, rest: str) -> Move | None:
+    """Return the move that the list or the hint prints in these words, in either language."""
+    typed = command, _without_punctuation(rest)
     for say, move in itertools.product(map(Words, LANGUAGES), game.legal_moves()):
         for text in (say.move(move), say.offer(game.rules, game.position, move)):
-            command, rest = split(text)
-            found.setdefault((command, _without_punctuation(rest)), move)
-    return found
+            if split(_without_punctuation(text)) == typed:
+                return move
+    return None
 
 
 def _read_bank(game: Game, numbers: str, are_points: bool) -> Move:
@@ -191,8 +196,7 @@ def _read_bank(game: Game, numbers: str, are_points: bool) -> Move:
     for move in game.legal_moves():
         if move.bank and now.turn + move.points == int(typed["digits"]):
             return move
-    # No bank makes these points, so read the digits as dice, unless they were marked as points or
-    # were not rolled.
+    # No bank makes these points, so the digits may be dice of the roll.
     if not (are_points or typed["plus"]) and contains(now.roll, map(int, typed["digits"])):
         return game.check(f"bank {numbers}")
     have = now.turn + game.check("bank").points
@@ -207,7 +211,7 @@ def _read_keep(game: Game, faces: str, left: int) -> Move:
     else:
         rolling = [move for move in moves if not move.bank]
         fitting = [move for move in rolling if move.dice_left == left]
-        # If no move fits, another is taken, so that `check` or the test below can say why.
+        # If no move fits, another is tried, so that the person is told why it is refused.
         move = game.check(Move(keep=(fitting or rolling or moves)[0].keep))
     if left and move.dice_left != left:
         raise refusal("other_dice", keep=write_dice(move.keep), left=move.dice_left, given=left)

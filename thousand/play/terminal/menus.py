@@ -67,7 +67,7 @@ def _apply(screen: Screen, settings: Settings, change: Change) -> None:
 
 
 def _show(screen: Screen, settings: Settings, changed_row: str = "") -> None:
-    """Show every row, a line about the rule that was just changed, and how to change one."""
+    """Show every row, a line about the rule that was just changed, any warnings, and the help."""
     say, rows, rules = screen.say, _rows(settings), settings.rules
     cells = []
     for number, row in enumerate(rows, 1):
@@ -81,6 +81,8 @@ def _show(screen: Screen, settings: Settings, changed_row: str = "") -> None:
     screen.show(columns(list(pairs), "<<"))
     if changed_row in RULES:
         screen.show(say.sentences([about(rules, changed_row)]), "dim")
+    for warning in house_rules.trap_warnings(rules):
+        screen.warn(say.sentences([warning]))
     screen.show(say("settings.how"), "dim")
 
 
@@ -157,7 +159,7 @@ def _read_change(screen: Screen, settings: Settings, row: str, value: str) -> Ch
         case "bot", seat:
             if not (answer := value or screen.read(say("ask.bot"))):
                 return None
-            bot = None if commands.split(answer) == ("person", "") else read_bot(answer)
+            bot = None if commands.is_just(answer, "person") else read_bot(answer)
             if bot:
                 strategy(bot).check(settings.rules)
             return lambda edited: edited.set_bot(int(seat), bot)
@@ -172,9 +174,8 @@ def _read_rule_change(screen: Screen, settings: Settings, name: str, value: str)
     rules = settings.rules
     house_rules.check_applies(rules, name)
     if name in TOGGLES and not value:
-        on = not house_rules.is_on(rules, name)
-        return lambda edited: edited.toggle(name, on)
-    if not value:
+        value = "off" if house_rules.is_on(rules, name) else "on"
+    elif not value:
         screen.show(screen.say.sentences([about(rules, name)]), "dim")
         now = house_rules.as_text(rules, name)
         value = screen.read(screen.say("ask.value", name=label(rules, name), now=now))

@@ -4,7 +4,7 @@ import locale
 import sys
 import time
 from collections.abc import Collection, Sequence
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -25,16 +25,8 @@ class Leave(Exception):  # noqa: N818
     """The person has quit, or the input has ended."""
 
 
-class _Strokes(NamedTuple):
-    """The characters with which dice and lines are drawn."""
-
-    top_left: str
-    top_right: str
-    bottom_left: str
-    bottom_right: str
-    across: str
-    side: str
-    pip: str
+def _is_interactive() -> bool:
+    return bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
 
 
 class Screen:
@@ -48,7 +40,9 @@ class Screen:
         self._pause = pause if pause > 0 and sys.stdout.isatty() else 0.0
         # In the C locale Python writes UTF-8, whatever the terminal can show.
         is_ascii = locale.getencoding().lower() in ("ansi_x3.4-1968", "us-ascii", "ascii")
-        self._strokes = _Strokes(*("╭╮╰╯─│●" if can_print("╭●") and not is_ascii else "++++-|o"))
+        is_unicode = can_print("╭●") and not is_ascii
+        self._corners = "╭╮╰╯" if is_unicode else "++++"
+        self._across, self._side, self._pip = "─│●" if is_unicode else "-|o"
         # The Russian console of Windows, cp866, has no such quotation marks or dash.
         self._replacements = {} if can_print("«—»") else str.maketrans("«»—", '""-')
 
@@ -68,13 +62,12 @@ class Screen:
     def page(self, lines: Sequence[str], heading: str | None = None) -> None:
         """Show lines a screen at a time, each screen under the `heading`. A pipe gets them all."""
         # The pager's prompt takes one line of the screen, and the heading another.
-        height = max(self._console.height - (2 if heading else 1), 1)
-        if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
-            height = len(lines)
+        room = self._console.height - (2 if heading else 1)
+        height = max(room if _is_interactive() else len(lines), 1)
         for start in range(0, len(lines), height):
             if start and (line := self._read_line(self.say("ask.more"))):
                 # Quitting here leaves only the pager. Any other line is meant for the game.
-                self._typed_ahead = None if self._is_quit(line) else line
+                self._typed_ahead = None if commands.is_just(line, "quit") else line
                 return
             if heading:
                 self.show(heading, "bold")
@@ -89,9 +82,8 @@ class Screen:
     def rule(self, title: str) -> None:
         """Draw a horizontal line with a title in it."""
         self.show()
-        across = self._strokes.across
-        line = Text(f"{across * 2} {title} ", "bold")
-        line.append(across * (min(self._console.width, WIDTH) - line.cell_len - 1))
+        line = Text(f"{self._across * 2} {title} ", "bold")
+        line.append(self._across * (min(self._console.width, WIDTH) - line.cell_len - 1))
         self._console.print(line)
 
     def pause(self) -> None:
@@ -99,7 +91,8 @@ class Screen:
 
     def draw(self, roll: Faces, scoring: Collection[int]) -> None:
         """Draw large dice, with the faces that score in colour."""
-        top_left, top_right, bottom_left, bottom_right, across, side, pip = self._strokes
+        top_left, top_right, bottom_left, bottom_right = self._corners
+        across, side, pip = self._across, self._side, self._pip
         lines = [Text() for _ in range(5)]  # A die has two edges and three rows of pips.
         for face in roll:
             marks = [pip if place in PIPS[face] else " " for place in range(9)]
@@ -117,15 +110,12 @@ class Screen:
         """Return the next line. Raise `Leave` at `quit` and at the end of the input."""
         line = self._typed_ahead or self._read_line(prompt)
         self._typed_ahead = None
-        if self._is_quit(line):
-            self.leave()
+        if commands.is_just(line, "quit"):
+            raise Leave
         return line
 
     def leave(self) -> NoReturn:
         raise Leave
-
-    def _is_quit(self, line: str) -> bool:
-        return commands.split(line) == ("quit", "")
 
     def _read_line(self, prompt: str) -> str:
         """Show the prompt and return the answer. Raise `Leave` at the end of the input."""
@@ -136,7 +126,7 @@ class Screen:
         while len(chunk) == MAX_LINE and not chunk.endswith("\n"):
             chunk = self._read_chunk()
             line = "..."  # An overlong line is skipped, and replaced by text that is no command.
-        if not (line.endswith("\n") and sys.stdin.isatty() and sys.stdout.isatty()):
+        if not (line.endswith("\n") and _is_interactive()):
             self.show()  # The terminal has not echoed a line break.
         if not line:
             raise Leave
