@@ -304,3 +304,30 @@ def test_two_boards_on_one_file_lose_no_move(tmp_path):
     second.press("die", 0).press("roll")
     saved = [th.Record.load(tmp_path / name) for name in ("game.json", "game-2.json")]
     assert saved == [first.board.record, second.board.record]
+
+
+@pytest.mark.parametrize("other", [{"rules": SHORT}, {"seats": 3}, {"two_players": True}])
+def test_a_game_that_is_refused_is_not_copied(tmp_path, other):
+    th.Record(rules=th.Rules(), players=ANN_AND_BOT).save(tmp_path / "old.json")
+    with pytest.raises(th.InvalidInputError, match="other rules or players"):
+        th.board(resume=tmp_path / "old.json", save=tmp_path / "new.json", **other)
+    assert not (tmp_path / "new.json").exists()
+
+
+def test_a_score_that_is_set_by_hand_leaves_the_dice_on_the_table(resume):
+    page = resume(["roll 1 1 3 4 6", "keep 1 1", "roll 2 5 1", "set 1 30"]).page["html"]
+    assert re.findall(r'aria-label="(\d)" aria-pressed', page) == ["2", "5", "1"]
+    assert re.findall(r'role="img" aria-label="(\d)"', page) == ["1", "1"]
+
+
+def test_a_usual_value_that_does_not_suit_a_low_target_is_explained():
+    browser = Browser(SHORT, two_players=True).press("panel", "settings")
+    assert "trap 500-600 can have no effect" in browser.press("toggle", "traps", True).text()
+    assert "no effect" not in browser.press("number", "traps", "50-60").text()
+    assert 'type another value for "Barrel"' in browser.press("toggle", "barrel", True).text()
+
+
+def test_an_offered_game_is_shown_with_its_own_rules():
+    Browser(SHORT, two_players=True).press("roll")
+    assert "Rules" not in Browser(SHORT, two_players=True).text("th-prompt")
+    assert "to exactly 100." in Browser(th.Rules(target=200), two_players=True).text("th-prompt")

@@ -1,7 +1,6 @@
 """The board's summary of the saved games: which can be continued, and who won the others."""
 
 import contextlib
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -15,7 +14,8 @@ from thousand.solving.statistics import identity
 
 def can_continue(saved: SavedGame, bot_labels: list[str | None]) -> bool:
     """Return whether a board whose caller gave these bots can continue the game."""
-    has_bots = own_bots(saved.record) in ([], bot_labels)
+    needed_bots = own_bots(saved.record)  # This is empty if all the game's bots are built in.
+    has_bots = not needed_bots or needed_bots == bot_labels
     return has_bots and not saved.record.real_dice and not saved.game.over
 
 
@@ -25,20 +25,26 @@ class GameList:
     def __init__(self, bot_labels: list[str | None], other_files: Iterable[Path]) -> None:
         self.problems: list[str] = []  # Each file that was skipped has a message here.
         in_folder = saves.worth_keeping(self.problems.append, rolls_count=True)
-        games = {saved.path.resolve(): saved for saved in in_folder}
+        by_path = {saved.path.resolve(): saved for saved in in_folder}
         for path in other_files:
             with contextlib.suppress(InvalidInputError):  # The user may have moved the file.
-                games[path.resolve()] = SavedGame.load(path)
-        playable = [saved for saved in games.values() if can_continue(saved, bot_labels)]
-        self.unfinished = sorted(playable, key=lambda saved: saved.time, reverse=True)
-        # For each set of players, this counts the games that each of them has won.
-        self._wins = defaultdict[frozenset[object], Counter[object]](Counter)
-        for saved in games.values():
-            if saved.game.winner is not None:
-                players = list(map(identity, saved.record.players))
-                self._wins[frozenset(players)][players[saved.game.winner]] += 1
+                by_path[path.resolve()] = SavedGame.load(path)
+        games = sorted(by_path.values(), key=lambda saved: saved.time, reverse=True)
+        self.unfinished = [saved for saved in games if can_continue(saved, bot_labels)]
+        # For each game that was won, this holds all its players and then its winner.
+        self._results = [
+            (saved.record.players, saved.record.players[saved.game.winner])
+            for saved in games
+            if saved.game.winner is not None
+        ]
 
     def wins(self, players: Sequence[Player]) -> list[int]:
         """Return how many games each player has won against exactly these opponents."""
-        wins = self._wins[frozenset(map(identity, players))]
-        return [wins[identity(player)] for player in players]
+        # `identity` recognises a player in another game, whatever the name's letter case.
+        group = set(map(identity, players))
+        winners = [
+            identity(winner)
+            for seated, winner in self._results
+            if set(map(identity, seated)) == group
+        ]
+        return [winners.count(identity(player)) for player in players]

@@ -1,6 +1,7 @@
 """The game on the board, with what the person has chosen and what the bots are doing.
 
-A die's "place" is its index in the roll.
+A person selects dice, and then presses Roll or Bank. Bots make one visible step at a time, and the
+browser waits `bot_delay` seconds between the steps. A die's "place" is its index in the roll.
 """
 
 import time
@@ -20,7 +21,12 @@ _WITH_SEVERAL_BOTS = 0.5  # Each turn's result stays beside the score, so less t
 
 def places_of(keep: Faces, roll: Faces) -> set[int]:
     """Return the places of the kept dice in the roll. Of equal dice, the first are taken."""
-    return {n for n, face in enumerate(roll) if roll[:n].count(face) < keep.count(face)}
+    places, wanted = set(), list(keep)
+    for place, face in enumerate(roll):
+        if face in wanted:
+            wanted.remove(face)
+            places.add(place)
+    return places
 
 
 class GameState:
@@ -28,19 +34,22 @@ class GameState:
 
     def __init__(self, session: Session, pause: float) -> None:
         self.session, self.game, self.pause = session, session.game, pause
-        self.paused = False  # The bots wait until Roll is pressed.
-        self.skipping = False  # The bots play on without a pause until a person must act.
+        self.bot_count = sum(bot is not None for bot in session.bots)
+        self.paused = False  # If true, the bots wait until Roll is pressed.
+        self.skipping = False  # If true, the bots play without pauses until a person must act.
         self.thinking: Future[Move | None] | None = None  # A bot is choosing its move in this job.
         self.review: Future[Review] | None = None
         self.begin_choice()
 
     def begin_choice(self) -> None:
         """Forget the last choice and its hint. If only one keep is legal, select it."""
-        legal = {move.keep for move in self.game.legal_moves()}
-        self.is_forced = len(legal) == 1 and self.person_to_move
-        self.selected = places_of(legal.pop(), self.game.position.roll) if self.is_forced else set()
+        legal_keeps = [move.keep for move in self.game.legal_moves()]
+        self.is_forced = self.person_to_move and len(set(legal_keeps)) == 1
+        # These are the places of the dice that the person has selected.
+        self.selected = places_of(legal_keeps[0] if self.is_forced else (), self.game.position.roll)
         self.wants_hint = False
-        self.paused = self.paused and bool(self.session.bot)
+        if not self.session.bot:
+            self.paused = False
 
     @property
     def person_to_move(self) -> bool:
@@ -48,7 +57,11 @@ class GameState:
 
     @property
     def bots_playing(self) -> bool:
-        return bool(self.session.bot) and not self.game.over and not self.paused
+        return self._bot_to_move and not self.paused
+
+    @property
+    def _bot_to_move(self) -> bool:
+        return bool(self.session.bot) and not self.game.over
 
     @property
     def last_person_event(self) -> int:
@@ -61,7 +74,7 @@ class GameState:
         return self.last_person_event >= 0
 
     def choice(self, *, bank: bool) -> Move | IllegalMoveError | None:
-        """Return the move that Bank (or else Roll) would make, or the error that forbids it.
+        """Return the move that a press of Bank or Roll would make, or the error that forbids it.
 
         Return None if the person must first select dice.
         """
@@ -70,16 +83,16 @@ class GameState:
         if bank and not self.game.rules.partial_bank:
             keep = ()  # The bank then takes all that scores, whatever is selected.
         elif not bank and not keep:
-            if not all(move.bank for move in legal):
+            if any(not move.bank for move in legal):
                 return None
-            keep = legal[0].keep  # Rolling on is illegal with any keep, and `check` says why.
+            keep = legal[0].keep  # No selection could roll on, so any keep yields the reason.
         try:
             return self.game.check(Move(keep=keep, bank=bank))
         except IllegalMoveError as error:
             return error
 
     def can_roll(self) -> bool:
-        """Return whether Roll can be pressed. It also lets paused bots go on."""
+        """Return whether Roll can be pressed, either to roll or to let paused bots go on."""
         if not self.person_to_move:
             return self.paused
         return not self.game.position.roll or isinstance(self.choice(bank=False), Move)
@@ -101,8 +114,9 @@ class GameState:
     def scoring_places(self) -> set[int]:
         """Return the places of the dice that score, in a roll that waits for a move."""
         roll = self.game.position.roll
-        found = keeps(self.game.rules.scoring, tuple(sorted(roll))) if roll else ()
-        return {n for n, face in enumerate(roll) if any(face in keep.faces for keep in found)}
+        all_keeps = keeps(self.game.rules.scoring, tuple(sorted(roll)))
+        scoring_faces = {face for keep in all_keeps for face in keep.faces}
+        return {place for place, face in enumerate(roll) if face in scoring_faces}
 
     def roll(self) -> None:
         """Keep the selected dice, if a roll is on the table, and roll. Paused bots go on."""
@@ -125,7 +139,7 @@ class GameState:
         self.wants_hint = self.has_choice()
 
     def pause_bots(self) -> None:
-        self.paused, self.skipping = bool(self.session.bot) and not self.game.over, False
+        self.paused, self.skipping = self._bot_to_move, False
 
     def skip_bots(self) -> None:
         self.skipping = self.bots_playing
@@ -147,12 +161,12 @@ class GameState:
                 wait([self.thinking], timeout=deadline - time.monotonic())
                 if not self.thinking.done():
                     return
-                answer, self.thinking = self.thinking, None
-                if move := answer.result():
+                finished_job, self.thinking = self.thinking, None
+                if move := finished_job.result():
                     self.session.play(move)
             else:
                 roll = self.session.roll()
-                if roll.outcome == "scored" and self._has_several_bots():
+                if roll.outcome == "scored" and self.bot_count > 1:
                     continue  # Where several bots play, a roll and its move are shown together.
             if self.pause and not self.skipping:
                 return
@@ -161,10 +175,8 @@ class GameState:
         """Return the seconds for which the page is shown before the bots' next step."""
         if self.skipping or self.thinking:
             return 0.0
-        delay = self.pause * _WITH_SEVERAL_BOTS if self._has_several_bots() else self.pause
+        delay = self.pause * _WITH_SEVERAL_BOTS if self.bot_count > 1 else self.pause
         effects = self.game.history[-1].effects if self.game.history else ()
         # A bolt alone changes no score, so it gets no longer delay.
-        return delay * _AFTER_AN_EFFECT if any(e.kind != "bolt" for e in effects) else delay
-
-    def _has_several_bots(self) -> bool:
-        return sum(bot is not None for bot in self.session.bots) > 1
+        is_notable = any(effect.kind != "bolt" for effect in effects)
+        return delay * _AFTER_AN_EFFECT if is_notable else delay

@@ -11,9 +11,9 @@ from thousand.play.notebook.controller import Controller
 from thousand.play.notebook.game_state import places_of
 from thousand.solving import coach
 from thousand.solving.solution import is_ready
-from thousand.text import effects
+from thousand.text import advice, effects
 
-# The board has its own sentence for each of these reasons to refuse a bank.
+# Each of these reasons refuses a bank of too few points, and has a gentler sentence on the board.
 _TOO_FEW_POINTS = ("start", "trap", "pit", "min_bank", "barrel")
 
 
@@ -25,30 +25,35 @@ class Die(NamedTuple):
 
 
 class GameView:
-    """The facts and sentences for one drawing of the board."""
+    """One drawing of the board. `chances` and `advice` are empty until the rules are solved."""
 
     def __init__(self, controller: Controller) -> None:
         self._controller, self._say, self._state = controller, controller.say, controller.state
         self._session, self._game = self._state.session, self._state.game
+        # A standing that was set by hand is an event too, but it leaves the dice as they lie.
+        self._plays = [event for event in self._game.history if event.outcome != "set"]
+        self.roll_count = sum(event.move is None for event in self._plays)
         is_solved = is_ready(self._game.rules)
         self.names = self._session.names(self._say)
         self.chances = coach.chances_in(self._game) if is_solved else ()
         self.advice = self._session.hint() if self._state.wants_hint and is_solved else []
-        self.focus = self._focus()
 
-    def _focus(self) -> str:
-        """Return the action whose button gets the keyboard focus.
+    def focus(self) -> str:
+        """Return the action, such as "roll" or "die", whose button gets the keyboard focus.
 
         "prompt" stands for the headline over the dice, where Enter does nothing.
         """
-        state, history = self._state, self._game.history
-        if self._controller.on_yes or self._controller.offered_game:
-            return "no" if self._controller.on_yes else "open"
+        state = self._state
+        if self._controller.on_yes:  # A question is open.
+            return "no"
+        if self._controller.offered_game:
+            return "open"
         if not state.person_to_move:
             return "roll" if state.can_roll() else "prompt"
         if not self._game.position.roll:
             # After a person's turn, a second Enter must not roll for the next person.
-            return "prompt" if history and not self._session.bots[history[-1].player] else "roll"
+            person_was_last = self._plays and not self._session.bots[self._plays[-1].player]
+            return "prompt" if person_was_last else "roll"
         if not state.is_forced:
             return "die"
         return "roll" if state.can_roll() else "bank"
@@ -56,14 +61,15 @@ class GameView:
     def last_change(self, seat: int) -> tuple[str, str]:
         """Return the text beside a player's score, and the name of its CSS style.
 
-        The text is the points in hand, or else the last change of the score, or else a lost turn.
+        During the player's turn, the text is the points in hand. Otherwise it is what happened to
+        them last: a change of their score, or a lost turn.
         """
         if seat == self._game.position.to_move and self._game.position.turn:
             return f"+{self._game.position.turn}", "held"
         for event in reversed(self._game.history):
             if change := event.after.scores[seat] - event.before.scores[seat]:
                 return f"{change:+}", "loss" if change < 0 else "gain"
-            if event.player == seat:
+            if event.player == seat and event.outcome != "set":
                 is_lost = event.outcome in ("bust", "overshoot")
                 return self._say(f"board.{event.outcome}") if is_lost else "", "none"
         return "", "none"
@@ -74,7 +80,10 @@ class GameView:
         if self._controller.on_yes:
             return say("board.sure"), say("board.sure.saved")
         if offered:
-            return say("board.offer"), say.scores(offered.record, offered.game)
+            details = say.scores(offered.record, offered.game)
+            if offered.game.rules != game.rules:  # The rest of the page shows the new game's rules.
+                details += f". {advice.rules_sentence(say, offered.game.rules)}"
+            return say("board.offer"), details
         if game.winner is not None and len(self.names) > 2:
             return say("board.won", name=self.names[game.winner]), self._wins()
         if game.over:
@@ -83,7 +92,8 @@ class GameView:
         details = say.sentences([say("held", turn=now.turn), *say.needs(game.rules, now)])
         if self.advice:
             return say("board.best", move=say.move(self.advice[0])), details
-        if (self._state.wants_hint or self._state.thinking) and self._controller.background.solving:
+        is_waiting = self._state.wants_hint or self._state.thinking
+        if is_waiting and self._controller.background.solving:
             details = say("work.solving_once")
         elif self._state.thinking:
             details = say("board.thinking")
@@ -99,9 +109,11 @@ class GameView:
 
     def dice(self) -> list[Die]:
         """Return the dice of the last roll. Before the first roll, they show 1, 2, 3 and so on."""
-        last = self._game.history[-1] if self._game.history else None
-        roll = last.roll if last and last.roll else tuple(range(1, self._game.rules.dice + 1))
-        kept = places_of(last.move.keep, roll) if last and last.move else self._state.selected
+        roll, kept = tuple(range(1, self._game.rules.dice + 1)), self._state.selected
+        if self._plays and (last := self._plays[-1]).roll:
+            roll = last.roll
+            if last.move:
+                kept = places_of(last.move.keep, roll)
         hinted = places_of(self.advice[0].keep, roll) if self.advice else set()
         scoring = self._state.scoring_places()
         return [Die(face, n in scoring, n in kept, n in hinted) for n, face in enumerate(roll)]
@@ -109,7 +121,7 @@ class GameView:
     def tray(self) -> list[int]:
         """Return the dice kept before the last roll. Hot dice and a new turn empty the tray."""
         kept: list[int] = []
-        for event in self._game.history[:-1]:
+        for event in self._plays[:-1]:
             if event.move and event.outcome == "kept":
                 kept += event.move.keep
             elif event.outcome != "scored":
@@ -122,13 +134,13 @@ class GameView:
         Those are a person's last event, any later one with an effect on a person (such as a fine),
         and the latest event.
         """
-        start, history, news = self._state.last_person_event, self._game.history, []
-        for place in range(max(start, 0), len(history)):
-            event = history[place]
+        history, by_person, news = self._game.history, self._state.last_person_event, []
+        for index in range(max(by_person, 0), len(history)):
+            event = history[index]
             hits_person = any(not self._session.bots[effect.player] for effect in event.effects)
-            if hits_person or place in (start, len(history) - 1):
+            if hits_person or index in (by_person, len(history) - 1):
                 news.append(self._say.event(self._game.rules, event, self.names))
-        return list(filter(None, news))
+        return [sentences for sentences in news if sentences]  # A roll that scores has none.
 
     def guide(self) -> list[str]:
         """Return what Roll and Bank would do, or why they cannot be pressed."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from thousand.core.dice import seed_or_new
+from thousand.core.records import Record
 from thousand.core.rules import Rules, as_rules
 from thousand.errors import InvalidInputError, require_extra, switch
 from thousand.language.message import Message
@@ -56,11 +57,13 @@ def board(
     say, settings, bots = Words(lang), request.settings(), list(bot_list or ())
     path = launch.save_path(save, resume)
     if resume is not None:
-        session = launch.resumed(resume, path, bots, settings)
-        other_rules = rules is not None and as_rules(rules) != settings.rules
-        other_seats = seats not in (None, len(session.bots)) or (two_players and any(session.bots))
-        if session.record.real_dice or other_rules or other_seats:
+        record = Record.load(resume)
+        other_rules = rules is not None and as_rules(rules) != record.rules
+        other_seats = seats not in (None, len(record.players))
+        unwanted_bot = two_players and any(player.bot for player in record.players)
+        if record.real_dice or other_rules or other_seats or unwanted_bot:
             raise InvalidInputError(Message("board.other_game", path=resume))
+        session = launch.resumed(resume, path, bots, settings)
     else:
         settings.play_by(settings.rules if rules is None else as_rules(rules))
         session = Session.new(settings, say, seed_or_new(seed), path)
