@@ -4,41 +4,11 @@
 {turn:points} gives a number with its noun in the right form; `message.py` lists those nouns.
 """
 
-from thousand.language.catalogue import (
-    advice,
-    board,
-    card,
-    effects,
-    errors,
-    moves,
-    play,
-    practice,
-    reasons,
-    reviews,
-    rules,
-    screens,
-    solving,
-    statistics,
-    switches,
-)
+import importlib
+import pkgutil
 
-TOPICS = (
-    advice,
-    board,
-    card,
-    effects,
-    errors,
-    moves,
-    play,
-    practice,
-    reasons,
-    reviews,
-    rules,
-    screens,
-    solving,
-    statistics,
-    switches,
-)
+# Every module of this folder is a topic, with `TEXTS` of its own.
+TOPICS = [importlib.import_module(f"{__name__}.{m.name}") for m in pkgutil.iter_modules(__path__)]
 TEXTS: dict[str, tuple[str, str]] = {
     key: texts for topic in TOPICS for key, texts in topic.TEXTS.items()
 }
