@@ -109,8 +109,8 @@ def instructive(rules: Rules) -> list[Exercise]:
     for exercise in _costliest_first(found):
         reason = reason_for(solve(rules), exercise.position, exercise.played)
         by_cause[reason.cause].append(exercise)
-    rounds = itertools.zip_longest(*by_cause.values())
-    return [exercise for each in rounds for exercise in each if exercise]
+    ranks = itertools.zip_longest(*by_cause.values())  # A cause that has run out gives None.
+    return [exercise for rank in ranks for exercise in rank if exercise]
 
 
 @dataclasses.dataclass

@@ -2,7 +2,6 @@
 
 import contextlib
 import datetime
-import itertools
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -10,9 +9,6 @@ from thousand.core.game import Game
 from thousand.core.saved_games import SavedGame, games_folder, newest_first, readable
 from thousand.errors import InvalidInputError
 from thousand.language.message import Message, message_of
-
-# A function of this type is called with a message about each file that cannot be read.
-OnSkip = Callable[[str], None]
 
 
 def is_free(path: Path) -> bool:
@@ -40,19 +36,20 @@ def claim_free_path(wanted: Path | None) -> Path:
         wanted = games_folder() / f"{datetime.datetime.now():%Y-%m-%d-%H%M%S}.json"
     elif is_free(wanted):
         return wanted
-    for number in itertools.count(1):
-        path = wanted.with_stem(f"{wanted.stem}-{number}") if number > 1 else wanted
+    path, number = wanted, 1
+    while True:
         with contextlib.suppress(FileExistsError):
             path.open("x").close()  # Creating the file stops another process from taking the name.
-            break
-    return path
+            return path
+        number += 1
+        path = wanted.with_stem(f"{wanted.stem}-{number}")
 
 
-def worth_keeping(on_skip: OnSkip, rolls_count: bool = False) -> Iterator[SavedGame]:
+def worth_keeping(on_skip: Callable[[str], None], rolls_count: bool = False) -> Iterator[SavedGame]:
     """Yield the saved games in which a person has played or anyone has scored, latest first.
 
     With `rolls_count`, a mere roll counts as playing. That suits the board, where a person presses
-    Roll, but not the terminal, which rolls by itself.
+    Roll, but not the terminal, which rolls by itself. `on_skip` is told of each unreadable file.
     """
 
     def skip(error: InvalidInputError) -> None:
@@ -68,7 +65,7 @@ def worth_keeping(on_skip: OnSkip, rolls_count: bool = False) -> Iterator[SavedG
             yield saved
 
 
-def unfinished(on_skip: OnSkip, rolls_count: bool = False) -> SavedGame | None:
+def unfinished(on_skip: Callable[[str], None], rolls_count: bool = False) -> SavedGame | None:
     """Return the latest game that is worth keeping, unless it is over."""
     latest = next(worth_keeping(on_skip, rolls_count), None)
     return latest if latest and not latest.game.over else None

@@ -53,7 +53,7 @@ class Session:
         self.path: Path | None = None  # This is None until the first save.
         self.save_error: str | None = None  # This says why the last save failed, if it did.
         self._wanted_path = path
-        self._stamp = saves.file_stamp(path)  # It shows whether another program wrote to the file.
+        self._stamp = saves.file_stamp(path)  # This changes if anyone else writes to the file.
         self._fixes: tuple[_Fix, ...] = ()
         # The events and the fixes as they were before each undo, for `redo` to restore.
         self._undone: list[tuple[Events, tuple[_Fix, ...]]] = []
@@ -71,9 +71,10 @@ class Session:
         names = _player_names(settings, bots, say)
         # A hash of the seed decides a draw by lot. `~` sets it apart from the hashes for the dice.
         drawn_seat = mix(~seed) % settings.seats
+        labels = map(_record_label, settings.bots, bots)
         record = Record(
             rules=settings.rules,
-            players=list(map(Player, names, map(_record_label, settings.bots, bots))),
+            players=list(map(Player, names, labels)),
             first=drawn_seat if settings.first is None else settings.first,
             seed=seed,
             real_dice=settings.real_dice,
@@ -119,9 +120,6 @@ class Session:
     def bot(self) -> Bot | None:
         """The bot whose turn it is, if any."""
         return self.bots[self.game.position.to_move]
-
-    def names(self, say: Words) -> list[str]:
-        return say.names(self.record.players)
 
     def think(self) -> Move | None:
         """Ask the bot for its move, which may take long. Return None if no bot has one to make."""
@@ -208,7 +206,7 @@ class Session:
         return None
 
     def _replay(self, events: Sequence[str]) -> None:
-        """Make these the game's events, and save. The game changes in place, as screens hold it."""
+        """Make these the game's events, and save. Screens hold `game`, so it changes in place."""
         catch_up(self.game, dataclasses.replace(self.record, events=events).replay())
         self._save(events)
 
@@ -263,8 +261,10 @@ def next_seed(seed: int) -> int:
 
 def _common_prefix_length(some: Sequence[str], others: Sequence[str]) -> int:
     """Return how many events two lists have in common at their start."""
-    pairs = enumerate(zip(some, others, strict=False))
-    return next((index for index, (a, b) in pairs if a != b), min(len(some), len(others)))
+    for index, (one, other) in enumerate(zip(some, others, strict=False)):
+        if one != other:
+            return index
+    return min(len(some), len(others))
 
 
 def _player_names(settings: Settings, bots: Sequence[Bot | None], say: Words) -> list[str]:

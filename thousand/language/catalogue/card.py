@@ -1,4 +1,8 @@
-"""The pocket card. Its Russian uses only characters that a cp866 console can show."""
+"""The texts of the pocket card, which is a strategy written out for a person to follow.
+
+Most keys name one of the card's numbers, and `{n}` is its value. The Russian texts use only
+characters that the Russian console of Windows, cp866, can show.
+"""
 
 TEXTS = {
     "card.exactly": ("THE GAME is to exactly {n}.", "ИГРА идёт ровно до {n}."),

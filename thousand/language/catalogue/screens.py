@@ -1,7 +1,4 @@
-"""The texts of the settings, and of the terminal's prompts, help and score sheet.
-
-Each key has its English and its Russian text. `language/message.py` explains the field `{n:dice}`.
-"""
+"""The texts of the settings, and of the terminal's prompts, help and score sheet."""
 
 TEXTS = {
     "settings": ("Settings", "Настройки"),

@@ -1,4 +1,4 @@
-"""The statistics of many games. The last line of a table's entry names its columns."""
+"""The texts of `thousand stats`. A table's text ends with its column headings, parted by `|`."""
 
 TEXTS = {
     "work.reading": ("Reading games", "Читаю партии"),

@@ -88,8 +88,8 @@ class Controller:
             "undo": state.undo,
             "pause": state.pause_bots,
             "skip": state.skip_bots,
-            "new": lambda: self._confirm_leaving(self._new_game),
-            "quick": lambda: self._confirm_leaving(lambda: self._new_game(QUICK_RULES)),
+            "new": lambda: self._confirm_new_game(self.settings.rules),
+            "quick": lambda: self._confirm_new_game(QUICK_RULES),
             "rematch": self._rematch,
             "open": lambda: self._open(Path(item)),
             "yes": on_yes or (lambda: None),
@@ -131,16 +131,16 @@ class Controller:
         self.offered_game = None
         self.state.roll()
 
-    def _confirm_leaving(self, leave: Callable[[], None]) -> None:
-        """Call `leave`, but ask first if a person is in the middle of the game."""
+    def _confirm_new_game(self, rules: Rules) -> None:
+        """Start a new game, but ask first if a person is in the middle of this one."""
         if self.state.person_has_played and not self.state.game.over:
-            self.on_yes = leave
+            self.on_yes = lambda: self._new_game(rules)
         else:
-            leave()
+            self._new_game(rules)
 
-    def _new_game(self, rules: Rules | None = None) -> None:
+    def _new_game(self, rules: Rules) -> None:
         self._seed = next_seed(self._seed)
-        self._show(self._new_session(rules or self.settings.rules))
+        self._show(self._new_session(rules))
 
     def _new_session(self, rules: Rules) -> Session:
         settings = dataclasses.replace(self.settings, rules=rules)
@@ -149,8 +149,8 @@ class Controller:
     def _rematch(self) -> None:
         """Start a game of the same players and rules, which the next seat begins."""
         last, bots = self.state.session.record, self.state.session.bots
-        if [bool(player.bot) for player in last.players] != [bool(bot) for bot in bots]:
-            self._new_game()  # The game was opened without the user's own bot.
+        if any(player.bot and not bot for player, bot in zip(last.players, bots, strict=True)):
+            self._new_game(self.settings.rules)  # The game was opened without the user's own bot.
             return
         first, self._seed = (last.first + 1) % len(bots), next_seed(self._seed)
         record = Record(rules=last.rules, players=last.players, first=first, seed=self._seed)
@@ -190,7 +190,8 @@ class Controller:
 
     def _offer_last_game(self) -> None:
         """Offer to continue the last unfinished game, or say which bot it needs."""
-        last = saves.unfinished(lambda message: None, rolls_count=True)  # `GameList` reports it.
+        # Unreadable files are passed over here, because `GameList` reports them.
+        last = saves.unfinished(on_skip=lambda message: None, rolls_count=True)
         if last and can_continue(last, self._bot_labels):
             self.offered_game = last
             self.state.pause_bots()

@@ -34,7 +34,7 @@ class GameView:
         self._plays = [event for event in self._game.history if event.outcome != "set"]
         self.roll_count = sum(event.move is None for event in self._plays)
         is_solved = is_ready(self._game.rules)
-        self.names = self._session.names(self._say)
+        self.names = self._say.names(self._session.record.players)
         self.chances = coach.chances_in(self._game) if is_solved else ()
         self.advice = self._session.hint() if self._state.wants_hint and is_solved else []
 

@@ -71,18 +71,22 @@ class Actions:
         match command, rest:
             case _, "" if command in self._simple_commands:
                 return self._simple_commands[command]
-            case "undo", "":
-                return _if_possible(self.session.can_undo, self._undo, Message("undo.none"))
-            case "redo", "":
-                return _if_possible(self.session.can_redo, self._redo, Message("redo.none"))
+            case "undo", "" if not self.session.can_undo:
+                raise InvalidInputError(Message("undo.none"))
+            case "redo", "" if not self.session.can_redo:
+                raise InvalidInputError(Message("redo.none"))
+            case "undo" | "redo", "":
+                return self._undo if command == "undo" else self._redo
             case "fix", _:
                 return self._read_fix(rest)
             case "set", _:
                 return self._read_set(rest)
             case _ if self.game.over:
                 raise _NotUnderstoodError
-            case "hint", "":
-                return _if_possible(has_roll, self.display.hint, Message("refused.roll_first"))
+            case "hint", "" if has_roll:
+                return self.display.hint
+            case "hint" | "bank", "" if not has_roll:
+                raise refusal("roll_first")
             # An empty line makes the only legal move, or else shows the roll again.
             case "", "" if len(self.game.legal_moves()) == 1:
                 return functools.partial(self._play, self.game.legal_moves()[0])
@@ -114,8 +118,6 @@ class Actions:
 
     def _read_roll(self, command: str, rest: str) -> Action:
         """Return the action for a line that gives the faces of real dice."""
-        if (command, rest) == ("bank", ""):
-            raise refusal("roll_first")
         if command not in ("", "keep"):
             raise _NotUnderstoodError
         now = self.game.position
@@ -193,6 +195,7 @@ class Actions:
         """
         names = self.display.names
         numbers = [str(seat + 1) for seat in range(len(names))]
+        # A seat's labels are its name, that name as the sheet and track shorten it, and its number.
         forms = zip(names, sheet.column_names(names), track.row_names(names), numbers, strict=True)
         labels = [[_normalised(form) for form in each] for each in forms]
         for text in (typed, *(commands.retyped(typed, layout) for layout in LANGUAGES)):
@@ -240,13 +243,6 @@ class Actions:
         except (_NotUnderstoodError, IllegalMoveError, InvalidInputError) as error:
             return error
         return None
-
-
-def _if_possible(possible: bool, action: Action, why_not: Message) -> Action:
-    """Return the action, or raise an error that says why it is not possible."""
-    if not possible:
-        raise InvalidInputError(why_not)
-    return action
 
 
 def _normalised(name: str) -> str:

@@ -65,7 +65,7 @@ class GameDisplay:
 
     def __init__(self, screen: Screen, session: Session) -> None:
         self.screen, self.say, self.session = screen, screen.say, session
-        self.game, self.names = session.game, session.names(screen.say)
+        self.game, self.names = session.game, screen.say.names(session.record.players)
         self._reported_save_error: str | None = None
 
     def introduce(self) -> None:

@@ -41,8 +41,8 @@ class Screen:
         # In the C locale Python writes UTF-8, whatever the terminal can show.
         is_ascii = locale.getencoding().lower() in ("ansi_x3.4-1968", "us-ascii", "ascii")
         is_unicode = can_print("╭●") and not is_ascii
-        self._corners = "╭╮╰╯" if is_unicode else "++++"
-        self._across, self._side, self._pip = "─│●" if is_unicode else "-|o"
+        self._corners = list("╭╮╰╯" if is_unicode else "++++")
+        self._across, self._side, self._pip = list("─│●" if is_unicode else "-|o")
         # The Russian console of Windows, cp866, has no such quotation marks or dash.
         self._replacements = {} if can_print("«—»") else str.maketrans("«»—", '""-')
 
