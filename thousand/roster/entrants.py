@@ -105,7 +105,8 @@ def _entrants_in_text(text: str, rules: Rules) -> list[Entrant]:
     name, equals, after_equals = text.partition("=")
     # An equals sign means `NAME=strategy`, unless it is part of an existing path: `a=5/bot.py`.
     path = in_file.file if in_file else text
-    if equals and not os.path.exists(_expand_home(path)):  # noqa: PTH110
+    # Unlike `pathlib`, `os.path` raises no error for text that is no path.
+    if equals and not os.path.exists(os.path.expanduser(path)):  # noqa: PTH110, PTH111
         if _is_folder(after_equals):
             raise InvalidInputError(f"{after_equals} is a folder, and a name is for one strategy")
         return [Entrant(after_equals.strip(), read_name(name), is_spelt_out=True)]
@@ -118,17 +119,12 @@ def _entrants_in_text(text: str, rules: Rules) -> list[Entrant]:
     return [Entrant(member) for member in names.family(text, rules)]
 
 
-# `os.path` is used here because, unlike `pathlib`, it raises no error for text that is no path.
-def _expand_home(path: str) -> str:
-    return os.path.expanduser(path)  # noqa: PTH111
-
-
 def _is_folder(text: str) -> bool:
     """Check whether a text names a folder. A built-in strategy's name never does."""
     try:
         names.built_in(text)  # This raises unless the text is a built-in name.
     except ThousandError:
-        return os.path.isdir(_expand_home(text))  # noqa: PTH112
+        return os.path.isdir(os.path.expanduser(text))  # noqa: PTH111, PTH112
     return False
 
 

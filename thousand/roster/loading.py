@@ -17,11 +17,16 @@ from thousand.roster.strategy_files import InFile
 from thousand.solving.solution import Solution, values_of
 from thousand.strategies.arguments import FULL
 from thousand.strategies.base import Bot, Strategy, Wrapped, name_of
-from thousand.strategies.functions import Function, is_callable_class, parameters_of
+from thousand.strategies.functions import (
+    Function,
+    instance_from,
+    is_callable_class,
+    named_parameters,
+)
 from thousand.strategies.keeps import read_keeps
+from thousand.strategies.seat import UserClass
 from thousand.strategies.solved import Solved, optimal, tied_to
 from thousand.strategies.stop_rules import StopRule, UserStopRule
-from thousand.strategies.user_class import UserClass
 from thousand.strategies.user_full import OnArrays, OneByOne
 from thousand.system.pickling import serialize
 from thousand.system.text import MAX_NAME, printable, read_name
@@ -48,17 +53,19 @@ def strategy(
     `"fewest-turns"`, or a function that rates a keep; if `vectorized`, it is called on arrays.
     `solved_for` ties a solved strategy to those rules, wherever it plays.
     """
+    options: dict[str, Any]
     options = {"name": name, "keeps": keeps, "solved_for": solved_for, "vectorized": vectorized}
     if wanted := InFile.read(os.fspath(source) if isinstance(source, os.PathLike) else source):
         return from_file(wanted, options | parameters)
     # If the function has its own parameter called `vectorized`, the value is meant for that.
-    if vectorized is not None and any(p.name == "vectorized" for p in parameters_of(source) or ()):
+    if vectorized is not None and any(p.name == "vectorized" for p in named_parameters(source)):
         parameters["vectorized"], vectorized = vectorized, None
     made = _make(source, name, parameters)
     if all(option is None for option in options.values()):
         return made
     if isinstance(made, FromFile):
-        return made.with_options(options)
+        with made.around():
+            return made.wrap(strategy(made.player, **options), options)
     made = copy.copy(made)
     if keeps is not None:
         if not isinstance(made, StopRule):
@@ -119,10 +126,6 @@ class FromFile(Wrapped):
     def wrap(self, player: Bot, *options: Mapping[str, Any]) -> "FromFile":
         return FromFile(player, self._script, self._wanted, [*self._options, *options])
 
-    def with_options(self, options: Mapping[str, Any]) -> "FromFile":
-        with self.around():
-            return self.wrap(strategy(self.player, **options), options)
-
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the strategy with the values that its file has made, such as data it has read.
 
@@ -156,13 +159,13 @@ def _unpickle_from_file(recipe: bytes) -> Bot:
 
 def _make(source: object, name: str | None, parameters: Mapping[str, Any]) -> Bot:
     """Make the `Bot` for any source but a file, before the options of `strategy` are applied."""
-    if isinstance(source, type) and issubclass(source, Strategy):
-        return UserClass.of(functools.partial(source, **parameters))
+    if isinstance(source, type) and (issubclass(source, Strategy) or is_callable_class(source)):
+        make = functools.partial(source, **parameters)
+        if isinstance(own := instance_from(make), Strategy):
+            return UserClass(own, make)
+        return _from_function(Function(own, name or name_for(source, parameters), {}, make=make))
     if callable(source) and not isinstance(source, Strategy):
-        name = name or name_for(source, parameters)
-        if is_callable_class(source):
-            return _from_function(Function.of_class(functools.partial(source, **parameters), name))
-        return _from_function(Function(source, name, parameters))
+        return _from_function(Function(source, name or name_for(source, parameters), parameters))
     if parameters:
         problem = f"{short_repr(source)} takes no parameter {next(iter(parameters))!r}"
         if isinstance(source, Strategy):
@@ -194,7 +197,7 @@ def _from_function(function: Function) -> Bot:
     if function.takes("positions"):
         if not {*function.inputs} <= {"positions", "moves", "rules"}:
             raise InvalidInputError(f"{name!r} takes positions, so it may add only moves and rules")
-        return OnArrays(name, function)
+        return OnArrays(function)
     # A function that takes `game` chooses moves, unless it also takes `turn`, as a stop rule does.
     chooses_moves = function.takes(*FULL) or (function.takes("game") and not function.takes("turn"))
-    return OneByOne(name, function) if chooses_moves else UserStopRule(name, function)
+    return OneByOne(function) if chooses_moves else UserStopRule(function)

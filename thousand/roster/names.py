@@ -6,23 +6,22 @@ from collections.abc import Callable
 from thousand.core.rules import MAX_POINTS, Rules
 from thousand.errors import InvalidInputError, LimitError, short_repr, unknown, whole_number
 from thousand.pocket.search import BestCard
-from thousand.strategies import solved
 from thousand.strategies.base import Bot
 from thousand.strategies.simple import ByDice, Random, Threshold
-from thousand.strategies.solved import Solved
+from thousand.strategies.solved import Solved, fewest_turns, max_points, optimal
 
 MAX_STRATEGIES = 2_000
 
 # Each name has a short description, and a function that makes the strategy.
 BUILT_IN: dict[str, tuple[str, Callable[[], Bot]]] = {
-    "optimal": ("wins most against best play", lambda: Solved("optimal", solved.optimal)),
+    "optimal": ("wins most against best play", lambda: Solved("optimal", optimal)),
     "fewest-turns": (
         "finishes in the fewest turns on average; ignores the opponent",
-        lambda: Solved("fewest-turns", solved.fewest_turns),
+        lambda: Solved("fewest-turns", fewest_turns),
     ),
     "max-points": (
         "banks the most points a turn on average",
-        lambda: Solved("max-points", solved.max_points),
+        lambda: Solved("max-points", max_points),
     ),
     "by-dice": (
         "banks once a roll of the dice left would not pay",

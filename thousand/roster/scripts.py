@@ -1,17 +1,16 @@
 """Running a user's file as Python runs a script, but apart from the files of other strategies.
 
-While a file's code runs, its folder is first on `sys.path`, and the modules that it has imported
-from there are in `sys.modules`. At other times both are removed. So two files can each have their
-own `params.py`, and all importing is done by Python itself.
+A *neighbour* is a module or package that lies beside the file, or in a folder that the file has put
+on `sys.path`.
 
-A *neighbour* is a module or package that lies beside the file, or in a folder that it has put on
-`sys.path`.
+While a file's code runs, its folders are first on `sys.path`, and the neighbours that it has
+imported are in `sys.modules`. At other times both are removed. So two files can each have their own
+`params.py`, and all importing is done by Python itself.
 """
 
 import ast
 import codecs
 import contextlib
-import importlib.util
 import os
 import shutil
 import sys
@@ -20,6 +19,7 @@ import threading
 import weakref
 from collections.abc import Iterator, Set
 from importlib import machinery
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -78,10 +78,11 @@ class Script:
         """`shown_as` is the file's name in errors, as the user typed it."""
         self.folders, self._file, self._shown_as = [str(path.parent)], path.name, shown_as
         self.modules: dict[str, ModuleType] = {}
-        # This holds the code of each file, by its folder's index and its path in that folder.
+        # This holds each source file, by its folder's index in `folders` and its path from there.
         self._sources: dict[tuple[int, str], bytes] = {}
-        self._importable_names, self._settings = _importable_names_in(self.folders), OwnSettings()
-        self._own_name, self._is_running = "_strategy", False
+        self._importable_names = _importable_names_in(self.folders)
+        self._settings = OwnSettings()
+        self._module_name, self._is_running = "_strategy", False
 
     def run(self) -> ModuleType:
         """Run the file, and return it as a module."""
@@ -90,13 +91,13 @@ class Script:
         # stays `_strategy` if that name would import something else, or is `__main__`.
         found = _Finder(self.folders[0]).find_spec(path.stem)
         if found and found.origin == str(path) and found.name != "__main__":
-            self._own_name = found.name
-        name, loader = self._own_name, _Loader(self._own_name, str(path))
-        spec: Any = importlib.util.spec_from_file_location(name, path, loader=loader)
-        module = self.modules[name] = importlib.util.module_from_spec(spec)
+            self._module_name = found.name
+        name, loader = self._module_name, _Loader(self._module_name, str(path))
+        spec: Any = spec_from_file_location(name, path, loader=loader)
+        module = self.modules[name] = module_from_spec(spec)
         self._sources[0, self._file] = code = path.read_bytes()
         with self.running():
-            exec(_compiled(code, self._shown_as), vars(module))
+            exec(loader.source_to_code(_decoded(code), self._shown_as), vars(module))
         # Turn off numba's disk cache, which would not notice that a neighbour has changed.
         for own_module in self.modules.values():
             for value in list(vars(own_module).values()):
@@ -116,42 +117,43 @@ class Script:
             if self._is_running:
                 yield
                 return
-            displaced = self._pop_neighbours(sys.modules.keys())
+            # The caller may have loaded a module of its own under a neighbour's name.
+            callers_modules = self._pop_neighbours(sys.modules.keys())
             old_path, old_modules = list(sys.path), dict(sys.modules)
-            old_flag = sys.dont_write_bytecode
             sys.modules.update(self.modules)
             sys.path[:0] = self.folders
             sys.path_importer_cache[self.folders[0]] = _Finder(self.folders[0])
-            # Cached bytecode can hide an edit that is made within the same second.
-            sys.dont_write_bytecode = self._is_running = True
-            old_sizes = len(sys.path), len(sys.modules)
+            # No bytecode is cached, since it can hide an edit that is made within the same second.
+            old_bytecode_flag, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+            self._is_running, sizes_at_start = True, (len(sys.path), len(sys.modules))
             try:
                 with self._settings.applied():
                     yield
             finally:
-                if old_sizes != (len(sys.path), len(sys.modules)):
-                    # The code has imported a module or added a folder, so note those for next time.
+                self._is_running = False
+                if (len(sys.path), len(sys.modules)) != sizes_at_start:
+                    # The code has added a folder or imported a module, so note those for next time.
                     added = [str(Path(path).resolve()) for path in sys.path if path not in old_path]
                     self.folders = list(dict.fromkeys([*self.folders, *added]))
                     self._importable_names = _importable_names_in(self.folders)
                     self.modules |= self._pop_neighbours(sys.modules.keys() - old_modules)
                 for name in self.modules:
                     sys.modules.pop(name, None)
-                sys.modules.update(displaced)
+                sys.modules.update(callers_modules)
                 sys.path_importer_cache.pop(self.folders[0], None)
-                sys.path[:], sys.dont_write_bytecode, self._is_running = old_path, old_flag, False
+                sys.path[:], sys.dont_write_bytecode = old_path, old_bytecode_flag
 
-    def _pop_neighbours(self, among: Set[str]) -> dict[str, ModuleType]:
-        """Remove and return the loaded modules, `among` these, that have a neighbour's name.
+    def _pop_neighbours(self, loaded: Set[str]) -> dict[str, ModuleType]:
+        """Take out of `sys.modules` those of the `loaded` names that a neighbour has too.
 
-        A package takes its submodules with it.
+        Return the modules that were taken out. A package takes its submodules with it.
         """
-        named = among & (self._importable_names | self.modules.keys())
-        packages = {name for name in named if name in self.modules or self._is_neighbour(name)}
-        if not packages:
+        possible = loaded & (self._importable_names | self.modules.keys())
+        matching = {name for name in possible if name in self.modules or self._is_neighbour(name)}
+        if not matching:
             return {}
-        names = [name for name in list(among) if name.partition(".")[0] in packages]
-        return {name: sys.modules.pop(name) for name in names}
+        with_submodules = [name for name in list(loaded) if name.partition(".")[0] in matching]
+        return {name: sys.modules.pop(name) for name in with_submodules}
 
     def _is_neighbour(self, name: str) -> bool:
         if name == "__main__" or is_library(name):
@@ -179,7 +181,7 @@ class Script:
     @property
     def neighbours(self) -> dict[str, ModuleType]:
         """The modules that the file has imported from its folders, by name."""
-        return {name: module for name, module in self.modules.items() if name != self._own_name}
+        return {name: self.modules[name] for name in self.modules if name != self._module_name}
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave the modules out, because plain pickle cannot carry them."""
@@ -187,26 +189,30 @@ class Script:
 
     def restore(self, modules: dict[str, ModuleType]) -> None:
         """Take the modules back after unpickling. If the files are not here, write them out."""
-        self.modules, sources = modules, self._sources.items()
+        self.modules = modules
         with contextlib.suppress(OSError):
-            if all(Path(self.folders[n], file).read_bytes() == code for (n, file), code in sources):
+            if all(path.read_bytes() == code for path, code in self._source_files()):
                 return
         root = tempfile.mkdtemp(prefix="thousand-")
         weakref.finalize(self, shutil.rmtree, root, ignore_errors=True)
         self.folders = [str(Path(root, str(number))) for number in range(len(self.folders))]
-        for (number, file), code in sources:
-            Path(self.folders[number], file).parent.mkdir(parents=True, exist_ok=True)
-            Path(self.folders[number], file).write_bytes(code)
+        for path, code in self._source_files():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(code)
         for name, module in modules.items():
-            if hasattr(module, "__path__"):
+            if hasattr(module, "__path__"):  # A package must find its submodules in the new place.
                 module.__path__ = [str(Path(folder, *name.split("."))) for folder in self.folders]
+
+    def _source_files(self) -> Iterator[tuple[Path, bytes]]:
+        for (number, file), code in self._sources.items():
+            yield Path(self.folders[number], file), code
 
 
 class _Loader(machinery.SourceFileLoader):
     """Compiles a module from its source every time, and accepts UTF-16."""
 
     def get_code(self, fullname: str) -> CodeType:
-        return _compiled(self.get_data(self.path), self.path)
+        return self.source_to_code(_decoded(self.get_data(self.path)), self.path)
 
 
 class _Finder(machinery.FileFinder):
@@ -228,14 +234,10 @@ def _importable_names_in(folders: list[str]) -> set[str]:
     return {file.name.partition(".")[0] for folder in folders for file in Path(folder).glob("*")}
 
 
-def _text(code: bytes) -> bytes | str:
+def _decoded(code: bytes) -> bytes | str:
     """Decode UTF-16, in which Windows PowerShell saves files. Python decodes the rest itself."""
     is_utf16 = code.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return code.decode("utf-16") if is_utf16 else code
-
-
-def _compiled(code: bytes, file: str) -> CodeType:
-    return compile(_text(code), file, "exec", dont_inherit=True)
 
 
 def imported_by(code: bytes) -> set[str]:
@@ -243,7 +245,7 @@ def imported_by(code: bytes) -> set[str]:
     names: set[str] = set()
     # Code that cannot be parsed imports nothing. Its error is reported when it is run.
     with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-        for node in ast.walk(ast.parse(_text(code))):
+        for node in ast.walk(ast.parse(_decoded(code))):
             if isinstance(node, ast.Import):
                 names |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom) and node.module and not node.level:

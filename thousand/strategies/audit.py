@@ -6,6 +6,7 @@ strategy again, one question at a time and in the order of real games, and compa
 
 `Audited` is the base class of such strategies, and `audited` fills a table and checks it. The games
 come in *rounds*. The first round is the same in every audit, and more follow while time allows.
+A *tie* is a difference that is excused, because rounding caused it (see `Audited.is_excused`).
 """
 
 import abc
@@ -44,10 +45,11 @@ _MIN_BUDGET_SECONDS, _BUDGET_SHARE = 0.1, 0.1
 # busy machine does not shorten it.
 _SLOW_CPU_SECONDS, _SLOW_SECONDS = 1.5, 10.0
 # Twelve games of 3 rolls and one of 60 are played before the table is filled.
-_OPENING_GAME_ROLLS = (3,) * 12 + (60,)
-_MAX_TIE_SHARE = 0.01  # Rounding may decide this share of the moves.
-_ROLLS_TO_COUNT_TIES = 11_000
-_BATCH_SIZES = (2, 7, 63, 1023, 8191)  # These odd sizes reach each branch of a matrix product.
+_EARLY_GAME_ROLLS = (3,) * 12 + (60,)
+_MAX_TIE_SHARE = 0.01  # At most this share of the moves may be ties.
+_ROLLS_TO_COUNT_TIES = 11_000  # This sample is large enough to measure that share.
+# A matrix product may round differently for each size of batch, so several sizes are tried.
+_BATCH_SIZES = (2, 7, 63, 1023, 8191)
 REPEATS = 20  # A strategy that uses chance hardly gives the same answer so many times.
 _SECONDS_BEFORE_HINT = 2.0
 
@@ -98,7 +100,7 @@ class Audited(Bot):
     def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable | None:
         if self.is_built_in:
             return self.fill_table(rules)
-        if self.function and self.function.takes("game", "rng"):
+        if self.function and self.function.is_sampled:
             return None
         return audited(self, rules, lambda own: own.fill_table(rules))
 
@@ -145,15 +147,15 @@ class Audited(Bot):
         cannot change the answer of a strategy that wrongly mixes positions with `np.max` or
         `np.any`.
         """
+        if not self.vectorized:
+            return False
         position, alone, in_table = difference
-
-        def makes(move: Move, size: int) -> Flags:
-            return self.makes_in_batch(rules, position, move, size)
-
-        for size in _BATCH_SIZES if self.vectorized else ():
-            if (rows := makes(in_table, size)).any():
+        makes = functools.partial(self.makes_in_batch, rules, position)
+        for size in _BATCH_SIZES:
+            if (as_in_table := makes(in_table, size)).any():
+                # Rounding gives the same answers every time, and chance does not.
                 return all(
-                    makes(alone, 1)[0] and np.array_equal(rows, makes(in_table, size))
+                    makes(alone, 1)[0] and np.array_equal(makes(in_table, size), as_in_table)
                     for _ in range(REPEATS)
                 )
         return False
@@ -162,10 +164,8 @@ class Audited(Bot):
 def read_sampled(rules: Rules, table: MoveTable, sampled: SampledMove) -> tuple[Position, Move]:
     """Return the position at which a sampled move was made, and that move."""
     compiled, faces = compile_rules(rules), table.classes.rolls[sampled.roll]
-    scores = scores_of(
-        (compiled.standings[sampled.mover], compiled.standings[sampled.other]), rules
-    )
-    turn = sampled.steps * rules.step
+    pair = compiled.standings[sampled.mover], compiled.standings[sampled.other]
+    scores, turn = scores_of(pair, rules), sampled.steps * rules.step
     position = Position(scores=scores, turn=turn, dice_left=len(faces), roll=faces)
     first_keep = int(table.classes.model.first_keep[sampled.roll])
     return position, as_move(compiled.offers[faces][sampled.keep - first_keep], bool(sampled.bank))
@@ -179,18 +179,20 @@ def audited(
 ) -> MoveTable | None:
     """Return the table that `fill` makes. Raise if the strategy does not play as that table says.
 
-    The user's own object is asked only once copies have shown that questions do not change it.
+    If the user gave an object, its copies are audited first, so that a faulty one is left as it
+    was. Copying can break an honest object, such as one that compares with `is`. So the original
+    is then checked against the copies' table. If it disagrees, or a copy raised an error, the
+    original is audited instead.
     """
-    copies = functools.partial(player.remade, Function.fresh)
-    if all(function.instance is None or function.is_compiled for function in player.functions()):
-        return _fill_and_check(copies, rules, fill)
-    # Copies are audited first, and the original object is then checked against their table. Copying
-    # can break an object, such as one that compares with `is`. So if a copy raises, or the original
-    # disagrees, the original is audited instead.
+
+    def make_copy() -> Player:
+        return player.remade(Function.separate)
+
+    if all(function.instance is None for function in player.functions()):
+        return _fill_and_check(make_copy, rules, fill)  # There is no object that copying can break.
     try:
-        if (table := _fill_and_check(copies, rules, fill)) is None:
-            return None
-        if not _first_difference(lambda: player, rules, table, seconds=0.0):
+        table = _fill_and_check(make_copy, rules, fill)
+        if table is None or not _first_difference(lambda: player, rules, table, seconds=0.0):
             return table
     except StrategyError as error:
         if error.__cause__ is None:  # The user's code did not raise, so the audit refused it.
@@ -207,40 +209,35 @@ def _fill_and_check(
         """Make a player whose compiled functions run as plain Python."""
         return make().remade(Function.in_python)
 
-    generators, player = global_generators(), make()
+    generators_before, player = global_generators(), make()
     # Copies share a function's globals and closure, which filling the table may change. So some
     # answers are recorded first, and compared with the table afterwards.
-    opening = _play_opening(make_plain(), rules)
+    early_answers = _play_early_games(make_plain(), rules)
     started = time.monotonic()
     if (table := fill(player)) is None:
         return None
     budget = max(_BUDGET_SHARE * (time.monotonic() - started), _MIN_BUDGET_SECONDS)
-    for position, move in opening:
+    for position, move in early_answers:
         early = Difference(position, move, table.move_at(rules, position))
         if early.alone != early.in_table and not make_plain().is_excused(rules, early):
             raise _refusal(player, early)
     if difference := _first_difference(make_plain, rules, table, 0.0 if is_brief.get() else budget):
         raise _refusal(player, difference)
-
-    def replays() -> Iterator[Callable[[], object]]:
+    if global_generators() != generators_before:
+        # Something drew random numbers. Repeat the strategy's work, to see whether it did.
         plain = make_plain()
 
-        def replay(game: SampledGame) -> list[Difference]:
+        def replay(game: SampledGame) -> object:
             return list(plain.differences(rules, table, game))
 
-        for game in _audit_games(rules, table, seconds=0.0):
-            yield functools.partial(replay, game)
-        # Beside other threads, `any_draws` would have to repeat this slow step many times.
-        if threading.active_count() == 1:
-            yield functools.partial(fill, player)
-
-    # If a global random generator has advanced, the replays tell whether the strategy drew from
-    # it, or another thread did.
-    if global_generators() != generators and any_draws(replays()):
-        raise StrategyError(
-            f"the strategy {name_of(player)!r} draws random numbers, from the module random "
-            f"or from numpy, so it has no exact result; {_USE_RNG}"
-        )
+        games = _audit_games(rules, table, seconds=0.0)
+        # Filling is slow, and beside other threads `any_draws` would have to repeat it many times.
+        refill = [lambda: fill(player)] if threading.active_count() == 1 else []
+        if any_draws(functools.partial(replay, game) for game in games) or any_draws(refill):
+            raise StrategyError(
+                f"the strategy {name_of(player)!r} draws random numbers, from the module random "
+                f"or from numpy, so it has no exact result; {_USE_RNG}"
+            )
     return table
 
 
@@ -256,8 +253,8 @@ def _refusal(player: Audited, difference: Difference) -> StrategyError:
 def _first_difference(
     make: Callable[[], Audited], rules: Rules, table: MoveTable, seconds: float
 ) -> Difference | None:
-    """Return an answer that differs from the table, or None if only a few rounded ties differ."""
-    # If the ties seem too many, they are counted again in a sample that is large enough to tell.
+    """Return an answer that differs from the table, or None if there are only a few ties."""
+    # The second, larger sample is played only if the first has too many ties.
     for fixed_rolls in (_ROLLS_PER_ROUND, _ROLLS_TO_COUNT_TIES):
         move_count, ties = 0, []
         for game in _audit_games(rules, table, seconds, fixed_rolls):
@@ -287,17 +284,18 @@ def _audit_games(
         cpu_seconds = time.thread_time() - cpu_started
         if cpu_seconds > _SLOW_CPU_SECONDS or time.monotonic() - started > _SLOW_SECONDS:
             return
-    for seed in range(1, _MAX_ROUNDS if seconds else 1):
+    rounds = _MAX_ROUNDS if seconds else 1
+    for seed in range(1, rounds):
         for game in sample_games(table.policy, standings, _ROLLS_PER_ROUND, seed):
             if time.monotonic() - started > seconds:
                 return
             yield game
 
 
-def _play_opening(player: Audited, rules: Rules) -> list[tuple[Position, Move]]:
+def _play_early_games(player: Audited, rules: Rules) -> list[tuple[Position, Move]]:
     """Return the strategy's choices in a few games against itself, each with its position."""
     choices = []
-    for seed, rolls in enumerate(_OPENING_GAME_ROLLS):
+    for seed, rolls in enumerate(_EARLY_GAME_ROLLS):
         game = Game(rules, seed=seed)
         for _ in range(rolls):
             if not game.over and game.roll().outcome == "scored":

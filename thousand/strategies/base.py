@@ -1,7 +1,8 @@
 """What every strategy is, and how the rest of the toolkit asks one for a move or for its table.
 
 Users subclass `Strategy`. The toolkit turns whatever it is given into a `Bot`, which can also list
-all its moves in a `MoveTable`, for exact results and compiled games.
+all its moves in a `MoveTable`, for exact results and compiled games. `ask` gets one checked move
+from a strategy, and `fault` words the error when a strategy goes wrong.
 """
 
 import abc
@@ -63,10 +64,10 @@ class MoveTable:
         self.policy, self.classes = policy, classes
         self._outcomes: Outcomes | None = None
 
-    # A `cached_property` would make all threads queue for one lock in Python 3.11.
     @property
     def outcomes(self) -> Outcomes:
         """The chance of each way in which its turns can end."""
+        # This is cached by hand, as `cached_property` has one lock for all tables in Python 3.11.
         if self._outcomes is None:
             with progress(Message("work.outcomes")) as report:
                 self._outcomes = outcomes_of(self.policy, report, worker_count(None))
@@ -76,8 +77,9 @@ class MoveTable:
         """Return the move at a position that the strategy's own play reaches."""
         compiled, policy, roll = compile_rules(rules), self.policy, tuple(sorted(position.roll))
         mover, other = (compiled.number[standing] for standing in sides(position))
-        in_hand = position.turn // rules.step
-        row = policy.rows[policy.plans[plan_start(policy, mover, other) + in_hand]]
+        # A turn's plan has a row for each number of steps in hand. A row has a move for each class.
+        plan = policy.plans[plan_start(policy, mover, other) :]
+        row = policy.rows[plan[position.turn // rules.step]]
         keep_index, bank = decode(int(row[self.classes.number[roll]]))
         return as_move(compiled.offers[roll][keep_index], bank)
 
@@ -88,15 +90,15 @@ class Bot(Strategy):
     Users subclass `Strategy` and not this, so their attributes cannot collide with these.
     """
 
-    is_exact = True  # This is false if even its table leaves moves to chance, as `random`'s does.
+    is_exact = True  # This is false if it moves by chance even when it has a table, like `random`.
     is_built_in = False  # A built-in strategy runs no code of the user's, so any thread may ask it.
     is_full = False  # A full strategy is asked about every roll, so its table is slow to make.
     function: Function | None = None  # This is the user's function, if the strategy has one.
-    origin: Origin | None = None
+    origin: Origin | None = None  # This is set if the strategy comes from a file.
 
     @property
     def memory(self) -> object:
-        """The user's object that plays game after game, or None."""
+        """The user's object that could carry something from one game into the next, or None."""
         return self.function.memory if self.function else None
 
     def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable | None:
@@ -119,24 +121,29 @@ class Bot(Strategy):
 
     def for_game(self) -> "Bot":
         """Return the player for one seat of a new game. A user's class gets a new instance."""
-        return self._separate() if self.function and self.function.make else self
+        is_from_class = self.function and self.function.make
+        return self._separate() if is_from_class else self
 
     def twin(self) -> "Bot":
         """Return the strategy with its own `memory`, for another seat, thread or environment."""
         return self if self.memory is None else self._separate()
 
     def _separate(self) -> "Bot":
+        """Return a copy that has a new instance of the user's class, or a copy of their object."""
         player = copy.copy(self)
         player.function = self.function and self.function.separate()
         return player
 
 
 class Wrapped(Bot):
-    """A strategy that hands all its work to another `player`, inside the context `around`."""
+    """A strategy that passes every call on to another `player`, inside the context `around`.
+
+    For example, a strategy from a file must run with that file's folder on `sys.path`.
+    """
 
     def __init__(self, player: Bot) -> None:
-        self.player, self.origin, self.is_exact = player, player.origin, player.is_exact
-        self.is_full = player.is_full
+        self.player, self.origin = player, player.origin
+        self.is_exact, self.is_full = player.is_exact, player.is_full
 
     @property
     def name(self) -> str:
@@ -184,7 +191,7 @@ class Wrapped(Bot):
         with self.around():
             return self.wrap(self.player.twin())
 
-    # Without these two methods, `copy` would use a subclass's `__reduce__`, which pickles.
+    # Without these two methods, copying a strategy from a file would pickle all that file's values.
     def __copy__(self) -> Bot:
         return self.wrap(copy.copy(self.player))
 
@@ -194,27 +201,6 @@ class Wrapped(Bot):
 
 def name_of(strategy: Strategy) -> str:
     return printable(str(strategy.name or type(strategy).__name__))
-
-
-def describe(position: Position) -> str:
-    """Write a position as a strategy's author would. Counters are shown only if they are set."""
-    dice = (
-        f"roll={write_dice(position.roll)}" if position.roll else f"dice_left={position.dice_left}"
-    )
-    me, opponent = (s if s.bolts or s.tries or s.falls else s.score for s in sides(position))
-    return f"me={me}, opponent={opponent}, turn={position.turn}, {dice}"
-
-
-def fault(strategy: Strategy, position: Position, what: str | BaseException) -> StrategyError:
-    """Return the error for a strategy's wrong answer, or its exception, at a position."""
-    origin = strategy.origin if isinstance(strategy, Bot) else None
-    place = origin.place if origin else None
-    if isinstance(what, BaseException):
-        if place:  # The line that raised is more useful than the line that defines the strategy.
-            place = raised_at(what) or place
-        what = f"raised {in_short(what)}"
-    who = f"{name_of(strategy)!r} ({place})" if place else repr(name_of(strategy))
-    return StrategyError(f"the strategy {who}, at {describe(position)}, {what}")
 
 
 def ask(strategy: Strategy, game: Game, rng: np.random.Generator) -> Move:
@@ -242,6 +228,26 @@ def legal_answer(strategy: Strategy, rules: Rules, position: Position, answer: o
         raise fault(strategy, position, f"chose the illegal '{answer}': {error}") from None
 
 
+def fault(strategy: Strategy, position: Position, what: str | BaseException) -> StrategyError:
+    """Return the error for a strategy's wrong answer, or its exception, at a position."""
+    who = repr(name_of(strategy))
+    if isinstance(strategy, Bot) and strategy.origin:
+        # The line that raised is more useful than the line that defines the strategy.
+        raising_line = raised_at(what) if isinstance(what, BaseException) else None
+        who += f" ({raising_line or strategy.origin.place})"
+    if isinstance(what, BaseException):
+        what = f"raised {in_short(what)}"
+    # A standing is shown as a bare score unless it has bolts, tries or falls.
+    me, opponent = (s if s.bolts or s.tries or s.falls else s.score for s in sides(position))
+    roll = position.roll
+    dice = f"roll={write_dice(roll)}" if roll else f"dice_left={position.dice_left}"
+    where = f"me={me}, opponent={opponent}, turn={position.turn}, {dice}"
+    return StrategyError(f"the strategy {who}, at {where}, {what}")
+
+
 def strategy_rng(seed: int, *place: int) -> np.random.Generator:
-    """Return a strategy's generator for one seat of a seeded game. It is unrelated to the dice."""
+    """Return a strategy's generator, which is unrelated to the dice.
+
+    The numbers in `place`, such as the game's and the seat's, tell one seed's generators apart.
+    """
     return np.random.default_rng([seed, *place])

@@ -1,8 +1,8 @@
 """Full strategies, which see the roll and choose among all the legal moves.
 
-The table of such a strategy has a row of moves for each *pair* (a mover's standing and an
-opponent's) and each amount of points in the turn. It is filled only where the strategy's own play
-can lead. The *marks* of `solvers.policy.reachable` record those places.
+A *pair* is a mover's standing and an opponent's. A full strategy's table has a *row* of moves, one
+for each class of roll, at each pair and each number of scoring steps in hand. The strategy is asked
+only about the places that its own play can reach. `solvers.policy.reachable` *marks* those places.
 """
 
 import abc
@@ -14,6 +14,7 @@ import numpy as np
 from solvers.legality import zones_of
 from solvers.model import Bytes, Flags, Ints
 from solvers.policy.choice import pairs_of
+from solvers.policy.groups import View
 from solvers.policy.reachable import ROLLS, first_marks, follow_rows, marked_steps
 from solvers.policy.table import Builder, encode
 from thousand.core.compiled import Detail, compile_rules
@@ -36,6 +37,9 @@ class Full(Audited):
     def pick(self, rules: Rules, positions: Positions, moves: Moves) -> Ints:
         """Return, for each position, the index of its move in `moves`."""
 
+    def view(self, rules: Rules) -> View:
+        return View("standing", "standing")
+
     def decide(self, rules: Rules, position: Position, moves: Moves, **in_game: object) -> Move:
         return moves[int(self.pick(rules, copies_of(position), moves)[0])]
 
@@ -44,77 +48,74 @@ class Full(Audited):
         return np.equal(self.pick(rules, copies_of(position, size), moves), moves.index(move))
 
     def fill_table(self, rules: Rules) -> MoveTable:
-        """Walk the turns from all pairs of standings together, in the order of their points."""
+        """Follow many pairs' turns together, from no steps in hand upwards.
+
+        The rows for one number of steps show which places are reached with more steps.
+        """
         compiled, groups = compile_rules(rules), self.groups(rules)
-        classes, opponent_count, movers_done = compiled.classes(self.detail), len(groups.others), 0
+        classes, movers_done = compiled.classes(self.detail), 0
         builder = Builder(classes.model, compiled.board, groups)
         with self.asking() as report:
+            # A batch holds some of the movers. `row_of[mover, opponent, in_hand]` is to be filled.
             for batch, row_of in builder.batches():
-                longest = row_of.shape[2]
-                # These two arrays hold the standings of each pair.
-                movers, others = pairs_of(batch, groups.others).T
+                _, opponent_count, longest = row_of.shape
+                pairs = pairs_of(batch, groups.others)
                 marks = first_marks(classes.model, len(batch), longest, opponent_count)
                 marks[~compiled.real[batch]] = 0  # No turn begins on the dump truck.
-                for turn in marked_steps(marks):
+                for in_hand in marked_steps(marks):
                     # `reached[dice, pair]` says whether that pair rolls so many dice here.
-                    reached = (np.hstack(list(marks[:, turn])) & ROLLS) > 0
-                    pairs = np.flatnonzero(reached.any(axis=0))
-                    rows = self._move_rows(
-                        rules, turn, movers[pairs], others[pairs], reached[:, pairs]
-                    )
-                    row_of.reshape(-1, longest)[pairs, turn] = builder.add(rows)
-                    follow_rows(classes.model, builder.rows, row_of, turn, marks)
-                    # This curve is only for the progress bar. It rises quickly at first, because
-                    # most positions have few points in the turn.
-                    share = 1 - (1 - turn / longest) ** 3
-                    report((movers_done + share * len(batch)) / len(groups.movers))
+                    reached = (np.hstack(list(marks[:, in_hand])) & ROLLS) > 0
+                    active = np.flatnonzero(reached.any(axis=0))
+                    rows = self._move_rows(rules, in_hand, pairs[active], reached[:, active])
+                    row_of.reshape(len(pairs), longest)[active, in_hand] = builder.add(rows)
+                    follow_rows(classes.model, builder.rows, row_of, in_hand, marks)
+                    # The bar rises quickly at first, as most positions have few steps in hand.
+                    batch_done = 1 - (1 - in_hand / longest) ** 3
+                    report((movers_done + batch_done * len(batch)) / len(groups.movers))
                 movers_done += len(batch)
         return MoveTable(builder.finish(), classes)
 
-    def _move_rows(
-        self, rules: Rules, turn: int, movers: Ints, others: Ints, reached: Flags
-    ) -> Bytes:
-        """Return a row of encoded moves for each pair, with an entry for each class of roll.
-
-        `turn` is in scoring steps. Only the rolls that `reached[dice, pair]` allows are asked
-        about.
-        """
+    def _move_rows(self, rules: Rules, in_hand: int, pairs: Ints, reached: Flags) -> Bytes:
+        """Return a row of encoded moves for each pair, asking only about the dice `reached`."""
         compiled, standings = compile_rules(rules), standing_arrays(rules)
-        rolls = compiled.classes(self.detail).rolls
-        by_class = np.zeros((len(rolls), len(movers)), np.uint8)
-        for roll, pairs, moves in self._questions(rules, turn, movers, reached):
-            picked = np.zeros(len(pairs), np.int64)
+        rolls, (movers, others) = compiled.classes(self.detail).rolls, pairs.T
+        by_class = np.zeros((len(rolls), len(pairs)), np.uint8)
+        for roll_class, asked, moves in self._questions(rules, in_hand, movers, reached):
+            roll, picked = rolls[roll_class], np.zeros(len(asked), np.int64)
             if len(moves) > 1:
-                mine, theirs = standings.at(movers[pairs]), standings.at(others[pairs])
-                positions = positions_of(mine, theirs, turn * rules.step, rolls[roll])
+                mine, theirs = standings.at(movers[asked]), standings.at(others[asked])
+                positions = positions_of(mine, theirs, in_hand * rules.step, roll)
                 picked = self.pick(rules, positions, moves)
-            keeps = [offer.faces for offer in compiled.offers[rolls[roll]]]
+            keeps = [offer.faces for offer in compiled.offers[roll]]
             codes = [encode(keeps.index(move.keep), move.bank) for move in moves]
-            by_class[roll, pairs] = np.array(codes, np.uint8)[picked]
+            by_class[roll_class, asked] = np.array(codes, np.uint8)[picked]
         return by_class.T.copy()
 
     def _questions(
-        self, rules: Rules, turn: int, movers: Ints, reached: Flags
+        self, rules: Rules, in_hand: int, movers: Ints, reached: Flags
     ) -> Iterator[tuple[int, Ints, Moves]]:
-        """Yield a class of roll, a run of pairs that have the same moves with it, and the moves."""
+        """Yield a class of roll, the indices of some pairs, and the legal moves that they share.
+
+        `movers` holds each pair's mover, and one mover's pairs lie side by side. Neighbouring
+        movers mostly have the same legal moves, and are then asked together. They are parted only
+        if a keep's *zone* differs, as when just one of them may bank it.
+        """
         compiled = compile_rules(rules)
         classes = compiled.classes(self.detail)
         model = classes.model
         for dice in range(1, model.dice + 1):
-            pairs = np.flatnonzero(reached[dice])
-            if not len(pairs):
+            rolling = np.flatnonzero(reached[dice])
+            if not len(rolling):
                 continue
-            # The pairs come in runs, one for each mover. Neighbouring movers have the same legal
-            # moves, unless a keep falls in different *zones* for them: for example, only one of
-            # them may bank it. The runs are merged, and cut only at such changes.
-            starts = np.flatnonzero(np.diff(movers[pairs], prepend=-1))
-            distinct, bounds = movers[pairs[starts]], [*starts.tolist(), len(pairs)]
-            zones = zones_of(compiled.board, distinct, turn + model.points.astype(np.int64))
-            changes = zones[1:] != zones[:-1]  # This is indexed by mover and keep.
-            for roll in range(model.first_class[dice], model.first_class[dice + 1]):
-                keeps = slice(model.first_keep[roll], model.first_keep[roll + 1])
-                cuts = (np.flatnonzero(changes[:, keeps].any(axis=1)) + 1).tolist()
-                for first, last in itertools.pairwise([0, *cuts, len(distinct)]):
-                    standing, faces = compiled.standings[distinct[first]], classes.rolls[roll]
-                    if moves := legal_moves(compiled, standing, turn * rules.step, faces):
-                        yield roll, pairs[bounds[first] : bounds[last]], moves
+            # The pairs of the mover `each_mover[n]` are `rolling[bounds[n] : bounds[n + 1]]`.
+            starts = np.flatnonzero(np.diff(movers[rolling], prepend=-1))
+            each_mover, bounds = movers[rolling[starts]], [*starts.tolist(), len(rolling)]
+            zones = zones_of(compiled.board, each_mover, in_hand + model.points.astype(np.int64))
+            differs_from_next = zones[:-1] != zones[1:]  # This is indexed by mover and keep.
+            for roll_class in range(model.first_class[dice], model.first_class[dice + 1]):
+                keeps = slice(model.first_keep[roll_class], model.first_keep[roll_class + 1])
+                cuts = (np.flatnonzero(differs_from_next[:, keeps].any(axis=1)) + 1).tolist()
+                for first, end in itertools.pairwise([0, *cuts, len(each_mover)]):
+                    mine, roll = compiled.standings[each_mover[first]], classes.rolls[roll_class]
+                    if moves := legal_moves(compiled, mine, in_hand * rules.step, roll):
+                        yield roll_class, rolling[bounds[first] : bounds[end]], moves

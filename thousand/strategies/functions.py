@@ -25,10 +25,12 @@ from thousand.errors import InvalidInputError, StrategyError, unknown
 from thousand.strategies.arguments import SAMPLED, STOP, read_arguments
 from thousand.system.text import printable
 
-# Code can reach a variable through these without naming it.
+# Code that uses one of these names can reach a variable without naming it.
 _INDIRECT = {"locals", "vars", "eval", "exec", "_getframe", "currentframe", "f_locals", "stack"}
 INSTALLED = ("site-packages", "dist-packages")  # Installed packages lie in such folders.
 _MAX_ERROR_LENGTH = 200  # An error's message is cut to this many characters.
+
+Maker = functools.partial[Any]  # This is a user's class, with the arguments for its constructor.
 
 
 class Function:
@@ -41,9 +43,9 @@ class Function:
     reads   those of the inputs that its code may really use
     call    takes a value for each input, in order, and adds the fixed arguments
     rest    the values of the arguments after the inputs, or None unless all can go by position
-    """
 
-    make: "functools.partial[Any] | None" = None
+    `is_sampled` is true if it takes `game` or `rng`, and so may use memory or chance.
+    """
 
     def __init__(
         self,
@@ -51,11 +53,12 @@ class Function:
         name: str,
         fixed: Mapping[str, Any],
         read: Callable[[str, list[Parameter]], dict[str, str]] = read_arguments,
+        make: Maker | None = None,
     ) -> None:
-        self.name, self.fixed = name, fixed
+        self.name, self.fixed, self.make = name, fixed, make
         if (parameters := parameters_of(own)) is None:
             raise InvalidInputError(f"the arguments of {name!r} cannot be read")
-        named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+        named = named_parameters(own)
         names, kinds = [p.name for p in named], {p.kind for p in parameters}
         if Parameter.VAR_KEYWORD not in kinds and (strays := fixed.keys() - names):
             raise unknown(f"parameter of {name!r}:", min(strays), names)
@@ -70,17 +73,12 @@ class Function:
             bound = dict(zip(STOP, STOP, strict=True))
             self._is_positional = Parameter.VAR_POSITIONAL in kinds
         self._parameter_names, self.inputs = tuple(bound), tuple(bound.values())
+        self.is_sampled = self.takes(*SAMPLED)
         self.rest: tuple[Any, ...] | None = None
         if self._is_positional and kinds <= {Parameter.POSITIONAL_OR_KEYWORD}:
             self.rest = tuple(fixed.get(p.name, p.default) for p in named[len(self.inputs) :])
         self.reads = {bound[parameter] for parameter in bound if _may_read(own, parameter)}
         self._bind(own)
-
-    @classmethod
-    def of_class(cls, make: "functools.partial[Any]", name: str) -> "Function":
-        function = cls(instance_from(make), name, {})
-        function.make = make
-        return function
 
     def _bind(self, own: Callable[..., Any]) -> None:
         self.own, names = own, self._parameter_names
@@ -118,6 +116,8 @@ class Function:
     @property
     def instance(self) -> object:
         """The object that the user gave, if the function is a callable object or its method."""
+        if self.is_compiled and not self.is_sampled:
+            return None  # It keeps no memory, even if it is wrapped in a partial.
         if inspect.ismethod(self.own):
             return self.own.__self__
         # From Python 3.14, a partial counts as a routine.
@@ -127,7 +127,7 @@ class Function:
     @property
     def memory(self) -> object:
         """The user's object that may remember, and that plays game after game."""
-        return self.instance if self.takes(*SAMPLED) else None
+        return self.instance if self.is_sampled else None
 
     def separate(self) -> "Function":
         """Return the function on a new instance of its class, or on a copy of its object."""
@@ -136,10 +136,6 @@ class Function:
         if inspect.ismethod(self.own):
             return self._copy_with(types.MethodType(self.own.__func__, copy_of(self.instance)))
         return self if self.instance is None else self._copy_with(copy_of(self.own))
-
-    def fresh(self) -> "Function":
-        """Return a separate copy. A compiled function is shared, as it has no object to copy."""
-        return self if self.is_compiled else self.separate()
 
     def in_python(self) -> "Function":
         """Return the plain Python behind a compiled function, or else the function itself."""
@@ -178,12 +174,17 @@ def parameters_of(function: Any) -> list[Parameter] | None:
         return None
 
 
+def named_parameters(function: Any) -> list[Parameter]:
+    """Return a function's parameters, without *args and **kwargs."""
+    parameters = parameters_of(function) or []
+    return [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+
+
 def is_callable_class(value: object) -> bool:
     return isinstance(value, type) and any("__call__" in vars(base) for base in value.__mro__)
 
 
-def instance_from(make: "functools.partial[Any]") -> Any:
-    """Make an instance of a user's class. `make` is that class, with its parameters."""
+def instance_from(make: Maker) -> Any:
     try:
         return make()
     except (Exception, SystemExit) as error:

@@ -1,6 +1,9 @@
-"""Noticing that a strategy draws from the global generator of `random` or numpy."""
+"""Noticing that a strategy draws from the global generator of `random` or numpy.
 
-import functools
+A draw changes the generator's state. But another thread may have made it, so the strategy's work is
+run again, as *replays*, to see whether the draws come and go with it.
+"""
+
 import pickle
 import random
 import threading
@@ -9,8 +12,8 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-_QUIET_PAUSES = 12  # An action is blamed after so many pauses in which nothing was drawn.
-_PATIENCE_SECONDS = 1.0  # If most pauses have draws, the search for the cause ends after this.
+_QUIET_PAUSES_TO_BLAME = 12
+_PATIENCE_SECONDS = 1.0  # After this long, we give up if another thread seems to keep drawing.
 
 
 def global_generators() -> object:
@@ -19,19 +22,20 @@ def global_generators() -> object:
 
 
 def any_draws(replays: Iterable[Callable[[], object]]) -> bool:
-    """Check whether one of these actions draws from a global generator.
+    """Check whether one of these replays draws from a global generator.
 
-    If there are other threads, a change of state may be their doing. So the action is repeated,
-    with an equally long pause after each run. It is blamed only if something is drawn during every
-    run, and nothing is drawn during enough of the pauses.
+    If there are other threads, a replay is repeated, with an equally long pause after each run. A
+    pause is *quiet* if nothing is drawn during it, and *busy* otherwise. The replay is blamed if
+    something is drawn during every run, while enough of the pauses are quiet.
     """
     deadline = time.monotonic() + _PATIENCE_SECONDS
     for replay in replays:
-        quiet_pauses, busy_pauses, started = 0, 0, time.monotonic()
+        quiet_pauses = busy_pauses = 0
+        started = time.monotonic()
         while _draws_during(replay):
-            if threading.active_count() == 1 or quiet_pauses == _QUIET_PAUSES:
+            if threading.active_count() == 1 or quiet_pauses == _QUIET_PAUSES_TO_BLAME:
                 return True
-            if _draws_during(functools.partial(time.sleep, time.monotonic() - started)):
+            if _draws_during(time.sleep, time.monotonic() - started):
                 busy_pauses += 1
             else:
                 quiet_pauses += 1
@@ -41,7 +45,7 @@ def any_draws(replays: Iterable[Callable[[], object]]) -> bool:
     return False
 
 
-def _draws_during(action: Callable[[], object]) -> bool:
+def _draws_during(action: Callable[..., object], *arguments: object) -> bool:
     before = global_generators()
-    action()
+    action(*arguments)
     return global_generators() != before

@@ -1,5 +1,9 @@
-"""A strategy in a game, where it can see neither the dice to come nor another seat's memory."""
+"""Seating a strategy in a game, where it sees neither the dice to come nor another seat's memory.
 
+`Seat` hides the dice. `separate_copies` and `UserClass` give each seat an object of its own.
+"""
+
+import copy
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -7,7 +11,9 @@ import numpy as np
 
 from thousand.core.game import Game, catch_up
 from thousand.core.moves import Move
-from thousand.strategies.base import Bot, ask
+from thousand.errors import StrategyError
+from thousand.strategies.base import Bot, Strategy, ask, name_of
+from thousand.strategies.functions import Maker, copy_of, described, instance_from, named_parameters
 
 Player = TypeVar("Player", bound=Bot | None)
 
@@ -56,3 +62,42 @@ def separate_copies(players: Sequence[Player]) -> list[Player]:
                 separate[seat] = player.twin()  # type: ignore[assignment]
             seated.add(id(player.memory))
     return separate
+
+
+class UserClass(Bot):
+    """Presents `own`, an object of the user's subclass, as a `Bot`.
+
+    If the user gave the class itself, `make` creates a new object for each seat of each game. If
+    they gave an object, `make` is None, and that one object plays every game.
+    """
+
+    def __init__(self, own: Strategy, make: Maker | None = None) -> None:
+        self.name, self.own, self.make = name_of(own), own, make
+
+    @property
+    def memory(self) -> object:
+        return None if self.make else self.own
+
+    def choose(self, game: Game, rng: np.random.Generator) -> Move:
+        return self.own.choose(game, rng)
+
+    def new_game(self) -> None:
+        # A user's class may use the name `new_game` for something else, such as a flag or a method
+        # that needs arguments. It is then left alone.
+        start = getattr(self.own, "new_game", None)
+        if not callable(start) or any(p.default is p.empty for p in named_parameters(start)):
+            return
+        try:
+            start()
+        except (Exception, SystemExit) as error:
+            raise StrategyError(f"{self.name!r} raised {described(error)} in new_game") from error
+
+    def for_game(self) -> Bot:
+        player = self._separate() if self.make else self
+        player.new_game()
+        return player
+
+    def _separate(self) -> Bot:
+        player = copy.copy(self)
+        player.own = instance_from(self.make) if self.make else copy_of(self.own)
+        return player

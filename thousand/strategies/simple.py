@@ -76,9 +76,8 @@ class ByDice(StopRule):
     def stops(self, rules: Rules, question: Question) -> Flags:
         self.check(rules)
         base_threshold = np.array(self._points or break_even(rules))[question["dice_left"] - 1]
-        threshold = base_threshold * (
-            self._greed if compile_rules(rules).board.rising else self._folk_greed
-        )
+        greed = self._greed if compile_rules(rules).board.rising else self._folk_greed
+        threshold = base_threshold * greed
         if self._chase:
             me, opponent = question["me"], question["opponent"]
             behind = np.maximum(opponent - me, 0) / (rules.target - opponent)

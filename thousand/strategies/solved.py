@@ -32,15 +32,15 @@ def optimal(rules: Rules) -> Values:
 
 @functools.lru_cache(maxsize=8)
 def fewest_turns(rules: Rules) -> Values:
-    # The turns are negated because the highest value is chosen. One row serves every opponent.
     """Return the values of a player who ignores the others, and finishes in the fewest turns."""
+    # The turns are negated because the highest value is chosen. One row serves every opponent.
     return Values(rules, -turns_to_finish(rules)[None, :])
 
 
 @functools.lru_cache(maxsize=8)
 def max_points(rules: Rules) -> Values:
-    # With `by_points`, only the points banked count, so the table of worths is all zeros.
     """Return the values of a player who makes the most points in each turn."""
+    # With `by_points`, only the points banked count, so the table of worths is all zeros.
     columns = len(compile_rules(rules).standings) + 1  # The last is for a win.
     return Values(rules, np.zeros((1, columns)), by_points=True)
 
@@ -57,9 +57,7 @@ class Solved(Bot):
     def __init__(
         self, name: str, source: Callable[[Rules], Values] | None, fixed: Values | None = None
     ) -> None:
-        self.name = name
-        self._source = source
-        self._fixed = fixed
+        self.name, self._source, self._fixed = name, source, fixed
 
     def _solve_for(self, rules: Rules) -> Values:
         if self._source is None:
@@ -128,9 +126,7 @@ def greedy_table(values: Values, rules: Rules, for_stop_rule: bool) -> MoveTable
     `optimal` for a large game is cached on disk.
     """
     compiled = compile_rules(rules)
-    model = compiled.model
-    board = compiled.board
-    classes = compiled.classes("effects")
+    model, board, classes = compiled.model, compiled.board, compiled.classes("effects")
     # `is_ready` comes first, so that the comparison never has to solve the game.
     is_optimal = not for_stop_rule and is_ready(rules) and values is optimal(rules)
     is_cached = is_optimal and len(compiled.standings) > LARGE

@@ -25,7 +25,7 @@ from thousand.core.positions import Position, sides
 from thousand.core.rules import Rules
 from thousand.core.standings import Standing
 from thousand.errors import StrategyError, short_repr
-from thousand.strategies.arguments import MOVER, OPPONENT, STANDING_INPUTS
+from thousand.strategies.arguments import MOVER, OPPONENT, SAMPLED, STANDING_INPUTS
 from thousand.strategies.audit import MIXES_POSITIONS, Audited, Difference, Moves, read_sampled
 from thousand.strategies.base import MoveTable, fault
 from thousand.strategies.functions import Function
@@ -145,10 +145,8 @@ class StopRule(Audited):
                 continue
             mine, theirs = standings[sampled.mover], standings[sampled.other]
             turn = (sampled.steps + points[sampled.keep]) * step
-            stops = self.stops_once(
-                rules, self.question(mine, theirs, turn, dice_left[sampled.keep])
-            )
-            if stops != sampled.bank:
+            question = self.question(mine, theirs, turn, dice_left[sampled.keep])
+            if (stops := self.stops_once(rules, question)) != sampled.bank:
                 position, in_table = read_sampled(rules, table, sampled)
                 yield Difference(position, dataclasses.replace(in_table, bank=stops), in_table)
 
@@ -158,8 +156,8 @@ class UserStopRule(StopRule):
 
     function: Function
 
-    def __init__(self, name: str, function: Function) -> None:
-        super().__init__(name, takes={"me", "opponent", *function.inputs})
+    def __init__(self, function: Function) -> None:
+        super().__init__(function.name, takes={"me", "opponent", *function.inputs})
         self.function = function
         if function.is_compiled:
             self.likely_cause = (
@@ -184,7 +182,7 @@ class UserStopRule(StopRule):
         positions are asked one by one, so that the error can name the position at fault.
         """
         if self.vectorized:
-            return self._call_on_arrays(question | {"rules": rules}, len(question["turn"]))
+            return self._call_on_arrays(rules, question)
         function, count = self.function, len(question["turn"])
         with contextlib.suppress(Exception):
             # The compiled loop needs a compiled function whose arguments all go by position.
@@ -198,19 +196,13 @@ class UserStopRule(StopRule):
         results = function.for_each(count, values, rules=rules)
         if len(results) == count and set(map(type, results)) <= {*_BOOLS}:
             return np.array(results, np.bool_)
-        single_questions = (
-            {name: values[name][place] for name in values} for place in range(count)
-        )
-        return np.array([self.stops_once(rules, single) for single in single_questions])
+        singles = ({name: values[name][place] for name in values} for place in range(count))
+        return np.array([self.stops_once(rules, single) for single in singles])
 
     def stops_once(self, rules: Rules, question: Question) -> bool:
         if self.vectorized:
-            arrays = {
-                name: np.array([value])
-                for name, value in question.items()
-                if name not in ("game", "rng")
-            }
-            return bool(self._call_on_arrays(question | arrays | {"rules": rules}, 1)[0])
+            arrays = {name: np.array([question[name]]) for name in question if name not in SAMPLED}
+            return bool(self._call_on_arrays(rules, question | arrays)[0])
         try:
             answer = self.function(question | {"rules": rules})
         except (Exception, SystemExit) as error:
@@ -220,10 +212,11 @@ class UserStopRule(StopRule):
             raise self._fault(question, what)
         return bool(answer)
 
-    def _call_on_arrays(self, question: Question, count: int) -> Flags:
-        """Call a vectorized function on `count` positions. One answer may stand for them all."""
+    def _call_on_arrays(self, rules: Rules, question: Question) -> Flags:
+        """Call a vectorized function. A single answer stands for all the positions."""
+        count = len(question["turn"])
         try:
-            answer = self.function(question)
+            answer = self.function(question | {"rules": rules})
             answers = np.asarray(answer)
         except (Exception, SystemExit) as error:
             raise self._fault(question, error) from error
@@ -242,7 +235,5 @@ class UserStopRule(StopRule):
         for name, (side, field) in self._standing_inputs.items():
             fields_by_side[side][field] = first_value(name)
         scores = [Standing(**fields) for fields in fields_by_side]
-        position = Position(
-            scores=scores, turn=first_value("turn"), dice_left=first_value("dice_left")
-        )
-        return fault(self, position, what)
+        turn, dice_left = first_value("turn"), first_value("dice_left")
+        return fault(self, Position(scores=scores, turn=turn, dice_left=dice_left), what)

@@ -7,7 +7,7 @@ from thousand.strategies import audit
 from thousand.strategies.base import Bot, MoveTable, name_of
 from thousand.system import memory
 
-_SCRATCH_ENTRIES = 1 << 24  # A table is filled in batches of this size.
+_SCRATCH_ENTRIES = 1 << 24  # `solvers.policy.table` fills a table in batches of this size.
 _PLAN_BYTES, _CHANCE_BYTES = 4, 8  # An entry takes this much in a table, and in its outcomes.
 SIMULATE = "simulate will measure it"  # This is the usual advice when there is no exact table.
 

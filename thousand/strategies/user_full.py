@@ -1,9 +1,11 @@
 """Users' functions that choose among the legal moves: on arrays, or one position at a time.
 
-Asking a one-position function about every pair of standings is too slow in most games. So
-`OneByOne` first tries it with the opponent hidden (`_WithoutOpponent`). If the function never looks
-for the opponent, one answer holds for all opponents. If it does, `WithheldError` ends the attempt.
 A move's *place* is its index in `moves`.
+
+In most games it is too slow to ask a one-position function about every pair of standings. So
+`OneByOne` first shows it `Watched` positions, which hide the opponent. If the function never looks
+for the opponent, each answer holds against all opponents. If it does look, the position raises
+`WithheldError`, and real positions are used.
 """
 
 import contextlib
@@ -38,17 +40,13 @@ class OnArrays(Full):
     function: Function
     likely_cause = f"{MIXES_POSITIONS}; or {Full.likely_cause}"
 
-    def __init__(self, name: str, function: Function) -> None:
-        self.name, self.function = name, function
-
-    def view(self, rules: Rules) -> View:
-        return View("standing", "standing")
+    def __init__(self, function: Function) -> None:
+        self.name, self.function = function.name, function
 
     def pick(self, rules: Rules, positions: Positions, moves: Moves) -> Ints:
         try:
             answer = self.function({"positions": positions, "moves": moves, "rules": rules})
-            if not isinstance(answer, Move):
-                places = np.asarray(answer)
+            places = np.asarray(answer)
         except (Exception, SystemExit) as error:
             raise fault(self, positions[0], error) from error
         if isinstance(answer, Move):
@@ -82,18 +80,19 @@ class OneByOne(Full):
         "function that takes the argument positions, is far quicker."
     )
 
-    def __init__(self, name: str, function: Function) -> None:
-        self.name, self.function = name, function
+    def __init__(self, function: Function) -> None:
+        self.name, self.function = function.name, function
 
     def view(self, rules: Rules) -> View:
         """Include the opponent only if there is time to ask about every position."""
         compiled = compile_rules(rules)
-        # Each pair of standings has a turn, which on average is half as long as the longest.
-        turns = len(compiled.standings) ** 2 * compiled.board.longest // 2
-        positions = turns * len(compiled.offers)
+        pairs, rolls = len(compiled.standings) ** 2, len(compiled.offers)
+        # On average, a turn passes through half as many steps as the longest turn does.
+        positions = pairs * compiled.board.longest // 2 * rolls
         return View("standing", "standing" if positions <= MAX_POSITIONS else "nothing")
 
     def _ask(self, rules: Rules, position: Position, moves: Moves, **in_game: object) -> Any:
+        """Call the function on one position, and return its answer unchecked."""
         values = {"position": position, "moves": moves, "rules": rules, **in_game}
         values |= {"turn": position.turn, "dice_left": position.dice_left}
         for name in self.function.inputs:
@@ -122,47 +121,41 @@ class OneByOne(Full):
             roll = tuple(sorted(position.roll))
             position = Position(scores=scores, turn=position.turn, dice_left=len(roll), roll=roll)
         answer: Move = self._ask(rules, position, moves, **in_game)
-        # `in_game` holds `game` and `rng` only in real play. There `base.ask` checks the answer,
-        # after checking that the game is unchanged. Otherwise the answer is checked here.
+        # In a real game, `base.ask` checks the answer. In an audit, it must be checked here.
         return answer if in_game else moves[_place_of(self, rules, position, moves, answer)]
 
     def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable | None:
-        """Try the quick table that ignores the opponent first, and then the full table."""
-        if self.function.takes("game", "rng"):
+        if self.function.is_sampled:
             return None
-
-        def with_opponents(player: OneByOne) -> MoveTable | None:
-            sees_other_seats = seats > 2 and self.function.takes("position")
-            is_too_slow = self.view(rules).opponent == "nothing"
-            return None if is_too_slow or sees_other_seats else player.fill_table(rules)
-
-        def either_table(player: OneByOne) -> MoveTable | None:
-            return player._without_opponent(rules) or with_opponents(player)
-
         try:
-            return audited(self, rules, either_table)
-        except WithheldError:  # This comes from `is_excused`.
-            return audited(self, rules, with_opponents)
+            return audited(self, rules, lambda player: player._quickest_table(rules, seats))
+        except WithheldError:  # `is_excused` found that hiding the opponent changed an answer.
+            return audited(self, rules, lambda player: player._full_table(rules, seats))
 
-    def _without_opponent(self, rules: Rules) -> MoveTable | None:
-        """Return the table, or None if the function asks about an opponent."""
-        if self.function.reads & _OPPONENT_INPUTS:
-            return None
-        # A function that never asks for the roll is asked once for all rolls with the same keeps.
-        for detail in ("keeps", "faces"):
-            attempt = _WithoutOpponent(self, detail)
-            with contextlib.suppress(WithheldError):
-                return attempt.fill_table(rules)
-            if "opponent" in attempt.asked:
-                break
-        return None
+    def _quickest_table(self, rules: Rules, seats: int) -> MoveTable | None:
+        """Try to fill the table with the opponent hidden, and otherwise fill the full table."""
+        if not self.function.reads & _OPPONENT_INPUTS:
+            # At first the roll is hidden too, so one answer serves all rolls with the same keeps.
+            for detail in ("keeps", "faces"):
+                attempt = _WithoutOpponent(self, detail)
+                with contextlib.suppress(WithheldError):
+                    return attempt.fill_table(rules)
+                if "opponent" in attempt.asked:
+                    break
+        return self._full_table(rules, seats)
+
+    def _full_table(self, rules: Rules, seats: int) -> MoveTable | None:
+        """Ask about every pair of standings, unless that is too slow or a pair is not enough."""
+        sees_other_seats = seats > 2 and self.function.takes("position")
+        is_too_slow = self.view(rules).opponent == "nothing"
+        return None if is_too_slow or sees_other_seats else self.fill_table(rules)
 
     def is_excused(self, rules: Rules, difference: Difference) -> bool:
         """Excuse no difference, but raise `WithheldError` if hiding the opponent caused it.
 
-        An honest function may play a `Watched` position unlike the real one, for example if it
-        tests the type of `position.scores`. The error makes `tabulate` try again with real
-        positions.
+        An honest function may answer a `Watched` position differently from a real one, for example
+        if it tests the position's type. It then gives the table's move whenever the opponent is
+        hidden, and the other move whenever not. The error makes `tabulate` use real positions.
         """
         position, alone, in_table = difference
 
@@ -170,16 +163,20 @@ class OneByOne(Full):
             return all(player.makes_in_batch(rules, position, move, 1) for _ in range(REPEATS))
 
         try:
-            table_matches_watched = always_makes(_WithoutOpponent(self, "faces"), in_table)
+            hiding_explains_table = always_makes(_WithoutOpponent(self, "faces"), in_table)
         except WithheldError:
             return False
-        if table_matches_watched and always_makes(self, alone):
+        if hiding_explains_table and always_makes(self, alone):
             raise WithheldError
         return False
 
 
 class _WithoutOpponent(Full):
-    """Asks a function about positions with no opponent. Raises `WithheldError` if it wants more."""
+    """Asks `player` with the opponent hidden, and the roll too unless `detail` is "faces".
+
+    If the function looks for what is hidden, `pick` raises `WithheldError`. The set `asked` then
+    holds "opponent" or "roll".
+    """
 
     speed_hint = OneByOne.speed_hint
 
@@ -193,6 +190,7 @@ class _WithoutOpponent(Full):
     def pick(self, rules: Rules, positions: Positions, moves: Moves) -> Ints:
         function, count = self._player.function, len(positions)
         turn, dice = positions.turn, positions.dice_left
+        # `columns` holds the inputs that differ from position to position, and `same` the others.
         columns: dict[str, Any] = {
             name: getattr(positions.standings[side], field).data
             for name, (side, field) in STANDING_INPUTS.items()
