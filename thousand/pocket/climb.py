@@ -1,9 +1,9 @@
 """The hill climbing that finds a card, for any rules and size of card.
 
-A card has a *limit* for each number of dice left, which is the turn's points at which to bank. It
-also has optional *lines* of advice, each of which is a field of `Numbers`. All are in scoring
-steps. A *run* is a stretch of numbers of dice that have the same limit, which the card prints once.
-A *partial limit* replaces the limit when the chosen keep is not all that scores.
+`Numbers` holds a card, in scoring steps, and explains each of its fields. A card has a *limit* for
+each number of dice left, which is the turn's points at which to bank. A *partial limit* replaces it
+when the chosen keep is not all that scores. A *run* is a stretch of numbers of dice with the same
+limits, which the card prints once. The other fields are optional *lines* of advice.
 
 The search begins with the limits alone, adds every line that wins more games, and tunes the numbers
 one at a time. Then it drops the least useful lines until few enough numbers are left.
@@ -12,7 +12,7 @@ one at a time. Then it drops the least useful lines until few enough numbers are
 import copy
 import itertools
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import median_low
 from typing import Any
 
@@ -31,84 +31,6 @@ _NUDGES = (1, -1, 2, -2, 5, -5)  # Tuning moves a number by this many steps.
 _PARTIAL_TENTHS = (3, 5, 6, 7, 9)  # A partial limit is tried at these tenths of the usual limit.
 _SHORT_CARD = 10  # A card with more numbers is given only if it beats the card of this many.
 _ROUNDS = 2  # Lines are tried twice, since one may help only once later ones have been added.
-
-
-def first_guess(rules: Rules) -> Numbers:
-    """Return the card that banks as the strategy `by-dice` does."""
-    step, limits = rules.step, np.array(break_even(rules)) // rules.step
-    if rules.must_roll_hot_dice and rules.dice > 1:
-        limits[-1] = 0  # No bank leaves all the dice, so this limit is not on the card.
-    traps = [(math.ceil(low / step), high // step) for low, high in rules.traps]
-    return Numbers(
-        traps=np.array(traps, np.int64).reshape(-1, 2),
-        barrel=rules.barrel // step,
-        truck=rules.dump_truck // step,
-        limits=limits,
-        partial_limits=np.zeros_like(limits),
-    )
-
-
-def _small_turn(rules: Rules) -> int:
-    """Return the smallest turn worth banking, in steps. Starting values are scaled by it."""
-    return max(min(break_even(rules)) // rules.step, 2)
-
-
-def _lines_to_try(rules: Rules) -> dict[str, list[int]]:
-    """Return the lines that can matter under these rules, each with some starting values.
-
-    The values are rough guesses, which tuning improves. Lines about the opponent come last, because
-    a card that has one takes longer to rate.
-    """
-    goal = math.ceil((rules.barrel or rules.target) / rules.step)
-    turn = _small_turn(rules)
-    distances = [1, turn // 2, turn, 3 * turn // 2, 3 * turn]
-    near_goal, leads = [goal - gap for gap in distances], [2 * turn, 5 * turn, 15 * turn]
-    lines: dict[str, list[int]] = {}
-    if text.has_choice_of_keeps(rules):
-        lines["keep_richest"] = distances
-        if rules.exact_finish:
-            # These two lines are about the exact finish, so they count back from the target.
-            goals = [math.ceil(rules.target / rules.step) - gap for gap in distances]
-            lines |= {"keep_below": goals, "aim": goals}
-    lines |= dict.fromkeys(["roll_near_goal", "roll_if_began_on", "bank_near_goal"], near_goal)
-    if rules.dump_truck and rules.overtake_fine:
-        # An overtake would knock a player on this score onto the truck.
-        lines["roll_on_score"] = [(rules.dump_truck + rules.overtake_fine) // rules.step]
-    if rules.traps:
-        lines |= dict.fromkeys(["roll_in_trap", "more_in_trap", "less_before_trap"], distances)
-    lines |= dict.fromkeys(["more_near_goal", "less_near_goal"], near_goal)
-    if rules.bolt_fine:
-        lines["less_if_two_bolts"] = [1]  # This line has no number, and 1 only turns it on.
-    lines["rush_from"] = [*near_goal, goal - 6 * turn]
-    lines["more_if_threatened"] = [goal, *near_goal] if rules.barrel else near_goal
-    return lines | dict.fromkeys(["more_if_level", "less_if_ahead", "more_if_behind"], leads)
-
-
-def _changed(card: Numbers, name: str, value: int, places: Iterable[int] = ()) -> Numbers:
-    """Return a copy of the card with a field set to `value`.
-
-    If the field is an array of limits, `places` says which of its entries to set.
-    """
-    new: Any = int(value)
-    if places:
-        new = getattr(card, name).copy()
-        new[list(places)] = value
-    return _without_unused(card._replace(**{name: new}))
-
-
-def _without_unused(card: Numbers) -> Numbers:
-    """Set the numbers that have no effect to 0, so that they are neither printed nor counted."""
-    unused: dict[str, Any] = {"partial_limits": card.partial_limits * (card.limits > 0)}
-    # `more` and `less` need an amount, a condition under which to apply, and a limit to change.
-    for amount, conditions in text.AMOUNTS.items():
-        has_condition = any(getattr(card, name) for name in conditions)
-        if not (getattr(card, amount) and has_condition and card.limits.any()):
-            unused |= dict.fromkeys([amount, *conditions], 0)
-    if not card.limits.any():
-        unused["bank_near_goal"] = 0
-    if not (card.rush_from and card.rush_against and card.limits.any()):
-        unused |= {"rush_from": 0, "rush_against": 0}
-    return card._replace(**unused)
 
 
 class Search:
@@ -138,12 +60,12 @@ class Search:
         Tuning finds only a local optimum, so a long card is also compared with a short one. Each
         extra number must pay for itself.
         """
-        searches = [self._cut_to(size) for size in sorted({min(most, _SHORT_CARD), most})]
-        return max(searches, key=Search._merit).card
 
-    def _merit(self) -> float:
-        """Return the card's chance to win, less a charge for each of its numbers."""
-        return self.chance - _MIN_GAIN_PER_LINE * self._count_numbers(self.card)
+        def merit(search: Search) -> float:
+            return search.chance - _MIN_GAIN_PER_LINE * self._count_numbers(search.card)
+
+        sizes = [_SHORT_CARD, most] if most > _SHORT_CARD else [most]
+        return max(map(self._cut_to, sizes), key=merit).card
 
     def _cut_to(self, most: int) -> "Search":
         """Return a copy of the search whose card is cut to `most` numbers, and tuned again."""
@@ -175,11 +97,11 @@ class Search:
         Some lines need a second number, which is guessed too: `more_*` and `less_*` need the amount
         `more` or `less`, and `rush_from` needs `rush_against`.
         """
-        bases, amount = [self.card], name.partition("_")[0]
+        amount, bases = name.partition("_")[0], [self.card]
         if amount in text.AMOUNTS and not getattr(self.card, amount):
             turn = _small_turn(self.rules)
-            sizes: Any = sorted({max(turn // 4, 1), 3 * turn // 4})
-            bases = [self.card._replace(**{amount: size}) for size in sizes]
+            guesses: Any = sorted({max(turn // 4, 1), 3 * turn // 4})
+            bases = [self.card._replace(**{amount: guess}) for guess in guesses]
         elif name == "rush_from":
             bases = [self.card._replace(rush_against=self.card.barrel or median_low(values))]
         values = sorted({value for value in values if value > 0})
@@ -236,6 +158,7 @@ class Search:
         card, runs = self.card, text.limit_runs(self.card, self.rules)
         for name in text.numbered_lines(card):
             yield _changed(card, name, 0)
+        # Each run loses its partial limit, and banks from either of its two limits or from 0.
         for run in runs:
             one_limit = _changed(card, "partial_limits", 0, run)
             for limit in sorted({card.limits[run[0]], card.partial_limits[run[0]], 0}):
@@ -244,3 +167,81 @@ class Search:
         for run, neighbour in (*itertools.pairwise(runs), *itertools.pairwise(runs[::-1])):
             merged = _changed(card, "limits", card.limits[neighbour[0]], run)
             yield _changed(merged, "partial_limits", card.partial_limits[neighbour[0]], run)
+
+
+def first_guess(rules: Rules) -> Numbers:
+    """Return the card that banks as the strategy `by-dice` does."""
+    step, limits = rules.step, np.array(break_even(rules)) // rules.step
+    if rules.must_roll_hot_dice and rules.dice > 1:
+        limits[-1] = 0  # No bank leaves all the dice, so this limit is not on the card.
+    traps = [(math.ceil(low / step), high // step) for low, high in rules.traps]
+    return Numbers(
+        traps=np.array(traps, np.int64).reshape(-1, 2),
+        barrel=rules.barrel // step,
+        truck=rules.dump_truck // step,
+        limits=limits,
+        partial_limits=np.zeros_like(limits),
+    )
+
+
+def _small_turn(rules: Rules) -> int:
+    """Return the smallest turn worth banking, in steps. Starting values are scaled by it."""
+    return max(min(break_even(rules)) // rules.step, 2)
+
+
+def _lines_to_try(rules: Rules) -> dict[str, list[int]]:
+    """Return the lines that can matter under these rules, each with some starting values.
+
+    The values are rough guesses, which tuning improves. The lines are tried in this order. Those
+    about the opponent come last, because a card that has one takes longer to rate.
+    """
+    goal = math.ceil((rules.barrel or rules.target) / rules.step)
+    turn = _small_turn(rules)
+    distances = [1, turn // 2, turn, 3 * turn // 2, 3 * turn]
+    near_goal = [goal - distance for distance in distances]
+    leads = [2 * turn, 5 * turn, 15 * turn]
+    lines: dict[str, list[int]] = {}
+    if text.has_choice_of_keeps(rules):
+        lines["keep_richest"] = distances
+        if rules.exact_finish:
+            target = math.ceil(rules.target / rules.step)
+            lines["keep_below"] = lines["aim"] = [target - distance for distance in distances]
+    lines["roll_near_goal"] = lines["roll_if_began_on"] = lines["bank_near_goal"] = near_goal
+    if rules.dump_truck and rules.overtake_fine:
+        # An overtake would knock a player on this score onto the truck.
+        lines["roll_on_score"] = [(rules.dump_truck + rules.overtake_fine) // rules.step]
+    if rules.traps:
+        lines["roll_in_trap"] = lines["more_in_trap"] = lines["less_before_trap"] = distances
+    lines["more_near_goal"] = lines["less_near_goal"] = near_goal
+    if rules.bolt_fine:
+        lines["less_if_two_bolts"] = [1]  # This line has no number, and 1 only turns it on.
+    lines["rush_from"] = [*near_goal, goal - 6 * turn]
+    lines["more_if_threatened"] = [goal, *near_goal] if rules.barrel else near_goal
+    lines["more_if_level"] = lines["less_if_ahead"] = lines["more_if_behind"] = leads
+    return lines
+
+
+def _changed(card: Numbers, name: str, value: int, places: Sequence[int] = ()) -> Numbers:
+    """Return a copy of the card with a field set to `value`.
+
+    If the field is an array of limits, `places` lists the entries to set: n for n + 1 dice left.
+    """
+    new: Any = int(value)
+    if places:
+        new = getattr(card, name).copy()
+        new[list(places)] = value
+    return _without_unused(card._replace(**{name: new}))
+
+
+def _without_unused(card: Numbers) -> Numbers:
+    """Set the numbers that have no effect to 0, so that they are neither printed nor counted."""
+    has_limit = card.limits.any()
+    unused = [] if has_limit else ["bank_near_goal"]
+    if not (has_limit and card.rush_from and card.rush_against):
+        unused += ["rush_from", "rush_against"]
+    for amount, conditions in text.AMOUNTS.items():
+        has_condition = any(getattr(card, name) for name in conditions)
+        if not (has_limit and has_condition and getattr(card, amount)):
+            unused += [amount, *conditions]
+    zeros: dict[str, Any] = dict.fromkeys(unused, 0)
+    return card._replace(partial_limits=card.partial_limits * (card.limits > 0), **zeros)

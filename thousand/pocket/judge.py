@@ -1,6 +1,11 @@
 """Rating the candidate cards of a search.
 
-The ratings are deterministic, so the same rules always lead to the same card.
+A card's rating is its chance to win against `optimal`. The ratings are deterministic, so the same
+rules always lead to the same card.
+
+Where scores only rise, each card plays a match, computed over all positions. Where they can fall,
+that would take too long. The judge then samples, once, the positions at which turns begin. It rates
+a card by how much its turns lose in those positions, compared with the best turns.
 """
 
 import collections
@@ -18,8 +23,7 @@ from thousand.core.rules import Rules
 from thousand.language.message import Message
 from thousand.pocket.cards import standings_with_two_bolts, table_for
 from thousand.solving.solution import solve, values_of
-from thousand.strategies import solved
-from thousand.strategies.solved import Solved
+from thousand.strategies.solved import Solved, optimal
 from thousand.strategies.tabulating import table_bytes
 from thousand.system import memory, work
 from thousand.system.progress import progress
@@ -31,22 +35,16 @@ _MOST_WORKERS = 4  # Few cards are compared at a time, so more threads would wai
 
 
 class Judge:
-    """Rates cards by their chance to win against `optimal`.
-
-    Where scores only rise, each card plays a match, computed over all positions. Where they can
-    fall, that would take too long. The judge then samples, once, the positions at which turns
-    begin. It rates a card by how much its turns lose in those positions, compared with the best
-    turns.
-    """
+    """Rates many cards quickly with `chances`, and one card exactly with `grade`."""
 
     def __init__(self, rules: Rules, first_guess: Numbers) -> None:
         self._rules, self._compiled = rules, compile_rules(rules)
         self._board, self._has_two_bolts = self._compiled.board, standings_with_two_bolts(rules)
-        self._optimal = Solved("optimal", solved.optimal)
-        # The final match needs both players' tables of moves, and the outcomes of `optimal`.
-        one_table, outcomes = table_bytes(self._optimal, rules)
-        trial_matches = bundles.memory(len(self._board.score)) if self._board.rising else 0
-        memory.require(2 * one_table + outcomes + trial_matches, Message("card.search"))
+        self._optimal = Solved("optimal", optimal)
+        # `grade` needs both players' tables of moves, and the outcomes of `optimal`.
+        for_table, for_outcomes = table_bytes(self._optimal, rules)
+        for_matches = bundles.memory(len(self._board.score)) if self._board.rising else 0
+        memory.require(2 * for_table + for_outcomes + for_matches, Message("card.search"))
         self._workers = min(worker_count(None), _MOST_WORKERS)
         if not self._board.rising:
             self._after = values_of(solve(rules)).valuation.after
@@ -58,7 +56,7 @@ class Judge:
             return np.array(list(work.run_each(self._estimate, cards, workers=self._workers)))
         rival = self._optimal.tabulate(self._rules).outcomes
         play = functools.partial(self._play_matches, rival=rival)
-        # One call plays a match in each lane of a vector.
+        # One call plays up to `LANES` matches at once.
         parts = [cards[first : first + LANES] for first in range(0, len(cards), LANES)]
         return np.concatenate(list(work.run_each(play, parts, workers=self._workers)))
 
@@ -70,9 +68,10 @@ class Judge:
             return sum(evaluate.match(self._board, *players, report, workers=workers)) / 2
 
     def _turn_ends(self, card: Numbers, movers: Ints, others: Ints) -> tuple[Ints, Floats]:
-        """Return a row number for each mover against each other player, and those rows.
+        """Return how the card's turns end, as `row_of` and `ends`.
 
-        A row holds the probability of each way in which the card's turn can end.
+        `ends[row_of[i], k]` is the probability that the turn of `movers[i]` against `others[i]`
+        banks k steps. Column 0 is the probability that it banks at all.
         """
         model, board = self._compiled.model, self._board
         groups = groups_of(board, card, self._has_two_bolts)
@@ -94,10 +93,12 @@ class Judge:
 
     def _estimate(self, card: Numbers) -> float:
         """Estimate the card's chance as 50%, less what its turns lose to best play in a game."""
-        movers, others = self._sampled_pairs.T
+        pairs = self._sampled_pairs
+        movers, others = pairs.T
         row_of, ends = self._turn_ends(card, movers, others)
-        by_card, worths = np.zeros(len(movers)), np.zeros(self._board.longest + 1)
-        value_outcomes(self._board, self._after, self._sampled_pairs, row_of, ends, worths, by_card)
+        # `value_outcomes` writes the card's chance at each sampled pair into `by_card`.
+        by_card, scratch = np.zeros(len(movers)), np.zeros(self._board.longest + 1)
+        value_outcomes(self._board, self._after, pairs, row_of, ends, scratch, by_card)
         # `after` holds the chance of the player who is not to move, under best play.
         by_best_play = 1.0 - self._after[movers, others]
         lost_per_game = np.sum(self._visits_per_game * (by_best_play - by_card))
@@ -111,12 +112,13 @@ class Judge:
         """
         board, standings = self._board, np.arange(len(self._board.score))
         row_of, ends = self._turn_ends(card, standings, standings)
-        cumulative = ends[:, 1:].cumsum(axis=1)  # Column k of `ends` is a bank of k steps.
+        cumulative = ends[:, 1:].cumsum(axis=1)
         won = len(standings)  # `after_bank` gives a winner this number in place of a standing.
         seen: collections.Counter[tuple[int, int]] = collections.Counter()
         rng, games = np.random.default_rng(0), 0
         while seen.total() < _SAMPLED_TURNS:
-            mover, other, games = board.start, board.start, games + 1
+            games += 1
+            mover = other = board.start
             for draw in rng.random(_LONGEST_GAME):
                 seen[mover, other] += 1
                 # A draw beyond the probabilities of all the banks is a lost turn.

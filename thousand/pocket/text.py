@@ -1,7 +1,8 @@
 """Writing a card as a page of text, and counting the numbers on it.
 
-The lines are printed in the order in which `solvers.policy.card` applies them. `Numbers` explains
-each line, and its wording is in the catalogue, under "card." and the field's name.
+A *line* is one piece of advice, and is a field of `Numbers`, which explains each. Its wording is in
+the catalogue, under "card." and the field's name. The lines are printed in the order in which
+`solvers.policy.card` applies them. A card's numbers are scoring steps, but are printed as points.
 """
 
 import itertools
@@ -25,11 +26,25 @@ from thousand.language.message import Message, say
 from thousand.system.text import columns, grid
 
 _WIDTH = 76
-# This maps the amounts `more` and `less` to their conditions, such as `more_if_behind`.
+_BULLET = textwrap.TextWrapper(
+    _WIDTH, initial_indent="  - ", subsequent_indent="    ", break_on_hyphens=False
+)
+# A limit rises by the amount `more` for each of its conditions that holds, and falls by `less`.
 AMOUNTS = {
-    amount: [name for name in Numbers._fields if name.startswith(f"{amount}_")]
-    for amount in ("more", "less")
+    "more": [name for name in Numbers._fields if name.startswith("more_")],
+    "less": [name for name in Numbers._fields if name.startswith("less_")],
 }
+
+
+def write(card: Numbers, rules: Rules, lang: str) -> str:
+    """Return the card's page in the language `lang`."""
+    page = _Page(card, rules, lang)
+    page.add_rules()
+    page.add_choice()
+    page.add_decision()
+    page.add_limits()
+    page.add_example()
+    return "\n".join(page.parts).strip()
 
 
 def has_choice_of_keeps(rules: Rules) -> bool:
@@ -47,43 +62,28 @@ def limit_runs(card: Numbers, rules: Rules) -> list[tuple[int, ...]]:
     return [tuple(run) for _, run in runs]
 
 
-def _is_unnumbered(card: Numbers, name: str) -> bool:
-    """Say whether a line is printed with no number, as "two bolts" and "on the barrel" are."""
-    if name in ("more_if_threatened", "rush_against"):
-        return bool(getattr(card, name) == card.barrel)
-    return name == "less_if_two_bolts"
-
-
 def numbered_lines(card: Numbers) -> list[str]:
     """Return the fields, apart from the limits, whose numbers the card prints."""
     fields = Numbers._fields[Numbers._fields.index("aim") :]  # The rules and limits precede `aim`.
-    return [name for name in fields if getattr(card, name) and not _is_unnumbered(card, name)]
+    # "You have two bolts" and "the opponent is on the barrel" are printed with no number.
+    threats = ("more_if_threatened", "rush_against")
+    in_words = ["less_if_two_bolts", *(t for t in threats if getattr(card, t) == card.barrel)]
+    return [name for name in fields if getattr(card, name) and name not in in_words]
 
 
 def count_numbers(card: Numbers, rules: Rules) -> int:
     """Count the numbers in the card's advice. The rules and the example are not advice."""
-    firsts = [run[0] for run in limit_runs(card, rules)]
-    limits = [*card.limits[firsts], *card.partial_limits[firsts]]
+    one_per_run = [run[0] for run in limit_runs(card, rules)]
+    limits = [*card.limits[one_per_run], *card.partial_limits[one_per_run]]
     return len(numbered_lines(card)) + sum(1 for limit in limits if limit)
 
 
-def write(card: Numbers, rules: Rules, lang: str) -> str:
-    """Return the card's page in the language `lang`."""
-    page = _Page(card, rules, lang)
-    page.add_rules()
-    page.add_choice()
-    page.add_decision()
-    page.add_limits()
-    page.add_example()
-    return "\n".join(page.lines).strip()
-
-
 class _Page:
-    """Collects the lines of one card in one language."""
+    """Collects the `parts` of one card's text, such as paragraphs and bullets, in one language."""
 
     def __init__(self, card: Numbers, rules: Rules, lang: str) -> None:
         self.card, self.rules, self.lang = card, rules, lang
-        self.lines: list[str] = []
+        self.parts: list[str] = []
         self.trap_word = "pit" if has_folk_rules(rules) else "trap"
 
     def words(self, key: str, /, **facts: object) -> str:
@@ -91,32 +91,25 @@ class _Page:
         return say(self.lang, f"card.{key}", trap=Message(f"card.{self.trap_word}"), **facts)
 
     def add_paragraph(self, *sentences: str) -> None:
-        self.lines += ["", textwrap.fill(" ".join(sentences), _WIDTH)]
+        self.parts += ["", textwrap.fill(" ".join(sentences), _WIDTH)]
 
     def add_bullet(self, words: str) -> None:
-        self.lines.append(
-            textwrap.fill(
-                words,
-                _WIDTH,
-                initial_indent="  - ",
-                subsequent_indent="    ",
-                break_on_hyphens=False,
-            )
-        )
+        self.parts.append(_BULLET.fill(words))
 
     def add_advice(self, names: Iterable[str]) -> None:
         """Add a bullet for each of these lines that the card has, with its number in points."""
+        card, step = self.card, self.rules.step
         for name in names:
-            if steps := getattr(self.card, name):
-                # Every line is given all the facts, and its wording uses those that it needs.
-                their_score = self.card.rush_against if name == "rush_from" else steps
-                threat = Message("card.threat", n=their_score * self.rules.step)
-                if their_score == self.card.barrel:
-                    threat = Message("card.threat.barrel")
-                zones = self.trap_zones(steps, before=name == "less_before_trap")
-                self.add_bullet(
-                    self.words(name, n=steps * self.rules.step, threat=threat, zones=zones)
-                )
+            if not (steps := getattr(card, name)):
+                continue
+            # Every line is given three facts, and its wording uses those that it needs: its number
+            # `n`, the opponent's score that counts as a `threat`, and the `zones` near the traps.
+            their_score = card.rush_against if name == "rush_from" else steps
+            threat = Message("card.threat", n=their_score * step)
+            if their_score == card.barrel:
+                threat = Message("card.threat.barrel")
+            zones = self.trap_zones(steps, before=name == "less_before_trap")
+            self.add_bullet(self.words(name, n=steps * step, threat=threat, zones=zones))
 
     def trap_zones(self, steps: int, *, before: bool) -> str:
         """List the scores in the first `steps` of each trap, or in the `steps` before each.
@@ -130,7 +123,7 @@ class _Page:
         return ", ".join(f"{low * self.rules.step}-{high * self.rules.step}" for low, high in ends)
 
     def dice_in_words(self, run: tuple[int, ...]) -> str:
-        """Return the numbers of dice of a run in words, so that no digit is taken for points."""
+        """Return words such as "one or two dice". A digit could be taken for points."""
         counts = self.words("counts").split()  # "one", "two", ...
         last = self.words("dice").split(",")[run[-1]]  # "one die", "two dice", ...
         if len(run) == 1:
@@ -149,9 +142,9 @@ class _Page:
         if rules.barrel and rules.barrel_jump:
             facts.append(self.words("jump"))
         self.add_paragraph(*facts, self.words("scoring"))
-        groups = sorted((len(faces), faces, points) for faces, points in rules.scoring.items())
-        cells = [f"{' '.join(faces)} = {n}" for size, faces, n in groups if size <= rules.dice]
-        self.lines.append(grid(cells))
+        groups = sorted(rules.scoring, key=lambda faces: (len(faces), faces))
+        possible = [faces for faces in groups if len(faces) <= rules.dice]
+        self.parts.append(grid([f"{' '.join(f)} = {rules.scoring[f]}" for f in possible]))
 
     def add_choice(self) -> None:
         """Add the advice on which dice to keep."""
@@ -182,36 +175,36 @@ class _Page:
 
     def add_limits(self) -> None:
         """Add the limits in columns, and the conditions that raise or lower them."""
-        card, rows = self.card, []
+        card, step, rows = self.card, self.rules.step, []
         for run in limit_runs(card, self.rules):
-            limit, partial = (int(row[run[0]]) for row in (card.limits, card.partial_limits))
+            limit, partial = int(card.limits[run[0]]), int(card.partial_limits[run[0]])
             if limit:
-                other = self.words("partial", n=partial * self.rules.step) if partial else ""
-                rows.append([self.dice_in_words(run), str(limit * self.rules.step), other])
+                if_partial = self.words("partial", n=partial * step) if partial else ""
+                rows.append([self.dice_in_words(run), str(limit * step), if_partial])
         if rows:
             must_roll = self.rules.must_roll_hot_dice
             hot = self.words("limits.must_roll") if must_roll else self.words("limits.hot")
             self.add_paragraph(self.words("limits"), hot)
-            self.lines.append(textwrap.indent(columns(rows, "<><"), "    "))
+            self.parts.append(textwrap.indent(columns(rows, "<><"), "    "))
         for amount, conditions in AMOUNTS.items():
             if count := sum(1 for name in conditions if getattr(card, name)):
                 heading = amount if count > 1 else f"{amount}.once"
-                self.add_paragraph(self.words(heading, n=getattr(card, amount) * self.rules.step))
+                self.add_paragraph(self.words(heading, n=getattr(card, amount) * step))
                 self.add_advice(conditions)
         if looks_at_opponent(card):
             self.add_paragraph(self.words("leader"))
 
     def add_example(self) -> None:
         """Add a worked example: the second roll of a turn, on which the limit decides the move."""
-        offers = compile_rules(self.rules).offers
-        full_keep = {roll: keeps[0] for roll, keeps in offers.items() if keeps}
+        compiled = compile_rules(self.rules)
+        full_keep = {roll: keeps[0] for roll, keeps in compiled.offers.items() if keeps}
         # The turn's first keep sets aside as few dice as possible, for as many points as possible.
         first_keeps = [keep for roll, keep in full_keep.items() if len(roll) == self.rules.dice]
         first = min(first_keeps, key=lambda keep: (len(keep.faces), -keep.points))
         # The best example has two faces that score, and as many different faces as possible.
         second_rolls = [roll for roll in full_keep if len(roll) == first.dice_left]
         second_rolls.sort(key=lambda roll: (len(set(full_keep[roll].faces)) != 2, -len(set(roll))))
-        score_count = len(compile_rules(self.rules).bare_numbers)
+        score_count = len(compiled.bare_numbers)  # That list has a standing for each score.
         # Try scores from one tenth to eight tenths of the way to the goal.
         for tenths, roll in itertools.product(range(1, 9), second_rolls):
             if example := self._example(score_count * tenths // 10, first.points, roll):
@@ -226,24 +219,25 @@ class _Page:
         card, step, compiled = self.card, self.rules.step, compile_rules(self.rules)
         model, roll_class = compiled.model, compiled.classes("effects").number[roll]
         full = compiled.offers[roll][0]
-        limits = limits_at(compiled.board, compiled.bare_numbers[score])
-        turn, points = earlier // step, (earlier + full.points) // step
-        if not (full.may_bank and limits.least <= points < limits.need):
+        # These are the rules' bounds on a turn, and not the card's limits.
+        bounds = limits_at(compiled.board, compiled.bare_numbers[score])
+        held, to_bank = earlier // step, (earlier + full.points) // step
+        if not (full.may_bank and bounds.least <= to_bank < bounds.need):
             return ""
         situation = situation_of(card, score, theirs=0, has_two_bolts=False)
-        keep = chosen_keep(model, limits.need - turn, card, score + turn, roll_class)
+        keep = chosen_keep(model, bounds.need - held, card, score + held, roll_class)
         chosen = compiled.offers[roll][keep - int(model.first_keep[roll_class])]
         is_partial = chosen.points < full.points
-        limit = limit_for(card, situation, score + points, chosen.dice_left, is_partial)
-        _, banks = choose(model, limits, card, situation, turn, roll_class)
-        if limit <= 0 or banks != (points >= limit):
+        limit = limit_for(card, situation, score + to_bank, chosen.dice_left, is_partial)
+        _, banks = choose(model, bounds, card, situation, held, roll_class)
+        if limit <= 0 or banks != (to_bank >= limit):  # Another line overrules the limit.
             return ""
         facts = {
             "score": score * step,
             "earlier": earlier,
             "roll": write_dice(roll),
             "scored": full.points,
-            "points": points * step,
+            "points": to_bank * step,
             "chosen": write_dice(chosen.faces),
             "dice": self.dice_in_words((chosen.dice_left - 1,)),
             "limit": limit * step,
