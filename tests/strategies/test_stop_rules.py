@@ -104,6 +104,6 @@ def test_a_rating_too_large_for_a_float_is_the_strategy_s_fault():
 def test_a_slow_stop_rule_is_told_the_quicker_way_once(monkeypatch, capsys):
     monkeypatch.setattr(audit, "_SECONDS_BEFORE_HINT", -1)
     monkeypatch.setattr(progress, "_said", set())
-    monkeypatch.setattr(progress, "on_terminal", lambda: True)
+    monkeypatch.setattr(progress, "_is_watched", lambda: True)
     th.match(usual, "by-dice", TINY)
     assert capsys.readouterr().err.count("vectorized=True") == 1

@@ -51,12 +51,11 @@ class Cluster(Executor):
         self._options = options | {"pure": False}  # This makes Dask run a repeated task again.
         self._next_worker_check = time.monotonic() + _WORKER_CHECK_SECONDS
         self._has_warned = False
-        for package in _VERSION_OF:
-            self._check_version(package)
+        for package, version_of in _VERSION_OF.items():
+            self._check_version(package, version_of)
 
-    def _check_version(self, package: str) -> None:
+    def _check_version(self, package: str, version_of: Callable[[], object]) -> None:
         """Refuse the cluster unless its scheduler and workers have our version of a package."""
-        version_of = _VERSION_OF[package]
         with self._reporting_lost_connection():
             by_address = self._client.run(version_of, on_error="return")
             found = {f"worker at {address}": answer for address, answer in by_address.items()}

@@ -57,7 +57,7 @@ def _reduce(value: Any, modules: Collection[ModuleType]) -> Any:
     if isinstance(value, ModuleType) and value in modules:
         # `__builtins__` is left out, because the receiving process has its own.
         variables = {name: own for name, own in vars(value).items() if name != "__builtins__"}
-        return _new_module, (value.__name__,), variables
+        return ModuleType, (value.__name__,), variables
     if isinstance(value, _CachedFunction) and not _can_be_imported(value):
         return _with_cache, (value.__wrapped__, value.cache_parameters())
     if isinstance(value, functools.cached_property):
@@ -66,11 +66,6 @@ def _reduce(value: Any, modules: Collection[ModuleType]) -> Any:
     if isinstance(value, io.IOBase) and value.closed:  # `with open(...) as file` leaves one behind.
         return type(None), ()  # A closed file is unpickled as None.
     return None
-
-
-def _new_module(name: str) -> ModuleType:
-    """Make an empty module. Pickle can name this function, but not the class `ModuleType`."""
-    return ModuleType(name)
 
 
 def _with_cache(function: Any, parameters: dict[str, Any]) -> Any:

@@ -38,13 +38,9 @@ def reporting_to(listener: Listener) -> Iterator[None]:
         _listener.reset(token)
 
 
-def on_terminal() -> bool:
-    return sys.stderr is not None and sys.stderr.isatty()
-
-
 def _is_watched() -> bool:
     in_notebook = "ipykernel" in sys.modules and importlib.util.find_spec("ipywidgets") is not None
-    return in_notebook or on_terminal()
+    return in_notebook or (sys.stderr is not None and sys.stderr.isatty())
 
 
 def notice(message: str) -> None:
@@ -69,8 +65,9 @@ def progress(label: str) -> Iterator[Callable[[float], None]]:
             if listener:
                 listener(label, done, time_left)
                 return
-            is_due = bar is None and time.monotonic() > draw_from and _may_draw()
-            if is_due and _drawing.acquire(blocking=False):
+            is_due = bar is None and time.monotonic() > draw_from
+            is_main_thread = threading.current_thread() is threading.main_thread()
+            if is_due and is_main_thread and _is_watched() and _drawing.acquire(blocking=False):
                 stack.callback(_drawing.release)
                 bar = stack.enter_context(_new_bar())
                 bar.add_task(for_stderr(label), total=1.0, completed=done, left="")
@@ -78,10 +75,6 @@ def progress(label: str) -> Iterator[Callable[[float], None]]:
                 bar.update(bar.task_ids[0], completed=done, left=for_stderr(time_left))
 
         yield report
-
-
-def _may_draw() -> bool:
-    return threading.current_thread() is threading.main_thread() and _is_watched()
 
 
 class _Clock:

@@ -27,11 +27,11 @@ _current_language: ContextVar[str | None] = ContextVar("spoken", default=None)
 def language(wanted: str | None = None) -> str:
     """Return the language `wanted`, or else the one that `speaking` set, or else the locale's."""
     wanted = _current_language.get() if wanted is None else wanted
-    if wanted is not None:
-        if str(wanted).strip().lower() not in LANGUAGES:
-            raise unknown("language", str(wanted), LANGUAGES)
-        return wanted.strip().lower()
-    return locale_language()
+    if wanted is None:
+        return locale_language()
+    if (code := str(wanted).strip().lower()) not in LANGUAGES:
+        raise unknown("language", str(wanted), LANGUAGES)
+    return code
 
 
 def locale_language() -> str:
