@@ -40,7 +40,7 @@ _libraries: list[Any] = []  # These own the code, which a kernel may be running 
 
 
 class Code(NamedTuple):
-    """The functions to call in turn. The counts of their operations are for the benchmarks."""
+    """The functions that fill a row, in order. The two counts are only for the benchmarks."""
 
     addresses: Ints
     maxima: int
@@ -59,6 +59,8 @@ class _Term(NamedTuple):
 @functools.cache
 def compile_row(groups: tuple[tuple[Class, ...], ...]) -> Code:
     """Compile code that sets a row's cell g to the sum over `groups[g]` of chance times best cell.
+
+    `groups[g]` holds the classes of the rolls of g + 1 dice.
 
     Compiling relies on numba's internals, and may fail. The `Code` then has no addresses.
     """
@@ -95,7 +97,10 @@ def _generate(groups: tuple[tuple[Class, ...], ...]) -> Code:
 
 
 def _terms(sum_cell: int, classes: tuple[Class, ...]) -> Iterator[_Term]:
-    """Gather classes into terms. The commonest lesser keeps come first, so that most are shared."""
+    """Gather classes into terms.
+
+    A term lists its most used lesser cells first, since terms that begin alike share maxima.
+    """
     uses = Counter(cell for _, cells in classes for cell in cells[1:])
     bests_by_term: dict[tuple[tuple[int, ...], float], list[int]] = {}
     for chance, (best, *lesser) in classes:
@@ -124,7 +129,7 @@ class _Writer:
     def add_up(self, sum_cell: int, terms: list[_Term], add_to_cell: bool) -> None:
         """Emit code that stores the sum of these terms in the cell `sum_cell`, or adds it to that.
 
-        The order of the terms keeps few maxima in registers at a time.
+        Terms that share a maximum are sorted next to each other, so it soon frees its register.
         """
         maximum_of: dict[tuple[int, ...], Any] = {}
 

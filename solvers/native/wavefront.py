@@ -47,13 +47,15 @@ def tiles(board: Scoreboard) -> Schedule:
         # The strip's diagonals run from its highest rank paired with itself, down to its lowest
         # rank paired with rank 0.
         top = 2 * (end - 1)
-        # An overtake leads to a pair on a lower diagonal. The strip's first tile holds every pair
-        # of this strip that an overtake leads to, and waits for those of the strip above.
+        # An overtake can lead to a lower diagonal: the overtaker becomes the pair's high rank, and
+        # the other drops as far as `lowest_knocked_to`. Within this strip that is the diagonal
+        # `start + lowest_knocked_to` at worst, so the first tile is stretched down to it.
         lowest_knocked_to = min(knocked_to[start:end])
         bottom = min(top - diagonals_per_tile + 1, start + lowest_knocked_to)
         while top >= start:
             bottom = max(bottom, start)
-            # A tile waits for the one before it, and for the strip above to do `needed_diagonal`.
+            # A tile waits for the one before it, and for the strip above to do the lowest diagonal
+            # that it reads there: `bottom + 1` after a plain bank, or lower after an overtake.
             earlier = [len(listed) - 1] if len(listed) > first_tile else []
             if strip_above:
                 needed_diagonal = min(bottom + 1, end + lowest_knocked_to)
@@ -64,7 +66,8 @@ def tiles(board: Scoreboard) -> Schedule:
             top = bottom - 1
             bottom -= diagonals_per_tile
         strip_above = range(first_tile, len(listed))
-    # A tile costs its diagonals times their turns' length, about 2 * size less the mean diagonal.
+    # A tile costs its number of diagonals times the length of a pair's two turns. A turn from the
+    # rank r takes time roughly as `size - r`, so the two come to `2 * size` less the diagonal.
     costs = [(top - bottom + 1) * (2 * size - (top + bottom) / 2) for _, _, top, bottom in listed]
     return Schedule(listed, waits_for, costs)
 

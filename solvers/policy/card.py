@@ -116,7 +116,8 @@ def chosen_keep(model: Model, need: int, card: Numbers, total: int, roll: int) -
             continue
         if total + points == card.aim:
             return keep
-        # Keeps that reach `keep_below` come first, and are dropped as soon as a lower one turns up.
+        # A keep is *high* if its total reaches `keep_below`. High keeps are listed first, so the
+        # choice starts afresh at the first keep that is not high.
         is_first = richest < 0
         only_high_so_far = not is_first and _reaches(total + model.points[richest], card.keep_below)
         if is_first or (only_high_so_far and not _reaches(total + points, card.keep_below)):
@@ -307,7 +308,7 @@ def _fill_chances(
             for dice in range(1, model.dice + 1):
                 reached = reach[in_hand, dice]
                 reach[in_hand, dice] = 0.0
-                if reached < _UNLIKELY:
+                if reached < _UNLIKELY:  # Count it as banked, or as lost if it has too few points.
                     chances[number, in_hand] += reached if in_hand >= turn_limits.least else 0.0
                     continue
                 for roll in range(model.first_class[dice], model.first_class[dice + 1]):

@@ -21,14 +21,17 @@ from solvers.turn.lanes import Lanes, Layout, lanes_for, layout_for, set_limits,
 
 
 class Turns(NamedTuple):
-    """The values of the turns in the lanes, and the room to work them out."""
+    """The values of the turns in the lanes, and the room to work them out.
+
+    The turns are valued in the `Valuation`'s game, whose rules may differ from those being played.
+    """
 
     layout: Layout
     lanes: Lanes
     scale: int  # how many of the valuation's steps make one step of the game being played
     bank: Floats  # (N + 1, LANES) the gain of each bank, allowed or not
     tie: Floats  # (1, LANES) gains that differ by less than this are equal
-    moves: Floats  # (C + 2, LANES) each class's best move, then padding and scratch for `greedy`
+    moves: Floats  # (C + 2, LANES) each class's best move; `greedy._store_rows` needs two more
     worths: Floats  # scratch space for one turn, as in `turn.backward`
     gain: Floats  # more scratch space for that turn
 
@@ -74,6 +77,7 @@ def value_turns(valuation: Valuation, turns: Turns, positions: Ints, first: int)
         column = lanes.worths[begin:, lane]
         for steps in range(len(column)):
             column[steps] = worths[steps]
+    # Note the gain of every bank now, because `set_limits` overwrites the forbidden ones' worths.
     lost = load(lanes.worths, begin * LANES)
     for steps in range(need + 1):
         gain = subtract(load(lanes.worths, (begin + steps) * LANES), lost)
@@ -96,7 +100,8 @@ def gains_of(valuation: Valuation, turns: Turns, points: int, dice: int, bank: b
     """Return each lane's gain of banking these points if `bank`, or else of rolling `dice` dice."""
     steps, begin = points * turns.scale, turns.lanes.begin[0]
     if not bank:
-        cell = (begin + steps) * 2 * turns.layout.dice + dice - 1
+        cells_per_row = 2 * turns.layout.dice
+        cell = (begin + steps) * cells_per_row + dice - 1
         return load(turns.lanes.gains, cell * LANES)
     if valuation.by_points:
         return splat(float(steps))
@@ -126,6 +131,6 @@ def choose(
             gain = gains_of(valuation, turns, points, 0, True)
             bank_move = if_greater(gain, bank_to_beat, move, bank_move)
             bank_to_beat = if_greater(gain, bank_to_beat, add(gain, tie), bank_to_beat)
-    # Each bound is a best gain plus `tie`. One more is added, so that banking wins a near tie.
+    # Both `_to_beat` values include one `tie`. The bank's gets a second, so that it wins near ties.
     bank_to_beat = add(bank_to_beat, tie)
     store(turns.moves, roll * LANES, if_greater(roll_to_beat, bank_to_beat, roll_move, bank_move))

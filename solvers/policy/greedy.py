@@ -80,6 +80,7 @@ def tabulate(
 
     def plan_batch(turns: Turns, number: int) -> None:
         need, least, exact, wins = limits_at(board, batches[number][0])
+        # `choose` always banks at a goal that wins, so for a stop rule every goal counts as one.
         limits = StepLimits(int(need), int(least), bool(exact), bool(wins) or for_stop_rule)
         positions = pairs_of(valued_as[batches[number]], others)
         rows, plan_at, plans = _plans(model, limits, valuation, turns, positions, for_stop_rule)
@@ -120,7 +121,10 @@ def _plans(
     positions: Ints,
     everywhere: bool,
 ) -> tuple[Bytes, Counts, Counts]:
-    """Plan these positions' turns. Return the rows, where each plan starts, and the plans."""
+    """Plan these positions' turns. Return the rows, where each plan starts, and the plans.
+
+    With `everywhere`, a plan has moves even for the points and dice that it never reaches.
+    """
     turn_of = np.arange(len(positions))
     # If every roll offers just one keep, it is four times as quick to plan only distinct turns.
     if len(model.points) == len(model.chance) and len(positions) > LANES:
@@ -145,8 +149,8 @@ def _distinct(
 ) -> tuple[Ints, Ints]:
     """Return one position for each distinct turn, and every position's index among those.
 
-    With no choice of keeps, two turns are alike if they bank at the same points and dice. Those
-    places are quicker to find than whole plans.
+    With no choice of keeps, two turns are alike if they bank at the same points and dice. So each
+    turn is summed up in a string of bits, which is quicker to make than its plan.
     """
     bankable_dice = np.unique(model.dice_left[model.may_bank]).astype(np.int64)
     words = aligned(limits.need * len(bankable_dice) // _BITS_PER_FLOAT + 1)
@@ -241,7 +245,8 @@ def _store_rows(
                 # Loading one float further on lines each lane up with the next.
                 gap = subtract(load(moves, roll * LANES + 1), load(moves, roll * LANES))
                 change = multiply_add(gap, gap, change)
-    spare_row = len(moves) - 1  # A vector must be stored before its lanes can be read.
+    # A vector's lanes can be read only from memory, so `change` goes into the last row of `moves`.
+    spare_row = len(moves) - 1
     store(moves, spare_row * LANES, change)
 
     for lane in range(len(row_of)):

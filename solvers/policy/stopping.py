@@ -100,7 +100,8 @@ def tabulate(keep_policy: Policy, ask: Ask, groups: Groups, progress: Progress =
         # No turn begins on the dump truck's score.
         marks[np.isin(board.score[movers], board.redirected_totals)] = 0
         questions = _Questions(*(np.zeros(marks[:, 0].size, np.int64) for _ in _Questions._fields))
-        rolled_from = []
+        # First ask the rule, by rising points. Write the rows only when all its answers are known.
+        steps_with_rolls = []
         for in_hand in marked_steps(marks):
             if count := _list_questions(marks, in_hand, movers, others, questions):
                 asked = _Questions(*(column[:count] for column in questions))
@@ -108,13 +109,13 @@ def tabulate(keep_policy: Policy, ask: Ask, groups: Groups, progress: Progress =
                 # Where the rule declines to bank, the turn goes on, so the mark is `ROLLS`.
                 marks.reshape(-1)[asked.cell] |= np.where(stops, np.uint8(_STOPS), np.uint8(ROLLS))
             if _follow_eager_rows(keep_policy, movers, in_hand, eager_row, marks):
-                rolled_from.append(in_hand)
+                steps_with_rolls.append(in_hand)
             # Most questions come early in a turn, so the share that is done rises fast at first.
             share_of_batch = 1 - (1 - in_hand / longest) ** 2
             progress((movers_done + len(movers) * share_of_batch) / len(groups.movers))
         # Neighbouring opponents mostly get the same answers, and then share their rows.
         differs = (marks[..., 1:] != marks[..., :-1]).any(axis=(1, 2))
-        for in_hand in rolled_from:
+        for in_hand in steps_with_rolls:
             index = builder.index(len(movers) * len(others))
             _write_rows(keep_policy, movers, in_hand, eager_row, marks, differs, index, row_of)
         movers_done += len(movers)
@@ -126,14 +127,14 @@ def _list_questions(
     marks: Bytes, in_hand: int, movers: Ints, others: Ints, questions: _Questions
 ) -> int:
     """Enter each possible bank of these points in `questions`, and return their number."""
-    _, turn_count, dice_count, lane_count = marks.shape
+    _, step_count, dice_count, lane_count = marks.shape
     count = 0
     for place, mover in enumerate(movers):
         for dice in range(1, dice_count):
             lane_marks = marks[place, in_hand, dice]
             if not has_mark(lane_marks, BANKS):
                 continue
-            first_cell = ((place * turn_count + in_hand) * dice_count + dice) * lane_count
+            first_cell = ((place * step_count + in_hand) * dice_count + dice) * lane_count
             for lane in range(lane_count):
                 if lane_marks[lane] & BANKS:
                     questions.cell[count], questions.dice_left[count] = first_cell + lane, dice
@@ -154,10 +155,8 @@ def _draft_eager_row(
     for dice in range(1, model.dice + 1):
         if not has_mark(marks[in_hand, dice], ROLLS):
             continue
-        limits, keep_row = (
-            limits_at(board, mover),
-            keep_policy.rows[plan_of(keep_policy, mover, 0)[in_hand]],
-        )
+        limits = limits_at(board, mover)
+        keep_row = keep_policy.rows[plan_of(keep_policy, mover, 0)[in_hand]]
         has_rolls = True
         for roll in range(model.first_class[dice], model.first_class[dice + 1]):
             eager_row[roll] = NO_MOVE

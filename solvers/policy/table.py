@@ -72,7 +72,11 @@ def plan_of(policy: Policy, mover: int, other: int) -> Counts:
 
 
 class RowIndex(NamedTuple):
-    """The distinct rows so far. A kernel drafts a row at `rows[filled[0]]`, for `store_draft`."""
+    """The distinct rows so far.
+
+    To add one, a kernel writes into the *draft*, which is the first free row, `rows[filled[0]]`,
+    and then calls `store_draft`.
+    """
 
     rows: Bytes
     words: NDArray[np.uint64]  # the same memory, eight moves at a time
@@ -141,6 +145,7 @@ def _pack(row_of: Counts, needs: Ints, slots: Ints, plans: Counts, plan_at: Coun
         first, length = filled, needs[mover] + 1
         for other in range(row_of.shape[1]):
             plan = row_of[mover, other, :length]
+            # Try the previous opponent's plan first, which saves hashing if it is the same.
             if other and _is_prefix(plan, plans[plan_at[mover, other - 1] :]):
                 plan_at[mover, other] = plan_at[mover, other - 1]
                 continue
@@ -236,6 +241,7 @@ class Builder(Rows):
         """Return the policy, in which each standing has the plans of its group."""
         plans, plan_at = np.concatenate(self._plans), np.concatenate(self._plan_at)
         starts = np.concatenate([*map(np.unique, self._plan_at), [len(plans)]]).astype(np.uint32)
+        # So far `plan_at` is indexed by groups. Expand it to be indexed by standings.
         plan_at = np.ascontiguousarray(plan_at[self.groups.mover_of][:, self.groups.other_of])
         return Policy(self.model, self.board, plan_at, plans, starts, self.rows.copy())
 
@@ -257,6 +263,7 @@ def from_arrays(
         and (plan_at.max(axis=1) + board.need < len(plans)).all()
         and starts.max(initial=0) == len(plans)
         and plans.max() < len(rows)
+        # No move may take a keep past the last one of its class.
         and (rows[:, : len(keep_counts)].max(axis=0) < encode(keep_counts, bank=False)).all()
     )
     return Policy(model, board, plan_at, plans, starts, rows) if fits else None

@@ -73,7 +73,11 @@ def fill_gains(
 
 @compilable
 def value_ends(valuation: Valuation, mover: int, other: int, worths: Floats) -> None:
-    """Fill a turn's `worths`, those of forbidden banks too: other rules may allow them."""
+    """Fill a turn's `worths`, from a bank of one step up.
+
+    Banks below the least are valued too, because the rules being played may differ from the
+    valuation's, and allow them.
+    """
     fill_worths(valuation.board, valuation.after, mover, other, 1, worths)
     if valuation.prefers_progress:
         prefer_progress(valuation.board, mover, worths)
@@ -86,9 +90,9 @@ def prefer_progress(board: Scoreboard, mover: int, worths: Floats) -> None:
     A chance to win is known only to within rounding. If a lost turn seemed slightly better than it
     is, the player would refuse every bank and wait. So a lost turn is made slightly worse.
 
-    Against an opponent who cannot finish, even the luckiest turn may gain nothing. Then all safe
-    moves tie, so the worths are replaced: 1 for a bank that raises the score and is no worse than a
-    lost turn, -1 for a bank that is worse, and 0 for any other end.
+    Against an opponent who cannot finish, even the best bank may be worth no more than a lost turn.
+    Then the worths are replaced, to reward progress: 1 for a bank that raises the score and is no
+    worse than a lost turn, -1 for a bank that is worse, and 0 for any other end.
     """
     lost = worths[0]
     worths[0] = lost - TIE / 2

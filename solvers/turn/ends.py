@@ -25,7 +25,7 @@ class Side(NamedTuple):
     score: int
     overtakes_from: int  # the lowest score that a bank of this player's can overtake
     least_bank: int
-    ordinary_end: int  # the banks from here up to the goal land on the barrel
+    ordinary_end: int  # one past the last ordinary bank; from here to `need` lies the barrel
     need: int
     column: int  # an ordinary bank of k steps leads to the standing `column + k`
     truck_bank: int  # the bank that lands on the dump truck, or 0 if there is none
@@ -112,7 +112,8 @@ def mean_worth(chances: Floats, offset: int, after: Floats, mover: Side, other: 
         knocked_start = knocked_to * width + mover.column
         sums = add_products(sums, chances, offset, after, knocked_start, overtake_from, end)
     sums = add_products(sums, chances, offset, after, start, mover.least_bank, overtake_from)
-    # A win is worth the same in every row, so `knocked_to` serves for any goal.
+    # Add the goal. Reaching the barrel leaves the other on `knocked_to`. A win does not, but it is
+    # worth the same in every row.
     worth = chances[offset + mover.need] * after[knocked_to, mover.at_goal]
     if mover.truck_bank:  # The sums above counted the truck as an ordinary bank, so correct that.
         counted_row = other.standing if mover.truck_bank < overtake_from else knocked_to
@@ -151,5 +152,5 @@ def spread_forwards(
     # A win, which is the last column, knocks nobody back. Any other goal is the barrel.
     goal_row = row if mover.at_goal == len(row) - 1 else knocked_row
     goal_row[mover.at_goal] += weight * chances[offset + mover.need]
-    # A plan's first entry is the chance that the turn banks, so the rest is a lost turn.
+    # `chances[offset]` is the chance that the turn banks at all. Otherwise it is lost.
     row[mover.lost] += weight * (1.0 - chances[offset])

@@ -7,10 +7,10 @@ A row has 2 * D *cells*, each a vector. Cell d - 1 holds the gain of rolling on 
 cell D + d - 1 the better of that and banking. To value a keep, the sweep just reads the cell at a
 fixed offset from the current row.
 
-Past an exact goal the cells hold 0, which stands for no legal move. That never beats a legal move,
-because an exact goal is a win, and then no gain is below 0. Past any other goal the cells hold the
-goal's gain, even for keeps that may not be banked. This does no harm, because the full keep reaches
-the goal whenever a lesser keep does.
+A keep that passes the goal reads a row after row N. If the goal is exact, those cells hold 0, which
+stands for no legal move. That never beats a legal move, because an exact goal is a win, and then no
+gain is below 0. If the goal may be passed, they hold the goal's gain, even for keeps that may not
+be banked. This does no harm: the full keep of the same roll passes the goal too, and may be banked.
 """
 
 import itertools
@@ -70,8 +70,8 @@ def layout_for(model: Model, board: Scoreboard) -> Layout:
     # The cap is at least `_SMALLEST_CAP`, so that games with small targets share compiled code.
     points = np.minimum(model.points, max(board.longest + 1, _SMALLEST_CAP))
     width = 2 * model.dice
-    # A keep reads the row `points` ahead. The first D cells there are for rolling on, and the next
-    # D for keeps that may finish. (`sweep` leaves out the banks that hot dice forbid.)
+    # A keep reads the row `points` ahead: one of its first D cells if the keep can only roll on, or
+    # of the next D if it can be banked too. Where hot dice forbid a bank, `sweep` fills both alike.
     cells = points * width + model.may_finish * model.dice + model.dice_left - 1
     cell_of_keep = cells.tolist()
     cells_by_class = (
@@ -84,7 +84,7 @@ def layout_for(model: Model, board: Scoreboard) -> Layout:
     past_goal: set[int] = set()
     if not board.exact.all():
         # A keep of p points, taken below the goal, lands up to p - 1 rows past the goal's row.
-        # Collect the cells that it reads there, as offsets from the goal's row.
+        # Collect its cell in each of those rows and in the goal's, counting from the goal's row.
         for cell in set(cell_of_keep):
             past_goal.update(range(cell - width, -1, -width))
     return Layout(
