@@ -110,6 +110,12 @@ def reason_at(rules, scores, roll, turn=0, played=None):
     return why(Words("en"), th.solve(rules), game.position, played and game.check(played))
 
 
+def test_a_rival_that_is_not_the_second_best_move_is_named():
+    assert reason_at(PLAIN, (0, 0), "51542").endswith("The other move is: keep 1 5, roll 3 dice.")
+    assert "other move" not in reason_at(PLAIN, (0, 0), "51542", played="keep 1 5")
+    assert "other move" not in reason_at(PLAIN, (0, 0), "12334")
+
+
 def test_a_bad_score_is_named():
     told = reason_at(None, (970, 0), "2125", 10, "bank")
     assert "995, which is a bad score" in told

@@ -15,7 +15,7 @@ from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
 from thousand.core.standings import trap_word
 from thousand.solving.reasons import reason_for
-from thousand.solving.solution import Advice, Solution, StopOrRoll
+from thousand.solving.solution import Advice, Solution, StopOrRoll, advice_at
 from thousand.system.text import columns
 from thousand.text import effects
 from thousand.text.rules import name_or_line
@@ -117,7 +117,7 @@ def reason_in_words(
     say: Words, solution: Solution, position: Position, played: Move | None = None
 ) -> str:
     """Return the text of `why` without its "Why:". The cause comes first, and then any detail."""
-    cause, best, _rival, facts = reason_for(solution, position, played)
+    cause, best, rival, facts = reason_for(solution, position, played)
     sentences = [say(f"why.{cause}", **facts)]
     if cause == "forced" and not best.bank:
         # Say what forbids a bank once the keep's points have been added.
@@ -134,6 +134,9 @@ def reason_in_words(
         moves = moves_at(compile_rules(solution.rules), position)
         one_keep = len({move.keep for move in moves}) <= 1
         sentences.append(say(_range_key(facts["low"], facts["high"], one_keep), **facts))
+    # A reader takes the rival to be the move played, or the second best, so any other is named.
+    if rival and position.roll and rival not in (played, advice_at(solution, position)[1]):
+        sentences.append(say("why.rival", move=say.move(rival)))
     return " ".join(sentences)
 
 

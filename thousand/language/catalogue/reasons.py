@@ -2,6 +2,7 @@
 
 TEXTS = {
     "why": ("Why: {reasons}", "Почему: {reasons}"),
+    "why.rival": ("The other move is: {move}.", "Другой ход: {move}."),
     "why.wins": ("it wins the game.", "это победа."),
     "why.forced": ("no other move is legal.", "других ходов нет."),
     "why.tie": ("these moves are equally good.", "эти ходы одинаково хороши."),
