@@ -8,8 +8,9 @@ make no difference to the game, and are left out. Folk rules add `opened`, `bolt
 With more than two seats, that opponent is the leader. Every other player then follows in the order
 of play, each with a score and, under folk rules, those four counters.
 
-An action is an index into `Encoding.moves`. An *offer* is a keep that a roll allows, and a roll's
-first offer is its full keep.
+An action is an index into `Encoding.moves`. Action 0 banks the full keep, whatever the roll. Then
+come the keeps that roll on, and last any other banks that the rules allow. An *offer* is a keep
+that a roll allows, and a roll's first offer is its full keep.
 """
 
 import functools
@@ -32,7 +33,6 @@ from thousand.strategies.positions import Positions
 VERSION = 0
 SEED_LIMIT = 2**63  # The seed of each game is drawn from the numbers below this.
 COLUMNS = ("me", "opponent", "turn", "dice", "ones", "twos", "threes", "fours", "fives", "sixes")
-_FOLK_COLUMNS = ("opened", *COUNTERS)
 _BANK_FULL_KEEP = 0  # This is the first action.
 
 Observations = NDArray[np.int32]
@@ -41,38 +41,37 @@ Observations = NDArray[np.int32]
 class Encoding:
     """The actions and observations for one set of rules and one number of `seats`.
 
-    `moves[action]` is an action's move. Action 0 always banks the roll's full keep. `columns` names
-    the numbers of an observation, and `highest` has the upper bound of each.
+    `moves[action]` is an action's move. `columns` names the numbers of an observation of two seats,
+    and `highest` has the upper bound of every number of an observation.
     """
 
     def __init__(self, rules: Rules, seats: int) -> None:
         self._rules, self._seats, self._offers = rules, seats, compile_rules(rules).offers
-        scoring = [offers for offers in self._offers.values() if offers]
-        keeps = [offer for offers in scoring for offer in offers]
-        # Only `partial_bank`, or a tie for the full keep, gives a choice of banks.
-        banks = [offer for offers in scoring for offer in offers[1:] if offer.may_finish]
+        keeps = [offer for offers in self._offers.values() for offer in offers]
+        # Only `partial_bank`, or a tie for the full keep, allows a bank of a later offer.
+        later_offers = [offer for offers in self._offers.values() for offer in offers[1:]]
+        other_banks = [offer for offer in later_offers if offer.may_finish]
         self.moves = (
             Move(bank=True),
             *_moves(keeps, rules.dice, bank=False),
-            *_moves(banks, rules.dice, bank=True),
+            *_moves(other_banks, rules.dice, bank=True),
         )
         self._action_of = {move: action for action, move in enumerate(self.moves)}
 
+        # Each player has these columns besides a score. There are none without folk rules.
+        self._counter_names = ("opened", *COUNTERS) if has_folk_rules(rules) else ()
+        opponent_names = (f"opponent_{name}" for name in self._counter_names)
+        self.columns = (*COLUMNS, *self._counter_names, *opponent_names)
+
         # Without an exact finish, a winning score can be past the target.
         top_score = rules.target + max(offer.points for offer in keeps)
-        top_counts = [rules.dice] * len(FACES)
-        highest = [top_score, top_score, rules.target, rules.dice, *top_counts]
-        self.columns: tuple[str, ...] = COLUMNS
-        self._has_counters = has_folk_rules(rules)
-        top_counters = []
-        if self._has_counters:
-            self.columns += (*_FOLK_COLUMNS, *(f"opponent_{name}" for name in _FOLK_COLUMNS))
-            # The first is `opened`. Every bound is at least 1, even for a counter that the rules
-            # do not use, because Gymnasium warns if a lower and an upper bound are equal.
-            top_counters = [1, *(max(*values, 1) for values in counter_ranges(rules).values())]
-        highest += 2 * top_counters  # The mover and the opponent each have these.
+        # Even a counter that is always 0 gets the bound 1, as Gymnasium warns of equal bounds.
+        ranges = {"opened": range(2), **counter_ranges(rules)}
+        top_counters = [max(*ranges[name], 1) for name in self._counter_names]
+        highest = [top_score, top_score, rules.target, rules.dice] + [rules.dice] * len(FACES)
+        highest += top_counters + top_counters
         if seats > 2:
-            highest += (seats - 1) * [top_score, *top_counters]
+            highest += [top_score, *top_counters] * (seats - 1)
         self.highest = np.minimum(highest, np.iinfo(np.int32).max).astype(np.int32)
 
     def __reduce__(self) -> Any:
@@ -108,8 +107,8 @@ class Encoding:
         return np.minimum(numbers, self.highest).astype(np.int32)
 
     def _counters(self, standing: Any) -> list[Any]:
-        """Return the folk columns of a standing, or of a batch of standings as arrays."""
-        return [getattr(standing, name) for name in _FOLK_COLUMNS] if self._has_counters else []
+        """Return the counters of a standing, or those of a batch of standings as arrays."""
+        return [getattr(standing, name) for name in self._counter_names]
 
     def observe_all(self, positions: Positions) -> Observations:
         """Return the mover's observation for each of a batch of two-player positions.
@@ -118,11 +117,10 @@ class Encoding:
         """
         rows = np.tile(self.observe(positions[0], 0), (len(positions), 1))
         rows[:, 0], rows[:, 1] = positions.me, positions.opponent
-        if self._has_counters:
+        if self._counter_names:
             mine, theirs = positions.standings
-            counters = self._counters(mine) + self._counters(theirs)
-            for place, column in enumerate(counters, len(COLUMNS)):
-                rows[:, place] = column
+            for column, values in enumerate(self._counters(mine) + self._counters(theirs)):
+                rows[:, len(COLUMNS) + column] = values
         return rows
 
     def position(self, observation: Observations, roll: Faces) -> Position:
@@ -130,13 +128,10 @@ class Encoding:
 
         The `roll` may be padded at the end, since the observation says how many dice it has.
         """
-        numbers = observation.tolist()
-        me, opponent, turn, dice, *_ = numbers
-        if folk_numbers := numbers[len(COLUMNS) :]:
-            opened, *counters = folk_numbers[: len(_FOLK_COLUMNS)]
-            me = Standing(me, bool(opened), *counters)
-            opened, *counters = folk_numbers[len(_FOLK_COLUMNS) :]
-            opponent = Standing(opponent, bool(opened), *counters)
+        me, opponent, turn, dice, *_ = observation.tolist()
+        if self._counter_names:
+            my_counters, their_counters = observation[len(COLUMNS) :].reshape(2, -1).tolist()
+            me, opponent = _standing(me, *my_counters), _standing(opponent, *their_counters)
         return Position(scores=(me, opponent), turn=turn, dice_left=dice, roll=roll[:dice])
 
     def move(self, action: object) -> Move:
@@ -151,11 +146,15 @@ class Encoding:
         return self.moves[int(number)]
 
 
+def _standing(score: int, opened: int, *counters: int) -> Standing:
+    return Standing(score, bool(opened), *counters)
+
+
 def _moves(offers: list[Offer], dice: int, *, bank: bool) -> list[Move]:
     """Return a move for each distinct keep, those of fewer dice first.
 
-    A keep's points are always the same. Its `dice_left` depends on the size of the roll, and is
-    left at 0, unless it takes all the game's dice.
+    One move serves rolls of any size, so its `dice_left` is unknown, and is given as 0. Only a keep
+    of all the game's dice is sure to leave them all, as hot dice.
     """
     points = {offer.faces: offer.points for offer in offers}
     return [

@@ -31,11 +31,6 @@ _MASK_ADVICE = (
 )
 
 
-def read_seed(seed: Any) -> Any:
-    """Convert a numpy integer, since Gymnasium takes only Python's own."""
-    return int(seed) if isinstance(seed, np.integer) else seed
-
-
 def read_position(options: Mapping[str, Any] | None) -> Position | None:
     """Return the position that the options of `reset` ask for."""
     if not isinstance(options, Mapping):
@@ -58,7 +53,7 @@ class Episode:
     def __init__(self, game: Game, encoding: Encoding, max_turns: int, on_illegal: str) -> None:
         self.game, self.encoding = game, encoding
         self._turns_left, self._on_illegal = max_turns, on_illegal
-        self._forfeited_by: int | None = None  # the seat that lost by an illegal action
+        self._forfeited_by: int | None = None  # This seat lost by an illegal action.
 
     def reseed(self, rng: np.random.Generator) -> None:
         """Give the game's future rolls a new seed, drawn from `rng`."""

@@ -1,7 +1,8 @@
 """Turning a learnt policy, a function or a scikit-learn classifier, into a strategy.
 
-The policy is asked about batches. It gets a row of `observations` for each position, and a row of
-`masks` that flags the legal actions there. `encoding.py` defines both.
+The policy is asked about many positions at once. It gets a row of `observations` for each, and a
+row of `masks` that flags the legal actions there. `encoding.py` defines both. It answers each row
+with an action, or with a *rating* of every action.
 """
 
 from collections.abc import Callable
@@ -10,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from solvers.model import Flags, Floats, Ints
-from solvers.policy.groups import View
 from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.envs.encoding import Encoding, Observations, encoding_for
@@ -26,37 +26,51 @@ PolicyFunction = Callable[[Observations, Flags], Any]
 _BATCH = 8192  # A network's activations for this many rows still fit the processor's cache.
 
 
+def from_policy(
+    function: PolicyFunction | Any, *, name: str = "policy", exact: bool = True
+) -> Strategy:
+    """Make a strategy from `function(observations, masks)`, or from a fitted classifier of actions.
+
+    A function is called in batches. It returns an action for each row, or a rating for every
+    action, of which the best legal one is played. A scikit-learn classifier plays its likeliest
+    legal move. An exact result asks about every position that the policy can reach. For a slow
+    model, use `Dataset.grade`, or `exact=False` to have its matches sampled.
+    """
+    if not callable(function):
+        _check_classifier(function)
+    return Learnt(function, read_name(name), switch(exact, "exact"))
+
+
 class Learnt(Full):
     """A strategy that asks a policy about batches of observations."""
 
-    detail = "keeps"
+    detail = "keeps"  # It cannot tell apart rolls that offer the same keeps.
+    # If it gives two answers for one position, the error ends with this.
     likely_cause = "a policy must not sample, and must treat each row by itself"
 
     def __init__(self, function: Any, name: str, exact: bool) -> None:
         self.name, self._function, self.is_exact = name, function, exact
 
     def check(self, rules: Rules) -> None:
-        self._policy(rules)
+        self._policy(rules)  # This raises if a classifier does not fit these rules' actions.
 
     def _policy(self, rules: Rules) -> PolicyFunction:
         """Return the user's function, or their classifier wrapped as one."""
         given: PolicyFunction = self._function
         return given if callable(given) else _ClassifierPolicy(given, encoding_for(rules))
 
-    def view(self, rules: Rules) -> View:
-        return View("standing", "standing")
-
     def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable | None:
         return super().tabulate(rules, seats) if self.is_exact else None
 
     def pick(self, rules: Rules, positions: Positions, moves: Moves) -> Ints:
-        """Return the policy's choice at each of the positions, as an index into `moves`."""
+        """Return an index into `moves`, which are legal at all the positions, for each position."""
         encoding = encoding_for(rules)
-        shared_mask = encoding.mask(positions.roll, moves)[None, :]
-        move_of_action = np.zeros(len(encoding.moves), np.int64)
-        move_of_action[encoding.actions(positions.roll, moves)] = range(len(moves))
         observations = encoding.observe_all(positions)
-        return move_of_action[self.act(rules, observations, shared_mask, positions.__getitem__)]
+        shared_mask = encoding.mask(positions.roll, moves)[None, :]
+        actions = self.act(rules, observations, shared_mask, lambda row: positions[row])
+        index_of_action = np.zeros(len(encoding.moves), np.int64)
+        index_of_action[encoding.actions(positions.roll, moves)] = range(len(moves))
+        return index_of_action[actions]
 
     def act(
         self,
@@ -73,15 +87,16 @@ class Learnt(Full):
         policy, actions = self._policy(rules), np.empty(len(observations), np.int64)
         for first in range(0, len(observations), _BATCH):
             rows = slice(first, first + _BATCH)
-            batch, legal = observations[rows], masks if len(masks) == 1 else masks[rows]
-            # The policy gets copies, since it may write to its arguments.
-            own_masks = np.broadcast_to(legal, (len(batch), masks.shape[1])).copy()
+            batch = observations[rows]
+            batch_masks = masks if len(masks) == 1 else masks[rows]
+            # The policy gets copies, since it may write to its arguments, and a mask for every row.
+            own_masks = np.broadcast_to(batch_masks, (len(batch), masks.shape[1])).copy()
             try:
                 answer = np.asarray(policy(batch.copy(), own_masks))
             except (Exception, SystemExit) as error:
                 raise fault(self, position_at(first), error) from error
             try:
-                actions[rows] = _read_answer(answer, legal, len(batch))
+                actions[rows] = _read_answer(answer, batch_masks, len(batch))
             except _BadAnswerError as error:
                 row, problem = error.args
                 raise fault(self, position_at(first + row), problem) from None
@@ -92,18 +107,20 @@ class _BadAnswerError(Exception):
     """A policy's answer is unusable. The arguments are a row, and what is wrong there."""
 
 
-def _read_answer(answer: Any, masks: Flags, rows: int) -> Any:
-    """Return an action for each of the `rows`, whether the policy gave actions or ratings."""
-    action_count = masks.shape[1]
-    if answer.shape == (rows, action_count) and answer.dtype.kind in "iuf":
+def _read_answer(answer: Any, masks: Flags, row_count: int) -> Any:
+    """Return an action for each row, whether the policy gave actions or ratings."""
+    action_count, is_integer = masks.shape[1], answer.dtype.kind in "iu"
+    if answer.shape == (row_count, action_count) and (is_integer or answer.dtype.kind == "f"):
         return _best_rated(answer, masks)
-    if answer.shape != (rows,) or answer.dtype.kind not in "iu":
-        wanted = f"{rows} whole-number actions, or ratings of shape {(rows, action_count)}"
+    if answer.shape != (row_count,) or not is_integer:
+        wanted = f"{row_count} whole-number actions, or ratings of shape {row_count, action_count}"
         raise _BadAnswerError(0, f"returned {answer.dtype} of shape {answer.shape}, not {wanted}")
-    in_range = (answer >= 0) & (answer < action_count)
-    legal = in_range & masks[np.arange(len(masks)), np.where(in_range, answer, 0)]
+    exists = (answer >= 0) & (answer < action_count)
+    # An action that does not exist is looked up as action 0, so that the index is valid.
+    legal = exists & masks[np.arange(len(masks)), np.where(exists, answer, 0)]
     if not legal.all():
-        raise _BadAnswerError(int(legal.argmin()), f"chose the illegal action {answer[~legal][0]}")
+        row = int(legal.argmin())
+        raise _BadAnswerError(row, f"chose the illegal action {answer[row]}")
     return answer
 
 
@@ -140,14 +157,17 @@ def _check_classifier(model: Any) -> None:
 
 
 class _ClassifierPolicy:
-    """A policy that rates actions by a classifier. An action that it never saw is rated lowest."""
+    """A policy that rates each action by the classifier's probability for it, or else its margin.
+
+    An action that it never saw has the probability 0, or a margin below all others.
+    """
 
     def __init__(self, model: Any, encoding: Encoding) -> None:
         self._model, self._columns = model, list(encoding.columns)
-        by_text = {str(move): action for action, move in enumerate(encoding.moves)}
-        self._actions = []  # This is the action of each class, whose label is a number or a move.
+        action_named = {str(move): action for action, move in enumerate(encoding.moves)}
+        self._actions = []  # Each class is an action, and its label is a number or a move's text.
         for label in np.asarray(model.classes_).tolist():
-            action = int(label) if is_whole(label) else by_text.get(label, -1)
+            action = int(label) if is_whole(label) else action_named.get(label, -1)
             if not 0 <= action < len(encoding.moves):
                 raise InvalidInputError(
                     f"the classifier has the class {short_repr(label)}, which is no action here"
@@ -175,18 +195,3 @@ class _ClassifierPolicy:
         ratings = np.full(masks.shape, unseen_rating)
         ratings[:, self._actions] = seen_ratings
         return ratings
-
-
-def from_policy(
-    function: PolicyFunction | Any, *, name: str = "policy", exact: bool = True
-) -> Strategy:
-    """Make a strategy from `function(observations, masks)`, or from a fitted classifier of actions.
-
-    A function is called in batches. It returns an action for each row, or a rating for every
-    action, of which the best legal one is played. A scikit-learn classifier plays its likeliest
-    legal move. An exact result asks about every position that the policy can reach. For a slow
-    model, use `Dataset.grade`, or `exact=False` to have its matches sampled.
-    """
-    if not callable(function):
-        _check_classifier(function)
-    return Learnt(function, read_name(name), switch(exact, "exact"))

@@ -13,7 +13,7 @@ from gymnasium.envs.registration import EnvSpec
 from solvers.model import Flags
 from thousand.core.rules import Rules
 from thousand.envs.encoding import Observations
-from thousand.envs.episode import RENDER_MODES, Environment, read_position, read_seed
+from thousand.envs.episode import RENDER_MODES, Environment, read_position
 from thousand.envs.registration import ENTRY_POINT, NAME
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.strategies.base import Bot
@@ -40,7 +40,7 @@ class _Actions(spaces.Discrete):
         return super().sample(mask, **others)
 
     def seed(self, seed: Any = None) -> Any:
-        return super().seed(read_seed(seed))
+        return super().seed(_read_seed(seed))
 
     def __setstate__(self, state: Any) -> None:
         super().__setstate__(state)
@@ -98,7 +98,7 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, dict[str, Any]]:
         position = read_position(options)
-        super().reset(seed=read_seed(seed))
+        super().reset(seed=_read_seed(seed))
         self._begin(self.np_random, position, first=int(self.np_random.integers(self._seat_count)))
         # A given position may already hold the learner's roll. The first action is then a move.
         self._has_rolled = bool(self.position.roll) and self.position.to_move == _LEARNER
@@ -155,3 +155,8 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
         vars(self).update(state)
         if self._current:
             self._actions.legal = self.action_masks().astype(np.int8)
+
+
+def _read_seed(seed: Any) -> Any:
+    """Convert a numpy integer, since Gymnasium takes only Python's own."""
+    return int(seed) if isinstance(seed, np.integer) else seed
