@@ -1,5 +1,6 @@
 """What a strategy remembers never makes a result depend on who plays the games."""
 
+import random
 import warnings
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
@@ -7,6 +8,7 @@ from multiprocessing import get_context
 import pytest
 
 import thousand as th
+from thousand.arena import python_games
 
 RULES = th.Rules(target=100)
 
@@ -78,3 +80,11 @@ def test_any_object_that_remembers_has_one_seat_and_is_warned_of(make):
         shared = th.game_facts(one, one, RULES, games=20, seed=1)
     with pytest.warns(UserWarning, match="earlier games"):
         assert th.game_facts(make(), make(), RULES, games=20, seed=1).visits.equals(shared.visits)
+
+
+def test_a_global_draw_is_warned_of_although_other_threads_hide_it(monkeypatch):
+    # This is the answer of `any_draws` while an executor's other threads keep drawing.
+    monkeypatch.setattr(python_games, "any_draws", lambda replays: False)
+    field = [lambda game, moves: random.choice(moves), "threshold:20"]
+    with ThreadPoolExecutor(2) as executor, pytest.warns(UserWarning, match="seed does not fix"):
+        th.tournament(field, RULES, games=20, seed=1, executor=executor)

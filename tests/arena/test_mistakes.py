@@ -1,5 +1,6 @@
 """A strategy's mistakes, exact and sampled."""
 
+import functools
 import random
 
 import pytest
@@ -39,6 +40,14 @@ def test_a_table_says_whether_it_was_sampled(by):
 def test_without_games_the_refusal_points_to_them():
     with pytest.raises(th.InvalidInputError, match="games="):
         th.mistakes(with_chance, SHORT)
+
+
+@pytest.mark.parametrize("opponent", ["optimal", "threshold:20", with_chance])
+def test_an_opponent_in_place_of_the_rules_is_named_as_one(opponent):
+    sampled = functools.partial(th.mistakes, games=1)
+    for examine in (th.mistakes, sampled, th.best_response, th.facts):
+        with pytest.raises(th.InvalidInputError, match="second argument is the rules"):
+            examine("easy", opponent)
 
 
 @pytest.mark.slow

@@ -152,6 +152,12 @@ def test_a_page_has_no_full_paths_and_names_its_rules_in_words(tmp_path):
         (r"'x' (C:\Users\Ann Lee\x.py:3) raised", "'x' (x.py:3) raised"),
         (r"\\school\share\x.py", "x.py"),
         ("~/class/x.py failed: no file '/home/ann/data.txt'", "x.py failed: no file 'data.txt'"),
+        ("/home/ann/w.csv has 3/4 of the rows", "w.csv has 3/4 of the rows"),
+        ("/home/ann/w.csv, and/or more", "w.csv, and/or more"),
+        ("/home/ann/data has 3/4, or 6 / 8", "data has 3/4, or 6 / 8"),
+        ("no '/home/ann/data' to read/write", "no 'data' to read/write"),
+        ("/home/ann/data is not ~/data", "data is not data"),
+        ("/home/ann.lee/O'Neil 3/4/v1.2 final/x.py", "x.py"),
         ("class/x.py:3: 1 / 0 and 1/2", "class/x.py:3: 1 / 0 and 1/2"),
     ],
 )

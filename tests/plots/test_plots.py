@@ -196,3 +196,21 @@ def test_lengths_are_exact_unless_games_are_given():
     assert "sampled from 50,000" in words_in(sampled)
     shares = [ax.lines[0].get_ydata()[:15] for ax in (exact, sampled)]
     assert shares[0] == pytest.approx(shares[1], abs=0.006)
+
+
+def test_every_person_has_a_line_of_their_own():
+    game = played(1)
+    for n in range(5):
+        th.Record.of(game, [f"A{n}", f"B{n}"]).save(f"{n}.json")
+    lines = th.plots.stats(".").lines
+    assert len({(line.get_color(), line.get_linestyle()) for line in lines}) == 10
+
+
+def test_a_wrong_argument_is_named():
+    with pytest.raises(th.InvalidInputError, match=r"of group_match\(\), not a Tournament"):
+        th.plots.seats(th.tournament(["easy", "hard"], SHORT))
+    with pytest.raises(th.InvalidInputError, match=r"of tournament\(\), not a str"):
+        th.plots.matrix("result.json")
+    for draw in (th.plots.mistakes, th.plots.banking):
+        with pytest.raises(th.InvalidInputError, match="second argument is the rules"):
+            draw("easy", "optimal")

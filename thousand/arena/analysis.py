@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from solvers.game import alone, evaluate, response
-from solvers.game.regret import Regret
 from solvers.model import iteration_bytes
 from solvers.turn.forward import one_turn
 from thousand.arena import mistake_tables
@@ -15,10 +14,11 @@ from thousand.core.compiled import compile_rules
 from thousand.core.positions import Position, checked
 from thousand.core.rules import Rules, as_rules
 from thousand.core.standings import Score
-from thousand.errors import LimitError, unknown, whole_number
+from thousand.errors import InvalidInputError, LimitError, short_repr, unknown, whole_number
 from thousand.roster.loading import StrategyLike, strategy
+from thousand.roster.names import BUILT_IN
 from thousand.solving.values import Values
-from thousand.strategies.base import name_of
+from thousand.strategies.base import Strategy, name_of
 from thousand.strategies.solved import Solved
 from thousand.strategies.tabulating import SIMULATE, exact_table
 from thousand.system import memory
@@ -56,7 +56,7 @@ class Examination:
 
     def __init__(self, player: StrategyLike, rules: Rules | None, remedy: str = SIMULATE) -> None:
         """The `remedy` ends the message that refuses a strategy which has no table."""
-        self.player, self.rules = strategy(player), as_rules(rules)
+        self.player, self.rules = strategy(player), read_rules(rules)
         check_room([self.player], self.rules)
         self.table = exact_table(self.player, self.rules, remedy)
 
@@ -77,7 +77,7 @@ class Examination:
         return reply
 
     def _games_may_be_very_long(self) -> bool:
-        """Return whether it seldom banks from some standing, or falling scores hold it back."""
+        """Return whether the player seldom banks from some standing, or is very slow to finish."""
         compiled, outcomes = compile_rules(self.rules), self.table.outcomes
         # Each turn's first outcome is its chance to bank. Only the `real` standings can occur.
         bank_chances = outcomes.chances[outcomes.plan_at[compiled.real]]
@@ -100,16 +100,23 @@ class Examination:
         best = strategy("optimal")
         check_room([self.player, best], self.rules)
         found = mistake_tables.weigh(self.table, exact_table(best, self.rules), self.rules)
-        return _table(found, self.rules, top, by, exact=True, games=None, seed=None)
+        table = mistake_tables.to_frame(found, self.rules, by, top)
+        table.attrs.update(exact=True, games=None, seed=None)
+        return table
 
 
-def _table(
-    found: Regret, rules: Rules, top: int | None, by: str, **attrs: object
-) -> "pd.DataFrame":
-    """Sum the mistakes up for `mistakes`, and store `attrs` in the DataFrame."""
-    table = mistake_tables.TABLES[by](found, rules)
-    table.attrs.update(attrs.items())
-    return table.head(top) if by == "move" and top is not None else table
+def read_rules(rules: object) -> Rules:
+    """Check the rules that follow a single strategy, since users may put an opponent there."""
+    try:
+        return as_rules(rules)  # type: ignore[arg-type]
+    except InvalidInputError:
+        is_name = isinstance(rules, str) and rules.partition(":")[0] in {*BUILT_IN, "threshold"}
+        if not (is_name or callable(rules) or isinstance(rules, Strategy)):
+            raise
+        raise InvalidInputError(
+            f"the second argument is the rules, but {short_repr(rules)} is a strategy; "
+            "this takes no opponent, so leave it out"
+        ) from None
 
 
 def best_response(player: StrategyLike, rules: Rules | None = None) -> BestResponse:
@@ -139,18 +146,18 @@ def mistakes(
     Given `games`, it samples that many with `seed`, which works for any strategy. The table's
     heading then says so. Its `attrs` always hold `exact`, `games` and `seed`.
     """
-    if str(by) not in mistake_tables.TABLES:
-        raise unknown("way to sum up mistakes", str(by), mistake_tables.TABLES)
+    if str(by) not in mistake_tables.WAYS_TO_SUM:
+        raise unknown("way to sum up mistakes", str(by), mistake_tables.WAYS_TO_SUM)
     top = None if top is None else whole_number(top, "top", 0, 10**9)
     own = strategy(player)
     if games is None:
         remedy = "mistakes(..., games=1000) will sample its mistakes"
         return Examination(own, rules, remedy).mistakes(top, by)
-    settings = read_settings(rules, games, seed, always_sample=True)
+    settings = read_settings(read_rules(rules), games, seed, always_sample=True)
     own.check(settings.rules)
-    count = int(games)
-    found = mistake_tables.sample(own, strategy("optimal"), settings, count)
-    table = _table(found, settings.rules, top, by, exact=False, games=count, seed=settings.seed)
+    found = mistake_tables.sample(own, strategy("optimal"), settings, int(games))
+    table = mistake_tables.to_frame(found, settings.rules, by, top)
+    table.attrs.update(exact=False, games=int(games), seed=settings.seed)
     # pandas prints this in the corner of the table, where more words would crowd out the columns.
     return table.rename_axis(columns="(sampled)")
 
@@ -176,7 +183,7 @@ def facts(
     """Exact facts about a strategy from these scores. The opponent's score stands still."""
     import pandas as pd
 
-    rules = as_rules(rules)
+    rules = read_rules(rules)
     compiled, position = compile_rules(rules), checked(rules, Position(scores=(me, opponent)))
     mover, other = (compiled.number[standing] for standing in position.standings)
     table, board = Examination(player, rules).table, compiled.board

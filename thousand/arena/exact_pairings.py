@@ -1,16 +1,19 @@
-"""Every exact pairing of a tournament, each by the quickest way that holds for it.
+"""The exact pairings of a tournament, each computed in the quickest way that the rules allow.
+
+A player's *place* is its number in the tournament, and so its row and column in a matrix. Its
+*outcomes* are the chances of each way in which its turns can end.
 
 Where scores only rise, a player who ignores the opponent is a *racer*. All pairings of two racers
-come from one product of matrices, and a *bundle* of racers meets any other opponent in one pass.
-These pairings are quicker to play than to send, so they stay in this process.
+come from one product of matrices. Against any other opponent, up to eight racers are evaluated at
+once, as a *bundle*. All this is quicker to do than to send, so it stays in this process.
 
-Where scores can fall, each pairing goes to the executor if there is one, and the worker makes the
-two tables for itself. Players, and the rows and columns of matrices, go by their *place* in the
-tournament.
+Where scores can fall, there are no racers. Each pairing then goes to the executor if there is one,
+and the worker makes the two tables for itself.
 """
 
 import functools
 import hashlib
+import itertools
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
 
@@ -28,7 +31,7 @@ from thousand.system.progress import progress
 
 _MIN_RACERS = 8  # With fewer racers than this, ordinary matches are quicker.
 
-_Pairing = tuple[list[int], int]  # This has the places of a bundle, and that of its opponent.
+_Pairing = tuple[list[int], int]  # This holds the places in a bundle, and the opponent's place.
 
 
 def exact_pairings(
@@ -40,49 +43,48 @@ def exact_pairings(
 ) -> Floats:
     """Return a matrix of the row player's chance going first, with NaN where it must be sampled.
 
-    `outcomes` says how each player's turns end, and has None for one with no exact table.
+    `outcomes` is indexed by place, and has None for a player with no exact table.
     """
     board = compile_rules(rules).board
+    # Of several players who play alike, only one is evaluated, and stands in for the others.
     stand_ins = _stand_ins(outcomes)
-    distinct = {place: own for place in stand_ins if (own := outcomes[place])}
-    first = np.full((len(outcomes), len(outcomes)), np.nan)
+    outcomes_at = {place: own for place in stand_ins if (own := outcomes[place])}
+    racers = [place for place, own in outcomes_at.items() if board.rising and own.ignore_opponent]
+    others = [place for place in outcomes_at if place not in racers]
 
-    racers = [place for place, own in distinct.items() if board.rising and own.ignore_opponent]
+    first = np.full((len(outcomes), len(outcomes)), np.nan)
     if len(racers) >= _MIN_RACERS:
-        first[np.ix_(racers, racers)] = _race(board, [distinct[a] for a in racers], workers)
+        first[np.ix_(racers, racers)] = _race(board, [outcomes_at[a] for a in racers], workers)
+    pairings = list(_pairings(racers, others, is_unknown=np.isnan(first)))
 
     def play_here(pairing: _Pairing) -> Floats:
-        bundle, b = pairing
-        own = [distinct[a] for a in bundle]
-        return bundles.matches(board, own, distinct[b], work.unless_abandoned)
+        bundle, opponent = pairing
+        own = [outcomes_at[place] for place in bundle]
+        return bundles.matches(board, own, outcomes_at[opponent], work.unless_abandoned)
 
-    others = [place for place in distinct if place not in racers]
-    pairings = list(_pairings(racers, others, unknown=np.isnan(first)))
     with progress("Playing") as report:
         if executor and not board.rising:  # With no racers, each bundle is of one player.
-            pairs = [(players[a], players[b]) for (a,), b in pairings]
+            pairs = [(players[bundle[0]], players[opponent]) for bundle, opponent in pairings]
             play_there = functools.partial(_play_on_worker, rules)
             results = work.run_each(play_there, pairs, executor, report=report)
         else:
             results = work.run_each(play_here, pairings, workers=workers, report=report)
-        for (bundle, b), chances in zip(pairings, results, strict=True):
-            going_first, going_second = chances.T
-            first[b, bundle] = 1 - going_second
-            first[bundle, b] = going_first
+        for (bundle, opponent), chances in zip(pairings, results, strict=True):
+            going_first, going_second = chances.T  # Each has a chance for every bundled player.
+            first[opponent, bundle] = 1 - going_second
+            first[bundle, opponent] = going_first
     return first[np.ix_(stand_ins, stand_ins)]
 
 
 def _stand_ins(outcomes: list[Outcomes | None]) -> list[int]:
-    """Return for each place the first that has the same outcomes, and so can play for them both."""
-    first_with: dict[bytes, int] = {}
-    return [
-        first_with.setdefault(_digest(own), place) if own else place
-        for place, own in enumerate(outcomes)
-    ]
-
-
-def _digest(outcomes: Outcomes) -> bytes:
-    return b"".join(hashlib.sha256(array.data).digest() for array in outcomes)
+    """Return, for each place, the earliest place that has the same outcomes."""
+    stand_ins = list(range(len(outcomes)))
+    earliest_with: dict[bytes, int] = {}
+    for place, own in enumerate(outcomes):
+        if own:
+            digest = b"".join(hashlib.sha256(array.data).digest() for array in own)
+            stand_ins[place] = earliest_with.setdefault(digest, place)
+    return stand_ins
 
 
 def _race(board: Scoreboard, racers: list[Outcomes], workers: int) -> Floats:
@@ -94,18 +96,15 @@ def _race(board: Scoreboard, racers: list[Outcomes], workers: int) -> Floats:
     return np.where(is_sure, chances, np.nan)
 
 
-def _pairings(racers: list[int], others: list[int], unknown: Flags) -> Iterator[_Pairing]:
-    """Yield each `unknown` pairing once: a player meets itself, and those listed before it.
-
-    Up to `LANES` racers share a bundle. Any other player is alone in one.
-    """
-    for count, b in enumerate(racers + others, 1):
-        earlier_racers = [a for a in racers[:count] if unknown[a, b]]
-        for start in range(0, len(earlier_racers), LANES):
-            yield earlier_racers[start : start + LANES], b
-    for count, b in enumerate(others, 1):
-        for a in others[:count]:
-            yield [a], b
+def _pairings(racers: list[int], others: list[int], is_unknown: Flags) -> Iterator[_Pairing]:
+    """Yield once each pairing whose chance is still unknown, even of a player against itself."""
+    for index, opponent in enumerate(racers + others):
+        # A racer meets the racers up to itself in the list, and any other player meets them all.
+        to_meet = [racer for racer in racers[: index + 1] if is_unknown[racer, opponent]]
+        for start in range(0, len(to_meet), LANES):
+            yield to_meet[start : start + LANES], opponent
+    for player, opponent in itertools.combinations_with_replacement(others, 2):
+        yield [player], opponent
 
 
 def _play_on_worker(rules: Rules, pair: tuple[Bot, Bot]) -> Floats:

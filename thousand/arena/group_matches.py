@@ -9,7 +9,7 @@ import numpy as np
 
 from solvers.game import races
 from solvers.model import Floats
-from thousand.arena.lineups import Lineup, line_up, read_settings
+from thousand.arena.lineups import line_up, read_settings
 from thousand.arena.runner import sample, sampled_from, warn_if_unfinished
 from thousand.core.compiled import compile_rules
 from thousand.core.positions import read_seats
@@ -87,16 +87,18 @@ def group_match(
     settings = read_settings(rules, games, seed, start, always_sample=True, seats=seats)
     lineup = line_up([strategy(source) for source in given], settings)
     names, players = tuple(map(name_of, lineup.players)), range(seats)
-    if lineup.is_race and (chances := _race(lineup)) is not None:
-        overall = tuple(chances.mean(axis=1).tolist())
-        return GroupMatch(
-            rules=settings.rules, names=names, overall=overall, by_seat=_by_seat(chances)
-        )
+    rules = settings.rules
+    if lineup.is_race:
+        outcomes = [table.outcomes for table in lineup.tables]
+        chances = races.group_chances(compile_rules(rules).board, outcomes, lineup.start)
+        if chances is not None:  # It is None if the race is too long to be exact.
+            overall = tuple(chances.mean(axis=1).tolist())
+            return GroupMatch(rules=rules, names=names, overall=overall, by_seat=_by_seat(chances))
     played = sample(lineup, worker_count(None), executor)
     warn_if_unfinished(played.unfinished)
     shares = np.array([[played.share(player, began) for began in players] for player in players])
     return GroupMatch(
-        rules=settings.rules,
+        rules=rules,
         names=names,
         overall=tuple(played.share(player) for player in players),
         by_seat=_by_seat(shares),
@@ -106,12 +108,6 @@ def group_match(
         unfinished=played.unfinished,
         seed=settings.seed,
     )
-
-
-def _race(lineup: Lineup) -> Floats | None:
-    """Return the exact chances by player and by who begins, or None if the race is too long."""
-    board = compile_rules(lineup.settings.rules).board
-    return races.group_chances(board, [table.outcomes for table in lineup.tables], lineup.start)
 
 
 def _by_seat(shares: Floats) -> tuple[tuple[float, ...], ...]:

@@ -1,18 +1,20 @@
-"""A strategy's mistakes against best play, summed up in three ways.
+"""A strategy's mistakes against best play: finding them, and summing them up in a DataFrame.
 
-`weigh` finds them exactly, and `sample` finds them in played games. Both give a `Regret`: a list of
-wrong moves, and by the mover's standing the mean `times` and `loss` of all of them in a game. Rolls
-that offer the same moves form one class (of "effects"), and share one mistake. The functions in
-`TABLES` turn a `Regret` into a DataFrame.
+`weigh` finds them exactly, and `sample` finds them in played games. Both return a `Regret`, which
+lists each `Mistake` and also has their totals for each standing of the mover. In both, `times` is
+how often a mistake is made in a game, and `loss` is the chance to win that it gives up in a game.
+
+Rolls whose moves have the same effects form one *class*, and share their mistakes. A `Mistake`
+holds the number of that class, and its moves as the codes that a `MoveTable` uses.
 """
 
+from collections import Counter, defaultdict
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from solvers.game import visits
 from solvers.game.regret import Mistake, Regret, regret
-from solvers.model import Floats
 from solvers.policy.table import decode, encode
 from thousand.arena.lineups import MatchSettings
 from thousand.arena.python_games import play_each
@@ -25,8 +27,8 @@ from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
 from thousand.core.standings import Standing, has_folk_rules
 from thousand.errors import warn
-from thousand.solving.coach import KINDS, advice_at, kind_of, loss_of
-from thousand.solving.solution import solve, values_of
+from thousand.solving.coach import KINDS, kind_of, loss_of
+from thousand.solving.solution import advice_at, solve, values_of
 from thousand.strategies.base import Bot, MoveTable
 from thousand.system.progress import progress
 from thousand.system.threads import worker_count
@@ -34,11 +36,13 @@ from thousand.system.threads import worker_count
 if TYPE_CHECKING:
     import pandas as pd
 
+WAYS_TO_SUM = ("move", "phase", "kind")
 PHASES = ("Start", "a trap", "the barrel", "the finish", "the rest")
 _NEAR_GOAL_DIVISOR = 10  # A turn is near its goal if it needs at most a tenth of the target.
 _COLUMNS = ["turn", "roll", "played", "better", "per_game", "cost", "loss", "me", "opponent"]
 
-_WrongMove = tuple[int, int, int, int]  # These are the first four fields of a `Mistake`.
+# A wrong move is the steps in hand, the class of the roll, the move played and the better move.
+_WrongMove = tuple[int, int, int, int]
 
 
 def weigh(own: MoveTable, best: MoveTable, rules: Rules) -> Regret:
@@ -46,13 +50,14 @@ def weigh(own: MoveTable, best: MoveTable, rules: Rules) -> Regret:
     compiled = compile_rules(rules)
     board, effects = compiled.board, compiled.classes("effects")
     # This is the chance that a game begins with each player to move, at each pair of standings.
+    # The solver wants one more column, for games that are over.
     begin = np.zeros((2, len(board.score), len(board.score) + 1))
     begin[:, board.start, board.start] = 0.5
     with progress("Following games") as report:
         own_turns, _ = visits.visits(
             board, own.outcomes, best.outcomes, begin, report, workers=worker_count(None)
         )
-    # The table may tell apart rolls that offer the same moves, so each is mapped to its class.
+    # The table may have finer classes of rolls than ours, so each of them is mapped to one of ours.
     effect_classes = np.array([effects.number[roll] for roll in own.classes.rolls])
     valuation = values_of(solve(rules)).valuation
     with progress("Weighing mistakes") as report:
@@ -62,9 +67,10 @@ def weigh(own: MoveTable, best: MoveTable, rules: Rules) -> Regret:
 def sample(player: Bot, best: Bot, settings: MatchSettings, games: int) -> Regret:
     """Return a player's mistakes in so many games against `optimal`, as means for a game."""
     compiled, solution = compile_rules(settings.rules), solve(settings.rules)
-    times, loss = np.zeros((2, len(compiled.standings)))
-    # For each wrong move and each pair of standings, this lists the loss on every occasion.
-    costs: dict[_WrongMove, dict[tuple[int, int], list[float]]] = {}
+    times_at, loss_at = np.zeros((2, len(compiled.standings)))  # The index is the mover's standing.
+    times_made: Counter[_WrongMove] = Counter()
+    # For each wrong move, this sums its costs at each pair of standings.
+    costs: dict[_WrongMove, dict[tuple[int, int], float]] = defaultdict(lambda: defaultdict(float))
     unfinished = 0
 
     def review(number: int, game: Game) -> None:
@@ -78,9 +84,10 @@ def sample(player: Bot, best: Bot, settings: MatchSettings, games: int) -> Regre
             if cost := loss_of(advice, event.move):
                 mover, other = (compiled.number[side] for side in sides(event.before))
                 move = _wrong_move(compiled, event.before, played=event.move, better=advice[0])
-                costs.setdefault(move, {}).setdefault((mover, other), []).append(cost)
-                times[mover] += 1 / games
-                loss[mover] += cost / games
+                times_made[move] += 1
+                costs[move][mover, other] += cost
+                times_at[mover] += 1 / games
+                loss_at[mover] += cost / games
         report((number + 1) / games)
 
     with progress("Playing") as report:
@@ -88,55 +95,57 @@ def sample(player: Bot, best: Bot, settings: MatchSettings, games: int) -> Regre
             warn(warning)
     warn_if_unfinished(unfinished)
     found = []
-    for move, by_standings in costs.items():
-        losses = {standings: sum(each) / games for standings, each in by_standings.items()}
-        per_game = sum(map(len, by_standings.values())) / games
-        worst_standings = max(losses, key=lambda standings: losses[standings])
-        found.append(Mistake(*move, per_game, sum(losses.values()), *worst_standings))
-    return Regret(sorted(found, key=lambda mistake: -mistake.loss), times, loss)
+    for move, cost_at in costs.items():
+        loss = sum(cost / games for cost in cost_at.values())
+        worst_standings = max(cost_at, key=lambda standings: cost_at[standings])
+        found.append(Mistake(*move, times_made[move] / games, loss, *worst_standings))
+    return Regret(sorted(found, key=lambda mistake: -mistake.loss), times_at, loss_at)
 
 
 def _wrong_move(compiled: CompiledRules, at: Position, played: Move, better: Move) -> _WrongMove:
-    """Return a mistake's key: the turn's steps, the class of roll, and the two encoded moves."""
     roll = tuple(sorted(at.roll))
     keeps = [offer.faces for offer in compiled.offers[roll]]
-    own, best = (encode(keeps.index(move.keep), move.bank) for move in (played, better))
-    return at.turn // compiled.step, compiled.classes("effects").number[roll], own, best
+    played_code, better_code = (encode(keeps.index(m.keep), m.bank) for m in (played, better))
+    roll_class = compiled.classes("effects").number[roll]
+    return at.turn // compiled.step, roll_class, played_code, better_code
+
+
+def to_frame(found: Regret, rules: Rules, by: str, top: int | None) -> "pd.DataFrame":
+    """Return a row for each of the `top` wrong moves, or for each kind of mistake or phase."""
+    import pandas as pd
+
+    compiled = compile_rules(rules)
+    if by == "move":
+        rows = [_row_of(compiled, mistake) for mistake in found.mistakes]
+        return pd.DataFrame(rows, columns=_COLUMNS).iloc[:top]
+    # Each kind or phase gets two sums: of the times, and of the losses.
+    sums = {label: np.zeros(2) for label in (KINDS if by == "kind" else PHASES)}
+    if by == "kind":
+        for mistake in found.mistakes:
+            sums[kind_of(*_moves(compiled, mistake))] += mistake.times, mistake.loss
+    else:
+        for standing, times, loss in zip(compiled.standings, found.times, found.loss, strict=True):
+            sums[_phase(compiled, standing)] += times, loss
+    rows = [[label, times, loss] for label, (times, loss) in sums.items()]
+    return pd.DataFrame(rows, columns=[by, "per_game", "loss"])
+
+
+def _row_of(compiled: CompiledRules, mistake: Mistake) -> list[object]:
+    """Return a mistake's value for each of the `_COLUMNS`."""
+    turn = mistake.in_hand * compiled.step
+    roll = write_dice(compiled.classes("effects").rolls[mistake.roll])
+    played, better = map(str, _moves(compiled, mistake))
+    cost = mistake.loss / mistake.times
+    standings = compiled.standings[mistake.mover], compiled.standings[mistake.other]
+    me, opponent = (str(s) if has_folk_rules(compiled.rules) else s.score for s in standings)
+    return [turn, roll, played, better, mistake.times, cost, mistake.loss, me, opponent]
 
 
 def _moves(compiled: CompiledRules, mistake: Mistake) -> list[Move]:
-    """Return the move that was played, and then the better one."""
+    """Return the move that was played and the better one, for the roll that shows their class."""
     offers = compiled.offers[compiled.classes("effects").rolls[mistake.roll]]
-    decoded = map(decode, (mistake.played, mistake.better))
-    return [as_move(offers[place], bank) for place, bank in decoded]
-
-
-def by_move(found: Regret, rules: Rules) -> "pd.DataFrame":
-    import pandas as pd
-
-    compiled, rows = compile_rules(rules), []
-    for mistake in found.mistakes:
-        roll = write_dice(compiled.classes("effects").rolls[mistake.roll])
-        figures = mistake.times, mistake.loss / mistake.times, mistake.loss
-        standings = (compiled.standings[number] for number in (mistake.mover, mistake.other))
-        scores = (str(each) if has_folk_rules(rules) else each.score for each in standings)
-        moves = map(str, _moves(compiled, mistake))
-        rows.append([mistake.in_hand * rules.step, roll, *moves, *figures, *scores])
-    return pd.DataFrame(rows, columns=_COLUMNS)
-
-
-def by_kind(found: Regret, rules: Rules) -> "pd.DataFrame":
-    sums = {kind: np.zeros(2) for kind in KINDS}
-    for mistake in found.mistakes:
-        sums[kind_of(*_moves(compile_rules(rules), mistake))] += mistake.times, mistake.loss
-    return _frame_of_sums("kind", sums)
-
-
-def by_phase(found: Regret, rules: Rules) -> "pd.DataFrame":
-    compiled, sums = compile_rules(rules), {phase: np.zeros(2) for phase in PHASES}
-    for standing, times, loss in zip(compiled.standings, found.times, found.loss, strict=True):
-        sums[_phase(compiled, standing)] += times, loss
-    return _frame_of_sums("phase", sums)
+    decoded = decode(mistake.played), decode(mistake.better)
+    return [as_move(offers[keep_index], bank) for keep_index, bank in decoded]
 
 
 def _phase(compiled: CompiledRules, standing: Standing) -> str:
@@ -149,13 +158,3 @@ def _phase(compiled: CompiledRules, standing: Standing) -> str:
     if rules.barrel and _NEAR_GOAL_DIVISOR * (rules.barrel - standing.score) <= rules.target:
         return "the barrel"
     return "the finish" if _NEAR_GOAL_DIVISOR * limits.need <= rules.target else "the rest"
-
-
-def _frame_of_sums(heading: str, sums: dict[str, Floats]) -> "pd.DataFrame":
-    import pandas as pd
-
-    rows = [(label, times, loss) for label, (times, loss) in sums.items()]
-    return pd.DataFrame(rows, columns=[heading, "per_game", "loss"])
-
-
-TABLES = {"move": by_move, "phase": by_phase, "kind": by_kind}

@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from solvers.game.simulator import DRAW, OUTCOME, UNFINISHED
-from solvers.model import Ints, Progress
-from thousand.arena.lineups import Lineup, MatchSettings
+from solvers.game.simulator import DRAW, UNFINISHED
+from solvers.model import Ints
+from thousand.arena.lineups import MatchSettings
 from thousand.core.game import Game, numbered_game
 from thousand.core.positions import Position
 from thousand.errors import StrategyError
@@ -23,32 +23,6 @@ from thousand.strategies.seat import Seat, separate_copies
 from thousand.system.pickling import serialize
 
 _REPLAYS = 100  # At most this many games are played again to confirm a suspicion.
-
-
-def play(
-    lineup: Lineup,
-    games: range,
-    tally: Ints,
-    rows: Ints,
-    progress: Progress,
-    follow: Callable[[Ints], None] | None,
-) -> list[str]:
-    """Fill `tally` and `rows` as the simulator would, but with the scores in points.
-
-    Return the warnings of `play_each`.
-    """
-    seats = len(lineup.players)
-
-    def write_down(number: int, game: Game) -> None:
-        index, row = games.index(number), _row_of(game)
-        tally[number % seats, row[OUTCOME]] += 1
-        if lineup.settings.per_game:
-            rows[index] = row
-        if follow:
-            follow(_turns_of(number, game))
-        progress((index + 1) / len(games))
-
-    return play_each(lineup.players, lineup.settings, games, write_down)
 
 
 def play_each(
@@ -63,27 +37,31 @@ def play_each(
     """
     fresh = [player.twin() for player in players]  # These copies remember no game.
     generators_before = global_generators()
-    latest = collections.deque[tuple[int, Game]](maxlen=_REPLAYS)
+    latest_games: collections.deque[tuple[int, Game]] = collections.deque(maxlen=_REPLAYS)
     for number in games:
         game = _play_game(players, settings, number)
-        latest.append((number, game))
+        latest_games.append((number, game))
         on_game(number, game)
 
     warnings = []
-    if name := _who_remembers(players, fresh, settings, latest):
+    with_memory = [seat for seat, player in enumerate(players) if player.memory is not None]
+    remembers = any(memory_of(players[seat]) != memory_of(fresh[seat]) for seat in with_memory)
+    if remembers and (name := _who_plays_otherwise(fresh, settings, latest_games)):
         warnings.append(
             f"the play of {name!r} depends on its earlier games, so the interval may mislead; "
             "reset its memory in new_game(), or give the class in place of an instance"
         )
-    replays = (
-        functools.partial(_play_game, [player.twin() for player in players], settings, number)
-        for number in games[:_REPLAYS]
-    )
-    if global_generators() != generators_before and any_draws(replays):
-        warnings.append(
-            "a strategy draws from the global generator of random or numpy, so the seed "
-            "does not fix this result; it should take the argument rng"
-        )
+    if global_generators() != generators_before:  # Another thread may have drawn from them.
+        replays = (functools.partial(_replay, players, settings, n) for n in games[:_REPLAYS])
+        # `any_draws` cannot tell while other threads keep drawing, as those of an executor may.
+        # A game that goes another way when it is replayed shows the draws even then.
+        if any_draws(replays) or (
+            not warnings and _who_plays_otherwise(fresh, settings, latest_games)
+        ):
+            warnings.append(
+                "a strategy draws from the global generator of random or numpy, so the seed "
+                "does not fix this result; it should take the argument rng"
+            )
     return warnings
 
 
@@ -105,38 +83,17 @@ def _play_game(players: Sequence[Bot], settings: MatchSettings, number: int) -> 
     return game
 
 
-def _row_of(game: Game) -> list[int]:
-    """Return a game's outcome and turns, each seat's score, and each seat's busts."""
-    turns, busts = 0, [0] * len(game.position.scores)
-    for event in game.history:
-        turns += event.after.to_move != event.player
-        busts[event.player] += event.outcome in ("bust", "overshoot")
-    outcome = game.winner if game.winner is not None else DRAW if game.draw else UNFINISHED
-    return [outcome, turns, *game.position.scores, *busts]
+def _replay(players: Sequence[Bot], settings: MatchSettings, number: int) -> Game:
+    """Play a game with copies of the players, so that their own memories stay as they are."""
+    return _play_game([player.twin() for player in players], settings, number)
 
 
-def _turns_of(number: int, game: Game) -> Ints:
-    """Return a row for each turn of a game: the game's number, and the scores in steps."""
-    # A turn begins with a roll that is made with no points in hand.
-    before_rolls = [event.before for event in game.history if event.move is None]
-    turns = [[number, *position.scores] for position in before_rolls if not position.turn]
-    rows = np.array(turns, np.int64).reshape(-1, 1 + len(game.position.scores))
-    rows[:, 1:] //= game.rules.step
-    return rows
-
-
-def _who_remembers(
-    players: Sequence[Bot],
-    fresh: Sequence[Bot],
-    settings: MatchSettings,
-    latest: Iterable[tuple[int, Game]],
+def _who_plays_otherwise(
+    players: Sequence[Bot], settings: MatchSettings, games: Iterable[tuple[int, Game]]
 ) -> str | None:
-    """Return the name of a player who moves differently in the latest games than a fresh copy."""
-    pairs = zip(players, fresh, strict=True)
-    if all(own.memory is None or memory_of(own) == memory_of(new) for own, new in pairs):
-        return None  # Nobody's memory has changed since the first game, so replays are needless.
-    for number, game in latest:
-        again = _play_game([player.twin() for player in fresh], settings, number)
+    """Replay some numbered games. Return the name of the first player to make another move."""
+    for number, game in games:
+        again = _replay(players, settings, number)
         for event, replayed in zip(game.history, again.history, strict=False):
             if event != replayed:
                 return name_of(players[event.player])
@@ -148,6 +105,29 @@ def memory_of(player: Bot) -> object:
     if player.is_built_in:
         return None
     with contextlib.suppress(StrategyError):
+        if player.memory is None:  # A plain function may still keep values in its closure.
+            return serialize(player)
         # A copy is started on a new game, so that whatever it would forget is left out.
-        return serialize(player if player.memory is None else player.twin().for_game())
-    return object()  # A memory that cannot be read is equal to no other.
+        return serialize(player.twin().for_game())
+    return object()  # The memory cannot be read, so it must compare as unequal to any other.
+
+
+def row_of(game: Game) -> list[int]:
+    """Return a game's outcome and turns, each seat's score, and each seat's busts."""
+    turns, busts = 0, [0] * len(game.position.scores)
+    for event in game.history:
+        turns += event.after.to_move != event.player
+        busts[event.player] += event.outcome in ("bust", "overshoot")
+    without_winner = DRAW if game.draw else UNFINISHED
+    outcome = without_winner if game.winner is None else game.winner
+    return [outcome, turns, *game.position.scores, *busts]
+
+
+def turns_of(number: int, game: Game) -> Ints:
+    """Return a row for each turn of a game: the game's number, and the scores in steps."""
+    # A turn begins with a roll that is made with no points in hand.
+    before_rolls = [event.before for event in game.history if event.move is None]
+    turns = [[number, *position.scores] for position in before_rolls if not position.turn]
+    rows = np.array(turns, np.int64).reshape(-1, 1 + len(game.position.scores))
+    rows[:, 1:] //= game.rules.step
+    return rows

@@ -1,6 +1,6 @@
 """A tournament in HTML: as a table in a notebook, or as a page that needs no other file.
 
-Tables come here as rows of text, of which the first row has the headings.
+A table is first made as rows of text, of which the first row has the headings.
 """
 
 import math
@@ -8,20 +8,25 @@ import re
 from collections.abc import Callable, Sequence
 from html import escape
 
-from solvers.model import Floats
+from thousand.arena.crosstable import Crosstable, Rows
 
-Rows = Sequence[Sequence[str]]
-
-LARGEST_MATRIX = 200  # A browser takes minutes over millions of cells.
+_LARGEST_MATRIX = 200  # A browser takes minutes over millions of cells.
 
 # This matches the folders of a full path, such as `/home/ann/` in `/home/ann/bot.py`, and likewise
-# after `C:` or `~`. They are removed because a page is made to be shared.
+# after `C:` or `~`. They are removed because a page is made to be shared. A folder's name may hold
+# spaces, so the match runs on until something shows that the path has ended.
 _FOLDERS = re.compile(
     r"""
-    (?<![^\s('"])                    # The path begins the text, a word, or a quotation.
-    (?:[A-Za-z]:|~)? [\\/] (?!\s)    # Its root is not the slash of "1 / 2".
-    (?: (?!\.py\b) [^:"] )*          # It never runs past the end of a file's name.
-    (?<=[\\/])                       # The match ends with the last slash.
+    (?<![^\s('"])                         # The path begins the text, a word, or a quotation.
+    (?:[A-Za-z]:|~)? [\\/] (?!\s)         # Its root is not the slash of "1 / 2".
+    (?:
+        (?! [:"] | '\W                    # It ends at a colon or a closing quote,
+          | \.[a-z]\w* [,;.)]* \s         # at a file's ending, such as ".csv",
+          | \s [('~]* [\\/]               # where another path begins,
+          | \s \d+/\d+ (?!\.?[\w\\/])     # or at a fraction, such as "3/4".
+        ) .
+    )*
+    (?<=[\\/])                            # The match ends with the last slash before that.
     """,
     re.VERBOSE,
 )
@@ -52,25 +57,26 @@ def for_notebook(rows: Rows, notes: Sequence[str]) -> str:
 
 
 def page(
-    about: Sequence[str],
-    ranking: Rows,
-    chances: Rows | None,
-    win: Floats,
-    dropped: Sequence[dict[str, str]],
+    table: Crosstable,
+    names: list[str],
+    sources: dict[str, str],
+    dropped: list[dict[str, str]],
+    about: list[str],
 ) -> str:
-    """Return the whole page. The first two lines of `about` head it; the rest follow the matrix.
-
-    `chances` is the matrix `win` as text, with no headings, or None if it is too large to show.
-    Both are in the order of the `ranking`.
-    """
+    """Return the whole page. The first two lines of `about` head it; the rest follow the matrix."""
     notes = [f"<p>{escape(line)}</p>" for line in about]
     # The rank and the name share the first column, which stays in view as a table scrolls.
-    ranked = [[f"{rank}. {name}" if rank else name, *rest] for rank, name, *rest in ranking]
+    headings, *rows = table.ranking_rows(names)
+    headings, rows = headings[1:], [[f"{rank}. {name}", *rest] for rank, name, *rest in rows]
+    if sources:
+        headings.append("From")
+        for row, place in zip(rows, table.order, strict=True):
+            row.append(without_folders(sources.get(names[place], "")))
     parts = ["<h1>Tournament</h1>", *notes[:2]]
-    parts += ["<h2>Ranking</h2>", _text_table(ranked), "<h2>Pairings</h2>"]
-    if chances:
-        labels = [row[0] for row in ranked[1:]]
-        parts += ["<p>The row's chance against the column.</p>", _matrix(labels, chances, win)]
+    parts += ["<h2>Ranking</h2>", _text_table([headings, *rows]), "<h2>Pairings</h2>"]
+    if len(names) <= _LARGEST_MATRIX:
+        labels = [row[0] for row in rows]
+        parts += ["<p>The row's chance against the column.</p>", _matrix(table, labels)]
     else:
         parts.append("<p>There are too many to show; save the result as .csv or .xlsx.</p>")
     parts += notes[2:]
@@ -104,15 +110,16 @@ def _text_table(rows: Rows) -> str:
     return _table(rows, lambda _, column: _AS_TEXT if rows[0][column] in _TEXT_COLUMNS else "")
 
 
-def _matrix(labels: Sequence[str], chances: Rows, win: Floats) -> str:
+def _matrix(table: Crosstable, labels: list[str]) -> str:
     def attributes(row: int, column: int) -> str:
         if row == 0 or row == column:
             return ""
-        return _AS_TEXT if column == 0 else _shade(win[row - 1, column - 1])
+        if column == 0:
+            return _AS_TEXT
+        return _shade(table.win[table.order[row - 1], table.order[column - 1]])
 
-    headings = ["", *(f"v {rank}" for rank in range(1, len(labels) + 1))]
-    rows = [[label, *cells] for label, cells in zip(labels, chances, strict=True)]
-    return _table([headings, *rows], attributes)
+    rows = zip(["", *labels], table.matrix_rows(), strict=True)
+    return _table([[label, *cells] for label, cells in rows], attributes)
 
 
 def _shade(chance: float) -> str:

@@ -15,6 +15,7 @@ import numpy as np
 
 from solvers.model import Floats, Outcomes, Progress
 from thousand.arena.admission import LoadedField, read_timeout
+from thousand.arena.crosstable import Sample
 from thousand.arena.exact_pairings import exact_pairings
 from thousand.arena.isolation import Isolated
 from thousand.arena.lineups import (
@@ -25,7 +26,7 @@ from thousand.arena.lineups import (
     read_settings,
     table_for,
 )
-from thousand.arena.results import Sample, Tournament
+from thousand.arena.results import Tournament
 from thousand.arena.runner import Played, play_on_worker, sample, warn_if_unfinished
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, switch
@@ -120,7 +121,7 @@ def _play(
     check_room([field.players[place] for place in remaining], rules, workers, settings.try_exact)
     outcomes, tables = _tabulate_all(field, settings, executor, workers)
     first = exact_pairings(rules, field.players, outcomes, executor, workers)
-    win = (first + 1 - first.T) / 2
+    win = (first + 1 - first.T) / 2  # Going second, a wins unless b, who goes first, does.
     np.fill_diagonal(win, 0.5)
 
     pairs = [(a, b) for a, b in itertools.combinations(remaining, 2) if np.isnan(win[a, b])]
@@ -148,7 +149,7 @@ def _sample_here(
 ) -> Iterator[Played | None]:
     for done, (a, b) in enumerate(pairs):
         waiting = functools.partial(report, done / len(pairs))
-        waiting()
+        waiting()  # This shows the progress, and is called again while a child process plays.
         lineup = Lineup([field.players[a], field.players[b]], settings, [tables[a], tables[b]])
         if not lineup.is_compiled and field.any_is_remote(a, b):
             yield field.play_isolated(a, b, waiting)

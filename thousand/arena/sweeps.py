@@ -43,12 +43,12 @@ class Family:
         executor: Executor | None,
     ) -> None:
         self._function, self._options, self._settings = function, options, settings
-        self._against = [strategy(source) for source in against]
+        self._against = opponents = [strategy(source) for source in against]
         self._executor = work.as_executor(executor)
         self._members_played = 0
         # The opponents' tables are made when first needed, and only once in each process.
         cached = work.once_per_worker if executor else functools.cache
-        self._opponents = cached(functools.partial(_with_tables, self._against, settings))
+        self._opponents = cached(lambda: [(bot, table_for(bot, settings)) for bot in opponents])
 
     def at(self, point: Point) -> Bot:
         """Return the member of the family that has these parameters."""
@@ -63,10 +63,6 @@ class Family:
         self._members_played += len(members)
         play = functools.partial(_play_opponents, self._opponents, settings)
         return work.run_each(play, numbered, self._executor, report=report)
-
-
-def _with_tables(players: list[Bot], settings: MatchSettings) -> _Opponents:
-    return [(player, table_for(player, settings)) for player in players]
 
 
 def _play_opponents(

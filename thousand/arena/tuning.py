@@ -63,6 +63,64 @@ class Tuning:
         return f"The best of {len(self.trials):,} trials is {values}: {self.overall:.2%} ({how})"
 
 
+def tune(
+    function: Callable[..., Any],
+    bounds: Mapping[str, tuple[float, float]],
+    rules: Rules | None = None,
+    *,
+    against: StrategyLike | Iterable[StrategyLike] = "optimal",
+    keeps: str | Callable[..., Any] | None = None,
+    vectorized: bool | None = None,
+    fixed: Mapping[str, Any] | None = None,
+    guess: Mapping[str, float] | None = None,
+    max_trials: int | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    executor: Executor | None = None,
+) -> Tuning:
+    """Search for the parameters that win most against one strategy, or on average against a list.
+
+    Whole-number bounds give whole numbers. The result is a local best. The search begins at `guess`
+    if there is one, with any parameter that it leaves out in the middle of its bounds. After
+    `max_trials` or Ctrl-C, it gives the best so far. The other arguments are those of `sweep`.
+    """
+    import pandas as pd
+
+    settings = read_settings(rules, games, 0 if seed is None else seed)
+    if not isinstance(bounds, Mapping) or not bounds:
+        raise InvalidInputError(f"bounds are like {{'limit': (20, 50)}}, not {short_repr(bounds)}")
+    if len(bounds) > MAX_PARAMETERS:
+        raise LimitError(f"there are more parameters than the limit of {MAX_PARAMETERS}")
+    for name in fixed or ():
+        if name in bounds:
+            raise InvalidInputError(f"{short_repr(name)} has bounds, and is fixed too")
+    axes = {name: _Axis(name, ends, settings.rules.step) for name, ends in bounds.items()}
+    start = None if guess is None else _read_guess(guess, axes)
+    trial_limit = _MAX_TRIALS if max_trials is None else max_trials
+    trial_limit = whole_number(trial_limit, "max_trials", 1, _MAX_TRIALS)
+    is_list = isinstance(against, Iterable) and not isinstance(against, str)
+    opponents: list[Any] = list(against) if is_list else [against]  # type: ignore[arg-type]
+    if not opponents:
+        raise InvalidInputError("against needs at least one strategy")
+    options = {"keeps": keeps, "vectorized": vectorized, **(fixed or {})}
+    family = Family(function, options, opponents, settings, executor)
+    with progress("Tuning") as report:
+        search = _Search(family, axes, trial_limit, report)
+        starts = [start] if start else search.scattered(np.random.default_rng(settings.seed))
+        try:
+            with contextlib.suppress(_OutOfTrialsError):
+                search.run(starts)
+            # Most trials had a brief audit, so the best is given a full one.
+            table_for(family.at(search.point(search.best)), settings)
+        except KeyboardInterrupt:
+            if not search.best:
+                raise
+            warn(f"the search was stopped; this is the best of its {len(search.rows):,} trials")
+    best, overall = search.point(search.best), search.chances[search.best]
+    trials = pd.DataFrame(search.rows)
+    return Tuning(best=best, overall=overall, strategy=family.at(best), trials=trials)
+
+
 class _Axis:
     """A parameter's values, as ticks from 0 to `last`, which are searched in units of `grain`."""
 
@@ -211,62 +269,3 @@ class _Search:
         between = self.moved(number, direction * (axis.grain // 2))
         self.try_out([*ends, between])
         return all(abs(self.chances[between] - self.chances[end]) > _TIE for end in ends)
-
-
-def tune(
-    function: Callable[..., Any],
-    bounds: Mapping[str, tuple[float, float]],
-    rules: Rules | None = None,
-    *,
-    against: StrategyLike | Iterable[StrategyLike] = "optimal",
-    keeps: str | Callable[..., Any] | None = None,
-    vectorized: bool | None = None,
-    fixed: Mapping[str, Any] | None = None,
-    guess: Mapping[str, float] | None = None,
-    max_trials: int | None = None,
-    games: int | None = None,
-    seed: int | None = None,
-    executor: Executor | None = None,
-) -> Tuning:
-    """Search for the parameters that win most against one strategy, or on average against a list.
-
-    Whole-number bounds give whole numbers. The result is a local best. The search begins at `guess`
-    if there is one, with any parameter that it leaves out in the middle of its bounds. After
-    `max_trials` or Ctrl-C, it gives the best so far. The other arguments are those of `sweep`.
-    """
-    import pandas as pd
-
-    settings = read_settings(rules, games, 0 if seed is None else seed)
-    if not isinstance(bounds, Mapping) or not bounds:
-        raise InvalidInputError(f"bounds are like {{'limit': (20, 50)}}, not {short_repr(bounds)}")
-    if len(bounds) > MAX_PARAMETERS:
-        raise LimitError(f"there are more parameters than the limit of {MAX_PARAMETERS}")
-    for name in fixed or ():
-        if name in bounds:
-            raise InvalidInputError(f"{short_repr(name)} has bounds, and is fixed too")
-    axes = {name: _Axis(name, ends, settings.rules.step) for name, ends in bounds.items()}
-    start = None if guess is None else _read_guess(guess, axes)
-    trial_limit = _MAX_TRIALS
-    if max_trials is not None:
-        trial_limit = whole_number(max_trials, "max_trials", 1, _MAX_TRIALS)
-    is_list = isinstance(against, Iterable) and not isinstance(against, str)
-    opponents: list[Any] = list(against) if is_list else [against]  # type: ignore[arg-type]
-    if not opponents:
-        raise InvalidInputError("against needs at least one strategy")
-    options = {"keeps": keeps, "vectorized": vectorized, **(fixed or {})}
-    family = Family(function, options, opponents, settings, executor)
-    with progress("Tuning") as report:
-        search = _Search(family, axes, trial_limit, report)
-        starts = [start] if start else search.scattered(np.random.default_rng(settings.seed))
-        try:
-            with contextlib.suppress(_OutOfTrialsError):
-                search.run(starts)
-            # Most trials had a brief audit, so the best is given a full one.
-            table_for(family.at(search.point(search.best)), settings)
-        except KeyboardInterrupt:
-            if not search.best:
-                raise
-            warn(f"the search was stopped; this is the best of its {len(search.rows):,} trials")
-    best, overall = search.point(search.best), search.chances[search.best]
-    trials = pd.DataFrame(search.rows)
-    return Tuning(best=best, overall=overall, strategy=family.at(best), trials=trials)

@@ -1,7 +1,7 @@
 """How whole games go: between two strategies, and with best play under several rule sets.
 
 `GameFacts` has two kinds. `_Exact` follows the chances of all games at once, and `_Sampled` keeps
-the scores at every turn of the games that it plays.
+the scores at every turn of the games that it plays. The players are A, who begins, and B.
 """
 
 import abc
@@ -16,7 +16,7 @@ import pandas as pd
 
 from solvers.game import visits
 from solvers.game.simulator import OUTCOME, SCORES, TURNS
-from solvers.model import Flags, Floats, Ints, Outcomes, Scoreboard
+from solvers.model import Flags, Floats, Ints, Outcomes
 from thousand.arena import runner
 from thousand.arena.lineups import MAX_TURNS, Lineup, line_up, read_settings
 from thousand.arena.matches import match, simulate
@@ -54,14 +54,15 @@ class GameFacts(abc.ABC):
     loser_score: "pd.Series[float]"
     visits: pd.DataFrame
 
-    def __init__(self, lineup: Lineup, losers: Floats, turns_begun: Floats) -> None:
-        """`losers` and `turns_begun` are indexed by scores in steps."""
+    def __init__(self, lineup: Lineup, loser_chances: Floats, turns_begun: Floats) -> None:
+        """The two arrays become `loser_score` and `visits`, and are indexed by scores in steps."""
         self.rules = rules = lineup.settings.rules
         self.names = tuple(name_of(player) for player in lineup.players)
         scores = pd.Index(np.arange(len(turns_begun)) * rules.step)
-        self.loser_score = pd.Series(losers, index=scores.rename("score"), name="chance")
+        self.loser_score = pd.Series(loser_chances, scores.rename("score"), name="chance")
         self.visits = pd.DataFrame(turns_begun, scores.rename("a_score"), scores.rename("b_score"))
-        self.mean_turns = float(turns_begun.sum()) if losers.sum() > _CERTAIN else math.inf
+        is_always_won = loser_chances.sum() > _CERTAIN
+        self.mean_turns = float(turns_begun.sum()) if is_always_won else math.inf
 
     @functools.cached_property
     def turns(self) -> "pd.Series[float]":
@@ -94,104 +95,10 @@ class GameFacts(abc.ABC):
 
     def __repr__(self) -> str:
         how = sampled_from(self.games, self.seed) if self.games else "exact"
-        length = f"{self.mean_turns:.2f} turns on average"
-        length = length if math.isfinite(self.mean_turns) else "a game may have no winner"
+        length = "a game may have no winner"
+        if math.isfinite(self.mean_turns):
+            length = f"{self.mean_turns:.2f} turns on average"
         return f"{self.names[0]} against {self.names[1]}: {length} ({how})"
-
-
-class _Exact(GameFacts):
-    exact = True
-
-    def __init__(self, lineup: Lineup) -> None:
-        compiled = compile_rules(lineup.settings.rules)
-        self._board, self._start = compiled.board, lineup.start
-        self._a, self._b = (table.outcomes for table in lineup.tables)
-        turns_by_standings, losers_by_standing = self._follow()
-        # Standings that differ only in their counters are summed, to give figures by score.
-        score_of, score_count = self._board.score, len(compiled.bare_numbers)
-        turns_begun = np.zeros((score_count, score_count))
-        np.add.at(turns_begun, np.ix_(score_of, score_of), turns_by_standings)
-        losers = np.bincount(score_of, losers_by_standing).astype(np.float64)
-        super().__init__(lineup, losers, turns_begun)
-
-    def _follow(self, stops: Flags | None = None) -> tuple[Floats, Floats]:
-        """Return the mean turns begun at A's and B's standings, and the chance to lose at each.
-
-        A game is followed no further once it reaches one of the pairs that are flagged in `stops`.
-        """
-        # The solver's arrays are indexed by who is to move, the mover's standing and the other's.
-        # Their extra last column is for games that the other has won.
-        size, (a_start, b_start) = len(self._board.score), self._start
-        begin = np.zeros((2, size, size + 1))
-        begin[0, a_start, b_start] = 1.0
-        with progress("Following games") as report:
-            a_moves, b_moves = visits.visits(
-                self._board, self._a, self._b, begin, report, stops, worker_count(None)
-            )
-        return a_moves[:, :-1] + b_moves[:, :-1].T, a_moves[:, -1] + b_moves[:, -1]
-
-    def _lengths(self) -> Floats:
-        return _lengths(self._board, self._a, self._b, self._start)
-
-    def _chance_of(self, where: Flags) -> float:
-        stops = where[np.ix_(self._board.score, self._board.score)]
-        turns_begun, _ = self._follow(stops)
-        # A game ends at its first stop, so the mean number of turns begun at a stop is a chance.
-        return min(float(turns_begun[stops].sum()), 1.0)
-
-
-def _lengths(board: Scoreboard, a: Outcomes, b: Outcomes, start: list[int]) -> Floats:
-    """Return the exact chance that a game which A begins is won on each turn."""
-    a_start, b_start = start
-    with progress("Counting turns") as report:
-        return visits.lengths(board, a, b, a_start, b_start, MAX_TURNS, report, worker_count(None))
-
-
-class _Sampled(GameFacts):
-    exact = False
-    games: int
-
-    def __init__(self, lineup: Lineup) -> None:
-        rules = lineup.settings.rules
-        self.games, self.seed = lineup.games, lineup.settings.seed
-        self._score_count = size = len(compile_rules(rules).bare_numbers)
-        self._batches: list[Ints] = []
-
-        memory.require(_BYTES_PER_GAME * self.games, f"following {count_of(self.games)}")
-        with progress("Playing") as report:
-            begun_by_a = range(0, 2 * self.games, 2)
-            played = runner.play(lineup, begun_by_a, report, follow=self._keep)
-        for warning in played.warnings:
-            warn(warning)
-        runner.warn_if_unfinished(played.unfinished)
-
-        won = played.rows[played.rows[:, OUTCOME] >= 0]  # Other games have negative outcomes.
-        self._game_lengths = won[:, TURNS]
-        loser_steps = won[:, SCORES : SCORES + 2].min(axis=1) // rules.step
-        losers = np.bincount(loser_steps, minlength=size) / self.games
-        turns_begun = np.zeros(size * size)
-        for _, pairs in self._batches:
-            turns_begun += np.bincount(pairs, minlength=size * size)
-        super().__init__(lineup, losers, turns_begun.reshape(size, size) / self.games)
-
-    def _keep(self, turns: Ints) -> None:
-        """Keep a batch of turns as two rows: the game, and the pair of scores as one index."""
-        game, a_score, b_score = turns.T
-        pair = a_score * self._score_count + b_score
-        # Only the even games are played, so halving their numbers counts them from 0.
-        self._batches.append(np.array([game // 2, pair], np.int32))
-        if len(self._batches) % _BATCHES_PER_MEMORY_CHECK == 0:
-            so_far = sum(batch.nbytes for batch in self._batches)
-            memory.require(2 * so_far, "following these games")  # As much again must still fit.
-
-    def _lengths(self) -> Floats:
-        return np.bincount(self._game_lengths, minlength=2) / self.games
-
-    def _chance_of(self, where: Flags) -> float:
-        was_reached, is_flagged = np.zeros(self.games, np.bool_), where.ravel()
-        for games, pairs in self._batches:
-            was_reached[games[is_flagged[pairs]]] = True
-        return float(was_reached.mean())
 
 
 def game_facts(
@@ -211,6 +118,107 @@ def game_facts(
     return _Exact(lineup) if lineup.is_exact else _Sampled(lineup)
 
 
+class _Exact(GameFacts):
+    exact = True
+
+    def __init__(self, lineup: Lineup) -> None:
+        compiled = compile_rules(lineup.settings.rules)
+        self._board, self._start = compiled.board, lineup.start
+        self._outcomes = [table.outcomes for table in lineup.tables]
+        turns_by_standings, losses_by_standing = self._follow_games()
+        # Standings that differ only in bolts, tries or falls are summed, to give figures by score.
+        score_of, score_count = self._board.score, len(compiled.bare_numbers)
+        turns_begun = np.zeros((score_count, score_count))
+        np.add.at(turns_begun, np.ix_(score_of, score_of), turns_by_standings)
+        loser_chances = np.bincount(score_of, weights=losses_by_standing).astype(np.float64)
+        super().__init__(lineup, loser_chances, turns_begun)
+
+    def _follow_games(self, stops: Flags | None = None) -> tuple[Floats, Floats]:
+        """Return the mean turns begun at A's and B's standings, and the chance to lose at each.
+
+        A game is followed no further once it reaches one of the pairs that are flagged in `stops`.
+        """
+        # The solver's arrays are indexed by who is to move, the mover's standing and the other's.
+        # Their extra last column is for games that the other has won.
+        size, (a, b), (a_start, b_start) = len(self._board.score), self._outcomes, self._start
+        begin = np.zeros((2, size, size + 1))
+        begin[0, a_start, b_start] = 1.0
+        with progress("Following games") as report:
+            a_to_move, b_to_move = visits.visits(
+                self._board, a, b, begin, report, stops, worker_count(None)
+            )
+        turns_begun = a_to_move[:, :-1] + b_to_move[:, :-1].T
+        return turns_begun, a_to_move[:, -1] + b_to_move[:, -1]
+
+    def _lengths(self) -> Floats:
+        return _exact_lengths(self.rules, self._outcomes, self._start)
+
+    def _chance_of(self, where: Flags) -> float:
+        stops = where[np.ix_(self._board.score, self._board.score)]
+        turns_begun, _ = self._follow_games(stops)
+        # A game ends at its first stop, so the mean number of turns begun at a stop is a chance.
+        return min(float(turns_begun[stops].sum()), 1.0)
+
+
+def _exact_lengths(rules: Rules, outcomes: list[Outcomes], start: list[int]) -> Floats:
+    """Return the chance that a game is won on each turn. Each list has A's entry, and then B's."""
+    board, (a, b), (a_start, b_start) = compile_rules(rules).board, outcomes, start
+    with progress("Counting turns") as report:
+        return visits.lengths(board, a, b, a_start, b_start, MAX_TURNS, report, worker_count(None))
+
+
+class _Sampled(GameFacts):
+    """Facts from played games.
+
+    Their turns are kept in `_batches`. A batch has two rows, which give each turn's game and its
+    *cell*: the index of its pair of scores in the flattened matrix `visits`.
+    """
+
+    exact = False
+    games: int
+
+    def __init__(self, lineup: Lineup) -> None:
+        rules = lineup.settings.rules
+        self.games, self.seed = lineup.games, lineup.settings.seed
+        self._score_count = size = len(compile_rules(rules).bare_numbers)
+        self._batches: list[Ints] = []
+
+        memory.require(_BYTES_PER_GAME * self.games, f"following {count_of(self.games)}")
+        with progress("Playing") as report:
+            begun_by_a = range(0, 2 * self.games, 2)  # B would begin the games with odd numbers.
+            played = runner.play(lineup, begun_by_a, report, on_turns=self._keep_turns)
+        for warning in played.warnings:
+            warn(warning)
+        runner.warn_if_unfinished(played.unfinished)
+
+        won = played.rows[played.rows[:, OUTCOME] >= 0]  # Other games have negative outcomes.
+        self._game_lengths = won[:, TURNS]
+        loser_steps = won[:, SCORES : SCORES + 2].min(axis=1) // rules.step
+        loser_chances = np.bincount(loser_steps, minlength=size) / self.games
+        turns_begun = np.zeros(size * size)
+        for _, cells in self._batches:
+            turns_begun += np.bincount(cells, minlength=size * size)
+        super().__init__(lineup, loser_chances, turns_begun.reshape(size, size) / self.games)
+
+    def _keep_turns(self, turns: Ints) -> None:
+        game_numbers, a_scores, b_scores = turns.T
+        cells = a_scores * self._score_count + b_scores
+        # Only the even games are played, so halving their numbers counts them from 0.
+        self._batches.append(np.array([game_numbers // 2, cells], np.int32))
+        if len(self._batches) % _BATCHES_PER_MEMORY_CHECK == 0:
+            so_far = sum(batch.nbytes for batch in self._batches)
+            memory.require(2 * so_far, "following these games")  # As much again must still fit.
+
+    def _lengths(self) -> Floats:
+        return np.bincount(self._game_lengths, minlength=2) / self.games
+
+    def _chance_of(self, where: Flags) -> float:
+        was_reached, is_flagged = np.zeros(self.games, np.bool_), where.ravel()
+        for games, cells in self._batches:
+            was_reached[games[is_flagged[cells]]] = True
+        return float(was_reached.mean())
+
+
 def winning_turns(a: Bot, b: Bot, rules: Rules, games: int | None, seed: int) -> tuple[Floats, int]:
     """Return the chance that a game is won on each turn, and the games sampled (0 if exact).
 
@@ -218,14 +226,14 @@ def winning_turns(a: Bot, b: Bot, rules: Rules, games: int | None, seed: int) ->
     """
     settings = read_settings(rules, games, seed, always_sample=games is not None)
     if settings.allows_exact(a, b) and (lineup := line_up([a, b], settings)).is_exact:
-        board, (own, other) = compile_rules(rules).board, (t.outcomes for t in lineup.tables)
-        a_begins = pd.Series(_lengths(board, own, other, lineup.start))
-        b_begins = pd.Series(_lengths(board, other, own, lineup.start))
-        return a_begins.add(b_begins, fill_value=0.0).to_numpy() / 2, 0
+        outcomes = [table.outcomes for table in lineup.tables]
+        a_begins = pd.Series(_exact_lengths(rules, outcomes, lineup.start))
+        b_begins = pd.Series(_exact_lengths(rules, outcomes[::-1], lineup.start))
+        return a_begins.add(b_begins, fill_value=0.0).to_numpy() / 2, 0  # Their lengths may differ.
     played = simulate(a, b, rules, games=games, seed=seed, per_game=True)
     assert played.per_game is not None
-    won = played.per_game.query("winner in ('a', 'b')").turns.to_numpy()
-    return np.bincount(won, minlength=1) / played.games, played.games
+    lengths = played.per_game.query("winner in ('a', 'b')").turns.to_numpy()
+    return np.bincount(lengths, minlength=1) / played.games, played.games
 
 
 def compare_rules(
@@ -253,6 +261,7 @@ def compare_rules(
 
 
 def _row_for(rules: Rules, seed: int) -> dict[str, object]:
+    """Return the row of `compare_rules` for one rule set."""
     solution = solve(rules)
     chances = solution.win_frame().loc[0]  # The first player is on 0, and the second on any score.
     if rules.dump_truck:  # Nobody can start on the truck.

@@ -21,9 +21,9 @@ from thousand.core.saved_games import read_all
 from thousand.errors import InvalidInputError, short_repr, warn
 from thousand.language.message import Message, message_of
 from thousand.roster.names import built_in
-from thousand.solving.coach import advice_at, loss_of
+from thousand.solving.coach import loss_of
 from thousand.solving.reasons import reason_for
-from thousand.solving.solution import solve
+from thousand.solving.solution import advice_at, solve
 from thousand.storage import files, folders
 from thousand.strategies.base import strategy_rng
 

@@ -23,8 +23,7 @@ from thousand.language.message import Message, message_of
 from thousand.play import saves
 from thousand.play.settings import Settings, is_built_in
 from thousand.roster.loading import StrategyLike, strategy
-from thousand.solving.coach import advice_at
-from thousand.solving.solution import Advice, solve
+from thousand.solving.solution import Advice, advice_at, solve
 from thousand.strategies.base import Bot, name_of, strategy_rng
 from thousand.strategies.seat import Seat, separate_copies
 from thousand.system.text import numbered

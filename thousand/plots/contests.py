@@ -17,7 +17,7 @@ from thousand.arena.results import Tournament
 from thousand.arena.sweeps import sweep
 from thousand.core.rules import Rules, as_rules
 from thousand.core.standings import has_folk_rules
-from thousand.errors import InvalidInputError, short_repr, unknown
+from thousand.errors import InvalidInputError, unknown
 from thousand.plots import style
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.strategies.base import name_of
@@ -38,8 +38,8 @@ def matrix(result: Tournament, *, sort: bool = True, ax: Axes | None = None) -> 
 
     The best strategy comes first. With `sort=False`, they keep the order in which they were given.
     """
-    ranked = _ranked_names(result)
-    order = ranked if sort else result.names
+    _check_result(result, Tournament, "tournament")
+    order = result.ranking.index.tolist() if sort else result.names
     win, exact = (table.loc[order, order].to_numpy() for table in (result.win, result.exact))
     side = min(4.2 + 0.25 * len(order), _MOST_INCHES)
     ax = style.axes(ax, side + 1.3 + _extra_inches(order), side + 0.3 + _extra_inches(order))
@@ -68,7 +68,9 @@ def matrix(result: Tournament, *, sort: bool = True, ax: Axes | None = None) -> 
 
 def ranking(result: Tournament, *, ax: Axes | None = None) -> Axes:
     """Draw each strategy's mean chance against the others, with its 95% interval if sampled."""
-    order, table = _ranked_names(result), result.ranking
+    _check_result(result, Tournament, "tournament")
+    table = result.ranking
+    order = table.index.tolist()
     ax = style.axes(ax, 6.8 + _extra_inches(order), min(1.7 + 0.3 * len(order), _MOST_INCHES))
     means, rows = table.overall.to_numpy(), np.arange(len(order))
     places, names, font_size = _tick_labels(order)
@@ -91,16 +93,13 @@ def ranking(result: Tournament, *, ax: Axes | None = None) -> Axes:
     ax.set(ylim=(len(order) - 0.4, -0.6), xlabel=label)
     ax.margins(x=0.15)
     ax.grid(axis="x", color=style.GREY, linewidth=0.4)
-    ax.xaxis.set_major_formatter(style.percent())
     style.title(ax, "Ranking", style.caption(result.rules))
-    style.open_frame(ax)
-    return ax
+    return style.finish_chart(ax, percent_axis=ax.xaxis)
 
 
 def seats(result: GroupMatch, *, ax: Axes | None = None) -> Axes:
     """Draw each strategy's share of the wins in a `group_match`: from each seat, and overall."""
-    if not isinstance(result, GroupMatch):
-        raise InvalidInputError(f"{short_repr(result)} is no result of a group match")
+    _check_result(result, GroupMatch, "group_match")
     count = len(result.names)
     ax = style.axes(ax, 7.4 + _extra_inches(result.names), 4.2)
     ax.axhline(1 / count, color=style.GREY, linewidth=0.8)
@@ -115,13 +114,11 @@ def seats(result: GroupMatch, *, ax: Axes | None = None) -> Axes:
             ax.vlines(columns[-1], *result.ci95[place], color=colour)
     ax.set_xticks(range(count + 1), [*map(str, range(1, count + 1)), "overall"])
     ax.set(xlabel="Place in the order of play", ylabel="Share of the wins")
-    ax.yaxis.set_major_formatter(style.percent())
     ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
     method = "Exact" if result.exact else f"From {result.games:,} games; bars are 95% intervals"
     note = f"{style.caption(result.rules)}. {method}. The grey line is an equal share."
     style.title(ax, f"A table of {count}", note)
-    style.open_frame(ax)
-    return ax
+    return style.finish_chart(ax, percent_axis=ax.yaxis)
 
 
 def thresholds(
@@ -155,10 +152,8 @@ def thresholds(
     ax.set(xlabel="Threshold, in points", ylabel="Chance to win")
     style.title(ax, "Strength by threshold", style.caption(rules))
     ax.margins(y=0.1)
-    ax.yaxis.set_major_formatter(style.percent())
     ax.legend(frameon=False)
-    style.open_frame(ax)
-    return ax
+    return style.finish_chart(ax, percent_axis=ax.yaxis)
 
 
 def mistakes(
@@ -176,7 +171,7 @@ def mistakes(
     """
     if by not in ("kind", "phase"):
         raise unknown("way to sum up mistakes", str(by), ("kind", "phase"))
-    player, rules = strategy(player), as_rules(rules)
+    player, rules = strategy(player), analysis.read_rules(rules)
     table = analysis.mistakes(player, rules, by=by, games=games, seed=seed)
     if by == "phase":
         table = table[~table.phase.isin(_impossible_phases(rules)) | (table.loss > 0)]
@@ -187,11 +182,9 @@ def mistakes(
     method = "exact" if games is None else f"sampled from {games:,} games"
     ax.set(ylim=(len(table) - 0.4, -0.6), xlabel=f"Chance to win lost in a game ({method})")
     ax.set_xlim(0, 1.15 * table.loss.max() or 0.01)
-    ax.xaxis.set_major_formatter(style.percent())
     heading = f"Where {style.safe_name(name_of(player))} loses {table.loss.sum():.2%} to optimal"
     style.title(ax, heading, style.caption(rules))
-    style.open_frame(ax)
-    return ax
+    return style.finish_chart(ax, percent_axis=ax.xaxis)
 
 
 def _impossible_phases(rules: Rules) -> list[str]:
@@ -207,11 +200,10 @@ def _extra_inches(names: Iterable[str]) -> float:
     return _INCHES_PER_LETTER * max(longest - _USUAL_LETTERS, 0)
 
 
-def _ranked_names(result: Tournament) -> list[str]:
-    """Return the names of a tournament's strategies, best first."""
-    if not isinstance(result, Tournament):
-        raise InvalidInputError(f"{short_repr(result)} is no result of a tournament")
-    return result.ranking.index.tolist()
+def _check_result(result: object, kind: type, function: str) -> None:
+    if not isinstance(result, kind):
+        given = type(result).__name__
+        raise InvalidInputError(f"this figure draws the result of {function}(), not a {given}")
 
 
 def _tick_labels(order: list[str]) -> tuple[range, list[str], float]:

@@ -3,6 +3,9 @@
 A move's *error* is the chance to win that it gave up. Sizes and margins were set by eye.
 """
 
+import itertools
+import math
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
@@ -16,7 +19,8 @@ from thousand.plots import style
 from thousand.roster.loading import StrategyLike, strategy
 from thousand.solving import statistics
 from thousand.solving.coach import Review, chances_in, review
-from thousand.solving.statistics import Stats, mean_error
+from thousand.solving.performances import mean_error
+from thousand.solving.statistics import Stats
 from thousand.storage.files import FilePath
 from thousand.strategies.base import name_of
 
@@ -25,6 +29,8 @@ _ROUNDING_ERROR = 1e-9
 _LEAST_VISIBLE = 1e-3  # A value below this share of a line's peak cannot be told from 0.
 _SMALLEST_MARK, _MARK_GROWTH = 10, 130  # These are areas, in square typographic points.
 _WINDOW = 10  # The running mean of the error is over this many games.
+_DASHES = ("solid", "dashed", "dotted", "dashdot")
+_NAMES_PER_COLUMN = 16
 
 
 def lengths(
@@ -70,10 +76,8 @@ def lengths(
     last = max(_last_visible_round(np.asarray(each.get_ydata())) for each in ax.lines)
     ax.set_xlim(0, last + 1)
     ax.set_ylim(0, 1.45 * ax.dataLim.ymax or 1)  # The top of the figure is left for the legend.
-    ax.yaxis.set_major_formatter(style.percent())
     ax.legend(frameon=False, loc="upper left")
-    style.open_frame(ax)
-    return ax
+    return style.finish_chart(ax, percent_axis=ax.yaxis)
 
 
 def _last_visible_round(shares: Floats) -> int:
@@ -117,13 +121,11 @@ def game(played: Review | Record | Game | FilePath, *, ax: Axes | None = None) -
     _label_worst_mistakes(ax, heights, errors)
     ax.set(xlabel="Rolls and moves", ylim=(-0.02, 1.02))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    ax.yaxis.set_major_formatter(style.percent())
     if len(names) > 2:
         ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
     elif errors.any():
         ax.legend(frameon=False)
-    style.open_frame(ax)
-    return ax
+    return style.finish_chart(ax, percent_axis=ax.yaxis)
 
 
 def _estimated_chances(found: Review) -> Floats:
@@ -161,22 +163,22 @@ def stats(played: Stats | FilePath | None = None, *, ax: Axes | None = None) -> 
     with_decisions = [player for player in found.players if player.decisions]
     shown = [player for player in with_decisions if not player.bot] or with_decisions
 
-    ax = style.axes(ax, 8.0, 4.0)
-    for player, colour in zip(shown, style.LINES, strict=False):
+    legend_columns = math.ceil(len(shown) / _NAMES_PER_COLUMN)
+    ax = style.axes(ax, 8.0 + 1.5 * max(legend_columns - 1, 0), 4.0)
+    # Once all the colours are taken, they are used again with another pattern of dashes.
+    looks = itertools.cycle(itertools.product(_DASHES, style.LINES))
+    for player, (dashes, colour) in zip(shown, looks, strict=False):
         games, numbers = player.history, range(1, player.games + 1)
         ax.scatter(numbers, [mean_error([game]) for game in games], s=12, c=colour, alpha=0.4)
         running = [mean_error(games[max(end - _WINDOW, 0) : end]) for end in numbers]
-        ax.plot(
-            numbers, running, color=colour, label=style.legend_label(style.safe_name(player.name))
-        )
+        label = style.legend_label(style.safe_name(player.name))
+        ax.plot(numbers, running, color=colour, linestyle=dashes, label=label)
     ax.set(xlabel="The player's games", ylabel="Chance to win given up at a decision")
     ax.set_title(f"Error in each game, and over the last {_WINDOW}")
     ax.set_ylim(bottom=0)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    ax.yaxis.set_major_formatter(style.percent())
     if shown:
-        ax.legend(frameon=False)
+        ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1), ncols=legend_columns)
     else:
         ax.text(0.5, 0.5, "No decisions yet", ha="center", transform=ax.transAxes)
-    style.open_frame(ax)
-    return ax
+    return style.finish_chart(ax, percent_axis=ax.yaxis)

@@ -17,6 +17,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator
 
 from solvers.model import Floats
 from solvers.policy.table import least_banks
+from thousand.arena.analysis import read_rules
 from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules, as_rules
 from thousand.core.standings import counter_ranges, has_folk_rules
@@ -63,7 +64,7 @@ def banking(
     Grey marks the scores at which it banks only to win, or never has that many dice left.
     Without `dice_left`, each number of dice gets a panel.
     """
-    player, rules = strategy(player), as_rules(rules)
+    player, rules = strategy(player), read_rules(rules)
     dice_counts = _dice_counts(rules, dice_left)
     limits = _limits(player, rules)[dice_counts]
     found = limits[np.isfinite(limits)]

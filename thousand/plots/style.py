@@ -4,6 +4,7 @@ import re
 import textwrap
 
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.ticker import FuncFormatter
 
 from thousand.core.rules import Rules
@@ -49,8 +50,7 @@ def legend_label(text: str) -> str:
 
 def caption(rules: Rules) -> str:
     """Return one line that describes the rules."""
-    folk = Rules.load("folk")
-    return "The folk rules" if rules == folk else rules_line(rules, "en")
+    return "The folk rules" if rules == Rules.load("folk") else rules_line(rules, "en")
 
 
 def title(ax: Axes, text: str, note: str, width_share: float = 0.85) -> None:
@@ -79,6 +79,8 @@ def next_colour(ax: Axes) -> str:
     return LINES[len(ax.get_legend_handles_labels()[0]) % len(LINES)]
 
 
-def open_frame(ax: Axes) -> None:
-    """Hide the top and right edges of the frame."""
+def finish_chart(ax: Axes, percent_axis: Axis) -> Axes:
+    """Label one axis in percents, hide the top and right edges of the frame, and return `ax`."""
+    percent_axis.set_major_formatter(percent())
     ax.spines[["top", "right"]].set_visible(False)
+    return ax

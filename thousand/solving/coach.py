@@ -23,8 +23,7 @@ from thousand.core.records import Record, default_names
 from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, short_repr
 from thousand.language.message import Message
-from thousand.solving.solution import Advice, Solution, seat_chance, solve, values_of
-from thousand.solving.solution import advice_at as advice_at
+from thousand.solving.solution import Advice, Solution, advice_at, seat_chance, solve, values_of
 from thousand.storage.files import FilePath
 from thousand.system.progress import progress
 from thousand.system.text import columns

@@ -15,8 +15,7 @@ from thousand.core.records import Player
 from thousand.core.rules import Rules
 from thousand.errors import switch
 from thousand.language.catalogue import TEXTS
-from thousand.solving.performances import GameSummary, Performance, read_games, weighed
-from thousand.solving.performances import mean_error as mean_error
+from thousand.solving.performances import GameSummary, Performance, mean_error, read_games, weighed
 from thousand.storage.files import FilePath
 from thousand.system.text import columns
 

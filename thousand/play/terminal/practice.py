@@ -11,8 +11,8 @@ from thousand.play.practice import Answers, Exercise
 from thousand.play.terminal import commands
 from thousand.play.terminal.display import show_roll
 from thousand.play.terminal.screen import Leave, Screen
-from thousand.solving.coach import advice_at, loss_of
-from thousand.solving.solution import solve
+from thousand.solving.coach import loss_of
+from thousand.solving.solution import advice_at, solve
 from thousand.text import advice
 
 _CLOSE_ENOUGH = 0.00005  # A loss that prints as 0.00% counts as a right answer.
