@@ -21,7 +21,7 @@ from solvers.scoreboard import limits_at
 from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
 from thousand.core.scoring import Faces, write_dice
-from thousand.core.standings import has_folk_rules
+from thousand.core.standings import trap_word
 from thousand.language.message import Message, say
 from thousand.system.text import columns, grid
 
@@ -84,7 +84,7 @@ class _Page:
     def __init__(self, card: Numbers, rules: Rules, lang: str) -> None:
         self.card, self.rules, self.lang = card, rules, lang
         self.parts: list[str] = []
-        self.trap_word = "pit" if has_folk_rules(rules) else "trap"
+        self.trap_word = trap_word(rules)
 
     def words(self, key: str, /, **facts: object) -> str:
         """Return the catalogue's text for "card.<key>", with the facts filled in."""

@@ -4,7 +4,7 @@ import codecs
 import contextlib
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -187,7 +187,7 @@ def read_json(path: FilePath, limit: int, kind: str, newest: int) -> dict[str, A
     return dict(data)
 
 
-def check_keys(table: object, required: Iterable[str], optional: Iterable[str] = ()) -> None:
+def check_keys(table: object, required: Collection[str], optional: Iterable[str] = ()) -> None:
     if not isinstance(table, Mapping):
         raise InvalidInputError(Message("file.not_a_table", value=short_repr(table)))
     known = [*required, *optional]
