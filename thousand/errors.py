@@ -111,7 +111,7 @@ def is_bool(value: object) -> bool:
     return isinstance(value, (bool, getattr(numpy, "bool_", bool)))
 
 
-def switch(value: object, name: str) -> bool:
+def true_or_false(value: object, name: str) -> bool:
     """Check that `value` is true or false, and return it as a bool."""
     if not is_bool(value):
         raise InvalidInputError(

@@ -1,11 +1,15 @@
 """One row of the sweep in `turn.lanes`, as straight-line machine code made from the rules.
 
-A row is a list of vectors, its *cells*. Each keep reads one cell of a later row. For each number of
-dice, the code sums over the classes of rolls: the chance times the highest of the class's cells. A
-loop would spend most of its time on indices and branches. With the cells and chances as constants,
-only the arithmetic is left. The code is made once in a process for each way of scoring.
+A *row* here holds the gains for one number of steps in hand. Each of its *cells* is a vector, with
+a gain for each of eight turns. Rows lie end to end, and cells are numbered from the start of the
+current row, so a keep's gain is always at the same cell number, in a later row.
 
-Classes also share work. A class's *lesser* keeps are all but the one with the most points. Those of
+For each number of dice, the code sums over the classes of rolls: the chance times the highest of
+the class's cells. A loop would spend most of its time on indices and branches. With the cells and
+chances as constants, only the arithmetic is left. The code is made once in a process for each way
+of scoring.
+
+Classes also share work. A class's *lesser* keeps are all but its full keep. The lesser keeps of
 `1 1 5` include those of `1 5`, so a maximum is often an earlier maximum and one more cell.
 """
 
@@ -27,7 +31,7 @@ from solvers.model import Ints
 from solvers.native import vectors
 from solvers.native.vectors import FLOAT_BYTES, LANES, VECTOR
 
-# A class of rolls is its chance, and the cell of each keep, the one with the most points first.
+# A class of rolls is its chance, and the cell of each keep, the full keep first.
 Class = tuple[float, tuple[int, ...]]
 
 _ROW = ir.FunctionType(ir.VoidType(), [ir.DoubleType().as_pointer()])
@@ -48,11 +52,15 @@ class Code(NamedTuple):
 
 
 class _Term(NamedTuple):
-    """Classes with the same chance and the same lesser keeps, which need one multiplication."""
+    """Classes with the same chance and the same lesser keeps, which need one multiplication.
 
-    sum_cell: int  # the cell that they are added to
-    lesser: tuple[int, ...]  # the cells of the lesser keeps
-    bests: tuple[int, ...]  # for each class, the cell of the keep with the most points
+    A term adds `chance * sum(max(*lesser, full) for full in full_keeps)` to the cell `sum_cell`.
+    Each keep is given as the number of its cell.
+    """
+
+    sum_cell: int
+    lesser: tuple[int, ...]
+    full_keeps: tuple[int, ...]
     chance: float
 
 
@@ -75,12 +83,13 @@ def compile_row(groups: tuple[tuple[Class, ...], ...]) -> Code:
 
 def _generate(groups: tuple[tuple[Class, ...], ...]) -> Code:
     terms = [term for sum_cell, classes in enumerate(groups) for term in _terms(sum_cell, classes)]
-    # Terms that read nearby cells come last, because the sweep has only just written those cells.
-    terms.sort(key=lambda term: (term.sum_cell, (*term.lesser, min(term.bests))), reverse=True)
+    # Sorting puts together the terms of one sum, and those that share a maximum, whose register is
+    # then soon free. Low cell numbers come last, because the sweep has only just written those.
+    terms.sort(key=lambda term: (term.sum_cell, (*term.lesser, min(term.full_keeps))), reverse=True)
     terms_by_function: dict[int, list[_Term]] = {}
     keeps_so_far = 0
     for term in terms:
-        keeps_so_far += len(term.lesser) + len(term.bests)
+        keeps_so_far += len(term.lesser) + len(term.full_keeps)
         terms_by_function.setdefault(keeps_so_far // _KEEPS_PER_FUNCTION, []).append(term)
 
     addresses = []
@@ -102,12 +111,12 @@ def _terms(sum_cell: int, classes: tuple[Class, ...]) -> Iterator[_Term]:
     A term lists its most used lesser cells first, since terms that begin alike share maxima.
     """
     uses = Counter(cell for _, cells in classes for cell in cells[1:])
-    bests_by_term: dict[tuple[tuple[int, ...], float], list[int]] = {}
-    for chance, (best, *lesser) in classes:
+    full_keeps_by_term: dict[tuple[tuple[int, ...], float], list[int]] = {}
+    for chance, (full, *lesser) in classes:
         ordered_lesser = tuple(sorted({*lesser}, key=lambda cell: (-uses[cell], cell)))
-        bests_by_term.setdefault((ordered_lesser, chance), []).append(best)
-    for (ordered_lesser, chance), bests in bests_by_term.items():
-        yield _Term(sum_cell, ordered_lesser, tuple(sorted(bests, reverse=True)), chance)
+        full_keeps_by_term.setdefault((ordered_lesser, chance), []).append(full)
+    for (ordered_lesser, chance), full_keeps in full_keeps_by_term.items():
+        yield _Term(sum_cell, ordered_lesser, tuple(sorted(full_keeps, reverse=True)), chance)
 
 
 class _Writer:
@@ -127,28 +136,23 @@ class _Writer:
         return self.builder.load(self.address(cell), align=FLOAT_BYTES)
 
     def add_up(self, sum_cell: int, terms: list[_Term], add_to_cell: bool) -> None:
-        """Emit code that stores the sum of these terms in the cell `sum_cell`, or adds it to that.
-
-        Terms that share a maximum are sorted next to each other, so it soon frees its register.
-        """
+        """Emit code that stores the sum of these terms in the cell `sum_cell`, or adds it there."""
         maximum_of: dict[tuple[int, ...], Any] = {}
 
-        def best_of(cells: tuple[int, ...]) -> Any:
+        def emit_maximum_of(cells: tuple[int, ...]) -> Any:
             if cells not in maximum_of:
-                maximum_of[cells] = self.load(cells[-1])
+                value = self.load(cells[-1])
                 if len(cells) > 1:
-                    maximum_of[cells] = vectors.emit_maximum(
-                        self.builder, best_of(cells[:-1]), maximum_of[cells]
-                    )
+                    value = vectors.emit_maximum(self.builder, emit_maximum_of(cells[:-1]), value)
                     self.maxima += 1
+                maximum_of[cells] = value
             return maximum_of[cells]
 
         zeros = VECTOR([0.0] * LANES)
         sums = [zeros] * min(_RUNNING_SUMS, len(terms))
-        for number, (_, lesser, bests, chance) in enumerate(terms):
-            gains = functools.reduce(
-                self.builder.fadd, (best_of((*lesser, best)) for best in bests)
-            )
+        for number, (_, lesser, full_keeps, chance) in enumerate(terms):
+            maxima = (emit_maximum_of((*lesser, full)) for full in full_keeps)
+            gains = functools.reduce(self.builder.fadd, maxima)
             weight = VECTOR([chance] * LANES)
             place = number % _RUNNING_SUMS
             sums[place] = vectors.emit_multiply_add(self.builder, weight, gains, sums[place])
@@ -171,7 +175,10 @@ class _Writer:
 
 @vectors.operation(lambda code, row: None)
 def run_row(typing: Any, code: Any, row: Any) -> Any:
-    """Call the function at an address on a row."""
+    """A numba intrinsic: in a kernel, `run_row(address, row)` calls the function at that address.
+
+    The lambda replaces it under `NUMBA_DISABLE_JIT`, where there are no addresses to call.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         data = context.make_array(row)(context, builder, args[1]).data

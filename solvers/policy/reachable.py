@@ -21,7 +21,10 @@ ROLLS, BANKS = 1, 2
 
 
 def first_marks(model: Model, movers: int, longest: int, lanes: int = 1) -> Bytes:
-    """Return new marks for this many movers, in which only the first roll has been reached."""
+    """Return new marks for this many movers, in which only the first roll has been reached.
+
+    `longest` is the most steps that any turn needs.
+    """
     marks = np.zeros((movers, longest, model.dice + 1, lanes), np.uint8)
     marks[:, 0, model.dice] = ROLLS
     return marks

@@ -314,6 +314,13 @@ def test_a_game_that_is_refused_is_not_copied(tmp_path, other):
     assert not (tmp_path / "new.json").exists()
 
 
+def test_names_that_a_saved_game_overrides_are_warned_of(tmp_path):
+    th.Record(rules=SHORT, players=("Ann", "Ben")).save(tmp_path / "g.json")
+    with pytest.warns(UserWarning, match="holds its own names"):
+        board = th.board(resume=tmp_path / "g.json", names=["Cat", "Dan"])
+    assert [player.name for player in board.record.players] == ["Ann", "Ben"]
+
+
 def test_a_score_that_is_set_by_hand_leaves_the_dice_on_the_table(resume):
     page = resume(["roll 1 1 3 4 6", "keep 1 1", "roll 2 5 1", "set 1 30"]).page["html"]
     assert re.findall(r'aria-label="(\d)" aria-pressed', page) == ["2", "5", "1"]

@@ -53,7 +53,10 @@ _own_status = _Status()  # The child replaces this with the shared one.
 
 
 class PlayerError(Exception):
-    """The code of the player in a `seat` failed. If `names_player`, the `reason` says whose."""
+    """The code of the player in a `seat` failed.
+
+    `names_player` is true if `reason` already includes the player's name.
+    """
 
     def __init__(self, seat: int, reason: str, names_player: bool = False) -> None:
         super().__init__(seat, reason, names_player)

@@ -24,7 +24,7 @@ from thousand.core.dice import seed_or_new
 from thousand.core.positions import Position, checked
 from thousand.core.rules import Rules, as_rules
 from thousand.core.standings import Score, Standings
-from thousand.errors import InvalidInputError, short_repr, switch, whole_number
+from thousand.errors import InvalidInputError, short_repr, true_or_false, whole_number
 from thousand.solving.compute import LARGE
 from thousand.solving.values import Values
 from thousand.strategies.base import Bot, MoveTable
@@ -95,7 +95,7 @@ def read_settings(
     settings = MatchSettings(rules, seed_or_new(seed), position.standings, games)
     if always_sample:
         return settings
-    if switch(exact, "exact"):
+    if true_or_false(exact, "exact"):
         return settings._replace(try_exact=True, require_exact=True)
     if _is_large(rules, pairs=len(compile_rules(rules).standings) ** 2):
         return settings._replace(compiled_games=GAMES_IN_PLACE_OF_EXACT)

@@ -29,7 +29,7 @@ from thousand.arena.lineups import (
 from thousand.arena.results import Tournament
 from thousand.arena.runner import Played, play_on_worker, sample, warn_if_unfinished
 from thousand.core.rules import Rules
-from thousand.errors import InvalidInputError, switch
+from thousand.errors import InvalidInputError, true_or_false
 from thousand.roster.entrants import Field, entrants_of
 from thousand.strategies.base import Bot, MoveTable
 from thousand.strategies.simple import break_even
@@ -69,7 +69,7 @@ def tournament(
     `keep_going` or `timeout` is given, users' code runs in another process.
     """
     settings, workers = read_settings(rules, games, seed, exact=exact), worker_count(workers)
-    keep_going, timeout = switch(keep_going, "keep_going"), read_timeout(timeout)
+    keep_going, timeout = true_or_false(keep_going, "keep_going"), read_timeout(timeout)
     is_guarded = keep_going or timeout is not None
     if is_guarded and executor is not None:
         raise InvalidInputError(
@@ -92,12 +92,12 @@ def tournament(
         if each.row in new_place and each.column in new_place
     ]
     warn_if_unfinished(sum(each.unfinished for each in samples))
-    # Sources need version 2 of the results file, which release 1.0 cannot open. So they are left
-    # out if the call is one that 1.0 could have made, and no entrant came from a file.
+    # An entrant's *source* says where it came from. Release 1.0 cannot open a results file that has
+    # sources, so they are recorded only if the call uses something newer, or a strategy file.
     needs_sources = (
         is_guarded
         or rules.to_dict()["version"] > 1
-        or any(entrant.is_spelt_out for entrant in entrants)
+        or any(entrant.has_name_prefix for entrant in entrants)
         or any(player.origin for player in field.players.values())
     )
     names = field.names
@@ -121,7 +121,8 @@ def _play(
     check_room([field.players[place] for place in remaining], rules, workers, settings.try_exact)
     outcomes, tables = _tabulate_all(field, settings, executor, workers)
     first = exact_pairings(rules, field.players, outcomes, executor, workers)
-    win = (first + 1 - first.T) / 2  # Going second, a wins unless b, who goes first, does.
+    # `first[a, b]` is the chance of a going first against b. Going second, it is `1 - first[b, a]`.
+    win = (first + 1 - first.T) / 2
     np.fill_diagonal(win, 0.5)
 
     pairs = [(a, b) for a, b in itertools.combinations(remaining, 2) if np.isnan(win[a, b])]
@@ -181,8 +182,10 @@ def _tabulate_all(
     """Return two lists by place: outcomes for exact pairings, and tables for games played here."""
     outcomes: list[Outcomes | None] = [None] * len(field.names)
     tables: list[MoveTable | None] = [None] * len(field.names)
-    samples_here = not executor and not settings.allows_exact(*field.players.values())
-    ask = functools.partial(_tabulate, settings=settings, keep_table=samples_here)
+    # Only compiled games in this process need tables, since workers make their own. If all may play
+    # exactly, a pairing is sampled only when a player has no table, and so is played in Python.
+    keep_tables = not executor and not settings.allows_exact(*field.players.values())
+    ask = functools.partial(_tabulate, settings=settings, keep_table=keep_tables)
     # Users' code stays on this thread: it holds the GIL, and may not be safe on others.
     for is_built_in, threads in ((False, 1), (True, workers)):
         places = [n for n, player in field.players.items() if player.is_built_in == is_built_in]

@@ -23,7 +23,7 @@ from thousand.errors import (
     InvalidInputError,
     LimitError,
     short_repr,
-    switch,
+    true_or_false,
     whole_number,
 )
 from thousand.language.message import Message, message_of
@@ -101,12 +101,12 @@ class Record:
             "players": tuple(p if isinstance(p, Player) else Player(p) for p in self.players),
             "first": whole_number(self.first, "first", 0, seats - 1),
             "seed": whole_number(self.seed, "the seed", 0, MAX_SEED),
-            "real_dice": switch(self.real_dice, "real_dice"),
+            "real_dice": true_or_false(self.real_dice, "real_dice"),
             "events": tuple(self.events),
             # A standing that says no more than its score is stored as a plain number.
             "scores": tuple(s.score if s == bare(rules, s.score) else s for s in start),
             "undos": whole_number(self.undos, "undos", 0, _MAX_UNDOS),
-            "advice": switch(self.advice, "advice"),
+            "advice": true_or_false(self.advice, "advice"),
             "tutor": _read_tutor(self.tutor),
         }
         for name, value in fields.items():

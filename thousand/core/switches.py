@@ -10,7 +10,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from thousand.core.groups import MAX_POINTS, ScoringTable, alike
-from thousand.errors import InvalidInputError, LimitError, is_bool, short_repr, switch, whole_number
+from thousand.errors import (
+    InvalidInputError,
+    LimitError,
+    is_bool,
+    short_repr,
+    true_or_false,
+    whole_number,
+)
 from thousand.language.message import Message
 
 MAX_DICE = 6
@@ -67,7 +74,7 @@ def _number(default: int, low: int = 0, high: int = MAX_POINTS, **options: Any) 
 
 def _flag(default: bool, **options: Any) -> Any:
     """Declare a switch that is true or false."""
-    return _declare(bool, default, switch, usual=True, **options)
+    return _declare(bool, default, true_or_false, usual=True, **options)
 
 
 def _read_traps(traps: Any, name: str) -> tuple[tuple[int, int], ...]:

@@ -14,7 +14,7 @@ from solvers.model import Flags, Floats, Ints
 from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.envs.encoding import Encoding, Observations, encoding_for
-from thousand.errors import InvalidInputError, is_whole, short_repr, switch
+from thousand.errors import InvalidInputError, is_whole, short_repr, true_or_false
 from thousand.strategies.audit import Moves
 from thousand.strategies.base import MoveTable, Strategy, fault
 from thousand.strategies.full import Full
@@ -38,7 +38,7 @@ def from_policy(
     """
     if not callable(function):
         _check_classifier(function)
-    return Learnt(function, read_name(name), switch(exact, "exact"))
+    return Learnt(function, read_name(name), true_or_false(exact, "exact"))
 
 
 class Learnt(Full):

@@ -13,7 +13,7 @@ from thousand.core.compiled import compile_rules
 from thousand.core.positions import read_seats
 from thousand.core.rules import Rules
 from thousand.core.switches import SWITCHES
-from thousand.errors import InvalidInputError, switch, whole_number
+from thousand.errors import InvalidInputError, true_or_false, whole_number
 from thousand.language.message import Message, named
 from thousand.storage import files, folders
 from thousand.system.text import read_name
@@ -46,7 +46,9 @@ def read() -> Stored | None:
         data = files.read_json(path(), files.MEGABYTE, FORMAT, FORMAT_VERSION)
         if data["version"] == 1:
             files.check_keys(data, (*_COMMON_KEYS, "start", "trap"))
-            rules = _version_1_rules(switch(data["start"], "start"), switch(data["trap"], "trap"))
+            rules = _version_1_rules(
+                true_or_false(data["start"], "start"), true_or_false(data["trap"], "trap")
+            )
         else:
             files.check_keys(data, (*_COMMON_KEYS, "rules"), ["rules_file"])
             with files.error_context("rules"):

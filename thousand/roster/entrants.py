@@ -34,7 +34,7 @@ class Entrant(NamedTuple):
     given: StrategyLike
     name: str | None = None
     may_be_helper: bool = False  # This is true of a file that another file in its folder imports.
-    is_spelt_out: bool = False  # This is true if it was given as `NAME=strategy`.
+    has_name_prefix: bool = False  # This is true if it was given as `NAME=strategy`.
 
     def load(self) -> Bot | None:
         """Load the strategy. Return None if the file turns out to be only a helper."""
@@ -109,7 +109,7 @@ def _entrants_in_text(text: str, rules: Rules) -> list[Entrant]:
     if equals and not os.path.exists(os.path.expanduser(path)):  # noqa: PTH110, PTH111
         if _is_folder(after_equals):
             raise InvalidInputError(f"{after_equals} is a folder, and a name is for one strategy")
-        return [Entrant(after_equals.strip(), read_name(name), is_spelt_out=True)]
+        return [Entrant(after_equals.strip(), read_name(name), has_name_prefix=True)]
     if _is_folder(text):
         return _entrants_in_folder(text)
     if in_file:

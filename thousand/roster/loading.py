@@ -10,7 +10,13 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from thousand.core.rules import Rules, as_rules
-from thousand.errors import InvalidInputError, StrategyError, ThousandError, short_repr, switch
+from thousand.errors import (
+    InvalidInputError,
+    StrategyError,
+    ThousandError,
+    short_repr,
+    true_or_false,
+)
 from thousand.roster import names, strategy_files
 from thousand.roster.scripts import Script, one_at_a_time
 from thousand.roster.strategy_files import InFile
@@ -73,7 +79,7 @@ def strategy(
         made.keeps = read_keeps(keeps)
         # A keeps function is the user's code, so the strategy no longer counts as built in.
         made.is_built_in &= not callable(keeps)
-    if vectorized is not None and switch(vectorized, "vectorized"):
+    if vectorized is not None and true_or_false(vectorized, "vectorized"):
         if not isinstance(made, UserStopRule):
             raise InvalidInputError(
                 f"vectorized= is for a stop rule of your own, and {name_of(made)!r} is none; "

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from thousand.core.records import Player
 from thousand.core.rules import Rules
-from thousand.errors import switch
+from thousand.errors import true_or_false
 from thousand.language.catalogue import TEXTS
 from thousand.solving.performances import GameSummary, Performance, mean_error, read_games, weighed
 from thousand.storage.files import FilePath
@@ -137,7 +137,7 @@ def stats(folder: FilePath | None = None, *, errors: bool = True) -> Stats:
     A record that cannot be read is skipped, with a warning that names it. Without `errors`, no
     decision is compared with the best move, and so no game is solved.
     """
-    return gather(folder, lambda rules: True, switch(errors, "errors"))
+    return gather(folder, lambda rules: True, true_or_false(errors, "errors"))
 
 
 def gather(folder: FilePath | None, wanted: Callable[[Rules], bool], errors: bool = True) -> Stats:

@@ -70,6 +70,14 @@ def _place_of(strategy: Bot, rules: Rules, position: Position, moves: Moves, ans
     return moves.index(legal_answer(strategy, rules, position, answer))
 
 
+def _can_ask_every_pair(rules: Rules) -> bool:
+    """Return whether there is time to ask about every position of every pair of standings."""
+    compiled = compile_rules(rules)
+    pairs, rolls = len(compiled.standings) ** 2, len(compiled.offers)
+    # On average, a turn passes through half as many steps as the longest turn does.
+    return pairs * compiled.board.longest // 2 * rolls <= MAX_POSITIONS
+
+
 class OneByOne(Full):
     """A user's function of one `position`, and maybe of the `game` so far and an `rng`."""
 
@@ -84,12 +92,7 @@ class OneByOne(Full):
         self.name, self.function = function.name, function
 
     def view(self, rules: Rules) -> View:
-        """Include the opponent only if there is time to ask about every position."""
-        compiled = compile_rules(rules)
-        pairs, rolls = len(compiled.standings) ** 2, len(compiled.offers)
-        # On average, a turn passes through half as many steps as the longest turn does.
-        positions = pairs * compiled.board.longest // 2 * rolls
-        return View("standing", "standing" if positions <= MAX_POSITIONS else "nothing")
+        return View("standing", opponent="standing" if _can_ask_every_pair(rules) else "nothing")
 
     def _ask(self, rules: Rules, position: Position, moves: Moves, **in_game: object) -> Any:
         """Call the function on one position, and return its answer unchecked."""
@@ -121,8 +124,9 @@ class OneByOne(Full):
             roll = tuple(sorted(position.roll))
             position = Position(scores=scores, turn=position.turn, dice_left=len(roll), roll=roll)
         answer: Move = self._ask(rules, position, moves, **in_game)
-        # In a real game, `base.ask` checks the answer. In an audit, it must be checked here.
-        return answer if in_game else moves[_place_of(self, rules, position, moves, answer)]
+        if in_game:  # Only a real game passes these values, and there `base.ask` checks the answer.
+            return answer
+        return moves[_place_of(self, rules, position, moves, answer)]
 
     def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable | None:
         if self.function.is_sampled:
@@ -133,9 +137,12 @@ class OneByOne(Full):
             return audited(self, rules, lambda player: player._full_table(rules, seats))
 
     def _quickest_table(self, rules: Rules, seats: int) -> MoveTable | None:
-        """Try to fill the table with the opponent hidden, and otherwise fill the full table."""
+        """Try three ways, the quickest first: hide the opponent and roll, the opponent, or nothing.
+
+        A function that looks at the opponent goes straight to the last.
+        """
         if not self.function.reads & _OPPONENT_INPUTS:
-            # At first the roll is hidden too, so one answer serves all rolls with the same keeps.
+            # With the roll hidden, one answer serves all rolls that offer the same keeps.
             for detail in ("keeps", "faces"):
                 attempt = _WithoutOpponent(self, detail)
                 with contextlib.suppress(WithheldError):
@@ -145,17 +152,18 @@ class OneByOne(Full):
         return self._full_table(rules, seats)
 
     def _full_table(self, rules: Rules, seats: int) -> MoveTable | None:
-        """Ask about every pair of standings, unless that is too slow or a pair is not enough."""
-        sees_other_seats = seats > 2 and self.function.takes("position")
-        is_too_slow = self.view(rules).opponent == "nothing"
-        return None if is_too_slow or sees_other_seats else self.fill_table(rules)
+        """Fill the table from real positions, or return None if that cannot be done."""
+        if seats > 2 and self.function.takes("position"):
+            return None  # The function could look at players whom a table does not cover.
+        return self.fill_table(rules) if _can_ask_every_pair(rules) else None
 
     def is_excused(self, rules: Rules, difference: Difference) -> bool:
-        """Excuse no difference, but raise `WithheldError` if hiding the opponent caused it.
+        """Return False, so that the audit refuses the strategy, unless our hiding is to blame.
 
-        An honest function may answer a `Watched` position differently from a real one, for example
-        if it tests the position's type. It then gives the table's move whenever the opponent is
-        hidden, and the other move whenever not. The error makes `tabulate` use real positions.
+        The audit calls this when the function's move at one real position, `alone`, is not the move
+        `in_table`. An honest function may answer a `Watched` position differently, for example if
+        it tests the position's type. This then raises `WithheldError`, and `tabulate` starts again
+        with real positions.
         """
         position, alone, in_table = difference
 
@@ -185,7 +193,7 @@ class _WithoutOpponent(Full):
         self.asked: set[str] = set()
 
     def view(self, rules: Rules) -> View:
-        return View("standing", "nothing")
+        return View("standing", opponent="nothing")
 
     def pick(self, rules: Rules, positions: Positions, moves: Moves) -> Ints:
         function, count = self._player.function, len(positions)

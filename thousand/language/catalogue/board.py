@@ -75,6 +75,10 @@ TEXTS = {
         "{path} was played with real dice, or under other rules or players",
         "в партии {path} настоящие кубики, другие правила или другие игроки",
     ),
+    "board.other_names": (
+        "{path} holds its own names, so those that you gave are not used",
+        "в партии {path} свои имена, поэтому указанные вами не используются",
+    ),
     "board.bad_pause": (
         "pause must be from 0 to {most} seconds",
         "пауза должна быть от 0 до {most} секунд",

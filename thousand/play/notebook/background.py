@@ -42,7 +42,7 @@ class Background:
         self._jobs: list[Future[Any]] = []
 
     def start(self, work: Callable[[], T]) -> Future[T]:
-        """Do the work in a daemon thread. An executor's thread would delay the kernel's exit."""
+        """Do the work in a daemon thread. An executor's thread would keep Jupyter from exiting."""
         job = Future[T]()
 
         def run() -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from thousand.core.dice import seed_or_new
 from thousand.core.records import Record
 from thousand.core.rules import Rules, as_rules
-from thousand.errors import InvalidInputError, require_extra, switch
+from thousand.errors import InvalidInputError, require_extra, true_or_false, warn
 from thousand.language.message import Message
 from thousand.play import launch
 from thousand.play.notebook.controller import Controller
@@ -52,7 +52,7 @@ def board(
         names=[names] if isinstance(names, str) else names,
         first=first,
         seats=seats,
-        people_only=switch(two_players, "two_players"),
+        people_only=true_or_false(two_players, "two_players"),
     )
     say, settings, bots = Words(lang), request.settings(), list(bot_list or ())
     path = launch.save_path(save, resume)
@@ -63,6 +63,8 @@ def board(
         unwanted_bot = two_players and any(player.bot for player in record.players)
         if record.real_dice or other_rules or other_seats or unwanted_bot:
             raise InvalidInputError(Message("board.other_game", path=resume))
+        if not request.fits(record):  # Only the names can differ by now.
+            warn(Message("board.other_names", path=resume))
         session = launch.resumed(resume, path, bots, settings)
     else:
         settings.play_by(settings.rules if rules is None else as_rules(rules))
