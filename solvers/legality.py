@@ -1,7 +1,8 @@
 """The legality of moves. `Game` calls these functions, and the kernels compile them.
 
-`points` is the turn's points with the keep, `need` what reaches the goal, and `least` the least
-that may be banked short of it. The `judge_` functions return `LEGAL`, or why the move is not.
+`points` is the turn's points, counting the keep that is being judged. `need` is the points that
+reach the turn's goal, and `least` is the fewest that may be banked short of it. The `judge_`
+functions return `LEGAL`, or one of the other codes below, which say why the move is illegal.
 """
 
 from solvers.model import Ints, Model, Scoreboard, StepLimits
@@ -56,7 +57,10 @@ def may_bank(model: Model, limits: StepLimits, keep: int, points: int) -> bool:
 
 
 def zones_of(board: Scoreboard, standings: Ints, points: Ints) -> Ints:
-    """Label each standing and number of points, so that equal labels get equal verdicts."""
+    """Return a label for each of the `standings` (a row) and each of the `points` (a column).
+
+    Wherever two labels are equal, the same moves are legal with any given keep.
+    """
     need = board.need[standings, None]
     least = board.least[standings, None]
     exact = board.exact[standings, None]

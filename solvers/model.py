@@ -1,8 +1,9 @@
 """The arrays that describe a turn and the scoreboard, and a policy, which is a table of moves.
 
 Points count in scoring steps. The points of a turn so far are `in_hand`, and a *total* is a score
-plus those. Rolls that offer the same keeps form a *class*. In a kernel, `roll` is the number of a
-class, and `keep` the number of a keep.
+plus those. A *standing* is all that a player carries from turn to turn, and is known by its index.
+Rolls that offer the same keeps form a *class*. In a *kernel*, which is a compiled function, `roll`
+is the index of a class, and `keep` the index of a keep. docs/method.md defines the other terms.
 
 A comment such as (D + 1,) gives an array's shape. Throughout `solvers`, D is the number of dice,
 S the number of standings, and N the most steps that any turn needs.
@@ -30,8 +31,8 @@ TIE = 1e-12
 # Repeated passes go on until their error, summed over all the turns of a game, is below this.
 MAX_TOTAL_ERROR = 1e-10
 
-# Policy iteration stores this many chances for each position. Smaller games get more, up to
-# `_SMALL_GAME_STORE` in all, which is 320 MB of doubles.
+# Policy iteration stores the outcomes of turns, and has room for this many chances a position. If
+# that comes to less than `_SMALL_GAME_STORE` (320 MB of doubles), a game may use that many instead.
 _CHANCES_PER_POSITION = 8
 _SMALL_GAME_STORE = 40_000_000
 
@@ -54,11 +55,11 @@ class Model(NamedTuple):
     """The dice of one turn, for D dice, C classes of scoring rolls and K keeps."""
 
     dice: int
-    bust: Floats  # (D + 1,) the chance that so many dice score nothing
+    bust: Floats  # (D + 1,) by the number of dice rolled, the chance that none scores
     first_class: Counts  # (D + 2,) the classes of d dice are first_class[d] to first_class[d + 1]
-    chance: Floats  # (C,)
+    chance: Floats  # (C,) the chance of the class, when its number of dice is rolled
     first_keep: Counts  # (C + 1,) where each class's keeps start; the most points come first
-    points: Counts  # (K,)
+    points: Counts  # (K,) what the keep scores
     dice_left: Counts  # (K,) the size of the next roll
     may_finish: Flags  # (K,) whether the keep may be banked at the goal
     may_bank: Flags  # (K,) whether it may be banked short of it
@@ -88,6 +89,7 @@ class Scoreboard(NamedTuple):
     least: Ints  # (S,) the least that may be banked short of it
     exact: Flags  # (S,) whether passing the goal loses the turn
     # Standings that differ only in score are consecutive, so a bank leads to base + landing[total].
+    # From `base` to `pushed`, each array of length S gives the standing that a player moves to.
     base: Ints  # (S,) the standing on 0 with the bolts and falls that the player has after a bank
     landing: Ints  # by total, below the barrel or the target: the new score, 0 on the dump truck
     redirected_totals: Ints  # the dump truck's total, or empty if there is no truck
@@ -97,7 +99,7 @@ class Scoreboard(NamedTuple):
     overtaken: Ints  # (S,) after the other player's bank has passed this score
     pushed: Ints  # (S,) after the other player lands on this score; only the barrel pushes
     order: Ints  # (S,) the standings, ordered so that most turns lead to a later one
-    banks_at: Flags  # (N,) whether some turn can bank exactly so many points
+    banks_at: Flags  # (N,) by points, whether some turn can bank exactly that many
     reaches_goal: Flags  # (S,) whether a single turn can reach the goal
     dead_end: Ints  # (S,) the standing's index among those that cannot finish alone, or -1
     stalemate: Flags  # [the mover's `dead_end`, the other's] whether neither can ever finish
@@ -110,7 +112,10 @@ def store_size(standings: int) -> int:
 
 
 def iteration_bytes(standings: int, seats: int, *, with_store: bool) -> int:
-    """Return the most bytes that repeated passes take, with `seats` chances for each position."""
+    """Return the most bytes that repeated passes take.
+
+    A position has one chance for each of `seats`. Policy iteration runs `with_store`.
+    """
     positions = standings**2
     # Each chance takes three float64 values, and twelve float32 values of history for mixing.
     table_bytes = (3 * 8 + 12 * 4) * seats * positions
@@ -124,8 +129,8 @@ def silent(done: float) -> None:
 
 
 # A move is one byte: 1 + 2 * (the keep's place in its class) + (1 for a bank), or a code below.
-NO_MOVE = 0
-ANY_MOVE = 127  # The simulator draws a legal move at random for this.
+NO_MOVE = 0  # The turn is lost, or the decision never comes up.
+ANY_MOVE = 127  # The simulator chooses the move: at random, or by `solvers.estimate`.
 
 
 class Policy(NamedTuple):

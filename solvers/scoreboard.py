@@ -2,10 +2,13 @@
 
 The array `after[other, mover]` holds the worth, to the mover, of a turn that leaves the players on
 these standings. A win counts as one more standing, numbered after all the others, so it is the last
-column. If it has a single row, it is for a player who plays alone.
+column. For a player who plays alone, `after` has a single row.
 
 A turn's `worths[k]` is the worth of banking k steps. `worths[0]` is that of a lost turn, and
 `worths[need]` that of reaching the goal.
+
+`len(board.landing)` is the barrel's score, or the target if there is no barrel. A bank can stop on
+the barrel short of its goal only under the rule `barrel_jump`.
 """
 
 from solvers.model import Floats, Scoreboard, StepLimits
@@ -86,7 +89,6 @@ def _bank_boundaries(board: Scoreboard, mover: int, other: int, first: int) -> t
     """
     score = board.score[mover]
     other_score = board.score[other]
-    # `landing` covers the totals below the barrel.
     barrel_from = max(min(board.need[mover], len(board.landing) - score), first)
     if not can_overtake(board, score, other_score):
         return barrel_from, barrel_from
@@ -98,13 +100,17 @@ def _bank_boundaries(board: Scoreboard, mover: int, other: int, first: int) -> t
 def fill_worths(
     board: Scoreboard, after: Floats, mover: int, other: int, first: int, worths: Floats
 ) -> None:
-    """Fill in the worths of a lost turn, of the goal, and of the banks from `first` steps up."""
+    """Fill in the worths of a lost turn, of the goal, and of the banks from `first` steps up.
+
+    The banks form three runs: those that leave the other player alone, those that overtake, and
+    those that stop on the barrel.
+    """
     score = board.score[mover]
     need = board.need[mover]
     alone = len(after) == 1
     row, overtaken_row = (0, 0) if alone else (other, board.overtaken[other])
     overtake_from, barrel_from = _bank_boundaries(board, mover, other, first)
-    # An ordinary bank of k steps leads to the standing `column + k`, so each run is one slice.
+    # Below the barrel, a bank of k steps leads to the standing `column + k`, so a run is a slice.
     column = board.base[mover] + score
     _copy(after[row, column + first :], worths[first:overtake_from])
     _copy(after[overtaken_row, column + overtake_from :], worths[overtake_from:barrel_from])
