@@ -4,9 +4,10 @@ One game is a chain of dependent look-ups and unpredictable branches, which is s
 made by a few loops over all the games, with no branch: roll, look the move up, apply it. Most of
 these loops are vectorised, and the look-ups of different games overlap.
 
-Throughout, `slot` is a game's index in the batch, and `later` counts seats on from the mover.
-`matchup` describes the look-ups and a move's *effect*. Numbers are cast to the unsigned `u32` and
-`u64` to keep vectors narrow, and indices free of sign checks.
+Throughout, `slot` is a game's index in the batch, and `later` counts seats on from the mover, who
+is 0. A move's *effect* is one word that packs its points, the next roll and whether the turn ends.
+The module `matchup` describes that word and the look-ups. Numbers are cast to the unsigned `u32`
+and `u64` to keep vectors narrow, and indices free of sign checks.
 """
 
 import numpy as np
@@ -32,10 +33,11 @@ from solvers.policy.table import move_of
 from solvers.scoreboard import after_bank, limits_at
 from solvers.splitmix import DRAW_BITS, MIXERS, STRIDE
 
-BATCH = BITS  # Each game has one bit in a word.
+BATCH = BITS  # A set of games then fits in one word, with a bit for each.
 
-# The games' state lies in two arrays, of 64 and 32 bits. Each field is a run of `BATCH` numbers at
-# a constant offset, from which the compiler can tell that no two overlap.
+# The games' state lies in two flat arrays: `words` of 64-bit numbers, and `state` of 32-bit ones.
+# A field is a run of `BATCH` numbers, so `state[SEAT + slot]` is one game's seat. The offsets are
+# constants, so the compiler can tell that no two fields overlap, which it needs to vectorise.
 #
 # The fields of `words`, whose length is `WORDS`:
 #   STREAM  the state of the game's random generator, SplitMix64
@@ -57,6 +59,45 @@ STREAM, EFFECT, GAME, WORDS = range(0, 4 * BATCH, BATCH)
 # A winner's standing is stored as the number of standings plus the final score.
 LIVE, SEAT, TURNS, IN_HAND, ROLL, PLACE = range(0, 6 * BATCH, BATCH)
 ENDS, LOST, OVER, BANKED, MOVED, LEADER, MOVER = range(6 * BATCH, 13 * BATCH, BATCH)
+
+
+@helper
+def make_moves(
+    matchup: Matchup, words: Words, state: Counts, seats: int, estimator: Estimator | None
+) -> None:
+    """Roll the dice in every game, and make the move. `pass_dice` must follow."""
+    _roll(words, state)
+    if matchup.reads_leader:
+        _find_leaders(matchup.board, state, seats)
+    _look_up(matchup, words, state)
+    if estimator is not None:
+        _value_new_turns(estimator, state)
+    if matchup.has_open_moves:
+        _choose_open_moves(matchup, words, state, estimator)
+    _apply(words, state)
+    if not matchup.board.rising:
+        _apply_scoreboard(matchup.board, state, seats)
+
+
+@helper
+def pass_dice(state: Counts, seats: int, first_win: u32, max_turns: u32) -> u64:
+    """Where a turn has ended, go on to the next seat. Return a bit for each game that is over.
+
+    A standing of `first_win` or more is a winner's.
+    """
+    # Rotate the standings: everybody moves up one place, and the old mover comes last.
+    for later in range(seats - 1):
+        _copy_if_turn_ends(state, standing_at(later + 1, 0), standing_at(later, 0))
+    _copy_if_turn_ends(state, u64(MOVED), standing_at(seats - 1, 0))
+    for slot in range(BATCH):
+        ends = state[ENDS + slot]
+        seat = u32(state[SEAT + slot] + (ends & 1))
+        turns = u32(state[TURNS + slot] + (ends & 1))
+        state[SEAT + slot] = seat & _mask(seat != u32(seats))  # After the last seat comes seat 0.
+        state[TURNS + slot] = turns
+        has_won = _mask(state[MOVED + slot] >= first_win)
+        state[OVER + slot] = ends & (has_won | _mask(turns >= max_turns))
+    return u64(bits_of(state, OVER))
 
 
 @helper
@@ -92,7 +133,7 @@ def pop_slot(games: u64) -> tuple[int, u64]:
 
 @helper
 def _roll(words: Words, state: Counts) -> None:
-    """Roll the dice in every game, by drawing one of the ordered rolls of the dice in hand."""
+    """Roll the dice in every game, by drawing one of the `ways` in which they can fall."""
     for slot in range(BATCH):
         words[STREAM + slot] += u64(STRIDE)
         draw = mix(words[STREAM + slot]) >> u64(64 - DRAW_BITS)
@@ -129,8 +170,11 @@ def _fetch(array: Counts | Bytes, place: u32) -> None:
 
 @helper
 def _look_up(matchup: Matchup, words: Words, state: Counts) -> None:
-    """Find each move's effect. Reads that miss the cache overlap best in loops of their own."""
-    if len(matchup.plan_at):
+    """Set `EFFECT` in every game, by looking up its plan, then its row, and then its move.
+
+    Each look-up has a loop of its own, so that the games wait for memory at the same time.
+    """
+    if len(matchup.plan_at):  # Standings share plans, so the plan must be looked up.
         for slot in range(BATCH):
             seat = state[SEAT + slot]
             mover = state[MOVER + slot]
@@ -179,7 +223,7 @@ def _any_move(model: Model, limits: StepLimits, roll: int, in_hand: int, draw: u
 def _choose_open_moves(
     matchup: Matchup, words: Words, state: Counts, estimator: Estimator | None
 ) -> None:
-    """Where a policy says `ANY_MOVE`, choose by the estimate or else at random."""
+    """Where a policy leaves the move open (`ANY_MOVE`), choose by the estimate or at random."""
     for slot in range(BATCH):
         roll = u64(matchup.class_of[state[ROLL + slot]])
         if _move_at(matchup, state, slot, roll) == ANY_MOVE:
@@ -205,6 +249,7 @@ def _value_new_turns(estimator: Estimator, state: Counts) -> None:
                 estimator.others[later - 1] = state[standing_at(later, slot)]
             by_estimate.set_turn(estimator, lane, slot, signed(state[MOVER + slot]))
             lane += 1
+        # Sweep when the lanes are full, and at the end if any is in use.
         if lane == LANES or (lane and slot == BATCH - 1):
             by_estimate.sweep_turns(estimator, lane)
             lane = 0
@@ -212,10 +257,14 @@ def _value_new_turns(estimator: Estimator, state: Counts) -> None:
 
 @helper
 def _apply(words: Words, state: Counts) -> None:
-    """Make the moves. Where scores only rise, `MOVED` is then right for the turns that end."""
+    """Apply each game's `EFFECT` to its turn.
+
+    `MOVED` becomes the mover's standing plus the steps banked. That is right where scores only
+    rise, since a standing is then a score. Elsewhere `_apply_scoreboard` must correct it.
+    """
     for slot in range(BATCH):
         effect = words[EFFECT + slot]
-        ends = _mask((effect >> u64(ENDS_AT)) != 0)  # A lost turn also ends.
+        ends = _mask((effect >> u64(ENDS_AT)) != 0)  # This also sees the bit at `LOST_AT`.
         lost = _mask((effect >> u64(LOST_AT)) != 0)
         in_hand = u32(state[IN_HAND + slot] + (effect & u64(FIELD))) & ~lost
         state[ENDS + slot] = ends
@@ -245,8 +294,8 @@ def _apply_scoreboard(board: Scoreboard, state: Counts, seats: int) -> None:
         state[u64(MOVED + slot)] = moved + old_score + steps if has_won else moved
         for later in range(1, seats):
             other = state[standing_at(later, slot)]
-            # A bank affects only the scores from the old one to the new one. One unsigned
-            # comparison tests both ends, and the processor predicts it well.
+            # A bank affects only the scores from the old one to the new one. A negative difference
+            # is huge when unsigned, so one comparison tests both ends.
             if u64(board.score[other] - old_score) <= u64(steps):
                 _, knocked_to = after_bank(board, mover, other, steps)
                 state[standing_at(later, slot)] = knocked_to
@@ -260,38 +309,3 @@ def _copy_if_turn_ends(state: Counts, source: u64, destination: u64) -> None:
         incoming = state[source + u64(slot)]
         # With no branch, this picks `incoming` where the mask is all ones, or else `current`.
         state[destination + u64(slot)] = current ^ ((current ^ incoming) & state[ENDS + slot])
-
-
-@helper
-def pass_dice(state: Counts, seats: int, first_win: u32, max_turns: u32) -> u64:
-    """Move the ended turns on to the next seat. Return a bit for each game that is over."""
-    for later in range(seats - 1):
-        _copy_if_turn_ends(state, standing_at(later + 1, 0), standing_at(later, 0))
-    _copy_if_turn_ends(state, u64(MOVED), standing_at(seats - 1, 0))
-    for slot in range(BATCH):
-        ends = state[ENDS + slot]
-        seat = u32(state[SEAT + slot] + (ends & 1))
-        turns = u32(state[TURNS + slot] + (ends & 1))
-        state[SEAT + slot] = seat & _mask(seat != u32(seats))  # After the last seat comes seat 0.
-        state[TURNS + slot] = turns
-        has_won = _mask(state[MOVED + slot] >= first_win)
-        state[OVER + slot] = ends & (has_won | _mask(turns >= max_turns))
-    return u64(bits_of(state, OVER))
-
-
-@helper
-def make_moves(
-    matchup: Matchup, words: Words, state: Counts, seats: int, estimator: Estimator | None
-) -> None:
-    """Roll the dice in every game, and make the move. `pass_dice` must follow."""
-    _roll(words, state)
-    if matchup.reads_leader:
-        _find_leaders(matchup.board, state, seats)
-    _look_up(matchup, words, state)
-    if estimator is not None:
-        _value_new_turns(estimator, state)
-    if matchup.has_open_moves:
-        _choose_open_moves(matchup, words, state, estimator)
-    _apply(words, state)
-    if not matchup.board.rising:
-        _apply_scoreboard(matchup.board, state, seats)

@@ -4,7 +4,8 @@ Such games have too many positions for a table of moves. So each turn is valued 
 the worths that `solvers.estimate` gives. The turns of several games are swept together, one in each
 lane, and each turn's values are kept until it ends.
 
-In the arrays' shapes, G counts the games.
+A move's *gain* is its value over that of a lost turn. In the arrays' shapes, G counts the games,
+and N and D are as in `solvers.model`.
 """
 
 import math
@@ -109,6 +110,7 @@ def best_move(estimator: Estimator, game: int, limits: StepLimits, roll: int, in
         for keep in range(first, end):
             best = max(best, _gain_of(estimator, game, limits, keep, in_hand, bank))
     whole_turn_gain = estimator.gain[game, 0, model.dice - 1]
+    # Moves from this gain up tie for best. It is -inf if no move is legal, and then none is taken.
     tie_threshold = best - tie_for(whole_turn_gain)
     for bank in (True, False):
         for keep in range(first, end):

@@ -3,6 +3,9 @@
 The simulator finds a move by a chain of look-ups. The standings give a plan (`plan_at`), the turn's
 points give a row of that plan (`row_at`), and the roll's class gives a move in that row (`moves`).
 The move's *effect* then holds all that is needed to apply it and to roll again.
+
+The standings are the mover's and that of the *leader*, the opponent with the highest score. An
+*ordered roll* is one of the 6**d ways in which d dice can fall.
 """
 
 from collections.abc import Sequence
@@ -16,8 +19,8 @@ from solvers.policy.table import encode
 
 Words = NDArray[np.uint64]
 
-# For each number of dice from 1 up, this has the class of every ordered roll. A bust has the
-# number after that of the last class.
+# One policy's class for every ordered roll, by the number of dice less one. A bust counts as one
+# more class, after the last.
 Rolls = Sequence[Sequence[int]]
 
 # An effect is a 64-bit word. Its lowest bits hold the move's points, and the other fields start at:
@@ -39,7 +42,7 @@ class Matchup(NamedTuple):
     `ANY_MOVE` in a policy is an *open* move, which the simulator chooses during the game.
     """
 
-    model: Model  # Open moves are chosen with this model, so it has those policies' classes.
+    model: Model  # for choosing open moves; the policies that have any must use its classes
     board: Scoreboard
     has_open_moves: bool  # whether any policy has `ANY_MOVE`
     reads_leader: bool  # whether any policy depends on the opponent
@@ -81,12 +84,14 @@ def lay_out(model: Model, policies: Sequence[Policy], rolls: Sequence[Rolls]) ->
     plan_at = [np.zeros(0, np.uint32)]
     mover_at, leader_at = np.zeros((2, seats, len(board.score)), np.uint32)
     for seat, policy in enumerate(policies):
+        # Fill the seat's part of `row_at` in place, turning row numbers into indices of `moves`.
         row_starts = row_at[first_plan[seat] :][: len(plans[seat])]
         np.multiply(plans[seat], policy.rows.shape[1], out=row_starts)
         # `class_of` numbers the classes across all seats, so the seat's first class is taken off.
         row_starts += np.uint32(first_move[seat] - first_class[seat])
         if is_shared:
-            # Standings that a policy treats alike are merged, so that fewer reads miss the cache.
+            # Merge the equal rows of the policy's `plan_at`, and then the equal columns. Fewer
+            # reads of the smaller table miss the cache.
             distinct_movers, mover_numbers = _distinct_rows(policy.plan_at)
             merged, leader_numbers = _distinct_rows(distinct_movers.T)  # by leader, then mover
             seat_start = sum(map(len, plan_at))
@@ -126,7 +131,11 @@ def _distinct_rows(array: Counts) -> tuple[Counts, Ints]:
 
 
 def _effects(model: Model, next_roll: list[int], next_turn: int) -> Words:
-    """Return one seat's effects, by class and move. The last class is a bust."""
+    """Return one seat's effects, by class and move. The last class is a bust.
+
+    `next_roll` has the fields that describe this seat's next roll, by the dice left less one.
+    `next_turn` has those of the next seat's first roll. A code that is no move loses the turn.
+    """
     ends_turn = next_turn | (1 << ENDS_AT)
     loses_turn = ends_turn | (1 << LOST_AT)
     effects = np.full((len(model.chance) + 1, ANY_MOVE + 1), loses_turn, np.uint64)

@@ -3,7 +3,8 @@
 It reads policies and never their outcomes, so it is an independent check of the exact results.
 
 `batch` makes a move in many games at once, and explains their `words` and `state`. This module
-starts the games and records their results. `_play_on` is the main loop.
+starts the games and records their results. A game occupies one *slot* of the batch, and when it
+ends the next game takes that slot. The *trail* is an optional log of the scores at each turn.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -26,15 +27,16 @@ from solvers.turn.backward import Valuation
 
 # A game's outcome is the winner's seat, or one of these.
 DRAW, UNFINISHED = -2, -1
-# A game's row has these columns. The scores of all seats are followed by their lost turns.
+# A game's row has these columns. From `SCORES` on come all seats' scores, then their lost turns.
 OUTCOME, TURNS, SCORES = range(3)
 
 # A job counts the games that have been started, and the rows of its trail that are filled.
 _STARTED, _TRAIL_ROWS = 0, 1
 
-_MOVES_PER_CALL = 50_000  # So many moves in every slot take under 0.1 s.
+# These two keep a kernel call under about 0.1 s, so that Ctrl-C is heard.
+_MOVES_PER_CALL = 50_000  # in every slot
 _SWEPT_ROWS = 100_000  # With an estimator, a call sweeps about this many rows for each game.
-_TRAIL = 1 << 16  # The trail is a log of turns for `follow`, and holds at most this many.
+_TRAIL_LENGTH = 1 << 16  # The trail has room for this many turns, and is emptied after each call.
 
 
 class _Job(NamedTuple):
@@ -73,6 +75,7 @@ def play(
     """
     seats = len(start)
     estimator = estimator_for(estimating, seats, BATCH) if estimating else None
+    # Each move may begin a turn, for which an estimator sweeps up to `longest` rows.
     moves = _SWEPT_ROWS // matchup.board.longest + 1 if estimator else _MOVES_PER_CALL
     job = _Job(
         key=u64(mix(seed + STRIDE)),
@@ -80,13 +83,13 @@ def play(
         stride=games.step,
         games=len(games),
         max_turns=max_turns,
-        moves_per_call=min(moves, _TRAIL // BATCH if follow else _MOVES_PER_CALL),
+        moves_per_call=min(moves, _TRAIL_LENGTH // BATCH if follow else _MOVES_PER_CALL),
         start=np.array(start),
         counts=np.zeros(2, np.int64),
         # The two extra columns are for `DRAW` and `UNFINISHED`.
         tally=np.zeros((seats, seats + 2), np.int64),
         rows=rows,
-        trail=np.zeros((_TRAIL if follow else 0, 1 + seats), np.int64),
+        trail=np.zeros((_TRAIL_LENGTH if follow else 0, 1 + seats), np.int64),
     )
     words = np.zeros(batch.WORDS, u64)
     state = np.zeros(batch.MOVER + seats * BATCH, u32)
@@ -99,6 +102,51 @@ def play(
             job.counts[_TRAIL_ROWS] = 0
         progress(int(job.tally.sum()) / len(games))
     return job.tally
+
+
+@kernel
+def _play_on(
+    matchup: Matchup, job: _Job, words: Words, state: Counts, estimator: Estimator | None
+) -> bool:
+    """Make up to `job.moves_per_call` moves in every slot, and say whether games remain."""
+    board = matchup.board
+    seats = len(job.start)
+    first_win = u32(len(board.score))  # A standing from here up is a winner's.
+    has_dead_ends = len(board.stalemate) > 0
+    if job.counts[_STARTED] == 0:
+        for slot in range(BATCH):
+            _start_game(matchup, job, words, state, slot)
+    remaining = job.games
+    for count in job.tally.flat:
+        remaining -= int(count)
+
+    for _ in range(job.moves_per_call):
+        if len(job.trail):
+            _note_turns(board, job, words, state)
+        batch.make_moves(matchup, words, state, seats, estimator)
+        if len(job.rows):
+            _note_lost_turns(job, words, state)
+        over = batch.pass_dice(state, seats, first_win, u32(job.max_turns))
+        # With dead ends any game may have become a draw, so all bits are set, to check every game.
+        over = ~u64(0) if has_dead_ends else over
+        while over:
+            slot, over = pop_slot(over)
+            # The dice have been passed on, so the player who has just moved is now the last.
+            if state[standing_at(seats - 1, slot)] >= first_win:
+                outcome = (signed(state[SEAT + slot]) + seats - 1) % seats
+            elif has_dead_ends and _is_draw(board, state, slot, seats):
+                outcome = DRAW
+            elif state[batch.TURNS + slot] >= job.max_turns:
+                outcome = UNFINISHED
+            else:
+                continue
+            if state[LIVE + slot]:
+                _record(board, job, words, state, slot, outcome)
+                remaining -= 1
+            _start_game(matchup, job, words, state, slot)
+        if remaining == 0:
+            return False
+    return True
 
 
 @helper
@@ -118,6 +166,7 @@ def _write_scores(board: Scoreboard, state: Counts, slot: int, scores: Ints) -> 
         standing = signed(state[standing_at(later, slot)])
         seat = signed(state[SEAT + slot]) + later
         if not board.rising:  # Where scores only rise, a standing already is its score.
+            # A winner's standing is `size` plus the final score.
             standing = board.score[standing] if standing < size else standing - size
         scores[seat % len(scores)] = standing
 
@@ -164,7 +213,10 @@ def _record(
 
 @helper
 def _start_game(matchup: Matchup, job: _Job, words: Words, state: Counts, slot: int) -> None:
-    """Start the next game in a slot. If none remains, start one that does not count."""
+    """Start the next game in a slot. If none remains, start one that does not count.
+
+    Every slot must hold a game, because `batch` moves in all of them without a check.
+    """
     game = job.first + job.stride * job.counts[_STARTED]
     seats = len(job.start)
     live = job.counts[_STARTED] < job.games
@@ -178,47 +230,3 @@ def _start_game(matchup: Matchup, job: _Job, words: Words, state: Counts, slot: 
     state[batch.IN_HAND + slot] = state[batch.TURNS + slot] = 0
     for later in range(seats):
         state[standing_at(later, slot)] = job.start[(seat + later) % seats]
-
-
-@kernel
-def _play_on(
-    matchup: Matchup, job: _Job, words: Words, state: Counts, estimator: Estimator | None
-) -> bool:
-    """Make up to `job.moves_per_call` moves in every slot, and say whether games remain."""
-    board = matchup.board
-    seats = len(job.start)
-    first_win = u32(len(board.score))  # A standing from here up is a winner's.
-    has_dead_ends = len(board.stalemate) > 0
-    if job.counts[_STARTED] == 0:
-        for slot in range(BATCH):
-            _start_game(matchup, job, words, state, slot)
-    remaining = job.games
-    for count in job.tally.flat:
-        remaining -= int(count)
-
-    for _ in range(job.moves_per_call):
-        if len(job.trail):
-            _note_turns(board, job, words, state)
-        batch.make_moves(matchup, words, state, seats, estimator)
-        if len(job.rows):
-            _note_lost_turns(job, words, state)
-        over = batch.pass_dice(state, seats, first_win, u32(job.max_turns))
-        over = ~u64(0) if has_dead_ends else over  # Any game may then have become a draw.
-        while over:
-            slot, over = pop_slot(over)
-            # The dice have been passed on, so the player who has just moved is now the last.
-            if state[standing_at(seats - 1, slot)] >= first_win:
-                outcome = (signed(state[SEAT + slot]) + seats - 1) % seats
-            elif has_dead_ends and _is_draw(board, state, slot, seats):
-                outcome = DRAW
-            elif state[batch.TURNS + slot] >= job.max_turns:
-                outcome = UNFINISHED
-            else:
-                continue
-            if state[LIVE + slot]:
-                _record(board, job, words, state, slot, outcome)
-                remaining -= 1
-            _start_game(matchup, job, words, state, slot)
-        if remaining == 0:
-            return False
-    return True
