@@ -81,20 +81,22 @@ def mean_turns(
     sudden_end: float = 0.0,
     never: float = math.inf,
 ) -> Floats:
-    """Return the mean turns to finish from each standing, or `never` if finishing is uncertain.
+    """Return the mean turns to finish from each standing, while the opponent stays on `other`.
 
-    Each turn has the chance `sudden_end` to end the game at once.
+    A standing from which the player can be stuck for ever gets `never`, or a share of it if that is
+    finite. `sudden_end` gives each turn a small extra chance to finish, which keeps means finite.
     """
     size = len(board.score)
     transitions = np.zeros((size, size + 1))
     _fill_transitions(board, outcomes, other, transitions)
     transitions[:, size] += sudden_end
     transitions[board.dead_end >= 0] = 0.0  # A dead end has no exit, so it gets `never`.
-    # Once sorted by `board.order`, few turns lead to an earlier row, so little is eliminated.
+    # Sort the rows and columns by `board.order`, with the win still last. Few turns then lead to an
+    # earlier standing, so the matrix is nearly triangular and elimination is quick.
     transitions = transitions[np.ix_(board.order, np.append(board.order, size))]
     turns = np.ones(size)
     _eliminate(transitions, turns, never)
-    return turns[np.argsort(board.order)]
+    return turns[np.argsort(board.order)]  # This undoes the sorting.
 
 
 @kernel
@@ -110,29 +112,31 @@ def _fill_transitions(
 def _eliminate(transitions: Floats, turns: Floats, never: float) -> None:
     """Solve turns = 1 + transitions @ turns in place, by Gaussian elimination.
 
-    The chance of leaving a standing is summed from its exits, since 1 minus the chance of staying
-    would round tiny chances to 0. The last column is the chance to finish.
+    `turns` must hold ones. The last column of `transitions` is the chance to finish. A standing's
+    `exits` are its chances to move on to a later column. The chance of leaving is their sum, since
+    1 minus the chance of staying would round tiny chances to 0.
     """
     for pivot in range(len(transitions)):
-        onward = transitions[pivot, pivot + 1 :]
+        exits = transitions[pivot, pivot + 1 :]
         leaving_chance = 0.0
-        for chance in onward:
+        for chance in exits:
             leaving_chance += chance
         if leaving_chance == 0.0:
             # Play never gets beyond this standing, so it counts as finishing after `never` turns.
-            onward[-1] = 1.0
+            exits[-1] = 1.0
             turns[pivot] = never
             leaving_chance = 1.0
         turns[pivot] = min(turns[pivot] / leaving_chance, never)
-        for column in range(len(onward)):
-            onward[column] /= leaving_chance
+        for column in range(len(exits)):
+            exits[column] /= leaving_chance
+        # Where a later standing falls back to the pivot, send it on to the pivot's exits instead.
         for later in range(pivot + 1, len(transitions)):
             to_pivot = transitions[later, pivot]
             row = transitions[later, pivot + 1 :]
             if to_pivot > 0.0:
                 turns[later] += to_pivot * turns[pivot]
-                for column in range(len(onward)):
-                    row[column] += to_pivot * onward[column]
+                for column in range(len(exits)):
+                    row[column] += to_pivot * exits[column]
     # Each standing now leads only to later ones, so substitute from the last one back.
     for pivot in range(len(transitions) - 1, -1, -1):
         for column in range(pivot + 1, len(transitions)):

@@ -2,15 +2,17 @@
 
 A *layer* is the standings with the same `Scoreboard.base`, such as all those with one bolt and no
 falls. A *block* pairs a layer of the player A with a layer of the player B. Most turns stay in
-their block, which is small enough for the processor's cache. Bolts and falls lead to higher layers,
-so those are done first.
+their block, which is small enough for the processor's cache. A pass should do a pair after the
+pairs that its turns lead to. Most bolts and falls lead to a higher layer, so those are done first.
 
 Within a block, each layer is listed from its highest score down, and a standing's *depth* is its
-index in that list. Pairs are taken in the order of their lesser depth, that of the player
-ahead. A bank then leads to a pair that is done, even if it overtakes, unless it hits the truck.
+index in that list. Pairs are taken in the order of their *lesser depth*, that of the player ahead,
+and then of the other's depth. A bank raises either the higher score, or the lower one without an
+overtake. So it leads to a pair that is already done, unless it hits the truck.
 
-A turn changes the layer of at most one player, so blocks that run at the same time never read each
-other's chances. The answers are therefore the same to the last bit for any number of threads.
+Blocks that differ in only one player's layer run one after another. A turn changes the layer of at
+most one player, so blocks that run at the same time never read each other's chances. The answers
+are therefore the same to the last bit for any number of threads.
 """
 
 import itertools
@@ -26,7 +28,7 @@ _FEW_STANDINGS = 200
 
 
 def schedule(board: Scoreboard, *, against_itself: bool = False) -> Schedule:
-    """Schedule a pass. A call gets A's layer, B's layer, and a range of lesser depths.
+    """Schedule a pass. A call gets A's layer, B's layer, and `first` and `end` of lesser depths.
 
     If A plays `against_itself`, a block is the same as its mirror image, so only one is listed.
     """
@@ -35,6 +37,7 @@ def schedule(board: Scoreboard, *, against_itself: bool = False) -> Schedule:
     if len(from_top) <= _FEW_STANDINGS:
         layers = [from_top]
     deepest = max(map(len, layers))
+    # Each block is cut into several calls, so that none runs long.
     depth_ranges = list(slices(deepest, deepest * board.longest))
     arguments = list[tuple[object, ...]]()
     waits_for = []

@@ -8,6 +8,9 @@ outcomes is the chance to bank k steps, and entry 0 the chance to bank at all. `
 `b_worth` sum, over a turn's banks, chance times A's chance to win after it. With A to move, then,
 
     a_chance = (a_worth + a_loses_turn * b_worth) / either_banks      (a half if neither banks)
+
+`a_loses_turn` is the chance that A's turn is lost, and `either_banks` the chance that at least one
+of the two turns banks. The module `pairs` has the equations that this solves.
 """
 
 from collections.abc import Sequence
@@ -48,21 +51,22 @@ def matches(
     if len(players) < _WORTHWHILE or not (board.rising and all_ignore_opponent):
         return np.array([evaluate.match(board, player, opponent, progress) for player in players])
     size = len(board.score)
-    bundle = aligned(len(players[0].chances))
+    bundle = aligned(len(players[0].chances))  # the players' `chances`, one player in each lane
     for lane, player in enumerate(players):
         bundle[:, lane] = player.chances
-    # All these players have the same `plan_at`, so their chances can be summed. The sum is above 0
-    # for the banks that any player makes, so other banks can be skipped.
-    any_lane = players[0]._replace(chances=np.sum([player.chances for player in players], axis=0))
+    # All these players have the same `plan_at`, so their chances can be summed. Where the sum is 0,
+    # none of them makes that bank, and `_settle` skips it.
+    summed = players[0]._replace(chances=np.sum([player.chances for player in players], axis=0))
+    # These hold A's chance to win; see `_settle`. The extra score is that of a player who has won.
     a_to_move = aligned(size + 1)
     b_to_move = aligned(size + 1, size)
-    b_to_move[size] = 1.0  # In the extra row, the bundle's player has won.
+    b_to_move[size] = 1.0
     # A's scores are taken from the top down, in short pieces, so that Ctrl-C is heard.
     for first, last in reversed(list(slices(size, size * size))):
-        _settle(board, bundle, any_lane, opponent, first, last, a_to_move, b_to_move)
+        _settle(board, bundle, summed, opponent, first, last, a_to_move, b_to_move)
         progress(1 - first / size)
     chances: Floats = np.clip([a_to_move[0], b_to_move[0, 0]], 0.0, 1.0)
-    return chances.T[: len(players)]
+    return chances.T[: len(players)]  # The other lanes are unused.
 
 
 @helper
@@ -87,7 +91,7 @@ def _expected(chances: Floats, values: Floats, score: int) -> object:
 def _settle(
     board: Scoreboard,
     bundle: Floats,
-    any_lane: Outcomes,
+    summed: Outcomes,
     opponent: Outcomes,
     first: int,
     last: int,
@@ -97,14 +101,15 @@ def _settle(
     """Work out the chances of every lane, for A's scores in `range(first, last)`.
 
     Both arrays hold A's chance to win. `b_to_move` is indexed by A's score and B's. `a_to_move` is
-    indexed by B's score alone, since only the current score of A's is needed.
+    indexed by B's score alone, since only the current score of A's is needed. An entry is a vector,
+    and `load` and `store` count in floats, so their indices are multiplied by `LANES`.
     """
     size = len(board.score)
     for a_score in range(last - 1, first - 1, -1):
-        offset = np.int64(any_lane.plan_at[a_score, 0])
+        offset = np.int64(summed.plan_at[a_score, 0])
         # The row holds `a_worth` by B's score, until the next loop replaces it by A's chance.
         row = b_to_move[a_score]
-        for steps, summed_chance in enumerate(outcomes_at(board, any_lane, a_score, 0)):
+        for steps, summed_chance in enumerate(outcomes_at(board, summed, a_score, 0)):
             if steps and summed_chance:
                 chance = load(bundle, (offset + steps) * LANES)
                 row_after_bank = b_to_move[a_score + steps]

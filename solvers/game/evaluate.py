@@ -5,7 +5,8 @@ A *fixed turn* is one whose moves are decided, so that only its `Outcomes` matte
 
 In a match, the array `chances[seat, mover, other]` holds A's chance to win with that seat to move:
 0 for A, and 1 for B. `mover` and `other` are standings, and the last column is where the other has
-won. If A plays itself, the array may have a *single seat*, B's, since A's is 1 minus that.
+won. If A plays itself, then `chances[0]` would be 1 minus `chances[1]`. So the array may have a
+*single seat*, which holds the chance of the player who is not to move.
 
 A pass goes over the pairs in the order of `blocks`, by the equations of `pairs`. Where scores only
 rise one pass is enough, and otherwise passes are repeated.
@@ -27,59 +28,7 @@ from solvers.turn.ends import Side, mean_worth, side_of
 
 _PAIRS_AHEAD = 3  # A turn is prefetched this many pairs before it is needed.
 _INDEX_PAIRS_AHEAD = 9  # Its entry in `plan_at` is prefetched earlier still.
-_PASSES_TO_A_BLEND = 2  # Blending after every pass costs more, and saves no passes.
-
-
-def memory(board: Scoreboard) -> int:
-    """Return the bytes that a match takes. One pass needs only the two seats' arrays of doubles."""
-    size = len(board.score)
-    return 2 * 8 * size**2 if board.rising else iteration_bytes(size, 2, with_store=False)
-
-
-def length_of(board: Scoreboard, *players: Outcomes) -> float:
-    """Estimate the turns of a game as those that the quickest player takes alone."""
-    return min(float(mean_turns(board, player, board.start)[board.start]) for player in players)
-
-
-def even_chances(board: Scoreboard) -> Floats:
-    """Return the `chances` of a match, with a half at every unfinished position."""
-    size = len(board.score)
-    chances = np.full((2, size, size + 1), 0.5)
-    chances[0, :, size] = 0.0
-    chances[1, :, size] = 1.0
-    return chances
-
-
-def fixed_pass(
-    board: Scoreboard,
-    a: Outcomes,
-    b: Outcomes,
-    chances: Floats,
-    workers: int,
-    corrections: Floats | None = None,
-) -> iteration.Pass:
-    """Return a function that makes one pass over the `chances` of a match.
-
-    `corrections`, by A's standing and B's, are added to the values of A's turns.
-    """
-    added = np.zeros((0, 0)) if corrections is None else corrections
-    settle = functools.partial(_settle, board, a, b, added, chances)
-    schedule = blocks.schedule(board, against_itself=len(chances) == 1)
-    return functools.partial(threads.run, schedule, lambda: settle, workers)
-
-
-def mixer_for(board: Scoreboard, array: Floats, workers: int, most: float = 1.0) -> iteration.Mixer:
-    """Return a mixer for `fixed_pass` or its transpose, whose array holds values up to `most`.
-
-    That pass reads old values only where a turn sets a player back, so only those columns are
-    mixed. A column is the standing of the player who has just moved. That player may have been
-    fined, may have pushed the other off the barrel, or may have hit the truck and be on `base`.
-    """
-    rank = np.argsort(board.order)
-    after_fine = board.lost[rank[board.lost] < rank]
-    on_barrel = np.flatnonzero(board.pushed != np.arange(len(rank)))
-    columns = np.unique(np.concatenate([after_fine, on_barrel, board.base]))
-    return iteration.Mixer(array, workers, columns, _PASSES_TO_A_BLEND, most)
+_PASSES_PER_BLEND = 2  # Mixing after every pass costs more, and saves no passes.
 
 
 def match(
@@ -103,6 +52,60 @@ def match(
         [chances[0, a_start, b_start], chances[1, b_start, a_start]], 0.0, 1.0
     ).tolist()
     return going_first, going_second
+
+
+def memory(board: Scoreboard) -> int:
+    """Return the bytes that a match takes. One pass needs only the two seats' arrays of doubles."""
+    size = len(board.score)
+    return 2 * 8 * size**2 if board.rising else iteration_bytes(size, 2, with_store=False)
+
+
+def length_of(board: Scoreboard, *players: Outcomes) -> float:
+    """Estimate the turns of a game as those that the quickest player takes alone."""
+    return min(float(mean_turns(board, player, board.start)[board.start]) for player in players)
+
+
+def even_chances(board: Scoreboard) -> Floats:
+    """Return the `chances` of a match, with a half at every unfinished position."""
+    size = len(board.score)
+    chances = np.full((2, size, size + 1), 0.5)
+    chances[0, :, size] = 0.0  # B has won.
+    chances[1, :, size] = 1.0  # A has won.
+    return chances
+
+
+def fixed_pass(
+    board: Scoreboard,
+    a: Outcomes,
+    b: Outcomes,
+    chances: Floats,
+    workers: int,
+    corrections: Floats | None = None,
+) -> iteration.Pass:
+    """Return a function that makes one pass over the `chances` of a match.
+
+    `corrections` (see `improvement`), by A's standing and B's, are added to the values of A's
+    turns. With a single seat, they apply to B's turns too.
+    """
+    added = np.zeros((0, 0)) if corrections is None else corrections
+    settle = functools.partial(_settle, board, a, b, added, chances)
+    schedule = blocks.schedule(board, against_itself=len(chances) == 1)
+    return functools.partial(threads.run, schedule, lambda: settle, workers)
+
+
+def mixer_for(board: Scoreboard, array: Floats, workers: int, most: float = 1.0) -> iteration.Mixer:
+    """Return a mixer for `fixed_pass` or its transpose, whose array holds values up to `most`.
+
+    Only the values that a pass reads before it writes them need mixing. Those are reached by a turn
+    that goes against the order of `blocks`. Their column is the standing of the player who has just
+    moved, who was then fined, or pushed the other off the barrel, or hit the truck and is on 0.
+    """
+    rank = np.argsort(board.order)
+    lost_turn_sets_back = rank[board.lost] < rank
+    after_fine = board.lost[lost_turn_sets_back]
+    on_barrel = np.flatnonzero(board.pushed != np.arange(len(rank)))
+    columns = np.unique(np.concatenate([after_fine, on_barrel, board.base]))
+    return iteration.Mixer(array, workers, columns, _PASSES_PER_BLEND, most)
 
 
 @kernel
@@ -145,7 +148,10 @@ def _fetch_turns(
     trailers: Ints,
     place: int,
 ) -> None:
-    """Prefetch the turns of a later pair, for a player who has turns for each opponent."""
+    """Prefetch the outcomes that a pair a little after `trailers[place]` will need.
+
+    A player who ignores the opponent has few outcomes, so those are left to the cache.
+    """
     soon = trailers[min(place + _PAIRS_AHEAD, len(trailers) - 1)]
     if leading.plan_at.shape[1] > 1:
         offset = plan_start(leading, leader, soon)
@@ -163,7 +169,11 @@ def _fetch_turns(
 def _settle_pair(
     a: Outcomes, b: Outcomes, corrections: Floats, chances: Floats, a_side: Side, b_side: Side
 ) -> None:
-    """Update A's chance at both positions of a pair. `pairs` explains the names."""
+    """Update A's chance at both positions of a pair.
+
+    As in `pairs`, `a_banks` is the chance that A's turn banks, and `a_worth` the sum over its banks
+    of chance times A's chance to win afterwards. `b_banks` and `b_worth` are the same for B's turn.
+    """
     is_single_seat = len(chances) == 1
     a_to_move = chances[0]
     b_to_move = chances[len(chances) - 1]

@@ -11,25 +11,28 @@ import numpy as np
 from solvers.game.alone import turns_alone
 from solvers.model import Flags, Floats, Outcomes, Scoreboard
 
-# A group's race is followed for more and more rounds, until all but this much of it is decided.
+# A group's race is followed for each number of `_ROUNDS` in turn, until the chance that somebody
+# would still win later is below `_UNDECIDED`.
 _ROUNDS = (1 << 10, 1 << 14, 1 << 18)
 _UNDECIDED = 1e-12
-# A pair's race is followed for this many turns a step to the target, or for `_LEAST_TURNS`.
+# A pair's race is followed for this many turns for each step to the target, or for `_LEAST_TURNS`
+# if that is more.
 _TURNS_PER_STEP = 8
 _LEAST_TURNS = 256
 _NEGLIGIBLE = 1e-15  # A pair's chances are exact if both are still playing with a lower chance.
 
 
 def finishing_turns(board: Scoreboard, outcomes: Outcomes) -> Floats:
-    """Return both arrays of `turns_alone` from a score of 0, as the rows of one array."""
+    """Return two rows: the chances to finish on turn n, and to be playing after it, from 0."""
     limit = max(_TURNS_PER_STEP * board.longest, _LEAST_TURNS)
     return np.array(turns_alone(board, outcomes, mover=0, other=0, limit=limit))
 
 
 def pair_chances(players: Floats) -> tuple[Floats, Flags]:
-    """Return the row player's chance going first against each, given their `finishing_turns`.
+    """Return each player's chance going first (a row) against each player (a column).
 
-    Also return flags for the pairs whose game is all but sure to end within those turns.
+    `players` holds their `finishing_turns`. Also return flags for the pairs whose chance is exact,
+    because their game is all but sure to end within those turns.
     """
     finished = players[:, 0]
     still_playing = players[:, 1]

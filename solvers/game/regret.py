@@ -3,9 +3,10 @@
 Each of its moves gives up something against the best one. Weighted by how often the move comes up
 in games against a best-playing opponent, these losses sum to a half minus the policy's chance.
 
-The positions of one mover are valued `LANES` at a time, with one opponent in each lane. The moves
-that the policy's plan can make there are listed, and each is compared with the best move in all
-lanes at once. A *tally* sums the losses for each kind of mistake.
+The positions with one standing of the mover are valued `LANES` at a time, with one opponent in each
+lane. The moves that the policy's plan can make there are listed, and each is compared with the best
+move in all lanes at once. A *tally* sums the losses for each *kind* of mistake. A kind is the steps
+in hand, the class of the roll, the move played and the better move.
 """
 
 import functools
@@ -53,14 +54,14 @@ class Regret(NamedTuple):
 class _Scratch(NamedTuple):
     """A thread's working space, and its sums."""
 
-    turns: Turns
-    reach: Floats  # (N, D + 1) for `walk`
+    turns: Turns  # the swept turns, one in each lane
+    reach: Floats  # (N, D + 1) the chance that a turn comes to a roll, by steps in hand and dice
     shares: Floats  # by class and move, the chance that one roll leads to it
-    moves: Ints  # the turn's points, the class and the move, for each move that a plan can make
-    chances: Floats  # of each of those moves in one turn
+    moves: Ints  # a row of (steps in hand, class, move) for each move that a plan can make
+    chances: Floats  # the chance that one turn makes each of those moves
     weights: Floats  # (LANES,) the visits to each lane's position, or 0 to leave the lane out
     costs: Floats  # (LANES,) what one move costs in each lane
-    tally: Floats  # by the turn's points, the class, the move played and the better move
+    tally: Floats  # by the four parts of a kind, and then the field
 
 
 def regret(
@@ -73,8 +74,8 @@ def regret(
 ) -> Regret:
     """Sum up the mistakes of a policy that begins `visits[mover, other]` turns at each position.
 
-    The policy's classes of rolls may be finer than the valuation's. `merged` maps each of the
-    policy's classes to the valuation's.
+    `best` values moves as under best play. The policy may tell apart rolls that are one class to
+    `best`, so `merged` maps each of the policy's classes to that of `best`.
     """
     model, board = best.model, best.board
     size = len(board.score)
@@ -93,14 +94,14 @@ def regret(
             chances=np.zeros(most_moves),
             weights=np.zeros(LANES),
             costs=np.zeros(LANES),
-            tally=np.zeros(shape),  # Few of its pages are touched.
+            tally=np.zeros(shape),  # Few entries are written, so it takes little real memory.
         )
         for _ in range(workers)
     ]
 
     def tally_mover(mover: int) -> None:
         others = np.flatnonzero(visits[mover, :size] > 0.0)
-        if policy.plan_at.shape[1] > 1:  # Opponents who meet the same plan share its walk.
+        if policy.plan_at.shape[1] > 1:  # Sort by plan, so that each plan's moves are listed once.
             others = others[np.argsort(policy.plan_at[mover, others], kind="stable")]
         scratch = scratches[mover % workers]
         _tally(policy, merged, best, visits, scratch, pairs_of([mover], others), totals)
@@ -110,6 +111,7 @@ def regret(
     tasks = threads.Schedule([(mover,) for mover in range(size)], waits_for, board.need.tolist())
     threads.run(tasks, lambda: tally_mover, workers, progress)
 
+    # Join the threads' tallies, for each kind of mistake that any of them has seen.
     mistakes = []
     was_made = functools.reduce(
         np.logical_or, (scratch.tally[..., _WORST] > 0.0 for scratch in scratches)
@@ -201,7 +203,10 @@ def _gains(best: Valuation, turns: Turns, in_hand: int, roll: int, move: int) ->
 def _tally_lanes(
     best: Valuation, scratch: _Scratch, count: int, positions: Ints, totals: Floats
 ) -> None:
-    """Add the listed moves' mistakes in the lanes that have a weight, and clear those weights."""
+    """Tally the mistakes among the `count` listed moves, in the lanes that have a weight.
+
+    The weights are then cleared, so that those lanes are not tallied again with the next plan.
+    """
     turns = scratch.turns
     layout = turns.layout
     weights = load(scratch.weights, 0)
@@ -213,6 +218,7 @@ def _tally_lanes(
         played = move[2]
         row = turns.lanes.gains[turns.lanes.begin[0] + in_hand :]
         played_gains = _gains(best, turns, in_hand, roll, played)
+        # At its offset from `row`, each keep has the gain of its best move (see `turn.lanes`).
         best_gains = played_gains
         for keep in range(layout.first_keep[roll], layout.first_keep[roll + 1]):
             best_gains = maximum(best_gains, load(row, layout.offsets[keep]))

@@ -4,7 +4,9 @@
 seat to move, its standing and the other's. The last column is where the other has won.
 
 The chance of reaching a position waits in the array `pending`. Playing that position's turn counts
-the chance in the array `found`, and passes it on to the positions to which the turn leads.
+the chance in the array `found`, and passes it on to the positions to which the turn leads. Where
+scores can fall, some chance lands on a position that the pass has already played. It stays in
+`pending` for the next pass, and passes are repeated until that remainder no longer changes.
 """
 
 import functools
@@ -65,7 +67,7 @@ def visits(
 
 @helper
 def _play(outcomes: Outcomes, mover: Side, other: Side, pending: Floats, onward: Floats) -> float:
-    """Play the turn at one position, and return the chance that was `pending` there."""
+    """Move one position's `pending` chance to where its turn leads in `onward`, and return it."""
     weight = pending[mover.standing, other.standing]
     pending[mover.standing, other.standing] = 0.0
     if weight > 0.0:
@@ -87,9 +89,10 @@ def push(
     first: int,
     end: int,
 ) -> None:
-    """Play the pending turns of a part of a block, and count them in `found`.
+    """Play the pending turns of one call of `blocks.schedule`, and count them in `found`.
 
-    This is the transpose of a pass of `evaluate`, so it takes the pairs in the opposite order.
+    A pass of `evaluate` pulls values back from later positions. This pushes chances on to them, so
+    it takes the pairs in the opposite order.
     """
     for depth in range(end - 1, first - 1, -1):
         if depth < len(b_layer):
@@ -137,7 +140,8 @@ def _push_pair(
         pending[a_to_move] = pending[b_to_move] = 0.0
         return
     # If A's lost turn stays in the pair, it adds to B's position, so A's turn is played first.
-    for seat in (0, 1) if a_side.lost == a_standing else (1, 0):
+    seat_order = (0, 1) if a_side.lost == a_standing else (1, 0)
+    for seat in seat_order:
         own, mover, other = (b, b_side, a_side) if seat else (a, a_side, b_side)
         played = _play(own, mover, other, pending[seat], pending[1 - seat])
         found[seat, mover.standing, other.standing] = played
@@ -177,6 +181,7 @@ def lengths(
         unfinished = played.sum()
         if unfinished < _NEGLIGIBLE:
             break
+        # The loop ends at `limit` or at `_NEGLIGIBLE`, so report whichever is nearer.
         progress(max(len(won) / limit, np.log(min(unfinished, 1.0)) / np.log(_NEGLIGIBLE)))
     return np.array(won)
 
@@ -193,9 +198,9 @@ def _one_turn(
 ) -> None:
     """Play each mover's turn against each other, and add the chance of that turn to `played`."""
     for other in others:
-        waiting = side_of(board, other)
+        other_side = side_of(board, other)
         for mover in movers:
             if current[mover, other] < _UNREACHED or is_stalemate(board, mover, other):
                 current[mover, other] = 0.0
             else:
-                played[other] += _play(outcomes, side_of(board, mover), waiting, current, onward)
+                played[other] += _play(outcomes, side_of(board, mover), other_side, current, onward)
