@@ -6,9 +6,11 @@ worth its lost turn plus the gain of its best turn (see `turn.backward`):
 
     win[s, t] = after[t, lost[s]] + gain(s against t)
 
-A direct pass applies this to every pair from the top down, in the order of `wavefront`, with one
-pair in each lane. In a circle it searches for the chance that fits both positions (see `pairs`).
-`improvement.settle` makes the passes. Where scores only rise, one is enough.
+A *direct pass* applies this to every pair of standings, from the highest scores down, with one pair
+in each lane of a vector. `wavefront` gives the order, and defines ranks, diagonals and tiles. In a
+*circle*, where no lost turn changes a standing, the pair's two positions depend on each other, so
+the pass searches for the chance that fits both (see `pairs`). `improvement.settle` decides which
+passes to make. Where scores only rise, one is enough.
 """
 
 import functools
@@ -43,7 +45,8 @@ def solve(
     # The extra column is for a turn that wins, which is worth 1.
     after = np.full((size, size + 1), 0.5)
     after[:, size] = 1.0
-    # Each high rank (see `wavefront`) has one search, so a pair starts from the last pair's slope.
+    # The pairs with one high rank reuse one search, so each starts from the slope of the last.
+    # Where a player may do best to wait, many chances nearly fit, and the search must take care.
     searches = roots.searches(size, may_be_flat=not _nobody_waits(layout, board))
     residuals = np.zeros(size)
 
@@ -51,7 +54,8 @@ def solve(
         lanes_of_both = lanes_for(layout), lanes_for(layout)
         return functools.partial(_settle, board, layout, *lanes_of_both, after, searches, residuals)
 
-    single_seat = after[np.newaxis]  # `evaluate` explains this form.
+    # Both players play alike, so `chances` needs only a single seat (see `evaluate`).
+    single_seat = after[np.newaxis]
     residual, passes = improvement.settle(
         model, board, None, single_seat, make_worker, residuals, workers, progress
     )
@@ -59,7 +63,10 @@ def solve(
 
 
 def _nobody_waits(layout: Layout, board: Scoreboard) -> bool:
-    """Whether scores only rise and no turn has a very low chance to bank, so nobody waits."""
+    """Whether it is certain that nobody does best to wait, by losing turns on purpose.
+
+    That holds if scores only rise, and every turn can be played with a fair chance to bank.
+    """
     if not board.rising or board.stalemate.size:
         return False
     lanes = lanes_for(layout)
@@ -67,10 +74,11 @@ def _nobody_waits(layout: Layout, board: Scoreboard) -> bool:
     lanes.may_pass[:] = not board.exact[0]
     for first in range(0, size, LANES):
         scores = np.minimum(np.arange(first, first + LANES), size - 1)
-        # If every legal bank is worth 1, the gain of a turn is its best chance to bank.
+        # If every legal bank is worth 1, the gain of a turn is its best chance to bank. Since
+        # scores only rise, a row of `lanes` stands for a total, and a turn begins at its score.
         is_legal_bank = np.arange(size + 1)[:, None] >= scores + board.least[scores]
         lanes.worths[:] = np.where(is_legal_bank, 1.0, -np.inf)
-        lanes.begin[:] = scores  # Where scores only rise, a turn begins at the row of its score.
+        lanes.begin[:] = scores
         sweep(layout, lanes, 0, LANES)
         bank_chances = lanes.gains[scores, layout.dice - 1, np.arange(LANES)]
         if bank_chances.min() < _LOW_BANK_CHANCE:
@@ -80,10 +88,10 @@ def _nobody_waits(layout: Layout, board: Scoreboard) -> bool:
 
 @helper
 def _pair(board: Scoreboard, high_rank: int, diagonal: int) -> tuple[int, int]:
-    """Return the standings of the pair with this high rank on this diagonal.
+    """Return A's and B's standings, in the pair with this high rank on this diagonal.
 
-    They are A's and B's, and B's turn is swept before A's. If a lost turn leaves only one of the
-    standings unchanged, that one is A's, because A's lost turn then needs B's new value.
+    If only one player's lost turn stays in the pair, that player is called A. The worth of that
+    lost turn depends on the other's turn, and `_settle` sweeps B's turn first.
     """
     a = board.order[diagonal - high_rank]
     b = board.order[high_rank]
@@ -135,7 +143,7 @@ def _settle(
                 a, _ = _pair(board, start + lane, diagonal)
                 if stays(board, a):
                     x = searches[start + lane, roots.X]
-                    # A's lost turn leaves B to move in this pair, which is y in `pairs`.
+                    # A's lost turn leaves B to move in this pair. `pairs` calls its worth y.
                     a_turns.lost[lane] = x - turn_gain(layout, b_turns, lane)
             sweep(layout, a_turns, first, end)
             settled = True

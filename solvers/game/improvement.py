@@ -26,21 +26,22 @@ from solvers.game.store import Store
 from solvers.model import Floats, Model, Outcomes, Progress, Scoreboard, silent
 from solvers.native import threads, wavefront
 
-# Policy iteration pays only with at least this many rows in a pass, and keeps in the model.
+# Policy iteration pays only if sweeps are costly. A pass must sweep at least `LEAST_ROWS` rows, one
+# for each position and amount in hand, and the model must have at least `LEAST_KEEPS` keeps.
 LEAST_ROWS, LEAST_KEEPS = 10_000_000, 20
-_LONGEST_GAME = 1_000  # turns; in a longer game a small Bellman error says too little
+_LONGEST_GAME = 1_000  # Over more turns than this, small Bellman errors could add up too far.
 _ROUGH_ROUNDS = 2  # The first rounds sweep against only one opponent on each score.
 _USUAL_ROUNDS = 8  # The progress bar expects this many rounds.
 _PATIENCE = 4  # rounds that may pass without halving the error
 _MOST_CHEAP_PASSES = 60  # in a round
 
 # These figures were tuned on the folk rules. They affect the speed, and not the accuracy.
-_FIRST_GUESS_ERROR = 0.25
+_FIRST_GUESS_ERROR = 0.25  # The first guess is taken to have this error.
 _LEAST_ROUGH_ERROR = 0.01  # A rough round skips most positions, so it never reports less than this.
 _LARGE_ERROR = 1e-4  # Above this, many of the best moves are still changing.
 _SLACK_SHARE = 1e-4  # The slack is at most this share of the last error.
 _TAPER_BELOW = 0.01  # Once the error is below this, the slack falls with the error's square.
-_WIDE_SWEEP_AFTER = 2  # cheap passes; see `Rounds.cheap_passes`
+_WIDE_SWEEP_AFTER = 2  # The top half of the scores is swept after this many cheap passes.
 
 
 def settle(
@@ -80,22 +81,27 @@ def _repeat_passes(
     workers: int,
     progress: Progress,
 ) -> tuple[float, int]:
-    """Use policy iteration if it pays, and else direct passes. Return the change and the passes."""
+    """Use policy iteration if it pays, and direct passes if it does not, or if it stalls.
+
+    Return the last pass's largest error or change, and the number of passes that swept turns.
+    """
     rows_in_pass = board.need.sum() * len(board.need)
     is_worthwhile = rows_in_pass >= LEAST_ROWS and len(model.points) >= LEAST_KEEPS
     rounds = 0
     turns = solitaire.rough_turns(model, board)
     game_length = turns[board.start]
-    if turns.max() > _LONGEST_GAME:  # The estimate confuses long games with endless ones.
+    if turns.max() > _LONGEST_GAME:
+        # Direct passes will need the true length, and the rough one cannot tell long from endless.
         game_length = solitaire.fewest_turns(model, board)[board.start]
-    # Policy iteration might find a wrong solution if some turn cannot reach its goal.
     elif is_worthwhile and board.reaches_goal.all():
+        # Every turn can reach its goal. Otherwise policy iteration might find a wrong solution.
         _fill_first_guess(chances, turns[:-1])  # The last entry is for having won.
         aim = iteration.tolerance_for(game_length, MAX_RESIDUAL)
         error, rounds = Rounds(model, board, other, chances, workers, progress).run(aim)
         if error <= aim:
             return error, rounds
-    # With dead ends, only passes that are not mixed find the solution in which waiting is a draw.
+    # With dead ends the equations can have several solutions. Plain passes find the one in which
+    # endless play is a draw, but mixing might jump to another.
     mixer = iteration.Mixer(chances, workers)
     accelerate = not board.stalemate.size
     change, passes = iteration.converge(
@@ -105,7 +111,7 @@ def _repeat_passes(
 
 
 def _fill_first_guess(chances: Floats, turns: Floats) -> None:
-    """Fill in a first guess: the fewer turns a player needs, the likelier to win."""
+    """Guess that the players' odds are inverse to the squares of the `turns` they need alone."""
     squares = turns**2
     unfinished = chances[:, :, :-1]
     b_to_move = unfinished[-1]
@@ -142,6 +148,7 @@ class Rounds:
         self.cheap_pass = self.cheap_pass_over(chances)
 
     def cheap_pass_over(self, chances: Floats) -> iteration.Pass:
+        """Return a function that makes one cheap pass over `chances`, with the stored turns."""
         own, corrections = self.store.turns, self.store.corrections
         other = own if self.other is None else self.other
         return evaluate.fixed_pass(self.board, own, other, chances, self.workers, corrections)
@@ -149,6 +156,7 @@ class Rounds:
     def run(self, aim: float) -> tuple[float, int]:
         """Make rounds until the error meets `aim` or stalls. Return the error and the rounds."""
         errors = [_FIRST_GUESS_ERROR]
+        # Go on as long as the last `_PATIENCE` rounds have halved the error.
         while len(errors) <= _PATIENCE or errors[-1] < errors[-1 - _PATIENCE] / 2:
             # Errors shrink about quadratically, so the slack must keep pace with them.
             slack = max(_SLACK_SHARE * errors[-1] * min(1.0, errors[-1] / _TAPER_BELOW), aim / 4)
@@ -177,7 +185,7 @@ class Rounds:
     def rough_pass(self, slack: float) -> float:
         """Sweep against one opponent on each score, and use those turns against all the others."""
         scores, store = self.board.score, self.store
-        opponent_by_score = np.unique(scores, return_index=True)[1]
+        _, opponent_by_score = np.unique(scores, return_index=True)  # each score's first standing
         error = store.improve(slack, opponent_by_score, progress=self.repeat_progress)
         store.turns.plan_at[:] = store.turns.plan_at[:, opponent_by_score[scores]]
         store.corrections[:] = 0.0

@@ -2,9 +2,11 @@
 
 A pass's *result* is the array after it, and its *change* is the result less the array before it.
 Mixing replaces the array by a *blend*, a weighted mean of the last few results. The weights are
-those that make the same mean of the changes smallest. In this file a *step* is the difference
-between two successive results, or changes. The blend is the last result less a weighted sum of
-steps.
+those under which the same passes' changes most nearly cancel.
+
+In this file a *step* is not a scoring step. It is the difference between two successive results, or
+between two successive changes. Least squares finds the weighted sum of the changes' steps that is
+nearest to the last change. The blend is the last result less the same sum of the results' steps.
 """
 
 import functools
@@ -25,27 +27,25 @@ _FINAL_CHANGE = 5e-13  # the largest change in a last pass, which bounds the Bel
 MAX_TURNS = 1e6  # Longer games are refused.
 NEVER_FINISHES = 1e200  # A mean this high marks endless play, which is a draw and is not refused.
 
-DEPTH = 12  # passes that are blended, where every column is mixed
-_MAX_DEPTH = 36
+DEPTH = 12  # This many steps are remembered if every column is mixed.
+_MAX_DEPTH = 36  # With fewer columns more steps are remembered, up to this many.
 _PATIENCE = 48  # Mixing pauses after this many passes without a smaller change.
-# The ridge keeps the blend modest where passes are nearly alike. A much smaller one can stall it.
+# This is added to the diagonal in the least squares, so that the weights stay small where steps are
+# nearly parallel. With a much smaller value, mixing can stall.
 _RIDGE = 1e-8
+_NEARLY_ZERO = 1e-200  # A step with no greater squared length than this is left out of the blend.
 _SAMPLE_SIZE = 8_000  # entries from which the blend is chosen
 _ENTRIES_PER_CALL = 200_000
 _USUAL_PASSES = 80.0  # The progress bar expects this many until it can measure the pace.
 
 
-def tolerance_for(turns: float, most: float = _FINAL_CHANGE) -> float:
-    """Return the change at which to stop. An error can add up over the `turns` of a game."""
-    if MAX_TURNS < turns < NEVER_FINISHES:
-        raise TooSlowError(turns)
-    return min(most, MAX_TOTAL_ERROR / min(turns, MAX_TURNS))
-
-
 def converge(
     mixer: "Mixer", one_pass: Pass, turns: float, progress: Progress, *, accelerate: bool = True
 ) -> tuple[float, int]:
-    """Repeat the pass until the array settles. Return the last change and the passes made."""
+    """Repeat the pass until the mixer's array settles. Return the last change and the passes made.
+
+    `turns` is the length of a game, which sets the tolerance. Without `accelerate` it never mixes.
+    """
     aim = tolerance_for(turns)
     meter = _ProgressMeter(progress)
     array = mixer.array
@@ -68,12 +68,13 @@ def converge(
         if change < least_change:
             least_change, last_improved = change, passes
         stalled = passes - last_improved > _PATIENCE
+        # Rounding can keep a long game from its aim, so a stall at `_FINAL_CHANGE` is accepted.
         if measure_in_full and (change <= aim or (stalled and change <= _FINAL_CHANGE)):
             return change, passes
         if not change < math.inf:  # The change is infinite, or NaN.
             break
-        if stalled:  # Where the best moves keep changing, mixing can oscillate.
-            # So mixing pauses until the number of passes has doubled.
+        if stalled:
+            # Mixing can oscillate while the best moves change, so it pauses for a while.
             least_change = change
             last_improved = passes
             unmixed_until = 2 * passes
@@ -82,12 +83,22 @@ def converge(
     raise ConvergenceError(change)
 
 
+def tolerance_for(turns: float, most: float = _FINAL_CHANGE) -> float:
+    """Return the change at which to stop, which is at most `most`.
+
+    An error can add up over the `turns` of a game, so a longer game needs a smaller change.
+    """
+    if MAX_TURNS < turns < NEVER_FINISHES:
+        raise TooSlowError(turns)
+    return min(most, MAX_TOTAL_ERROR / min(turns, MAX_TURNS))
+
+
 class Mixer:
     """Anderson mixing of an array of values from 0 to `most`.
 
     If given, `columns` lists the columns that a pass reads before writing them. Only those are
     mixed, and the memory saved goes to a longer history. The weights are chosen from a sample of
-    the entries. Differences between passes only give directions, so they are in single precision.
+    the entries. The steps are kept in single precision, since the next pass mends their rounding.
     """
 
     def __init__(
@@ -133,13 +144,14 @@ class Mixer:
 
     def record_pass(self) -> float:
         """Take in the pass that was just made, and return its largest change on the sample."""
-        slot = self._steps_taken % len(self._steps)
+        slot = self._steps_taken % len(self._steps)  # The newest step replaces the oldest.
         sample = self.array.take(self._sample)
         record = functools.partial(
             _record_step, self.array, self._columns, self._last, self._steps[slot]
         )
         threads.run(self._row_ranges, lambda: record, self.workers)
         change = sample - self._sample_before
+        # A first pass makes no step. A zero leaves its slot out of the blend.
         self._change_steps[slot] = 0.0 if self._is_new else change - self._last_change
         self._gram[slot] = self._gram[:, slot] = self._products(self._change_steps[slot])
         if not self._is_new:
@@ -154,7 +166,7 @@ class Mixer:
         if self._steps_taken % self.passes_per_blend:
             return
         # Find the weights by least squares, from the steps that are not zero, scaled to length 1.
-        used = np.flatnonzero(np.diag(self._gram) > 1e-200)
+        used = np.flatnonzero(np.diag(self._gram) > _NEARLY_ZERO)
         scale = np.diag(self._gram)[used] ** -0.5
         gram = self._gram[np.ix_(used, used)] * np.outer(scale, scale) + _RIDGE * np.eye(len(used))
         weights = np.zeros(len(self._steps))
@@ -179,7 +191,7 @@ class Mixer:
 def _record_step(
     array: Floats, columns: Ints, last: Floats, step: Singles, first: int, end: int
 ) -> None:
-    """For a range of rows, set `step` to the change since `last`, and bring `last` up to date."""
+    """For a range of rows, set `step` to the array less `last`, and bring `last` up to date."""
     for row in range(first, end):
         values = array[row]
         last_row = last[row]
@@ -201,7 +213,10 @@ def _blend(
     first: int,
     end: int,
 ) -> None:
-    """For a range of rows, subtract the weighted `steps`, keeping each value from 0 to `most`."""
+    """For a range of rows, subtract the weighted `steps`, keeping each value from 0 to `most`.
+
+    `shift` is scratch space for one row.
+    """
     for row in range(first, end):
         for place in range(len(shift)):
             shift[place] = 0.0
@@ -227,9 +242,9 @@ class _ProgressMeter:
         self.progress(min(self.done, 0.99))
 
     def note(self, change: float) -> None:
+        """Note a pass's change, and expect the changes to shrink on at their recent pace."""
         self.changes.append(max(change, _FINAL_CHANGE))
         if len(self.changes) > 2 * DEPTH and self.changes[-1] < self.changes[-DEPTH - 1]:
             pace = math.log(self.changes[-DEPTH - 1] / self.changes[-1]) / DEPTH
-            self.expected = (
-                len(self.changes) + 1 + math.log(self.changes[-1] / _FINAL_CHANGE) / pace
-            )
+            passes_to_come = math.log(self.changes[-1] / _FINAL_CHANGE) / pace
+            self.expected = len(self.changes) + 1 + passes_to_come

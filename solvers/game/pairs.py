@@ -49,8 +49,9 @@ def pin_if_stuck(
 ) -> None:
     """End the search if neither player gains by leaving the pair of standings `a` and `b`.
 
-    Many x then fit the equations, and the one nearest a half is taken. A player below the barrel
-    is never stuck, because a turn that reaches the barrel must be banked.
+    That is so if A's best bank leaves A no better off than B's best bank would. Both then wait, so
+    every x between those two chances fits the equations, and the one nearest a half is taken. A
+    player whose goal is the barrel cannot wait for ever, because a turn that reaches it must bank.
     """
     if limits_at(board, a).wins and limits_at(board, b).wins:
         x_if_a_banks = best_bank_worth(board, a, a_worths)
@@ -71,10 +72,10 @@ def advance(search: Floats, a_gain: float, b_gain: float) -> bool:
 
 @helper
 def first_guess(chances: Floats, row: int, column: int) -> float:
-    """Guess `chances[row, column]` from the three entries a step higher. Scores must only rise.
+    """Guess `chances[row, column]` from the three entries a step higher, which are solved.
 
-    If the log-odds are linear in the two scores, its odds are the product of those of `next_row`
-    and `next_column`, divided by those of `next_both`.
+    This is only for games where scores only rise. It takes the log-odds to be linear in the two
+    scores, so the odds are those of `next_row` times those of `next_column`, over `next_both`'s.
     """
     last = len(chances) - 1
     if row == last or column == last:

@@ -4,8 +4,9 @@ The player A plays best, and B plays the policy. Their standings are `a` and `b`
 `b_banks` is the chance that B's turn banks, and `b_worth` is the sum, over those banks, of each
 bank's chance times A's chance to win after it.
 
-Let x be A's chance when A is to move. In a circle, with the gain of A's best turn (see
-`turn.backward`), which depends on the worth of a lost turn,
+Let x be A's chance when A is to move, and `lost` the worth of A's lost turn. Let gain(lost) be what
+A's best turn gains over that (see `turn.backward`). In a circle, where a lost turn changes neither
+standing,
 
     lost = b_worth + (1 - b_banks) x        x = lost + gain(lost)
 
@@ -38,8 +39,9 @@ def solve(
     """Return A's chances to win: `win[a, b]` with A to move, and `after[b, a]` with B to move."""
     size = len(board.score)
     layout = layout_for(model, board)
-    win, after = chances = evaluate.even_chances(board)
-    searches = roots.searches(2, size)  # by whether A is the higher, and the high rank
+    chances = evaluate.even_chances(board)
+    win, after = chances
+    searches = roots.searches(2, size)  # by whether A has the higher rank, and by that high rank
     residuals = np.zeros(size)
 
     def make_worker() -> threads.Call:
@@ -69,7 +71,7 @@ def _settle(
     layout: Layout,
     b_outcomes: Outcomes,
     lanes: Lanes,
-    b_turns: Floats,
+    b_sums: Floats,
     win: Floats,
     after: Floats,
     searches: Floats,
@@ -82,9 +84,10 @@ def _settle(
     """Update `win` and `after` for the pairs of one tile (see `wavefront`).
 
     For each diagonal, load a turn into each lane, sweep until every root search has ended, and
-    store the chances. `b_turns` is scratch space for each lane's `b_worth` and `b_banks`.
+    store the chances. `b_sums` is scratch space for each lane's `b_worth` and `b_banks`.
     """
-    # Each diagonal is done twice: with A on the higher standing, and then on the lower.
+    # Each diagonal is done twice: with A on the higher standing, and then on the lower. So
+    # `seating` counts down over twice the diagonal, plus 1 if A is the higher.
     for seating in range(2 * top + 1, 2 * bottom - 1, -1):
         diagonal, a_is_higher = divmod(seating, 2)
         first, end = wavefront.lanes_on(start, stop, diagonal)
@@ -96,14 +99,15 @@ def _settle(
                 b_outcomes.chances, offset, win, side_of(board, b), side_of(board, a)
             )
             b_banks = b_outcomes.chances[offset]
-            b_turns[lane, 0] = b_worth
-            b_turns[lane, 1] = b_banks
+            b_sums[lane, 0] = b_worth
+            b_sums[lane, 1] = b_banks
             set_turn(lanes, lane, board, after, a, b)
-            if not is_circle(board, a, b):  # x is known: it is A's chance after B's lost turn.
+            if not is_circle(board, a, b):
+                # No search is needed. Here x stands for A's chance after B's lost turn.
                 roots.pin(search, win[a, board.lost[b]])
             elif b_banks == 0.0 and limits_at(board, a).wins:
-                # B never banks here, so A can retry until A makes the best bank.
-                # A can also never bank, which is a draw and is worth 0.5.
+                # B never banks here, so A can retry until A makes the best bank. Or A can refuse
+                # ever to bank, which is a draw and is worth 0.5.
                 best = best_bank_worth(board, a, lanes.worths[lanes.begin[lane] :, lane])
                 roots.pin(search, max(0.5, best))
             else:
@@ -115,21 +119,21 @@ def _settle(
             for lane in range(first, end):
                 a, _ = _pair(board, start + lane, diagonal, a_is_higher)
                 if stays(board, a):
-                    b_worth, b_banks = b_turns[lane]
+                    b_worth, b_banks = b_sums[lane]
                     x = searches[a_is_higher, start + lane, roots.X]
                     lanes.lost[lane] = b_worth + (1.0 - b_banks) * x
             sweep(layout, lanes, first, end)
             settled = True
             for lane in range(first, end):
-                b_worth, b_banks = b_turns[lane]
+                b_worth, b_banks = b_sums[lane]
                 search = searches[a_is_higher, start + lane]
                 # This is gain(lost) + (lost - x), which is 0 at the answer.
                 error = turn_gain(layout, lanes, lane) + (b_worth - b_banks * search[roots.X])
-                settled &= roots.advance(search, error, b_banks)
+                settled &= roots.advance(search, error, least_slope=b_banks)
 
         for lane in range(first, end):
             a, b = _pair(board, start + lane, diagonal, a_is_higher)
-            b_worth, b_banks = b_turns[lane]
+            b_worth, b_banks = b_sums[lane]
             x = searches[a_is_higher, start + lane, roots.X]
             gain = turn_gain(layout, lanes, lane)
             if is_circle(board, a, b):

@@ -18,12 +18,14 @@ from solvers.turn.open_turn import fill_gains
 NEVER = 1e280
 _MOST_ROUNDS = 200
 _SUDDEN_END = 1e-9  # the chance that a turn ends the game, in `rough_turns`
-_NEAR_TOLERANCE, _EXACT_TOLERANCE = 1e-6, 1e-12  # relative changes in the means
+# The two stages of policy iteration stop once no mean changes by more than these shares.
+_NEAR_TOLERANCE, _EXACT_TOLERANCE = 1e-6, 1e-12
+_ROUNDING = 1e-14  # A gain this near to 1 is as near as rounding allows.
 
 
 def memory(board: Scoreboard) -> int:
     """Return the bytes that `fewest_turns` takes: two square arrays of doubles, if scores fall."""
-    return 0 if board.rising else 16 * len(board.score) ** 2
+    return 0 if board.rising else 2 * 8 * len(board.score) ** 2
 
 
 def fewest_turns(model: Model, board: Scoreboard, progress: Progress = silent) -> Floats:
@@ -38,7 +40,7 @@ def fewest_turns(model: Model, board: Scoreboard, progress: Progress = silent) -
 def _by_backward_induction(model: Model, board: Scoreboard, progress: Progress) -> Floats:
     """Solve each score from the higher ones, where scores only rise."""
     size = len(board.score)
-    after = np.append(np.full(size, -NEVER), 0.0)
+    after = np.append(np.full(size, -NEVER), 0.0)  # each score's worth, and then that of a win
     gain = np.zeros((size, model.dice + 1))
     most_turns = 0.0
     for score in reversed(range(size)):
@@ -58,9 +60,9 @@ def _turns_from(
 ) -> float:
     """Return the mean turns T to finish from a score. `worths` has minus those of higher scores.
 
-    Let G(T) be what the best turn gains over a lost turn, if a lost turn is worth -T. Playing a
-    turn uses one up, so the true T has G(T) = 1. G is convex and rises with T, so secant steps
-    from above come down to that root without passing it.
+    Let G(T) be what the best turn gains over a lost turn, if a lost turn is worth -T. After that
+    turn T - G(T) turns remain on average, so T = 1 + T - G(T), or G(T) = 1. G is convex and rises
+    with T, so secant steps from above come down to that root without passing it.
     """
     end = limits.need
 
@@ -76,7 +78,7 @@ def _turns_from(
     earlier_turns = 1.01 * turns  # A secant needs a second point.
     earlier_gain = gain_at(earlier_turns)
     for _ in range(_MOST_ROUNDS):
-        if gained - 1.0 <= 1e-14 or earlier_gain <= gained:  # Only rounding is left.
+        if gained - 1.0 <= _ROUNDING or earlier_gain <= gained:  # No step can get closer.
             return turns
         step = (gained - 1.0) * (earlier_turns - turns) / (earlier_gain - gained)
         earlier_turns, earlier_gain = turns, gained
@@ -86,7 +88,10 @@ def _turns_from(
 
 
 def _by_policy_iteration(model: Model, board: Scoreboard, progress: Progress) -> Floats:
-    """Solve roughly first, because the exact stage needs a policy that finishes."""
+    """Solve a game whose scores can fall, by improving a policy until its means stand still.
+
+    The exact stage must start from a policy that finishes, so `rough_turns` finds one first.
+    """
     turns = rough_turns(model, board, _NEAR_TOLERANCE, lambda done: progress(0.8 * done))
     _improve(model, board, turns, 0.0, _EXACT_TOLERANCE, lambda done: progress(0.8 + 0.2 * done))
     return np.where(turns < NEVER_FINISHES, turns, NEVER)
@@ -95,12 +100,13 @@ def _by_policy_iteration(model: Model, board: Scoreboard, progress: Progress) ->
 def rough_turns(
     model: Model, board: Scoreboard, tolerance: float = 0.2, progress: Progress = silent
 ) -> Floats:
-    """Estimate `fewest_turns` quickly, stopping once no mean changes by more than this share.
+    """Estimate `fewest_turns` quickly, until no mean changes by a share above `tolerance`.
 
     An early policy may never finish, and its infinite means would show no way to improve. So here
     every turn has a tiny chance to end the game at once.
     """
-    # The first guess is high: at least one turn for each step that remains to the target.
+    # The first guess is high: at least one turn for each step that remains to the target. The
+    # target is no higher than the longest turn, as to the barrel, plus the longest turn that wins.
     winning_need = board.need.max(where=board.at_goal == len(board.score), initial=0)
     steps_to_go = board.longest + winning_need - board.score
     turns = np.append(np.where(board.dead_end < 0, steps_to_go, NEVER), 0.0)

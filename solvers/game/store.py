@@ -1,7 +1,8 @@
 """The store of policy iteration (see `improvement`), and the full pass that keeps it up to date.
 
 The store is one array of turns' outcomes, of a fixed size. A stored turn is known by its *offset*,
-the index at which its outcomes begin.
+the index at which its outcomes begin. Many positions share one stored turn. A position's
+*correction* is how much less that turn is worth there than the best turn.
 
 A *mover* is the standing of the player to move. Movers with the same score and the same least bank
 can share turns, so each such group has its own *section* of the store. A *band* is a few sections
@@ -34,8 +35,8 @@ from solvers.turn.lanes import (
 
 _MOST_TURNS_IN_SECTION = 4096
 _SECTIONS_IN_BAND = 8
-_RECENT_TURNS = 16  # So many stored turns are tried before a new one is made.
-_KEEPS_PER_ENTRY = 50  # Sweeping so many keeps takes one unit of the cost that `slices` expects.
+_RECENT_TURNS = 16  # This many recently used turns are tried before a new one is stored.
+_KEEPS_PER_ENTRY = 50  # Sweeping this many keeps counts as one entry of work for `slices`.
 _SLACK_STEEPNESS = 8  # the power by which the slack grows as a section runs out of room
 
 
@@ -58,20 +59,17 @@ class Store:
         size = len(board.score)
         # One number encodes both the score and the least bank, which fix a turn's limits.
         section_key = (board.score * (board.longest + 1) + board.least)[board.order]
-        self.movers = [
-            board.order[section_key == each] for each in np.unique(section_key)
-        ]  # by section
-        turn_lengths = [int(board.need[movers[0]]) + 1 for movers in self.movers]
+        self.section_movers = [board.order[section_key == key] for key in np.unique(section_key)]
+        turn_lengths = [int(board.need[movers[0]]) + 1 for movers in self.section_movers]
         # Every section has room for equally many turns, and `offsets` lists where each one begins.
-        turns_per_section = max(
-            min(_MOST_TURNS_IN_SECTION, store_size(size) // sum(turn_lengths)), 2
-        )
+        turns_that_fit = store_size(size) // sum(turn_lengths)
+        turns_per_section = max(min(_MOST_TURNS_IN_SECTION, turns_that_fit), 2)
         section_starts = np.cumsum([0, *turn_lengths]) * turns_per_section
-        self.offsets = section_starts[:-1, None] + np.outer(
-            turn_lengths, np.arange(turns_per_section)
-        )
+        within_section = np.outer(turn_lengths, np.arange(turns_per_section))
+        self.offsets = section_starts[:-1, None] + within_section
+        # Every position begins with its section's first turn. That holds zeros, so it never banks.
         self.turns = Outcomes(np.empty((size, size), np.uint32), np.zeros(section_starts[-1]))
-        for movers, offsets in zip(self.movers, self.offsets, strict=True):
+        for movers, offsets in zip(self.section_movers, self.offsets, strict=True):
             self.turns.plan_at[movers] = offsets[0]
         self.corrections = np.zeros((size, size))
 
@@ -80,8 +78,9 @@ class Store:
     ) -> float:
         """Sweep the movers on every score from `lowest_score` up, against the standings `others`.
 
-        Replace a turn whose correction exceeds `slack`, and has changed by more than that. Return
-        the largest Bellman error.
+        Update the corrections, and return the largest Bellman error. A position gets a better turn
+        if its correction exceeds `slack`, and has changed by more than that. A steady correction
+        needs no new turn, since the cheap passes add it back.
         """
         board = self.board
         errors = [0.0]
@@ -96,12 +95,12 @@ class Store:
             return functools.partial(improve_band, lanes_for(self.layout), reach)
 
         # The calls for one band form a chain, because they all write to the same sections.
-        scores = [board.score[movers[0]] for movers in self.movers]
+        scores = [board.score[movers[0]] for movers in self.section_movers]
         chosen = [section for section, score in enumerate(scores) if score >= lowest_score]
         chains = []
         for start in range(0, len(chosen), _SECTIONS_IN_BAND):
             sections = chosen[start : start + _SECTIONS_IN_BAND]
-            steps = sum(int(board.need[self.movers[section]].sum()) for section in sections)
+            steps = sum(int(board.need[self.section_movers[section]].sum()) for section in sections)
             cost_per_opponent = steps * len(self.model.points) // _KEEPS_PER_ENTRY + 1
             parts = slices(len(others), cost_per_opponent)
             chains.append([(sections, others[first:end]) for first, end in parts])
@@ -110,7 +109,7 @@ class Store:
 
     def _band_of(self, sections: list[int]) -> _Band:
         """Gather the movers of these sections, and find the offsets that are free in each."""
-        groups = [self.movers[section] for section in sections]
+        groups = [self.section_movers[section] for section in sections]
         offsets = self.offsets[sections]
         free = np.zeros_like(offsets)
         free_count = np.zeros(len(sections), np.int64)
@@ -145,9 +144,10 @@ def _improve_turns(
 ) -> float:
     """Sweep a band's movers against `opponents`, and return the largest Bellman error.
 
-    All the movers meet one opponent before the next, so that its worths stay in the cache.
+    All the movers meet one opponent before the next, so that its worths stay in the cache. `lanes`
+    and `reach` are scratch space.
     """
-    after = chances[len(chances) - 1]
+    after = chances[len(chances) - 1]  # With B to move, A's chances are the worths of A's ends.
     error = 0.0
     movers = band.movers
     positions = len(opponents) * len(movers)
@@ -172,17 +172,18 @@ def _improve_turns(
             error = max(error, size_of(lanes.lost[lane] + best_gain - old_chance))
 
             # Once a section is three quarters full, the slack grows steeply, so that the last free
-            # offsets go to the turns that gain most.
+            # offsets go to the turns that gain most. `crowding` passes 1 at that point.
             room = band.free_count[section]
             crowding = band.free.shape[1] / (4 * room + 1)
             allowed = slack * max(1.0, crowding) ** _SLACK_STEEPNESS
             # If the position's turn is no longer good enough, try the previous mover's turn and
-            # then the recent ones. If none of them will do, store the best turn.
+            # then the recent ones. If none of them will do, store the best turn if there is room.
             offset = plan_start(stored, mover, other)
             gain = _stored_gain(stored, offset, after, mover_side, other_side)
             shortfall = best_gain - gain
             if shortfall > allowed and abs(shortfall - corrections[mover, other]) > allowed:
-                shares_section = band.section[mover_index - 1] == section  # Index -1 is harmless.
+                # For the first mover, index -1 is the last, whose turn fits if its section does.
+                shares_section = band.section[mover_index - 1] == section
                 previous = movers[mover_index - 1 if shares_section else mover_index]
                 for tried in range(-1, len(recent)):  # -1 stands for the previous mover's turn.
                     candidate = plan_start(stored, previous, other) if tried < 0 else recent[tried]
