@@ -70,11 +70,17 @@ def _encoding(data: bytes) -> str:
     return "utf-8"
 
 
+def _cause(error: Exception) -> Message:
+    """Return why a path could not be used. Any error but an `OSError` means a malformed path."""
+    return cause_of(error) if isinstance(error, OSError) else Message("file.bad_path")
+
+
 def check_writable(path: FilePath) -> Path:
     """Check that a file can be written, before the work that fills it, and return its real path."""
     real = _resolve_destination(path)
     try:
-        drafts.try_beside(real)  # Permission bits mislead on a network drive, and for root.
+        # Permission bits mislead on a network drive, and for root, so really create a file there.
+        drafts.try_beside(real)
     except OSError as error:
         raise _unwritable(path, cause_of(error)) from None
     return real
@@ -111,7 +117,8 @@ def _unwritable(path: FilePath, cause: Message) -> InvalidInputError:
 def replacing(path: FilePath, *, keep_if_locked: bool = False) -> Iterator[BinaryIO]:
     """Yield a file that replaces `path` in one step, so that a failure leaves the old one whole.
 
-    Pass `keep_if_locked` for results that are costly to make again; `drafts.draft_of` explains it.
+    Windows cannot replace a file that is open in another program. With `keep_if_locked`, the new
+    content is then saved under another name, which `KeptElsewhereError` gives.
     """
     try:
         with drafts.draft_of(_resolve_destination(path), keep_if_locked=keep_if_locked) as file:
@@ -128,12 +135,8 @@ def write_atomically(path: FilePath, content: str | bytes, *, keep_if_locked: bo
         file.write(content.encode() if isinstance(content, str) else content)
 
 
-def _cause(error: Exception) -> Message:
-    return cause_of(error) if isinstance(error, OSError) else Message("file.bad_path")
-
-
 def fold_keys(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    """Make a table whose keys are in lower case, with `_` in place of `-` and spaces."""
+    """Make a dict whose keys are in lower case, with `_` in place of `-` and spaces."""
     table: dict[str, Any] = {}
     for key, value in pairs:
         folded = str(key).strip().lower().replace("-", "_").replace(" ", "_")
@@ -143,8 +146,48 @@ def fold_keys(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     return table
 
 
+def read_json(path: FilePath, limit: int, kind: str, newest: int) -> dict[str, Any]:
+    """Read a JSON object whose "format" is `kind`, and whose "version" is at most `newest`."""
+    text = read_text(path, limit)
+    if not text.strip():
+        raise InvalidInputError(Message("file.empty"))
+    try:
+        data = json.loads(text, object_pairs_hook=fold_keys)
+    except json.JSONDecodeError as error:
+        raise InvalidInputError(
+            Message("file.bad_json", line=error.lineno, column=error.colno, detail=error.msg)
+        ) from None
+    except RecursionError:
+        raise too_deep() from None
+    except InvalidInputError:  # Keep the error of `fold_keys` out of the next clause.
+        raise
+    except ValueError:  # Python refuses to read an integer of thousands of digits.
+        raise InvalidInputError(Message("file.long_number")) from None
+    check_nesting(data)
+    found = data.get("format") if isinstance(data, dict) else None
+    if not isinstance(found, str) or found.strip().lower() != kind:
+        key = "file.no_format" if found is None else "file.other_format"
+        raise InvalidInputError(Message(key, kind=kind, found=short_repr(found)))
+    check_version(data.get("version"), newest)
+    return dict(data)
+
+
+def dump_json(data: Mapping[str, object]) -> str:
+    """Return readable JSON, with each key and each item of a list on its own line."""
+
+    def flat(value: object) -> str:
+        return json.dumps(value, ensure_ascii=False, allow_nan=False)
+
+    def spread(value: object) -> str:
+        if not isinstance(value, list) or not value:
+            return flat(value)
+        return "[\n" + ",\n".join(f"    {flat(item)}" for item in value) + "\n  ]"
+
+    return "{\n" + ",\n".join(f"  {flat(key)}: {spread(v)}" for key, v in data.items()) + "\n}\n"
+
+
 def check_version(found: object, newest: int) -> None:
-    if whole_number(found, "version", 1, 10**9) > newest:
+    if whole_number(found, "version", low=1, high=10**9) > newest:
         raise InvalidInputError(Message("file.newer", found=found, newest=newest))
 
 
@@ -161,32 +204,6 @@ def too_deep() -> LimitError:
     return LimitError(Message("file.too_deep", limit=MAX_NESTING))
 
 
-def read_json(path: FilePath, limit: int, kind: str, newest: int) -> dict[str, Any]:
-    """Read a JSON object whose "format" is `kind`, and whose "version" is at most `newest`."""
-    text = read_text(path, limit)
-    if not text.strip():
-        raise InvalidInputError(Message("file.empty"))
-    try:
-        data = json.loads(text, object_pairs_hook=fold_keys)
-    except json.JSONDecodeError as error:
-        raise InvalidInputError(
-            Message("file.bad_json", line=error.lineno, column=error.colno, detail=error.msg)
-        ) from None
-    except RecursionError:
-        raise too_deep() from None
-    except InvalidInputError:  # This comes from `fold_keys`, and is a `ValueError` too.
-        raise
-    except ValueError:  # Python refuses to read an integer of thousands of digits.
-        raise InvalidInputError(Message("file.long_number")) from None
-    check_nesting(data)
-    found = data.get("format") if isinstance(data, dict) else None
-    if not isinstance(found, str) or found.strip().lower() != kind:
-        key = "file.no_format" if found is None else "file.other_format"
-        raise InvalidInputError(Message(key, kind=kind, found=short_repr(found)))
-    check_version(data.get("version"), newest)
-    return dict(data)
-
-
 def check_keys(table: object, required: Collection[str], optional: Iterable[str] = ()) -> None:
     if not isinstance(table, Mapping):
         raise InvalidInputError(Message("file.not_a_table", value=short_repr(table)))
@@ -197,20 +214,6 @@ def check_keys(table: object, required: Collection[str], optional: Iterable[str]
     for key in required:
         if key not in table:
             raise InvalidInputError(Message("file.key_missing", name=short_repr(key)))
-
-
-def dump_json(data: Mapping[str, object]) -> str:
-    """Return readable JSON, with each key and each item of a list on its own line."""
-
-    def flat(value: object) -> str:
-        return json.dumps(value, ensure_ascii=False, allow_nan=False)
-
-    def spread(value: object) -> str:
-        if not isinstance(value, list) or not value:
-            return flat(value)
-        return "[\n" + ",\n".join(f"    {flat(item)}" for item in value) + "\n  ]"
-
-    return "{\n" + ",\n".join(f"  {flat(key)}: {spread(v)}" for key, v in data.items()) + "\n}\n"
 
 
 def as_list(value: object, name: str) -> list[Any]:

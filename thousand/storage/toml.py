@@ -10,15 +10,17 @@ from thousand.language.message import Message
 from thousand.storage import files
 
 _COMMENT_COLUMN = 28
+# Word processors and chats put in curly quotes and no-break spaces, which no value needs.
+_PLAIN_CHARACTERS = str.maketrans(
+    dict.fromkeys("“”„«»", '"') | dict.fromkeys("‘’", "'") | {"\u00a0": " "}
+)
 
 
 def parse(text: str) -> dict[str, Any]:
     """Read TOML, after correcting the common typing mistakes that have only one meaning."""
-    # Word processors and chats put in curly quotes and no-break spaces, which no value needs.
-    # The five kinds of double quote become ", the two single ones ', and the space a plain one.
-    text = text.translate(str.maketrans("“”„«»‘’\u00a0", '"""""\'\' '))
-    # People also write True, and leave the quotes off Russian keys and the name of the base.
+    text = text.translate(_PLAIN_CHARACTERS)
     text = re.sub(r"(?i)\b(true|false)\b", lambda word: word[0].lower(), text)
+    # Add the missing quotes round a Russian key or section name, and round `folk` in `base = folk`.
     text = re.sub(r"(?m)^([ \t]*\[?)([а-яА-ЯёЁ_]+)(?=[ \t]*[=\]])", r'\1"\2"', text)
     text = re.sub(r"(?im)^([ \t]*base[ \t]*=[ \t]*)([a-z]+)", r'\1"\2"', text)
     try:
@@ -26,16 +28,18 @@ def parse(text: str) -> dict[str, Any]:
     except RecursionError:
         raise files.too_deep() from None
     except ValueError as error:
-        line_match, lines = re.search(r"at line (\d+)", str(error)), text.rstrip().split("\n")
-        number = min(int(line_match[1]), len(lines)) if line_match else len(lines)
-        facts = {
-            "detail": str(error),
-            "number": number,
-            "line": short_repr(lines[number - 1].strip()),
-        }
-        raise InvalidInputError(Message("file.bad_toml", **facts)) from None
+        raise InvalidInputError(_syntax_message(text, str(error))) from None
     files.check_nesting(table)
     return table
+
+
+def _syntax_message(text: str, detail: str) -> Message:
+    """Quote the line that tomllib's error names, or the last line if the error names none."""
+    lines = text.rstrip().split("\n")
+    named_line = re.search(r"at line (\d+)", detail)
+    number = min(int(named_line[1]), len(lines)) if named_line else len(lines)
+    line = short_repr(lines[number - 1].strip())
+    return Message("file.bad_toml", detail=detail, number=number, line=line)
 
 
 def dump(table: Mapping[str, Any], comments: Mapping[str, str]) -> str:
@@ -48,7 +52,7 @@ def dump(table: Mapping[str, Any], comments: Mapping[str, str]) -> str:
         if isinstance(value, Mapping):
             item: Any = tomlkit.table()
             for name, entry in value.items():
-                item.add(SingleKey(name, KeyType.Basic), entry)
+                item.add(SingleKey(name, KeyType.Basic), entry)  # A basic key is quoted.
             width = len(key) + len("[]")
         else:
             item = tomlkit.item(value)
