@@ -19,8 +19,8 @@ class ScoringTable(Mapping[str, int]):
     """Groups of faces and their points, such as `{"1": 10, "222": 20}`. Frozen and hashable."""
 
     def __init__(self, scoring: object) -> None:
-        patterns, groups = _read_groups(scoring)
-        ordered = sorted((patterns | groups).items(), key=lambda item: int(item[0]))
+        by_pattern, by_faces = _read_groups(scoring)
+        ordered = sorted((by_pattern | by_faces).items(), key=lambda item: int(item[0]))
         self._points = {group: points for group, points in ordered if points}
         # Groups are hashed as numbers, since the hash of a string differs between processes.
         self._hash = hash(frozenset((int(group), p) for group, p in self._points.items()))
@@ -44,18 +44,18 @@ class ScoringTable(Mapping[str, int]):
 def extended(scoring: object, extra: object) -> ScoringTable:
     """Return `scoring` with the entries of `extra` added or replaced.
 
-    If `scoring` is already a `ScoringTable`, as a preset's is, everything in `extra` overrides it.
-    If it is a mapping that the user wrote, its explicit groups override the patterns in `extra`.
+    A group that the user gave by its faces beats a pattern, even a pattern in `extra`. But a
+    finished `ScoringTable`, such as a preset's, gives way to everything in `extra`.
     """
-    patterns, groups = _read_groups(scoring)
-    more_patterns, more_groups = _read_groups(extra)
+    by_pattern, by_faces = _read_groups(scoring)
+    extra_by_pattern, extra_by_faces = _read_groups(extra)
     if isinstance(scoring, ScoringTable):
-        return ScoringTable(groups | more_patterns | more_groups)
-    return ScoringTable(patterns | more_patterns | groups | more_groups)
+        return ScoringTable(by_faces | extra_by_pattern | extra_by_faces)
+    return ScoringTable(by_pattern | extra_by_pattern | by_faces | extra_by_faces)
 
 
 def _read_groups(scoring: object) -> tuple[dict[str, int], dict[str, int]]:
-    """Return the points of the groups that patterns stand for, and of those given by faces."""
+    """Return two tables of points by group: the expanded patterns, and the entries by faces."""
     if not isinstance(scoring, Mapping):
         raise InvalidInputError(Message("groups.not_a_table", value=short_repr(scoring)))
     given: dict[str, int] = {}
@@ -64,21 +64,22 @@ def _read_groups(scoring: object) -> tuple[dict[str, int], dict[str, int]]:
         if group in given:
             raise InvalidInputError(Message("groups.twice", group=group))
         given[group] = whole_number(points, Message("groups.points", group=group), 0, MAX_POINTS)
-    groups = {group: points for group, points in given.items() if group.isdigit()}
-    patterns: dict[str, int] = {}
-    for pattern in sorted(given.keys() - groups.keys()):
+    by_faces = {group: points for group, points in given.items() if group.isdigit()}
+    by_pattern: dict[str, int] = {}
+    for pattern in sorted(given.keys() - by_faces.keys()):
         for group in _groups_of(pattern):
-            # Two patterns may give a group different points only if an entry by faces settles it.
-            if patterns.setdefault(group, given[pattern]) != given[pattern] and group not in groups:
+            by_pattern.setdefault(group, given[pattern])
+            # Refuse two patterns that disagree on a group, unless an entry by faces overrides both.
+            if by_pattern[group] != given[pattern] and group not in by_faces:
                 raise InvalidInputError(Message("groups.clash", group=group))
-    return patterns, groups
+    return by_pattern, by_faces
 
 
 def _read_key(key: object) -> str:
     """Return a group or a pattern in its usual form, so that "5 1" and "5,1" are both "15"."""
     written = key if isinstance(key, str) else short_repr(key)
     group = "".join(sorted(re.sub(r"[\s,_\-–—]", "", written.lower())))
-    # Only a few letters are allowed, or a word such as "pairs" would pass for a pattern.
+    # Only a to f and x to z are allowed, so that a word such as "pairs" is not taken for a pattern.
     if not re.fullmatch(r"[1-6a-fx-z]{1,20}", group) or len(set(group)) > len(_FACES):
         raise InvalidInputError(Message("groups.bad", group=short_repr(key)))
     # A key such as "1-5" is ambiguous: it may mean two dice, or the straight from 1 to 5.
@@ -88,9 +89,10 @@ def _read_key(key: object) -> str:
 
 
 def _groups_of(pattern: str) -> Iterator[str]:
-    """Yield every group that a pattern such as `aabb` stands for. Its letters differ in face."""
+    """Yield every group that a pattern stands for, by giving each letter a face of its own."""
     letters = "".join(sorted(set(pattern) - set(_FACES)))
-    for faces in itertools.permutations(sorted(set(_FACES) - set(pattern)), len(letters)):
+    unused_faces = sorted(set(_FACES) - set(pattern))
+    for faces in itertools.permutations(unused_faces, len(letters)):
         yield "".join(sorted(pattern.translate(str.maketrans(letters, "".join(faces)))))
 
 

@@ -1,4 +1,8 @@
-"""Checks that the switches make a playable game, and warnings for those that have no effect."""
+"""Checks that the switches make a playable game, and warnings for those that have no effect.
+
+`SWITCHES` describes each switch by name. Its `needs` names another switch that must be on for it to
+matter, and `in_steps` says that its value must be a multiple of the scoring step.
+"""
 
 import math
 from collections.abc import Iterator
@@ -28,10 +32,9 @@ def checked_step(rules: Switches) -> int:
             Message("rules.large_group", points=max(values), limit=MAX_GROUP_STEPS, step=step)
         )
     _check_folk_rules(rules, step)
-    # A player who may jump the barrel can make the last turn from any score.
-    if rules.barrel and rules.barrel_jump:
+    if rules.barrel and rules.barrel_jump:  # The last turn may begin on any score.
         can_finish = target % step == 0
-    else:
+    else:  # Scoring groups must make up the way from the barrel, or from 0 if there is none.
         can_finish = _adds_up(values, target - rules.barrel, step)
     if rules.exact_finish and not can_finish:
         key = "rules.target_off_step" if target % step else "rules.target_no_sum"
@@ -40,14 +43,15 @@ def checked_step(rules: Switches) -> int:
 
 
 def _check_folk_rules(rules: Switches, step: int) -> None:
-    """Check that the barrel, the truck and the fines lie on the scoring step, and in order."""
+    """Check that the folk rules' points are whole steps, and that truck < barrel < target."""
     for name, switch in SWITCHES.items():
+        value = getattr(rules, name)
         in_use = not switch.needs or getattr(rules, switch.needs)
-        if switch.in_steps and in_use and (value := getattr(rules, name)) % step:
+        if switch.in_steps and in_use and value % step:
             raise InvalidInputError(Message("rules.off_step", name=name, value=value, step=step))
     for name, above in (("barrel", "target"), ("dump_truck", "target"), ("dump_truck", "barrel")):
         value, limit = getattr(rules, name), getattr(rules, above)
-        if value >= limit > 0:  # A limit of 0 is a barrel that is turned off.
+        if limit and value >= limit:  # The limit is 0 if there is no barrel.
             facts = {"name": name, "value": value, "above": above, "limit": limit}
             raise InvalidInputError(Message("rules.not_below", **facts))
     if rules.barrel and not rules.barrel_fine:
@@ -65,18 +69,20 @@ def _adds_up(values: set[int], target: int, step: int) -> bool:
 
 def without_effect(rules: Switches, step: int) -> Iterator[Message]:
     """Yield a warning for each rule that can never apply."""
-    top = rules.barrel or rules.target
+    goal = rules.barrel or rules.target
     for low, high in rules.traps:
-        lowest_score = math.ceil(low / step) * step
-        # The trap holds no multiple of the step, or none below the barrel or the target.
-        if lowest_score > min(high, top - 1):
+        lowest_trapped_score = math.ceil(low / step) * step
+        if lowest_trapped_score > high or lowest_trapped_score >= goal:
             yield Message("rules.idle_trap", low=low, high=high)
     for switch in changed(rules):
         if switch.needs and not getattr(rules, switch.needs):
             yield Message("rules.idle_switch", name=switch.name, needs=switch.needs)
-    # With bolts, even a small opening has an effect, since it decides who can get a bolt.
-    for name in ("min_bank",) if rules.bolt_fine else ("min_bank", "opening"):
-        if 0 < getattr(rules, name) <= min(_group_points(rules)):
-            yield Message("rules.idle_least", name=name, least=min(_group_points(rules)))
+    # A minimum has no effect if any scoring group meets it. The exception is `opening` with bolts,
+    # because whether a player has opened also decides whether they can get a bolt.
+    minimums = ["min_bank"] if rules.bolt_fine else ["min_bank", "opening"]
+    smallest_group = min(_group_points(rules))
+    for name in minimums:
+        if 0 < getattr(rules, name) <= smallest_group:
+            yield Message("rules.idle_least", name=name, least=smallest_group)
     if rules.bolt_fine and rules.bolts_when_stuck and not (rules.opening or rules.traps):
         yield Message("rules.idle_switch", name="bolts_when_stuck", needs="opening, traps")

@@ -1,4 +1,8 @@
-"""`Rules`: a checked set of switches, which can be read from a file and written to one."""
+"""`Rules`: a checked set of switches, which can be read from a file and written to one.
+
+`Rules` inherits one field for each switch from `Switches`. `SWITCHES` describes them by name: each
+has a default, a check, and the version of the rules file in which it first appeared.
+"""
 
 import dataclasses
 import re
@@ -40,9 +44,11 @@ class Rules(Switches):
         return {name: getattr(self, name) for name in SWITCHES}
 
     def _set_fields(self, fields: Mapping[str, Any]) -> None:
+        """Check and store every switch, and then the scoring step and the hash that follow."""
         for name, switch in SWITCHES.items():
-            object.__setattr__(self, name, switch.check(fields.get(name, switch.default), name))
-        object.__setattr__(self, "_step", checked_step(self))
+            value = switch.check(fields.get(name, switch.default), name)
+            object.__setattr__(self, name, value)  # The class is frozen.
+        object.__setattr__(self, "_step", checked_step(self))  # This refuses unplayable rules.
         object.__setattr__(self, "_hash", hash(tuple(self._fields().values())))
 
     def __hash__(self) -> int:
@@ -73,17 +79,18 @@ class Rules(Switches):
 
     @classmethod
     def from_dict(cls, table: Mapping[str, Any]) -> "Rules":
-        """Build rules from the keys of a rules file, without warnings, as stored games need."""
-        rules = object.__new__(cls)
+        """Build rules from the keys of a rules file, as a saved game holds them. It never warns."""
+        rules = object.__new__(cls)  # This skips `__post_init__`, which gives the warnings.
         rules._set_fields(read_keys(table))
         return rules
 
     def to_dict(self) -> dict[str, Any]:
         """Return the keys of a rules file, for JSON, in the oldest version that can hold them."""
         version = max((switch.version for switch in changed(self)), default=1)
-        keys = {name: getattr(self, name) for name, s in SWITCHES.items() if s.version <= version}
-        lists = {"traps": [list(zone) for zone in self.traps], "scoring": dict(self.scoring)}
-        return {"version": version} | keys | lists
+        keys = {name: getattr(self, name) for name in SWITCHES if SWITCHES[name].version <= version}
+        keys["traps"] = [list(zone) for zone in self.traps]
+        keys["scoring"] = dict(self.scoring)
+        return {"version": version} | keys
 
     def to_toml(self) -> str:
         """Return the text of a rules file, with a comment on each key."""

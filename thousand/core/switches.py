@@ -35,7 +35,7 @@ class Switch(NamedTuple):
     type: type  # int, bool, tuple for the traps, or dict for the scoring table
     default: Any
     check: Callable[[Any, str], Any]  # takes a value and the name, and returns the value to store
-    usual: Any  # the value with which it is usually played
+    usual: Any  # the value that it gets when a player just turns it on, such as 880 for the barrel
     version: int  # the first version of the rules file that has it
     needs: str  # the switch that must be on for this one to matter, or ""
     in_steps: bool  # whether it must be a multiple of the scoring step
@@ -51,14 +51,17 @@ def _declare(
     needs: str = "",
     in_steps: bool = False,
 ) -> Any:
-    """Return a dataclass field that carries its `Switch`. `SWITCHES` fills in the name."""
+    """Return a dataclass field that carries a `Switch` with these arguments.
+
+    A field does not know its own name yet, so that is left empty until `SWITCHES` is built.
+    """
     usual = default if usual is None else usual
     declared = Switch("", kind, default, check, usual, version, needs, in_steps)
     return dataclasses.field(default=default, metadata={"switch": declared})
 
 
 def _number(default: int, low: int = 0, high: int = MAX_POINTS, **options: Any) -> Any:
-    """Declare a switch that is a whole number from `low` to `high`."""
+    """Declare a whole number from `low` to `high`. The `options` are those of `_declare`."""
 
     def check(value: object, name: str) -> int:
         # Someone who writes `barrel = true` is told which number to write.
@@ -105,7 +108,12 @@ def _read_scoring(scoring: object, name: str) -> ScoringTable:
     return scoring if isinstance(scoring, ScoringTable) else ScoringTable(scoring)
 
 
-_DEFAULT_SCORING = ScoringTable({"1": 10, "5": 5} | alike(3, 10) | alike(4, 20) | alike(5, 100))
+_DEFAULT_SCORING = ScoringTable(
+    {"1": 10, "5": 5}
+    | alike(3, points_per_pip=10)
+    | alike(4, points_per_pip=20)
+    | alike(5, points_per_pip=100)
+)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
