@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 from solvers.legality import LEGAL, judge_bank
-from thousand.core.compiled import compile_rules
+from thousand.core.compiled import CompiledRules, compile_rules
 from thousand.core.dice import FairDice, GivenDice, distinct_rolls, seed_or_new, unrelated_seed
 from thousand.core.moves import Move, explain, find_move, legal_moves, moves_at, refusal, wins
 from thousand.core.positions import Position, checked, own_standing, read_seats, scores_of
@@ -26,9 +26,11 @@ Outcome = Literal["scored", "bust", "overshoot", "kept", "hot dice", "banked", "
 class Event:
     """A roll or a move: the positions `before` and `after` it, and what came of it.
 
-    `effects` are what the end of a turn did besides: a bolt, a fine, the truck, an overtake,
-    sitting on the barrel or a fall. A whole turn that was given by its total has no `roll`.
-    Nor has a standing that was set by hand, whose one effect names the player and the standing.
+    `effects` are what the folk rules did at the end of a turn: a bolt, a fine, the truck, an
+    overtake, sitting on the barrel or a fall.
+
+    Two other kinds of event have an empty `roll`. One is a whole turn that was given by its total.
+    The other is a standing that was set by hand, whose outcome and only effect are "set".
     """
 
     before: Position
@@ -57,7 +59,7 @@ class _HistoryNode(NamedTuple):
     event: Event
     earlier: "_HistoryNode | None"
     rolls: int  # the number of rolls so far
-    given: int  # how many of those were taken from the game's `dice`
+    given_rolls: int  # how many of those were taken from the `dice` argument of `Game`
 
 
 def turn_end(rules: Rules, position: Position, banked: int) -> tuple[Position, tuple[Effect, ...]]:
@@ -69,7 +71,7 @@ def turn_end(rules: Rules, position: Position, banked: int) -> tuple[Position, t
 
 
 class _DefaultInt(int):
-    """Marks a default argument, to tell it from the same number passed by a caller."""
+    """The type of the default of `first`, which tells it from a `first=0` that a caller passed."""
 
 
 def _starting_position(first: int, seats: int | None, position: Position | None) -> Position:
@@ -134,7 +136,7 @@ class Game:
         while node is not None and node is not cached_node:
             newer.append(node.event)
             node = node.earlier
-        if node is None:  # The walk missed the cached node, so `newer` holds every event.
+        if node is None:  # The walk went back to the start, as after an undo, so `newer` has all.
             events = ()
         events = (*events, *reversed(newer))
         self._history_cache = self._latest, events
@@ -174,11 +176,12 @@ class Game:
     def roll(self, faces: Dice | None = None) -> Event:
         """Roll the dice, or use these `faces`. If no move is legal, the turn ends at once."""
         now = self._ready_to_roll()
-        rolls, given = self._roll_counts()
+        rolls, given_rolls = self._roll_counts()
         if faces is not None:
             roll = read_dice(faces, self.rules.dice)
         elif self._given_dice:
-            roll, given = read_dice(self._given_dice.roll(given), self.rules.dice), given + 1
+            roll = read_dice(self._given_dice.roll(given_rolls), self.rules.dice)
+            given_rolls += 1
         else:
             roll = self._fair_dice.roll(rolls, now.dice_left)
         if len(roll) != now.dice_left:
@@ -191,11 +194,13 @@ class Game:
                 dice_left=len(roll),
                 roll=roll,
             )
-            event = Event(now, roll, None, "scored", after)
+            event = Event(now, roll, move=None, outcome="scored", after=after)
         else:
-            lost: Outcome = "overshoot" if self._compiled.offers[tuple(sorted(roll))] else "bust"
-            event = Event(now, roll, None, lost, *turn_end(self.rules, now, 0))
-        return self._add_event(event, (rolls + 1, given))
+            scoring_keeps = self._compiled.offers[tuple(sorted(roll))]
+            outcome: Outcome = "overshoot" if scoring_keeps else "bust"
+            after, effects = turn_end(self.rules, now, banked=0)
+            event = Event(now, roll, move=None, outcome=outcome, after=after, effects=effects)
+        return self._add_event(event, roll_counts=(rolls + 1, given_rolls))
 
     def play(self, move: Move | str) -> Event:
         """Make a move. An illegal one raises `IllegalMoveError` and changes nothing."""
@@ -230,16 +235,18 @@ class Game:
         return event
 
     def copy(self, *, seed: int | None = None) -> "Game":
-        """Copy this game for looking ahead, with other dice to come. Even a long game is cheap.
+        """Copy this game for looking ahead, which is cheap even if the game is long.
 
-        The dice follow from `seed`. Without one, each copy gets new dice.
+        The copy does not get this game's future rolls. Its own follow from `seed`; without one,
+        they differ from copy to copy.
         """
         if seed is None:
             self._copies_made += 1
             seed = unrelated_seed(self._fair_dice.key, self._copies_made)
         clone = self.__copy__()
         clone.seed, clone._given_dice, clone._copies_made = seed_or_new(seed), None, 0
-        clone._fair_dice = FairDice(clone.seed, -1)  # No real game has the number -1.
+        # No real game has the number -1, so even this game's own seed gives the copy other rolls.
+        clone._fair_dice = FairDice(clone.seed, game=-1)
         return clone
 
     def __copy__(self) -> "Game":
@@ -248,6 +255,7 @@ class Game:
         return clone
 
     def __deepcopy__(self, memo: object) -> "Game":
+
         return self.__copy__()  # No move changes an object that a copy shares with its game.
 
     def __getstate__(self) -> dict[str, Any]:
@@ -265,7 +273,7 @@ class Game:
 
     def _roll_counts(self) -> tuple[int, int]:
         """Return the number of rolls so far, and how many of them came from the given dice."""
-        return (self._latest.rolls, self._latest.given) if self._latest else (0, 0)
+        return (self._latest.rolls, self._latest.given_rolls) if self._latest else (0, 0)
 
     def _ready_to_roll(self) -> Position:
         """Return the position, after checking that it is time to roll."""
@@ -277,8 +285,10 @@ class Game:
 
     def _add_event(self, event: Event, roll_counts: tuple[int, int] | None = None) -> Event:
         """Add an event to the history. Only a roll changes the `roll_counts`."""
-        rolls, given = roll_counts or self._roll_counts()
-        self._latest, self._position = _HistoryNode(event, self._latest, rolls, given), event.after
+        """Add an event to the history, and go to the position after it."""
+        rolls, given_rolls = roll_counts or self._roll_counts()
+        self._latest = _HistoryNode(event, self._latest, rolls, given_rolls)
+        self._position = event.after
         return event
 
     def __repr__(self) -> str:
@@ -301,11 +311,22 @@ def enter_turn(game: Game, points: int) -> Event:
     """End a turn whose rolls are not known: with a bank of so many `points`, or 0 for a bust."""
     now, compiled = game._ready_to_roll(), game._compiled
     points = whole_number(points, Message("position.turn"), 0, MAX_POINTS)
-    if not points:
-        return game._add_event(Event(now, (), None, "bust", *turn_end(game.rules, now, 0)))
+    move: Move | None = None
+    outcome: Outcome = "bust"
+    if points:
+        _check_whole_turn(compiled, now, points)
+        move = Move(bank=True, points=points)
+        outcome = "won" if wins(compiled, now, move) else "banked"
+    after, effects = turn_end(game.rules, now, points)
+    event = Event(now, roll=(), move=move, outcome=outcome, after=after, effects=effects)
+    return game._add_event(event)
+
+
+def _check_whole_turn(compiled: CompiledRules, now: Position, points: int) -> None:
+    """Refuse a turn's total that the dice cannot make, or that the mover may not bank."""
     if now.turn:
         raise refusal("turn_begun")
-    standing, move = own_standing(now), Move(bank=True, points=points)
+    standing = own_standing(now)
     limits = compiled.limits(standing)
     steps, is_off_step = divmod(points, compiled.step)
     can_be_rolled = points >= limits.need or compiled.banks_at[steps]
@@ -316,8 +337,6 @@ def enter_turn(game: Game, points: int) -> Event:
     )
     if verdict != LEGAL:
         raise explain(verdict, standing, limits, points)
-    outcome: Outcome = "won" if wins(compiled, now, move) else "banked"
-    return game._add_event(Event(now, (), move, outcome, *turn_end(game.rules, now, points)))
 
 
 def set_standing(game: Game, seat: int, standing: Score) -> Event:
@@ -332,7 +351,8 @@ def set_standing(game: Game, seat: int, standing: Score) -> Event:
     if game.rules.barrel_push and len(sitters) > 1 and on_barrel(game.rules, standings[seat]):
         raise refusal("barrel_taken")
     after = checked(game.rules, dataclasses.replace(now, scores=scores_of(tuple(standings))))
-    if now.roll and not moves_at(game._compiled, after):
+    if now.roll and not moves_at(game._compiled, after):  # The waiting roll must keep a legal move.
         raise refusal("set_mid_turn")
-    effect = Effect("set", seat, standings[seat])
-    return game._add_event(Event(now, (), None, "set", after, (effect,)))
+    effects = (Effect("set", seat, standings[seat]),)
+    event = Event(now, roll=(), move=None, outcome="set", after=after, effects=effects)
+    return game._add_event(event)

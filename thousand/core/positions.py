@@ -1,8 +1,8 @@
 """`Position`, which says where a game stands, and the checks that a position can occur.
 
-Under folk rules a player has a whole `Standing`, with bolts, tries and falls, but `Position.scores`
-must remain a tuple of integers. So it may be a `_Scores`, a tuple that also holds the standings.
-A position is *plain* if its standings say no more than its scores, under the game's rules.
+Under folk rules a player has a whole `Standing`, with bolts, tries and falls, but users' programs
+expect `Position.scores` to be a tuple of integers. So it may be a `_Scores`, a tuple that also has
+the standings. A position is *plain* if each standing is `bare`: just what its score alone implies.
 """
 
 import dataclasses
@@ -33,6 +33,31 @@ _FIELD_NAMES = {
 }
 
 
+class _Scores(tuple[int, ...]):
+    """A tuple of scores that also holds each player's whole standing. `_with_standings` makes one.
+
+    The standings are kept here, and not in a field of `Position`, so that `dataclasses.replace`
+    drops the old standings when it is given new scores.
+    """
+
+    standings: Standings
+    is_plain: bool
+
+    def __new__(cls, scores: Iterable[int]) -> Any:
+        """Return an ordinary tuple. Only `dataclasses.asdict` and `astuple` call the class."""
+        return tuple(scores)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Tell pickle and `copy` how to rebuild it with its standings."""
+        return _with_standings, (self.standings, self.is_plain)
+
+
+def _with_standings(standings: Standings, is_plain: bool) -> _Scores:
+    scores = tuple.__new__(_Scores, [standing.score for standing in standings])
+    scores.standings, scores.is_plain = standings, is_plain
+    return scores
+
+
 @dataclasses.dataclass(frozen=True, kw_only=True, slots=True, init=False, eq=False, repr=False)
 class Position:
     """Where a game stands. `roll` is the dice that await a move, and is empty before a roll.
@@ -60,16 +85,9 @@ class Position:
     ) -> None:
         if standings is not None and tuple(scores) != (0, 0):
             raise InvalidInputError("give a position either scores or standings")
-        given: Any = scores if standings is None else standings
-        if type(given) is not _Scores:
-            given = tuple(given)
-            for score in given:
-                # The first test only saves time in the usual case, in which all scores are ints.
-                if type(score) is not int and isinstance(score, str | Standing):
-                    given = scores_of(tuple(map(_as_standing, given)))
-                    break
+        given = scores if standings is None else standings
         set_field = object.__setattr__  # The class is frozen, so plain assignment would fail.
-        set_field(self, "scores", given)
+        set_field(self, "scores", given if type(given) is _Scores else _as_scores(tuple(given)))
         set_field(self, "to_move", to_move)
         set_field(self, "turn", turn)
         set_field(self, "dice_left", dice_left)
@@ -108,8 +126,8 @@ class Position:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Position) or self._fields() != other._fields():
             return False
-        # Without Start, a game marks a player on 0 as opened, but `Position(scores=(0, 0))` knows
-        # no rules and does not. The two must be equal, so plain positions ignore their standings.
+        # A new game's position must equal `Position(scores=(0, 0))`. Yet without the Start rule,
+        # only the game marks its players as opened. So plain positions are compared by scores.
         both_plain = self._is_plain and other._is_plain
         return both_plain or self.standings == other.standings
 
@@ -124,34 +142,20 @@ class Position:
         )
 
 
-class _Scores(tuple[int, ...]):
-    """A tuple of scores that also holds each player's whole standing.
-
-    Since the standings are inside the scores, `dataclasses.replace` carries them over to the new
-    position, and drops them when it is given other scores.
-    """
-
-    standings: Standings
-    is_plain: bool
-
-    def __new__(cls, scores: Iterable[int]) -> Any:
-        """Return an ordinary tuple, for `dataclasses.asdict`, which calls the class to copy it."""
-        return tuple(scores)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Tell pickle and `copy` how to rebuild it with its standings."""
-        return _with_standings, (self.standings, self.is_plain)
-
-
-def _with_standings(standings: Standings, is_plain: bool) -> _Scores:
-    """Build a `_Scores`, which calling the class does not do."""
-    scores = tuple.__new__(_Scores, [standing.score for standing in standings])
-    scores.standings, scores.is_plain = standings, is_plain
-    return scores
+def _as_scores(given: tuple[Any, ...]) -> tuple[int, ...]:
+    """Return the value of `Position.scores` for a mix of scores, standings and their texts."""
+    for score in given:
+        # The first test only saves time in the usual case, in which all scores are ints.
+        if type(score) is not int and isinstance(score, str | Standing):
+            return scores_of(tuple(map(_as_standing, given)))
+    return given
 
 
 def scores_of(standings: Standings, rules: Rules | None = None) -> tuple[int, ...]:
-    """Return the value of `Position.scores` for these standings."""
+    """Return the value of `Position.scores` for these standings: a `_Scores`, if one is needed.
+
+    Only the `rules` can tell that a `_Scores` is plain, so without them it counts as not plain.
+    """
     scores = tuple(standing.score for standing in standings)
     if standings == tuple(map(Standing, scores)):  # The scores alone give the standings back.
         return scores
@@ -235,7 +239,7 @@ def _check_short_of_goal(rules: Rules, mover: Standing, turn: int) -> None:
     limits = limits_of(rules, mover)
     if turn < limits.need:
         return
-    if not limits.wins:
+    if not limits.wins:  # The turn's goal is the barrel.
         why = "past_barrel"
     else:
         why = "past_target" if limits.exact and turn > limits.need else "wins"

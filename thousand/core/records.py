@@ -36,7 +36,7 @@ MAX_EVENTS = 100_000
 MAX_PLAYER_NAME = 40
 
 _REQUIRED_KEYS = ("format", "version", "rules", "players", "first", "seed", "real_dice", "events")
-_ASSISTANCE_KEYS = ("undos", "advice", "tutor")
+_ASSISTANCE_KEYS = ("undos", "advice", "tutor")  # These say what help the players had.
 _MAX_UNDOS = 10**9
 _MAX_BOT_NAME = 5000  # A bot's name may be the path of a file.
 _WHOLE_TURN_EVENT = re.compile(r"bust|\+\s*(?P<points>[0-9]{1,12})")  # "bust" or "+45"
@@ -66,12 +66,12 @@ class Record:
     """A game, finished or not. `events` are like `roll 1 5 2 3 3`, `keep 1 5` and `bank 5`.
 
     A whole turn whose rolls are not known is `+45` or `bust`, and `set 0 910` puts the player
-    in seat 0 on that standing. `seed` fixes the rolls to come. With `real_dice`, people type
-    theirs. `scores` are the scores or standings at the start; by default everyone is on 0.
+    in seat 0 on 910. `seed` fixes the rolls to come, but with `real_dice` people type their rolls.
+    `scores` are the scores or standings at the start; by default everyone is on 0.
 
-    `undos` counts the moves that were taken back after the dice to come had been seen. `advice` is
-    whether each roll of real dice is shown with its best move, and `tutor` is the loss above which
-    a move is queried. A game that is resumed keeps both.
+    `undos` counts the moves that were taken back after the next roll had been seen. `advice` and
+    `tutor` are settings for resuming the game. With `advice`, each roll of real dice is shown with
+    its best move. A move that gives up more than `tutor` of the chance to win gets a warning.
     """
 
     rules: Rules
@@ -87,7 +87,7 @@ class Record:
 
     def __post_init__(self) -> None:
         seats, scores = read_seats(len(self.players)), self.scores
-        if scores is Record.scores:  # The default of two zeros stands for a zero in every seat.
+        if scores is Record.scores:  # The field has its default, which means 0 in every seat.
             scores = (0,) * seats
         if len(scores) != seats:
             facts = {"seats": seats, "count": len(scores)}
@@ -118,7 +118,7 @@ class Record:
         start = game.history[0].before if game.history else game.position
         if start.turn or start.dice_left != game.rules.dice:
             raise InvalidInputError("only a game that began at the start of a turn can be recorded")
-        if names is _DEFAULT_NAMES:  # The default is extended to a name for every seat.
+        if names is _DEFAULT_NAMES:  # No names were given, and there may be more than two seats.
             names = default_names(len(start.scores))
         return cls(
             rules=game.rules,
@@ -188,7 +188,11 @@ def _assistance(record: Record) -> dict[str, object]:
 
 
 def _oldest_version(record: Record) -> int:
-    """Return the oldest version of the format that can hold this record."""
+    """Return the oldest version of the format that can hold this record.
+
+    Version 2 added starting scores and whole turns. Version 3 added more seats, `set` events and
+    the assistance keys. A record's version is never below that of its rules.
+    """
     events = {event.strip().lower() for event in record.events}
     rules_version = int(record.rules.to_dict()["version"])
     if len(record.players) > 2 or any(map(_SET_EVENT.fullmatch, events)) or _assistance(record):
@@ -224,8 +228,8 @@ def read_record(path: files.FilePath) -> tuple[Record, Game]:
         with files.error_context("rules"):
             rules = _read_rules(json.dumps(data["rules"]))
         with files.error_context("players"):
-            # An error already begins with "players", so its message calls the list "it".
-            players = [_read_player(p) for p in files.as_list(data["players"], "it")]
+            entries = files.as_list(data["players"], name="it")  # "players: it must be a list"
+            players = [_read_player(entry) for entry in entries]
         record = Record(
             rules=rules,
             players=players,
@@ -243,9 +247,10 @@ def read_record(path: files.FilePath) -> tuple[Record, Game]:
 
 @functools.lru_cache(maxsize=16)  # The games in a folder repeat the same few rules.
 def _read_rules(text: str) -> Rules:
+    """Build rules from JSON text, which can be a key of the cache where a dict cannot."""
     return Rules.from_dict(json.loads(text))
 
 
 def _read_player(entry: Any) -> Player:
-    files.check_keys(entry, ["name"], ["bot"])
+    files.check_keys(entry, required=["name"], optional=["bot"])
     return Player(entry["name"], entry.get("bot"))

@@ -20,7 +20,7 @@ _RUSSIAN = {"болты": "bolts", "попытки": "tries", "падения": 
 
 
 class _StandingFields(NamedTuple):
-    """The fields stand apart because a `NamedTuple` cannot define its own `__new__`."""
+    """The fields of `Standing`, which needs a `__new__` that a `NamedTuple` may not define."""
 
     score: int
     opened: bool
@@ -95,12 +95,12 @@ class Effect(NamedTuple):
 
 
 class Limits(NamedTuple):
-    """What the rules ask of a turn from one standing, in the turn's points."""
+    """What the rules ask of a turn. Its *goal* is the target, or the barrel if that comes first."""
 
-    need: int  # to reach the goal: the target, or the barrel if it must be reached first
+    need: int  # the points that reach the goal
     wins: bool  # whether the goal is the target
     exact: bool  # whether passing the goal loses the turn
-    least: int  # to bank short of the goal
+    least: int  # the fewest points that may be banked
     hurdle: str  # the rule that sets `least`: start, trap, min_bank or barrel
 
 
@@ -142,7 +142,8 @@ def limits_of(rules: Rules, standing: Standing) -> Limits:
     least, hurdle = max(in_whole_steps, key=lambda pair: pair[0])
     wins = _may_win(rules, standing)
     need = (rules.target if wins else rules.barrel) - score
-    return Limits(need, wins, wins and rules.exact_finish, min(least, need), hurdle)
+    exact = wins and rules.exact_finish  # The barrel may always be passed.
+    return Limits(need, wins, exact, least=min(least, need), hurdle=hurdle)
 
 
 def end_turn(
@@ -155,6 +156,7 @@ def end_turn(
     after, effects = list(standings), []
 
     def apply(kind: EffectKind, seat: int, **changes: Any) -> None:
+        """Change a seat's standing, and note the effect."""
         after[seat] = after[seat]._replace(**changes)
         effects.append(Effect(kind, seat, after[seat]))
 
@@ -176,10 +178,20 @@ def end_turn(
             fine(seat, rules.barrel_fine)
 
     old = standings[mover]
-    total, was_on_barrel = old.score + banked, on_barrel(rules, old)
-    if banked and total >= rules.target and _may_win(rules, old):
+    total = old.score + banked
+    if not banked:
+        if on_barrel(rules, old):
+            if old.tries + 1 == rules.barrel_tries:
+                fall(mover)
+            elif rules.barrel_tries:  # Tries are counted only if they have a limit.
+                after[mover] = old._replace(tries=old.tries + 1)
+        elif rules.bolt_fine and (rules.bolts_when_stuck or not _is_stuck(rules, old)):
+            apply("bolt", mover, bolts=(old.bolts + 1) % BOLTS)
+            if not after[mover].bolts:  # The third bolt has wrapped the count round to 0.
+                fine(mover, rules.bolt_fine)
+    elif total >= rules.target and _may_win(rules, old):  # A win has no further effects.
         after[mover] = old._replace(score=total)
-    elif banked:
+    else:
         after[mover] = old._replace(score=total, bolts=0 if rules.bolts_in_a_row else old.bolts)
         if rules.barrel and total >= rules.barrel:
             apply("sit", mover, score=rules.barrel)
@@ -194,15 +206,6 @@ def end_turn(
             ):
                 apply("overtake", mover)
                 fine(seat, rules.overtake_fine)
-    elif was_on_barrel:  # From here on, the turn was lost.
-        if old.tries + 1 == rules.barrel_tries:
-            fall(mover)
-        elif rules.barrel_tries:  # Tries are not counted if they have no limit.
-            after[mover] = old._replace(tries=old.tries + 1)
-    elif rules.bolt_fine and (rules.bolts_when_stuck or not _is_stuck(rules, old)):
-        apply("bolt", mover, bolts=(old.bolts + 1) % BOLTS)
-        if not after[mover].bolts:  # The third bolt has wrapped the count round to 0.
-            fine(mover, rules.bolt_fine)
     return tuple(after), tuple(effects)
 
 
@@ -215,8 +218,8 @@ def counter_ranges(rules: Rules) -> dict[str, range]:
     """Return the values that each counter takes under these rules. An unused one is always 0."""
     return {
         "bolts": range(BOLTS if rules.bolt_fine else 1),
-        "tries": range((rules.barrel and rules.barrel_tries) or 1),
-        "falls": range((rules.barrel and rules.barrel_falls) or 1),
+        "tries": range(rules.barrel_tries if rules.barrel and rules.barrel_tries else 1),
+        "falls": range(rules.barrel_falls if rules.barrel and rules.barrel_falls else 1),
     }
 
 
@@ -227,7 +230,7 @@ def bare(rules: Rules, score: int) -> Standing:
 
 
 def read_points(rules: Rules, value: object, name: str) -> int:
-    """Check a score or a turn's points for a game that is not over."""
+    """Check a score or a turn's points in a game that is not over. Errors call it by `name`."""
     points = whole_number(value, name, 0, MAX_POINTS)
     facts = {"name": name, "points": points}
     if points % rules.step:
@@ -265,13 +268,15 @@ def _why_impossible(rules: Rules, standing: Standing) -> Message | None:
     for name, values in counter_ranges(rules).items():
         count, counter = getattr(standing, name), Message(f"position.{name}")
         if count not in values:
-            key = "position.counter_too_high" if values[-1] else "position.no_counter"
-            return Message(key, counter=counter, most=values[-1])
+            most = max(values)  # This is 0 if the rules do not use the counter.
+            key = "position.counter_too_high" if most else "position.no_counter"
+            return Message(key, counter=counter, most=most)
         # A player who has not opened can have only bolts, and only with `bolts_when_stuck`.
         if count and not standing.opened and not (name == "bolts" and rules.bolts_when_stuck):
             return Message("position.not_opened", counter=counter)
     if standing.tries and not on_barrel(rules, standing):
         return Message("position.tries_off_barrel")
+    # What is left to refuse is `0,opened`, which only a score that has fallen can be.
     if standing != bare(rules, standing.score) and not has_folk_rules(rules):
         return Message("position.never_falls")
     return None
