@@ -2,8 +2,7 @@
 
 `Game` reads them as Python objects. The solvers read the same facts as flat arrays: the `Model`
 describes the dice of a turn, and the `Scoreboard` says where each turn leads. In the arrays, points
-are counted in scoring steps, standings are numbered, and rolls that offer the same keeps share a
-numbered *class*. A turn's *goal* is the total at which it must end: the target, or the barrel.
+are counted in scoring steps, and both standings and classes of rolls are numbered.
 """
 
 import functools
@@ -25,9 +24,11 @@ from thousand.core.standings import Limits, Standing, bare, limits_of
 from thousand.errors import InvalidInputError
 from thousand.language.message import Message
 
-# The detail says what rolls must have in common to share a class: the points and dice left of their
-# keeps ("effects"), the kept faces too ("keeps"), or every face ("faces"). A strategy that looks at
-# faces needs one of the finer kinds.
+# Rolls can be sorted into classes at three levels of detail. Two rolls share a class if:
+# - "effects": their keeps give the same points and leave the same numbers of dice;
+# - "keeps": their keeps also have the same faces;
+# - "faces": the whole rolls have the same faces.
+# Best play needs only the first, but a strategy that looks at faces needs one of the others.
 Detail = Literal["effects", "keeps", "faces"]
 
 
@@ -49,9 +50,9 @@ class Classes(NamedTuple):
     number: dict[Faces, int]  # the class of each sorted roll that scores
 
     def ordered_rolls(self) -> list[list[int]]:
-        """Return, for each number of dice, the class of every roll in the order of `nth_roll`.
+        """Return, for 1 die, 2 dice and so on, the class of each of the 6**dice ordered rolls.
 
-        A bust has the number after the last class.
+        The simulator draws its rolls from these lists. A bust has the number after the last class.
         """
         sizes, bust = range(1, self.model.dice + 1), len(self.rolls)
         return [[self.number.get(roll, bust) for roll in _sorted_rolls(size)] for size in sizes]
@@ -59,7 +60,7 @@ class Classes(NamedTuple):
 
 @functools.cache
 def _sorted_rolls(size: int) -> list[Faces]:
-    """Return every roll in the order of `nth_roll`, each with its faces sorted."""
+    """Return all 6**size rolls, as `nth_roll` numbers them, each with its faces sorted."""
     return [tuple(sorted(nth_roll(n, size))) for n in range(len(FACES) ** size)]
 
 
@@ -85,8 +86,8 @@ class CompiledRules:
         self._classes: dict[Detail, Classes] = {}
         self._limits: dict[Standing, Limits] = {}
         self._stalemates: dict[tuple[int, ...], bool] = {}
-        # These say, for each number of steps, whether some turn can bank exactly so many: as a
-        # bank that is short of the turn's goal, and as one that reaches it.
+        # `banks_at[n]` says whether the dice allow a bank of exactly n steps that stops short of
+        # the turn's goal. `_finishes_at[n]` says the same of a bank that reaches the goal.
         self.banks_at, self._finishes_at = self._bankable_steps()
         start = bare(rules, 0)
         if self.is_stalemate(start, start):
@@ -122,7 +123,8 @@ class CompiledRules:
     @functools.cached_property
     def real(self) -> Flags:
         """A mask of the standings that can occur, which are all but those on the truck's score."""
-        return ~np.isin(self.board.score, self.board.redirected_totals)
+        truck_scores = self.board.redirected_totals
+        return ~np.isin(self.board.score, truck_scores)
 
     def limits(self, standing: Standing) -> Limits:
         if standing not in self._limits:
@@ -130,17 +132,19 @@ class CompiledRules:
         return self._limits[standing]
 
     def is_stalemate(self, *standings: Standing) -> bool:
-        """Return whether nobody can reach the target any more. List the mover's standing first."""
+        """Return whether nobody can reach the target any more, given the standings in turn order.
+
+        That needs every player at a dead end, and no way for a fine or a push to free one of them.
+        """
         if not self.has_dead_ends:
             return False
         numbers = tuple(self.number[standing] for standing in standings)
         if len(numbers) == 2:
             return is_stalemate(self.board, *numbers)  # The scoreboard has this answer ready.
-        # `dead_end` is -1 for a standing that is not a dead end.
-        all_stuck = all(self.board.dead_end[number] >= 0 for number in numbers)
-        # Only a falling score can free a stuck player, and on a rising board none falls.
-        if not all_stuck or self.board.rising:
-            return all_stuck
+        if any(self.board.dead_end[number] < 0 for number in numbers):  # -1 means no dead end.
+            return False
+        if self.board.rising:  # No score can fall, so nobody can be freed.
+            return True
         if numbers not in self._stalemates:
             self._stalemates[numbers] = not can_be_freed(self.board, numbers)
         return self._stalemates[numbers]
@@ -151,7 +155,7 @@ class CompiledRules:
         # If one turn can finish from every score, there is no need to build the costly scoreboard.
         if not self.rules.exact_finish or self._finishes_at[1:].all():
             return False
-        return bool(self.board.stalemate.size)
+        return bool((self.board.dead_end >= 0).any())
 
     def _offers(self, roll: Faces) -> tuple[Offer, ...]:
         rules, offers = self.rules, []
@@ -172,7 +176,7 @@ class CompiledRules:
         for roll, offers in self.offers.items():
             offers_by_dice[len(roll)].update(offer._replace(faces=()) for offer in offers)
         banks_at, finishes_at = [False] * self.steps, [False] * (self.steps + 1)
-        # For each number of steps in hand, these are the numbers of dice that can be left to roll.
+        # `dice_to_roll[held]` has each number of dice that can be left with `held` steps in hand.
         dice_to_roll = defaultdict(set, {0: {self.rules.dice}})
         for held in range(self.steps):
             for dice in dice_to_roll[held]:
@@ -211,7 +215,8 @@ class CompiledRules:
         rolls = [members[0] for members in classes]
         sizes = np.array([len(roll) for roll in rolls])
         ordered_counts = np.array([sum(map(orders_of, members)) for members in classes])
-        # `rolls` is ordered by size, so this finds the first class of each number of dice.
+        # The arrays are flat. The classes of d dice begin at `first_class[d]`, since `rolls` is
+        # ordered by size, and the keeps of the class c begin at `first_keep[c]`.
         first_class = np.searchsorted(sizes, np.arange(len(busts) + 1))
         first_keep = np.cumsum([0] + [len(self.offers[roll]) for roll in rolls])
         offered = [offer for roll in rolls for offer in self.offers[roll]]

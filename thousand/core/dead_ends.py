@@ -3,7 +3,10 @@
 A *dead end* is a standing from which a player alone can never reach the target, as when an exact
 finish needs points that no turn makes. Another player may still *free* them, with a fine or a push
 to a lower score. A *stalemate* is a position in which all are at dead ends and nobody can be freed.
-Standings are given by their indices in the `Scoreboard`, which `solvers.model` describes.
+
+Points count in scoring steps, and a standing s is an index into the arrays of the `Scoreboard`.
+`lost[s]` is what s becomes after a lost turn, and likewise for `at_goal`, `at_barrel`, `overtaken`
+and `pushed`. `dead_end[s]` is the number of s among the dead ends, or -1 if s is not one.
 """
 
 import numpy as np
@@ -15,7 +18,7 @@ from solvers.scoreboard import after_bank
 def with_dead_ends(board: Scoreboard) -> Scoreboard:
     """Return the scoreboard with its arrays `dead_end` and `stalemate` filled in."""
     dead = np.flatnonzero(~_can_finish(board))
-    dead_end = np.full(len(board.score), -1)  # A standing that is no dead end keeps this -1.
+    dead_end = np.full(len(board.score), -1)
     dead_end[dead] = range(len(dead))
     board = board._replace(dead_end=dead_end)
     return board._replace(stalemate=_stalemates(board, dead))
@@ -24,11 +27,13 @@ def with_dead_ends(board: Scoreboard) -> Scoreboard:
 def _can_finish(board: Scoreboard) -> Flags:
     """Return whether a player alone can reach the target, for each standing and then for a win."""
     win = len(board.score)  # A win has the index after the last standing.
-    can_finish = np.append(board.reaches_goal & (board.at_goal == win), True)
+    wins_in_one_turn = board.reaches_goal & (board.at_goal == win)
+    can_finish = np.append(wins_in_one_turn, True)
+    # Mark each standing from which a turn can lead to a marked one, until there are no more.
     changed = True
     while changed:
         changed = False
-        for standing in board.order[::-1]:
+        for standing in board.order[::-1]:  # The highest scores come first.
             if can_finish[standing]:
                 continue
             if can_finish[[*_after_banks(board, standing), board.lost[standing]]].any():
@@ -40,7 +45,7 @@ def _possible_banks(board: Scoreboard, standing: int) -> Ints:
     """Return each number of steps that a turn from this standing can bank."""
     need = board.need[standing]
     allowed = np.arange(max(board.least[standing], 1), need)
-    short_of_goal = allowed[board.banks_at[allowed]]
+    short_of_goal = allowed[board.banks_at[allowed]]  # These are the ones that the dice can make.
     return np.append(short_of_goal, need) if board.reaches_goal[standing] else short_of_goal
 
 
@@ -48,6 +53,8 @@ def _after_banks(board: Scoreboard, standing: int) -> list[int]:
     """Return the standings that a player's own bank can lead to."""
     steps = _possible_banks(board, standing)
     totals = board.score[standing] + steps[steps < board.need[standing]]
+    # `landing` gives the new score for each total below the barrel, which is 0 on the truck.
+    # `base` is the standing on 0 with the player's bolts and falls, and higher scores follow it.
     below_barrel = totals < len(board.landing)
     found: list[int] = (board.base[standing] + board.landing[totals[below_barrel]]).tolist()
     if not below_barrel.all():  # With `barrel_jump`, a bank short of the goal may reach the barrel.
@@ -58,10 +65,10 @@ def _after_banks(board: Scoreboard, standing: int) -> list[int]:
 
 
 def _stalemates(board: Scoreboard, dead: Ints) -> Flags:
-    """Return whether each pair of the `dead` ends is a stalemate, with the mover's as the row.
+    """Return a table of stalemates, by the mover's number among the `dead` ends and the other's.
 
-    Every pair is marked as a stalemate at first. It loses the mark once a turn can lead to a pair
-    that has none. Each mover is tried against all the other dead ends at once.
+    Every pair starts as a stalemate. A pair is struck out if a turn from it can free the other
+    player, or can lead to a pair that is struck out. A mover's whole row is updated at once.
     """
     stalemate = np.ones((len(dead), len(dead)), np.bool_)
     changed = not board.rising  # If no score can fall, nobody can be freed.
@@ -82,7 +89,8 @@ def _stalemates(board: Scoreboard, dead: Ints) -> Flags:
 def _others_after_bank(board: Scoreboard, mover: int, mover_after: int, others: Ints) -> Ints:
     """Return what each of `others` becomes when a bank takes `mover` to `mover_after`."""
     old, new, theirs = board.score[mover], board.score[mover_after], board.score[others]
-    was_behind = old <= theirs if board.from_level else old < theirs
+    was_behind = old <= theirs if board.from_level else old < theirs  # `overtake_from_level`
+    # `pushed` changes only a standing on the barrel, so landing level elsewhere does nothing.
     if_not_overtaken = np.where(theirs == new, board.pushed[others], others)
     return np.where(was_behind & (theirs < new), board.overtaken[others], if_not_overtaken)
 
@@ -98,8 +106,9 @@ def can_be_freed(board: Scoreboard, standings: tuple[int, ...]) -> bool:
         mover, *others = waiting.pop()
         following = {(*others, int(board.lost[mover]))}  # The mover goes to the end of the order.
         for steps in _possible_banks(board, mover).tolist():
+            # Each pair is the mover's new standing, which is the same in all, and one other's.
             pairs = [after_bank(board, mover, other, steps) for other in others]
-            mover_after, _ = pairs[0]  # It is the same in every pair.
+            mover_after, _ = pairs[0]
             following.add((*(int(other_after) for _, other_after in pairs), int(mover_after)))
         for position in following - seen:
             if any(board.dead_end[standing] < 0 for standing in position):

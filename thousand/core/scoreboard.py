@@ -1,8 +1,9 @@
 """Building the solvers' `Scoreboard`, whose arrays say where a turn leads from each standing.
 
-The arrays are filled by calling `end_turn`, so that the rules are written only once;
-`solvers.model` describes each array. In them, points are counted in scoring steps, and a standing
-is given by its index. A *layer* is a run of standings that differ only in their scores.
+The arrays are filled by calling `end_turn`, so that the rules are written only once. They count
+points in scoring steps, and give a standing by its index. A *layer* is a run of standings
+that differ only in their scores. So a bank leads to the index `base[standing] + landing[total]`,
+which is the start of a layer plus the new score.
 """
 
 import itertools
@@ -55,8 +56,8 @@ def compile_scoreboard(
 ) -> Scoreboard:
     """Fill the arrays by asking `end_turn` about each standing.
 
-    `number` gives each standing's index. `banks_at` marks the steps that some turn can bank short
-    of its goal, and `finishes_at` those that it can bank at the goal.
+    `number` gives each standing's index. `banks_at[n]` says whether the dice allow a bank of n
+    steps that stops short of the turn's goal, and `finishes_at[n]` one that reaches the goal.
     """
     step, standings = rules.step, list(number)
     on_zero = Standing(0, opened=True)  # This stands in for the other player.
@@ -68,23 +69,29 @@ def compile_scoreboard(
         (mover, _), _ = end_turn(rules, (standing, on_zero), mover=0, banked=banked)
         return mover
 
-    def after_rival_banks(standing: Standing, total: int) -> int:
-        """Return a standing's index after another player has banked from 0 to this total."""
+    def index_after_other_banks(standing: Standing, total: int) -> int:
+        """Return what a standing becomes when the other player banks from 0 to this total."""
         (_, other), _ = end_turn(rules, (on_zero, standing), mover=0, banked=total)
         return number[other]
 
-    def after_goal(standing: Standing, limit: Limits) -> int:
-        """Return the index after a turn that reaches its goal. A win has the one after the last."""
+    def index_after_overtake(standing: Standing) -> int:
+        """Return what a standing becomes when it is overtaken. The highest score cannot be."""
+        if standing.score >= highest_score:
+            return number[standing]
+        return index_after_other_banks(standing, highest_score)
+
+    def index_at_goal(standing: Standing, limit: Limits) -> int:
+        """Return where a turn that reaches its goal leads. A win is one past the last standing."""
         return len(standings) if limit.wins else number[after_own_turn(standing, limit.need)]
 
-    def after_reaching_barrel(standing: Standing) -> int:
-        """Return the index after a bank onto the barrel, or the same one if none is ahead."""
+    def index_at_barrel(standing: Standing) -> int:
+        """Return where a bank onto the barrel leads. With no barrel ahead, the standing stays."""
         to_barrel = rules.barrel - standing.score
         return number[after_own_turn(standing, to_barrel) if to_barrel > 0 else standing]
 
     def layer_start(standing: Standing) -> int:
-        """Return the index at which the layer of scores begins that a bank leads into."""
-        # A layer of the score 0 alone is never banked into, and plain rules have only one layer.
+        """Return the first index of the layer that a bank from this standing leads into."""
+        # If the goal is one step from 0, no bank ends in a layer. Plain rules have just one layer.
         if layer_size == 1 or not has_folk_rules(rules):
             return 0
         # A bank can open a player or clear their bolts, so try one to see which layer follows.
@@ -94,20 +101,16 @@ def compile_scoreboard(
     # `landing` is the score, in steps, that each banked total becomes: the truck's becomes 0.
     after_totals = [after_own_turn(on_zero, total * step) for total in range(1, layer_size)]
     landing = np.array([0] + [standing.score // step for standing in after_totals])
+    highest_score = rules.barrel or int(landing.max()) * step
     score = np.array([standing.score // step for standing in standings])
     need = np.array([math.ceil(limit.need / step) for limit in limits])
     exact = np.array([limit.exact for limit in limits])
-    base = np.array([layer_start(standing) for standing in standings])
-    at_goal = np.array(list(map(after_goal, standings, limits)))
-    at_barrel = np.array(list(map(after_reaching_barrel, standings)))
-    lost = np.array([number[after_own_turn(standing, 0)] for standing in standings])
-    highest = rules.barrel or int(landing.max()) * step  # the score that overtakes all others
-    overtaken = np.array(
-        [after_rival_banks(s, highest) if s.score < highest else number[s] for s in standings]
-    )
-    pushed = np.array([after_rival_banks(standing, standing.score) for standing in standings])
+    lost = np.array([number[after_own_turn(standing, banked=0)] for standing in standings])
+    overtaken = np.array([index_after_overtake(standing) for standing in standings])
+    # The other player lands on the same score, which is a push if that score is the barrel.
+    pushed = np.array([index_after_other_banks(standing, standing.score) for standing in standings])
     indices = np.arange(len(standings))
-    # On a rising scoreboard a standing is only a score, which only the player's own banks change.
+    # No score can fall if there is a single layer, and these arrays map each index to itself.
     rising = len(standings) == layer_size and all(
         np.array_equal(array, indices) for array in (score, landing, lost, overtaken, pushed)
     )
@@ -120,11 +123,11 @@ def compile_scoreboard(
         need=need,
         least=np.array([math.ceil(limit.least / step) for limit in limits]),
         exact=exact,
-        base=base,
+        base=np.array([layer_start(standing) for standing in standings]),
         landing=landing,
-        redirected_totals=np.flatnonzero(landing != np.arange(layer_size)),
-        at_goal=at_goal,
-        at_barrel=at_barrel,
+        redirected_totals=np.flatnonzero(landing != np.arange(layer_size)),  # the truck's, if any
+        at_goal=np.array(list(map(index_at_goal, standings, limits))),
+        at_barrel=np.array([index_at_barrel(standing) for standing in standings]),
         lost=lost,
         overtaken=overtaken,
         pushed=pushed,
@@ -138,5 +141,5 @@ def compile_scoreboard(
 
 
 def _progress(standing: Standing) -> tuple[int, ...]:
-    """Return a sort key that rises with each bank, bolt and try."""
+    """Return a sort key under which most turns lead from a standing to a later one."""
     return standing.score, standing.opened, standing.tries, standing.bolts, standing.falls
