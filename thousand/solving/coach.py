@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 class Step:
     """One event of a reviewed game: a roll with the mover's `luck`, or a move with their `error`.
 
-    `chance` is player 0's chance to win after it. `better` is the best move, if this was not.
+    `chance` is player 0's chance to win after the event. For a mistake, `better` is the best move.
     """
 
     event: Event
@@ -143,16 +143,19 @@ def review(record: Record | Game | FilePath) -> Review:
 
 def _review_event(solution: Solution, event: Event) -> Step:
     """Return the step for an event, with the luck of a roll or the error of a move."""
-    is_won = event.outcome == "won"
-    chance = float(event.player == 0) if is_won else chance_at(solution, event.after)
+    if event.outcome == "won":
+        chance = 1.0 if event.player == 0 else 0.0
+    else:
+        chance = chance_at(solution, event.after, seat=0)
     if not event.roll:  # This is a whole turn given by its total, or a standing set by hand.
         return Step(event=event, chance=chance)
-    if event.move is None:
+    if event.move is None:  # This is a roll.
         if event.outcome == "scored":
-            value = mover_value(solution, event.after)
-        else:
-            value = values_of(solution).turn(event.before).lost
-        return Step(event=event, chance=chance, luck=value - mover_value(solution, event.before))
+            after_roll = mover_value(solution, event.after)
+        else:  # The roll lost the turn, so `event.after` has another mover.
+            after_roll = values_of(solution).turn(event.before).lost
+        luck = after_roll - mover_value(solution, event.before)
+        return Step(event=event, chance=chance, luck=luck)
     advice = advice_at(solution, event.before)
     error = loss_of(advice, event.move)
     better = advice[0] if error else None
@@ -196,8 +199,9 @@ def mover_value(solution: Solution, position: Position) -> float:
     """Return the mover's chance to win, given the best moves for the rest of this turn."""
     if position.roll:
         return advice_at(solution, position)[0].win
-    turn = values_of(solution).turn(position)
-    return turn.chance(turn.gain[position.turn // solution.rules.step, position.dice_left])
+    turn, steps_in_hand = values_of(solution).turn(position), position.turn // solution.rules.step
+    gain_of_rolling = turn.gain[steps_in_hand, position.dice_left]
+    return turn.chance(gain_of_rolling)
 
 
 def chance_at(solution: Solution, position: Position, seat: int = 0) -> float:
@@ -205,7 +209,8 @@ def chance_at(solution: Solution, position: Position, seat: int = 0) -> float:
     if len(position.scores) == 2:
         value = mover_value(solution, position)
         return value if seat == position.to_move else 1 - value
-    # Among more players, the estimate takes account of a turn under way only for its mover.
+    # With more players, only the mover's estimate counts the roll and the points of this turn.
+    # The other seats are valued as if the turn had not begun.
     if seat == position.to_move and (position.roll or position.turn):
         return mover_value(solution, position)
     return seat_chance(solution, position, seat)
@@ -218,9 +223,10 @@ def chances_in(game: Game) -> list[float]:
         return [float(seat == game.winner) for seat in seats]
     chances = [chance_at(solve(game.rules), game.position, seat) for seat in seats]
     mover, total = game.position.to_move, sum(chances)
-    is_under_way = game.position.roll or game.position.turn
-    if len(seats) > 2 and is_under_way and (of_others := total - chances[mover]):
-        # Only the mover's estimate knows of this turn, so the others share what it leaves.
-        scale = (1 - chances[mover]) / of_others
+    total_of_others = total - chances[mover]
+    is_mid_turn = game.position.roll or game.position.turn
+    if len(seats) > 2 and is_mid_turn and total_of_others:
+        # Only the mover's estimate counts this turn, so keep that one and scale the others.
+        scale = (1 - chances[mover]) / total_of_others
         return [chance if seat == mover else chance * scale for seat, chance in enumerate(chances)]
     return [chance / total if total else 1 / len(chances) for chance in chances]

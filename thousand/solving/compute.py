@@ -22,7 +22,7 @@ from thousand.system.progress import notice, progress
 
 SOLVER_VERSION = 1  # Raise this whenever an answer, or the order of standings, changes.
 STORE_AFTER_SECONDS = 2.0  # A result is stored on disk if it took longer than this to find.
-# A game of at most this many standings is slow only while numba compiles, so it is not stored.
+# A game with no more standings than this is never stored, as it is slow only while numba compiles.
 _SMALL = 100
 LARGE = 500  # Rules with more standings than this are large, and slow to solve if scores can fall.
 _POSITION_BYTES = 24  # A solution holds up to three floats for each position while it is made.
@@ -59,8 +59,10 @@ def solve_afresh(rules: Rules, workers: int) -> Chances:
     """Solve the game without reading the cache, and store the answer if that took long."""
     # Memory is checked before the rules are compiled, since compiling large ones takes seconds.
     size = len(all_standings(rules))
-    bytes_to_iterate = iteration_bytes(size, 1, with_store=True) if has_folk_rules(rules) else 0
-    memory.require(max(bytes_to_iterate, _POSITION_BYTES * size**2), Message("work.solution"))
+    needed_bytes = _POSITION_BYTES * size**2
+    if has_folk_rules(rules):  # Scores can fall, so the solver may use policy iteration.
+        needed_bytes = max(needed_bytes, iteration_bytes(size, seats=1, with_store=True))
+    memory.require(needed_bytes, Message("work.solution"))
     from solvers.game import equilibrium
 
     compiled = compile_rules(rules)

@@ -1,7 +1,8 @@
 """What each player did in each saved game.
 
-`read_games` summarises the games without solving anything. `weighed` then *weighs* the decisions:
-it compares each with the best move, which needs the solution of the game's rules.
+A *decision* is a move that had a legal alternative. Its *loss* is the chance to win that it gave up
+against the best move. `read_games` summarises the games without solving anything. `weighed` then
+*weighs* the decisions: it finds their losses, which needs the solution of the game's rules.
 """
 
 import datetime
@@ -25,8 +26,9 @@ from thousand.storage.files import FilePath
 from thousand.system.progress import progress
 from thousand.system.text import numbered
 
-# Each of these figures counts a player's effects of one kind.
+# These figures count what the folk rules did to a player. Each maps to its kind of `Effect`.
 _EFFECT_COUNTED = {"bolts": "bolt", "trucks": "truck", "overtakes": "overtake", "falls": "fall"}
+# A player's figures for a game are their largest bank, those counts, and the moves taken back.
 TURN_FIGURES = ("best_turn", *_EFFECT_COUNTED, "undos")
 
 
@@ -57,11 +59,11 @@ class GameSummary(NamedTuple):
     rules: Rules
     performances: tuple[Performance, ...]  # by seat
     figures: tuple[dict[str, int], ...]  # each seat's `TURN_FIGURES`
-    decisions: tuple[Event, ...]  # the moves at which there was more than one legal choice
+    decisions: tuple[Event, ...]  # those of all the players, for `weighed`
 
 
 def mean_error(games: Sequence[Performance]) -> float:
-    """Return the mean chance to win that a decision gave up, or NaN if there was none."""
+    """Return the mean loss of a decision, or NaN if there were no decisions."""
     decisions = sum(game.decisions for game in games)
     return sum(game.loss for game in games) / decisions if decisions else math.nan
 
@@ -112,7 +114,7 @@ def _result(game: Game, seat: int) -> str:
 
 
 def _turn_figures(saved: SavedGame, seat: int) -> dict[str, int]:
-    """Return a seat's `TURN_FIGURES`. A game's undos count for every person in it."""
+    """Return a seat's `TURN_FIGURES`. A record has one count of undos, which each person gets."""
     history, record = saved.game.history, saved.record
     effects = (effect for event in history for effect in event.effects)
     kinds = Counter[str](effect.kind for effect in effects if effect.player == seat)
@@ -137,10 +139,11 @@ def _decisions(game: Game) -> tuple[Event, ...]:
 def weighed(games: Sequence[GameSummary]) -> list[GameSummary]:
     """Return the games with their decisions and mistakes, solving only the rules that need it."""
     result = list(games)
-    for rules in dict.fromkeys(game.rules for game in games if game.decisions):
+    distinct_rules = dict.fromkeys(game.rules for game in games if game.decisions)
+    for rules in distinct_rules:
         try:
             solution = solve(rules)
-        except LimitError as error:  # The wins of these games still count.
+        except LimitError as error:  # These rules are too large, so their games stay unweighed.
             warn(Message("stats.unweighed", cause=message_of(error)))
             continue
         with progress(Message("work.weighing")) as report:
@@ -152,13 +155,14 @@ def weighed(games: Sequence[GameSummary]) -> list[GameSummary]:
 
 
 def _weigh(game: GameSummary, solution: Solution) -> GameSummary:
-    """Find the same errors as `review`, but skip the luck, which takes most of a review's time."""
+    """Weigh one game. A full `review` would find the same losses, but takes much longer."""
     performances = list(game.performances)
     for event in game.decisions:
         assert event.move is not None
         own, advice = performances[event.player], advice_at(solution, event.before)
         mistakes = own.mistakes
         if loss := loss_of(advice, event.move):
-            mistakes += ((kind_of(event.move, advice[0]), loss),)
+            kind = kind_of(played=event.move, better=advice[0])
+            mistakes = (*mistakes, (kind, loss))
         performances[event.player] = own._replace(decisions=own.decisions + 1, mistakes=mistakes)
     return game._replace(performances=tuple(performances))

@@ -1,10 +1,10 @@
 """Finding the reason why the best move beats another move, its *rival*.
 
-A turn *ends* by being lost or by banking some points, and the *worth* of an end is the mover's
-chance to win after it. The *margin* is the best move's lead over the rival. Each possible cause,
-such as the truck or an overtake, is tested by giving the ends the worths that they would have
-without it. The cause is named only if the margin then falls below half. If no cause passes, the
-reason is the plain trade of risk against gain, or of points against dice.
+`worths[n]` is the mover's chance to win after banking n scoring steps, and `worths[0]` after a lost
+turn. The *margin* is the best move's lead over the rival. Each possible cause, such as the truck or
+an overtake, is tested by changing the worths to what they would be without that cause. The cause is
+named only if the margin then falls below half. If no cause passes, the reason is the plain trade of
+risk against gain, or of points against dice.
 
 The result is the name of a cause, whose sentence is `why.<cause>` in the catalogue, and the facts
 that fill that sentence in.
@@ -12,7 +12,6 @@ that fill that sentence in.
 
 import dataclasses
 import itertools
-from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,7 +27,7 @@ from thousand.solving.compute import turns_to_finish
 from thousand.solving.solution import Advice, Solution, advice_at, risk_of_roll, values_of
 from thousand.solving.values import best_of, gains_in
 
-_FAR_BEHIND = 0.6  # A chance of at most this, divided by the number of seats, is far behind.
+_FAR_BEHIND = 0.6  # A chance of at most this share of an even one (1 / seats) is far behind.
 _FAR_AHEAD = 0.7  # This chance, or more, counts as far ahead.
 _CLOSE_SHARE = 0.1  # In a close game the scores differ by at most this share of the target.
 _ENDLESS_TURNS = 1e6  # Scores from which the target cannot be reached count more turns than this.
@@ -49,9 +48,9 @@ class Reason(NamedTuple):
 
 
 def reason_for(solution: Solution, position: Position, played: Move | None = None) -> Reason:
-    """Compare the best move with the one `played`, or else with the best real alternative.
+    """Explain why the best move beats the one `played`, or else the next best move.
 
-    That is the next best move, passing over any that differ from the best only in their points.
+    The next best move skips those that differ from the best only in their points, if it can.
     If the position has no roll, the choice is between banking the turn's points and rolling on.
     """
     advice = advice_at(solution, position) if position.roll else _bank_and_roll(solution, position)
@@ -99,7 +98,7 @@ class _Comparison:
         self.limits_in_steps = limits_at(self.compiled.board, self.my_index)
         # This is the largest difference of scores, in points, at which a game counts as close.
         self.close_gap = round(_CLOSE_SHARE * self.rules.target / self.rules.step) * self.rules.step
-        # These are the scores that a player who is not on the barrel can have.
+        # These are the scores below the barrel or the target, without the truck's.
         scores = range(0, self.rules.barrel or self.rules.target, self.rules.step)
         self.ordinary_scores = [n for n in scores if n == 0 or n != self.rules.dump_truck]
 
@@ -136,12 +135,11 @@ class _Comparison:
         """Return the chance that the roll after this keep loses the turn."""
         return risk_of_roll(self.compiled, self.mine, self.points(move), move.dice_left)
 
-    def margin_halves(self, worths: Floats, *, exact: bool = True) -> bool:
-        """Return whether the margin falls below half if the ends have these worths.
-
-        With `exact=False`, passing the target counts as a win too.
-        """
-        limits = self.limits_in_steps._replace(exact=self.limits_in_steps.exact and exact)
+    def margin_halves(self, worths: Floats, *, may_pass_target: bool = False) -> bool:
+        """Return whether the margin falls below half if the turn is valued with these worths."""
+        limits = self.limits_in_steps
+        if may_pass_target:
+            limits = limits._replace(exact=False)
         turn = self.values.turn_for(limits, worths)
         best, rival = gains_in(turn, self.position.turn, [self.best, self.rival], self.rules.step)
         return best - rival < self.margin / 2
@@ -154,7 +152,7 @@ class _Comparison:
         valuation = self.values.valuation._replace(board=board._replace(**turned_off))
         worths, scratch = np.zeros((2, len(self.turn.worths)))
         others = self.values.places(self.position.others)
-        value_ends(valuation, self.my_index, others, worths, scratch)
+        value_ends(valuation, self.my_index, others, worths, scratch)  # This fills `worths`.
         return self.margin_halves(worths)
 
     def margin_against(self, score: int) -> float:
@@ -183,9 +181,9 @@ class _Comparison:
     def overtake_cause(self) -> Cause | None:
         """Test whether the best move is better because it can overtake a player.
 
-        Turning the rule off proves too little, because whoever overtakes can be overtaken back. So
-        the margin must also halve against opponents who cannot be overtaken: ones behind the mover
-        and, for a bank, also ones far ahead.
+        Turning the rule off for this turn proves too little, as the opponent can overtake back. So
+        the margin must also halve with the opponents moved to where they cannot be overtaken:
+        behind the mover and, if the best move is a bank, far ahead as well.
         """
         if not self.rules.overtake_fine:
             return None
@@ -198,9 +196,9 @@ class _Comparison:
         return self.setback_cause("overtake")
 
     def setback_cause(self, rule: str) -> Cause | None:
-        """Test a "push" or an "overtake" that the best move makes at once, or can go on to make.
+        """Test whether the cause is a "push" or an "overtake", made now or later in this turn.
 
-        The facts name the smallest bank that sets back a player whom the rival does not set back.
+        The facts name the smallest bank that hits an opponent whom the rival move would not hit.
         """
         if not (has_folk_rules(self.rules) and self.margin_halves_without(rule)):
             return None
@@ -225,7 +223,7 @@ class _Comparison:
     def push_threat_cause(self) -> Cause | None:
         """Test whether the mover banks short of the empty barrel for fear of being pushed off it.
 
-        A barrel that can be jumped is another reason to stay below it, so it is never blamed.
+        With `barrel_jump` this cause is never named, as the mover may stay below in order to jump.
         """
         rules, worths, banked = self.rules, self.turn.worths, self.steps(self.best)
         if not (self.best.bank and rules.barrel_push) or rules.barrel_jump:
@@ -236,19 +234,17 @@ class _Comparison:
         barrel_is_worse = banked < to_barrel and worths[to_barrel] < worths[banked]
         if not (barrel_is_worse and self.margin_halves(_raised_from(worths, banked))):
             return None
-        # The rival is the better move against every score from 0 up to `against`.
+        # For "Against N or less you would roll on", go up from 0 while the rival move is better.
         scores = [score for score in self.ordinary_scores if score < self.position.opponent]
         against = max(itertools.takewhile(self.rival_is_better_against, scores), default=None)
         return "threat", {"against": against if len(self.position.others) == 1 else None}
 
     def fine_cause(self) -> Cause | None:
         """Test whether the third bolt's fine makes the safer move the best."""
-        score = self.score_after(0)
-        # The rival must risk a lost turn that lowers the score. On the barrel, such a loss comes
-        # from a fall and not from a bolt.
-        if self.rival.bank or score == self.mine.score or on_barrel(self.rules, self.mine):
-            return None
-        if not self.margin_halves_without("fine"):
+        score = self.score_after(banked=0)
+        # On the barrel, a lost turn lowers the score by a fall and not by a bolt.
+        bolt_is_fined = score != self.mine.score and not on_barrel(self.rules, self.mine)
+        if self.rival.bank or not (bolt_is_fined and self.margin_halves_without("fine")):
             return None
         return "fine", {"score": score, "dice": self.rival.dice_left, "risk": self.risk(self.rival)}
 
@@ -262,9 +258,9 @@ class _Comparison:
         """Test whether the best keep beats another keep because the finish must be exact."""
         if self.best.bank or self.rival.bank or not self.limits.exact:
             return None
-        # Without an exact finish, a higher score would never be worth less than a lower one.
+        # To imitate a game with no exact finish, make no score worth less than a lower one.
         never_falling = np.maximum.accumulate(self.bankable_worths())
-        if not self.margin_halves(never_falling, exact=False):
+        if not self.margin_halves(never_falling, may_pass_target=True):
             return None
         need = self.rules.target - self.mine.score
         return "finish", {
@@ -278,8 +274,9 @@ class _Comparison:
         """Test whether the rival banks a score that is worse than some lower one."""
         if not self.rival.bank:
             return None
+        # `bad` is the steps of the rival's bank, and `good` those of the best end up to there.
         worths, bad = self.bankable_worths(), self.steps(self.rival)
-        good = int(worths[: bad + 1].argmax())  # `bad` and `good` are ends, given by their steps.
+        good = int(worths[: bad + 1].argmax())
         raised = worths.copy()
         raised[bad] = worths[good]
         if good == bad or not self.margin_halves(raised):
@@ -288,7 +285,7 @@ class _Comparison:
         return "landing.bad" if good else "landing.lost", self.facts_of_ends(worths, bad, good)
 
     def good_score_cause(self) -> Cause | None:
-        """Test whether the best move banks a score that beats some that rolling on may reach."""
+        """Test whether the best move banks a score that is better than some higher ones."""
         if not self.best.bank or self.rival.bank:
             return None
         worths, good = self.bankable_worths(), self.steps(self.best)
@@ -310,8 +307,8 @@ class _Comparison:
         if not has_folk_rules(self.rules):
             # Without folk rules, a bank of n steps leads to the standing n places further on.
             turns = turns_to_finish(self.rules)[[self.my_index + n for n in ends]].round(1)
-            # The product is positive if the end that is worth more also needs fewer turns.
-            better_is_quicker = (turns[1] - turns[0]) * (worths[steps] - worths[other_steps]) > 0
+            turns_saved, worth_gained = turns[1] - turns[0], worths[steps] - worths[other_steps]
+            better_is_quicker = turns_saved * worth_gained > 0  # Both have the same sign.
             if better_is_quicker and turns.max() < _ENDLESS_TURNS:
                 return facts | {"turns": turns[0], "other_turns": turns[1]}
         return facts | {"win": worths[steps], "other_win": worths[other_steps]}
@@ -341,37 +338,37 @@ class _Comparison:
         return "risk" if self.best.bank else "gain", facts | self.banking_range(bank, roll)
 
     def banking_range(self, bank: Move, roll: Move) -> dict[str, Any]:
-        """Return the range of turn totals, `low` to `high`, at which this roll should be banked.
+        """Return the facts for "bank if the turn makes `low` to `high`", with the present dice.
 
-        It is the range that holds the present total, or else the next one above. `low` is None if
-        there is none, and `high` is None if the range goes on far, or to the goal.
+        That range holds the turn's present points, or else is the next one above them. `low` is
+        None if there is no such range. `high` is None if the range goes on far, or to the goal.
         """
-        banks_at = {held + bank.points: is_bank for held, is_bank in self.decisions([bank, roll])}
-        stake = self.points(bank)
-        for is_bank, totals in itertools.groupby(banks_at, key=banks_at.get):
-            run = list(totals)
+        should_bank, stake = self.should_bank_by_points(bank, roll), self.points(bank)
+        for is_bank, group in itertools.groupby(should_bank, key=should_bank.get):
+            run = list(group)
             low, high = run[0], run[-1]
             if is_bank and high >= stake:
-                ends_soon = high - max(low, stake) < self.close_gap and high < max(banks_at)
+                ends_soon = high - max(low, stake) < self.close_gap and high < max(should_bank)
                 return {"low": low, "high": high if ends_soon else None}
         return {"low": None, "high": None, "need": self.limits.need}
 
-    def decisions(self, bank_and_roll: Sequence[Move]) -> Iterator[tuple[int, bool]]:
-        """Yield (points in hand, whether to bank), for each amount that allows rolling on.
-
-        If the position has no roll, `bank_and_roll` are the only moves.
-        """
-        step, roll = self.rules.step, self.position.roll
-        least_held = 0 if roll else max(self.limits.least, step)
+    def should_bank_by_points(self, bank: Move, roll: Move) -> dict[int, bool]:
+        """Return whether to bank the present dice, by the points that the turn would then make."""
+        step, faces = self.rules.step, self.position.roll
+        least_held = 0 if faces else max(self.limits.least, step)
+        should_bank = {}
         for held in range(least_held, self.limits.need, step):
-            moves = legal_moves(self.compiled, self.mine, held, roll) if roll else bank_and_roll
-            if any(not move.bank for move in moves):
-                yield held, moves[best_of(gains_in(self.turn, held, moves, step))].bank
+            moves = legal_moves(self.compiled, self.mine, held, faces) if faces else (bank, roll)
+            if any(not move.bank for move in moves):  # Skip points at which nobody may roll on.
+                best = moves[best_of(gains_in(self.turn, held, moves, step))]
+                should_bank[held + bank.points] = best.bank
+        return should_bank
 
     def points_against_dice(self) -> Cause:
         """Explain a choice between two keeps, or two banks, by their points and their dice left.
 
-        The dice are the cause if they make half the margin when the points are held equal.
+        The dice are the cause if, at equal points, the best move's dice still gain half the margin.
+
         """
         best, rival, extra_points = self.best, self.rival, self.best.points - self.rival.points
         facts: dict[str, Any] = {"points": abs(extra_points)}

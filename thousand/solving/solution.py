@@ -82,11 +82,12 @@ class Solution:
         self.rules, self.residual = rules, residual
         self._win = win
         self._compiled = compile_rules(rules)
-        # `win[s, t]` is the mover's chance on the standing s against t. After a turn that ends on
-        # s, t is to move, so that end is worth `1 - win[t, s]`. The extra column is for a win.
+        # `win[s, t]` is the chance of the player to move, on the standing s against t. So a player
+        # who has just ended a turn on s has `after[t, s] = 1 - win[t, s]`. The last column is 1,
+        # for a turn that wins.
         after = np.hstack([1.0 - win, np.ones((len(win), 1))])
         self._values = Values(rules, after)
-        self._for_play = Values(rules, after, prefers_progress=True)
+        self._values_for_play = Values(rules, after, prefers_progress=True)
 
     @property
     def first_player_wins(self) -> float:
@@ -107,7 +108,7 @@ class Solution:
     def win_table(self) -> Floats:
         """A read-only array: `[me // step, opponent // step]` is `win_probability`.
 
-        Under folk rules it is the slice with no bolts, tries or falls, up to the barrel. The
+        Under folk rules it covers the scores up to the barrel, with no bolts, tries or falls. The
         truck's score cannot occur, and has a row and a column only to keep the indices regular.
         """
         chances = self._win[np.ix_(self._compiled.bare_numbers, self._compiled.bare_numbers)]
@@ -167,13 +168,13 @@ class Solution:
         )
 
     def to_frame(self) -> "pd.DataFrame":
-        """Return a row for each position: `me`, `opponent`, any counters of both, and `win`."""
+        """Return a row for each position: `me`, `opponent`, the rest of both standings, `win`."""
         from thousand.solving import frames
 
         return frames.chances_frame(self._compiled, self._win)
 
     def stop_table(self) -> "pd.DataFrame":
-        """Return where to bank: `me`, `opponent`, any counters, `dice_left`, `low` and `high`.
+        """Return where to bank: a position as in `to_frame`, `dice_left`, `low` and `high`.
 
         Banking is best with `low` to `high` points in hand. A position may have several rows.
         """
@@ -189,7 +190,8 @@ def advice_at(solution: Solution, position: Position) -> list[Advice]:
     """Return the legal moves for a position's roll, the best first."""
     values = solution._values
     moves = list(moves_at(values.compiled, position))
-    chances = list(map(values.turn(position).chance, values.gains(position, moves)))
+    turn = values.turn(position)
+    chances = [turn.chance(gain) for gain in values.gains(position, moves)]
     advice: list[Advice] = []
     # Picking the best each time, unlike sorting, keeps moves that tie in their usual order.
     while moves:
@@ -211,11 +213,12 @@ def advice_at(solution: Solution, position: Position) -> list[Advice]:
 
 def risk_of_roll(compiled: CompiledRules, standing: Standing, turn: int, dice: int) -> float:
     """Return the chance that rolling so many `dice` is a bust or an overshoot."""
-    model, rolls = compiled.model, compiled.classes("effects").rolls
+    # The scoring rolls of a class offer the same moves, so one example of each class is tried.
+    model, example_rolls = compiled.model, compiled.classes("effects").rolls
     overshoot = sum(
         model.chance[roll_class]
         for roll_class in range(model.first_class[dice], model.first_class[dice + 1])
-        if not legal_moves(compiled, standing, turn, rolls[roll_class])
+        if not legal_moves(compiled, standing, turn, example_rolls[roll_class])
     )
     return min(float(model.bust[dice] + overshoot), 1.0)
 
@@ -225,13 +228,15 @@ def seat_chance(solution: Solution, position: Position, seat: int) -> float:
 
     The estimate combines the seat's chances in games of two against each other player, in which the
     one who moves sooner has the move. docs/rules.md gives the formula.
+
     """
-    numbers = [solution._compiled.number[standing] for standing in position.standings]
+    indices = [solution._compiled.number[standing] for standing in position.standings]
+    win, mine = solution._win, indices[seat]
     order = [position.to_move, *other_seats(position)]
-    win, mine, place = solution._win, numbers[seat], order.index(seat)
+    place = order.index(seat)
     moving_sooner, moving_later = order[:place], order[place + 1 :]
-    chances = [1 - float(win[numbers[other], mine]) for other in moving_sooner]
-    chances += [float(win[mine, numbers[other]]) for other in moving_later]
+    chances = [1 - float(win[indices[other], mine]) for other in moving_sooner]
+    chances += [float(win[mine, indices[other]]) for other in moving_later]
     return chances[0] if len(chances) == 1 else 1 / (1 + sum(map(odds_against, chances)))
 
 
@@ -242,11 +247,12 @@ def figures_of(solution: Solution) -> dict[str, float]:
 
 
 def values_of(solution: Solution, *, for_play: bool = False) -> Values:
-    """Return a solution's `Values`.
+    """Return a solution's `Values`, the object that values the moves of any turn.
 
-    Those `for_play` break ties in favour of progress, so they choose moves but are no true chances.
+    With `for_play`, ties are tilted towards raising the score, so that a strategy never waits for
+    ever. Such values are for choosing moves only, and are not true chances.
     """
-    return solution._for_play if for_play else solution._values
+    return solution._values_for_play if for_play else solution._values
 
 
 def keep_on_disk(solution: Solution) -> None:
@@ -264,7 +270,8 @@ class _CacheEntry:
         self.solution: Solution | None = None
 
 
-# `_entries` holds each entry for as long as a thread is using it, or `_entry_for` remembers it.
+# The `lru_cache` below keeps the latest entries alive. This weak table also finds an older entry
+# that a thread is still solving, so that no second thread solves the same rules.
 _entries: "weakref.WeakValueDictionary[Any, _CacheEntry]" = weakref.WeakValueDictionary()
 _entries_lock = threading.Lock()
 
@@ -285,7 +292,7 @@ def solve(rules: Rules | None = None, *, workers: int | None = None) -> Solution
     with holding(entry.lock):
         if entry.solution is None:
             chances = compute.stored(rules) or compute.solve_afresh(rules, threads)
-            entry.solution = Solution(rules, *chances)
+            entry.solution = Solution(rules, chances.win, chances.residual)
         return entry.solution
 
 

@@ -1,6 +1,8 @@
 """Statistics of many saved games: who won, how well each player chose, and their mistakes.
 
-`performances.py` summarises each game, and this module adds the summaries up for each player.
+A `GameSummary` holds a `Performance` for each seat, and this module adds those up for each player.
+A *decision* is a move that had a legal alternative. Its *loss* is the chance to win that it gave up
+against the best move, and a player's *error* is their mean loss for a decision.
 """
 
 import dataclasses
@@ -8,7 +10,7 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from thousand.core.records import Player
@@ -55,7 +57,7 @@ class Habit(NamedTuple):
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class PlayerStats:
-    """One player's totals. `error` is the mean for a decision, and NaN if there was none.
+    """One player's totals. `error` is the mean loss of a decision, or NaN if they made none.
 
     `best_turn` is the most points banked in one turn, and `undos` counts the moves that were taken
     back in the player's games.
@@ -96,9 +98,8 @@ class Stats:
     @property
     def estimated(self) -> bool:
         """Whether any error is an estimate, as it is in a game of more than two players."""
-        return any(
-            len(game) > 2 and performance.decisions for game in self.history for performance in game
-        )
+        larger_games = (game for game in self.history if len(game) > 2)
+        return any(performance.decisions for game in larger_games for performance in game)
 
     def to_frame(self) -> "pd.DataFrame":
         """Return a row for each player in each game, the oldest first."""
@@ -141,7 +142,7 @@ def stats(folder: FilePath | None = None, *, errors: bool = True) -> Stats:
 
 
 def gather(folder: FilePath | None, wanted: Callable[[Rules], bool], errors: bool = True) -> Stats:
-    """Return the statistics of the games whose rules are `wanted`."""
+    """Return the same as `stats`, but only for the games whose rules are `wanted`."""
     games, skipped = read_games(folder, wanted)
     return totals(weighed(games) if errors else games, skipped)
 
@@ -164,7 +165,7 @@ def totals(games: Sequence[GameSummary], skipped: Sequence[str]) -> Stats:
 def identity(player: Player) -> tuple[str, bool]:
     """Return the key that tells players apart: the name, and whether it is a bot.
 
-    Letter case is ignored, and a default name in Russian is the same as its English "Player 2".
+    Letter case is ignored, and so is the language of a default name: "Игрок 2" is "Player 2".
     """
     english, russian = (name.casefold() for name in TEXTS["player"])
     name = unicodedata.normalize("NFC", player.name).casefold()
@@ -173,8 +174,8 @@ def identity(player: Player) -> tuple[str, bool]:
     return name, bool(player.bot)
 
 
-def _head_to_head(appearances: Sequence[Appearance]) -> list[tuple[Player, int, int, int]]:
-    """Return a player's (opponent, games, wins, losses) against each opponent, most games first."""
+def _head_to_head(appearances: Sequence[Appearance]) -> Iterator[Versus | Rivalry]:
+    """Yield a player's record against each opponent, the most often met first."""
 
     def key_of(player: Player) -> Hashable:
         return player.bot or identity(player)  # Bots of one strategy count as one opponent.
@@ -187,13 +188,15 @@ def _head_to_head(appearances: Sequence[Appearance]) -> list[tuple[Player, int, 
         opponents |= others
         for key in others:
             games_against[key].append(own)
-    records = []
     for key, games in sorted(games_against.items(), key=lambda item: -len(item[1])):
         wins = sum(game.result == "won" for game in games)
-        # Among several opponents, a loss counts only against the winner, who is the `opponent`.
+        # A lost game counts only against its winner, who is `game.opponent`.
         losses = sum(game.result == "lost" and key_of(game.opponent) == key for game in games)
-        records.append((opponents[key], len(games), wins, losses))
-    return records
+        opponent = opponents[key]
+        if opponent.bot:
+            yield Versus(opponent.bot, len(games), wins, losses)
+        else:
+            yield Rivalry(opponent.name, len(games), wins, losses)
 
 
 def _habits(games: Sequence[Performance]) -> tuple[Habit, ...]:
@@ -209,8 +212,7 @@ def _habits(games: Sequence[Performance]) -> tuple[Habit, ...]:
 def _player_totals(appearances: Sequence[Appearance]) -> PlayerStats:
     games = [game.performances[seat] for game, seat in appearances]
     figures = [game.figures[seat] for game, seat in appearances]
-    sums = {name: sum(each[name] for each in figures) for name in figures[0] if name != "best_turn"}
-    records = _head_to_head(appearances)
+    records = list(_head_to_head(appearances))
     return PlayerStats(
         name=games[-1].player.name,
         bot=games[-1].player.bot,
@@ -219,12 +221,14 @@ def _player_totals(appearances: Sequence[Appearance]) -> PlayerStats:
         losses=sum(game.result == "lost" for game in games),
         decisions=sum(game.decisions for game in games),
         error=mean_error(games),
-        against=tuple(Versus(other.bot, *counts) for other, *counts in records if other.bot),
-        against_people=tuple(
-            Rivalry(other.name, *counts) for other, *counts in records if not other.bot
-        ),
+        against=tuple(record for record in records if isinstance(record, Versus)),
+        against_people=tuple(record for record in records if isinstance(record, Rivalry)),
         mistakes=_habits(games),
         best_turn=max(each["best_turn"] for each in figures),
+        bolts=sum(each["bolts"] for each in figures),
+        trucks=sum(each["trucks"] for each in figures),
+        overtakes=sum(each["overtakes"] for each in figures),
+        falls=sum(each["falls"] for each in figures),
+        undos=sum(each["undos"] for each in figures),
         history=tuple(games),
-        **sums,
     )

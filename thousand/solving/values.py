@@ -52,15 +52,16 @@ class TurnValues(NamedTuple):
 class Values:
     """Sweeps turns on demand, and values their moves.
 
-    `after` holds the mover's chance to win after a turn. Its rows are the opponent's standings,
-    and its columns are the mover's new standings, with one more for a win. It has a single row if
-    opponents are ignored.
+    `after[theirs, mine]` is the worth of an end that leaves the opponent and the mover on the
+    standings with these indices. An extra last column is for a win. For a strategy that ignores
+    its opponents, `after` has a single row.
 
-    With `by_points`, a bank is worth its points instead. With `prefers_progress`, a player who
-    cannot change the result takes the move that is most likely to raise their score.
+    With `by_points`, a bank is worth its points instead. `prefers_progress` is for playing against
+    an opponent who can never finish, where waiting for ever would seem as good as advancing. It
+    favours the move that is most likely to raise the mover's score.
     """
 
-    _has_swept = False  # This says whether the process has swept any turn yet.
+    _has_swept = False  # All instances share this flag, which `_sweep` sets.
 
     def __init__(
         self,
@@ -78,8 +79,8 @@ class Values:
     def index_of(self, standing: Standing) -> int:
         """Return a standing's index in the arrays.
 
-        A strategy may play under rules other than those that it was solved for. Counters that these
-        rules do not have, or that are too high for them, are then lowered to fit.
+        A strategy may play under rules other than those that it was solved for, and so meet a
+        standing that has no index. Its bolts, tries and falls are then lowered until it has one.
         """
         if (found := self.compiled.number.get(standing)) is not None:
             return found
@@ -105,23 +106,24 @@ class Values:
         found = self._cached_turns.get((mover, others))
         if found is None:
             found = self._sweep(mover, np.array(others))
-            if len(self._cached_turns) * self.valuation.board.longest > _MAX_CACHED_ROWS:
+            most_rows_per_turn = self.valuation.board.longest
+            if len(self._cached_turns) * most_rows_per_turn > _MAX_CACHED_ROWS:
                 self._cached_turns.clear()
             self._cached_turns[mover, others] = found
         return found
 
     def _sweep(self, mover: int, others: Ints) -> TurnValues:
-        """Compute a turn's values.
+        """Compute the values of a turn, given the indices of all the players' standings.
 
         The first sweep of a process runs in plain Python, which is quicker than importing numba.
         """
         valuation, need = self.valuation, self.valuation.board.need[mover]
-        turn = TurnValues(np.zeros(need + 1), np.zeros((need, self.rules.dice + 1)))
+        turn = TurnValues(worths=np.zeros(need + 1), gain=np.zeros((need, self.rules.dice + 1)))
         is_numba_worth_loading = Values._has_swept or "numba" in sys.modules
         if is_numba_worth_loading:
             value_turn = _as_kernel(estimate.value_turn)
         else:
-            value_turn = estimate.value_turn
+            value_turn = estimate.value_turn  # Despite its module, it is exact for two players.
             # Plain Python indexes lists faster than arrays.
             lists = Model(*(np.asarray(field).tolist() for field in valuation.model))
             valuation = valuation._replace(model=lists)
@@ -139,14 +141,14 @@ class Values:
 
     def gains(self, position: Position, moves: Sequence[Move]) -> list[float]:
         """Return what each move gains over a lost turn."""
-        values, held = self.turn(position), position.turn
-        return gains_in(values, held, moves, self.rules.step, self.valuation.by_points)
+        by_points = self.valuation.by_points
+        return gains_in(self.turn(position), position.turn, moves, self.rules.step, by_points)
 
     def best_move(self, position: Position, moves: Sequence[Move]) -> Move:
         """Return the move that gains most, or the first of those that tie for it."""
-        # Rounding errors grow with what the whole turn can gain, so the width of a tie does too.
+        # Gains count as tied if they differ by a rounding error, which grows with the turn's gain.
         gain_of_turn = self.turn(position).gain[0, self.rules.dice]
-        return moves[best_of(self.gains(position, moves), backward.tie_for(gain_of_turn))]
+        return moves[best_of(self.gains(position, moves), tie=backward.tie_for(gain_of_turn))]
 
 
 def gains_in(
