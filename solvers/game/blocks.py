@@ -8,11 +8,13 @@ pairs that its turns lead to. Most bolts and falls lead to a higher layer, so th
 Within a block, each layer is listed from its highest score down, and a standing's *depth* is its
 index in that list. Pairs are taken in the order of their *lesser depth*, that of the player ahead,
 and then of the other's depth. A bank raises either the higher score, or the lower one without an
-overtake. So it leads to a pair that is already done, unless it hits the truck.
+overtake. So it usually leads to a pair that is already done. Where a turn goes against this order,
+as at the truck or the last fall, the pass reads the chance from the pass before.
 
-Blocks that differ in only one player's layer run one after another. A turn changes the layer of at
-most one player, so blocks that run at the same time never read each other's chances. The answers
-are therefore the same to the last bit for any number of threads.
+Think of the blocks as a grid, with A's layers as rows and B's as columns. Each block waits for the
+one above it and the one to its left, so two of one row or column never run together. A turn changes
+the layer of at most one player, so a block reads only its own row and column. The answers are
+therefore the same to the last bit for any number of threads.
 """
 
 import itertools
@@ -28,8 +30,9 @@ _FEW_STANDINGS = 200
 
 
 def schedule(board: Scoreboard, *, against_itself: bool = False) -> Schedule:
-    """Schedule a pass. A call gets A's layer, B's layer, and `first` and `end` of lesser depths.
+    """Return the kernel calls of one pass, and what each must wait for.
 
+    A call's arguments are A's layer, B's layer, and the `first` and `end` of its lesser depths.
     If A plays `against_itself`, a block is the same as its mirror image, so only one is listed.
     """
     from_top = board.order[::-1]
@@ -37,7 +40,8 @@ def schedule(board: Scoreboard, *, against_itself: bool = False) -> Schedule:
     if len(from_top) <= _FEW_STANDINGS:
         layers = [from_top]
     deepest = max(map(len, layers))
-    # Each block is cut into several calls, so that none runs long.
+    # Each block is cut into several calls, so that none runs long. One depth has about `deepest`
+    # pairs, and each of their turns has up to `longest` ends.
     depth_ranges = list(slices(deepest, deepest * board.longest))
     arguments = list[tuple[object, ...]]()
     waits_for = []
