@@ -71,7 +71,7 @@ def cause_of(error: OSError) -> Message:
 
 
 def named(name: str) -> str:
-    """Return an English name as a `Message` if the catalogue translates it, or else unchanged."""
+    """Return a noun for an error, such as "bots", as a `Message` if the catalogue has it."""
     return Message(f"name.{name}") if f"name.{name}" in TEXTS else name
 
 
@@ -95,7 +95,7 @@ def plural(count: int, forms: tuple[str, ...]) -> str:
 
 
 def _ordinal(number: int, lang: str) -> str:
-    """Return the ordinal of a number from 1 to 20. The Russian is neuter, to agree with "fall"."""
+    """Return the ordinal of a number from 1 to 20. The Russian agrees with «падение», a fall."""
     if lang == "ru":
         return {1: "первое", 2: "второе", 3: "третье"}.get(number, f"{number}-е")
     return {1: "first", 2: "second", 3: "third"}.get(number, f"{number}th")

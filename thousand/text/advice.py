@@ -1,6 +1,8 @@
 """The solution's advice as text: tables of moves, and the reason for the best move.
 
-`solving/reasons.py` finds a reason's cause and facts, and this module puts them into sentences.
+`reason_for` compares the best move with another, its *rival*. It names the *cause* of the
+difference, such as "truck.bank", and gives the *facts* that fill in the text `why.<cause>`. `say`
+returns the text of such a key in the reader's language.
 """
 
 import dataclasses
@@ -59,7 +61,7 @@ def situation(say: Words, rules: Rules, position: Position, banks: Iterable[int]
         dice = say("advice.in_hand", turn=position.turn, left=position.dice_left)
     notes = say.obstacles(rules, position)
     if not position.turn and position.dice_left < rules.dice:
-        notes.append(say("advice.few", dice=rules.dice))
+        notes.append(say("advice.few", dice=rules.dice))  # The points were probably left out.
     for points in sorted(banks, reverse=True):
         if consequences := say.bank_effects(rules, position, points):
             notes.append(say("advice.bank_does", turn=points, effects=consequences))
@@ -71,7 +73,7 @@ def situation(say: Words, rules: Rules, position: Position, banks: Iterable[int]
 def advice_rows(
     say: Words, turn: int, advice: Sequence[Advice], estimated: bool = False
 ) -> list[list[str]]:
-    """Return a heading, and a row for each move: its points, chance to win and loss."""
+    """Return a heading, and each move's points, chance to win, and loss against the best move."""
     rows = [[say(f"column.{name}") for name in ("move", "turn", "win", "loss")]]
     for move in advice:
         points = f"{turn} + {move.points} = {turn + move.points}"
@@ -95,8 +97,8 @@ def stop_or_roll_table(say: Words, answer: StopOrRoll, estimated: bool = False) 
         return [say(key), chance(win, estimated), say("best") if is_best else f"{best - win:.2%}"]
 
     rows = [
-        row("advice.bank", answer.bank, answer.stop),
-        row("advice.roll_on", answer.roll, not answer.stop),
+        row("advice.bank", answer.bank, is_best=answer.stop),
+        row("advice.roll_on", answer.roll, is_best=not answer.stop),
     ]
     heading = [say(f"column.{name}") for name in ("move", "win", "loss")]
     table = columns([heading, *(rows if answer.stop else reversed(rows))], "<>>")
@@ -124,17 +126,18 @@ def reason_in_words(
         after = dataclasses.replace(position, turn=position.turn + best.points)
         sentences += [say.sentences([text]) for text in say.obstacles(solution.rules, after)]
     elif cause == "threat" and facts["against"] is not None:
+        # The mover fears a push off the barrel. Say against which scores they would roll on.
         sentences.append(say("why.threat.against", **facts))
     elif cause.startswith("landing"):  # The reason is the score that a bank would land on.
-        # `score` is where the bank lands, and `other` is the score that it is compared with.
-        worse = facts["other" if cause == "landing.good" else "score"]
-        sentences += _drawback(say, solution.rules, worse)
+        # The fact "score" is where the bank lands, and "other" is a score to compare it with.
+        worse_score = facts["other" if cause == "landing.good" else "score"]
+        sentences += _drawback(say, solution.rules, worse_score)
         sentences += _comparison(say, facts, is_estimate(position))
     elif "low" in facts:  # The facts give the range of turn totals at which banking is best.
         moves = moves_at(compile_rules(solution.rules), position)
         one_keep = len({move.keep for move in moves}) <= 1
         sentences.append(say(_range_key(facts["low"], facts["high"], one_keep), **facts))
-    # A reader takes the rival to be the move played, or the second best, so any other is named.
+    # Name the rival unless it is an obvious one: the move played, or the second best.
     if rival and position.roll and rival not in (played, advice_at(solution, position)[1]):
         sentences.append(say("why.rival", move=say.move(rival)))
     return " ".join(sentences)
@@ -149,7 +152,7 @@ def _drawback(say: Words, rules: Rules, score: int) -> list[str]:
 
 
 def _comparison(say: Words, facts: dict[str, Any], estimated: bool) -> list[str]:
-    """Return a sentence that compares two scores, unless their rounded chances are equal."""
+    """Compare two scores by their turns to finish, or else by their chances if those differ."""
     if "turns" in facts:
         return [say("why.landing.turns", **facts)]
     digits = 0 if estimated else 1
@@ -161,8 +164,9 @@ def _comparison(say: Words, facts: dict[str, Any], estimated: bool) -> list[str]
 def _range_key(low: int | None, high: int | None, one_keep: bool) -> str:
     """Return the key of the sentence that says at which turn totals to bank.
 
-    If the roll allows only one keep, the range holds for any roll that leaves as many dice.
-    Otherwise the sentence speaks of this roll alone.
+    `low` is None if banking is never best, and `high` is None if there is no upper end. With
+    `one_keep` to choose from, the range holds for any roll that leaves as many dice, and otherwise
+    for this roll alone.
     """
     if low is None:
         return "why.bank_never"

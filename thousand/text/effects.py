@@ -1,6 +1,7 @@
 """Messages about the folk rules: bolts, fines, overtakes, the dump truck and the barrel.
 
-An "effect" is something that the end of a turn does besides adding the banked points.
+An "effect" is something that the end of a turn does besides adding the banked points. It has a
+kind, such as "fine" or "sit" (getting onto the barrel), a player, and their standing after it.
 """
 
 from collections.abc import Sequence
@@ -12,8 +13,8 @@ from thousand.core.standings import BOLTS, Standing, on_barrel, trap_word
 from thousand.language.message import Message
 
 
-def local_word(rules: Rules, obstacle: str) -> str:
-    """Return the name of an obstacle to banking, with `trap_word` in place of "trap"."""
+def pit_if_folk(rules: Rules, obstacle: str) -> str:
+    """Return the name of an obstacle to banking, but "pit" for "trap" under the folk rules."""
     return trap_word(rules) if obstacle == "trap" else obstacle
 
 
@@ -24,7 +25,7 @@ def trap_at(rules: Rules, score: int) -> tuple[int, int] | None:
 
 def happened(rules: Rules, event: Event, names: Sequence[str]) -> list[Message]:
     """Return a message for each effect of an event."""
-    if event.outcome == "set":  # A standing that was set by hand has no effects.
+    if event.outcome == "set":  # A standing was set by hand, so no turn has ended.
         return []
     # `scores` follows the effects one by one, so that each message can give the old score.
     messages, scores = [], list(event.before.scores)
@@ -34,18 +35,17 @@ def happened(rules: Rules, event: Event, names: Sequence[str]) -> list[Message]:
     for index, (kind, seat, standing) in enumerate(event.effects):
         facts = {"name": names[seat], "old": scores[seat], "score": standing.score}
         if kind == "bolt":
-            # The third bolt has already wrapped the count round to 0.
+            # A count of 0 means that this was the third bolt, which clears them.
             key = "effect.bolt" if standing.bolts else "effect.bolt.last"
             messages.append(Message(key, bolts=standing.bolts, most=BOLTS, **facts))
         elif kind == "fall":
-            messages.append(
-                Message("effect.fall" if seat == event.player else "effect.push", **facts)
-            )
-            # The final allowed fall resets the score to 0. Any other is followed by a fine.
+            key = "effect.fall" if seat == event.player else "effect.push"
+            messages.append(Message(key, **facts))
+            # Only the last fall changes the score itself, to 0. Others have a "fine" after them.
             if standing.score != scores[seat]:
                 messages.append(Message("effect.fall.last", count=rules.barrel_falls, **facts))
         elif kind == "overtake" and is_large_table:
-            continue  # A bank may overtake several players, and each one's fine mentions it.
+            continue  # The next branch names the overtaken player, together with the fine.
         elif kind == "fine" and is_large_table and event.effects[index - 1].kind == "overtake":
             messages.append(Message("effect.overtaken", **facts))
         elif kind == "fine" and not scores[seat]:
@@ -102,7 +102,7 @@ def counters(rules: Rules, standing: Standing) -> list[Message]:
 
 
 def is_worth_showing(counter: Message) -> bool:
-    """Return False for one of `counters` that is zero. Zero tries still mean "on the barrel"."""
+    """Return False for zero bolts or falls. Zero tries still show that one is on the barrel."""
     return counter.facts.get("count") != 0 or counter.key == "count.tries"
 
 

@@ -1,7 +1,8 @@
 """A game's review as text. `summary` and `every_move` are its two parts in a terminal.
 
 A roll's *luck* is the change that it makes in the mover's chance to win, and a move's *error* is
-the chance that it gives up. A `Step` is one roll or move, with these figures.
+the chance that it gives up. A `Step` is one roll or move, with these figures. Turns typed as totals
+and standings set by hand have neither figure, and the review counts them as *passed over*.
 """
 
 import dataclasses
@@ -37,7 +38,7 @@ def summary(say: Words, review: Review) -> str:
     mistakes = [mistakes_heading(say, review)]
     for step in review.worst():
         where, advice = mistake(say, review, step)
-        # The deeper indent sets the advice under the text that follows the mistake's loss.
+        # `where` begins with a percentage, and the advice is aligned with the words after that.
         mistakes += [_wrapped(where, indent=2), _wrapped(advice, indent=9)]
     parts = [
         f"{chart_title(say, review)}\n{_chart(review)}",
@@ -152,7 +153,8 @@ def every_move(say: Words, review: Review) -> str:
     lines: list[dict[str, str]] = []  # Each line maps the names of `_COLUMNS` to its cells.
     for step in review.steps:
         event = step.event
-        continues_line = event.roll and event.move  # A move goes on the line of its roll.
+        # A move goes on the line of its roll. Any other event begins a line.
+        continues_line = event.roll and event.move
         if not continues_line:
             scores = ":".join(f"{score:{digits}}" for score in event.before.scores)
             held = str(event.before.turn) if event.roll or event.before.turn else ""

@@ -1,6 +1,7 @@
 """The rules in words: as one line, as paragraphs, as a scoring table, and as people type them.
 
-A "switch" is one field of `Rules`. A "zone" is the lowest and the highest score of a trap.
+A "switch" is one field of `Rules`. Players also see "straights" as a switch, though it is two rows
+of the scoring table. A "zone" is the lowest and the highest score of a trap.
 """
 
 import re
@@ -46,17 +47,17 @@ def _catalogue_name(rules: Rules, name: str) -> str:
 
 
 def label(rules: Rules, name: str) -> Message:
-    """Return the name that players see for a switch, or for `straights`."""
+    """Return the name that players see for a switch."""
     return Message(f"switch.{_catalogue_name(rules, name)}")
 
 
 def about(rules: Rules, name: str) -> Message:
-    """Return a line that explains a switch, or `straights`."""
+    """Return a line that explains a switch."""
     return Message(f"switch.{_catalogue_name(rules, name)}.about")
 
 
 def applies(rules: Rules, name: str) -> bool:
-    """Return whether a switch, or `straights`, can matter. `barrel_tries` needs a barrel."""
+    """Return whether a switch can matter. For example, `barrel_tries` needs a barrel."""
     if name == "straights":
         return rules.dice >= len(STRAIGHTS[0])
     needed = SWITCHES[name].needs
@@ -102,7 +103,7 @@ def rule_sentences(rules: Rules, lang: str) -> list[str]:
     paragraphs: dict[str, list[str]] = {}  # A switch joins the paragraph of the rule that it needs.
     for name, switch in SWITCHES.items():
         key = f"rule.{_catalogue_name(rules, name)}" + ("" if getattr(rules, name) else ".off")
-        if key in TEXTS and applies(rules, name):
+        if key in TEXTS and applies(rules, name):  # Not every switch has both sentences.
             paragraphs.setdefault(switch.needs or name, []).append(say(lang, key, **facts))
     return [" ".join(sentences) for sentences in paragraphs.values()]
 

@@ -1,6 +1,7 @@
 """The statistics of many games, as text and as a spreadsheet.
 
-`solving/statistics.py` computes them. A game is a list with one `Performance` for each player.
+A game is given as one `Performance` for each player. A player's *error* is the chance to win that
+they give up in a decision, on average. The figures are computed in `solving/statistics.py`.
 """
 
 import math
@@ -29,31 +30,32 @@ _SCORES_WIDTH = WIDTH - len("2000-01-01 00:00") - _NAME_WIDTH - 5
 class Tables:
     """The statistics as tables in one language. Only `errors` may need the rules solved."""
 
-    def __init__(self, say: Words, found: Stats) -> None:
-        self.say, self.found = say, found
-        self.people = [player for player in found.players if not player.bot]
-        players = [Player(player.name, player.bot) for player in found.players]
+    def __init__(self, say: Words, stats: Stats) -> None:
+        self.say, self.stats = say, stats
+        self.people = [player for player in stats.players if not player.bot]
+        players = [Player(player.name, player.bot) for player in stats.players]
         names = shortened([say.name(player) for player in players], _NAME_WIDTH)
+        # `identity` gives a key that is the same for one player in every game.
         self._names = dict(zip(map(identity, players), names, strict=True))
 
     def results(self, last: int) -> str:
         """Return the `last` games, everyone's totals, and each person's record against others."""
-        say, found, name = self.say, self.found, self._name
-        if not found.games:
+        say, stats, name = self.say, self.stats, self._name
+        if not stats.games:
             return say("stats.none")
-        listed = found.history[-last:]
+        listed = stats.history[-last:]
         games = [row for game in listed for row in self._game_rows(game)]
-        totals = [(name(p), p.games, p.wins, p.losses, p.best_turn) for p in found.players]
-        effects = [(name(p), p.bolts, p.trucks, p.overtakes, p.falls) for p in found.players]
+        totals = [(name(p), p.games, p.wins, p.losses, p.best_turn) for p in stats.players]
+        effects = [(name(p), p.bolts, p.trucks, p.overtakes, p.falls) for p in stats.players]
         undos = [(name(p), p.undos) for p in self.people if p.undos]
         records = []
         for p in self.people:
-            # The counts are the games, the wins and the losses.
+            # `against` lists the bots. The counts are the games, the wins and the losses.
             records += [(name(p), name(Player(who)), *counts) for who, *counts in p.against_people]
             records += [(name(p), say.bot(bot), *counts) for bot, *counts in p.against]
-        title = "stats.games.last" if len(listed) < found.games else "stats.games"
+        title = "stats.games.last" if len(listed) < stats.games else "stats.games"
         return _join_tables(
-            _table(say(title, shown=len(listed), count=found.games), games, "<<<"),
+            _table(say(title, shown=len(listed), count=stats.games), games, "<<<"),
             _table(say("stats.totals"), totals, "<>>>>"),
             _table(say("stats.effects"), [row for row in effects if any(row[1:])], "<>>>>"),
             _table(say("stats.against"), records, "<<>>>"),
@@ -65,15 +67,15 @@ class Tables:
 
         The text is empty if nobody has made a decision.
         """
-        say, found, name = self.say, self.found, self._name
-        errors = [(name(p), p.decisions, percent(p.error)) for p in found.players if p.decisions]
+        say, stats, name = self.say, self.stats, self._name
+        errors = [(name(p), p.decisions, percent(p.error)) for p in stats.players if p.decisions]
         trend = [(name(p), *period) for p in self.people for period in _error_trend(p.history)]
         mistakes = [
             (name(p), say(f"kind.{kind}"), times, percent(loss))
             for p in self.people
             for kind, times, loss in p.mistakes
         ]
-        accuracy = say("stats.estimated" if found.estimated else "stats.exact")
+        accuracy = say("stats.estimated" if stats.estimated else "stats.exact")
         return _join_tables(
             _table(say("stats.errors", accuracy=accuracy), errors, "<>>"),
             _table(say("stats.trend"), trend, "<><"),
@@ -85,9 +87,9 @@ class Tables:
 
     def _game_rows(self, game: Sequence[Performance]) -> list[list[str]]:
         """Return a game's date, winner and scores. Many players' scores take several rows."""
-        winners = [self._name(part.player) for part in game if part.result == "won"]
+        winners = [self._name(seat.player) for seat in game if seat.result == "won"]
         outcome = winners[0] if winners else self.say(f"stats.{game[0].result}")
-        scores = [f"{self._name(part.player)}: {part.score}" for part in game]
+        scores = [f"{self._name(seat.player)}: {seat.score}" for seat in game]
         lines = scores[:1]
         for score in scores[1:]:
             if cell_len(f"{lines[-1]}, {score},") <= _SCORES_WIDTH:
@@ -119,6 +121,7 @@ def _error_trend(games: Sequence[Performance]) -> Iterator[tuple[str, str]]:
     errors = {
         start: mean_error(games[start : start + size]) for start in range(0, len(games), size)
     }
+    # A period without decisions has the error NaN, and is left out.
     known = {start: error for start, error in errors.items() if not math.isnan(error)}
     for start, error in known.items():
         end = min(start + size, len(games))
@@ -134,18 +137,18 @@ def check_spreadsheet(path: Path) -> None:
     files.check_writable(path)
 
 
-def write_spreadsheet(found: Stats, path: Path) -> None:
+def write_spreadsheet(stats: Stats, path: Path) -> None:
     """Write the players' totals. A workbook also has sheets for the opponents and the games."""
     players = [
         PLAYER_COLUMNS,
-        *([getattr(p, key) for key in PLAYER_COLUMNS] for p in found.players),
+        *([getattr(p, key) for key in PLAYER_COLUMNS] for p in stats.players),
     ]
     content: str | bytes
     if path.suffix.lower() == ".csv":
         content = spreadsheets.as_csv(players)
     else:
-        opponents = [(p.name, *row) for p in found.players for row in p.against_people + p.against]
-        games = [list(row_of(part).values()) for game in found.history for part in game]
+        opponents = [(p.name, *row) for p in stats.players for row in p.against_people + p.against]
+        games = [list(row_of(seat).values()) for game in stats.history for seat in game]
         sheets: dict[str, spreadsheets.Rows] = {
             "players": players,
             "opponents": [("name", "opponent", "games", "wins", "losses"), *opponents],

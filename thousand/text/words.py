@@ -1,7 +1,8 @@
 """`Words`, which puts moves, events and players' names into English or Russian.
 
 The texts are in `language/catalogue`. Each has a key, and named values to fill in, its "facts". By
-convention a `Words` object is called `say`.
+convention a `Words` object is called `say`. An "effect" is what the end of a turn does besides
+adding its points, such as a fine. An event whose outcome is "set" is a standing set by hand.
 """
 
 import re
@@ -53,9 +54,10 @@ class Words:
         """Return a player's name. A default name, such as "Player 2", is put into this language."""
         stem = re.sub(r" [1-8]$", "", player.name)
         number = player.name.removeprefix(stem)  # This is " 2", or empty.
-        if player.bot and not player.bot.startswith("python:"):  # A user's function keeps its name.
+        # The prefix "python:" marks a user's own function, whose name is never translated.
+        if player.bot and not player.bot.startswith("python:"):
             return self.bot(stem) + number
-        is_default = not player.bot and stem in TEXTS["player"]  # That holds it in each language.
+        is_default = not player.bot and stem in TEXTS["player"]  # "Player" in any language
         return self("player") + number if is_default else player.name
 
     def names(self, players: Sequence[Player]) -> list[str]:
@@ -101,9 +103,9 @@ class Words:
         consequences = self.bank_effects(rules, position, turn)
         if not consequences:
             return with_score
-        # The texts about a trap, the barrel and the truck give the new score themselves. A trap is
-        # the only consequence that is not among the effects.
-        if not turn_effects or _tells_new_score(turn_effects):
+        only_enters_trap = not turn_effects  # A trap is the one consequence that is no effect.
+        if only_enters_trap or _lands_on_barrel_or_truck(turn_effects):
+            # These consequences state the new score themselves, so it is not repeated.
             return self("offer.effects", turn=turn, effects=consequences)
         return f"{with_score}; {consequences}"
 
@@ -116,16 +118,17 @@ class Words:
         if event.outcome == "scored":
             return []
         if event.outcome == "set":
-            _, seat, standing = event.effects[0]
-            return [self("event.set", name=names[seat], standing=self.standing(rules, standing))]
+            effect = event.effects[0]
+            standing = self.standing(rules, effect.standing)
+            return [self("event.set", name=names[effect.player], standing=standing)]
         move = event.move or Move(bank=True)  # A lost turn counts as a move of no dice or points.
         turn, key = event.before.turn + move.points, f"event.{event.outcome}"
         if event.outcome in ("bust", "overshoot") and not turn:
             key += ".empty"  # The player had no points to lose.
         elif event.outcome == "hot dice" and move.dice_left == 1:
             key = "event.kept"  # In a game of one die, such as Pig, every keep is hot dice.
-        elif _tells_new_score(event.effects):
-            key = "event.banked.only"  # This text leaves out the new score.
+        elif _lands_on_barrel_or_truck(event.effects):
+            key = "event.banked.only"  # The effect's own sentence will give the new score.
         text = self(
             key,
             name=names[event.player],
@@ -139,21 +142,23 @@ class Words:
     def obstacles(self, rules: Rules, position: Position) -> list[str]:
         """Return a phrase on what still forbids the mover to bank, or none if nothing does."""
         limits = compile_rules(rules).limits(own_standing(position))
+        # `limits.least` is the smallest bank allowed, and `limits.hurdle` is the rule behind that.
         if limits.hurdle == "barrel":
             return [self("needs.sitting")]
         if position.turn >= limits.least:
             return []
-        hurdle = effects.local_word(rules, limits.hurdle)
+        hurdle = effects.pit_if_folk(rules, limits.hurdle)
         return [self(f"needs.{hurdle}", more=limits.least - position.turn)]
 
     def needs(self, rules: Rules, position: Position) -> list[str]:
         """Return the `obstacles`, and then a phrase on the points to the barrel or to the win."""
         limits = compile_rules(rules).limits(own_standing(position))
+        goal_is_target = limits.wins
         finish = "exact" if limits.exact else "open"
-        kind = finish if limits.wins else "barrel"
+        kind = finish if goal_is_target else "barrel"
         goal = self(f"needs.{kind}", more=limits.need - position.turn)
         to_barrel = rules.barrel - position.me - position.turn
-        if limits.wins and to_barrel > 0:  # The barrel may be jumped, so both goals matter.
+        if goal_is_target and to_barrel > 0:  # Under `barrel_jump`, both goals matter.
             goal = f"{self('needs.barrel', more=to_barrel)}, {goal}"
         return [*self.obstacles(rules, position), goal]
 
@@ -175,10 +180,9 @@ class Words:
 
 def refusal_under(rules: Rules, error: IllegalMoveError) -> Message:
     """Return why a move was refused. Under the folk rules the message calls a trap a pit."""
-    reason = effects.local_word(rules, error.reason)
+    reason = effects.pit_if_folk(rules, error.reason)
     return Message(f"refused.{reason}", **error.facts)
 
 
-def _tells_new_score(turn_effects: Sequence[Effect]) -> bool:
-    """Return whether a bank landed on the barrel or the truck, whose texts give the new score."""
+def _lands_on_barrel_or_truck(turn_effects: Sequence[Effect]) -> bool:
     return bool(turn_effects) and turn_effects[0].kind in ("sit", "truck")

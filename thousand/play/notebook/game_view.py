@@ -1,6 +1,8 @@
 """The facts and sentences that `templates/game.html` shows of a game.
 
-A `GameView` is made for each drawing of the board, and changes nothing.
+A `GameView` is made for each drawing of the board, and changes nothing. The board has two special
+states. While a yes-or-no question is open, the controller has an `on_yes`. While a Continue button
+offers an unfinished saved game, it has an `offered_game`.
 """
 
 from typing import NamedTuple
@@ -44,7 +46,7 @@ class GameView:
         "prompt" stands for the headline over the dice, where Enter does nothing.
         """
         state = self._state
-        if self._controller.on_yes:  # A question is open.
+        if self._controller.on_yes:
             return "no"
         if self._controller.offered_game:
             return "open"
@@ -54,7 +56,7 @@ class GameView:
             # After a person's turn, a second Enter must not roll for the next person.
             person_was_last = self._plays and not self._session.bots[self._plays[-1].player]
             return "prompt" if person_was_last else "roll"
-        if not state.is_forced:
+        if not state.is_forced:  # There are several keeps, so dice must be selected.
             return "die"
         return "roll" if state.can_roll() else "bank"
 
@@ -134,11 +136,12 @@ class GameView:
         Those are a person's last event, any later one with an effect on a person (such as a fine),
         and the latest event.
         """
-        history, by_person, news = self._game.history, self._state.last_person_event, []
-        for index in range(max(by_person, 0), len(history)):
+        history, news = self._game.history, []
+        person_index = self._state.last_person_event  # This is -1 if no person has played.
+        for index in range(max(person_index, 0), len(history)):
             event = history[index]
             hits_person = any(not self._session.bots[effect.player] for effect in event.effects)
-            if hits_person or index in (by_person, len(history) - 1):
+            if hits_person or index in (person_index, len(history) - 1):
                 news.append(self._say.event(self._game.rules, event, self.names))
         return [sentences for sentences in news if sentences]  # A roll that scores has none.
 
@@ -151,12 +154,13 @@ class GameView:
         return [self._describe(self._state.choice(bank=bank)) for bank in (False, True)]
 
     def _describe(self, choice: Move | IllegalMoveError | None) -> str:
+        """Describe a button's move or the error that forbids it. None means "select dice first"."""
         say, rules = self._say, self._game.rules
         if choice is None:
             return say("board.pick")
         if isinstance(choice, Move):
             return say.sentences([say.offer(rules, self._game.position, choice)])
-        reason = effects.local_word(rules, choice.reason)
+        reason = effects.pit_if_folk(rules, choice.reason)
         if reason in _TOO_FEW_POINTS:
             return say(f"board.no_bank.{reason}", **choice.facts)
         return say.refusal(rules, choice)
