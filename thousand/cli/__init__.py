@@ -18,8 +18,8 @@ from thousand.system.text import for_stderr, speaking
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130  # These are exit statuses.
 _SHOW_CURSOR = "\x1b[?25h"
-# Importing numba makes many objects and no garbage. Collecting garbage at Python's usual rate, and
-# again on the way out, would take a third of a short command's time.
+# Garbage is collected rarely, and not at exit. Importing numba makes so many objects that Python's
+# usual collections would take a third of a short command's time.
 _OBJECTS_PER_COLLECTION = 100_000
 
 
@@ -33,7 +33,8 @@ def main() -> NoReturn:
         raise KeyboardInterrupt
 
     def on_unraisable(event: Any) -> None:
-        if interrupted:  # Ctrl-C came inside a callback of the compiler, which swallows it.
+        """Handle an exception that Python cannot raise, as in a callback of numba's compiler."""
+        if interrupted:  # Ctrl-C would otherwise be lost there.
             _exit_at_once(INTERRUPTED)
         sys.__unraisablehook__(event)
 
@@ -47,7 +48,8 @@ def main() -> NoReturn:
     try:
         status = _run()
     except BaseException:
-        if not interrupted:  # numba may turn Ctrl-C into any other error.
+        # After Ctrl-C every error is ignored, since numba may turn Ctrl-C into any of them.
+        if not interrupted:
             raise
     if interrupted:
         _exit_at_once(INTERRUPTED)
@@ -62,7 +64,7 @@ def _run() -> int:
     arguments = sys.argv[1:]
     with speaking(language_of(arguments or ["--help"])):
         try:
-            # On Windows, Typer expands wildcards only in arguments that it has read itself.
+            # None makes Typer read `sys.argv` itself, and so expand wildcards on Windows.
             status = app(
                 None if arguments else ["--help"], prog_name="thousand", standalone_mode=False
             )
@@ -72,7 +74,8 @@ def _run() -> int:
         except Exception as error:
             if (failure := explain(error)) is None:
                 raise
-            return _print_error(*failure)
+            message, exit_status = failure
+            return _print_error(message, exit_status)
     return status if isinstance(status, int) else 0
 
 
@@ -102,7 +105,8 @@ def _usage_message(error: Any) -> Message:
     if near := getattr(error, "possibilities", None):
         return Message("usage.no_option_near", text=text, name=error.option_name, near=near[0])
     if hasattr(error, "option_name"):
-        key = "usage.no_option" if hasattr(error, "possibilities") else "usage.values"
+        is_unknown = hasattr(error, "possibilities")  # Otherwise it has too few or too many values.
+        key = "usage.no_option" if is_unknown else "usage.values"
         return Message(key, text=text, name=error.option_name)
     if parameter := getattr(error, "param", None):
         key = "usage.missing" if hasattr(error, "param_type") else "usage.bad_value"

@@ -1,4 +1,7 @@
-"""The commands `thousand advise`, `practice` and `card`."""
+"""The commands `thousand advise`, `practice` and `card`.
+
+`flags.over(Rules())` gives the default rules as the command line changes them.
+"""
 
 import textwrap
 from typing import Annotated, Any
@@ -37,34 +40,33 @@ def advise(
     from thousand.text.words import Words
 
     say, rules = Words(lang), flags.over(Rules())
-    if bool(dice) == (dice_left is not None):
+    if bool(dice) == (dice_left is not None):  # Exactly one of the two must be given.
         raise InvalidInputError(Message("advice.roll_or_dice"))
     roll = read_dice(" ".join(dice), rules.dice) if dice else ()
     dice_to_roll = len(roll) or read_dice_left(rules, dice_left)
-    # The position is checked first, because a solve may take long.
     scores = me, *(opponent or ["0"])
+    # The position is checked before the solve, which may take long.
     position = checked(rules, Position(scores=scores, turn=turn, roll=roll, dice_left=dice_to_roll))
     estimated = text.is_estimate(position)
     solution = solve(rules)
-    keep_on_disk(solution)
+    keep_on_disk(solution)  # The next `advise` then starts faster.
 
-    # `banks` are the turn's totals that could be banked now.
     data: dict[str, Any]
     if roll:
         advice = advice_at(solution, position)
         lost_turn_text = say("advice.overshoot" if score(roll, rules) else "advice.bust")
         table = text.advice_table(say, turn, advice, estimated) if advice else lost_turn_text
-        banks = {turn + move.points for move in advice if move.bank}
+        bankable_totals = {turn + move.points for move in advice if move.bank}
         data = {"moves": [fields_of(m, "keep", "points", "bank", "win", "loss") for m in advice]}
     else:
         answer = solution.stop_or_roll(me, position.others, turn, dice_left=dice_to_roll)
         table = text.stop_or_roll_table(say, answer, estimated)
-        banks = set() if answer.bank is None else {turn}
+        bankable_totals = set() if answer.bank is None else {turn}
         data = fields_of(answer, "bank", "roll", "risk")
     data["estimated"] = estimated
-    paragraphs = [text.situation(say, rules, position, banks), table]
-    if why and data.get("moves") == []:  # The roll loses the turn, as `table` says.
-        data["why"] = table
+    paragraphs = [text.situation(say, rules, position, bankable_totals), table]
+    if why and roll and not advice:  # With no legal move, there is no choice to explain.
+        data["why"] = lost_turn_text
     elif why:
         reason = text.reason_in_words(say, solution, position)
         data["why"] = say.sentences([reason])
@@ -90,6 +92,7 @@ def practice(
 
     say, answers = Words(lang), Answers.load()
     own = answers.due(own_mistakes(flags.allow, name))
+    # With none of the person's own mistakes left to learn, those of a simple bot are used.
     exercises = own or answers.due(instructive(flags.over(Rules())))
     screen = Screen(say, pause=0)
     if not exercises:

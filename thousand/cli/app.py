@@ -17,7 +17,10 @@ from thousand.language.message import LANGUAGES
 
 
 class _PlainFlags:
-    """A mixin that hides the `<bool>` which help would show beside a flag without a value."""
+    """A mixin that hides the `<bool>` which help would show beside a flag without a value.
+
+    Typer calls `get_params` whenever it needs a command's parameters, as when it prints the help.
+    """
 
     def get_params(self, ctx: Any) -> Any:
         parameters = super().get_params(ctx)  # type: ignore[misc]
@@ -44,6 +47,7 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
+# Typer takes the options and the help text of `thousand` itself from this function.
 @app.callback()
 def _about(
     version: Annotated[
@@ -56,7 +60,8 @@ def _about(
 def language_of(arguments: list[str]) -> str | None:
     """Return the language in which to answer a command line, or None for the locale's.
 
-    This reads the raw arguments, so that errors in parsing them can be translated too.
+    A command without `--lang` is always English. This reads the raw arguments, so that errors in
+    parsing them can be translated too.
     """
     commands = {c.callback.__name__: c.callback for c in app.registered_commands if c.callback}
     command = commands.get(arguments[0])
@@ -69,4 +74,4 @@ def language_of(arguments: list[str]) -> str | None:
 
 for _module in (solving, advising, playing, contests, plotting):
     for _command in _module.COMMANDS:
-        app.command(cls=_Command)(with_rules(_command))
+        app.command(cls=_Command)(with_rules(_command))  # The wrapper adds the rule flags.

@@ -35,7 +35,7 @@ def strategies(rules: Rules) -> Report:
     """List the built-in strategies."""
     from thousand.roster.names import BUILT_IN, FAMILIES
 
-    about = {name: text for name, (text, _) in BUILT_IN.items()} | FAMILIES
+    about = {name: description for name, (description, _) in BUILT_IN.items()} | FAMILIES
     return Report({"strategies": about}, columns(list(about.items()), "<<"))
 
 
@@ -98,15 +98,16 @@ def exploit(
     """How badly A can be beaten, and its costliest mistakes."""
     from thousand.arena import analysis, runner
 
-    whole_number(top, "--top", 0, 10**9)
+    whole_number(top, "--top", low=0, high=10**9)
     if games is None:
-        examined = analysis.Examination(a, rules, "--games will sample its mistakes")
-        reply = examined.best_response()
+        examined = analysis.Examination(a, rules, remedy="--games will sample its mistakes")
+        response = examined.best_response()
         mistakes = examined.mistakes(top).to_dict("records") if top else []
-        data, text = fields_of(reply, "first", "second", "overall"), str(reply)
+        data, text = fields_of(response, "first", "second", "overall"), str(response)
     else:
         table = analysis.mistakes(a, rules, top=top, games=games, seed=seed)
-        mistakes, seed = table.to_dict("records"), table.attrs["seed"]
+        mistakes = table.to_dict("records")
+        seed = table.attrs["seed"]  # One has been drawn if none was given.
         data = {"exact": False, "games": games, "seed": seed}
         text = f"Sampled from {runner.count_of(games)} with seed {seed}."
         if top and not mistakes:

@@ -11,8 +11,8 @@ from thousand.core.rules import Rules
 from thousand.errors import InvalidInputError, unknown
 from thousand.storage import files
 
-# This maps a figure to how many inputs it allows, and to the words that say so in an error.
-# None allows any number of inputs.
+# Each figure is a function of `thousand.plots`. Beside it are the numbers of inputs that it allows,
+# and the words that say so in an error. None allows any number.
 _FIGURES = {
     "chances": ((0,), "no input"),
     "banking": ((0, 1), "at most one strategy"),
@@ -62,7 +62,8 @@ def plot(
     if file_format not in _FORMATS:
         raise InvalidInputError(f"{out}: a figure is saved as .png, .svg or .pdf")
     files.check_writable(out)
-    figure, image = _draw(flags, name, inputs, dice_left).figure, io.BytesIO()
+    figure = _draw(flags, name, inputs, dice_left).figure
+    image = io.BytesIO()
     figure.savefig(image, format=file_format, dpi=130)
     files.write_atomically(out, image.getvalue(), keep_if_locked=True)
 

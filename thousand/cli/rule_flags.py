@@ -14,7 +14,7 @@ from thousand.language.message import Message, say
 from thousand.storage import files, toml
 from thousand.text.rules import WORDS_FOR_OFF, WORDS_FOR_ON, read_zones
 
-_SAVED_SETTINGS = "settings"
+_SAVED_SETTINGS = "settings"  # `--rules settings` means the rules last chosen in a game's settings.
 
 
 def _flag(*names: str, text: str, metavar: str | None = None) -> Any:
@@ -62,14 +62,15 @@ class RuleFlags:
         if trap is not None or trap_zone:
             zones = [TRAP] if trap else []
             self._set("traps", [*zones, *map(_read_zone, trap_zone or ())])
-        given = {"opening": opening, "partial_bank": partial_bank, "target": target}
-        self.changes = _overridden(self.changes, {k: v for k, v in given.items() if v is not None})
+        values = {"opening": opening, "partial_bank": partial_bank, "target": target}
+        given = {name: value for name, value in values.items() if value is not None}
+        self.changes = _overridden(self.changes, given)  # `--opening` overrides `--start`.
         for text in switches or ():
-            self._set(*_read_setting(text))
+            self._set(*_read_assignment(text))
 
     def _set(self, name: str, value: Any) -> None:
-        """Record a switch's value. Entries of `extra_scoring` merge; others must not conflict."""
-        if name == "traps":  # The same zones can be written in several forms, and in any order.
+        """Record a switch's value. A second, different one is refused, but scoring groups merge."""
+        if name == "traps":  # `check` puts the zones into one form, so that they can be compared.
             value = SWITCHES[name].check(value, name)
         known = self.changes.setdefault(name, value)
         if name == "extra_scoring" and isinstance(known, dict) and isinstance(value, dict):
@@ -118,7 +119,7 @@ class RuleFlags:
             return False
 
     def load(self, kind: Any, path: str | Path) -> Any:
-        """Return `kind.load(path)`, but refuse a file whose own rules disagree with the flags."""
+        """Load a `Record` or a `Tournament`, but refuse it if its rules disagree with the flags."""
         loaded = kind.load(path)
         if self.over(loaded.rules) != loaded.rules:
             raise InvalidInputError(Message("rules.own", path=str(path)))
@@ -149,7 +150,7 @@ def _read_zone(text: str) -> tuple[int, int]:
     return zones[0]
 
 
-def _read_setting(text: str) -> tuple[str, Any]:
+def _read_assignment(text: str) -> tuple[str, Any]:
     """Parse one `--set KEY=VALUE`, and return the name of the switch and its value.
 
     A key with a dot, as in `extra_scoring.12345=125`, gives a table with that one entry.
@@ -178,7 +179,7 @@ def _read_value(name: str, text: str) -> Any:
     if name == "traps" and (zones := read_zones(text)):
         return zones
     if name in ("barrel", "dump_truck") and re.fullmatch(r"\d{1,12}(, *\d{1,12})+", text):
-        # `Rules` refuses the list, with a message that only one is modelled.
+        # Several scores are passed on as a list, so that `Rules` can explain that it allows one.
         return [int(score) for score in text.split(",")]
     try:
         (value,) = toml.parse(f"value = {text}").values()

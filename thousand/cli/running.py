@@ -46,15 +46,16 @@ def fields_of(source: object, *names: str) -> dict[str, Any]:
 def with_rules(command: Callable[..., Report | None]) -> Callable[..., None]:
     """Wrap a command for Typer, adding the rule flags, and `--json` if it returns a `Report`.
 
-    The command's signature says what it needs. Its first parameter gets the `Rules`, or the
-    `RuleFlags` if it is annotated so. With a parameter `lang` its messages are translated, and
-    otherwise they are English. A parameter `write` gets a function that prints a line ahead of the
-    report, or None under `--json`.
+    The command's signature says what it needs:
+
+    - Its first parameter gets the `Rules`, or the `RuleFlags` if it is annotated so.
+    - With a parameter `lang` its messages are translated, and otherwise they are English.
+    - A parameter `write` gets a function that prints ahead of the report, or None under `--json`.
+    - Its other parameters become its arguments and options.
     """
     signature = inspect.signature(command)
-    rules_parameter, *own_parameters = (
-        p for p in signature.parameters.values() if p.name != "write"
-    )
+    rules_parameter, *others = signature.parameters.values()
+    own_parameters = [parameter for parameter in others if parameter.name != "write"]
     rule_flags = inspect.signature(RuleFlags).parameters
     if signature.return_annotation is Report:
         own_parameters.append(_JSON_FLAG)
@@ -63,6 +64,7 @@ def with_rules(command: Callable[..., Report | None]) -> Callable[..., None]:
     def run(json: bool = False, **arguments: Any) -> None:
         with speaking(arguments.get("lang", "en")):
             flags = RuleFlags(**{name: arguments.pop(name) for name in rule_flags})
+            # The solvers call these listeners when numba must compile, which explains the wait.
             plain.BEFORE_COMPILING[:] = [lambda: notice(Message("progress.compiling"))]
             rules = flags if rules_parameter.annotation is RuleFlags else flags.over(Rules())
             if "lang" in arguments and not can_print("я"):  # The output cannot encode Russian.
@@ -70,6 +72,7 @@ def with_rules(command: Callable[..., Report | None]) -> Callable[..., None]:
             if command.__name__ in _INTERACTIVE:
                 command(rules, **arguments)
                 return
+            # Only `write` reaches standard output, so a strategy's prints cannot spoil the JSON.
             with streams.reserved_stdout() as write:
                 if "write" in signature.parameters:
                     arguments["write"] = None if json else write

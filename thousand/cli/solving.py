@@ -24,11 +24,11 @@ def rules(
     lang: Lang = None,
 ) -> Report:
     """Show the rules that the flags describe."""
-    found, lang = flags.over(Rules()), language(lang)
+    chosen, lang = flags.over(Rules()), language(lang)
     if toml:
-        return Report(found.to_dict(), found.to_toml().rstrip())
-    text = f"{rules_table(found, lang)}\n{flags.saved_rules_note(found, lang)}"
-    return Report(found.to_dict(), text.rstrip())
+        return Report(chosen.to_dict(), chosen.to_toml().rstrip())
+    text = f"{rules_table(chosen, lang)}\n{flags.saved_rules_note(chosen, lang)}"
+    return Report(chosen.to_dict(), text.rstrip())
 
 
 def solve(rules: Rules, workers: Workers = None) -> Report:
@@ -65,9 +65,10 @@ def export(
     if (suffix := out.suffix.lower()) not in (".csv", ".parquet"):
         raise InvalidInputError(f"{out}: a table is saved as .csv or .parquet")
     if suffix == ".parquet":
-        require_extra("parquet", "Parquet", "pyarrow")
+        require_extra("parquet", feature="Parquet", module="pyarrow")
     files.check_writable(out)
-    frame = tables[table.lower()](solve(rules, workers=workers))
+    make_frame = tables[table.lower()]
+    frame = make_frame(solve(rules, workers=workers))
     with files.replacing(out, keep_if_locked=True) as file, progress("Writing") as report:
         if suffix == ".parquet":
             frame.to_parquet(file, index=False)

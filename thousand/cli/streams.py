@@ -11,7 +11,10 @@ from thousand.language.message import Message
 
 
 def prepare() -> None:
-    """Open any standard stream that is closed, or the next file opened would take its number."""
+    """Open each closed standard stream, and make all three replace what they cannot encode.
+
+    If a stream stayed closed, the next file to be opened would take its descriptor.
+    """
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             # A closed stdout is opened read-only, so that writing a result to it still fails.
@@ -28,8 +31,8 @@ def prepare() -> None:
 def reserved_stdout() -> Iterator[Callable[[str], None]]:
     """Yield a function that writes a line to standard output. All else goes to standard error.
 
-    That holds for child processes and compiled code too, and until the process ends, since a
-    strategy may print from a thread or on its way out.
+    The redirection covers child processes and compiled code too. It lasts until the process ends,
+    since a user's strategy may print from a thread or at exit.
     """
     stdout: TextIO = sys.stdout
     if sys.stdout is not sys.__stdout__:  # A program that calls us is capturing the output.
@@ -44,7 +47,7 @@ def reserved_stdout() -> Iterator[Callable[[str], None]]:
     try:
         yield functools.partial(_write, real_stdout)
     finally:
-        with contextlib.suppress(OSError):  # The write has already raised this error.
+        with contextlib.suppress(OSError):  # If closing fails, `_write` has failed already.
             real_stdout.close()
 
 
@@ -52,5 +55,5 @@ def _write(stream: TextIO, text: str) -> None:
     try:
         print(text, file=stream, flush=True)
     except OSError as error:
-        error.filename = Message("name.standard output")
+        error.filename = Message("name.standard output")  # The error's text will show this name.
         raise
