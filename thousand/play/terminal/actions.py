@@ -3,6 +3,9 @@
 `Actions._read` parses and checks a line without changing the game, and returns a function that
 carries it out. To check a roll or a total, it tries it on a copy of the game, where an illegal one
 raises its error.
+
+With real dice a person types each roll, or a whole turn's *total* such as "+45". The command `fix`
+corrects the total of an earlier turn, and `set` gives a player any standing.
 """
 
 import copy
@@ -121,11 +124,10 @@ class Actions:
         if command not in ("", "keep"):
             raise _NotUnderstoodError
         now = self.game.position
-        # A number may be a turn's total if the turn has not begun, and its digits are too few or
-        # too many to be the roll.
-        is_number = _BARE_NUMBER.fullmatch(rest) and len(rest) != now.dice_left and not now.turn
-        if is_number and int(rest) % self.game.rules.step == 0:
-            raise _NotUnderstoodError  # This is more likely a total than a miscounted roll.
+        is_number_but_no_roll = _BARE_NUMBER.fullmatch(rest) and len(rest) != now.dice_left
+        if is_number_but_no_roll and not now.turn and int(rest) % self.game.rules.step == 0:
+            # This is probably a total without its plus sign, and the reply will suggest that.
+            raise _NotUnderstoodError
         copy.copy(self.game).roll(rest)  # This raises an error if the roll is impossible.
         return lambda: self.display.event(self.session.roll(rest))
 
@@ -195,7 +197,7 @@ class Actions:
         """
         names = self.display.names
         numbers = [str(seat + 1) for seat in range(len(names))]
-        # A seat's labels are its name, that name as the sheet and track shorten it, and its number.
+        # A seat's labels are its name, the two shortened forms on the screen, and its number.
         forms = zip(names, sheet.column_names(names), track.row_names(names), numbers, strict=True)
         labels = [[_normalised(form) for form in each] for each in forms]
         for text in (typed, *(commands.retyped(typed, layout) for layout in LANGUAGES)):

@@ -65,8 +65,9 @@ _TOTAL = re.compile(rf"\+?\s*(?P<points>[0-9]{{1,9}})(\s+({_POINTS.pattern}))?")
 def split(line: str, lang: str | None = None) -> tuple[str, str]:
     """Return a line's command ("" if it has none) and the rest of the line, which may be dice.
 
-    A command is recognised even in the wrong keyboard layout. A single letter could be a typo, so
-    it is retyped only into the layout of `lang`, the language of the screen.
+    A command is recognised even in the wrong keyboard layout. A command of one letter could be a
+    typo, so it has two more conditions. No letters may follow in the same word: "b15" is a bank,
+    but "b2b" is not. And it is retyped only into the layout of `lang`, the screen's language.
     """
     text = line.strip().lstrip("\ufeff").lower()  # A piped file may begin with a byte order mark.
     if text.startswith("+") and read_total(text) is not None:
@@ -78,10 +79,10 @@ def split(line: str, lang: str | None = None) -> tuple[str, str]:
         if not found or found[0] not in _COMMANDS:
             continue
         word, rest = found[0], typed[found.end() :]
-        # A single letter must stand alone or before numbers: "b15" is a bank, but "b2b" is not.
         more_letters_follow = re.match(r"\S*[^\W\d]", rest)
-        if len(word) > 1 or (layout in (None, lang) and not more_letters_follow):
-            return _COMMANDS[word], rest.strip()
+        if len(word) == 1 and (more_letters_follow or layout not in (None, lang)):
+            continue
+        return _COMMANDS[word], rest.strip()
     return "", text
 
 
@@ -116,9 +117,11 @@ def near_misses(line: str) -> Iterator[str]:
 def menu(game: Game) -> dict[str, Move]:
     """Return the legal moves by the numbers under which they are listed.
 
-    A typed 1 might mean the first move, or a die that shows 1. So the move that keeps one die and
-    rolls on is listed under that die's face, and no other move gets a number that could be read
-    as dice to keep. People also type from habit, so wherever possible 1 rolls on and 2 banks.
+    A typed 1 might mean the first move, or a die that shows 1, so the two are made to agree:
+
+    - Keeping a single die and rolling on is listed under that die's face, if the list is that long.
+    - No other move gets a number that could be read as dice to keep, such as 5 or 15.
+    - People type from habit, so wherever possible 1 rolls on and 2 banks.
     """
     moves, roll = list(game.legal_moves()), tuple(sorted(game.position.roll))
     if len(moves) == 1:  # No other move could be meant.
@@ -133,7 +136,6 @@ def menu(game: Game) -> dict[str, Move]:
     numbered = {}
     for move in moves:
         keeps_one_die = len(move.keep) == 1 and not move.bank
-        # The keep of a single 5 is number 5 only if the list has at least five moves.
         if keeps_one_die and move.keep[0] <= len(moves):
             numbered[move.keep[0]] = move
         else:
@@ -144,8 +146,8 @@ def menu(game: Game) -> dict[str, Move]:
 def read_move(game: Game, command: str, rest: str) -> Move:
     """Return the legal move that a line names, given the two parts from `split`.
 
-    It raises `IllegalMoveError` for a move that the rules forbid, and `InvalidInputError` for a
-    line that is no move at all.
+    `game.check` parses a move, and raises `IllegalMoveError` if the rules forbid it. A line that is
+    no move at all raises `InvalidInputError`.
     """
     if not command and rest in (numbered := menu(game)):
         return numbered[rest]
@@ -191,16 +193,18 @@ def _read_bank(game: Game, numbers: str, are_points: bool) -> Move:
     `are_points` says that the word "points" followed, so that the numbers cannot be dice.
     """
     now = game.position
-    if not (typed := re.fullmatch(r"(?P<plus>\+ ?)?(?P<digits>[0-9]{1,9})", numbers)):
+    typed = re.fullmatch(r"(?P<plus>\+ ?)?(?P<digits>[0-9]{1,9})", numbers)
+    if not typed:  # There are no numbers, or several, as in "bank 1 5".
         return game.check(f"bank {numbers}")
     for move in game.legal_moves():
         if move.bank and now.turn + move.points == int(typed["digits"]):
             return move
     # No bank makes these points, so the digits may be dice of the roll.
-    if not (are_points or typed["plus"]) and contains(now.roll, map(int, typed["digits"])):
+    may_be_dice = not are_points and not typed["plus"]
+    if may_be_dice and contains(now.roll, map(int, typed["digits"])):
         return game.check(f"bank {numbers}")
-    have = now.turn + game.check("bank").points
-    raise refusal("other_points", have=have, given=int(typed["digits"]))
+    actual_points = now.turn + game.check("bank").points
+    raise refusal("other_points", have=actual_points, given=int(typed["digits"]))
 
 
 def _read_keep(game: Game, faces: str, left: int) -> Move:
@@ -211,7 +215,7 @@ def _read_keep(game: Game, faces: str, left: int) -> Move:
     else:
         rolling = [move for move in moves if not move.bank]
         fitting = [move for move in rolling if move.dice_left == left]
-        # If no move fits, another is tried, so that the person is told why it is refused.
+        # If none fits, any keep will do: this check or the one below then explains the refusal.
         move = game.check(Move(keep=(fitting or rolling or moves)[0].keep))
     if left and move.dice_left != left:
         raise refusal("other_dice", keep=write_dice(move.keep), left=move.dice_left, given=left)

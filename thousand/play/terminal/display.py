@@ -1,13 +1,16 @@
-"""What the terminal shows of a game. Each method of `GameDisplay` prints one part of it."""
+"""What the terminal shows of a game. Each method of `GameDisplay` prints one part of it.
 
-import contextlib
+An event is a roll, a move, a whole turn typed as its total, or a standing set by hand (its outcome
+is "set"). Its *effects* are fines, falls and the like. With *real dice*, people type their rolls.
+"""
+
 import copy
 import textwrap
 from collections.abc import Sequence
 
 from thousand.core.compiled import compile_rules
 from thousand.core.game import Event, Game, enter_turn
-from thousand.core.positions import sides
+from thousand.core.positions import own_standing
 from thousand.core.scoring import keeps, write_dice
 from thousand.errors import IllegalMoveError
 from thousand.language.message import Message
@@ -34,8 +37,8 @@ _REAL_DICE_TOPICS = ("faces", "total", "bust", "fix")  # These apply only to rea
 def show_roll(screen: Screen, game: Game) -> None:
     """Show the dice that wait for a person's move, what the turn needs, and the legal moves."""
     say, now = screen.say, game.position
-    best_keep = keeps(game.rules.scoring, tuple(sorted(now.roll)))[0]
-    screen.draw(now.roll, scoring=best_keep.faces)
+    full_keep = keeps(game.rules.scoring, tuple(sorted(now.roll)))[0]
+    screen.draw(now.roll, scoring=full_keep.faces)
     screen.show(say.sentences([say("held", turn=now.turn), *say.needs(game.rules, now)]))
     menu = commands.menu(game)
     for number, move in menu.items():
@@ -51,12 +54,14 @@ def _indented(text: str, start: str) -> str:
 
 def example_total(game: Game) -> int | None:
     """Return a turn's total that would be legal now, for use in a help text, or else None."""
-    mover, _ = sides(game.position)
-    limits = compile_rules(game.rules).limits(mover)
+    limits = compile_rules(game.rules).limits(own_standing(game.position))
+    # If no usual total is legal, try the smallest bank allowed, and then the points to the goal.
     for points in filter(None, (*_EXAMPLE_TOTALS, limits.least, limits.need)):
-        with contextlib.suppress(IllegalMoveError):
-            enter_turn(copy.copy(game), points)  # This raises an error if the total is illegal.
-            return points
+        try:
+            enter_turn(copy.copy(game), points)
+        except IllegalMoveError:
+            continue
+        return points
     return None
 
 
@@ -92,13 +97,13 @@ class GameDisplay:
 
     def event(self, event: Event) -> None:
         """Show what a roll, a move or an entry did, and then whose turn it is if that changed."""
-        self.screen.idle_lines = 0  # The game has moved on, so the input is no runaway pipe.
+        self.screen.idle_lines = 0  # The screen gives up after too many lines without an event.
         self._report_save_error()
-        by_bot = self.session.bots[event.player] and event.outcome != "set"
+        by_bot = bool(self.session.bots[event.player]) and event.outcome != "set"
         if by_bot and len(self.names) > 2:
             self._show_bot_turn(event)
         else:
-            self._show_step(event, bool(by_bot))
+            self._show_step(event, by_bot)
         if event.outcome == "set":
             self._show_position()
         elif sheet.ends_turn(event) and not self.game.over and self._has_heading():
@@ -106,12 +111,13 @@ class GameDisplay:
 
     def _show_step(self, event: Event, by_bot: bool) -> None:
         """Show one event in full: its dice, its outcome and its effects."""
-        screen, is_roll = self.screen, event.roll and event.move is None
+        screen = self.screen
+        is_roll = event.roll and event.move is None  # A move's event holds its roll too.
         if is_roll and by_bot:
             screen.show(" " + " ".join(f"[{face}]" for face in event.roll), "cyan")
         elif event.outcome == "scored":
             self.roll()
-        elif is_roll:
+        elif is_roll:  # A person's roll has lost the turn.
             screen.draw(event.roll, scoring=())
         # The first sentence is the outcome, and the others are its effects.
         for place, text in enumerate(self.say.event(self.game.rules, event, self.names)):
@@ -186,7 +192,10 @@ class GameDisplay:
             self.screen.show(say(key, move=say.move(best), win=best.win), "cyan")
 
     def report_undo_or_redo(self, key: str, events: Sequence[Event]) -> None:
-        """Show the message `key` about an undo or a redo. A person typed the first of `events`."""
+        """Say what was undone or redone: a person's entry, and any bots' events that followed it.
+
+        `key` is "undone" or "redone", with ".fix" added if the entry corrected an earlier turn.
+        """
         self._report_save_error()
         first, say = events[0], self.say
         name = self.names[sheet.seat_of(first)]

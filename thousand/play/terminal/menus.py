@@ -1,10 +1,12 @@
 """The terminal's questions between games: the settings, and who begins.
 
-The settings are a numbered list of rows. A row is identified by a rule's name, by `first`, `seats`
-or `rule_set`, or by a word and a seat, as in `name 0` and `bot 1`.
+The settings are a numbered list of rows. A row is identified by a rule's name, by `first` (who
+begins), `seats` or `rule_set`, or by a word and a seat, as in `name 0` and `bot 1`.
+
+An answer is parsed into a `Change`: a function that edits the `Settings` which it is given.
+`Settings.apply` calls that function on the settings in use, and again on the stored ones.
 """
 
-import contextlib
 import itertools
 import re
 from pathlib import Path
@@ -24,7 +26,7 @@ from thousand.system.text import WIDTH, columns, printable
 from thousand.text.rules import about, applies, label
 from thousand.text.words import Words
 
-_CELL_WIDTH = (WIDTH - 3) // 2  # The rows stand in two columns.
+_CELL_WIDTH = (WIDTH - 3) // 2  # There are two columns, a gap of 2 and a margin of 1.
 
 
 def _rows(settings: Settings) -> list[str]:
@@ -39,10 +41,12 @@ def _rows(settings: Settings) -> list[str]:
 
 def ask_who_begins(screen: Screen, settings: Settings) -> None:
     while True:
-        with contextlib.suppress(InvalidInputError):  # After a bad answer, ask again.
-            if change := _read_change(screen, settings, "first", ""):
+        try:
+            if change := _read_change(screen, settings, row="first", value=""):
                 _apply(screen, settings, change)
             return
+        except InvalidInputError:
+            continue  # After a bad answer, ask again.
 
 
 def edit_settings(screen: Screen, settings: Settings) -> bool:
@@ -105,7 +109,7 @@ def _describe(say: Words, settings: Settings, row: str) -> tuple[str, str]:
         case ["rule_set"]:
             source = settings.rules_file or say(f"rule_set.{settings.rule_set}")
             return say("settings.rule_set"), printable(Path(source).name)
-    if not applies(rules, row):
+    if not applies(rules, row):  # Any other row is a rule, which may depend on one that is off.
         value = "-"
     elif row in NUMBERS:
         value = house_rules.as_text(rules, row) or say("off")
@@ -127,6 +131,7 @@ def _read_row(settings: Settings, answer: str) -> tuple[str, str]:
         for row in rows:
             row_label, _ = _describe(say, settings, row)
             names[row_label.lower()] = row
+        # Both "trap" and "pit" are accepted, whichever of them the row shows now.
         names |= {say(key).lower(): "traps" for key in ("switch.traps", "switch.pits")}
     # An answer looks like "3", "barrel 880" or "3) lot". One label may begin with another, so the
     # longest are tried first.
@@ -177,8 +182,8 @@ def _read_rule_change(screen: Screen, settings: Settings, name: str, value: str)
         value = "off" if house_rules.is_on(rules, name) else "on"
     elif not value:
         screen.show(screen.say.sentences([about(rules, name)]), "dim")
-        now = house_rules.as_text(rules, name)
-        value = screen.read(screen.say("ask.value", name=label(rules, name), now=now))
+        current = house_rules.as_text(rules, name)
+        value = screen.read(screen.say("ask.value", name=label(rules, name), now=current))
     return (lambda edited: edited.set_rule(name, value)) if value else None
 
 
@@ -193,7 +198,7 @@ def _read_rule_set(answer: str) -> str:
 
 def _who_begins_question(say: Words, settings: Settings) -> str:
     """Return the question, with a number for each player and one for a draw by lot."""
-    lot = 3 if settings.seats == 2 else 0  # `Settings.read_first` accepts these numbers.
+    lot = 3 if settings.seats == 2 else 0  # This is the number to type for a draw by lot.
     options = [f"{seat + 1} {_player_name(say, settings, seat)}" for seat in range(settings.seats)]
-    now = lot if settings.first is None else settings.first + 1
-    return say("ask.first", players=", ".join(options), lot=lot, now=now)
+    current = lot if settings.first is None else settings.first + 1
+    return say("ask.first", players=", ".join(options), lot=lot, now=current)

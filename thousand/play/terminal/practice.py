@@ -20,9 +20,9 @@ _CLOSE_ENOUGH = 0.00005  # A loss that prints as 0.00% counts as a right answer.
 
 def practise(screen: Screen, exercises: list[Exercise], answers: Answers) -> None:
     """Ask the exercises in order. One that is missed comes back after the others."""
-    say, waiting = screen.say, deque(enumerate(exercises, 1))
+    say, waiting = screen.say, deque(enumerate(exercises, start=1))
     first_answers: dict[int, bool] = {}  # This says whether each exercise's first try was right.
-    with contextlib.suppress(Leave):
+    with contextlib.suppress(Leave):  # `Leave` is raised when the person quits.
         while waiting:
             number, exercise = waiting.popleft()
             title = "practice.again" if number in first_answers else "practice.number"
@@ -54,8 +54,8 @@ def _ask_and_grade(screen: Screen, exercise: Exercise) -> bool:
         screen.show(say("practice.right"), "green")
     else:
         screen.show(say("practice.wrong", loss=loss, best=say.move(moves[0])), "yellow")
-    # The best move is compared with a wrong answer, or else with the original mistake.
-    screen.show(advice.why(say, solution, now, exercise.played if right else move), "cyan")
+    mistake = exercise.played if right else move  # `played` is the mistake made in the game.
+    screen.show(advice.why(say, solution, now, mistake), "cyan")
     return right
 
 

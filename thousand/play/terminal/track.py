@@ -1,13 +1,13 @@
 """The scores that are shown at the start of a turn, each with a track.
 
 A track is a line of ASCII characters from 0 to the target, such as `..@..___....!....#..`. The
-player is `@`, and the other marks are traps, the dump truck and the barrel. A "stretch" is a run of
-scores that have the same mark.
+player is `@`, traps are `_`, the dump truck is `!` and the barrel is `#`.
 """
 
 import functools
 import itertools
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from thousand.core.positions import Position
 from thousand.core.rules import Rules
@@ -19,6 +19,14 @@ _TRACK_WIDTH, _NAME_WIDTH = 28, 10
 _MOST_TRACKS = 4  # With more players there are no tracks, so that a turn fits the screen.
 _MARKS = {"trap": "_", "truck": "!", "barrel": "#"}
 _ROAD, _PLAYER = ".", "@"
+
+
+class _Stretch(NamedTuple):
+    """A run of scores that have the same mark, and its width in characters."""
+
+    mark: str
+    scores: list[int]
+    width: int
 
 
 def legend(say: Words, rules: Rules, seats: int) -> str:
@@ -44,7 +52,8 @@ def scoreboard(
         return []
     rows = []
     for name, standing in zip(row_names(names), position.standings, strict=True):
-        row, counters = [name, str(standing.score)], effects.counters(rules, standing)
+        row = [name, str(standing.score)]
+        counters = effects.counters(rules, standing)  # These are the bolts, falls and tries.
         if has_tracks:
             row.append(draw(rules, standing.score))
         else:
@@ -75,20 +84,21 @@ def draw(rules: Rules, score: int) -> str:
 
 
 @functools.lru_cache(maxsize=4)
-def _stretches(rules: Rules) -> list[tuple[str, list[int], int]]:
-    """Return each stretch as its mark, its scores and its width in characters.
+def _stretches(rules: Rules) -> list[_Stretch]:
+    """Divide the track into stretches.
 
     Every stretch gets one character, and the spare ones are shared out in proportion to length.
     """
     scores = range(0, rules.target, rules.step)
     grouped = itertools.groupby(scores, functools.partial(_mark, rules))
     runs = [(mark, list(run)) for mark, run in grouped]
-    spare, stretches, end = _TRACK_WIDTH - len(runs), [], 0
+    spare = _TRACK_WIDTH - len(runs)
+    stretches, end = [], 0
     for mark, run in runs:
         start, end = end, end + len(run)
         # Rounding both ends, and not the length, makes the shares add up to exactly `spare`.
         share = spare * end // len(scores) - spare * start // len(scores)
-        stretches.append((mark, run, 1 + share))
+        stretches.append(_Stretch(mark, run, width=1 + share))
     return stretches
 
 
