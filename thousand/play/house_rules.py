@@ -37,17 +37,17 @@ RULES = (
     *_FIRST_ROWS,
     *(name for name in SWITCHES if name not in (*_FIRST_ROWS, "dice", "scoring")),
 )
-# The player types a value for these rules: a number, two numbers, or zones.
+# The player types a value for these rules: a number, two numbers, or zones such as 200-295.
 NUMBERS = tuple(name for name in RULES if name == "straights" or SWITCHES[name].type is not bool)
-# These rules can be turned on and off: the flags, and the values that are off by default. The
-# latter, such as the barrel, are in `NUMBERS` too.
+# These rules can be turned on and off. They are the true-or-false ones, and those of `NUMBERS` that
+# are off by default, such as the barrel.
 TOGGLES = tuple(
     name
     for name in RULES
     if name not in NUMBERS or name == "straights" or not SWITCHES[name].default
 )
 
-# Each of these errors names a key of a rules file, so players get another wording of it.
+# The messages on the left speak of a rules file's keys. Players get those on the right instead.
 _REWORDED = {
     "rules.off_step": "typed.off_step",
     "rules.not_below": "typed.not_below",
@@ -68,7 +68,7 @@ def is_on(rules: Rules, name: str) -> bool:
 
 
 def check_applies(rules: Rules, name: str) -> None:
-    """Raise an error that says what the rule depends on, if it cannot matter."""
+    """Refuse a rule that cannot matter now, such as `barrel_tries` without a barrel."""
     if applies(rules, name):
         return
     if name == "straights":
@@ -99,14 +99,15 @@ def with_typed_value(rules: Rules, name: str, text: str, last_value: Any) -> Rul
     "on" gives the rule its `last_value`, or its usual value if it has had none.
     """
     text = text.strip().lower()
-    if text not in WORDS_FOR_ON or name not in TOGGLES:
+    turns_on = text in WORDS_FOR_ON and name in TOGGLES
+    if not turns_on:
         return _with_value(rules, name, _read_value(rules, name, text))
     try:
         return _with_value(rules, name, last_value or _usual_value(rules, name))
     except InvalidInputError as error:
         if name not in NUMBERS:
             raise
-        # The player did not choose this value, such as a barrel of 880 in a game to 300.
+        # "on" chose an unfit value, such as a barrel of 880 in a game to 300, so ask for another.
         facts = {"cause": message_of(error), "name": label(rules, name)}
         raise InvalidInputError(Message("typed.another", **facts)) from None
 
@@ -153,14 +154,15 @@ def _with_value(rules: Rules, name: str, value: Any) -> Rules:
     else:
         keys[name] = value
     try:
-        # Unlike `replace`, `from_dict` does not warn about rules that no longer have an effect.
+        # Unlike `Rules.replace`, `from_dict` does not warn about rules that have no effect. The
+        # rules are compiled only to refuse a target that cannot be reached.
         return compile_rules(Rules.from_dict(keys)).rules
     except InvalidInputError as error:
         raise InvalidInputError(_reworded_for_players(rules, message_of(error))) from None
 
 
 def _with_straights(rules: Rules, points: tuple[int, ...]) -> Mapping[str, int]:
-    """Return the scoring table with these points for the straights; no points remove them."""
+    """Return the scoring table with these points for the straights, or without them for ()."""
     for value in points:
         if value % rules.step:  # A finer step would make the game many times larger to solve.
             name = label(rules, "straights")
@@ -176,7 +178,7 @@ def _reworded_for_players(rules: Rules, message: str) -> str:
     if not isinstance(message, Message) or message.key not in _REWORDED:
         return message
     facts = dict(message.facts)
-    for fact in ("name", "above"):
+    for fact in ("name", "above"):  # These are the message's values that can name a rule.
         if facts.get(fact) in SWITCHES:
             facts[fact] = label(rules, str(facts[fact]))
     return Message(_REWORDED[message.key], **facts)

@@ -39,7 +39,7 @@ class Request:
         self._fill_seats(settings)
         for seat, name in enumerate(self.names):
             settings.rename(seat, name)
-            if settings.bots[seat] is not None:  # The name is the bot's, and is not to be stored.
+            if settings.bots[seat] is not None:  # A bot's name moves to `bot_names`, never stored.
                 settings.bot_names[seat], settings.names[seat] = settings.names[seat], ""
         if self.first is not None:
             settings.begin_with(settings.read_first(str(self.first)))
@@ -52,17 +52,19 @@ class Request:
         needed = max(len(self.names), len(bots))
         if self.seats is not None:
             settings.set_seats(self.seats)
-        elif needed or self.people_only or len(self.scores) == 2:
+        elif needed or self.people_only or len(self.scores) == 2:  # These imply the seats.
             settings.set_seats(max(needed, 2))
         seats = settings.seats
         if needed > seats:
             raise InvalidInputError(Message("play.few_seats", seats=seats, needed=needed))
         if self.bots is not None or self.people_only or self.real_dice:
+            # Only the bots that were asked for play, and people (None) take the other seats.
             settings.bots = [None] * (seats - len(bots)) + bots
             return
-        if seats != stored_seats:
+        if seats != stored_seats:  # The stored players do not fit, so one person plays bots.
             settings.bots = [None] + [DEFAULT_BOT] * (seats - 1)
-        if seats > 2:  # With two seats, the second name may be the bot's.
+        # At a larger table every name is a person's. With two seats, the second may name the bot.
+        if seats > 2:
             settings.bots[: len(self.names)] = [None] * len(self.names)
 
     def fits(self, record: Record) -> bool:
@@ -102,7 +104,7 @@ def _has_names(record: Record, names: Sequence[str]) -> bool:
 
 
 def save_path(save: FilePath | None, resume: FilePath | None) -> Path | None:
-    """Return the file for new games. Refuse one that holds anything but the resumed game."""
+    """Return `save` as a path. It must be missing, empty, or the file that is being resumed."""
     if save is None:
         return None
     resolved = check_writable(save)
@@ -129,6 +131,7 @@ def copy_into_settings(settings: Settings, session: Session, bots: Sequence[Stra
     """Make the settings match a resumed game, so that later games are like it.
 
     `bots` are the strategies that the caller gave for the game's bots, in the order of the seats.
+    If none were given, a built-in bot keeps its seat, and the default bot replaces any other.
     """
     record, given = session.record, iter(bots)
     settings.play_by(record.rules)

@@ -95,8 +95,8 @@ def own_mistakes(wanted: Callable[[Rules], bool], name: str | None) -> list[Exer
 def instructive(rules: Rules) -> list[Exercise]:
     """Return exercises made from the mistakes of a simple bot that plays against itself.
 
-    For variety, the list takes the costliest mistake of each cause, then the second costliest of
-    each, and so on.
+    For variety, the mistakes are grouped by the cause that makes the best move better, such as the
+    dump truck. The list takes the costliest of each group, then the second costliest, and so on.
     """
     bot, found = built_in("by-dice"), list[Exercise]()
     for seed in range(_EXAMPLE_GAMES):

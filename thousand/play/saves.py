@@ -1,6 +1,5 @@
 """Finding a file for a game, and finding the games that were left unfinished."""
 
-import contextlib
 import datetime
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -38,11 +37,12 @@ def claim_free_path(wanted: Path | None) -> Path:
         return wanted
     path, number = wanted, 1
     while True:
-        with contextlib.suppress(FileExistsError):
+        try:
             path.open("x").close()  # Creating the file stops another process from taking the name.
             return path
-        number += 1
-        path = wanted.with_stem(f"{wanted.stem}-{number}")
+        except FileExistsError:
+            number += 1
+            path = wanted.with_stem(f"{wanted.stem}-{number}")
 
 
 def worth_keeping(on_skip: Callable[[str], None], rolls_count: bool = False) -> Iterator[SavedGame]:

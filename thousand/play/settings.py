@@ -77,27 +77,30 @@ class Settings:
         return None
 
     def _store(self, change: Change, before: "Settings") -> None:
-        """Repeat a change on the stored settings. `before` is how those in use were before it."""
+        """Repeat a change on the stored settings. `before` is a copy of `self` from before it."""
         try:
             stored = Settings.recall()
         except InvalidInputError:  # The file is damaged, and is replaced.
             stored = Settings()
-        stored._last_values = dict(self._last_values)  # Both then turn a rule on to the same value.
-        names, bots, first = stored._players()
-        # If a flag has changed the number of seats, the change may refer to a seat that is not
-        # stored. So it is repeated on this run's players, who are stored only if it altered them.
-        has_other_seats = stored.seats != before.seats
-        players_changed = self._players() != before._players()
-        if has_other_seats:
+        # A change that turns a rule on must restore the same value as it did in `self`.
+        stored._last_values = dict(self._last_values)
+        players_in_file = stored._players()
+        # If a flag has changed the number of seats, the change may refer to a seat that the file
+        # lacks. So the stored settings borrow this run's players while it is repeated.
+        borrows_players = stored.seats != before.seats
+        changes_players = self._players() != before._players()
+        if borrows_players:
             stored.names, stored.bots, stored.first = before._players()
         try:
             change(stored)
-        except InvalidInputError:  # The change is valid only under the rules of this run.
+        except InvalidInputError:  # The change needs this run's rules, so those are stored.
             stored.rules, stored.rules_file = self.rules, self.rules_file
-        if players_changed or not has_other_seats:
-            names, bots, first = stored._players()
-        bots = [None if bot is None else safe_bot(bot) for bot in bots]
-        settings_file.write(Stored(stored.rules, names, bots, first, stored.rules_file))
+        if borrows_players and not changes_players:  # The flag alone must not alter the file.
+            stored.names, stored.bots, stored.first = players_in_file
+        bots = [None if bot is None else safe_bot(bot) for bot in stored.bots]
+        settings_file.write(
+            Stored(stored.rules, stored.names, bots, stored.first, stored.rules_file)
+        )
 
     def _players(self) -> tuple[list[str], list[StrategyLike | None], int | None]:
         return self.names, self.bots, self.first
@@ -116,8 +119,8 @@ class Settings:
             return "file"
         for preset in RULE_SETS:
             rules = Rules.load(preset)
-            fixed = ("dice", "target", "scoring")
-            if all(getattr(rules, name) == getattr(self.rules, name) for name in fixed):
+            compared = ("dice", "target", "scoring")
+            if all(getattr(rules, name) == getattr(self.rules, name) for name in compared):
                 return preset
         return "other"
 
@@ -211,8 +214,9 @@ def safe_bot(bot: StrategyLike) -> StrategyLike:
 def read_bot(word: str) -> str:
     """Turn a bot's displayed name, in any language, into its built-in one. Other text is kept."""
     family, colon, numbers = word.strip().lower().partition(":")
-    # The two names with a colon are families of bots, whose numbers follow the colon.
+    # The two names with a colon take numbers after it, as in "threshold:20".
     for name in (*BUILT_IN, "threshold:", "by-dice:"):
-        if family + colon in (say(lang, f"bot.{name}", numbers="").lower() for lang in LANGUAGES):
+        displayed = [say(lang, f"bot.{name}", numbers="").lower() for lang in LANGUAGES]
+        if family + colon in displayed:
             return name + numbers
     return word

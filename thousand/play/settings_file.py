@@ -1,7 +1,7 @@
 """Reading and writing the settings file. This imports no strategy, so it is quick to load.
 
 Version 1 holds two seats and only the Start and Trap rules. Version 2 holds whole rules. Version 3
-is needed for more than two seats, or for rules that are themselves of version 3.
+is needed for more than two seats, or for rules whose own format is version 3.
 """
 
 import os
@@ -25,13 +25,13 @@ _MAX_PATH_LENGTH = 5000
 
 
 class Stored(NamedTuple):
-    """What the file holds. `Settings` explains the fields, and checks the names and the bots."""
+    """What the file holds. `names` and `bots` have an item for each seat, not yet checked."""
 
     rules: Rules
     names: Sequence[Any]
-    bots: Sequence[Any]
-    first: int | None
-    rules_file: str | None
+    bots: Sequence[Any]  # None is a person.
+    first: int | None  # This seat begins; None means that it is drawn by lot.
+    rules_file: str | None  # The rules were read from this file, if from any.
 
 
 def path() -> Path:
@@ -50,7 +50,7 @@ def read() -> Stored | None:
                 true_or_false(data["start"], "start"), true_or_false(data["trap"], "trap")
             )
         else:
-            files.check_keys(data, (*_COMMON_KEYS, "rules"), ["rules_file"])
+            files.check_keys(data, (*_COMMON_KEYS, "rules"), optional=["rules_file"])
             with files.error_context("rules"):
                 # The rules are compiled only to refuse a target that cannot be reached.
                 rules = compile_rules(Rules.from_dict(data["rules"])).rules
@@ -62,7 +62,7 @@ def read() -> Stored | None:
             rules,
             names,
             bots,
-            None if first is None else whole_number(first, "first", 0, len(names) - 1),
+            None if first is None else whole_number(first, "first", low=0, high=len(names) - 1),
             None if source is None else read_name(source, _MAX_PATH_LENGTH),
         )
 

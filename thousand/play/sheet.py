@@ -1,7 +1,8 @@
 """The score sheet: a game by rounds, and the correction of a turn that was entered wrongly.
 
 In a round every player has one turn. An event whose outcome is "set" is not part of a turn: it is a
-standing that a person has set by hand.
+standing that a person has set by hand. An event's *effects* are what it did to the standings
+besides banking points, such as a bolt, a fine, or getting onto the barrel ("sit").
 """
 
 import dataclasses
@@ -89,7 +90,7 @@ def _column_width(seats: int) -> int:
 
 
 def write_sheet(say: Words, game: Game, names: Sequence[str]) -> Sheet:
-    """Return the sheet, followed by a legend of its marks and of the ambiguous headings."""
+    """Return the sheet, followed by a legend of its marks and of any unclear short names."""
     rounds, headings = rounds_of(game), column_names(names)
     cells_by_seat = [[cells[seat] for cells in rounds.values()] for seat in range(len(names))]
     # Each turn's points are shown beside the score only if every cell then fits its column.
@@ -97,13 +98,13 @@ def write_sheet(say: Words, game: Game, names: Sequence[str]) -> Sheet:
     if any(len(text) >= _column_width(len(names)) for column in written for text in column):
         written = [_write_column(seat_cells, with_turns=False) for seat_cells in cells_by_seat]
     rows = [["", *headings], *zip(map(str, rounds), *written, strict=True)]
-    for gap in (4, 2, 1):  # The widest gap between columns that fits the screen is used.
+    for gap in (4, 2, 1):  # Stop at the widest gap between columns that fits the screen.
         heading, *lines = columns(rows, ">" + "<" * len(names), gap).splitlines()
         if all(cell_len(line) < WIDTH for line in (heading, *lines)):
             break
     used = {kind for cells in rounds.values() for cell in cells for kind in cell.marks}
     legend = [f"{mark} {say(f'sheet.{kind}')}" for kind, mark in _MARKS.items() if kind in used]
-    # A heading such as Alex~2, which is not just the start of the name, needs explaining.
+    # Similar names are shortened to the likes of Alex~2, so those are also given in full.
     pairs = zip(headings, names, strict=True)
     full_names = [f"{short}: {name}" for short, name in pairs if not name.startswith(short)]
     return Sheet(heading, [*lines, *grid(legend).splitlines(), *grid(full_names).splitlines()])
