@@ -1,4 +1,8 @@
-"""The commands `thousand play`, `review` and `stats`."""
+"""The commands `thousand play`, `review` and `stats`.
+
+Each gets the rule flags as `flags`. `flags.over(rules)` applies them to some rules, `flags.allow`
+tells whether rules agree with them, and `flags.load` refuses a file whose rules do not.
+"""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -64,7 +68,7 @@ def play(
     from thousand.core.records import Record
     from thousand.play import launch
     from thousand.play.settings import read_bot
-    from thousand.play.terminal.loop import HelpFlags, Terminal
+    from thousand.play.terminal.loop import CoachFlags, Terminal
     from thousand.play.terminal.screen import Screen
     from thousand.text.words import Words
 
@@ -83,7 +87,8 @@ def play(
         scores=start_scores,
     )
     settings = request.settings()  # These are the saved settings, as the request changes them.
-    path, resumed = launch.save_path(save, resume), None
+    path = launch.save_path(save, resume)
+    resumed = None
     if resume:
         if not request.fits(flags.load(Record, resume)):
             raise InvalidInputError(Message("play.other_flags", path=resume))
@@ -96,17 +101,17 @@ def play(
 
     def matches_flags(record: Record) -> bool:
         """Return whether a saved game is of the kind that the flags ask for."""
-        has_bots = not bots or bots == [player.bot for player in record.players if player.bot]
-        return has_bots and flags.allow(record.rules) and request.fits(record)
+        same_bots = not bots or bots == [player.bot for player in record.players if player.bot]
+        return same_bots and flags.allow(record.rules) and request.fits(record)
 
-    # A flag that was not given is left out, so that a resumed game keeps its own value.
-    help_flags = HelpFlags() if advice is None else HelpFlags(advice=advice)
+    # Only the flags that were given are passed on, so that a resumed game keeps its other values.
+    coaching = CoachFlags() if advice is None else CoachFlags(advice=advice)
     if tutor is False:
-        help_flags["tutor"] = None
+        coaching["tutor"] = None
     elif tutor or tutor_limit is not None:
-        help_flags["tutor"] = (_TUTOR_PERCENT if tutor_limit is None else tutor_limit) / 100
+        coaching["tutor"] = (_TUTOR_PERCENT if tutor_limit is None else tutor_limit) / 100
     screen = Screen(Words(lang), pause)
-    terminal = Terminal(screen, settings, seed_or_new(seed), path, help_flags)
+    terminal = Terminal(screen, settings, seed_or_new(seed), path, coaching)
     # A seed or scores ask for one particular game, so no saved game is offered for resuming.
     offers_saved_game = seed is None and not start_scores
     terminal.run(resumed, bots, matches_flags if offers_saved_game else None)
@@ -156,8 +161,9 @@ def stats(
     if out:
         text.check_spreadsheet(out)
     games, skipped = read_games(folder, flags.allow)
-    # The wins are printed at once, since weighing the decisions may need a long solve.
-    if write:  # It is None under `--json`.
+    # `write` prints ahead of the report, and is None under `--json`. The wins are printed at once,
+    # since `weighed`, which finds the error of each decision, may need a long solve.
+    if write:
         write(text.Tables(say, totals(games, skipped)).results(last))
     found = totals(weighed(games) if errors else games, skipped)
     if out:

@@ -1,9 +1,10 @@
 """A game in progress, with its players, its undo history and its file.
 
 The terminal calls `advance` until a person must act, and then calls `roll`, `play` or `enter` for
-that person. The board uses `think` instead, so that a bot can think in a thread. A "fix" is the
-correction of an earlier turn that was entered wrongly in a game with real dice. A bot's "label"
-is the text by which a record names it, such as "easy", "mine.py:hold" or "python:hold".
+that person. The board calls `think` in place of `advance`, so that a bot can think in a thread.
+
+A `Record` is a game as it is saved. It names each bot by a "label", such as "easy", "mine.py:hold"
+or "python:hold". A "fix" corrects an earlier turn that was entered wrongly with real dice.
 """
 
 import dataclasses
@@ -52,7 +53,7 @@ class Session:
         self.path: Path | None = None  # This is None until the first save.
         self.save_error: str | None = None  # This says why the last save failed, if it did.
         self._wanted_path = path
-        self._stamp = saves.file_stamp(path)  # This changes if anyone else writes to the file.
+        self._stamp = saves.file_stamp(path)  # A different stamp shows that someone else wrote.
         self._fixes: tuple[_Fix, ...] = ()
         # The events and the fixes as they were before each undo, for `redo` to restore.
         self._undone: list[tuple[Events, tuple[_Fix, ...]]] = []
@@ -68,7 +69,7 @@ class Session:
         """Begin a game with these settings, and clear their starting scores, which apply once."""
         bots = [None if bot is None else strategy(bot) for bot in settings.bots]
         names = _player_names(settings, bots, say)
-        # A hash of the seed decides a draw by lot. `~` sets it apart from the hashes for the dice.
+        # A draw by lot hashes the seed, inverted so that the draw is unrelated to the dice.
         drawn_seat = mix(~seed) % settings.seats
         labels = map(_record_label, settings.bots, bots)
         record = Record(
@@ -106,9 +107,10 @@ class Session:
             source = sources.get(seat, old_label)
             bots[seat] = bot = strategy(source)
             label = _record_label(source, bot)
-            # A seat that gets another bot is renamed. Two labels of the user's own may mean the
-            # same bot, such as a file and its function, so a change between those keeps the name.
-            if label != old_label and (is_built_in(label) or is_built_in(old_label)):
+            # A user's own bot can have two labels, such as "mine.py:hold" and "python:hold".
+            both_own = not is_built_in(label) and not is_built_in(old_label)
+            may_be_same_bot = label == old_label or both_own
+            if not may_be_same_bot:
                 name = _default_name(bot)
             players[seat] = Player(name, label)
         session = cls(dataclasses.replace(record, players=players), bots, path)
@@ -210,8 +212,8 @@ class Session:
         self._save(events)
 
     def choose_help(self, advice: bool = True, tutor: float | None = None) -> None:
-        """Set `Record.advice` and `Record.tutor`. Advice can be off only with real dice."""
-        advice = advice or not self.record.real_dice
+        """Set whether rolls of real dice show their best move, and the loss that is warned of."""
+        advice = advice or not self.record.real_dice  # Without real dice, it stays at its default.
         if (advice, tutor) != (self.record.advice, self.record.tutor):
             self.record = dataclasses.replace(self.record, advice=advice, tutor=tutor)
             if self.path:  # A new game gets no file until its first roll.
@@ -231,7 +233,7 @@ class Session:
         return why(say, solve(self.game.rules), self.game.position, played)
 
     def _record_event(self, event: Event) -> Event:
-        """Add a new event to the record and save it. At the end, show the bots the final game."""
+        """Add a new event to the record and save it. If it ends the game, tell the bots."""
         self._undone.clear()
         self._save([*self.record.events, str(event)])
         if self.game.over:
@@ -283,14 +285,14 @@ def _default_name(bot: Bot) -> str:
 
 
 def _record_label(source: StrategyLike | None, bot: Bot | None) -> str | None:
-    """Return a bot's label. The prefix tells a user's function from a built-in bot."""
+    """Return the text that a bot was loaded from, or "python:" and its name for an object."""
     if bot is None:
         return None
     return source if isinstance(source, str) else f"python:{name_of(bot)}"
 
 
-def own_bots(record: Record) -> list[str]:
-    """Return the labels of the bots to give for resuming: all, if any is the user's own."""
+def bots_to_give(record: Record) -> list[str]:
+    """Return the labels of the bots that `resume` must be given: none if all are built in."""
     bots = [player.bot for player in record.players if player.bot]
     return [] if all(map(is_built_in, bots)) else bots
 

@@ -57,9 +57,10 @@ class Background:
         return job
 
     def needs_watching(self) -> bool:
-        """Return whether a job is running or has ended since the last call; forget ended jobs."""
-        jobs, self._jobs = self._jobs, [job for job in self._jobs if not job.done()]
-        return bool(jobs)
+        """Return whether the page needs redrawing: a job runs, or has ended since the last call."""
+        had_jobs = bool(self._jobs)
+        self._jobs = [job for job in self._jobs if not job.done()]
+        return had_jobs
 
     def solve(self, rules: Rules) -> None:
         """Begin to solve these rules if need be. Only one solve runs at a time, to spare memory."""
@@ -77,5 +78,6 @@ class Background:
             self.start(work)
 
     def _note_progress(self, label: str, done: float, time_left: str) -> None:
+        """Receive a progress report from any job, and keep it if it is about a solve."""
         if label == Message("work.solving"):
             self.progress = done, time_left

@@ -2,7 +2,7 @@
 
 The browser sends an action for each press, and a "tick" when the delay from `next_tick` has passed.
 Ticks move the bots and refresh the page. Every call comes from the browser, one at a time, so no
-lock is needed.
+lock is needed. Slow work, such as a solve, runs in the threads of `Background`.
 """
 
 import dataclasses
@@ -20,7 +20,7 @@ from thousand.play.notebook.background import Background, explain, is_quick_to_s
 from thousand.play.notebook.game_list import GameList, can_continue
 from thousand.play.notebook.game_state import GameState
 from thousand.play.notebook.settings_form import SettingsForm
-from thousand.play.session import Session, labels_of, next_seed, own_bots
+from thousand.play.session import Session, bots_to_give, labels_of, next_seed
 from thousand.play.settings import Settings
 from thousand.roster.loading import StrategyLike
 from thousand.solving import coach
@@ -29,14 +29,18 @@ from thousand.text.words import Words
 
 QUICK_RULES = Rules(target=300)
 _BOT_WAIT_SECONDS = 0.25  # One message from the browser waits at most this long for a bot.
-_FIRST_BOT_WAIT_SECONDS = 120.0  # A new board with no pause waits this long for its bots.
+_FIRST_WAIT_SECONDS = 120.0  # A new board with no pause waits this long for its bots.
 _POLL_SECONDS = 0.5  # The page is refreshed this often while there is work in the background.
-# These actions are dropped if the game has moved on since the page that they were made on.
+# These actions are ignored if they come from a page that shows an earlier state of the game.
 _GAME_ACTIONS = ("roll", "bank", "die", "undo", "tick", "rematch")
 
 
 class Controller:
-    """The state of one board, and its response to each action. `bots` are the caller's bots."""
+    """The state of one board, and its response to each action.
+
+    `bots`, `save` and `pause` are what the user passed to `board()`. A saved game cannot load a
+    user's own bot, so it can be continued only if that bot is among `bots`.
+    """
 
     def __init__(
         self,
@@ -49,20 +53,20 @@ class Controller:
     ) -> None:
         self.say, self.settings, self.state = say, settings, GameState(session, pause)
         self.background, self.settings_form = Background(), SettingsForm(settings)
-        self.step = 0  # This grows whenever the game changes.
+        self.version = 0  # This grows whenever the game changes.
         self.open_panel = ""  # This is "rules", "settings" or empty.
         self.problem = ""  # This error is shown until the next press.
         self.offered_game: SavedGame | None = None  # The Continue button opens this game.
         self.on_yes: Callable[[], None] | None = None  # While a question is open, Yes calls this.
         self._bots, self._save, self._seed = bots, save, session.game.seed
-        self._bot_labels = labels_of(bots)
+        self._bot_labels = labels_of(bots)  # A saved game would name the bots by these texts.
         self._files = {session.path}  # These are the files of all games played on this board.
         self._read_saved_games()
         if not (save or session.path):  # The caller named no file to save in or to resume.
             self._offer_last_game()
         if not pause and is_quick_to_solve(session.game.rules):
             # With no pause there is nothing to watch, so the bots do not wait for a browser.
-            self.handle("tick", item="", value="", step=self.step, max_wait=_FIRST_BOT_WAIT_SECONDS)
+            self.handle("tick", item="", value="", step=self.version, max_wait=_FIRST_WAIT_SECONDS)
 
     def handle(
         self, action: str, item: str, value: Any, step: int, max_wait: float = _BOT_WAIT_SECONDS
@@ -70,14 +74,14 @@ class Controller:
         """Carry out an action from the browser.
 
         `item` says which die, seat, rule or file it concerns, and `value` is the content of a form
-        field. `step` is what `self.step` was when the browser's page was drawn.
+        field. `step` is the `version` of the game that the browser's page shows.
         """
-        if action in _GAME_ACTIONS and step != self.step:
+        if action in _GAME_ACTIONS and step != self.version:
             return
-        state, old_record, on_yes = self.state, self.state.session.record, self.on_yes
-        if action == "tick" and on_yes:
+        if action == "tick" and self.on_yes:
             return  # The bots wait while a question is open.
-        if action != "tick":
+        state, old_record, on_yes = self.state, self.state.session.record, self.on_yes
+        if action != "tick":  # Any press clears the error, and closes the question.
             self.problem, self.on_yes = "", None
         actions: dict[str, Callable[[], None]] = {
             "tick": lambda: state.play_bots(self.background, max_wait),
@@ -97,21 +101,22 @@ class Controller:
             "panel": lambda: self._toggle_panel(item),
             "language": self._switch_language,
         }
+        is_setting = action not in actions
         try:
-            if action in actions:
-                actions[action]()
-            else:
+            if is_setting:
                 self._change_setting(action, item, value)
+            else:
+                actions[action]()
         except (ThousandError, ArithmeticError, MemoryError) as error:
             self.problem = explain(error)
         is_other_game = self.state is not state
         if is_other_game or state.session.record is not old_record:
-            self.step += 1
+            self.version += 1
             self.state.begin_choice()
             self._files.add(state.session.path)
-            # Read the saved games again when a game ends or is left. An action that is not in
-            # `actions` is a setting, which replaces only an unplayed game and so changes no list.
-            if state.game.over or (is_other_game and action in actions):
+            # The list of saved games changes when a game ends or is left. A setting replaces only
+            # a game that no person has played in, so that does not count as leaving one.
+            if state.game.over or (is_other_game and not is_setting):
                 self._read_saved_games()
 
     def next_tick(self) -> float | None:
@@ -121,7 +126,7 @@ class Controller:
         return _POLL_SECONDS if self.background.needs_watching() else None
 
     def _roll(self) -> None:
-        """Roll, but ask first if that would pass over the unfinished game that is offered."""
+        """Roll. If an unfinished game is on offer, first ask whether to begin a new one instead."""
         if self.offered_game:
             self.on_yes = self._decline_and_roll
         else:
@@ -149,8 +154,9 @@ class Controller:
     def _rematch(self) -> None:
         """Start a game of the same players and rules, which the next seat begins."""
         last, bots = self.state.session.record, self.state.session.bots
+        # A finished game can be opened without the user's own bot, but a rematch would need it.
         if any(player.bot and not bot for player, bot in zip(last.players, bots, strict=True)):
-            self._new_game(self.settings.rules)  # The game was opened without the user's own bot.
+            self._new_game(self.settings.rules)
             return
         first, self._seed = (last.first + 1) % len(bots), next_seed(self._seed)
         record = Record(rules=last.rules, players=last.players, first=first, seed=self._seed)
@@ -158,7 +164,7 @@ class Controller:
 
     def _open(self, path: Path) -> None:
         record = Record.load(path)
-        self._show(Session.resume(record, path, self._bots if own_bots(record) else ()))
+        self._show(Session.resume(record, path, self._bots if bots_to_give(record) else ()))
 
     def _show(self, session: Session) -> None:
         """Put another game on the board."""
@@ -182,7 +188,7 @@ class Controller:
         """Change a setting. It applies at once if no person has rolled yet."""
         old_rules = self.settings.rules
         if self.settings_form.change(action, item, value) and not self.state.person_has_played:
-            # A quick game stays one, unless it was the rules that changed.
+            # The game keeps its own rules, which may be `QUICK_RULES`, unless rules were chosen.
             keeps_rules = self.settings.rules == old_rules and action != "rule_set"
             rules = self.state.game.rules if keeps_rules else self.settings.rules
             self.state = GameState(self._new_session(rules), self.state.pause)
@@ -196,7 +202,7 @@ class Controller:
             self.offered_game = last
             self.state.pause_bots()
         elif last and not last.record.real_dice:
-            bots = ", ".join(bot.removeprefix("python:") for bot in own_bots(last.record))
+            bots = ", ".join(bot.removeprefix("python:") for bot in bots_to_give(last.record))
             self.problem = Message("board.needs_bot", bot=bots)
 
     def _read_saved_games(self) -> None:
@@ -204,13 +210,13 @@ class Controller:
         self.game_list = self.background.start(lambda: GameList(self._bot_labels, files))
 
     def start_jobs(self) -> None:
-        """Solve the rules if that is quick or needed, and review a game that is over."""
+        """Begin any solve or review that is due. The widget calls this before each drawing."""
         state, rules = self.state, self.state.game.rules
         has_optimal = any(b and b.is_built_in and b.name == "optimal" for b in state.session.bots)
-        # While the settings are open, the rules may change again at any moment.
-        may_begin = self.open_panel != "settings" and not self.background.solving
+        # Solving ahead of need is put off while the settings are open, since the rules may change.
+        may_solve_ahead = self.open_panel != "settings" and not self.background.solving
         is_needed = state.wants_hint or state.game.over
-        if is_needed or (may_begin and (has_optimal or is_quick_to_solve(rules))):
+        if is_needed or (may_solve_ahead and (has_optimal or is_quick_to_solve(rules))):
             self.background.solve(rules)
         if state.game.over and is_ready(rules) and not state.review:
             state.review = self.background.start(lambda: coach.review(state.session.record))

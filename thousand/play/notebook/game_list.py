@@ -8,13 +8,16 @@ from thousand.core.records import Player
 from thousand.core.saved_games import SavedGame
 from thousand.errors import InvalidInputError
 from thousand.play import saves
-from thousand.play.session import own_bots
+from thousand.play.session import bots_to_give
 from thousand.solving.statistics import identity
 
 
 def can_continue(saved: SavedGame, bot_labels: list[str | None]) -> bool:
-    """Return whether a board whose caller gave these bots can continue the game."""
-    needed_bots = own_bots(saved.record)  # This is empty if all the game's bots are built in.
+    """Return whether the board can continue a game. `bot_labels` name the bots that it was given.
+
+    A file cannot load a user's own bot, so a game with one needs the same bots to be given again.
+    """
+    needed_bots = bots_to_give(saved.record)
     has_bots = not needed_bots or needed_bots == bot_labels
     return has_bots and not saved.record.real_dice and not saved.game.over
 
@@ -24,7 +27,7 @@ class GameList:
 
     def __init__(self, bot_labels: list[str | None], other_files: Iterable[Path]) -> None:
         self.problems: list[str] = []  # Each file that was skipped has a message here.
-        in_folder = saves.worth_keeping(self.problems.append, rolls_count=True)
+        in_folder = saves.worth_keeping(on_skip=self.problems.append, rolls_count=True)
         by_path = {saved.path.resolve(): saved for saved in in_folder}
         for path in other_files:
             with contextlib.suppress(InvalidInputError):  # The user may have moved the file.

@@ -30,7 +30,7 @@ def places_of(keep: Faces, roll: Faces) -> set[int]:
 
 
 class GameState:
-    """A session, with the state of the board that is reset when another game is opened."""
+    """One game on the board. `pause` is the usual wait after a bot's step, in seconds."""
 
     def __init__(self, session: Session, pause: float) -> None:
         self.session, self.game, self.pause = session, session.game, pause
@@ -48,7 +48,7 @@ class GameState:
         # These are the places of the dice that the person has selected.
         self.selected = places_of(legal_keeps[0] if self.is_forced else (), self.game.position.roll)
         self.wants_hint = False
-        if not self.session.bot:
+        if not self.session.bot:  # `session.bot` is the bot whose turn it is, if any.
             self.paused = False
 
     @property
@@ -85,7 +85,7 @@ class GameState:
         elif not bank and not keep:
             if any(not move.bank for move in legal):
                 return None
-            keep = legal[0].keep  # No selection could roll on, so any keep yields the reason.
+            keep = legal[0].keep  # Rolling on is forbidden, and checking any keep will say why.
         try:
             return self.game.check(Move(keep=keep, bank=bank))
         except IllegalMoveError as error:

@@ -20,20 +20,21 @@ class SettingsForm:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        # A seat is taken by a person (None), a built-in bot, or a bot that the caller gave.
+        # A seat's list offers a person (None), each built-in bot once, and any other seated bot.
         self.players: list[StrategyLike | None] = [
             None,
             *dict.fromkeys([*_DIFFICULTY_LEVELS, *BUILT_IN]),
         ]
         self.players += [bot for bot in settings.bots if bot not in self.players]
-        self.wants_file = False  # "A file" has been chosen, though none may be named yet.
+        self.wants_file = False  # The rules are to come from a file, so a path is asked for.
         # An error is stored under the name of its rule, or under "" if it concerns no rule.
         self.problems: dict[str, str] = {}
 
     def change(self, action: str, item: str, value: Any) -> bool:
         """Make and store a change, and return whether it was accepted.
 
-        `item` is a seat or a rule's name, and `value` is the content of the form field.
+        `action` says which kind of form field was changed, `item` is its seat or its rule's name,
+        and `value` is its content.
         """
         changes: dict[str, Callable[[Settings], None]] = {
             "name": lambda edited: edited.rename(int(item), value.strip()),
@@ -54,10 +55,12 @@ class SettingsForm:
             if value not in RULE_SETS:
                 return False
         try:
-            self.problems[""] = self._settings.apply(changes[action]) or ""
+            # `apply` runs the function on the settings in use, and again on the stored ones.
+            save_error = self._settings.apply(changes[action])
         except ThousandError as error:
             self.problems[item if item in house_rules.RULES else ""] = message_of(error)
             return False
+        self.problems[""] = save_error or ""
         return True
 
     @staticmethod

@@ -37,10 +37,11 @@ def board(
     Rules and players that are not given come from the saved settings. `seats` is the number of
     players. `names` go to the first seats, and `bot`, a strategy or a list of them, to the last
     seats. With `two_players`, every player is a person. `first` says who begins: "me", "bot", "lot"
-    (chosen at random) or a seat's number. `pause` is the seconds between a bot's steps.
+    (chosen at random) or a seat's number. `pause` is the seconds between a bot's steps. `save` is
+    the file to keep the game in, and `resume` is the file of a game to continue.
     """
     for module in ("ipywidgets", "anywidget", "jinja2"):
-        require_extra("notebooks", "The board", module)
+        require_extra("notebooks", feature="The board", module=module)
     # The widget imports those optional packages, so it is imported only after the check.
     from thousand.play.notebook.widget import Board
 
@@ -54,7 +55,8 @@ def board(
         seats=seats,
         people_only=true_or_false(two_players, "two_players"),
     )
-    say, settings, bots = Words(lang), request.settings(), list(bot_list or ())
+    say, bots = Words(lang), list(bot_list or ())
+    settings = request.settings()  # These are the saved settings, as the request changes them.
     path = launch.save_path(save, resume)
     if resume is not None:
         record = Record.load(resume)
@@ -63,7 +65,7 @@ def board(
         unwanted_bot = two_players and any(player.bot for player in record.players)
         if record.real_dice or other_rules or other_seats or unwanted_bot:
             raise InvalidInputError(Message("board.other_game", path=resume))
-        if not request.fits(record):  # Only the names can differ by now.
+        if not request.fits(record):  # After the checks above, only the names can differ.
             warn(Message("board.other_names", path=resume))
         session = launch.resumed(resume, path, bots, settings)
     else:

@@ -44,6 +44,7 @@ def _draw_page(controller: Controller) -> str:
 class Board(anywidget.AnyWidget):  # type: ignore[misc]
     """A board to play at. `record` is the game on it, for `review` or to save."""
 
+    # anywidget runs `_esm` in the browser, styles it with `_css`, and sends it every new `_page`.
     _esm = _FILES.joinpath("board.js").read_text(encoding="utf-8")
     _css = _FILES.joinpath("board.css").read_text(encoding="utf-8")
     _page = traitlets.Dict().tag(sync=True)
@@ -62,17 +63,18 @@ class Board(anywidget.AnyWidget):  # type: ignore[misc]
         return "<A Thousand board: run this cell in Jupyter to play>"
 
     def _receive(self, widget: object, message: dict[str, Any], buffers: object) -> None:
+        """Handle a message from the browser. ipywidgets calls this, with these three arguments."""
         try:
             self._controller.handle(**message)
         finally:
             self._draw()
 
     def _draw(self) -> None:
-        """Send a new page to `board.js`, which sends a tick back after `wake` seconds."""
+        """Send a new page to `board.js`."""
         self._controller.start_jobs()
         self._page = {
-            "wake": self._controller.next_tick(),
+            "wake": self._controller.next_tick(),  # The browser asks again after these seconds.
             "html": _draw_page(self._controller),
-            "step": self._controller.step,
+            "step": self._controller.version,  # Each press returns this, so stale ones show.
             "serial": self._page.get("serial", 0) + 1,  # This makes even an equal page be sent.
         }

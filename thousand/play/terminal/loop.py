@@ -15,7 +15,7 @@ from typing import NoReturn, TypedDict
 from thousand.core.records import Record
 from thousand.errors import InvalidInputError
 from thousand.play import launch, saves
-from thousand.play.session import Session, next_seed, own_bots
+from thousand.play.session import Session, bots_to_give, next_seed
 from thousand.play.settings import Settings
 from thousand.play.terminal import menus
 from thousand.play.terminal.actions import Actions
@@ -28,14 +28,14 @@ from thousand.text import reviews
 MatchesFlags = Callable[[Record], bool]
 
 
-class HelpFlags(TypedDict, total=False):
-    """The values that flags give to `Record.advice` and `Record.tutor`.
+class CoachFlags(TypedDict, total=False):
+    """The values of `--advice` and `--tutor`.
 
     A key is missing if its flag was not given, so that a resumed game keeps its own value.
     """
 
-    advice: bool
-    tutor: float | None
+    advice: bool  # Each roll of real dice is shown with its best move.
+    tutor: float | None  # A move that loses more than this must be confirmed. None turns that off.
 
 
 class _NewGame(Exception):  # noqa: N818
@@ -43,7 +43,7 @@ class _NewGame(Exception):  # noqa: N818
 
 
 class Terminal:
-    """Plays games until the person leaves."""
+    """Plays games until the person leaves. `save` is the file of `--save`, if that was given."""
 
     def __init__(
         self,
@@ -51,23 +51,23 @@ class Terminal:
         settings: Settings,
         seed: int,
         save: Path | None,
-        help_flags: HelpFlags,
+        coaching: CoachFlags,
     ) -> None:
         self.screen, self.say, self.settings = screen, screen.say, settings
-        self._seed, self._save, self._help_flags = seed, save, help_flags
+        self._seed, self._save, self._coaching = seed, save, coaching
 
     def run(
         self, resumed: Session | None, bots: Sequence[str], matches_flags: MatchesFlags | None
     ) -> None:
         """Play the `resumed` game, or else offer the unfinished one, or else begin a new one.
 
-        `matches_flags` tells whether the unfinished game is like the one that the flags ask for. If
-        it is None, that game is mentioned but not offered.
+        `bots` are the values of `--bot`. `matches_flags` tells whether a game is of the kind that
+        the flags ask for. Without that function, the unfinished game is mentioned but not offered.
         """
         # The session is made first, so that bad settings fail before any question is asked.
         self.session = resumed or self._new_session()
         try:
-            with contextlib.suppress(Leave):
+            with contextlib.suppress(Leave):  # Any prompt raises `Leave` if the person quits.
                 if not (resumed or self._save):
                     resumed = self._offer_unfinished(bots, matches_flags)
                 if resumed:
@@ -81,14 +81,14 @@ class Terminal:
 
     def _new_session(self) -> Session:
         session = Session.new(self.settings, self.say, self._seed, self._save)
-        session.choose_help(**self._help_flags)
+        session.choose_help(**self._coaching)
         return session
 
     def _take_up(self, resumed: Session) -> None:
         """Go on with a saved game. Its advice and tutor hold from now on, unless flags set them."""
-        saved_help = HelpFlags(advice=resumed.record.advice, tutor=resumed.record.tutor)
-        self.session, self._help_flags = resumed, saved_help | self._help_flags
-        resumed.choose_help(**self._help_flags)
+        saved = CoachFlags(advice=resumed.record.advice, tutor=resumed.record.tutor)
+        self.session, self._coaching = resumed, saved | self._coaching
+        resumed.choose_help(**self._coaching)
 
     def _offer_unfinished(
         self, bots: Sequence[str], matches_flags: MatchesFlags | None
@@ -103,13 +103,13 @@ class Terminal:
         is_asked_for = bool(matches_flags and matches_flags(record))
         question, default = ("ask.resume", "yes") if is_asked_for else ("ask.resume.other", "no")
         if matches_flags and screen.confirm(question, default):
-            given = bots if own_bots(record) else ()
+            given = bots if bots_to_give(record) else ()  # Built-in bots load by themselves.
             try:
                 session = Session.resume(record, found.path, given)
             except InvalidInputError as error:
                 screen.warn(error)
             else:
-                # A game that differs from the flags must not override them for the next game.
+                # Later games are like this one, but only if it agrees with the flags.
                 if is_asked_for:
                     launch.copy_into_settings(self.settings, session, given)
                 return session
@@ -137,7 +137,12 @@ class Terminal:
         if wants_review:
             found = reviews.renamed(self.say, review(session.game), session.record)
             screen.show(reviews.summary(self.say, found) + "\n")
-        while (answer := screen.choose("ask.again", "no", "new", "settings")) == "settings":
+        return self._ask_to_play_again()
+
+    def _ask_to_play_again(self) -> bool:
+        """Return whether another game is wanted. The answer may also be "new" or "settings"."""
+        screen = self.screen
+        while (answer := screen.choose("ask.again", "new", "settings", default="no")) == "settings":
             menus.edit_settings(screen, self.settings)
         if answer == "new":
             menus.ask_who_begins(screen, self.settings)
@@ -181,19 +186,19 @@ class Terminal:
         if not session.path or session.save_error:
             return
         if session.game.over:
-            self._show_command("saved.over", "review", session.path)
+            self._show_command(self.say("saved.over"), "review", session.path)
         else:
             self._say_how_to_resume(session.record, session.path)
 
     def _say_how_to_resume(self, record: Record, path: Path) -> None:
-        flags = [word for bot in own_bots(record) for word in ("--bot", bot)]
-        self._show_command("saved", "play", *flags, "--resume", path)
+        flags = [word for bot in bots_to_give(record) for word in ("--bot", bot)]
+        self._show_command(self.say("saved"), "play", *flags, "--resume", path)
 
-    def _show_command(self, key: str, command: str, *words: object) -> None:
-        """Show the message `key`, and under it a command that will answer in this language."""
+    def _show_command(self, caption: str, command: str, *words: object) -> None:
+        """Show a command to paste into a shell, with `--lang` if the locale's language differs."""
         if self.say.lang != locale_language():
             words = "--lang", self.say.lang, *words
-        self.screen.show(self.say(key))
+        self.screen.show(caption)
         self.screen.show(printable(f"  {shell_command(command, *words)}"), wrap=False)
 
 

@@ -38,7 +38,7 @@ class Screen:
         self._typed_ahead: str | None = None  # This is a line that was typed at the pager's prompt.
         self._console = Console(markup=False, highlight=False, emoji=False)
         self._pause = pause if pause > 0 and sys.stdout.isatty() else 0.0
-        # In the C locale Python writes UTF-8, whatever the terminal can show.
+        # In the C locale Python can encode anything, but the terminal may show only ASCII.
         is_ascii = locale.getencoding().lower() in ("ansi_x3.4-1968", "us-ascii", "ascii")
         is_unicode = can_print("╭●") and not is_ascii
         self._corners = list("╭╮╰╯" if is_unicode else "++++")
@@ -65,8 +65,9 @@ class Screen:
         room = self._console.height - (2 if heading else 1)
         height = max(room if _is_interactive() else len(lines), 1)
         for start in range(0, len(lines), height):
+            # Between screens, Enter goes on and any other line ends the pager.
             if start and (line := self._read_line(self.say("ask.more"))):
-                # Quitting here leaves only the pager. Any other line is meant for the game.
+                # The line is kept for the next `read`, unless it is the command to quit.
                 self._typed_ahead = None if commands.is_just(line, "quit") else line
                 return
             if heading:
@@ -126,8 +127,9 @@ class Screen:
         while len(chunk) == MAX_LINE and not chunk.endswith("\n"):
             chunk = self._read_chunk()
             line = "..."  # An overlong line is skipped, and replaced by text that is no command.
-        if not (line.endswith("\n") and _is_interactive()):
-            self.show()  # The terminal has not echoed a line break.
+        has_echoed_line_break = line.endswith("\n") and _is_interactive()
+        if not has_echoed_line_break:
+            self.show()
         if not line:
             raise Leave
         return line.strip()
@@ -143,14 +145,14 @@ class Screen:
         except OSError:  # The terminal has been closed.
             return ""
 
-    def choose(self, key: str, default: str, *others: str) -> str:
-        """Ask until the answer is yes, no or one of the `others`. Enter means the `default`."""
-        while not (answer := self.answer_in(self.read(self.say(key)), default, *others)):
+    def choose(self, key: str, *others: str, default: str) -> str:
+        """Ask the question `key` until the answer is yes, no or one of the `others`."""
+        while not (answer := self.answer_in(self.read(self.say(key)), *others, default=default)):
             self.show(self.say("yes_or_no"), "yellow")
         return answer
 
-    def answer_in(self, line: str, default: str, *others: str) -> str | None:
-        """Return "yes", "no" or one of the `others` if the line says so, and otherwise None."""
+    def answer_in(self, line: str, *others: str, default: str) -> str | None:
+        """Return "yes", "no" or one of the `others`, or else None. An empty line is `default`."""
         command, rest = commands.split(line, self.say.lang)
         if self.say.lang == "ru" and line.lower() == "y":
             return None  # This is ambiguous: y shares its key with «н», which means no.
@@ -159,4 +161,4 @@ class Screen:
         return command or default
 
     def confirm(self, key: str, default: str = "no") -> bool:
-        return self.choose(key, default) == "yes"
+        return self.choose(key, default=default) == "yes"
