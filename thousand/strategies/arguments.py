@@ -56,14 +56,13 @@ EXTRA_WORDS = {
     "pending at_risk so_far",
     "dice_left": "n number of count to roll free available avail in_hand",
 }
-# These abbreviations count only in their usual place among four. One that is out of place, like
-# `t` in `(t, n, a, b)`, shows that the order is different.
+# These abbreviations count only in their usual place among four.
 _ABBREVIATIONS = {"me": "m", "opponent": "o", "turn": "t tp ts pt", "dice_left": "n d nd dl"}
 _SHORT_NAME_LETTERS = 2
 
 
 def read_arguments(name: str, parameters: list[Parameter]) -> dict[str, str]:
-    """Map each parameter's name to its input. A parameter that is left out keeps its default."""
+    """Map each parameter of the function `name` to its input. One left out keeps its default."""
     required = [p for p in parameters if p.default is p.empty or p.name in INPUTS]
     inputs = {p.name: p.name for p in required if p.name in _EXACT_NAMES}
     if unrecognised := [p.name for p in required if p.name not in inputs]:
@@ -71,10 +70,11 @@ def read_arguments(name: str, parameters: list[Parameter]) -> dict[str, str]:
             raise InvalidInputError(
                 f"{name!r} looks like a learnt policy; wrap it in from_policy()"
             )
+        # An unrecognised name can stand only for one of a stop rule's four numbers.
         numbers = [p for p in required if p.name in STOP or p.name in unrecognised]
         meanings = _read_numbers(numbers)
-        if len(set(meanings.values())) < len(numbers):
-            doubtful = next((own for own in unrecognised if own not in meanings), unrecognised[0])
+        if len(set(meanings.values())) < len(numbers):  # A name has no meaning, or two share one.
+            doubtful = next((arg for arg in unrecognised if arg not in meanings), unrecognised[0])
             raise InvalidInputError(
                 f"{name!r} has no value for its argument {doubtful!r}, whose meaning is in doubt; "
                 f"give one with strategy(..., {doubtful}=...), or use the names "
@@ -85,11 +85,8 @@ def read_arguments(name: str, parameters: list[Parameter]) -> dict[str, str]:
     # positions and so has no need of it.
     if not {"position", "positions", "game"} & inputs.keys():
         for p in parameters:
-            if (
-                _has_placeholder_default(p)
-                and (meaning := _meaning(p.name))
-                and meaning not in inputs.values()
-            ):
+            meaning = _meaning(p.name) if _has_placeholder_default(p) else None
+            if meaning and meaning not in inputs.values():
                 inputs[p.name] = meaning
     return {p.name: inputs[p.name] for p in parameters if p.name in inputs}
 
@@ -110,18 +107,15 @@ def _read_numbers(parameters: list[Parameter]) -> dict[str, str]:
         fits = _is_made_of(name, usual, WORDS_IN_PLACE[usual]) or _abbreviated_input(name) == usual
         if fits and name not in meanings:
             meanings[name] = usual
-    # A remaining name gets the usual input of its place if it begins with `_`, or if all four names
-    # are short. It does not if a known name is out of place, as in `(op, me, a, b)`, or if it
-    # abbreviates an input that no other name has taken, as `t` does in `(t, n, a, b)`.
-    in_order = all(usual_inputs[name] == meaning for name, meaning in meanings.items())
+    # The remaining names can be read only by their order, which `(op, me, a, b)` does not follow.
+    if any(usual_inputs[name] != meaning for name, meaning in meanings.items()):
+        return meanings
     all_short = all(len(name.strip("_")) <= _SHORT_NAME_LETTERS or name == "opp" for name in names)
-    taken = {*meanings.values()}
+    untaken_inputs = {*STOP} - {*meanings.values()}
     for name, usual in usual_inputs.items():
-        if (
-            in_order
-            and (all_short or name.startswith("_"))
-            and _abbreviated_input(name) in (None, *taken)
-        ):
+        is_arbitrary = all_short or name.startswith("_")
+        # In `(t, n, a, b)`, `t` may well mean `turn`, so it must not be read as `me`.
+        if is_arbitrary and _abbreviated_input(name) not in untaken_inputs:
             meanings.setdefault(name, usual)
     return meanings
 

@@ -6,7 +6,8 @@ strategy again, one question at a time and in the order of real games, and compa
 
 `Audited` is the base class of such strategies, and `audited` fills a table and checks it. The games
 come in *rounds*. The first round is the same in every audit, and more follow while time allows.
-A *tie* is a difference that is excused, because rounding caused it (see `Audited.is_excused`).
+A *tie* is a close decision that rounding tips one way in the table and the other way when it is
+asked alone. A few ties are excused.
 """
 
 import abc
@@ -124,7 +125,7 @@ class Audited(Bot):
     def remade(self, change: Callable[[Function], Function]) -> Self:
         """Return a copy of the strategy, with `change` applied to each of its `functions`."""
         player = copy.copy(self)
-        player.function = self.function and change(self.function)
+        player.function = change(self.function) if self.function else None
         return player
 
     def differences(
@@ -142,10 +143,9 @@ class Audited(Bot):
     def is_excused(self, rules: Rules, difference: Difference) -> bool:
         """Check whether an answer differs from the table only because of rounding.
 
-        Arithmetic on arrays may break a tie differently from arithmetic on one position. If so, a
-        batch of identical positions gives the table's move, and does so every time. Such a batch
-        cannot change the answer of a strategy that wrongly mixes positions with `np.max` or
-        `np.any`.
+        Arithmetic on arrays may round differently from arithmetic on one position, so the test is
+        whether a batch of copies of the position gives the table's move. A strategy that wrongly
+        mixes positions, as with `np.max`, fails the test: it answers the copies as it does one.
         """
         if not self.vectorized:
             return False
@@ -155,7 +155,7 @@ class Audited(Bot):
             if (as_in_table := makes(in_table, size)).any():
                 # Rounding gives the same answers every time, and chance does not.
                 return all(
-                    makes(alone, 1)[0] and np.array_equal(makes(in_table, size), as_in_table)
+                    makes(alone, size=1)[0] and np.array_equal(makes(in_table, size), as_in_table)
                     for _ in range(REPEATS)
                 )
         return False
@@ -179,10 +179,9 @@ def audited(
 ) -> MoveTable | None:
     """Return the table that `fill` makes. Raise if the strategy does not play as that table says.
 
-    If the user gave an object, its copies are audited first, so that a faulty one is left as it
-    was. Copying can break an honest object, such as one that compares with `is`. So the original
-    is then checked against the copies' table. If it disagrees, or a copy raised an error, the
-    original is audited instead.
+    If the user gave an object, the audit asks copies, so as not to change the object's state. But
+    copying can break an honest object, such as one that compares with `is`. So if a copy raises an
+    error, or the original disagrees with the copies' table, the original is audited instead.
     """
 
     def make_copy() -> Player:
@@ -195,7 +194,7 @@ def audited(
         if table is None or not _first_difference(lambda: player, rules, table, seconds=0.0):
             return table
     except StrategyError as error:
-        if error.__cause__ is None:  # The user's code did not raise, so the audit refused it.
+        if error.__cause__ is None:  # This is the audit's refusal, not an error in the user's code.
             raise
     return _fill_and_check(lambda: player, rules, fill)
 
@@ -206,7 +205,7 @@ def _fill_and_check(
     """Fill a table from one player that `make` gives, and check it against further such players."""
 
     def make_plain() -> Player:
-        """Make a player whose compiled functions run as plain Python."""
+        """Make a player whose numba functions run as plain Python, which shows their faults."""
         return make().remade(Function.in_python)
 
     generators_before, player = global_generators(), make()
@@ -221,10 +220,11 @@ def _fill_and_check(
         early = Difference(position, move, table.move_at(rules, position))
         if early.alone != early.in_table and not make_plain().is_excused(rules, early):
             raise _refusal(player, early)
-    if difference := _first_difference(make_plain, rules, table, 0.0 if is_brief.get() else budget):
+    seconds = 0.0 if is_brief.get() else budget
+    if difference := _first_difference(make_plain, rules, table, seconds):
         raise _refusal(player, difference)
     if global_generators() != generators_before:
-        # Something drew random numbers. Repeat the strategy's work, to see whether it did.
+        # The strategy or another thread drew random numbers. `any_draws` repeats work to see which.
         plain = make_plain()
 
         def replay(game: SampledGame) -> object:
@@ -253,7 +253,7 @@ def _refusal(player: Audited, difference: Difference) -> StrategyError:
 def _first_difference(
     make: Callable[[], Audited], rules: Rules, table: MoveTable, seconds: float
 ) -> Difference | None:
-    """Return an answer that differs from the table, or None if there are only a few ties."""
+    """Play one round, and more for `seconds`. Return a difference, unless all are rare ties."""
     # The second, larger sample is played only if the first has too many ties.
     for fixed_rolls in (_ROLLS_PER_ROUND, _ROLLS_TO_COUNT_TIES):
         move_count, ties = 0, []
@@ -265,7 +265,7 @@ def _first_difference(
                     return difference
                 ties.append(difference)
             if len(ties) > _MAX_TIE_SHARE * max(move_count, fixed_rolls):
-                break  # They are plainly too many, and each is slow to excuse.
+                break  # The ties are already too many for this sample, and each is slow to excuse.
         if len(ties) <= _MAX_TIE_SHARE * move_count:
             return None
     return ties[0]

@@ -58,7 +58,7 @@ class Origin(NamedTuple):
 
 
 class MoveTable:
-    """All of a strategy's moves. The `policy` lists one move for each of the `classes` of rolls."""
+    """All of a strategy's moves: the arrays of its `policy`, and the `classes` of rolls in them."""
 
     def __init__(self, policy: Policy, classes: Classes) -> None:
         self.policy, self.classes = policy, classes
@@ -90,7 +90,7 @@ class Bot(Strategy):
     Users subclass `Strategy` and not this, so their attributes cannot collide with these.
     """
 
-    is_exact = True  # This is false if it moves by chance even when it has a table, like `random`.
+    is_exact = True  # This is false if its table holds random moves, as that of `random` does.
     is_built_in = False  # A built-in strategy runs no code of the user's, so any thread may ask it.
     is_full = False  # A full strategy is asked about every roll, so its table is slow to make.
     function: Function | None = None  # This is the user's function, if the strategy has one.
@@ -104,16 +104,16 @@ class Bot(Strategy):
     def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable | None:
         """Return a table of all its moves, or None if it must be asked game by game.
 
-        With more than two `seats`, the table is read by the mover's and the leader's standings.
+        A table covers two standings. With more than two `seats`, the leader is the opponent.
         """
         return None
 
     def view(self, rules: Rules) -> View:
-        """Return the parts of a position that it looks at, from which `groups` follow."""
+        """Return the parts of a position that it looks at. By default that is its own score."""
         return View()
 
     def groups(self, rules: Rules) -> Groups:
-        """Return the groups of standings that it cannot tell apart."""
+        """Group the standings that look the same in its `view`, and so share their moves."""
         return groups_for(compile_rules(rules).board, self.view(rules))
 
     def check(self, rules: Rules) -> None:
@@ -121,7 +121,7 @@ class Bot(Strategy):
 
     def for_game(self) -> "Bot":
         """Return the player for one seat of a new game. A user's class gets a new instance."""
-        is_from_class = self.function and self.function.make
+        is_from_class = self.function is not None and self.function.make is not None
         return self._separate() if is_from_class else self
 
     def twin(self) -> "Bot":
@@ -131,7 +131,7 @@ class Bot(Strategy):
     def _separate(self) -> "Bot":
         """Return a copy that has a new instance of the user's class, or a copy of their object."""
         player = copy.copy(self)
-        player.function = self.function and self.function.separate()
+        player.function = self.function.separate() if self.function else None
         return player
 
 
@@ -191,7 +191,7 @@ class Wrapped(Bot):
         with self.around():
             return self.wrap(self.player.twin())
 
-    # Without these two methods, copying a strategy from a file would pickle all that file's values.
+    # Without these two methods, `copy` would call the slow `__reduce__` of a strategy from a file.
     def __copy__(self) -> Bot:
         return self.wrap(copy.copy(self.player))
 

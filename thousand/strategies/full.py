@@ -1,8 +1,10 @@
 """Full strategies, which see the roll and choose among all the legal moves.
 
-A *pair* is a mover's standing and an opponent's. A full strategy's table has a *row* of moves, one
-for each class of roll, at each pair and each number of scoring steps in hand. The strategy is asked
-only about the places that its own play can reach. `solvers.policy.reachable` *marks* those places.
+Here a *pair* is ordered: the number of the mover's standing, and then the opponent's. A table has a
+*row* for each pair and each number of steps in hand, and a row has a move for each class of roll.
+
+The strategy is asked only about what its own play can reach. The array of *marks* records that:
+`marks[mover, in_hand, dice, opponent]` has the bit `ROLLS` if some turn rolls so many dice there.
 """
 
 import abc
@@ -27,9 +29,13 @@ from thousand.strategies.positions import Positions, copies_of, positions_of, st
 
 
 class Full(Audited):
-    """A full strategy is shown sorted rolls, from its own side, and never a forced move."""
+    """The base class of full strategies. It plays, and fills a table, by calling `pick`.
 
-    detail: Detail = "faces"  # Rolls that are alike at this level of detail share one answer.
+    `pick` is shown sorted rolls, from the mover's side, and never a forced move.
+    """
+
+    # With "faces" each roll is a class of its own. With "keeps", rolls with the same keeps are one.
+    detail: Detail = "faces"
     is_full = True
     vectorized = True
 
@@ -38,28 +44,29 @@ class Full(Audited):
         """Return, for each position, the index of its move in `moves`."""
 
     def view(self, rules: Rules) -> View:
-        return View("standing", "standing")
+        return View(me="standing", opponent="standing")
 
     def decide(self, rules: Rules, position: Position, moves: Moves, **in_game: object) -> Move:
         return moves[int(self.pick(rules, copies_of(position), moves)[0])]
 
     def makes_in_batch(self, rules: Rules, position: Position, move: Move, size: int) -> Flags:
-        moves = legal_moves(compile_rules(rules), sides(position)[0], position.turn, position.roll)
+        """Say for each of `size` copies of a position whether `move` is made, for the audit."""
+        mine, _ = sides(position)
+        moves = legal_moves(compile_rules(rules), mine, position.turn, position.roll)
         return np.equal(self.pick(rules, copies_of(position, size), moves), moves.index(move))
 
     def fill_table(self, rules: Rules) -> MoveTable:
-        """Follow many pairs' turns together, from no steps in hand upwards.
-
-        The rows for one number of steps show which places are reached with more steps.
-        """
+        """Fill many pairs' rows together, by rising steps in hand, marking where each row leads."""
+        # `groups` has one standing for each set of those that the strategy cannot tell apart.
         compiled, groups = compile_rules(rules), self.groups(rules)
         classes, movers_done = compiled.classes(self.detail), 0
         builder = Builder(classes.model, compiled.board, groups)
         with self.asking() as report:
-            # A batch holds some of the movers. `row_of[mover, opponent, in_hand]` is to be filled.
+            # For each batch of movers, we write row numbers to `row_of[mover, opponent, in_hand]`.
             for batch, row_of in builder.batches():
                 _, opponent_count, longest = row_of.shape
                 pairs = pairs_of(batch, groups.others)
+                row_of_pair = row_of.reshape(len(pairs), longest)  # This shares `row_of`'s memory.
                 marks = first_marks(classes.model, len(batch), longest, opponent_count)
                 marks[~compiled.real[batch]] = 0  # No turn begins on the dump truck.
                 for in_hand in marked_steps(marks):
@@ -67,7 +74,7 @@ class Full(Audited):
                     reached = (np.hstack(list(marks[:, in_hand])) & ROLLS) > 0
                     active = np.flatnonzero(reached.any(axis=0))
                     rows = self._move_rows(rules, in_hand, pairs[active], reached[:, active])
-                    row_of.reshape(len(pairs), longest)[active, in_hand] = builder.add(rows)
+                    row_of_pair[active, in_hand] = builder.add(rows)
                     follow_rows(classes.model, builder.rows, row_of, in_hand, marks)
                     # The bar rises quickly at first, as most positions have few steps in hand.
                     batch_done = 1 - (1 - in_hand / longest) ** 3
@@ -81,8 +88,10 @@ class Full(Audited):
         rolls, (movers, others) = compiled.classes(self.detail).rolls, pairs.T
         by_class = np.zeros((len(rolls), len(pairs)), np.uint8)
         for roll_class, asked, moves in self._questions(rules, in_hand, movers, reached):
-            roll, picked = rolls[roll_class], np.zeros(len(asked), np.int64)
-            if len(moves) > 1:
+            roll = rolls[roll_class]
+            if len(moves) == 1:
+                picked = np.zeros(len(asked), np.int64)
+            else:
                 mine, theirs = standings.at(movers[asked]), standings.at(others[asked])
                 positions = positions_of(mine, theirs, in_hand * rules.step, roll)
                 picked = self.pick(rules, positions, moves)
@@ -96,9 +105,9 @@ class Full(Audited):
     ) -> Iterator[tuple[int, Ints, Moves]]:
         """Yield a class of roll, the indices of some pairs, and the legal moves that they share.
 
-        `movers` holds each pair's mover, and one mover's pairs lie side by side. Neighbouring
-        movers mostly have the same legal moves, and are then asked together. They are parted only
-        if a keep's *zone* differs, as when just one of them may bank it.
+        `movers` holds each pair's mover, and one mover's pairs lie side by side. To save calls,
+        neighbouring movers are asked together if they have the same legal moves. They do if every
+        keep has the same *zone* for both: a label that says whether it may be banked or rolled on.
         """
         compiled = compile_rules(rules)
         classes = compiled.classes(self.detail)
@@ -114,6 +123,7 @@ class Full(Audited):
             differs_from_next = zones[:-1] != zones[1:]  # This is indexed by mover and keep.
             for roll_class in range(model.first_class[dice], model.first_class[dice + 1]):
                 keeps = slice(model.first_keep[roll_class], model.first_keep[roll_class + 1])
+                # A cut is a mover whose legal moves may differ from those of the mover before.
                 cuts = (np.flatnonzero(differs_from_next[:, keeps].any(axis=1)) + 1).tolist()
                 for first, end in itertools.pairwise([0, *cuts, len(each_mover)]):
                     mine, roll = compiled.standings[each_mover[first]], classes.rolls[roll_class]

@@ -1,6 +1,7 @@
 """Calling and copying a user's function, and giving short accounts of its errors.
 
-`arguments.py` says what an *input* is. A *compiled* function is one that numba has jitted.
+An *input* is a value that the toolkit supplies to an argument, such as `me`, `turn` or `moves`. A
+*compiled* function is one that numba has jitted.
 """
 
 import contextlib
@@ -39,10 +40,11 @@ class Function:
     own     the function as the user wrote it, or an instance if the user gave a class
     make    makes another such instance; it is None unless the user gave a class
     fixed   the values that the user gave for some of the arguments
-    inputs  the names of the inputs that it is passed, which `read` works out from its parameters
+    inputs  the names of the inputs that it is passed; `read` maps its parameters to them
     reads   those of the inputs that its code may really use
     call    takes a value for each input, in order, and adds the fixed arguments
-    rest    the values of the arguments after the inputs, or None unless all can go by position
+    rest    the fixed or default values of the arguments after the inputs, for a compiled caller;
+            it is None if the arguments cannot all be passed by position
 
     `is_sampled` is true if it takes `game` or `rng`, and so may use memory or chance.
     """
@@ -67,9 +69,10 @@ class Function:
         # The inputs can be passed by position only if they are the function's first parameters.
         positional = [p.name for p in named if p.kind != p.KEYWORD_ONLY]
         self._is_positional = [*bound] == positional[: len(bound)]
-        if not bound and len(named) < len(parameters) and read is read_arguments:
-            # A function that names no input but has *args or **kwargs gets the four inputs of a
-            # stop rule. A keeps function, which comes with another `read`, does not.
+        has_star_arguments = len(named) < len(parameters)
+        is_strategy = read is read_arguments  # A function that rates keeps has another `read`.
+        if is_strategy and has_star_arguments and not bound:
+            # A strategy such as `def f(*args)` names no input, and gets the four of a stop rule.
             bound = dict(zip(STOP, STOP, strict=True))
             self._is_positional = Parameter.VAR_POSITIONAL in kinds
         self._parameter_names, self.inputs = tuple(bound), tuple(bound.values())
@@ -81,6 +84,7 @@ class Function:
         self._bind(own)
 
     def _bind(self, own: Callable[..., Any]) -> None:
+        """Set `own`, and the attributes that follow from it."""
         self.own, names = own, self._parameter_names
         self.is_compiled = is_compiled(own.func if isinstance(own, functools.partial) else own)
         given = functools.partial(own, **self.fixed) if self.fixed else own
@@ -106,16 +110,18 @@ class Function:
         The list is incomplete if a call raised. The caller then asks one question at a time,
         which is slower, but names the question that went wrong.
         """
-        values = {name: itertools.repeat(value, count) for name, value in same.items()}
-        with contextlib.suppress(Exception, SystemExit):
+        repeated = {name: itertools.repeat(value, count) for name, value in same.items()}
+        values = {**repeated, **columns}
+        try:
             if not self.inputs:
                 return [self.call() for _ in range(count)]
-            return list(map(self.call, *({**values, **columns}[name] for name in self.inputs)))
-        return []
+            return list(map(self.call, *(values[name] for name in self.inputs)))
+        except (Exception, SystemExit):
+            return []
 
     @property
     def instance(self) -> object:
-        """The object that the user gave, if the function is a callable object or its method."""
+        """The object that the user gave, if `own` is a callable object or a method, else None."""
         if self.is_compiled and not self.is_sampled:
             return None  # It keeps no memory, even if it is wrapped in a partial.
         if inspect.ismethod(self.own):
@@ -126,7 +132,7 @@ class Function:
 
     @property
     def memory(self) -> object:
-        """The user's object that may remember, and that plays game after game."""
+        """The `instance`, if it is allowed to remember one game in the next, else None."""
         return self.instance if self.is_sampled else None
 
     def separate(self) -> "Function":
@@ -214,12 +220,13 @@ def _may_read(function: Callable[..., Any], argument: str) -> bool:
 def copy_of(own: Any) -> Any:
     """Return a deep copy, which shares whatever cannot be copied, such as a lock."""
     for make_copy in (copy.deepcopy, _copy_attributes):
-        with contextlib.suppress(Exception):
+        with contextlib.suppress(Exception):  # If one way fails, the next is tried.
             return make_copy(own)
     return own
 
 
 def _copy_attributes(own: Any) -> Any:
+    """Copy an object's attributes one by one, and share each that cannot be copied."""
     other = copy.copy(own)
     for name, value in getattr(own, "__dict__", {}).items():
         with contextlib.suppress(Exception):

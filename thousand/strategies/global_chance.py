@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 _QUIET_PAUSES_TO_BLAME = 12
-_PATIENCE_SECONDS = 1.0  # After this long, we give up if another thread seems to keep drawing.
+_PATIENCE_SECONDS = 1.0
 
 
 def global_generators() -> object:
@@ -24,9 +24,9 @@ def global_generators() -> object:
 def any_draws(replays: Iterable[Callable[[], object]]) -> bool:
     """Check whether one of these replays draws from a global generator.
 
-    If there are other threads, a replay is repeated, with an equally long pause after each run. A
-    pause is *quiet* if nothing is drawn during it, and *busy* otherwise. The replay is blamed if
-    something is drawn during every run, while enough of the pauses are quiet.
+    One run without a draw clears a replay. If there are other threads, each run with a draw is
+    followed by an equally long pause, which is *busy* if they draw during it, and otherwise
+    *quiet*. The replay is blamed once enough pauses have been quiet.
     """
     deadline = time.monotonic() + _PATIENCE_SECONDS
     for replay in replays:
@@ -35,12 +35,13 @@ def any_draws(replays: Iterable[Callable[[], object]]) -> bool:
         while _draws_during(replay):
             if threading.active_count() == 1 or quiet_pauses == _QUIET_PAUSES_TO_BLAME:
                 return True
-            if _draws_during(time.sleep, time.monotonic() - started):
+            run_seconds = time.monotonic() - started
+            if _draws_during(time.sleep, run_seconds):
                 busy_pauses += 1
             else:
                 quiet_pauses += 1
             if busy_pauses > quiet_pauses and time.monotonic() > deadline:
-                return False
+                return False  # Another thread draws so often that no replay can be judged.
             started = time.monotonic()
     return False
 

@@ -1,10 +1,10 @@
 """The ways in which a stop rule can choose its dice, which the option `keeps=` selects.
 
 `Keeps` is the default way, and the base class of the other two. Each way gives the same choice in
-two forms: `pick` for one position in a game, and `policy` for every position at once.
+two forms: `pick` for one position in a game, and `policy` for every position at once. A policy
+takes any move that reaches the goal. Elsewhere the stop rule later decides whether to bank.
 """
 
-import contextlib
 import functools
 import math
 import numbers
@@ -32,14 +32,14 @@ _Rating = int | float | numbers.Real | np.bool_
 class Keeps:
     """Takes the keep that is worth most, as `threshold:N` does."""
 
-    sees_counters = False  # This says whether the choice depends on the mover's bolts and the like.
+    sees_counters = False  # This says if the choice depends on the mover's bolts, tries or falls.
 
     def pick(self, rules: Rules, position: Position, moves: Sequence[Move]) -> Move:
         """Return a move with the keep to take, at a position where no move reaches the goal."""
-        return next(move for move in moves if not move.bank)
+        return next(move for move in moves if not move.bank)  # The most points are listed first.
 
     def policy(self, rules: Rules) -> Policy:
-        """Return the keeps for every position. A move that reaches the goal is always taken."""
+        """Return the keeps for every position."""
         return _most_points(rules)
 
 
@@ -85,8 +85,9 @@ class RatedKeeps(Keeps):
 
         def ratings_of(mover: int) -> Floats:
             score, need = int(board.score[mover]), int(board.need[mover])
-            # No turn begins on the dump truck, so the function is shown 0 in place of that score.
-            return self._rate_turn(rules, 0 if is_redirected(board, score) else score, need)
+            if is_redirected(board, score):
+                score = 0  # No turn begins on the dump truck, so the function never sees its score.
+            return self._rate_turn(rules, score, need)
 
         return best_rated_keeps(model, board, ratings_of)
 
@@ -95,6 +96,7 @@ class RatedKeeps(Keeps):
 
         `score` and `need` are in steps. A function that does not take `turn` needs only one row.
         """
+        # Keeps with the same points and dice left are of one *kind*, which is rated only once.
         points, dice_left, kind_of_keep = _kinds_of_keep(rules)
         in_hand = np.arange(need if self.function.takes("turn") else 1)
         # The function is asked only about the keeps that stay short of the goal.
@@ -111,13 +113,9 @@ class RatedKeeps(Keeps):
 
     def _rate_many(self, count: int, questions: Mapping[str, list[int]]) -> Floats:
         """Rate `count` keeps. `questions` has a list of that many values for each input."""
-        answers = self.function.for_each(count, questions)
-        are_numbers = all(issubclass(kind, _Rating) for kind in set(map(type, answers)))
-        if len(answers) == count and are_numbers:
-            with contextlib.suppress(OverflowError):
-                ratings = np.array(answers, np.float64)
-                if not np.isnan(ratings).any():
-                    return ratings
+        ratings = _as_ratings(self.function.for_each(count, questions))
+        if ratings is not None and len(ratings) == count:
+            return ratings
         # Some rating failed or is invalid. Ask one by one, so that the error names the keep.
         singles = ({name: questions[name][place] for name in _INPUTS} for place in range(count))
         return np.array([self._rate_one(question) for question in singles])
@@ -127,22 +125,36 @@ class RatedKeeps(Keeps):
             rating = self.function(question)
         except (Exception, SystemExit) as error:
             raise self._fault(question, f"raised {described(error)}") from error
-        with contextlib.suppress(OverflowError):  # A whole number may be too large for a float.
-            if isinstance(rating, _Rating) and not math.isnan(rating):
-                return float(rating)
-        raise self._fault(question, f"rated a keep {short_repr(rating)}")
+        if not _is_rating(rating):
+            raise self._fault(question, f"rated a keep {short_repr(rating)}")
+        return float(rating)
 
     def _fault(self, question: Mapping[str, int], what: str) -> StrategyError:
         given = {name: question[name] for name in self.function.inputs}
         return StrategyError(f"the keeps function, at {given}, {what}")
 
 
+def _is_rating(answer: Any) -> bool:
+    try:
+        return isinstance(answer, _Rating) and not math.isnan(answer)
+    except OverflowError:  # A whole number may be too large for a float.
+        return False
+
+
+def _as_ratings(answers: list[Any]) -> Floats | None:
+    """Return the answers as floats, or None unless all are ratings. This is quick on long lists."""
+    if not all(issubclass(answer_type, _Rating) for answer_type in set(map(type, answers))):
+        return None
+    try:
+        ratings = np.array(answers, np.float64)
+    except OverflowError:
+        return None
+    return None if np.isnan(ratings).any() else ratings
+
+
 @functools.lru_cache(maxsize=4)
 def _kinds_of_keep(rules: Rules) -> tuple[Ints, Ints, Ints]:
-    """Return the points and the dice left of each kind of keep, and the kind of each keep.
-
-    Keeps that agree in those two numbers are of one *kind*, which is rated only once.
-    """
+    """Return the points and the dice left of each kind of keep, and the kind of each keep."""
     model = compile_rules(rules).model
     offered = np.array([model.points, model.dice_left], np.int64)
     (points, dice_left), kind_of_keep = np.unique(offered, axis=1, return_inverse=True)
@@ -150,7 +162,7 @@ def _kinds_of_keep(rules: Rules) -> tuple[Ints, Ints, Ints]:
 
 
 def _read_arguments(name: str, parameters: list[Parameter]) -> dict[str, str]:
-    """Bind a keeps function's arguments, which must have the exact names of its inputs."""
+    """Map a keeps function's arguments to the inputs of the same names, for `Function`."""
     for parameter in parameters:
         if parameter.name not in _INPUTS and parameter.default is parameter.empty:
             raise InvalidInputError(
@@ -163,7 +175,7 @@ def _read_arguments(name: str, parameters: list[Parameter]) -> dict[str, str]:
 def read_keeps(given: str | Callable[..., Any]) -> Keeps:
     """Return the way to choose keeps that the option `keeps=` stands for."""
     if callable(given):
-        return RatedKeeps(Function(given, "keeps", {}, _read_arguments))
+        return RatedKeeps(Function(given, name="keeps", fixed={}, read=_read_arguments))
     named = {"threshold": Keeps, "fewest-turns": FewestTurnsKeeps}
     if str(given) not in named:
         raise unknown("way to choose keeps", str(given), named)

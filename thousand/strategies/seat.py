@@ -21,9 +21,9 @@ Player = TypeVar("Player", bound=Bot | None)
 class Seat:
     """One strategy in one seat of one game.
 
-    A user's strategy is given two stand-ins, which stay the same objects throughout the game. One
-    is a `Game` with the real history and unrelated dice. The other is a generator that gives the
-    real random numbers, but does not hold the seed of the dice.
+    A user's strategy could foresee the dice from the real game, or from the seed in its generator.
+    So it gets a stand-in for each: a `Game` with the real history and unrelated dice, and a
+    generator with the real one's state and an unrelated seed. Both last for the whole game.
     """
 
     def __init__(self, bot: Bot, game: Game) -> None:
@@ -38,22 +38,21 @@ class Seat:
         catch_up(self._game, game)
         source = rng.bit_generator
         if self._rng is None or type(self._rng.bit_generator) is not type(source):
-            # The real generator remembers its seed, which would give the dice away. So the stand-in
-            # is made from an unrelated seed, and only the state is copied to and fro.
-            self._rng = np.random.Generator(type(source)(self._game.seed))
+            unrelated_seed = self._game.seed
+            self._rng = np.random.Generator(type(source)(unrelated_seed))
         self._rng.bit_generator.state = source.state
         move = ask(self.bot, self._game, self._rng)
         source.state = self._rng.bit_generator.state
         return move
 
     def show(self, game: Game) -> None:
-        """Bring the stand-in up to date, so that a strategy which kept it can see the result."""
+        """Update the stand-in game, so that a strategy which kept it can see the result."""
         if self._game is not None:
             catch_up(self._game, game)
 
 
 def separate_copies(players: Sequence[Player]) -> list[Player]:
-    """Return the players, with a copy wherever a user's object would sit in a second seat."""
+    """Return the players, with a copy wherever a user's object (`memory`) is in a second seat."""
     seated: set[int] = set()
     separate = list(players)
     for seat, player in enumerate(players):
@@ -76,6 +75,7 @@ class UserClass(Bot):
 
     @property
     def memory(self) -> object:
+        """The user's object, if it plays game after game and so could remember them."""
         return None if self.make else self.own
 
     def choose(self, game: Game, rng: np.random.Generator) -> Move:
@@ -93,6 +93,7 @@ class UserClass(Bot):
             raise StrategyError(f"{self.name!r} raised {described(error)} in new_game") from error
 
     def for_game(self) -> Bot:
+        """Return the player for a new `Seat`, after telling it that a game begins."""
         player = self._separate() if self.make else self
         player.new_game()
         return player

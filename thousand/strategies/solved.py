@@ -1,4 +1,8 @@
-"""Strategies that take the move which a solver values most."""
+"""Strategies that take the move which a solver values most.
+
+A `Values` rates the moves of any turn. It is made from the worths of a turn's ends: an array with a
+row for each standing of the opponent, and a column for each standing that the mover may end on.
+"""
 
 import functools
 from collections.abc import Callable
@@ -40,7 +44,7 @@ def fewest_turns(rules: Rules) -> Values:
 @functools.lru_cache(maxsize=8)
 def max_points(rules: Rules) -> Values:
     """Return the values of a player who makes the most points in each turn."""
-    # With `by_points`, only the points banked count, so the table of worths is all zeros.
+    # With `by_points`, only the points banked count, so the array of worths is all zeros.
     columns = len(compile_rules(rules).standings) + 1  # The last is for a win.
     return Values(rules, np.zeros((1, columns)), by_points=True)
 
@@ -48,8 +52,8 @@ def max_points(rules: Rules) -> Values:
 class Solved(Bot):
     """Plays the move that a solver's `Values` rate highest.
 
-    `source` computes the values for whatever rules are in use. If `fixed` values are given, they
-    are used instead, even under rules other than those that they were solved for.
+    `source`, such as `optimal`, computes the values for whatever rules are in use. `fixed` values
+    are used instead if they are given, even under other rules than they were solved for.
     """
 
     is_built_in = True
@@ -99,8 +103,7 @@ class Solved(Bot):
     def view(self, rules: Rules) -> View:
         if self._fixed:
             return greedy.view_of(self._fixed.valuation)
-        # Each looks at its own standing, and only `optimal` at the opponent's too.
-        return View("standing", "standing" if self._source is optimal else "nothing")
+        return View(me="standing", opponent="standing" if self._source is optimal else "nothing")
 
     def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable:
         return greedy_table(values_for(self, rules), rules, for_stop_rule=False)
@@ -127,26 +130,26 @@ def greedy_table(values: Values, rules: Rules, for_stop_rule: bool) -> MoveTable
     """
     compiled = compile_rules(rules)
     model, board, classes = compiled.model, compiled.board, compiled.classes("effects")
-    # `is_ready` comes first, so that the comparison never has to solve the game.
+    # `optimal(rules)` would start a solve, unless `is_ready` says that the game is solved already.
     is_optimal = not for_stop_rule and is_ready(rules) and values is optimal(rules)
-    is_cached = is_optimal and len(compiled.standings) > LARGE
+    uses_disk = is_optimal and len(compiled.standings) > LARGE
     key = f"{_TABLE_VERSION} {cache_key(rules)}"
-    if is_cached and (stored := from_arrays(model, board, cache.load("optimal", key) or {})):
+    if uses_disk and (stored := from_arrays(model, board, cache.load("optimal", key) or {})):
         return MoveTable(stored, classes)
     # The values may have been solved for other rules, with other standings and a smaller step.
-    places_in_values = values.places(compiled.standings)
+    valued_as = values.places(compiled.standings)  # each of our standings, numbered as in `values`
     scale = rules.step // values.rules.step
     with progress(Message("work.moves")) as report:
         policy = greedy.tabulate(
             model,
             board,
             values.valuation,
-            places_in_values,
+            valued_as,
             scale,
             for_stop_rule=for_stop_rule,
             progress=report,
             workers=worker_count(None),
         )
-    if is_cached:
+    if uses_disk:
         cache.store("optimal", key, {name: getattr(policy, name) for name in ARRAYS})
     return MoveTable(policy, classes)

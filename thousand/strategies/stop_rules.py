@@ -2,11 +2,13 @@
 
 A stop rule is asked a `Question`: about one position during a game, or about many at once while its
 table of moves is filled. `StopRule` holds what all such rules share. `UserStopRule` calls a user's
-function and checks its answers. The methods that serve the audit are explained in `audit.Audited`.
+function and checks its answers.
+
+The table of a user's rule is *audited*: the rule is asked again, one position at a time, about the
+moves of games sampled from the table. The last four methods of `StopRule` serve that audit.
 """
 
 import abc
-import contextlib
 import dataclasses
 from collections.abc import Callable, Collection, Iterator
 from typing import Any, Self
@@ -70,18 +72,19 @@ class StopRule(Audited):
         return question
 
     def decide(self, rules: Rules, position: Position, moves: Moves, **in_game: object) -> Move:
+        """Choose among the legal moves. In a real game, `in_game` has `game` and `rng`."""
         compiled = compile_rules(rules)
         if reaches_goal(compiled, position, moves[0]):  # Such a move is always listed first.
             return moves[0]
         keep = self.keeps.pick(rules, position, moves).keep
-        with_keep = [move for move in moves if move.keep == keep]
-        roll_on = with_keep[-1]  # If this keep can be banked, the bank is listed first.
+        # A keep has one or two moves: the bank, if that is legal, and then rolling on.
+        *banks, roll_on = (move for move in moves if move.keep == keep)
         turn = position.turn + roll_on.points
-        # There is no choice if the keep allows one move, or if a bank would hit the dump truck.
-        if len(with_keep) == 1 or is_redirected(compiled.board, (position.me + turn) // rules.step):
+        hits_truck = is_redirected(compiled.board, (position.me + turn) // rules.step)
+        if not banks or hits_truck:
             return roll_on
         question = self.question(*sides(position), turn, roll_on.dice_left) | in_game
-        return with_keep[0] if self.stops_once(rules, question) else roll_on
+        return banks[0] if self.stops_once(rules, question) else roll_on
 
     def fields_read(self, side: int) -> list[str]:
         """Return the fields of one side's standing that can change the rule's move."""
@@ -115,17 +118,21 @@ class StopRule(Audited):
         return MoveTable(policy, compile_rules(rules).classes("effects"))
 
     def makes_in_batch(self, rules: Rules, position: Position, move: Move, size: int) -> Flags:
-        moves = legal_moves(compile_rules(rules), sides(position)[0], position.turn, position.roll)
-        question = self.question(*sides(position), position.turn + move.points, move.dice_left)
+        """Ask about `size` copies of a position at once, and say for each if `move` is made."""
+        mine, theirs = sides(position)
+        moves = legal_moves(compile_rules(rules), mine, position.turn, position.roll)
+        question = self.question(mine, theirs, position.turn + move.points, move.dice_left)
         banks = self.stops(rules, {name: np.full(size, value) for name, value in question.items()})
         has_keep = self.keeps.pick(rules, position, moves).keep == move.keep
         return (banks if move.bank else ~banks) & has_keep
 
     def functions(self) -> list[Function]:
+        """List the user's functions in the rule, including one that rates keeps."""
         rating = [self.keeps.function] if isinstance(self.keeps, RatedKeeps) else []
         return super().functions() + rating
 
     def remade(self, change: Callable[[Function], Function]) -> Self:
+        """Return a copy of the rule, with `change` applied to each of its `functions`."""
         player = super().remade(change)
         if isinstance(self.keeps, RatedKeeps):
             player.keeps = RatedKeeps(change(self.keeps.function))
@@ -134,10 +141,11 @@ class StopRule(Audited):
     def differences(
         self, rules: Rules, table: MoveTable, game: SampledGame
     ) -> Iterator[Difference]:
-        """Check only the decisions to bank, which is far quicker, unless a user rates keeps."""
+        """Yield the answers that differ from the table's moves in a sampled game."""
         if isinstance(self.keeps, RatedKeeps):
             yield from super().differences(rules, table, game)
             return
+        # Built-in keeps need no audit, and it is far quicker to ask only whether to bank.
         standings, model = compile_rules(rules).standings, table.policy.model
         points, dice_left, step = model.points.data, model.dice_left.data, rules.step
         for sampled in game:
@@ -159,6 +167,7 @@ class UserStopRule(StopRule):
     def __init__(self, function: Function) -> None:
         super().__init__(function.name, takes={"me", "opponent", *function.inputs})
         self.function = function
+        # A failed audit reports `likely_cause`, and a slow table shows `speed_hint`.
         if function.is_compiled:
             self.likely_cause = (
                 "compiled code overflows at 64 bits, keeps the values that its globals had when it "
@@ -183,17 +192,12 @@ class UserStopRule(StopRule):
         """
         if self.vectorized:
             return self._call_on_arrays(rules, question)
-        function, count = self.function, len(question["turn"])
-        with contextlib.suppress(Exception):
-            # The compiled loop needs a compiled function whose arguments all go by position.
-            if function.rest is not None and callback.is_compiled(function.own):
-                answers = np.zeros(count, np.bool_)
-                columns = tuple(question[name] for name in function.inputs)
-                callback.loop_over(function.own)(columns, function.rest, answers)
-                return answers
+        if (answers := self._call_in_compiled_loop(question)) is not None:
+            return answers
+        count = len(question["turn"])
         # An array's `data` yields plain Python numbers, as the function gets in a real game.
         values = {name: column.data for name, column in question.items()}
-        results = function.for_each(count, values, rules=rules)
+        results = self.function.for_each(count, values, rules=rules)
         if len(results) == count and set(map(type, results)) <= {*_BOOLS}:
             return np.array(results, np.bool_)
         singles = ({name: values[name][place] for name in values} for place in range(count))
@@ -211,6 +215,20 @@ class UserStopRule(StopRule):
             what = f"returned {short_repr(answer)}; a stop rule returns True or False"
             raise self._fault(question, what)
         return bool(answer)
+
+    def _call_in_compiled_loop(self, question: Question) -> Flags | None:
+        """Return a numba function's answers, or None if the loop cannot call it or fails."""
+        function = self.function
+        if function.rest is None or not callback.is_compiled(function.own):
+            return None
+        answers = np.zeros(len(question["turn"]), np.bool_)
+        try:
+            # The loop passes the inputs by position, and then the `rest` of the arguments.
+            columns = tuple(question[name] for name in function.inputs)
+            callback.loop_over(function.own)(columns, function.rest, answers)
+        except Exception:
+            return None
+        return answers
 
     def _call_on_arrays(self, rules: Rules, question: Question) -> Flags:
         """Call a vectorized function. A single answer stands for all the positions."""

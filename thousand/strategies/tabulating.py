@@ -1,4 +1,7 @@
-"""The way to get a strategy's table of moves, if it has one that fits in memory."""
+"""Getting a strategy's table of moves, if it has one that fits in memory.
+
+An *entry* of a table is the number of the row of moves for one position and one amount in hand.
+"""
 
 from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules
@@ -8,21 +11,23 @@ from thousand.strategies.base import Bot, MoveTable, name_of
 from thousand.system import memory
 
 _SCRATCH_ENTRIES = 1 << 24  # `solvers.policy.table` fills a table in batches of this size.
-_PLAN_BYTES, _CHANCE_BYTES = 4, 8  # An entry takes this much in a table, and in its outcomes.
+_ENTRY_BYTES = 4
+_CHANCE_BYTES = 8  # A table's outcomes hold one chance for each entry.
 SIMULATE = "simulate will measure it"  # This is the usual advice when there is no exact table.
 
 
 def table_entries(strategy: Bot, rules: Rules) -> int:
-    """Return the size that a strategy's table would have if no two positions shared a plan."""
+    """Return how many entries a strategy's table would have if no two positions shared a plan."""
     return strategy.groups(rules).entries(compile_rules(rules).board)
 
 
 def table_bytes(strategy: Bot, rules: Rules) -> tuple[int, int]:
     """Return the most bytes needed to make a strategy's table, and those to keep its outcomes."""
     entries = table_entries(strategy, rules)
-    # While it is filled, an entry has two row numbers, and a mark for each number of dice.
-    scratch = min(2 * entries, _SCRATCH_ENTRIES) * (2 * _PLAN_BYTES + rules.dice)
-    return scratch + _PLAN_BYTES * entries, _CHANCE_BYTES * entries
+    # A batch pads every turn to the longest, which about doubles its entries. While it is filled,
+    # each entry is held twice, with a byte for each number of dice to mark if play reaches it.
+    scratch = min(2 * entries, _SCRATCH_ENTRIES) * (2 * _ENTRY_BYTES + rules.dice)
+    return scratch + _ENTRY_BYTES * entries, _CHANCE_BYTES * entries
 
 
 def table_of(
@@ -35,7 +40,8 @@ def table_of(
 ) -> MoveTable | None:
     """Return a strategy's table, or None if it must be asked game by game.
 
-    A brief audit plays only its first round of games, which suits long searches.
+    `with_outcomes` requires memory for the table's outcomes too. The table of a user's strategy is
+    *audited*: compared with its answers in sample games. `brief_audit` plays fewer of those games.
     """
     strategy.check(rules)
     making, keeping = table_bytes(strategy, rules)

@@ -2,13 +2,14 @@
 
 A move's *place* is its index in `moves`.
 
-In most games it is too slow to ask a one-position function about every pair of standings. So
-`OneByOne` first shows it `Watched` positions, which hide the opponent. If the function never looks
-for the opponent, each answer holds against all opponents. If it does look, the position raises
-`WithheldError`, and real positions are used.
+To fill a table of moves, it is mostly too slow to ask a one-position function about every pair of
+standings. So `OneByOne` first shows it `Watched` positions, which hide the opponent. If the
+function never looks for the opponent, each answer holds against all opponents. If it does look, the
+position raises `WithheldError`, and real positions are used.
+
+`audited` fills a table, and then checks it by asking about single positions, as a game would.
 """
 
-import contextlib
 from typing import Any
 
 import numpy as np
@@ -38,7 +39,7 @@ class OnArrays(Full):
     """A user's function of `positions`. It returns places in `moves`, or one move for all."""
 
     function: Function
-    likely_cause = f"{MIXES_POSITIONS}; or {Full.likely_cause}"
+    likely_cause = f"{MIXES_POSITIONS}; or {Full.likely_cause}"  # A failed audit says this.
 
     def __init__(self, function: Function) -> None:
         self.name, self.function = function.name, function
@@ -141,14 +142,16 @@ class OneByOne(Full):
 
         A function that looks at the opponent goes straight to the last.
         """
-        if not self.function.reads & _OPPONENT_INPUTS:
-            # With the roll hidden, one answer serves all rolls that offer the same keeps.
-            for detail in ("keeps", "faces"):
-                attempt = _WithoutOpponent(self, detail)
-                with contextlib.suppress(WithheldError):
-                    return attempt.fill_table(rules)
+        if self.function.reads & _OPPONENT_INPUTS:
+            return self._full_table(rules, seats)
+        # With the roll hidden, one answer serves all rolls that offer the same keeps.
+        for detail in ("keeps", "faces"):
+            attempt = _WithoutOpponent(self, detail)
+            try:
+                return attempt.fill_table(rules)
+            except WithheldError:
                 if "opponent" in attempt.asked:
-                    break
+                    break  # Showing the roll would not help.
         return self._full_table(rules, seats)
 
     def _full_table(self, rules: Rules, seats: int) -> MoveTable | None:
@@ -158,17 +161,16 @@ class OneByOne(Full):
         return self.fill_table(rules) if _can_ask_every_pair(rules) else None
 
     def is_excused(self, rules: Rules, difference: Difference) -> bool:
-        """Return False, so that the audit refuses the strategy, unless our hiding is to blame.
+        """Raise `WithheldError` if hiding the opponent caused a difference. Else return False.
 
         The audit calls this when the function's move at one real position, `alone`, is not the move
-        `in_table`. An honest function may answer a `Watched` position differently, for example if
-        it tests the position's type. This then raises `WithheldError`, and `tabulate` starts again
-        with real positions.
+        `in_table`, and refuses the strategy on False. But an honest function may answer a `Watched`
+        position differently, as by testing its type. `tabulate` then starts again without hiding.
         """
         position, alone, in_table = difference
 
         def always_makes(player: Full, move: Move) -> bool:
-            return all(player.makes_in_batch(rules, position, move, 1) for _ in range(REPEATS))
+            return all(player.makes_in_batch(rules, position, move, size=1) for _ in range(REPEATS))
 
         try:
             hiding_explains_table = always_makes(_WithoutOpponent(self, "faces"), in_table)
@@ -210,7 +212,7 @@ class _WithoutOpponent(Full):
             columns["position"] = [Watched.of(own, turn, dice, roll, self.asked) for own in mine]
         same = {"moves": moves, "turn": turn, "dice_left": dice, "rules": rules}
         picked = _places(moves, function.for_each(count, columns, **same))
-        if len(picked) < count and not self.asked:
+        if len(picked) < count and not self.asked:  # `for_each` stops short if a call raises.
             # The function failed, so ask it again with real positions. A real fault then raises a
             # clear error. If none is raised, it failed only because the opponent was hidden.
             self._player.pick(rules, positions, moves)
@@ -224,9 +226,12 @@ def _places(moves: Moves, answers: list[Any]) -> list[int]:
     """Return the place of each answer, or an empty list if one of them is no legal move."""
     # Most answers are the very objects in `moves`, and identity is quicker to test than equality.
     known = {id(move): place for place, move in enumerate(moves)}
-    with contextlib.suppress(KeyError):
+    try:
         return [known[id(answer)] for answer in answers]
+    except KeyError:
+        pass  # Some answer is another object, so compare by equality.
     any_bank = Move(bank=True)  # A bank that names no dice means the first one listed.
-    with contextlib.suppress(ValueError):
+    try:
         return [0 if a == any_bank and moves[0].bank else moves.index(a) for a in answers]
-    return []
+    except ValueError:
+        return []

@@ -1,7 +1,8 @@
-"""A position that notices when a strategy asks for more of it than it holds.
+"""A position that hides the other players, and notices when a strategy looks for them.
 
-No other player's score is ever handed out, nor is the number of seats. So a strategy that gets
-through without asking has ignored the others. No sample of its answers could prove that.
+A strategy's table of moves is far quicker to fill if one answer serves against every opponent. A
+strategy that answers a `Watched` position without looking has provably ignored the others' scores,
+and the number of seats. The roll can be hidden in the same way.
 """
 
 from collections.abc import Sequence
@@ -17,10 +18,10 @@ class WithheldError(BaseException):
 
 
 class Watched(Position):
-    """The mover's side of a position, perhaps with no roll.
+    """The mover's side of a position, perhaps with no roll. Make one with `Watched.of`.
 
-    If the strategy wants more, "roll" or "opponent" is added to the set `asked`. That record stays
-    even if the strategy catches the `WithheldError`.
+    Reading a hidden part raises `WithheldError`. It also adds "roll" or "opponent" to the caller's
+    set `asked`, so that the caller finds out even if the strategy catches the error.
     """
 
     # The slot `me` replaces the property of `Position`, which would have to read `scores`.
@@ -35,7 +36,9 @@ class Watched(Position):
 
     @staticmethod
     def of(standing: Standing, turn: int, dice: int, roll: Faces | None, asked: set[str]) -> Any:
-        position, set_field = object.__new__(Watched), object.__setattr__
+        """Make a position with the mover in seat 0. A `roll` of None is hidden."""
+        position = object.__new__(Watched)
+        set_field = object.__setattr__  # A position is frozen, so plain assignment would fail.
         set_field(position, "me", standing.score)
         set_field(position, "to_move", 0)
         set_field(position, "turn", turn)
@@ -59,7 +62,7 @@ class Watched(Position):
 
 
 class _FirstOnly(Sequence[Any]):
-    """Stands for the scores of all seats, but gives out only the first."""
+    """Stands for the scores or standings of all seats, but gives out only the mover's."""
 
     def __init__(self, first: object, asked: set[str]) -> None:
         self._first, self._asked = first, asked
