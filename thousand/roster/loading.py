@@ -1,4 +1,9 @@
-"""Making a `Strategy` from whatever a user gives: a name, a file, a function or an object."""
+"""Making a strategy from whatever a user gives: a name, a file, a function or an object.
+
+The result is always a `Bot`, the toolkit's own subclass of `Strategy`. An `InFile` is a parsed
+`file.py:name`. A `Script` is one run of that file, and its *neighbours* are the user's other
+modules that it imports. They can be imported only inside `Script.running`.
+"""
 
 import copy
 import functools
@@ -70,7 +75,7 @@ def strategy(
     if all(option is None for option in options.values()):
         return made
     if isinstance(made, FromFile):
-        with made.around():
+        with made.around():  # The options apply to the player inside, which is then wrapped again.
             return made.wrap(strategy(made.player, **options), options)
     made = copy.copy(made)
     if keeps is not None:
@@ -104,7 +109,8 @@ def from_file(wanted: InFile, options: Mapping[str, Any], script: Script | None 
     script = script or wanted.script()
     found, origin = strategy_files.find(script, wanted)
     name = options.get("name")
-    if name is None and not (wanted.name and isinstance(found, Strategy) and found.name):
+    keeps_own_name = wanted.name and isinstance(found, Strategy) and found.name
+    if name is None and not keeps_own_name:
         name = wanted.label
     try:
         with script.running():
@@ -112,12 +118,12 @@ def from_file(wanted: InFile, options: Mapping[str, Any], script: Script | None 
     except ThousandError as error:
         raise type(error)(f"{origin.place}: {error}") from error.__cause__
     made.origin = origin
-    # A built-in strategy runs none of the file's code, and the arena must see it for what it is.
+    # A built-in strategy runs none of the file's code, and a wrapper would hide that it is one.
     return made if made.is_built_in else FromFile(made, script, wanted, [options])
 
 
 class FromFile(Wrapped):
-    """A strategy from a file. It runs among that file's own modules, and pickle can carry it."""
+    """Passes every call on to a file's `player`, inside `around`. Pickle can carry it."""
 
     def __init__(
         self, player: Bot, script: Script, wanted: InFile, options: list[Mapping[str, Any]]
@@ -143,8 +149,8 @@ class FromFile(Wrapped):
                 values = serialize((modules, self.player), modules.values())
             except StrategyError:
                 values = None
-        # The arena compares pickles to see whether a strategy changed during its games. If the
-        # values are unknown, a random id makes every pickle differ, so that it counts as changed.
+        # Matches compare a strategy's pickles to see whether it changed during its games. Without
+        # the values we cannot tell, so a random id stands in and makes the strategy look changed.
         recipe = serialize((self._script, self._wanted, self._options, values or uuid.uuid4()))
         return _unpickle_from_file, (recipe,)
 
@@ -167,9 +173,11 @@ def _make(source: object, name: str | None, parameters: Mapping[str, Any]) -> Bo
     """Make the `Bot` for any source but a file, before the options of `strategy` are applied."""
     if isinstance(source, type) and (issubclass(source, Strategy) or is_callable_class(source)):
         make = functools.partial(source, **parameters)
-        if isinstance(own := instance_from(make), Strategy):
-            return UserClass(own, make)
-        return _from_function(Function(own, name or name_for(source, parameters), {}, make=make))
+        instance = instance_from(make)
+        if isinstance(instance, Strategy):
+            return UserClass(instance, make)
+        name = name or name_for(source, parameters)
+        return _from_function(Function(instance, name, fixed={}, make=make))
     if callable(source) and not isinstance(source, Strategy):
         return _from_function(Function(source, name or name_for(source, parameters), parameters))
     if parameters:
@@ -182,7 +190,7 @@ def _make(source: object, name: str | None, parameters: Mapping[str, Any]) -> Bo
     if isinstance(source, str):
         return names.built_in(source)
     if isinstance(source, Solution):
-        return Solved("optimal", optimal, values_of(source, for_play=True))
+        return Solved("optimal", optimal, fixed=values_of(source, for_play=True))
     raise InvalidInputError(
         f"{short_repr(source)} is no strategy; give a name, a function or a Strategy"
     )
@@ -204,6 +212,7 @@ def _from_function(function: Function) -> Bot:
         if not {*function.inputs} <= {"positions", "moves", "rules"}:
             raise InvalidInputError(f"{name!r} takes positions, so it may add only moves and rules")
         return OnArrays(function)
-    # A function that takes `game` chooses moves, unless it also takes `turn`, as a stop rule does.
+    # `takes` looks for any of its arguments, and `FULL` has `position` and `moves`. Either kind of
+    # strategy may take `game`, and is then a stop rule if it takes `turn` too.
     chooses_moves = function.takes(*FULL) or (function.takes("game") and not function.takes("turn"))
     return OneByOne(function) if chooses_moves else UserStopRule(function)

@@ -63,9 +63,10 @@ class OwnSettings:
 
 def _working_folder() -> str:
     """Return the working folder, or "" if it has been removed."""
-    with contextlib.suppress(FileNotFoundError):
+    try:
         return str(Path.cwd())
-    return ""
+    except FileNotFoundError:
+        return ""
 
 
 class Script:
@@ -78,7 +79,8 @@ class Script:
         """`shown_as` is the file's name in errors, as the user typed it."""
         self.folders, self._file, self._shown_as = [str(path.parent)], path.name, shown_as
         self.modules: dict[str, ModuleType] = {}
-        # This holds each source file, by its folder's index in `folders` and its path from there.
+        # Sources are kept for workers on other machines, which lack the files. A key is the index
+        # of a folder in `folders`, and the file's path from there.
         self._sources: dict[tuple[int, str], bytes] = {}
         self._importable_names = _importable_names_in(self.folders)
         self._settings = OwnSettings()
@@ -114,10 +116,10 @@ class Script:
         Any of the file's code must run in this context, since it may import at any time.
         """
         with holding(one_at_a_time):
-            if self._is_running:
+            if self._is_running:  # This is a nested call, so everything is in place already.
                 yield
                 return
-            # The caller may have loaded a module of its own under a neighbour's name.
+            # A module that the caller has loaded under a neighbour's name is set aside meanwhile.
             callers_modules = self._pop_neighbours(sys.modules.keys())
             old_path, old_modules = list(sys.path), dict(sys.modules)
             sys.modules.update(self.modules)
@@ -125,29 +127,34 @@ class Script:
             sys.path_importer_cache[self.folders[0]] = _Finder(self.folders[0])
             # No bytecode is cached, since it can hide an edit that is made within the same second.
             old_bytecode_flag, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-            self._is_running, sizes_at_start = True, (len(sys.path), len(sys.modules))
+            sizes_at_start = len(sys.path), len(sys.modules)
+            self._is_running = True
             try:
                 with self._settings.applied():
                     yield
             finally:
                 self._is_running = False
                 if (len(sys.path), len(sys.modules)) != sizes_at_start:
-                    # The code has added a folder or imported a module, so note those for next time.
-                    added = [str(Path(path).resolve()) for path in sys.path if path not in old_path]
-                    self.folders = list(dict.fromkeys([*self.folders, *added]))
-                    self._importable_names = _importable_names_in(self.folders)
-                    self.modules |= self._pop_neighbours(sys.modules.keys() - old_modules)
+                    self._note_additions(old_path, old_modules)
                 for name in self.modules:
                     sys.modules.pop(name, None)
                 sys.modules.update(callers_modules)
                 sys.path_importer_cache.pop(self.folders[0], None)
                 sys.path[:], sys.dont_write_bytecode = old_path, old_bytecode_flag
 
-    def _pop_neighbours(self, loaded: Set[str]) -> dict[str, ModuleType]:
-        """Take out of `sys.modules` those of the `loaded` names that a neighbour has too.
+    def _note_additions(self, old_path: list[str], old_modules: dict[str, ModuleType]) -> None:
+        """Record the folders and neighbours that the file's code has just added, for next time."""
+        added = [str(Path(path).resolve()) for path in sys.path if path not in old_path]
+        self.folders = list(dict.fromkeys([*self.folders, *added]))
+        self._importable_names = _importable_names_in(self.folders)
+        self.modules |= self._pop_neighbours(sys.modules.keys() - old_modules)
 
-        Return the modules that were taken out. A package takes its submodules with it.
+    def _pop_neighbours(self, loaded: Set[str]) -> dict[str, ModuleType]:
+        """Remove from `sys.modules`, and return, the modules that are named like a neighbour.
+
+        Only the names in `loaded` are considered. A package takes its submodules with it.
         """
+        # This quick test spares most names the search on disk that `_is_neighbour` makes.
         possible = loaded & (self._importable_names | self.modules.keys())
         matching = {name for name in possible if name in self.modules or self._is_neighbour(name)}
         if not matching:
@@ -164,7 +171,7 @@ class Script:
         return bool(spec and (spec.origin or not getattr(sys.modules[name], "__file__", None)))
 
     def _remember_sources(self, name: str) -> None:
-        """Keep the source of a neighbour and all it imports, for workers that lack the files."""
+        """Add a neighbour to `_sources`, with all the neighbours that it imports."""
         if name not in self._importable_names or is_library(name):
             return
         imported: set[str] = set()
@@ -190,9 +197,8 @@ class Script:
     def restore(self, modules: dict[str, ModuleType]) -> None:
         """Take the modules back after unpickling. If the files are not here, write them out."""
         self.modules = modules
-        with contextlib.suppress(OSError):
-            if all(path.read_bytes() == code for path, code in self._source_files()):
-                return
+        if self._has_same_files():
+            return
         root = tempfile.mkdtemp(prefix="thousand-")
         weakref.finalize(self, shutil.rmtree, root, ignore_errors=True)
         self.folders = [str(Path(root, str(number))) for number in range(len(self.folders))]
@@ -202,6 +208,12 @@ class Script:
         for name, module in modules.items():
             if hasattr(module, "__path__"):  # A package must find its submodules in the new place.
                 module.__path__ = [str(Path(folder, *name.split("."))) for folder in self.folders]
+
+    def _has_same_files(self) -> bool:
+        try:
+            return all(path.read_bytes() == code for path, code in self._source_files())
+        except OSError:
+            return False
 
     def _source_files(self) -> Iterator[tuple[Path, bytes]]:
         for (number, file), code in self._sources.items():

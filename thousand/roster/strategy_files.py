@@ -3,11 +3,10 @@
 `file.py:name` says which value is wanted. For a bare `file.py`, the file's public values are
 searched for the one that is clearly its strategy.
 
-A value may wrap the user's code. A strategy that was made from a function holds a `Function`, whose
-`own` is the user's callable, and a `UserClass` holds the user's object (`own`) or class (`make`).
+A file may hold both a function `f` and something made from it, such as `th.strategy(f)`, a partial
+or a numba function. Then `f` is a *part* of that value, and does not count as a second strategy.
 """
 
-import contextlib
 import functools
 import inspect
 import re
@@ -82,6 +81,7 @@ def _function_behind(value: Any) -> Any:
     """Return the user's own function that gives the answers of `value`."""
     while isinstance(value, functools.partial):
         value = value.func
+    # A strategy that was made from a function keeps that function in `function.own`.
     if isinstance(function := getattr(value, "function", None), Function):
         return _function_behind(function.own)
     # A function that numba compiles keeps its Python original in `py_func`.
@@ -104,7 +104,8 @@ def _only_strategy(module: ModuleType, wanted: InFile) -> str:
     is_from_thousand = inspect.isfunction(usual) and usual.__module__.startswith("thousand.")
     if (callable(usual) or isinstance(usual, Strategy | str)) and not is_from_thousand:
         return USUAL_NAME
-    names = _outermost({name: v for name, v in public.items() if _is_candidate(module, v)})
+    candidates = {name: value for name, value in public.items() if _is_candidate(module, value)}
+    names = _outermost(candidates)
     found = [name for name in names if _is_strategy(public[name])]
     # If nothing looks like a strategy, the file's only function is taken anyway, so that the error
     # says what is wrong with it. A helper's function and a script's `main` are not taken.
@@ -139,24 +140,28 @@ def _is_candidate(module: ModuleType, value: Any) -> bool:
 
 
 def _parts_of(value: Any) -> list[object]:
-    """List the classes and functions that a strategy is made from, which are not candidates."""
+    """List what a value is made from: its classes, and whatever it wraps at any depth."""
     if isinstance(value, type):
         return list(value.__mro__[1:])
-    # These attributes hold what a partial, a numba function or a `UserClass` wraps.
+    # A partial wraps `func`, and a numba function `py_func`. What `th.strategy` makes from a user's
+    # `Strategy` wraps the object (`own`) and its class (`make`).
     inner = [getattr(value, name, None) for name in ("func", "py_func", "own", "make")]
     if isinstance(function := getattr(value, "function", None), Function):
         inner.append(function.own)
-    parts = [part for part in inner if part is not None and part is not value]
-    return [*type(value).__mro__, *parts, *(deep for part in parts for deep in _parts_of(part))]
+    parts: list[object] = list(type(value).__mro__)
+    for part in inner:
+        if part is not None and part is not value:
+            parts += [part, *_parts_of(part)]
+    return parts
 
 
 def _is_strategy(value: Any) -> bool:
-    """Check for a `Strategy`, or a function that takes the turn's points or the moves."""
+    """Check for a `Strategy`, or a function that takes `turn`, `game`, a position or the moves."""
     if isinstance(value, Strategy) or (isinstance(value, type) and issubclass(value, Strategy)):
         return True
     if isinstance(value, type):
         value = functools.partial(value.__call__, None)  # None stands for `self`.
-    with contextlib.suppress(InvalidInputError):
-        # `takes` looks for any of these arguments. `FULL` has those of a full strategy.
-        return Function(value, "", {}).takes("turn", "game", *FULL)
-    return False
+    try:
+        return Function(value, name="", fixed={}).takes("turn", "game", *FULL)
+    except InvalidInputError:  # The function has an argument that we could not supply.
+        return False
