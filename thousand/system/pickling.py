@@ -17,16 +17,18 @@ _CachedFunction = type(functools.cache(len))  # The type of cached functions has
 
 
 def serialize(value: object, modules: Collection[ModuleType] = ()) -> bytes:
-    """Pickle a value with any lambdas and notebook code in it, and these `modules` whole."""
+    """Pickle a value with any lambdas and notebook code, and all the variables of the `modules`."""
     import cloudpickle
 
     class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         def reducer_override(self, part: Any) -> Any:
+            """Pickle calls this for the objects in the value, to ask how to rebuild each."""
             return _reduce(part, modules) or super().reducer_override(part)
 
     file = io.BytesIO()
     pickler = Pickler(file)
-    # A module's functions must arrive still sharing their globals with it.
+    # cloudpickle would give a module's functions a separate dictionary of globals. It looks that up
+    # in `globals_ref`, so these entries make the functions share the unpickled module's own.
     pickler.globals_ref.update({id(vars(module)): _GlobalsOf(module) for module in modules})
     try:
         pickler.dump(value)
@@ -46,13 +48,17 @@ class _GlobalsOf:
 
 
 def _reduce(value: Any, modules: Collection[ModuleType]) -> Any:
-    """Return a `__reduce__` tuple for a value that cloudpickle cannot handle, or else None."""
+    """Return how to rebuild a value that cloudpickle cannot handle, or else None.
+
+    As with `__reduce__`, that is a function, its arguments, and perhaps attributes to set.
+    """
     if sys.version_info >= (3, 14) and isinstance(value, FunctionType):
         from annotationlib import Format, get_annotations
 
         try:
             get_annotations(value)
-        except NameError:  # cloudpickle would fail on a type that only type checkers import.
+        except NameError:
+            # An annotation names a type that only type checkers import. As text, it can be sent.
             value.__annotations__ = get_annotations(value, format=Format.STRING)
     if isinstance(value, ModuleType) and value in modules:
         # `__builtins__` is left out, because the receiving process has its own.

@@ -2,6 +2,9 @@
 
 Whatever goes to an executor is pickled here first, since most executors cannot send a lambda or a
 function from a notebook.
+
+A thread cannot be killed. So when the caller stops waiting, as after Ctrl-C, the pool's tasks are
+flagged as *abandoned*, and a long task ends itself by calling `unless_abandoned` now and then.
 """
 
 import collections
@@ -49,7 +52,7 @@ def run_each(
 ) -> Iterator[Result]:
     """Yield the function's result for each item, in order, and `report` the share that is done.
 
-    The calls run on the executor if there is one, and otherwise on so many threads.
+    The calls run on the executor if there is one, and otherwise on `workers` threads.
     """
     tasks = (functools.partial(function, item) for item in items)
     if executor is not None:
@@ -67,7 +70,8 @@ def run_each(
 
         pool = ThreadPoolExecutor(workers, initializer=start_thread)
         try:
-            yield from _in_order(map(pool.submit, tasks), len(items), 2 * workers, report)
+            futures = (pool.submit(task) for task in tasks)
+            yield from _in_order(futures, len(items), max_pending=2 * workers, report=report)
         finally:
             abandoned.set()
             pool.shutdown(wait=False, cancel_futures=True)
@@ -86,29 +90,27 @@ def _in_order(
         for done in range(count):
             report(done / count)
             while not pending[0].done():
-                with contextlib.suppress(Exception):  # The task's own error is raised below.
+                # This only waits a moment. If the task failed, its error is raised after the loop.
+                with contextlib.suppress(Exception):
                     pending[0].result(timeout=WAIT_SECONDS)
                 report(done / count)
             yield pending.popleft().result()
-            pending.extend(itertools.islice(futures, 1))
+            pending.extend(itertools.islice(futures, 1))  # This submits the next task, if any.
     finally:
         for future in pending:
             future.cancel()
 
 
 def unless_abandoned(done: float) -> None:
-    """Raise if nobody waits for this thread's task any more, as after Ctrl-C.
-
-    It ignores `done`, which it takes so that a long task can use it as its `Progress` callback.
-    """
+    """Raise if this thread's task is abandoned. It takes `done` only to be a progress callback."""
     if hasattr(_this_thread, "abandoned") and _this_thread.abandoned.is_set():
         raise CancelledError
 
 
 def once_per_worker(make: Task[Result]) -> Task[Result]:
     """Wrap a task so that each worker runs it once, and then gives the same result again."""
-    # The random token differs for each piece of work, so a worker never reuses a result from a
-    # user's function that has since been edited.
+    # Workers outlive a piece of work, and the user may edit a function before the next. The random
+    # token is part of the cache's key, so a result from earlier work is never reused.
     return functools.partial(_run_once, secrets.token_hex(), serialize(make))
 
 
