@@ -79,7 +79,7 @@ class Card(Bot):
         return as_move(compiled.offers[faces][place], bank)
 
     def view(self, rules: Rules) -> View:
-        return View("standing", "score" if looks_at_opponent(self._card) else "nothing")
+        return View("standing", opponent="score" if looks_at_opponent(self._card) else "nothing")
 
     def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable:
         return table_for(rules, self._card)

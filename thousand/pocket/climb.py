@@ -3,7 +3,8 @@
 `Numbers` holds a card, in scoring steps, and explains each of its fields. A card has a *limit* for
 each number of dice left, which is the turn's points at which to bank. A *partial limit* replaces it
 when the chosen keep is not all that scores. A *run* is a stretch of numbers of dice with the same
-limits, which the card prints once. The other fields are optional *lines* of advice.
+limits, which the card prints once. The other fields are optional *lines* of advice, such as "do not
+bank to this score". A line whose number is 0 is off the card.
 
 The search begins with the limits alone, adds every line that wins more games, and tunes the numbers
 one at a time. Then it drops the least useful lines until few enough numbers are left.
@@ -29,7 +30,7 @@ from thousand.strategies.simple import break_even
 _MIN_GAIN_PER_LINE, _MIN_GAIN_PER_CHANGE = 5e-5, 2e-6
 _NUDGES = (1, -1, 2, -2, 5, -5)  # Tuning moves a number by this many steps.
 _PARTIAL_TENTHS = (3, 5, 6, 7, 9)  # A partial limit is tried at these tenths of the usual limit.
-_SHORT_CARD = 10  # A card with more numbers is given only if it beats the card of this many.
+_SHORT_CARD = 10  # A card of more than this many numbers must beat the card of this many.
 _ROUNDS = 2  # Lines are tried twice, since one may help only once later ones have been added.
 
 
@@ -57,8 +58,8 @@ class Search:
     def shortened(self, most: int) -> Numbers:
         """Return the best card found with at most `most` numbers, leaving this search unchanged.
 
-        Tuning finds only a local optimum, so a long card is also compared with a short one. Each
-        extra number must pay for itself.
+        Tuning finds only a local optimum, so a long card may be no better than a short one. The
+        long one is chosen only if each of its extra numbers gains as much as a new line must.
         """
 
         def merit(search: Search) -> float:
@@ -69,9 +70,10 @@ class Search:
 
     def _cut_to(self, most: int) -> "Search":
         """Return a copy of the search whose card is cut to `most` numbers, and tuned again."""
-        search, before = copy.copy(self), -math.inf
+        search = copy.copy(self)
         search._drop_lines(most)
         search._max_numbers = most
+        before = -math.inf
         while search.chance > before:
             before = search.chance
             search._tune_all()
@@ -94,14 +96,14 @@ class Search:
     def _try_line(self, name: str, values: list[int]) -> None:
         """Add a line if it helps at one of these values, and then tune it.
 
-        Some lines need a second number, which is guessed too: `more_*` and `less_*` need the amount
-        `more` or `less`, and `rush_from` needs `rush_against`.
+        Some lines need a second number, which is guessed too. A line `more_*` or `less_*` moves the
+        limit by the field `more` or `less`. `rush_from` needs the opponent's score `rush_against`.
         """
-        amount, bases = name.partition("_")[0], [self.card]
-        if amount in text.AMOUNTS and not getattr(self.card, amount):
+        prefix, bases = name.partition("_")[0], [self.card]
+        if prefix in text.AMOUNTS and not getattr(self.card, prefix):
             turn = _small_turn(self.rules)
             guesses: Any = sorted({max(turn // 4, 1), 3 * turn // 4})
-            bases = [self.card._replace(**{amount: guess}) for guess in guesses]
+            bases = [self.card._replace(**{prefix: guess}) for guess in guesses]
         elif name == "rush_from":
             bases = [self.card._replace(rush_against=self.card.barrel or median_low(values))]
         values = sorted({value for value in values if value > 0})
@@ -123,7 +125,7 @@ class Search:
                 self._take_best(cards, _MIN_GAIN_PER_LINE)
 
     def _tune(self, name: str, places: tuple[int, ...] = ()) -> None:
-        """Move one number for as long as that helps. `places` is as in `_changed`."""
+        """Move one number for as long as that helps. For limits, those at `places` move as one."""
         while True:
             value = getattr(self.card, name)[places[0]] if places else getattr(self.card, name)
             nudges = list(_NUDGES)
@@ -158,7 +160,7 @@ class Search:
         card, runs = self.card, text.limit_runs(self.card, self.rules)
         for name in text.numbered_lines(card):
             yield _changed(card, name, 0)
-        # Each run loses its partial limit, and banks from either of its two limits or from 0.
+        # A run is left with a single limit: its usual one, its partial one, or 0 for "always bank".
         for run in runs:
             one_limit = _changed(card, "partial_limits", 0, run)
             for limit in sorted({card.limits[run[0]], card.partial_limits[run[0]], 0}):
@@ -235,7 +237,7 @@ def _changed(card: Numbers, name: str, value: int, places: Sequence[int] = ()) -
 
 def _without_unused(card: Numbers) -> Numbers:
     """Set the numbers that have no effect to 0, so that they are neither printed nor counted."""
-    has_limit = card.limits.any()
+    has_limit = card.limits.any()  # With no limit the card always banks, so nothing modifies that.
     unused = [] if has_limit else ["bank_near_goal"]
     if not (has_limit and card.rush_from and card.rush_against):
         unused += ["rush_from", "rush_against"]

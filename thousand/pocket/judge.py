@@ -38,6 +38,7 @@ class Judge:
     """Rates many cards quickly with `chances`, and one card exactly with `grade`."""
 
     def __init__(self, rules: Rules, first_guess: Numbers) -> None:
+        """`first_guess` is the card that plays the sampled games. It must ignore the opponent."""
         self._rules, self._compiled = rules, compile_rules(rules)
         self._board, self._has_two_bolts = self._compiled.board, standings_with_two_bolts(rules)
         self._optimal = Solved("optimal", optimal)
@@ -47,6 +48,7 @@ class Judge:
         memory.require(2 * for_table + for_outcomes + for_matches, Message("card.search"))
         self._workers = min(worker_count(None), _MOST_WORKERS)
         if not self._board.rising:
+            # `after[a, b]` is the chance of b under best play, when it is a's turn.
             self._after = values_of(solve(rules)).valuation.after
             self._sampled_pairs, self._visits_per_game = self._sample_turns(first_guess)
 
@@ -65,15 +67,17 @@ class Judge:
         own, rival = table_for(self._rules, card), self._optimal.tabulate(self._rules)
         players, workers = (own.outcomes, rival.outcomes), worker_count(None)
         with progress(Message("card.grading")) as report:
-            return sum(evaluate.match(self._board, *players, report, workers=workers)) / 2
+            first, second = evaluate.match(self._board, *players, report, workers=workers)
+        return (first + second) / 2
 
     def _turn_ends(self, card: Numbers, movers: Ints, others: Ints) -> tuple[Ints, Floats]:
-        """Return how the card's turns end, as `row_of` and `ends`.
+        """Return how the card's turns end, leaving out the unlikeliest ways, as `row_of, ends`.
 
         `ends[row_of[i], k]` is the probability that the turn of `movers[i]` against `others[i]`
         banks k steps. Column 0 is the probability that it banks at all.
         """
         model, board = self._compiled.model, self._board
+        # Standings that the card treats alike form a group, and share their rows.
         groups = groups_of(board, card, self._has_two_bolts)
         row_of, ends = rough_outcomes(model, board, card, self._has_two_bolts, groups)
         # A card that ignores the opponent has a single column for all of their standings.
@@ -81,7 +85,7 @@ class Judge:
         return row_of[groups.mover_of[movers], columns], ends
 
     def _play_matches(self, cards: list[Numbers], rival: Outcomes) -> Floats:
-        """Play an exact match between each of a few cards and the rival."""
+        """Return each card's chance against the rival, from a match over all positions."""
         standings, players = np.arange(len(self._board.score)), []
         for card in cards:
             row_of, ends = self._turn_ends(card, standings[:, None], standings)
@@ -99,31 +103,30 @@ class Judge:
         # `value_outcomes` writes the card's chance at each sampled pair into `by_card`.
         by_card, scratch = np.zeros(len(movers)), np.zeros(self._board.longest + 1)
         value_outcomes(self._board, self._after, pairs, row_of, ends, scratch, by_card)
-        # `after` holds the chance of the player who is not to move, under best play.
         by_best_play = 1.0 - self._after[movers, others]
         lost_per_game = np.sum(self._visits_per_game * (by_best_play - by_card))
         return float(0.5 - lost_per_game)
 
     def _sample_turns(self, card: Numbers) -> tuple[Ints, Floats]:
-        """Sample games that a card, which must ignore the opponent, plays against itself.
+        """Sample games that a card plays against itself.
 
         Return the pairs of standings at which turns began, and how many times per game one player
         begins a turn at each.
         """
         board, standings = self._board, np.arange(len(self._board.score))
         row_of, ends = self._turn_ends(card, standings, standings)
-        cumulative = ends[:, 1:].cumsum(axis=1)
+        chance_up_to = ends[:, 1:].cumsum(axis=1)  # Column k covers the banks of 1 to k + 1 steps.
         won = len(standings)  # `after_bank` gives a winner this number in place of a standing.
         seen: collections.Counter[tuple[int, int]] = collections.Counter()
         rng, games = np.random.default_rng(0), 0
         while seen.total() < _SAMPLED_TURNS:
             games += 1
             mover = other = board.start
-            for draw in rng.random(_LONGEST_GAME):
+            for uniform in rng.random(_LONGEST_GAME):  # One random number decides each turn.
                 seen[mover, other] += 1
-                # A draw beyond the probabilities of all the banks is a lost turn.
-                steps = 1 + int(cumulative[row_of[mover]].searchsorted(draw))
-                if steps > board.need[mover]:
+                steps = 1 + int(chance_up_to[row_of[mover]].searchsorted(uniform))
+                is_lost = steps > board.need[mover]  # The number lies beyond all the banks.
+                if is_lost:
                     mover = board.lost[mover]
                 else:
                     mover, other = after_bank(board, mover, other, steps)

@@ -79,7 +79,7 @@ class BestCard(Bot):
         return _card_for(game.rules).choose(game, rng)
 
     def view(self, rules: Rules) -> View:
-        return View("standing", "score")
+        return View(me="standing", opponent="score")
 
     def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable:
         return _card_for(rules).tabulate(rules)

@@ -1,8 +1,12 @@
 """Writing a card as a page of text, and counting the numbers on it.
 
-A *line* is one piece of advice, and is a field of `Numbers`, which explains each. Its wording is in
-the catalogue, under "card." and the field's name. The lines are printed in the order in which
-`solvers.policy.card` applies them. A card's numbers are scoring steps, but are printed as points.
+`Numbers` holds a card in scoring steps, which are printed as points. A card has a *limit* for each
+number of dice left: the turn's points at which to bank, or 0 for "always bank". A *partial limit*
+replaces it when the chosen keep is not all that scores.
+
+Most other fields are *lines*: optional pieces of advice, which a 0 leaves off the card. A line's
+wording is in the catalogue, under "card." and the field's name. The lines are printed in the order
+in which the card applies them.
 """
 
 import itertools
@@ -52,7 +56,7 @@ def has_choice_of_keeps(rules: Rules) -> bool:
 
 
 def limit_runs(card: Numbers, rules: Rules) -> list[tuple[int, ...]]:
-    """Return the indices into `card.limits`, grouped in runs of neighbours with equal limits.
+    """Return the indices into `card.limits`, grouped in *runs* of neighbours with equal limits.
 
     Index n is for n + 1 dice left. Numbers of dice that no bank can leave are omitted.
     """
@@ -66,8 +70,9 @@ def numbered_lines(card: Numbers) -> list[str]:
     """Return the fields, apart from the limits, whose numbers the card prints."""
     fields = Numbers._fields[Numbers._fields.index("aim") :]  # The rules and limits precede `aim`.
     # "You have two bolts" and "the opponent is on the barrel" are printed with no number.
-    threats = ("more_if_threatened", "rush_against")
-    in_words = ["less_if_two_bolts", *(t for t in threats if getattr(card, t) == card.barrel)]
+    opponent_scores = ("more_if_threatened", "rush_against")
+    in_words = [name for name in opponent_scores if getattr(card, name) == card.barrel]
+    in_words.append("less_if_two_bolts")
     return [name for name in fields if getattr(card, name) and name not in in_words]
 
 
@@ -84,7 +89,7 @@ class _Page:
     def __init__(self, card: Numbers, rules: Rules, lang: str) -> None:
         self.card, self.rules, self.lang = card, rules, lang
         self.parts: list[str] = []
-        self.trap_word = trap_word(rules)
+        self.trap_word = trap_word(rules)  # This is "trap" or "pit".
 
     def words(self, key: str, /, **facts: object) -> str:
         """Return the catalogue's text for "card.<key>", with the facts filled in."""
@@ -116,11 +121,12 @@ class _Page:
 
         The card prints these ranges so that its reader need not work them out.
         """
-        ends = [
-            (max(first - steps, 0), first - 1) if before else (first, min(first + steps - 1, last))
-            for first, last in self.card.traps.tolist()
-        ]
-        return ", ".join(f"{low * self.rules.step}-{high * self.rules.step}" for low, high in ends)
+        traps, step = self.card.traps.tolist(), self.rules.step
+        if before:
+            zones = [(max(first - steps, 0), first - 1) for first, _ in traps]
+        else:
+            zones = [(first, min(first + steps - 1, last)) for first, last in traps]
+        return ", ".join(f"{low * step}-{high * step}" for low, high in zones)
 
     def dice_in_words(self, run: tuple[int, ...]) -> str:
         """Return words such as "one or two dice". A digit could be taken for points."""
@@ -204,7 +210,7 @@ class _Page:
         # The best example has two faces that score, and as many different faces as possible.
         second_rolls = [roll for roll in full_keep if len(roll) == first.dice_left]
         second_rolls.sort(key=lambda roll: (len(set(full_keep[roll].faces)) != 2, -len(set(roll))))
-        score_count = len(compiled.bare_numbers)  # That list has a standing for each score.
+        score_count = len(compiled.bare_numbers)  # That list has one standing for each score.
         # Try scores from one tenth to eight tenths of the way to the goal.
         for tenths, roll in itertools.product(range(1, 9), second_rolls):
             if example := self._example(score_count * tenths // 10, first.points, roll):
@@ -221,16 +227,18 @@ class _Page:
         full = compiled.offers[roll][0]
         # These are the rules' bounds on a turn, and not the card's limits.
         bounds = limits_at(compiled.board, compiled.bare_numbers[score])
-        held, to_bank = earlier // step, (earlier + full.points) // step
+        in_hand, to_bank = earlier // step, (earlier + full.points) // step
         if not (full.may_bank and bounds.least <= to_bank < bounds.need):
             return ""
         situation = situation_of(card, score, theirs=0, has_two_bolts=False)
-        keep = chosen_keep(model, bounds.need - held, card, score + held, roll_class)
+        keep = chosen_keep(model, bounds.need - in_hand, card, score + in_hand, roll_class)
+        # The model numbers the keeps of all rolls together, and `offers` lists this roll's alone.
         chosen = compiled.offers[roll][keep - int(model.first_keep[roll_class])]
         is_partial = chosen.points < full.points
         limit = limit_for(card, situation, score + to_bank, chosen.dice_left, is_partial)
-        _, banks = choose(model, bounds, card, situation, held, roll_class)
-        if limit <= 0 or banks != (to_bank >= limit):  # Another line overrules the limit.
+        _, banks = choose(model, bounds, card, situation, in_hand, roll_class)
+        is_overruled = banks != (to_bank >= limit)
+        if limit <= 0 or is_overruled:
             return ""
         facts = {
             "score": score * step,
