@@ -38,6 +38,7 @@ def values_given(signature, **parameters):
         "player_score, other_player_score, points_this_turn, dice_to_roll",
         "me, you, round_points, num_left",
         "me, opp, tp, k",
+        "my_bank, opp_bank, round_score, n_dice",
         "score, best_opponent, turn_value, dices",
         "me, opp, running_total, dice_rem",
         "me, opp, accumulated_points, dice_avail",

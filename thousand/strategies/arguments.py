@@ -44,11 +44,11 @@ WORDS = {
 WORDS_IN_PLACE = {
     "me": "score player",
     "opponent": "you your yours",
-    "turn": "points pts total subtotal held hand pot",
+    "turn": "points pts total subtotal held hand pot round_score",
     "dice_left": "left remaining remain rem num",
 }
 # These words may be added to a name, and change nothing.
-_SCORE_WORDS = "score points pts total sum current player banked"
+_SCORE_WORDS = "score points pts total sum current player bank banked"
 EXTRA_WORDS = {
     "me": _SCORE_WORDS,
     "opponent": f"{_SCORE_WORDS} best leading",
