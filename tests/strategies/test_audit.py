@@ -115,6 +115,23 @@ def test_the_verdict_on_an_object_is_the_same_each_time():
 WEIGHTS = np.array([0.1, 0.02, -0.3, -0.02])
 
 
+def chance_with_ties(player):
+    with pytest.warns(UserWarning, match=r"at me=\d+.*may be rounding.*np.sum"):
+        return chance_of(player)
+
+
+def test_a_sum_over_the_positions_in_a_rare_branch_is_warned_of():
+    def rule(me, turn, dice_left, axis):
+        late = np.sum([5 * dice_left, (1000 - me) // 10], axis=axis)
+        return turn >= np.where(me >= 970, late, 30)
+
+    with pytest.warns(UserWarning, match="np.sum without axis=0"):
+        th.match(th.strategy(rule, vectorized=True, axis=None), "threshold:30")
+    meant = th.match(th.strategy(rule, vectorized=True, axis=0), "threshold:30")
+    assert meant.overall == pytest.approx(0.4811, abs=5e-5)
+
+
+@pytest.mark.filterwarnings("ignore:.*may be rounding")  # That depends on the processor.
 def test_a_matrix_product_may_round_a_tie_either_way():
     def linear(me, opponent, turn, dice_left):
         return np.stack([turn, me, dice_left * 5, opponent], 1) @ WEIGHTS >= 0
@@ -134,7 +151,8 @@ def test_only_rare_and_repeatable_differences_pass_for_rounding(monkeypatch):
         return th.strategy(stops, vectorized=True)
 
     chance = np.random.default_rng(1)
-    assert chance_of(rule(lambda me, _: (me == 35) & (len(me) > 1))) == pytest.approx(0.5, abs=0.01)
+    rare = rule(lambda me, _: (me == 35) & (len(me) > 1))
+    assert chance_with_ties(rare) == pytest.approx(0.5, abs=0.01)
     assert_refused(rule(lambda me, _: len(me) > 1), "frequent tie")
     assert_refused(rule(lambda me, _: (me == 35) & (chance.random(len(me)) < 0.5)), "chance")
     assert_refused(rule(lambda me, other: (me == 35) & (other < other.max())), "np.maximum")
@@ -145,14 +163,15 @@ def test_ties_are_not_refused_on_the_evidence_of_one_small_round():
         """It differs in 1.3% of the first round's moves, and in 0.8% of a larger sample."""
         return (turn >= 20) ^ ((me == 30) & (turn == 20) & (len(me) > 1))
 
-    assert chance_of(th.strategy(stops, vectorized=True)) == pytest.approx(0.5, abs=0.01)
+    assert chance_with_ties(th.strategy(stops, vectorized=True)) == pytest.approx(0.5, abs=0.01)
 
 
 def test_only_a_rare_difference_passes_for_rounding_in_a_strategy_on_arrays():
     def last_in_batches(positions, moves, at):
         return at(positions) * (len(positions) > 1) * (len(moves) - 1)
 
-    assert chance_of(th.strategy(last_in_batches, at=lambda p: (p.me == 35) & (p.turn == 10))) > 0
+    rare = th.strategy(last_in_batches, at=lambda p: (p.me == 15) & (p.opponent == 25))
+    assert chance_with_ties(rare) > 0
     assert_refused(th.strategy(last_in_batches, at=lambda p: p.me >= 0), "frequent tie")
 
 
@@ -162,13 +181,15 @@ def test_compiled_code_that_reads_beyond_an_array():
         chance_of(numba.njit(lambda turn, dice_left: turn >= limits[dice_left]))
 
 
-def test_keeps_that_use_a_generator_of_their_own():
+@pytest.mark.parametrize("stops", ["threshold:20", "threshold:30", "threshold:60"])
+def test_keeps_that_use_a_generator_of_their_own(stops):
     generator = random.Random(1)
 
     def rate(points, turn):
         return points + (50 * generator.random() if turn >= 30 else 0)
 
-    assert_refused(th.strategy("threshold:60", keeps=rate), "chance")
+    with pytest.raises(th.StrategyError, match=r"'turn': \d+.*differently twice.*chance"):
+        chance_of(th.strategy(stops, keeps=rate))
 
 
 def test_overflow_in_compiled_code():

@@ -7,7 +7,7 @@ strategy again, one question at a time and in the order of real games, and compa
 `Audited` is the base class of such strategies, and `audited` fills a table and checks it. The games
 come in *rounds*. The first round is the same in every audit, and more follow while time allows.
 A *tie* is a close decision that rounding tips one way in the table and the other way when it is
-asked alone. A few ties are excused.
+asked alone. A few ties are excused, with a warning.
 """
 
 import abc
@@ -29,7 +29,7 @@ from thousand.core.game import Game
 from thousand.core.moves import Move, as_move, legal_moves
 from thousand.core.positions import Position, scores_of
 from thousand.core.rules import Rules
-from thousand.errors import StrategyError
+from thousand.errors import StrategyError, warn
 from thousand.language.message import Message
 from thousand.strategies.base import Bot, MoveTable, fault, name_of
 from thousand.strategies.functions import Function
@@ -58,6 +58,11 @@ MIXES_POSITIONS = (
     "it may mix the positions of one call, as np.any without axis=0 does, or np.max in place of "
     "np.maximum; treat each position by itself, and leave no frequent tie to rounding"
 )
+_MAY_BE_ROUNDING = (
+    "this is rare and may be rounding, so the result is that of the table; but it is wrong if the "
+    "function mixes the positions of one call, as np.sum without axis=0 does. If it does not, "
+    "round before comparing"
+)
 _USE_RNG = "a strategy that needs chance or memory must take the argument rng or game"
 
 # While this is set, an audit plays only its first round.
@@ -70,6 +75,13 @@ class Difference(NamedTuple):
     position: Position
     alone: Move
     in_table: Move
+
+
+class _Findings(NamedTuple):
+    """What the audit's games showed: a difference that refuses the strategy, or only rare ties."""
+
+    refusing: Difference | None
+    ties: list[Difference]
 
 
 class Audited(Bot):
@@ -145,7 +157,8 @@ class Audited(Bot):
 
         Arithmetic on arrays may round differently from arithmetic on one position, so the test is
         whether a batch of copies of the position gives the table's move. A strategy that wrongly
-        mixes positions, as with `np.max`, fails the test: it answers the copies as it does one.
+        mixes positions with `np.max` fails the test, since it answers the copies as it does one.
+        One that uses `np.sum` may pass, which is why even an excused difference is warned of.
         """
         if not self.vectorized:
             return False
@@ -191,7 +204,7 @@ def audited(
         return _fill_and_check(make_copy, rules, fill)  # There is no object that copying can break.
     try:
         table = _fill_and_check(make_copy, rules, fill)
-        if table is None or not _first_difference(lambda: player, rules, table, seconds=0.0):
+        if table is None or not _compare(lambda: player, rules, table, seconds=0.0).refusing:
             return table
     except StrategyError as error:
         if error.__cause__ is None:  # This is the audit's refusal, not an error in the user's code.
@@ -216,13 +229,18 @@ def _fill_and_check(
     if (table := fill(player)) is None:
         return None
     budget = max(_BUDGET_SHARE * (time.monotonic() - started), _MIN_BUDGET_SECONDS)
+    early_ties = []
     for position, move in early_answers:
         early = Difference(position, move, table.move_at(rules, position))
-        if early.alone != early.in_table and not make_plain().is_excused(rules, early):
-            raise _refusal(player, early)
-    seconds = 0.0 if is_brief.get() else budget
-    if difference := _first_difference(make_plain, rules, table, seconds):
-        raise _refusal(player, difference)
+        if early.alone != early.in_table:
+            if not make_plain().is_excused(rules, early):
+                raise _report(player, early, player.likely_cause)
+            early_ties.append(early)
+    found = _compare(make_plain, rules, table, seconds=0.0 if is_brief.get() else budget)
+    if found.refusing:
+        raise _report(player, found.refusing, player.likely_cause)
+    if ties := early_ties + found.ties:
+        warn(str(_report(player, ties[0], _MAY_BE_ROUNDING)))
     if global_generators() != generators_before:
         # The strategy or another thread drew random numbers. `any_draws` repeats work to see which.
         plain = make_plain()
@@ -241,34 +259,33 @@ def _fill_and_check(
     return table
 
 
-def _refusal(player: Audited, difference: Difference) -> StrategyError:
+def _report(player: Audited, difference: Difference, cause: str) -> StrategyError:
     what = (
         f"answered the same question differently twice: '{difference.in_table}' for its table of "
-        f"moves, and '{difference.alone}' when it was asked alone, as in a game; "
-        f"{player.likely_cause}"
+        f"moves, and '{difference.alone}' when it was asked alone, as in a game; {cause}"
     )
     return fault(player, difference.position, what)
 
 
-def _first_difference(
+def _compare(
     make: Callable[[], Audited], rules: Rules, table: MoveTable, seconds: float
-) -> Difference | None:
-    """Play one round, and more for `seconds`. Return a difference, unless all are rare ties."""
+) -> _Findings:
+    """Compare the strategy with its table in one round of games, and in more for `seconds`."""
     # The second, larger sample is played only if the first has too many ties.
     for fixed_rolls in (_ROLLS_PER_ROUND, _ROLLS_TO_COUNT_TIES):
-        move_count, ties = 0, []
+        move_count, ties = 0, list[Difference]()
         for game in _audit_games(rules, table, seconds, fixed_rolls):
             player = make()
             move_count += len(game)
             for difference in player.differences(rules, table, game):
                 if not player.is_excused(rules, difference):
-                    return difference
+                    return _Findings(refusing=difference, ties=ties)
                 ties.append(difference)
             if len(ties) > _MAX_TIE_SHARE * max(move_count, fixed_rolls):
                 break  # The ties are already too many for this sample, and each is slow to excuse.
         if len(ties) <= _MAX_TIE_SHARE * move_count:
-            return None
-    return ties[0]
+            return _Findings(refusing=None, ties=ties)
+    return _Findings(refusing=ties[0], ties=ties)
 
 
 def _audit_games(

@@ -26,6 +26,7 @@ from thousand.strategies.functions import Function, described
 from thousand.strategies.solved import fewest_turns, greedy_table
 
 _INPUTS = ("points", "dice_left", "me", "turn")  # A function that rates keeps may take these.
+_RATED_AGAIN = 20  # About this many of a turn's keeps are rated a second time.
 _Rating = int | float | numbers.Real | np.bool_
 
 
@@ -113,12 +114,24 @@ class RatedKeeps(Keeps):
 
     def _rate_many(self, count: int, questions: Mapping[str, list[int]]) -> Floats:
         """Rate `count` keeps. `questions` has a list of that many values for each input."""
+
+        def question(place: int) -> dict[str, int]:
+            return {name: questions[name][place] for name in _INPUTS}
+
         ratings = _as_ratings(self.function.for_each(count, questions))
-        if ratings is not None and len(ratings) == count:
-            return ratings
-        # Some rating failed or is invalid. Ask one by one, so that the error names the keep.
-        singles = ({name: questions[name][place] for name in _INPUTS} for place in range(count))
-        return np.array([self._rate_one(question) for question in singles])
+        if ratings is None or len(ratings) != count:
+            # Some rating failed or is invalid. Ask one by one, so that the error names the keep.
+            ratings = np.array([self._rate_one(question(place)) for place in range(count)])
+        # The audit sees only the moves of its games, in which a stop rule seldom has many points in
+        # hand. Ratings from all over the turn are therefore checked here.
+        for place in reversed(range(0, count, 1 + count // _RATED_AGAIN)):
+            if (again := self._rate_one(question(place))) != ratings[place]:
+                raise self._fault(
+                    question(place),
+                    f"answered the same question differently twice: {ratings[place]} and {again}; "
+                    "for chance or memory, write a full strategy that takes rng or game",
+                )
+        return ratings
 
     def _rate_one(self, question: Mapping[str, int]) -> float:
         try:
