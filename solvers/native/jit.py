@@ -30,8 +30,9 @@ from numba.extending import register_jitable
 from solvers.native import plain
 from solvers.native.plain import Function
 
-# Kernels fill arrays that the caller made, so they need no reference counts, which threads would
-# fight over. They release the GIL: numba's own thread pools are unsafe under threads or forks.
+# Kernels fill arrays that the caller made, so reference counts (`_nrt`), which threads would fight
+# over, are off. Kernels release the GIL to run on Python's threads, because numba's own thread
+# pools are unsafe in a program that has other threads or forks.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 _COMPILER = (numba.__version__, llvmlite.__version__)
@@ -44,7 +45,7 @@ def kernel(function: Function) -> Function:
 
 
 def kernel_with(*, reorder: bool = False) -> Callable[[Function], Function]:
-    """Make a `kernel` that may `reorder` its sums, which lets the compiler vectorise them."""
+    """Make a `kernel` decorator. With `reorder`, the compiler may reorder sums, to vectorise."""
 
     def decorate(function: Function) -> Function:
         if numba.config.DISABLE_JIT:
@@ -52,7 +53,8 @@ def kernel_with(*, reorder: bool = False) -> Callable[[Function], Function]:
         _register_plain_functions()
         fastmath = {"reassoc", "contract"} if reorder else False
         compiled = numba.njit(function, fastmath=fastmath, **_OPTIONS)
-        # With no sources to hash or nowhere to write, it is compiled in every process.
+        # Making the cache fails if there are no sources to hash or nowhere to write. The kernel
+        # then has no cache, and is compiled in every process.
         with contextlib.suppress(Exception):
             compiled._cache = _Cache(function)
         return cast(Function, compiled)
@@ -69,18 +71,21 @@ def helper(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """Compile a helper that is pasted into its callers, so that it may return a view."""
+    """Compile a helper that is pasted into its callers, so that it may return part of an array."""
     return cast(Function, numba.njit(function, inline="always", **_OPTIONS))
 
 
 def _register_plain_functions() -> None:
-    """Make known to numba every `compilable` function that has been imported so far."""
+    """Let kernels call the Python functions that `plain.compilable` has marked so far."""
     while plain.UNREGISTERED:
         register_jitable(forceinline=True, fastmath=False, **_OPTIONS)(plain.UNREGISTERED.pop())
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]
-    """numba's cache, with checked files. A fault in it costs a compile, and never the answer."""
+    """One kernel's cache. numba calls it to load, or to save, the code for some argument types.
+
+    Errors in loading and saving are ignored, since the kernel can always be compiled instead.
+    """
 
     _cache_file: Any
 
@@ -91,12 +96,14 @@ class _Cache(FunctionCache):  # type: ignore[misc]
         self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        with contextlib.suppress(Exception):
-            if (found := super().load_overload(sig, target_context)) is not None:
-                return found
-        for listener in plain.BEFORE_COMPILING:
-            listener()
-        return None
+        try:
+            code = super().load_overload(sig, target_context)
+        except Exception:
+            code = None
+        if code is None:  # numba will now compile the kernel.
+            for listener in plain.BEFORE_COMPILING:
+                listener()
+        return code
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with contextlib.suppress(Exception):
@@ -104,10 +111,13 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
 
 class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
-    """A kernel's index and code. A file ends in a checksum, and counts as missing if that fails."""
+    """A kernel's files of code, and their index by key. numba calls these methods to use them.
 
-    # The code is saved with its key, because the index may point to the wrong code: two processes
-    # can give one file name to two signatures, and numba writes the index before the new code.
+    Each file ends in a checksum, and counts as missing if the checksum is wrong.
+    """
+
+    # The code is labelled with its key, because the index may point to the wrong code: two
+    # processes can give one file name to two keys, and numba writes the index before the new code.
     def save(self, key: Any, code: Any) -> None:
         super().save(key, ((self._source_stamp, key), code))
 
@@ -158,5 +168,5 @@ def _sources_in(folder: Traversable) -> Iterator[bytes]:
     for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
         if entry.is_dir():
             yield from _sources_in(entry)
-        elif entry.name.endswith(".py") and entry.is_file():  # An editor's lock is a broken link.
+        elif entry.name.endswith(".py") and entry.is_file():  # This skips editors' lock links.
             yield entry.read_bytes()

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-UNREGISTERED: list[Callable[..., Any]] = []
+UNREGISTERED: list[Callable[..., Any]] = []  # marked functions that numba has not been told of yet
 # Each of these is called when a kernel is not in the cache, just before it is compiled.
 BEFORE_COMPILING: list[Callable[[], None]] = []
 

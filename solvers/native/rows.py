@@ -1,8 +1,9 @@
-"""One row of the sweep in `turn.lanes`, as straight-line machine code made from the rules.
+"""Generating the inner step of the sweep in `turn.lanes`, as straight-line machine code.
 
-A *row* here holds the gains for one number of steps in hand. Each of its *cells* is a vector, with
-a gain for each of eight turns. Rows lie end to end, and cells are numbered from the start of the
-current row, so a keep's gain is always at the same cell number, in a later row.
+The sweep fills one *row* of gains for each number of steps in hand. A row is made of *cells*, and a
+cell is a vector with a gain for each of eight turns. The gain of a keep is in a later row, as many
+rows on as the keep has points. Rows lie end to end, so if cells are numbered from the start of the
+current row, then each keep always reads the same cell number.
 
 For each number of dice, the code sums over the classes of rolls: the chance times the highest of
 the class's cells. A loop would spend most of its time on indices and branches. With the cells and
@@ -33,14 +34,15 @@ from solvers.native.vectors import FLOAT_BYTES, LANES, VECTOR
 
 # A class of rolls is its chance, and the cell of each keep, the full keep first.
 Class = tuple[float, tuple[int, ...]]
+ClassesByDice = tuple[tuple[Class, ...], ...]  # Entry d - 1 has the classes of rolls of d dice.
 
-_ROW = ir.FunctionType(ir.VoidType(), [ir.DoubleType().as_pointer()])
-_RUNNING_SUMS = 2  # With this many, no addition waits for the one before it.
+_ROW_FUNCTION = ir.FunctionType(ir.VoidType(), [ir.DoubleType().as_pointer()])
+_RUNNING_SUMS = 2  # Terms go to these sums in turn, so no addition waits for the one before it.
 # LLVM's time grows faster than a function's length, and Ctrl-C waits for it. So a function holds
 # only about this many keeps.
 _KEEPS_PER_FUNCTION = 500
 _serial = itertools.count()
-_libraries: list[Any] = []  # These own the code, which a kernel may be running at any time.
+_libraries: list[Any] = []  # These own the code. They are kept, since a kernel may still run it.
 
 
 class Code(NamedTuple):
@@ -65,26 +67,26 @@ class _Term(NamedTuple):
 
 
 @functools.cache
-def compile_row(groups: tuple[tuple[Class, ...], ...]) -> Code:
-    """Compile code that sets a row's cell g to the sum over `groups[g]` of chance times best cell.
-
-    `groups[g]` holds the classes of the rolls of g + 1 dice.
+def compile_row(classes_by_dice: ClassesByDice) -> Code:
+    """Compile code that sets a row's cell d - 1 to the gain of rolling d dice, for every d.
 
     Compiling relies on numba's internals, and may fail. The `Code` then has no addresses.
     """
     if not numba.config.DISABLE_JIT:
         try:
-            return _generate(groups)
+            return _generate(classes_by_dice)
         except Exception as error:
             message = f"the solver's fastest code cannot be made here ({error!r}), so it is slower"
             warnings.warn(message, RuntimeWarning, stacklevel=2)
     return Code(addresses=np.zeros(0, np.int64), maxima=0, additions=0)
 
 
-def _generate(groups: tuple[tuple[Class, ...], ...]) -> Code:
-    terms = [term for sum_cell, classes in enumerate(groups) for term in _terms(sum_cell, classes)]
+def _generate(classes_by_dice: ClassesByDice) -> Code:
+    terms: list[_Term] = []
+    for sum_cell, classes in enumerate(classes_by_dice):
+        terms.extend(_terms(sum_cell, classes))
     # Sorting puts together the terms of one sum, and those that share a maximum, whose register is
-    # then soon free. Low cell numbers come last, because the sweep has only just written those.
+    # then soon free. Low cells come last, to give the sweep's recent writes to them time to finish.
     terms.sort(key=lambda term: (term.sum_cell, (*term.lesser, min(term.full_keeps))), reverse=True)
     terms_by_function: dict[int, list[_Term]] = {}
     keeps_so_far = 0
@@ -94,7 +96,7 @@ def _generate(groups: tuple[tuple[Class, ...], ...]) -> Code:
 
     addresses = []
     maxima = 0
-    started_cells: set[int] = set()
+    started_cells: set[int] = set()  # One sum may be split between functions.
     for own_terms in terms_by_function.values():
         writer = _Writer(f"thousand_row_{next(_serial)}")
         for sum_cell, part in itertools.groupby(own_terms, lambda term: term.sum_cell):
@@ -102,7 +104,7 @@ def _generate(groups: tuple[tuple[Class, ...], ...]) -> Code:
             started_cells.add(sum_cell)
         addresses.append(writer.finish())
         maxima += writer.maxima
-    return Code(np.array(addresses, np.int64), maxima, additions=sum(map(len, groups)))
+    return Code(np.array(addresses, np.int64), maxima, additions=sum(map(len, classes_by_dice)))
 
 
 def _terms(sum_cell: int, classes: tuple[Class, ...]) -> Iterator[_Term]:
@@ -125,7 +127,7 @@ class _Writer:
     def __init__(self, name: str) -> None:
         with global_compiler_lock:  # numba's compiler knows which processor to compile for.
             self.library = cpu_target.target_context.codegen().create_library(name)
-        self.function = ir.Function(self.library.create_ir_module(name), _ROW, name)
+        self.function = ir.Function(self.library.create_ir_module(name), _ROW_FUNCTION, name)
         self.builder = ir.IRBuilder(self.function.append_basic_block())
         self.maxima = 0
 
@@ -173,15 +175,12 @@ class _Writer:
             return int(self.library.get_pointer_to_function(self.function.name))
 
 
-@vectors.operation(lambda code, row: None)
-def run_row(typing: Any, code: Any, row: Any) -> Any:
-    """A numba intrinsic: in a kernel, `run_row(address, row)` calls the function at that address.
-
-    The lambda replaces it under `NUMBA_DISABLE_JIT`, where there are no addresses to call.
-    """
+@vectors.operation(in_numpy=lambda address, row: None)  # Without the JIT there are no addresses.
+def run_row(typing: Any, address: Any, row: Any) -> Any:
+    """A numba intrinsic: in a kernel, `run_row(address, row)` calls one function of a `Code`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         data = context.make_array(row)(context, builder, args[1]).data
-        builder.call(builder.inttoptr(args[0], _ROW.as_pointer()), [data])
+        builder.call(builder.inttoptr(args[0], _ROW_FUNCTION.as_pointer()), [data])
 
     return types.void(types.intp, row), emit

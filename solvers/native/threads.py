@@ -24,7 +24,7 @@ class Schedule(NamedTuple):
     @classmethod
     def independent(cls, arguments: Iterable[tuple[int, ...]]) -> Self:
         listed = list(arguments)
-        return cls(listed, [()] * len(listed), [1.0] * len(listed))
+        return cls(listed, waits_for=[()] * len(listed), costs=[1.0] * len(listed))
 
     @classmethod
     def chains(cls, chains: Iterable[Iterable[tuple[object, ...]]]) -> Self:
@@ -32,10 +32,10 @@ class Schedule(NamedTuple):
         arguments = list[tuple[object, ...]]()
         waits_for = []
         for chain in chains:
-            for place, call in enumerate(chain):
-                waits_for.append([len(arguments) - 1] if place else [])
+            for number, call in enumerate(chain):
+                waits_for.append([len(arguments) - 1] if number > 0 else [])
                 arguments.append(call)
-        return cls(arguments, waits_for, [1.0] * len(arguments))
+        return cls(arguments, waits_for, costs=[1.0] * len(arguments))
 
     def followers(self) -> list[list[int]]:
         """For each call, the places of the calls that wait for it."""
@@ -46,7 +46,7 @@ class Schedule(NamedTuple):
         return followers
 
     def backwards(self) -> "Schedule":
-        """The same calls in the opposite order."""
+        """The same calls in the opposite order, so that each waits for its former followers."""
         last = len(self.arguments) - 1
         waits_for = [[last - place for place in places] for places in self.followers()]
         return Schedule(self.arguments[::-1], waits_for[::-1], self.costs[::-1])
@@ -57,8 +57,8 @@ def run(
 ) -> None:
     """Make every call of the schedule, on up to `workers` threads.
 
-    `make_worker` is called once for each thread. It returns the function that the thread calls with
-    the schedule's arguments, which may hold scratch space of its own.
+    `make_worker` returns the function to call with the schedule's arguments. Each thread gets a
+    new one, so that the function can have its own scratch space.
     """
     queue = _Queue(schedule)
     call = make_worker()
@@ -79,12 +79,12 @@ def run(
 
 
 class _Queue:
-    """The state that the threads share. `blockers` counts each call's unfinished prerequisites."""
+    """The state that the threads share."""
 
     def __init__(self, schedule: Schedule) -> None:
         self.schedule = schedule
         self.followers = schedule.followers()
-        self.blockers = [len(earlier) for earlier in schedule.waits_for]
+        self.blockers = [len(earlier) for earlier in schedule.waits_for]  # prerequisites not done
         self.ready = [place for place, count in enumerate(self.blockers) if not count]
         self.remaining = len(self.blockers)
         self.cost_done = 0.0
@@ -107,11 +107,12 @@ class _Queue:
                 self.changed.notify_all()
 
     def _take(self) -> int | None:
+        """Wait for a ready call and return its place, or None once all are done or one failed."""
         with self.changed:
             while self.remaining and not self.failure:
                 if self.ready:
                     return heapq.heappop(self.ready)
-                self.changed.wait(0.1)  # On Windows, Ctrl-C cannot break into a wait.
+                self.changed.wait(0.1)  # Keep it short: on Windows, Ctrl-C cannot end a wait.
         return None
 
     def _finish(self, place: int) -> None:

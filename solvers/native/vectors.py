@@ -3,10 +3,12 @@
 Left to itself, the auto-vectoriser keeps running maxima in memory. As an LLVM vector they stay in
 registers, and LLVM splits the vector to fit whatever the processor has.
 
-Each `operation` below is a numba intrinsic. Take `load` as an example. A kernel calls
-`load(array, offset)`, and numba supplies `typing`. The function in the decorator does the same work
-in numpy, and is the quickest way to see what it means. The body runs at compile time, when `array`
-and `offset` are types. It returns the signature, and `emit`, which writes the LLVM code.
+Each `operation` below is a numba intrinsic. Take `load` as an example:
+
+- A kernel calls `load(array, offset)`. numba supplies the first parameter, `typing`.
+- The function in the decorator does the same work in numpy. Read that to see what `load` means.
+- The body runs at compile time, when `array` and `offset` are types. It returns the signature and
+  `emit`, which numba calls to write the LLVM code. There, `args` holds the arguments' LLVM values.
 """
 
 import contextlib
@@ -50,7 +52,7 @@ def operation(in_numpy: Operation) -> Callable[[Operation], Operation]:
     return lambda typing: in_numpy if numba.config.DISABLE_JIT else intrinsic(typing)
 
 
-def _view(array: Floats, offset: int) -> Floats:
+def _vector_at(array: Floats, offset: int) -> Floats:
     return array.reshape(-1)[offset : offset + LANES]
 
 
@@ -94,7 +96,7 @@ def _address_in_array(context: Any, builder: Any, array_type: Any, array: Any, o
     return address(builder, context.make_array(array_type)(context, builder, array).data, offset)
 
 
-@operation(lambda array, offset: _view(array, offset).copy())
+@operation(lambda array, offset: _vector_at(array, offset).copy())
 def load(typing: Any, array: Any, offset: Any) -> Any:
     """The vector that begins `offset` floats into a contiguous array."""
 
@@ -104,7 +106,7 @@ def load(typing: Any, array: Any, offset: Any) -> Any:
     return _vector(array, types.intp), emit
 
 
-@operation(lambda array, offset, value: np.copyto(_view(array, offset), value))
+@operation(lambda array, offset, value: np.copyto(_vector_at(array, offset), value))
 def store(typing: Any, array: Any, offset: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         pointer = _address_in_array(context, builder, array, *args[:2])
@@ -188,10 +190,11 @@ def prefetch(typing: Any, array: Any, first: Any, end: Any) -> Any:
         data = context.make_array(array)(context, builder, args[0]).data
         first, end = args[1:]
         items_per_line = _CACHE_LINE * 8 // array.dtype.bitwidth
-        options = [ir.IntType(32)(n) for n in (0, 3, 1)]  # to read, into every level, as data
-        # `_countdown` starts a step below `end`, and its last step may pass `first`. With both
-        # bounds shifted up, it starts at the last item and stays within the range.
-        end, first = (builder.add(bound, bound.type(items_per_line - 1)) for bound in (end, first))
+        for_reading, into_every_level, as_data = 0, 3, 1  # LLVM's codes
+        options = [ir.IntType(32)(code) for code in (for_reading, into_every_level, as_data)]
+        # Shift both bounds up, so that the countdown starts at the last item and stays in range.
+        shift = end.type(items_per_line - 1)
+        end, first = builder.add(end, shift), builder.add(first, shift)
         with _countdown(builder, end, first, items_per_line) as place:
             pointer = builder.bitcast(builder.gep(data, [place]), ir.IntType(8).as_pointer())
             _call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, *options)
@@ -231,9 +234,8 @@ def lowest_bit(typing: Any, bits: Any) -> Any:
     return types.int64(types.uint64), emit
 
 
-# The operations below work on runs of floats of any length. Left to itself, LLVM unrolls such
-# loops, and adds scalar loops for the remainders. Most runs are short, and would take over twice
-# as long.
+# The operations below loop over runs of floats of any length. LLVM would unroll an ordinary loop,
+# and add a scalar loop for the remainder. That takes over twice as long, since most runs are short.
 
 
 def _add_products_in_numpy(
@@ -263,7 +265,7 @@ def add_products(
             builder.store(added, running_sums)
 
         # The floats past the last whole vector come first. Then come the vectors, from the last.
-        accumulate(*map(run.load_rest, run.addresses(run.whole)))
+        accumulate(*map(run.load_rest, run.addresses(run.rest_start)))
         with run.whole_vectors() as addresses:
             accumulate(*(builder.load(address, align=FLOAT_BYTES) for address in addresses))
         return builder.load(running_sums)
@@ -294,7 +296,7 @@ def add_multiple(
         run = _Run(context, builder, signature, args)
         weights = _emit_splat(builder, args[0])
         # A store of part of a vector is slow on some processors, so the rest goes one by one.
-        with _countdown(builder, run.count, run.whole, 1) as place:
+        with _countdown(builder, run.count, run.rest_start, step=1) as place:
             source, target = (builder.gep(start, [place]) for start in run.starts)
             added = builder.fmul(args[0], builder.load(source))
             builder.store(builder.fadd(added, builder.load(target)), target)
@@ -324,7 +326,7 @@ class _Run:
         self.starts = [start_of(left_type, left, left_at), start_of(right_type, right, right_at)]
         self.count = builder.sub(end, first)
         # Round the count down to a multiple of `LANES`, which is a power of two.
-        self.whole = builder.and_(self.count, first.type(-LANES))
+        self.rest_start = builder.and_(self.count, first.type(-LANES))
 
     def addresses(self, place: Any) -> list[Any]:
         return [address(self.builder, start, place) for start in self.starts]
@@ -332,7 +334,7 @@ class _Run:
     def load_rest(self, pointer: Any) -> Any:
         """Load the floats after the last whole vector, padded with zeros. Nothing more is read."""
         builder = self.builder
-        rest = self.builder.sub(self.count, self.whole)
+        rest = builder.sub(self.count, self.rest_start)
         lanes = ir.VectorType(rest.type, LANES)(list(range(LANES)))
         mask = builder.icmp_signed("<", lanes, _emit_splat(builder, rest))
         name = f"llvm.masked.load.v{LANES}f64.p0"
@@ -341,7 +343,8 @@ class _Run:
 
     @contextlib.contextmanager
     def whole_vectors(self) -> Iterator[list[Any]]:
-        with _countdown(self.builder, self.whole, self.whole.type(0), LANES) as place:
+        """Emit a loop over the whole vectors. Its body is given an address in each array."""
+        with _countdown(self.builder, self.rest_start, self.count.type(0), step=LANES) as place:
             yield self.addresses(place)
 
 
@@ -349,9 +352,8 @@ class _Run:
 def _countdown(builder: Any, end: Any, first: Any, step: int) -> Iterator[Any]:
     """Emit a loop from `end - step` down to `first`, which LLVM must not unroll or vectorise.
 
-    If the step does not divide the range, the last counter lies below `first`.
-
-    The `with` block emits the loop's body, and is given the counter.
+    The `with` block emits the loop's body, and is given the counter. If the step does not divide
+    the range, the last counter lies below `first`.
     """
     module, before = builder.module, builder.block
     body = builder.append_basic_block()

@@ -1,16 +1,19 @@
 """The order in which threads visit the pairs of standings in a direct pass.
 
-A standing's *rank* is its index in `Scoreboard.order`, so a pair has a high and a low rank. A
-*diagonal* is the pairs with one sum of ranks, and is numbered by that sum. Most turns lead to a
-higher diagonal, so the pairs of one diagonal can be swept together, one in each lane.
+A standing's *rank* is its index in `Scoreboard.order`, which sorts by score. So a pair has a high
+and a low rank. A *diagonal* is the pairs with one sum of ranks, and is numbered by that sum. Most
+turns lead to a higher diagonal. So a pass goes from the highest diagonal down, and the pairs of one
+diagonal can be swept together, one in each lane.
 
 A *strip* is the pairs whose high rank lies in a range of `LANES` ranks. It is cut into *tiles* of a
-few diagonals. A tile is one kernel call, and starts once the strip above has done those diagonals.
+few diagonals, and a tile is one kernel call. Several threads can work at once on different strips,
+each a little behind the thread on the strip above.
 
 Whether a pair is read before or after its own update never depends on timing, so the answers are
 the same to the last bit for any number of threads.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -20,12 +23,12 @@ from solvers.native.jit import helper
 from solvers.native.threads import Schedule
 from solvers.native.vectors import LANES
 
-_TILES_IN_STRIP = 8  # A strip that begins at the rank `start` has about `start` diagonals.
-_LEAST_DIAGONALS = 4  # in a tile
+_TILES_IN_STRIP = 8  # roughly
+_LEAST_DIAGONALS_IN_TILE = 4
 
 
 class _Tile(NamedTuple):
-    """The pairs with a high rank in `range(start, end)`, on the diagonals `top` to `bottom`."""
+    """The pairs with a high rank in `range(start, end)`, on diagonals `top` down to `bottom`."""
 
     start: int
     end: int
@@ -43,39 +46,48 @@ def tiles(board: Scoreboard) -> Schedule:
     for start in reversed(range(0, size, LANES)):
         end = min(start + LANES, size)
         first_tile = len(listed)
-        diagonals_per_tile = max(_LEAST_DIAGONALS, start // _TILES_IN_STRIP)
-        # The strip's diagonals run from its highest rank paired with itself, down to its lowest
-        # rank paired with rank 0.
-        top = 2 * (end - 1)
-        # An overtake can lead to a lower diagonal: the overtaker becomes the pair's high rank, and
-        # the other drops as far as `lowest_knocked_to`. Within this strip that is the diagonal
-        # `start + lowest_knocked_to` at worst, so the first tile is stretched down to it.
+        # An overtake can lead to a lower diagonal. The overtaker has the new high rank, and the
+        # overtaken player of this strip drops to a low rank of `lowest_knocked_to` or more.
         lowest_knocked_to = min(knocked_to[start:end])
-        bottom = min(top - diagonals_per_tile + 1, start + lowest_knocked_to)
-        while top >= start:
-            bottom = max(bottom, start)
-            # A tile waits for the one before it, and for the strip above to do the lowest diagonal
-            # that it reads there: `bottom + 1` after a plain bank, or lower after an overtake.
+        for tile in _cut_strip(start, end, first_reaches=start + lowest_knocked_to):
+            # A tile waits for the tile before it in its strip.
             earlier = [len(listed) - 1] if len(listed) > first_tile else []
             if strip_above:
-                needed_diagonal = min(bottom + 1, end + lowest_knocked_to)
-                low_enough = (n for n in strip_above if listed[n].bottom <= needed_diagonal)
+                # It also waits for the lowest diagonal that it reads in the strip above, whose
+                # ranks begin at `end`: one term is for a plain bank, and one for an overtake.
+                lowest_read = min(tile.bottom + 1, end + lowest_knocked_to)
+                low_enough = (n for n in strip_above if listed[n].bottom <= lowest_read)
                 earlier.append(next(low_enough, strip_above[-1]))
-            listed.append(_Tile(start, end, top, bottom))
+            listed.append(tile)
             waits_for.append(earlier)
-            top = bottom - 1
-            bottom -= diagonals_per_tile
         strip_above = range(first_tile, len(listed))
-    # A tile costs its number of diagonals times the length of a pair's two turns. A turn from the
-    # rank r takes time roughly as `size - r`, so the two come to `2 * size` less the diagonal.
-    costs = [(top - bottom + 1) * (2 * size - (top + bottom) / 2) for _, _, top, bottom in listed]
-    return Schedule(listed, waits_for, costs)
+    return Schedule(listed, waits_for, costs=[_cost(tile, size) for tile in listed])
+
+
+def _cut_strip(start: int, end: int, first_reaches: int) -> Iterator[_Tile]:
+    """Yield a strip's tiles from the top. The first is stretched down to `first_reaches`."""
+    # The top diagonal has the strip's highest rank paired with itself. The last, `start`, has its
+    # lowest rank paired with rank 0. So there are about `start` diagonals.
+    top = 2 * (end - 1)
+    diagonals_per_tile = max(_LEAST_DIAGONALS_IN_TILE, start // _TILES_IN_STRIP)
+    bottom = min(top - diagonals_per_tile + 1, first_reaches)
+    while top >= start:
+        yield _Tile(start, end, top, max(bottom, start))
+        top = bottom - 1
+        bottom -= diagonals_per_tile
+
+
+def _cost(tile: _Tile, size: int) -> float:
+    """Estimate a tile's time, in a game of `size` standings."""
+    # A turn from the rank r costs about `size - r`, so a pair costs `2 * size` less its diagonal.
+    mean_diagonal = (tile.top + tile.bottom) / 2
+    return (tile.top - tile.bottom + 1) * (2 * size - mean_diagonal)
 
 
 def _knocked_to(board: Scoreboard) -> list[int]:
     """Return, by rank, the lowest rank to which the other's bank can knock a player.
 
-    A push off the barrel can lead to any strip that holds the barrel, so it counts as rank 0.
+    A player who can be pushed off the barrel gets rank 0, the most cautious answer.
     """
     order = board.order
     rank = np.argsort(order)
@@ -89,9 +101,10 @@ def _knocked_to(board: Scoreboard) -> list[int]:
 
 @helper
 def lanes_on(start: int, end: int, diagonal: int) -> tuple[int, int]:
-    """Return the first lane and the end of the lanes that have a pair on this diagonal.
+    """Return the first lane of a strip that has a pair on this diagonal, and one past the last.
 
-    Lane n holds the high rank `start + n`. The pair's low rank must lie from 0 up to that.
+    Lane n holds the high rank `start + n`. The low rank is the diagonal less the high rank, and
+    must be neither below 0 nor above the high rank.
     """
     least_high_rank = (diagonal + 1) // 2
     return max(least_high_rank - start, 0), min(end - start, diagonal - start + 1)
