@@ -1,6 +1,7 @@
 """Valuing one turn backwards from its goal, in scalar code that runs compiled or as Python.
 
-Values are held as *gains* over a lost turn, `worths[0]`. With k steps in hand and d dice to roll:
+`worths[k]` is the worth of banking k steps, and `worths[0]` that of a lost turn. Values are held as
+*gains* over a lost turn. With k steps in hand and d dice to roll:
 
     gain[k, d] = sum over classes of chance * max(the gains of the class's legal moves)
 
@@ -24,7 +25,7 @@ class Valuation(NamedTuple):
 
     model: Model
     board: Scoreboard
-    after: Floats  # the worth of leaving the players on [other, mover]; see `solvers.scoreboard`
+    after: Floats  # [other, mover]: the worth of an end that leaves the players on these standings
     by_points: bool = False  # whether an end is worth the steps banked, whatever `after` says
     prefers_progress: bool = False  # whether to apply `prefer_progress` to the worths
 
@@ -73,12 +74,12 @@ def fill_gains(
 
 @compilable
 def value_ends(valuation: Valuation, mover: int, other: int, worths: Floats) -> None:
-    """Fill a turn's `worths`, from a bank of one step up.
+    """Fill in all of a turn's `worths`.
 
-    Banks below the least are valued too, because the rules being played may differ from the
-    valuation's, and allow them.
+    Even banks that are too small for the valuation's rules are valued. A strategy may play by this
+    valuation under other rules, which allow them.
     """
-    fill_worths(valuation.board, valuation.after, mover, other, 1, worths)
+    fill_worths(valuation.board, valuation.after, mover, other, first=1, worths=worths)
     if valuation.prefers_progress:
         prefer_progress(valuation.board, mover, worths)
 
@@ -91,16 +92,18 @@ def prefer_progress(board: Scoreboard, mover: int, worths: Floats) -> None:
     is, the player would refuse every bank and wait. So a lost turn is made slightly worse.
 
     Against an opponent who cannot finish, even the best bank may be worth no more than a lost turn.
-    Then the worths are replaced, to reward progress: 1 for a bank that raises the score and is no
-    worse than a lost turn, -1 for a bank that is worse, and 0 for any other end.
+    Then all the worths are replaced by rewards for raising the score.
     """
     lost = worths[0]
     worths[0] = lost - TIE / 2
     error = TIE if board.rising else MAX_TOTAL_ERROR  # Repeated passes leave a larger error.
     if limits_at(board, mover).wins and best_bank_worth(board, mover, worths) <= lost + error:
         for steps in range(1, board.need[mover] + 1):
-            progress_worth = 0.0 if is_redirected(board, board.score[mover] + steps) else 1.0
-            worths[steps] = progress_worth if worths[steps] >= lost - error else -1.0
+            if worths[steps] >= lost - error:
+                on_truck = is_redirected(board, board.score[mover] + steps)
+                worths[steps] = 0.0 if on_truck else 1.0
+            else:
+                worths[steps] = -1.0  # This bank really is worse than a lost turn.
         worths[0] = 0.0
 
 
@@ -109,7 +112,9 @@ def value_turn(valuation: Valuation, mover: int, other: int, worths: Floats, gai
     """Fill a turn's `worths` and `gain`, and return the gain of the whole turn."""
     value_ends(valuation, mover, other, worths)
     limits = limits_at(valuation.board, mover)
-    return fill_gains(valuation.model, limits, worths, valuation.by_points, 0, limits.need, gain)
+    return fill_gains(
+        valuation.model, limits, worths, valuation.by_points, lowest=0, end=limits.need, gain=gain
+    )
 
 
 @compilable

@@ -1,12 +1,14 @@
-"""Turns whose moves are fixed: `mean_worth` values one, and `spread_forwards` plays one.
+"""Turns whose moves are fixed: `mean_worth` values one, and `spread_forwards` follows its ends.
 
-Such a turn is given by its outcomes (see `model.Outcomes`): `chances[offset + k]` is the chance
-that it banks k steps, and `chances[offset]` the chance that it banks at all. Its value is the sum
-of chance times worth. Most of those worths lie side by side in the array `after` (see
-`solvers.scoreboard`), and are read in place.
+Such a turn is given by its outcomes: `chances[offset + k]` is the chance that it banks k steps, and
+`chances[offset]` the chance that it banks at all.
 
-The rules here are those of `scoreboard.after_bank`, tuned for passes that spend a few nanoseconds
-on each position. An *ordinary* bank is one that stops short of both the barrel and the goal.
+`after[other, mover]` is the worth of an end that leaves the players on these standings. Its last
+column stands for a win. An *ordinary* bank stops short of both the barrel and the goal. The worths
+of ordinary banks lie side by side in two rows of `after`, and are read in place. One row is for the
+banks that leave the other player alone, and the other row for those that overtake.
+
+The rules here are those of `scoreboard.after_bank`, tuned to take a few nanoseconds a position.
 """
 
 from typing import NamedTuple
@@ -25,7 +27,7 @@ class Side(NamedTuple):
     score: int
     overtakes_from: int  # the lowest score that a bank of this player's can overtake
     least_bank: int
-    ordinary_end: int  # one past the last ordinary bank; from here to `need` lies the barrel
+    ordinary_end: int  # one past the last ordinary bank; later ones below `need` stop on the barrel
     need: int
     column: int  # an ordinary bank of k steps leads to the standing `column + k`
     truck_bank: int  # the bank that lands on the dump truck, or 0 if there is none
@@ -50,7 +52,8 @@ def side_of(board: Scoreboard, standing: int) -> Side:
     need = _index(board.need[index])
     base = _index(board.base[index])
     least_bank = max(_index(board.least[index]), 1)
-    ordinary_end = max(min(need, len(board.landing) - score), least_bank)
+    to_barrel = len(board.landing) - score  # Where there is no barrel, this is to the target.
+    ordinary_end = max(min(need, to_barrel), least_bank)
     to_truck = board.redirected_totals[0] - score if len(board.redirected_totals) else 0
     return Side(
         standing=index,
@@ -72,10 +75,10 @@ def side_of(board: Scoreboard, standing: int) -> Side:
 
 @helper
 def _overtaking(mover: Side, other: Side) -> tuple[int, int]:
-    """Return the least bank that overtakes, and the standing to which the other is knocked back.
+    """Return the least bank that knocks the other player back, and their standing afterwards.
 
-    If the other cannot be overtaken, return `mover.ordinary_end` and `other.pushed`, which differs
-    from their standing only if they sit on the barrel.
+    If no ordinary bank overtakes, the least is `mover.ordinary_end`. A player who cannot be
+    overtaken gets the standing `pushed`, which is their own unless they sit on the barrel.
     """
     if other.score < mover.overtakes_from or other.overtaken == other.standing:
         return mover.ordinary_end, other.pushed
@@ -104,16 +107,16 @@ def mean_worth(chances: Floats, offset: int, after: Floats, mover: Side, other: 
     overtake_from, knocked_to = _overtaking(mover, other)
     width = after.shape[1]
     end = mover.ordinary_end
-    # Sum the ordinary banks, which lie in two rows of `after`; a `start` is a flat index into it.
-    # The smallest banks come last, because a pass has only just written their worths.
+    # Sum the ordinary banks. A bank of k steps has its worth at the flat index `start + k`. The
+    # smallest banks come last, to give the pass's recent writes to their worths time to finish.
     sums = splat(0.0)
     start = other.standing * width + mover.column
     if overtake_from < end:
         knocked_start = knocked_to * width + mover.column
         sums = add_products(sums, chances, offset, after, knocked_start, overtake_from, end)
     sums = add_products(sums, chances, offset, after, start, mover.least_bank, overtake_from)
-    # Add the goal. Reaching the barrel leaves the other on `knocked_to`. A win does not, but it is
-    # worth the same in every row.
+    # Add the goal. If it is the barrel, the other ends on `knocked_to`. If it is a win, any row
+    # will do, since a win is worth the same in all.
     worth = chances[offset + mover.need] * after[knocked_to, mover.at_goal]
     if mover.truck_bank:  # The sums above counted the truck as an ordinary bank, so correct that.
         counted_row = other.standing if mover.truck_bank < overtake_from else knocked_to
@@ -129,9 +132,9 @@ def mean_worth(chances: Floats, offset: int, after: Floats, mover: Side, other: 
 def spread_forwards(
     chances: Floats, offset: int, weight: float, onward: Floats, mover: Side, other: Side
 ) -> None:
-    """Add `weight` times the chance of each of a turn's ends to the place where that end leads.
+    """Add `weight` times the chance of each end to `onward`, at the standings that the end leaves.
 
-    `onward` is indexed like `after`. If it has a single row, the other player is not followed.
+    `onward` is indexed like `after`. For a player who plays alone, it has a single row.
     """
     overtake_from, knocked_to = _overtaking(mover, other)
     is_alone = len(onward) == 1
@@ -142,15 +145,15 @@ def spread_forwards(
         add_multiple(
             weight, chances, offset, knocked_row, mover.column, overtake_from, mover.ordinary_end
         )
-    if mover.truck_bank:  # Nobody stays on the truck, so clear its cells and add to `base`.
+    if mover.truck_bank:  # The truck was counted as an ordinary bank, so move its chance to `base`.
         on_truck = mover.column + mover.truck_bank
         row[on_truck] = knocked_row[on_truck] = 0.0
         row[mover.base] += weight * chances[offset + mover.truck_bank]
     if mover.ordinary_end < mover.need:
         barrel_chance = _sum(chances, offset + mover.ordinary_end, offset + mover.need)
         knocked_row[mover.at_barrel] += weight * barrel_chance
-    # A win, which is the last column, knocks nobody back. Any other goal is the barrel.
-    goal_row = row if mover.at_goal == len(row) - 1 else knocked_row
+    goal_wins = mover.at_goal == len(row) - 1
+    goal_row = row if goal_wins else knocked_row  # Reaching the barrel can knock the other back.
     goal_row[mover.at_goal] += weight * chances[offset + mover.need]
-    # `chances[offset]` is the chance that the turn banks at all. Otherwise it is lost.
-    row[mover.lost] += weight * (1.0 - chances[offset])
+    lost_chance = 1.0 - chances[offset]
+    row[mover.lost] += weight * lost_chance

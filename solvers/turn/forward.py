@@ -1,4 +1,9 @@
-"""Following a policy's turns forwards, to find their outcomes: the chance of each way to end."""
+"""Following a policy's turns forwards, to find their outcomes: the chance of each way to end.
+
+A turn's outcomes are an array, `banked`. Entry k is the chance to bank k steps, the last entry is
+for the goal, and entry 0 is the chance to bank at all. `Outcomes.chances` holds such an array for
+each plan, at the offset that the plan has in `Policy.plans`.
+"""
 
 import functools
 from collections.abc import Iterator
@@ -14,7 +19,10 @@ _ENTRIES_PER_CALL = 20_000_000  # Ctrl-C waits for a kernel, so each call must b
 
 
 def slices(count: int, cost: int) -> Iterator[tuple[int, int]]:
-    """Cut `count` items, each of about `cost` entries, into the ranges of short kernel calls."""
+    """Cut `range(count)` into pairs (first, end) that each make a short kernel call.
+
+    `cost` is about how many array entries the kernel visits for one item.
+    """
     length = max(1, _ENTRIES_PER_CALL // cost)
     return ((first, min(first + length, count)) for first in range(0, count, length))
 
@@ -27,10 +35,10 @@ def outcomes_at(board: Scoreboard, outcomes: Outcomes, mover: int, other: int) -
 
 @helper
 def walk(policy: Policy, plan: Counts, reach: Floats, banked: Floats) -> int:
-    """Add to `banked[k]` the chance that a turn banks k steps. Higher banks go to its last entry.
+    """Add the chance of each of a plan's banks to `banked`, leaving out entry 0.
 
-    `reach` (N, D + 1) must hold zeros. It is left with the chance that the turn comes to roll, by
-    the steps in hand and the number of dice. Return how many of its rows were used.
+    `reach` must hold zeros. `reach[k, d]` is set to the chance that the turn comes to roll d dice
+    with k steps in hand. Return how many rows of `reach` were used.
     """
     model = policy.model
     reach[0, model.dice] = 1.0
@@ -70,13 +78,13 @@ def one_turn(policy: Policy, mover: int, other: int, reach: Floats, banked: Floa
 
 
 @kernel_with(reorder=True)
-def _fill_outcomes(policy: Policy, reach: Floats, chances: Floats, first: int, last: int) -> None:
-    """Fill in the `chances` of the plans whose numbers are in `range(first, last)`."""
-    for number in range(first, last):
+def _fill_outcomes(policy: Policy, reach: Floats, chances: Floats, first: int, end: int) -> None:
+    """Fill in the `chances` of the plans whose numbers are in `range(first, end)`."""
+    for number in range(first, end):
         start = policy.starts[number]
-        end = policy.starts[number + 1]
-        banked = chances[start:end]
-        rows_used = walk(policy, policy.plans[start:end], reach, banked)
+        stop = policy.starts[number + 1]
+        banked = chances[start:stop]
+        rows_used = walk(policy, policy.plans[start:stop], reach, banked)
         clear(reach, rows_used)
         bank_chance = 0.0
         for chance in banked[1:]:

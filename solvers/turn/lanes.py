@@ -1,16 +1,19 @@
 """The sweep of `backward`, tuned to value `LANES` turns at once, with no branch on the rules.
 
-A *lane* is one place in a vector, and holds one turn. Every turn has its goal at row N of `gains`
-(N and D are as in `model`), so it begins at row N - need, and each step in hand moves it a row on.
+The array `gains` has a *row* for each number of steps in hand. The turns in the lanes may differ in
+their need, so they are lined up at the goal. Every goal is at row N, the greatest need of any turn.
+A turn begins at row N - need, and each step in hand moves it a row on.
 
-A row has 2 * D *cells*, each a vector. Cell d - 1 holds the gain of rolling on with d dice, and
-cell D + d - 1 the better of that and banking. To value a keep, the sweep just reads the cell at a
-fixed offset from the current row.
+With D dice in the game, a row has 2 * D *cells*, each a vector. Cell d - 1 holds the gain of
+rolling on with d dice, and cell D + d - 1 the better of that and banking. To value a keep, the
+sweep just reads the cell at a fixed offset from the current row.
 
-A keep that passes the goal reads a row after row N. If the goal is exact, those cells hold 0, which
-stands for no legal move. That never beats a legal move, because an exact goal is a win, and then no
-gain is below 0. If the goal may be passed, they hold the goal's gain, even for keeps that may not
-be banked. This does no harm: the full keep of the same roll passes the goal too, and may be banked.
+A keep that passes the goal reads a row after row N. Those rows are filled so that it needs no test:
+
+- Past an exact goal they hold 0, the gain of a lost turn. That never beats a legal move, because an
+  exact goal is a win, and in such a turn no gain is below 0.
+- Past any other goal they hold the goal's gain, even for a keep that may not be banked. This does
+  no harm: the full keep of the same roll passes the goal too, and may be banked.
 """
 
 import itertools
@@ -35,7 +38,9 @@ from solvers.native.vectors import (
 )
 from solvers.scoreboard import fill_worths
 
-_SMALLEST_CAP = 256  # in steps; see `layout_for`
+# A keep's points are capped to save rows, since all keeps that pass every goal are alike. The cap
+# is at least this many steps, so that games with small targets share their compiled code.
+_SMALLEST_CAP = 256
 
 
 class Layout(NamedTuple):
@@ -47,7 +52,7 @@ class Layout(NamedTuple):
     may_bank: Flags  # (D + 1,) whether a bank can leave so many dice
     past_goal: Counts  # the offsets of the cells that a turn reads if it may pass its goal
     code: Code
-    # The next three are as in `Model`.
+    # The next three are the `Model`'s arrays of the same names.
     first_class: Counts
     chance: Floats
     first_keep: Counts
@@ -66,13 +71,12 @@ class Lanes(NamedTuple):
 
 def layout_for(model: Model, board: Scoreboard) -> Layout:
     """Work out the cell that each keep reads, and compile the code for a row."""
-    # A keep's points are capped, since all keeps that pass every goal are alike. That saves rows.
-    # The cap is at least `_SMALLEST_CAP`, so that games with small targets share compiled code.
     points = np.minimum(model.points, max(board.longest + 1, _SMALLEST_CAP))
     width = 2 * model.dice
-    # A keep reads the row `points` ahead: one of its first D cells if the keep can only roll on, or
-    # of the next D if it can be banked too. Where hot dice forbid a bank, `sweep` fills both alike.
-    cells = points * width + model.may_finish * model.dice + model.dice_left - 1
+    # A keep reads the row `points` ahead, in its second half if the keep may be banked. Where hot
+    # dice forbid a bank short of the goal, `sweep` leaves banking out of that half's cell.
+    half_start = model.may_finish * model.dice
+    cells = points * width + half_start + model.dice_left - 1
     cell_of_keep = cells.tolist()
     cells_by_class = (
         tuple(cell_of_keep[first:end]) for first, end in itertools.pairwise(model.first_keep)
@@ -116,7 +120,7 @@ def lanes_for(layout: Layout) -> Lanes:
 def set_turn(
     lanes: Lanes, lane: int, board: Scoreboard, after: Floats, mover: int, other: int
 ) -> None:
-    """Give a lane the turn of one position."""
+    """Give a lane one position's turn. `after` has an end's worth by the standings it leaves."""
     worths = lanes.worths[board.longest - board.need[mover] :, lane]
     fill_worths(board, after, mover, other, max(board.least[mover], 1), worths)
     set_limits(lanes, lane, board, mover)
@@ -126,9 +130,9 @@ def set_turn(
 def set_limits(lanes: Lanes, lane: int, board: Scoreboard, mover: int) -> None:
     """Finish setting up a lane whose worths are already in place."""
     lanes.begin[lane] = begin = board.longest - board.need[mover]
-    lanes.lost[lane] = lanes.worths[begin, lane]
+    lanes.lost[lane] = lanes.worths[begin, lane]  # A turn's first worth is that of losing it.
     lanes.may_pass[lane] = 0.0 if board.exact[mover] else 1.0
-    # Forbid the banks below the least. The row `begin` itself holds the lost turn.
+    # Forbid the banks that are too small.
     for row in range(begin + 1, begin + board.least[mover]):
         lanes.worths[row, lane] = -math.inf
 
@@ -186,8 +190,8 @@ def follow(
 ) -> None:
     """Walk the best turn of a swept lane forwards, and set `banked` to its outcomes.
 
-    `reach` (N, D + 1) is scratch space for the chance of each roll, as in `forward.walk`. It must
-    hold zeros, and is left so.
+    `banked[k]` is the chance to bank k steps, and `banked[0]` the chance to bank at all. `reach` is
+    scratch space for each roll's chance, by steps and dice. It must hold zeros, and is left so.
     """
     need = len(banked) - 1
     cells = lanes.gains[lanes.begin[lane] :].flat
@@ -221,6 +225,5 @@ def follow(
                     banked[points] += chance  # It beats the cell for rolling on, so it is a bank.
                 else:
                     reach[points, dice_left] += chance
-    # As in `Outcomes`, place 0 holds the chance that the turn banks at all.
     for steps in range(1, need + 1):
         banked[0] += banked[steps]

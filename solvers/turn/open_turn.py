@@ -14,7 +14,8 @@ from solvers.native.jit import kernel
 from solvers.turn import backward
 from solvers.turn.forward import slices
 
-fill_gains = kernel(backward.fill_gains)  # `backward` itself must not import numba.
+# The sweep is compiled here, because `backward` avoids the slow import of numba.
+fill_gains = kernel(backward.fill_gains)
 
 _RELATIVE_TOLERANCE = 1e-13
 # These bound the horizon, in steps.
@@ -29,7 +30,7 @@ def best_mean_points(model: Model, progress: Progress = silent) -> float:
         return 0.0
     if _never_at_risk(model):
         return math.inf
-    gain, change = _gains(model, _LAST_HORIZON, progress)
+    gain, change = _settled_gains(model, _LAST_HORIZON, progress)
     if change > _RELATIVE_TOLERANCE:
         raise ConvergenceError(change)
     return float(gain[0, model.dice])
@@ -42,16 +43,21 @@ def break_even(model: Model, most: int) -> list[int]:
     """
     if not _can_bank(model) or _never_at_risk(model):
         return [most] * model.dice
-    gain, _ = _gains(model, _PAST_ANY_TARGET, silent)
-    # Banking k steps gains k, so the turn stops where rolling on gains no more than k. Row 0 (no
-    # steps) and column 0 (no dice) are cut off, which is why 1 is added back.
-    stops = gain[1:, 1:] <= np.arange(1, len(gain))[:, None] + TIE
-    thresholds: list[int] = np.minimum(stops.argmax(axis=0) + 1, most).tolist()
+    gain, _ = _settled_gains(model, _PAST_ANY_TARGET, silent)
+    # Banking k steps gains k, so the turn stops where rolling on gains no more than k.
+    in_hand = np.arange(1, len(gain))
+    stops = gain[1:, 1:] <= in_hand[:, None] + TIE
+    first_stops = in_hand[stops.argmax(axis=0)]
+    thresholds: list[int] = np.minimum(first_stops, most).tolist()
     return thresholds
 
 
-def _gains(model: Model, last_horizon: int, progress: Progress) -> tuple[Floats, float]:
-    """Double a horizon until it makes no difference. Return the gains, and the last difference."""
+def _settled_gains(model: Model, last_horizon: int, progress: Progress) -> tuple[Floats, float]:
+    """Double the horizon until the turn's mean stops changing, or `last_horizon` is reached.
+
+    Return `gain`, and the mean's last relative change. `gain[k, d]` is the mean of the steps that
+    the turn banks, if it rolls d dice with k steps in hand.
+    """
     horizon = max(2 * int(model.points.max()), _FIRST_HORIZON)
     previous_best = -1.0
     no_worths = np.zeros(1)  # Each bank is worth its points, so no worths are read.
@@ -93,6 +99,8 @@ def _never_at_risk(model: Model) -> bool:
     """Whether a player can roll on for ever, whatever the dice show."""
     # A number of dice is safe if it cannot bust, and every roll has a keep that leaves a safe one.
     safe = model.bust == 0.0
-    for dice in range(1, model.dice + 1):  # One loop will do: a keep leaves fewer dice, or all.
+    # A keep leaves fewer dice, which have been judged by then, or all the dice. Those count as safe
+    # until the last step, which gives the answer.
+    for dice in range(1, model.dice + 1):
         safe[dice] &= all(safe[model.dice_left[keeps]].any() for keeps in _keeps_of(model, dice))
     return bool(safe[model.dice])
