@@ -1,8 +1,8 @@
-"""How a pocket card plays.
+"""How a pocket card plays. A card is a strategy of a few numbers, which a person can follow.
 
-`Numbers` holds a card, in which each optional piece of advice is a *line*. `choose` gives its move
-for one roll, and `policy_of` its moves at all positions. `rough_outcomes` and `value_outcomes` let
-the search rate many cards quickly. In the arrays' shapes, T counts the traps.
+`Numbers` holds a card, in which each optional piece of advice is a *line*. `choose` gives the
+card's move for one roll, and `policy_of` its moves at all positions. `rough_outcomes` and
+`value_outcomes` let the search for a good card rate many cards quickly.
 """
 
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from solvers.native.jit import kernel, kernel_with
 from solvers.native.plain import compilable
 from solvers.policy.groups import Groups, grouped
 from solvers.policy.reachable import ROLLS, first_marks, follow_row
-from solvers.policy.table import Builder, RowIndex, move_of, store_draft
+from solvers.policy.table import Builder, RowIndex, draft_of, move_of, store_draft
 from solvers.scoreboard import fill_worths, limits_at
 
 # `rough_outcomes` stops following a turn, as if it banked, once its chance is below this.
@@ -30,14 +30,14 @@ class Numbers(NamedTuple):
     """
 
     # These come from the rules.
-    traps: Ints  # (T, 2) the first and the last score of each trap
+    traps: Ints  # a row for each trap, with its first and its last score
     barrel: int
     truck: int
 
     # The limit is the turn's points at which to bank, by the dice that the chosen keep leaves.
     # A limit of 0 means "always bank", and `more` and `less` do not change it.
-    limits: Ints  # (D,)
-    partial_limits: Ints  # (D,) used instead if that keep is not all that scores
+    limits: Ints  # for 1, 2, ... dice left
+    partial_limits: Ints  # used instead if the chosen keep is worth less than the full keep
 
     # The chosen keep is the one that leaves the most dice, unless one of these lines applies.
     aim: int = 0  # Choose a keep that makes exactly this total.
@@ -73,7 +73,7 @@ class Situation(NamedTuple):
     """All that a card takes from the two standings. The fields may be arrays."""
 
     score: Any
-    shift: Any  # what the standings add to the limit
+    shift: Any  # what the `more` and `less` lines about the standings add to the limit
     is_rushing: Any  # whether both scores are as `rush_from` and `rush_against` require
 
 
@@ -116,8 +116,8 @@ def chosen_keep(model: Model, need: int, card: Numbers, total: int, roll: int) -
             continue
         if total + points == card.aim:
             return keep
-        # A keep is *high* if its total reaches `keep_below`. High keeps are listed first, so the
-        # choice starts afresh at the first keep that is not high.
+        # A *high* keep, whose total reaches `keep_below`, is a last resort. High keeps are listed
+        # first, so forget them at the first keep that is not high.
         is_first = richest < 0
         only_high_so_far = not is_first and _reaches(total + model.points[richest], card.keep_below)
         if is_first or (only_high_so_far and not _reaches(total + points, card.keep_below)):
@@ -188,14 +188,15 @@ def choose(
     roll: int,
 ) -> tuple[int, bool]:
     """Return the card's keep for a class of roll (-1 if there is no move), and whether to bank."""
-    full = int(np.int64(model.first_keep[roll]))
+    full = int(np.int64(model.first_keep[roll]))  # The full keep is first, and then points fall.
     # A keep that reaches the goal is banked at once, if the rules allow it.
     for keep in range(full, np.int64(model.first_keep[roll + 1])):
         points = in_hand + int(np.int64(model.points[keep]))
         if may_roll(turn_limits, points):
-            break
+            break  # This keep and all later ones stay short of the goal.
         if may_bank(model, turn_limits, keep, points):
             return keep, True
+    # A bank takes the full keep, but its limit depends on the keep that would roll on instead.
     keep = chosen_keep(model, turn_limits.need - in_hand, card, situation.score + in_hand, roll)
     points = in_hand + int(np.int64(model.points[full]))
     if keep >= 0 and may_bank(model, turn_limits, full, points):
@@ -206,7 +207,7 @@ def choose(
 
 
 def groups_of(board: Scoreboard, card: Numbers, has_two_bolts: Flags) -> Groups:
-    """Group the standings that the card treats alike."""
+    """Group the standings that the card treats alike. `has_two_bolts` is by standing."""
     opponent = "score" if looks_at_opponent(card) else "nothing"
     return grouped(board, has_two_bolts * card.less_if_two_bolts, opponent)
 
@@ -216,23 +217,23 @@ def _distinct_turns(
 ) -> tuple[Ints, Ints]:
     """Find the turns that the card plays differently, so that each is worked out only once.
 
-    Return them as rows of a mover and the fields of a `Situation`. Also return, for each of the
-    movers against each of the others, the number of its row.
+    Return `turns`, whose rows are (mover, score, shift, is_rushing), and `turn_of`, which has an
+    index into `turns` for each of the movers against each of the others.
     """
     column = movers[:, None]
     situation = situation_of(card, board.score[column], board.score[others], has_two_bolts[column])
     # Sorting every pair would be slow. A situation seldom changes from one opponent to the next, so
-    # only the first pair of each run of equal situations is listed in `turns`.
+    # only the first pair of each run of equal situations is listed in `runs`.
     begins_run = np.ones(situation.shift.shape, np.bool_)
     begins_run[:, 1:] = (np.diff(situation.shift) != 0) | np.diff(situation.is_rushing)
     run_of_pair = begins_run.cumsum().reshape(begins_run.shape) - 1
     fields = np.broadcast_arrays(column, *situation)
-    turns = np.column_stack([field[begins_run] for field in fields])
+    runs = np.column_stack([field[begins_run] for field in fields])
     # Two movers play alike if they have the same situation and the same least bank.
-    movers_of_runs, situations = turns[:, 0], turns[:, 1:]
+    movers_of_runs, situations = runs[:, 0], runs[:, 1:]
     keys = np.column_stack([board.least[movers_of_runs], situations])
-    _, distinct, row_of_run = np.unique(keys, axis=0, return_index=True, return_inverse=True)
-    return turns[distinct], row_of_run.ravel()[run_of_pair]
+    _, distinct, turn_of_run = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+    return runs[distinct], turn_of_run.ravel()[run_of_pair]
 
 
 def policy_of(model: Model, board: Scoreboard, card: Numbers, has_two_bolts: Flags) -> Policy:
@@ -242,7 +243,7 @@ def policy_of(model: Model, board: Scoreboard, card: Numbers, has_two_bolts: Fla
     for movers, row_of in builder.batches(_BATCH_ENTRIES):
         turns, turn_of = _distinct_turns(board, card, has_two_bolts, movers, builder.groups.others)
         plans = np.zeros((len(turns), row_of.shape[2]), np.uint32)
-        _fill_plans(model, board, card, turns, marks, builder.index(plans.size), plans)
+        _fill_plans(model, board, card, turns, marks, builder.index(room=plans.size), plans)
         row_of[:] = plans[turn_of]
     return builder.finish()
 
@@ -257,12 +258,16 @@ def _fill_plans(
     index: RowIndex,
     plans: Counts,
 ) -> None:
-    """Fill in the plan of each of the `turns`, by the walk that `reachable.py` describes."""
+    """Fill in the plan of each of the `turns`, and add its rows of moves to `index`.
+
+    Moves are chosen only where `marks[in_hand, dice, 0]` says that the turn can come to roll.
+    `follow_row` sets those marks, by following each row's moves.
+    """
     for number, (mover, score, shift, is_rushing) in enumerate(turns):
         turn_limits, situation = limits_at(board, mover), Situation(score, shift, is_rushing)
         marks[0, model.dice, 0] = ROLLS
         for in_hand in range(turn_limits.need):
-            row = index.rows[index.filled[0]]
+            row = draft_of(index)
             is_used = False
             for dice in range(1, model.dice + 1):
                 if marks[in_hand, dice, 0] & ROLLS:
@@ -280,15 +285,15 @@ def _fill_plans(
 def rough_outcomes(
     model: Model, board: Scoreboard, card: Numbers, has_two_bolts: Flags, groups: Groups
 ) -> tuple[Ints, Floats]:
-    """Return a row number for each pair of `groups`, and rows of chances as `Outcomes` has them.
+    """Return the number of the turn that each pair of `groups` plays, and each turn's outcomes.
 
-    This builds no policy and leaves out the unlikeliest turns. That makes the search two or three
-    times as fast as it would be with the outcomes of `policy_of`.
+    `chances[turn, k]` is the chance to bank k steps, and column 0 the chance to bank at all. No
+    policy is built, and unlikely rolls are left out, which makes the search 2 or 3 times as fast.
     """
     turns, turn_of = _distinct_turns(board, card, has_two_bolts, groups.movers, groups.others)
     chances = np.zeros((len(turns), board.longest + 1))
-    _fill_chances(model, board, card, turns, np.zeros((board.longest, model.dice + 1)), chances)
-    # As in `Outcomes`, column 0 holds the chance that the turn banks anything at all.
+    reach = np.zeros((board.longest, model.dice + 1))
+    _fill_chances(model, board, card, turns, reach, chances)
     chances[:, 0] = np.minimum(chances.sum(axis=1), 1.0)
     return turn_of, chances
 
@@ -325,15 +330,19 @@ def value_outcomes(
     board: Scoreboard,
     after: Floats,
     pairs: Ints,
-    row_of: Ints,
+    turn_of: Ints,
     chances: Floats,
     worths: Floats,
     values: Floats,
 ) -> None:
-    """Fill in the value of a turn at each pair of standings, from its row of `chances`."""
+    """Set `values[n]` to the value at `pairs[n]` of the turn `chances[turn_of[n]]`.
+
+    `after` has the worth of an end, by the standings that it leaves. `worths` is scratch space.
+    """
     for number, (mover, other) in enumerate(pairs):
-        fill_worths(board, after, mover, other, 1, worths)
-        row, gain = chances[row_of[number]], 0.0
+        fill_worths(board, after, mover, other, first=1, worths=worths)
+        row = chances[turn_of[number]]
+        gain = 0.0  # over a lost turn, whose worth is `worths[0]`
         for steps in range(1, board.need[mover] + 1):
             gain += row[steps] * (worths[steps] - worths[0])
         values[number] = worths[0] + gain

@@ -1,8 +1,10 @@
 """The best move for each roll, at `LANES` positions at once.
 
-`value_turns` sweeps one turn in each lane (see `turn.lanes`), and `choose` then reads the best
-moves from that sweep. A move's *gain* is its value less that of a lost turn. In arrays' shapes, C
-is the number of classes of rolls.
+`value_turns` sweeps one turn in each lane, and `choose` then reads the best moves from that sweep.
+
+In the arrays of `Lanes`, every turn has its goal in the same row. A turn starts in the row `begin`,
+and each step in hand moves it a row on. `load` and `store` take a flat offset, so an array's vector
+number n is at `n * LANES`.
 """
 
 import math
@@ -26,14 +28,14 @@ class Turns(NamedTuple):
     The turns are valued in the `Valuation`'s game, whose rules may differ from those being played.
     """
 
-    layout: Layout
-    lanes: Lanes
+    layout: Layout  # the shape of the sweep's arrays
+    lanes: Lanes  # the sweep's arrays
     scale: int  # how many of the valuation's steps make one step of the game being played
-    bank: Floats  # (N + 1, LANES) the gain of each bank, allowed or not
-    tie: Floats  # (1, LANES) gains that differ by less than this are equal
-    moves: Floats  # (C + 2, LANES) each class's best move; `greedy._store_rows` needs two more
-    worths: Floats  # scratch space for one turn, as in `turn.backward`
-    gain: Floats  # more scratch space for that turn
+    bank_gains: Floats  # [steps, lane] the gain of each bank, allowed or not
+    tie: Floats  # [0, lane] gains that differ by less than this are equal
+    moves: Floats  # [class, lane] the moves that `choose` finds; two spare rows follow
+    worths: Floats  # scratch space for the worths of one turn's ends
+    gain: Floats  # scratch space for the scalar sweep of one turn
 
 
 def pairs_of(movers: Ints | list[int], others: Ints) -> Ints:
@@ -48,11 +50,11 @@ def turns_for(valuation: Valuation, played: Model, scale: int = 1) -> Turns:
         layout,
         lanes_for(layout),
         scale,
-        aligned(longest + 1),
-        aligned(1),
-        aligned(len(played.chance) + 2),
-        np.zeros(longest + 1),
-        np.zeros((longest, layout.dice + 1)),
+        bank_gains=aligned(longest + 1),
+        tie=aligned(1),
+        moves=aligned(len(played.chance) + 2),  # `greedy._store_rows` uses the spare rows.
+        worths=np.zeros(longest + 1),
+        gain=np.zeros((longest, layout.dice + 1)),
     )
 
 
@@ -60,14 +62,18 @@ def turns_for(valuation: Valuation, played: Model, scale: int = 1) -> Turns:
 def value_turns(valuation: Valuation, turns: Turns, positions: Ints, first: int) -> int:
     """Value the turns of `positions` from `first` on, one in each lane, and return how many.
 
-    A position is a row of two standings. All the movers must have the same limits.
+    A position is a row (mover, other). All the movers must have the same `StepLimits`.
     """
     board, lanes, worths = valuation.board, turns.lanes, turns.worths
-    count, need = min(LANES, len(positions) - first), board.need[positions[first, 0]]
-    begin = board.longest - need  # The lanes are laid out so that all turns end together.
+    count = min(LANES, len(positions) - first)
+    first_mover = positions[first, 0]
+    need = board.need[first_mover]
+    begin = board.longest - need
     for lane in range(count):
         mover, other = positions[first + lane, 0], positions[first + lane, 1]
-        if valuation.by_points:  # Only the scalar sweep can value the points past the goal.
+        if valuation.by_points:
+            # A bank is worth its points, even past the goal. `sweep` cannot value that, so make
+            # the scalar sweep, and copy its gains into the lane.
             value_turn(valuation, mover, other, worths, turns.gain)
             for in_hand in range(need):
                 for dice in range(turns.layout.dice):
@@ -78,18 +84,18 @@ def value_turns(valuation: Valuation, turns: Turns, positions: Ints, first: int)
         for steps in range(len(column)):
             column[steps] = worths[steps]
     # Note the gain of every bank now, because `set_limits` overwrites the forbidden ones' worths.
-    lost = load(lanes.worths, begin * LANES)
+    lost = load(lanes.worths, begin * LANES)  # A turn's first worth is that of losing it.
     for steps in range(need + 1):
         gain = subtract(load(lanes.worths, (begin + steps) * LANES), lost)
-        store(turns.bank, steps * LANES, splat(float(steps)) if valuation.by_points else gain)
+        store(turns.bank_gains, steps * LANES, splat(float(steps)) if valuation.by_points else gain)
     for lane in range(count):
-        set_limits(lanes, lane, board, positions[first, 0])
-    # Start to load the worths that the next call will read.
+        set_limits(lanes, lane, board, first_mover)
+    # If each opponent has its own row of worths, start to load those that the next call will read.
     if len(valuation.after) > 1:
         for mover, other in positions[first + LANES : first + 2 * LANES]:
             fetch_worths(valuation.after, side_of(board, mover), other)
     if not valuation.by_points:
-        sweep(turns.layout, lanes, 0, count)
+        sweep(turns.layout, lanes, first=0, end=count)
     for lane in range(count):
         turns.tie[0, lane] = tie_for(turn_gain(turns.layout, lanes, lane))
     return count
@@ -100,37 +106,41 @@ def gains_of(valuation: Valuation, turns: Turns, points: int, dice: int, bank: b
     """Return each lane's gain of banking these points if `bank`, or else of rolling `dice` dice."""
     steps, begin = points * turns.scale, turns.lanes.begin[0]
     if not bank:
-        cells_per_row = 2 * turns.layout.dice
+        cells_per_row = 2 * turns.layout.dice  # Cell d - 1 of a row is for rolling d dice.
         cell = (begin + steps) * cells_per_row + dice - 1
         return load(turns.lanes.gains, cell * LANES)
     if valuation.by_points:
         return splat(float(steps))
-    return load(turns.bank, min(steps, turns.layout.goal - begin) * LANES)
+    need = turns.layout.goal - begin
+    return load(turns.bank_gains, min(steps, need) * LANES)
 
 
 @helper
 def choose(
     model: Model, limits: StepLimits, valuation: Valuation, turns: Turns, in_hand: int, roll: int
 ) -> None:
-    """Set `turns.moves[roll]` to a win, or else the best move. Ties go to banks and early keeps."""
+    """Set `turns.moves[roll]` to each lane's best move for this class of roll.
+
+    A win is always taken. Of equal moves, a bank comes before rolling on, and then the first keep.
+    """
     tie = load(turns.tie, 0)
     roll_move = bank_move = splat(float(NO_MOVE))
-    roll_to_beat = bank_to_beat = splat(-math.inf)  # The next move must gain more to be better.
+    roll_to_beat = bank_to_beat = splat(-math.inf)  # the best gain so far, plus `tie`
     for keep in range(model.first_keep[roll], model.first_keep[roll + 1]):
         points = in_hand + model.points[keep]
         if may_roll(limits, points):
-            move = splat(float(move_of(model, roll, keep, False)))
-            gain = gains_of(valuation, turns, points, model.dice_left[keep], False)
+            move = splat(float(move_of(model, roll, keep, bank=False)))
+            gain = gains_of(valuation, turns, points, model.dice_left[keep], bank=False)
             roll_move = if_greater(gain, roll_to_beat, move, roll_move)
             roll_to_beat = if_greater(gain, roll_to_beat, add(gain, tie), roll_to_beat)
         if may_bank(model, limits, keep, points):
-            move = splat(float(move_of(model, roll, keep, True)))
+            move = splat(float(move_of(model, roll, keep, bank=True)))
             if limits.wins and points >= limits.need:
                 store(turns.moves, roll * LANES, move)
                 return
-            gain = gains_of(valuation, turns, points, 0, True)
+            gain = gains_of(valuation, turns, points, dice=0, bank=True)
             bank_move = if_greater(gain, bank_to_beat, move, bank_move)
             bank_to_beat = if_greater(gain, bank_to_beat, add(gain, tie), bank_to_beat)
-    # Both `_to_beat` values include one `tie`. The bank's gets a second, so that it wins near ties.
+    # Rolling on must beat banking by more than `tie`. The `tie` already in each side cancels out.
     bank_to_beat = add(bank_to_beat, tie)
     store(turns.moves, roll * LANES, if_greater(roll_to_beat, bank_to_beat, roll_move, bank_move))

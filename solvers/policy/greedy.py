@@ -1,13 +1,17 @@
 """The policy that always takes the move it values most.
 
 `tabulate` cuts the movers into batches, plans each batch's turns on some thread, and joins the
-plans in order. Here a *position* is the start of a turn: a mover's standing and the other's. Rows
-and plans are explained at `model.Policy`.
+plans in order. A *row* holds a move for each class of roll, and a turn's *plan* holds a row's
+number for each number of steps in hand.
+
+Turns are planned `LANES` at a time, in the scratch space `turns`: `value_turns` sweeps them, and
+`choose` then finds their best moves. A plan needs moves only where its own play goes. So, going up
+through the steps in hand, `follow_row` sets `ROLLS` in `marks[in_hand, dice, 0]` wherever a chosen
+move rolls on, and moves are chosen only there.
 """
 
 import functools
 import threading
-from collections.abc import Callable
 
 import numpy as np
 
@@ -39,18 +43,19 @@ from solvers.native.vectors import (
 from solvers.policy.choice import Turns, choose, gains_of, pairs_of, turns_for, value_turns
 from solvers.policy.groups import View, groups_for
 from solvers.policy.reachable import ROLLS, first_marks, follow_row
-from solvers.policy.table import Builder, RowIndex, Rows, share_plans, store_draft
+from solvers.policy.table import Builder, RowIndex, Rows, draft_of, share_plans, store_draft
 from solvers.scoreboard import limits_at
 from solvers.turn.backward import Valuation
 
-_ROWS_PER_TASK = 3_000_000  # Ctrl-C waits for a thread to finish its task.
+_ROWS_PER_BATCH = 3_000_000  # Ctrl-C waits for a thread to finish its batch.
 _ROWS_PER_CALL = 50_000  # A kernel call may add about this many rows.
 _BITS_PER_FLOAT = 48  # A float holds whole numbers of up to 53 bits exactly.
 
 
 def view_of(valuation: Valuation) -> View:
     """Return what the greedy policy looks at: its own standing, and maybe the opponent's."""
-    return View("standing", "standing" if len(valuation.after) > 1 else "nothing")
+    has_worths_by_opponent = len(valuation.after) > 1
+    return View(me="standing", opponent="standing" if has_worths_by_opponent else "nothing")
 
 
 def tabulate(
@@ -74,25 +79,29 @@ def tabulate(
     """
     valued_as = np.arange(len(board.score)) if valued_as is None else valued_as
     builder = Builder(model, board, groups_for(board, view_of(valuation)))
-    movers, others = builder.groups.movers, valued_as[builder.groups.others]
-    batches = _batches(board, valuation.board, valued_as, movers, len(others))
-    lock, planned = threading.Lock(), {}
+    others = valued_as[builder.groups.others]
+    batches = _batches(board, valuation.board, valued_as, builder.groups.movers, len(others))
+    lock = threading.Lock()
+    planned = {}  # by batch: where each position's plan starts, and the plans
 
     def plan_batch(turns: Turns, number: int) -> None:
-        need, least, exact, wins = limits_at(board, batches[number][0])
+        movers = batches[number]
+        need, least, exact, wins = limits_at(board, movers[0])
         # `choose` always banks at a goal that wins, so for a stop rule every goal counts as one.
         limits = StepLimits(int(need), int(least), bool(exact), bool(wins) or for_stop_rule)
-        positions = pairs_of(valued_as[batches[number]], others)
-        rows, plan_at, plans = _plans(model, limits, valuation, turns, positions, for_stop_rule)
+        positions = pairs_of(valued_as[movers], others)
+        rows, plan_at, plans = _plans(
+            model, limits, valuation, turns, positions, everywhere=for_stop_rule
+        )
         with lock:
-            row_numbers = builder.add(rows)
+            row_numbers = builder.add(rows)  # The batch numbered its rows by itself, so renumber.
         planned[number] = plan_at.reshape(-1, len(others)), row_numbers[plans]
 
-    def make_worker() -> Callable[[int], None]:
+    def make_worker() -> threads.Call:
         return functools.partial(plan_batch, turns_for(valuation, model, scale))
 
     costs = [len(batch) * int(board.need[batch[0]]) for batch in batches]
-    tasks = threads.Schedule([(n,) for n in range(len(batches))], [()] * len(batches), costs)
+    tasks = threads.Schedule.independent((n,) for n in range(len(batches)))._replace(costs=costs)
     threads.run(tasks, make_worker, workers, progress)
     for number in range(len(batches)):
         builder.append(*planned.pop(number))
@@ -102,15 +111,14 @@ def tabulate(
 def _batches(
     played: Scoreboard, valued: Scoreboard, valued_as: Ints, movers: Ints, other_count: int
 ) -> list[Ints]:
-    """Cut the movers into short runs that have the same limits in both games."""
-    limits = np.array(
-        [played.score, played.least, valued.score[valued_as], valued.least[valued_as]]
-    )
-    changes = np.flatnonzero(np.diff(limits[:, movers]).any(axis=0)) + 1
-    most = _ROWS_PER_TASK // (other_count * played.longest) + 1
-    return [
-        run[n : n + most] for run in np.split(movers, changes) for n in range(0, len(run), most)
-    ]
+    """Cut the movers into short runs that share a score and a least bank, in both games."""
+    keys = np.array([played.score, played.least, valued.score[valued_as], valued.least[valued_as]])
+    changes = np.flatnonzero(np.diff(keys[:, movers]).any(axis=0)) + 1
+    most = _ROWS_PER_BATCH // (other_count * played.longest) + 1
+    batches: list[Ints] = []
+    for run in np.split(movers, changes):
+        batches.extend(run[first : first + most] for first in range(0, len(run), most))
+    return batches
 
 
 def _plans(
@@ -131,16 +139,15 @@ def _plans(
         positions, turn_of = _distinct(model, limits, valuation, turns, positions)
     rows = Rows(len(model.chance))
     row_of = np.zeros((len(positions), limits.need + 1), np.uint32)
-    start = first_marks(model, movers=1, longest=limits.need)[0]
-    if everywhere:
-        start[:] = ROLLS
-    marks = start.copy()
+    marks = first_marks(model, movers=1, longest=limits.need)[0]
     positions_per_call = (_ROWS_PER_CALL // limits.need // LANES + 1) * LANES
     for first in range(0, len(positions), positions_per_call):
         part = slice(first, first + positions_per_call)
-        index = rows.index(room=len(positions[part]) * limits.need)
-        _plan(model, limits, valuation, turns, positions[part], start, marks, index, row_of[part])
-    plan_at, plans = share_plans(row_of[None], np.array([limits.need]))
+        some = positions[part]
+        index = rows.index(room=len(some) * limits.need)
+        _fill_plans(model, limits, valuation, turns, some, everywhere, marks, index, row_of[part])
+    # Passing all the turns as those of a single mover lets any two of them share a plan.
+    plan_at, plans = share_plans(row_of[np.newaxis], needs=np.array([limits.need]))
     return rows.rows, plan_at[0, turn_of], plans
 
 
@@ -154,7 +161,7 @@ def _distinct(
     """
     bankable_dice = np.unique(model.dice_left[model.may_bank]).astype(np.int64)
     words = aligned(limits.need * len(bankable_dice) // _BITS_PER_FLOAT + 1)
-    # `Rows` serves as a hash table here, in which a row holds the bits of one turn.
+    # `Rows` gives equal rows equal numbers. Here a row holds a turn's bits, and not its moves.
     index = Rows(words.itemsize * len(words)).index(room=len(positions))
     numbers = np.zeros(len(positions), np.int64)
     _number_turns(limits, valuation, turns, positions, bankable_dice, words, index, numbers)
@@ -173,7 +180,7 @@ def _number_turns(
     index: RowIndex,
     numbers: Ints,
 ) -> None:
-    """Give the same number to positions at which `choose` banks at the same places.
+    """Fill in `numbers`, so that positions get equal numbers if their turns have equal bits.
 
     A turn gets one bit for each amount of points, and each number of dice left in `bankable_dice`.
     The bit is 1 if rolling on is better. `words` is scratch space for those bits.
@@ -184,10 +191,10 @@ def _number_turns(
         tie = load(turns.tie, 0)
         bits, bit_count, word = zero, 0, 0
         for points in range(max(limits.least, 1), limits.need):
-            # The ties are added just as `choose` adds them, so that both round alike.
-            bank_gain = add(add(gains_of(valuation, turns, points, 0, True), tie), tie)
+            # Rolling on must be better by `tie`. The sums are those of `choose`, to round alike.
+            bank_gain = add(add(gains_of(valuation, turns, points, dice=0, bank=True), tie), tie)
             for dice in bankable_dice:
-                roll_gain = add(gains_of(valuation, turns, points, dice, False), tie)
+                roll_gain = add(gains_of(valuation, turns, points, dice, bank=False), tie)
                 # Vectors hold only floats, so a bit is shifted in by doubling and adding.
                 bits = multiply_add(two, bits, if_greater(roll_gain, bank_gain, one, zero))
                 bit_count += 1
@@ -195,32 +202,33 @@ def _number_turns(
                     store(words, word * LANES, bits)
                     bits, bit_count, word = zero, 0, word + 1
         store(words, word * LANES, bits)
-        for lane in range(count):
+        for lane in range(count):  # Copy the lane's bits into the next free row, and store it.
             for place in range(word + 1):
                 index.words[index.filled[0], place] = np.uint64(words[place, lane])
             numbers[first + lane] = store_draft(index)
 
 
 @kernel
-def _plan(
+def _fill_plans(
     model: Model,
     limits: StepLimits,
     valuation: Valuation,
     turns: Turns,
     positions: Ints,
-    start: Bytes,
+    everywhere: bool,
     marks: Bytes,
     index: RowIndex,
     row_of: Counts,
 ) -> None:
-    """Plan the turns by the walk that `reachable.py` describes, from the marks in `start`.
+    """Write each position's plan into `row_of[position]`, and add its rows to `index`.
 
     The turns in one vector share their `marks`, so each has moves wherever any of them gets to.
     """
     for first in range(0, len(positions), LANES):
         value_turns(valuation, turns, positions, first)
         for place in range(marks.size):
-            marks.flat[place] = start.flat[place]
+            marks.flat[place] = ROLLS if everywhere else 0
+        marks[0, model.dice, 0] = ROLLS  # the turn's first roll
         for in_hand in range(limits.need):
             has_rolls = False
             for dice in range(1, model.dice + 1):
@@ -236,8 +244,9 @@ def _plan(
 def _store_rows(
     model: Model, moves: Floats, in_hand: int, marks: Bytes, index: RowIndex, row_of: Counts
 ) -> None:
-    """Store and follow each lane's row of moves. Neighbouring lanes mostly agree, and share one."""
-    # `change` stays 0 in the lanes whose moves all equal the next lane's.
+    """Store each lane's row of `moves`, note its number in `row_of`, and mark where it leads."""
+    # Neighbouring lanes mostly have the same row, which is then handled only once. To find those,
+    # `change` sums the squared differences between each lane's moves and the next lane's.
     change = splat(0.0)
     for dice in range(1, model.dice + 1):
         if marks[in_hand, dice, 0] & ROLLS:
@@ -245,15 +254,15 @@ def _store_rows(
                 # Loading one float further on lines each lane up with the next.
                 gap = subtract(load(moves, roll * LANES + 1), load(moves, roll * LANES))
                 change = multiply_add(gap, gap, change)
-    # A vector's lanes can be read only from memory, so `change` goes into the last row of `moves`.
+    # A vector's lanes can be read only from memory, so `change` goes into a spare row of `moves`.
     spare_row = len(moves) - 1
     store(moves, spare_row * LANES, change)
 
     for lane in range(len(row_of)):
-        if lane and moves[spare_row, lane - 1] == 0.0:
+        if lane > 0 and moves[spare_row, lane - 1] == 0.0:
             row_of[lane, in_hand] = row_of[lane - 1, in_hand]
             continue
-        row = index.rows[index.filled[0]]
+        row = draft_of(index)
         for dice in range(1, model.dice + 1):
             if marks[in_hand, dice, 0] & ROLLS:
                 for roll in range(model.first_class[dice], model.first_class[dice + 1]):

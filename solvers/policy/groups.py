@@ -13,7 +13,7 @@ from solvers.model import Ints, Scoreboard
 
 
 class View(NamedTuple):
-    """What a strategy looks at, besides the turn and the dice. A standing includes the counters."""
+    """What a strategy looks at, besides the turn's points and the dice."""
 
     me: Literal["score", "standing"] = "score"
     opponent: Literal["nothing", "score", "standing"] = "nothing"
@@ -23,12 +23,12 @@ class Groups(NamedTuple):
     """The groups of the player to move, and those of the opponent."""
 
     movers: Ints  # one standing that represents each group of movers
-    mover_of: Ints  # (S,) each standing's group, as an index into `movers`
+    mover_of: Ints  # each standing's group, as an index into `movers`
     others: Ints  # one standing that represents each group of opponents
-    other_of: Ints  # (S,) likewise, or (1,) if the opponent makes no difference
+    other_of: Ints  # likewise, but with a single entry if the opponent makes no difference
 
     def entries(self, board: Scoreboard) -> int:
-        """Return how many row numbers all the plans would hold, if no two plans were shared."""
+        """Return the total length of the plans, if each pair of groups had a plan of its own."""
         return int((board.need[self.movers] + 1).sum()) * len(self.others)
 
 
@@ -40,10 +40,9 @@ def groups_for(board: Scoreboard, view: View) -> Groups:
 
 
 def grouped(board: Scoreboard, labels: NDArray[Any], opponent: str | Ints) -> Groups:
-    """Return groups in which movers have the same score, least bank and entry of `labels`.
+    """Group the movers by score, by least bank, and by `labels`, which has one for each standing.
 
-    `opponent` is a word as in `View`. It may instead be an array with a label for each standing,
-    and opponents with equal labels then form a group.
+    The opponents are grouped by `opponent`: a word as in `View`, or a label for each standing.
     """
     standings = np.arange(len(board.score))
     # The three values are packed into one integer, so that `np.unique` can compare them.
@@ -53,10 +52,12 @@ def grouped(board: Scoreboard, labels: NDArray[Any], opponent: str | Ints) -> Gr
         if opponent == "nothing":
             return Groups(movers, mover_of, np.array([board.start]), np.array([0]))
         opponent = standings if opponent == "standing" else board.score
-    # Nobody stays on the dump truck, so no strategy is asked about an opponent there.
-    theirs = np.where(np.isin(board.score, board.redirected_totals), board.start, standings)
-    _, places, other_of = np.unique(opponent[theirs], return_index=True, return_inverse=True)
-    return Groups(movers, mover_of, theirs[places], other_of)
+    # No strategy is asked about an opponent on the dump truck, where nobody stays. The starting
+    # standing takes the place of such an opponent.
+    on_truck = np.isin(board.score, board.redirected_totals)
+    others = np.where(on_truck, board.start, standings)
+    _, firsts, other_of = np.unique(opponent[others], return_index=True, return_inverse=True)
+    return Groups(movers, mover_of, others[firsts], other_of)
 
 
 def alone(board: Scoreboard) -> Groups:

@@ -1,8 +1,8 @@
-"""Finding the positions that a policy can reach, since it needs moves only there.
+"""Finding the states of a turn that a policy can reach, since it needs moves only there.
 
-A *state* of a turn is the steps in hand and the dice left. A *mark* is a bit that says that
-a state can be reached. `marks` is indexed by mover, steps in hand, dice left and *lane*. Here,
-lanes are turns that are followed together, such as those against different opponents.
+A *state* is the steps in hand and the dice left, and a *mark* is a bit that says that a state can
+be reached. `marks` is indexed by mover, steps in hand, dice left and *lane*. Here a lane is one of
+any number of the mover's turns that are followed together, such as one against each opponent.
 
 Code that builds a policy goes through the steps in hand in rising order. For each number, it writes
 a row of moves for the states marked `ROLLS`. `follow_row` then marks where those moves lead.
@@ -16,8 +16,8 @@ from solvers.model import NO_MOVE, Bytes, Counts, Model
 from solvers.native.jit import helper, kernel
 from solvers.policy.table import keep_of
 
-# These bits say that some move reaches these points and dice, and then rolls on, or banks.
-ROLLS, BANKS = 1, 2
+ROLLS = 1  # Some move reaches the state, and rolls on.
+BANKS = 2  # Some move reaches the state, and banks.
 
 
 def first_marks(model: Model, movers: int, longest: int, lanes: int = 1) -> Bytes:
@@ -31,17 +31,17 @@ def first_marks(model: Model, movers: int, longest: int, lanes: int = 1) -> Byte
 
 
 @helper
-def has_mark(lanes: Bytes, mark: int) -> bool:
-    """Say whether any of these lanes has the mark."""
+def has_mark(state_marks: Bytes, mark: int) -> bool:
+    """Say whether a state has the mark in any of its lanes."""
     seen = np.uint8(0)
-    for lane in range(len(lanes)):
-        seen |= lanes[lane]
+    for lane in range(len(state_marks)):
+        seen |= state_marks[lane]
     return bool(seen & mark)
 
 
 @helper
 def follow_row(model: Model, row: Bytes, in_hand: int, mover_marks: Bytes) -> None:
-    """Mark where a row's moves lead. `mover_marks` is one mover's part of `marks`."""
+    """Mark where a row's moves lead. `mover_marks` is one mover's `marks`, up to the goal."""
     for dice in range(1, model.dice + 1):
         source = mover_marks[in_hand, dice]
         if not has_mark(source, ROLLS):
@@ -50,9 +50,9 @@ def follow_row(model: Model, row: Bytes, in_hand: int, mover_marks: Bytes) -> No
             if row[roll_class] == NO_MOVE:
                 continue
             keep, bank = keep_of(model, roll_class, row[roll_class])
-            # A keep that reaches the furthest goal ends the turn, so it needs no mark.
-            if in_hand + model.points[keep] < len(mover_marks):
-                destination = mover_marks[in_hand + model.points[keep], model.dice_left[keep]]
+            points = in_hand + model.points[keep]
+            if points < len(mover_marks):  # Any more would end the turn, and need no mark.
+                destination = mover_marks[points, model.dice_left[keep]]
                 mark = BANKS if bank else ROLLS
                 for lane in range(len(source)):
                     destination[lane] |= mark if source[lane] & ROLLS else 0
@@ -65,7 +65,8 @@ def follow_rows(model: Model, rows: Bytes, row_of: Counts, in_hand: int, marks: 
     Adjacent lanes that have the same row are followed in one call.
     """
     for mover in range(len(marks)):
-        row_by_lane, first = row_of[mover, :, in_hand], 0
+        row_by_lane = row_of[mover, :, in_hand]
+        first = 0  # The lanes from `first` to `end - 1` have the same row.
         for end in range(1, len(row_by_lane) + 1):
             if end == len(row_by_lane) or row_by_lane[end] != row_by_lane[first]:
                 follow_row(model, rows[row_by_lane[first]], in_hand, marks[mover, :, :, first:end])

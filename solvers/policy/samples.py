@@ -17,16 +17,17 @@ from solvers.policy.table import keep_of, plan_of
 from solvers.scoreboard import after_bank, is_redirected, limits_at
 
 _MOST_ROLLS = 1_000  # A longer game is cut off, since it may never end.
+_BUST = -1  # in place of the number of a class of rolls
 
 
 class SampledMove(NamedTuple):
-    """One move of a sampled game. Standings, rolls and keeps are given by their numbers."""
+    """One move of a sampled game. Standings, classes and keeps are given by their numbers."""
 
     game: int
     mover: int
     other: int
     steps: int  # the points in hand before the roll, in scoring steps
-    roll: int
+    roll: int  # the roll's class
     keep: int
     bank: int  # 1 for a bank
     may_stop: int  # 1 if a stop rule is asked, because the keep can be banked or rolled on
@@ -42,7 +43,8 @@ def sample_games(policy: Policy, standings: Ints, rolls: int, seed: int) -> list
     scores that are far apart.
     """
     rng = np.random.default_rng(seed)
-    draws, starts = rng.random(rolls), rng.choice(standings, (rolls, 2))
+    draws = rng.random(rolls)
+    starts = rng.choice(standings, (rolls, 2))  # There cannot be more games than rolls.
     starts[::2] = policy.board.start
     records = np.zeros(rolls, [(field, np.int64) for field in SampledMove._fields])
     count = _play(policy, starts, draws, records)
@@ -52,50 +54,51 @@ def sample_games(policy: Policy, standings: Ints, rolls: int, seed: int) -> list
 
 @helper
 def _class_of(model: Model, dice: int, draw: float) -> int:
-    """Return the class of roll that a random draw from 0 to 1 selects, or -1 for a bust."""
+    """Return the class of roll that a random draw from 0 to 1 selects, or `_BUST`."""
     for roll in range(model.first_class[dice], model.first_class[dice + 1]):
         draw -= model.chance[roll]
         if draw < 0:
             return int(np.int64(roll))
-    return -1
+    return _BUST
 
 
 @kernel
 def _play(policy: Policy, starts: Ints, draws: Floats, records: NDArray[np.void]) -> int:
     """Use one draw for each roll, record the first player's moves, and return their number."""
     model, board = policy.model, policy.board
+    won = len(board.score)  # `after_bank` gives a winner this in place of a standing.
     count, drawn = 0, 0
     for game in range(len(starts)):
         mover, other = starts[game, 0], starts[game, 1]
-        is_first, in_hand, dice = True, 0, model.dice
+        is_first_player = True
+        in_hand, dice = 0, model.dice
         for draw in draws[drawn : drawn + _MOST_ROLLS]:
             drawn += 1
             roll = _class_of(model, dice, draw)
-            move = (
-                NO_MOVE if roll < 0 else policy.rows[plan_of(policy, mover, other)[in_hand], roll]
-            )
+            row_number = plan_of(policy, mover, other)[in_hand]
+            move = NO_MOVE if roll == _BUST else policy.rows[row_number, roll]
             if move == NO_MOVE:
                 mover = board.lost[mover]
             else:
                 keep, bank = keep_of(model, roll, move)
                 points, limits = in_hand + model.points[keep], limits_at(board, mover)
-                if is_first:
+                if is_first_player:
                     record = records[count]
                     record["game"], record["mover"], record["other"] = game, mover, other
                     record["steps"], record["roll"] = in_hand, roll
                     record["keep"], record["bank"] = keep, bank
-                    record["may_stop"] = (
-                        may_roll(limits, points)
-                        and may_bank(model, limits, keep, points)
-                        and not is_redirected(board, board.score[mover] + points)
-                    )
+                    on_truck = is_redirected(board, board.score[mover] + points)
+                    can_bank = may_bank(model, limits, keep, points) and not on_truck
+                    record["may_stop"] = can_bank and may_roll(limits, points)
                     count += 1
                 if not bank:
                     in_hand, dice = points, model.dice_left[keep]
                     continue
                 mover, other = after_bank(board, mover, other, points)
-                if mover == len(board.score):  # The mover has won.
+                if mover == won:
                     break
-            mover, other, is_first = other, mover, not is_first
+            # The turn is over, so the other player moves.
+            mover, other = other, mover
+            is_first_player = not is_first_player
             in_hand, dice = 0, model.dice
     return count

@@ -12,27 +12,25 @@ from solvers.turn.backward import Valuation
 
 Shorts = NDArray[np.int16]
 
+# A range is one row of these columns. `_OTHER` is the opponent's index in `others`.
 _OTHER, _DICE_LEFT, _FIRST_STEP, _LAST_STEP = _COLUMNS = range(4)
 
 
 class StopRanges:
-    """Finds where to bank against each of `others`, for one mover at a time.
+    """Finds where to bank against each of the standings `others`, for one mover at a time.
 
     `may_bank[d]` says whether the rules allow a bank that leaves d dice.
     """
 
     def __init__(self, valuation: Valuation, others: Ints, may_bank: Flags) -> None:
         self._valuation, self._others, self._may_bank = valuation, others, may_bank
-        self._turns = turns_for(valuation, valuation.model)
+        self._turns = turns_for(valuation, played=valuation.model)
         # Ranges have gaps between them, so at most every second step begins one.
         most = len(others) * valuation.model.dice * (valuation.board.longest // 2 + 1)
         self._rows = np.zeros((most, len(_COLUMNS)), np.int16)
 
     def of(self, mover: int) -> Shorts:
-        """List the ranges in which this mover should bank.
-
-        A row has the opponent's place in `others`, the dice left, and the first and last step.
-        """
+        """Return a row for each range in which a mover on this standing should bank."""
         positions = pairs_of([mover], self._others)
         count = _find(self._valuation, self._turns, self._may_bank, positions, self._rows)
         return self._rows[:count].copy()
@@ -43,17 +41,22 @@ def _find(
     valuation: Valuation, turns: Turns, may_bank: Flags, positions: Ints, rows: Shorts
 ) -> int:
     """Fill in the `rows` for these positions of one mover, and return how many there are."""
-    board, mover, count = valuation.board, positions[0, 0], 0
+    board = valuation.board
+    mover = positions[0, 0]
     need, exact, least = board.need[mover], board.exact[mover], board.least[mover]
-    may_finish = True  # This makes no difference, since every range ends short of the goal.
+    may_finish = True  # The keep to bank is taken to be the full keep.
+    # `value_turns` fills these two arrays. Their first index is the steps in hand.
+    bank_gains = turns.bank_gains
     roll_gains = turns.lanes.gains[board.longest - need :]
+    count = 0
     for first in range(0, len(positions), LANES):
-        for lane in range(value_turns(valuation, turns, positions, first)):
+        lanes_used = value_turns(valuation, turns, positions, first)  # one position in each lane
+        for lane in range(lanes_used):
             for dice in range(1, len(may_bank)):
                 in_range = False
                 for in_hand in range(1, need):
                     verdict = judge_bank(in_hand, need, exact, least, may_finish, may_bank[dice])
-                    pays = turns.bank[in_hand, lane] >= roll_gains[in_hand, dice - 1, lane] - TIE
+                    pays = bank_gains[in_hand, lane] >= roll_gains[in_hand, dice - 1, lane] - TIE
                     stops = verdict == LEGAL and pays
                     if stops and not in_range:
                         rows[count, _OTHER], rows[count, _DICE_LEFT] = first + lane, dice

@@ -1,11 +1,17 @@
 """Building the policy of a *stop rule*, a function that decides only whether to bank.
 
-Another policy, `keep_policy`, chooses the dice. The rule may be slow Python, so it is asked only
-about positions that its own play can reach, which are marked as `reachable.py` describes. Each lane
-of the marks is one opponent. The rule is asked about all positions with the same points at once.
+Another policy, `keep_policy`, chooses the dice. `best_rated_keeps` makes such a policy, and
+`tabulate` combines it with the rule.
 
-An `eager_row` is a row of moves that banks wherever the rule could. The policy's own row is that
-row, with each bank that the rule declined changed to rolling on.
+The rule may be slow Python, so it is asked only where its own play can go. That is recorded in the
+bits of `marks[mover, in_hand, dice_left, lane]`, where each lane is one opponent:
+
+- `BANKS`: the turn can get here with a keep that may be banked, so the rule must be asked.
+- `_STOPS`: the rule has chosen to bank here.
+- `ROLLS`: the turn can roll on from here, so it needs moves.
+
+A *row* holds a move for each class of roll. An `eager_row` banks wherever the rule could. The
+policy's own row is the eager one, with each bank that the rule declined changed to rolling on.
 """
 
 from collections.abc import Callable
@@ -31,15 +37,14 @@ from solvers.model import (
 from solvers.native.jit import helper, kernel
 from solvers.policy.groups import Groups, alone
 from solvers.policy.reachable import BANKS, ROLLS, first_marks, follow_row, has_mark, marked_steps
-from solvers.policy.table import Builder, RowIndex, keep_of, move_of, plan_of, store_draft
+from solvers.policy.table import Builder, RowIndex, draft_of, keep_of, move_of, plan_of, store_draft
 from solvers.scoreboard import is_redirected, limits_at
 
 # An `Ask` takes the movers' standings, the opponents' standings, the turn's points and the dice
 # left. It returns True for each position at which the rule banks.
 Ask = Callable[[Ints, Ints, int, Ints], Flags]
 
-# `BANKS` marks where the rule may bank, and `_STOPS` where it has chosen to bank.
-_STOPS = 4
+_STOPS = 4  # the next bit after `ROLLS` and `BANKS`
 
 
 class _Questions(NamedTuple):
@@ -63,7 +68,7 @@ def best_rated_keeps(model: Model, board: Scoreboard, rate: Callable[[int], Floa
             limits = StepLimits(
                 int(board.need[mover]), least=0, exact=bool(board.exact[mover]), wins=True
             )
-            index = builder.index(limits.need)
+            index = builder.index(room=limits.need)
             _take_best(model, limits, np.atleast_2d(rate(mover)), index, plan)
     return builder.finish()
 
@@ -74,49 +79,54 @@ def _take_best(
 ) -> None:
     """Fill in one mover's `plan`, with a row for each number of points in the turn."""
     for in_hand in range(limits.need):
-        row, ratings = index.rows[index.filled[0]], rated[min(in_hand, len(rated) - 1)]
+        row = draft_of(index)
+        ratings = rated[min(in_hand, len(rated) - 1)]  # A single row of ratings serves all points.
         for roll in range(len(model.chance)):
             move, best = NO_MOVE, 0.0
             for keep in range(model.first_keep[roll], model.first_keep[roll + 1]):
                 points = in_hand + model.points[keep]
                 if may_roll(limits, points):
                     if move == NO_MOVE or ratings[keep] > best:
-                        move, best = move_of(model, roll, keep, False), ratings[keep]
+                        move, best = move_of(model, roll, keep, bank=False), ratings[keep]
                 elif may_bank(model, limits, keep, points):
-                    move = move_of(model, roll, keep, True)
-                    break
+                    move = move_of(model, roll, keep, bank=True)
+                    break  # This keep reaches the goal, so no other is considered.
             row[roll] = move
         plan[in_hand] = store_draft(index)
 
 
 def tabulate(keep_policy: Policy, ask: Ask, groups: Groups, progress: Progress = silent) -> Policy:
-    """Return a stop rule's policy. `keep_policy` must ignore opponents, and never lack a move."""
+    """Return a stop rule's policy. The rule is asked about one standing of each of the `groups`.
+
+    `keep_policy` must ignore opponents, and have moves even where its own play never goes.
+    """
     model, board = keep_policy.model, keep_policy.board
-    builder, others, movers_done = Builder(model, board, groups), groups.others, 0
+    builder = Builder(model, board, groups)
+    others = groups.others
+    movers_done = 0
     eager_row = np.zeros(len(model.chance), np.uint8)
     for movers, row_of in builder.batches():
         longest = row_of.shape[2] - 1
-        marks = first_marks(model, len(movers), longest, len(others))
+        marks = first_marks(model, len(movers), longest, lanes=len(others))
         # No turn begins on the dump truck's score.
         marks[np.isin(board.score[movers], board.redirected_totals)] = 0
         questions = _Questions(*(np.zeros(marks[:, 0].size, np.int64) for _ in _Questions._fields))
-        # First ask the rule, by rising points. Write the rows only when all its answers are known.
+        # Ask the rule first, by rising points, since a row depends on the answers at later points.
         steps_with_rolls = []
         for in_hand in marked_steps(marks):
             if count := _list_questions(marks, in_hand, movers, others, questions):
                 asked = _Questions(*(column[:count] for column in questions))
                 stops = ask(asked.mover, asked.other, in_hand, asked.dice_left)
-                # Where the rule declines to bank, the turn goes on, so the mark is `ROLLS`.
                 marks.reshape(-1)[asked.cell] |= np.where(stops, np.uint8(_STOPS), np.uint8(ROLLS))
             if _follow_eager_rows(keep_policy, movers, in_hand, eager_row, marks):
                 steps_with_rolls.append(in_hand)
             # Most questions come early in a turn, so the share that is done rises fast at first.
             share_of_batch = 1 - (1 - in_hand / longest) ** 2
             progress((movers_done + len(movers) * share_of_batch) / len(groups.movers))
-        # Neighbouring opponents mostly get the same answers, and then share their rows.
+        # Now write the rows. Neighbouring opponents with the same marks share theirs.
         differs = (marks[..., 1:] != marks[..., :-1]).any(axis=(1, 2))
         for in_hand in steps_with_rolls:
-            index = builder.index(len(movers) * len(others))
+            index = builder.index(room=len(movers) * len(others))
             _write_rows(keep_policy, movers, in_hand, eager_row, marks, differs, index, row_of)
         movers_done += len(movers)
     return builder.finish()
@@ -144,19 +154,20 @@ def _list_questions(
 
 
 @helper
-def _draft_eager_row(
-    keep_policy: Policy, mover: int, in_hand: int, marks: Bytes, eager_row: Bytes
+def _fill_eager_row(
+    keep_policy: Policy, mover: int, in_hand: int, mover_marks: Bytes, eager_row: Bytes
 ) -> bool:
-    """Draft the row that banks whenever a stop rule could, which is never onto the dump truck.
+    """Fill in `eager_row` for the numbers of dice marked `ROLLS`, and say whether there are any.
 
-    Moves are written only for the numbers of dice marked `ROLLS`. Return whether any is marked.
+    A stop rule never banks onto the dump truck, so neither does this row.
     """
-    model, board, has_rolls = keep_policy.model, keep_policy.board, False
+    model, board = keep_policy.model, keep_policy.board
+    has_rolls = False
     for dice in range(1, model.dice + 1):
-        if not has_mark(marks[in_hand, dice], ROLLS):
+        if not has_mark(mover_marks[in_hand, dice], ROLLS):
             continue
         limits = limits_at(board, mover)
-        keep_row = keep_policy.rows[plan_of(keep_policy, mover, 0)[in_hand]]
+        keep_row = keep_policy.rows[plan_of(keep_policy, mover, other=0)[in_hand]]
         has_rolls = True
         for roll in range(model.first_class[dice], model.first_class[dice + 1]):
             eager_row[roll] = NO_MOVE
@@ -176,10 +187,9 @@ def _follow_eager_rows(
     """Mark where the rolls with these points lead, and say whether there are any."""
     has_rolls = False
     for place, mover in enumerate(movers):
-        if _draft_eager_row(keep_policy, mover, in_hand, marks[place], eager_row):
-            follow_row(
-                keep_policy.model, eager_row, in_hand, marks[place, : keep_policy.board.need[mover]]
-            )
+        if _fill_eager_row(keep_policy, mover, in_hand, marks[place], eager_row):
+            mover_marks = marks[place, : keep_policy.board.need[mover]]
+            follow_row(keep_policy.model, eager_row, in_hand, mover_marks)
             has_rolls = True
     return has_rolls
 
@@ -195,42 +205,36 @@ def _write_rows(
     index: RowIndex,
     row_of: Counts,
 ) -> None:
-    """Store the final row for these points, for each mover and lane, and note it in `row_of`.
+    """Add each mover's and lane's row for these points to `index`, and its number to `row_of`.
 
     `differs` says whether a lane's marks differ from the next lane's.
     """
     for place, mover in enumerate(movers):
-        if not _draft_eager_row(keep_policy, mover, in_hand, marks[place], eager_row):
+        if not _fill_eager_row(keep_policy, mover, in_hand, marks[place], eager_row):
             continue
         mover_marks = marks[place, : keep_policy.board.need[mover]]
         for lane in range(marks.shape[3]):
-            if lane and not differs[place, lane - 1]:
+            if lane > 0 and not differs[place, lane - 1]:
                 row_of[place, lane, in_hand] = row_of[place, lane - 1, in_hand]
             else:
-                _draft_row(
-                    keep_policy.model,
-                    eager_row,
-                    in_hand,
-                    mover_marks,
-                    lane,
-                    index.rows[index.filled[0]],
-                )
+                row = draft_of(index)
+                _fill_own_row(keep_policy.model, eager_row, in_hand, mover_marks, lane, row)
                 row_of[place, lane, in_hand] = store_draft(index)
 
 
 @helper
-def _draft_row(
-    model: Model, eager_row: Bytes, in_hand: int, marks: Bytes, lane: int, row: Bytes
+def _fill_own_row(
+    model: Model, eager_row: Bytes, in_hand: int, mover_marks: Bytes, lane: int, row: Bytes
 ) -> None:
-    """Draft one lane's row: the eager one, less the declined banks. `marks` ends at the goal."""
+    """Copy `eager_row` to `row`, but roll on wherever the rule declined to bank in this lane."""
+    need = len(mover_marks)
     for dice in range(1, model.dice + 1):
-        if not marks[in_hand, dice, lane] & ROLLS:
+        if not mover_marks[in_hand, dice, lane] & ROLLS:
             continue
         for roll in range(model.first_class[dice], model.first_class[dice + 1]):
             if eager_row[roll] != NO_MOVE:
                 keep, bank = keep_of(model, roll, eager_row[roll])
                 points = in_hand + model.points[keep]
-                # A bank that reaches the goal is always taken, so the rule was not asked.
-                if bank and points < len(marks):
-                    bank = bool(marks[points, model.dice_left[keep], lane] & _STOPS)
+                if bank and points < need:  # The rule decides only short of the goal.
+                    bank = bool(mover_marks[points, model.dice_left[keep], lane] & _STOPS)
                 row[roll] = move_of(model, roll, keep, bank)

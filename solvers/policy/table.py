@@ -1,7 +1,10 @@
 """Building a `Policy` row by row, and reading one.
 
-Rows and plans are explained at `model.Policy`. Equal ones are found by hashing, and stored once. An
-array `row_of` holds row numbers by the mover, the other player and the turn's points.
+A *row* holds a move for each class of roll. A *plan* is for one turn, and holds a row's number for
+each number of steps in hand. A policy's `plans` lie end to end, and `plan_at[mover, other]` is
+where one starts. Equal rows, and equal plans, are found by hashing and stored once.
+
+Before that, plans are written out in full, in an array `row_of[mover, other, in_hand]`.
 """
 
 from collections.abc import Iterator, Mapping
@@ -27,10 +30,10 @@ from solvers.native.plain import compilable
 from solvers.policy.groups import Groups, alone
 
 ARRAYS = ("plan_at", "plans", "starts", "rows")  # the fields of a policy that are worth storing
-_BATCH = 1 << 24  # row numbers that are held at once, before their plans are shared
+_BATCH = 1 << 24  # the entries of one `row_of`
 
 
-# A move is one byte (see `model`). These two work on single numbers and on arrays.
+# A move is one byte, and 0 is `NO_MOVE`. `encode` and `decode` work on numbers and on arrays.
 
 
 @compilable
@@ -61,7 +64,8 @@ def keep_of(model: Model, roll: int, move: int) -> tuple[int, bool]:
 @compilable
 def plan_start(plans: Policy | Outcomes, mover: int, other: int) -> int:
     """Return the offset at which the plan of a position, or its outcomes, begin."""
-    return int(np.int64(plans.plan_at[mover, other if plans.plan_at.shape[1] > 1 else 0]))
+    column = other if plans.plan_at.shape[1] > 1 else 0  # A single column serves every opponent.
+    return int(np.int64(plans.plan_at[mover, column]))
 
 
 @inlined
@@ -72,16 +76,19 @@ def plan_of(policy: Policy, mover: int, other: int) -> Counts:
 
 
 class RowIndex(NamedTuple):
-    """The distinct rows so far.
-
-    To add one, a kernel writes into the *draft*, which is the first free row, `rows[filled[0]]`,
-    and then calls `store_draft`.
-    """
+    """The distinct rows so far. To add one, fill in `draft_of(index)`, and call `store_draft`."""
 
     rows: Bytes
     words: NDArray[np.uint64]  # the same memory, eight moves at a time
     slots: Counts  # a hash table of row numbers plus 1, so that 0 marks an empty slot
     filled: Ints  # (1,) the number of rows, in an array so that kernels can change it
+
+
+@inlined
+def draft_of(index: RowIndex) -> Bytes:
+    """Return the *draft*: the first free row, which begins blank."""
+    draft: Bytes = index.rows[index.filled[0]]
+    return draft
 
 
 @helper
@@ -93,7 +100,7 @@ def _hashed(digest: np.uint64, word: np.uint64) -> np.uint64:
 
 @helper
 def store_draft(index: RowIndex) -> int:
-    """Return the number of the drafted row, which may be an old one, and leave a blank draft."""
+    """Keep the draft if it is a new row, or else blank it. Either way, return the row's number."""
     draft, width = index.filled[0], index.words.shape[1]
     digest = np.uint64(0)
     for word in range(width):
@@ -101,7 +108,8 @@ def store_draft(index: RowIndex) -> int:
     mask = len(index.slots) - 1
     slot = np.int64(digest & np.uint64(mask))
     while index.slots[slot]:
-        known, same = np.int64(index.slots[slot]) - 1, True
+        known = np.int64(index.slots[slot]) - 1
+        same = True
         for word in range(width):
             same &= index.words[known, word] == index.words[draft, word]
         if same:
@@ -117,7 +125,7 @@ def store_draft(index: RowIndex) -> int:
 @kernel
 def _store_all(index: RowIndex, rows: Bytes, numbers: Counts) -> None:
     for row in range(len(rows)):
-        draft = index.rows[index.filled[0]]
+        draft = draft_of(index)
         for roll in range(rows.shape[1]):
             draft[roll] = rows[row, roll]
         numbers[row] = store_draft(index)
@@ -134,19 +142,19 @@ def _is_prefix(prefix: Counts, whole: Counts) -> bool:
 
 @kernel
 def _pack(row_of: Counts, needs: Ints, slots: Ints, plans: Counts, plan_at: Counts) -> int:
-    """Put each mover's distinct plans end to end, and return their whole length.
+    """Put each mover's distinct plans end to end in `plans`, and return the length filled.
 
     `slots` is a hash table of where plans start. `plans` may share the memory of `row_of`, because
     writing never gets ahead of reading.
     """
     filled, mask = 0, len(slots) - 1
     for mover in range(len(row_of)):
-        # A slot that holds a start below `first` is left from an earlier mover, so it is empty.
-        first, length = filled, needs[mover] + 1
+        first = filled  # A slot with a start below this is left from another mover, so it is free.
+        length = needs[mover] + 1
         for other in range(row_of.shape[1]):
             plan = row_of[mover, other, :length]
             # Try the previous opponent's plan first, which saves hashing if it is the same.
-            if other and _is_prefix(plan, plans[plan_at[mover, other - 1] :]):
+            if other > 0 and _is_prefix(plan, plans[plan_at[mover, other - 1] :]):
                 plan_at[mover, other] = plan_at[mover, other - 1]
                 continue
             digest = np.uint64(0)
@@ -155,7 +163,7 @@ def _pack(row_of: Counts, needs: Ints, slots: Ints, plans: Counts, plan_at: Coun
             slot = np.int64(digest & np.uint64(mask))
             while slots[slot] >= first and not _is_prefix(plan, plans[slots[slot] :]):
                 slot = (slot + 1) & mask
-            if slots[slot] < first:
+            if slots[slot] < first:  # The plan is new.
                 slots[slot] = filled
                 destination = plans[filled:]
                 for place in range(length):
@@ -166,23 +174,21 @@ def _pack(row_of: Counts, needs: Ints, slots: Ints, plans: Counts, plan_at: Coun
 
 
 def share_plans(row_of: Counts, needs: Ints) -> tuple[Counts, Counts]:
-    """Return where each plan of `row_of` starts, and each mover's distinct plans end to end.
-
-    `row_of` is overwritten.
-    """
-    # The hash table's size is a power of two, over twice the plans of one mover. To save memory,
-    # the plans are packed in place, so `row_of` is passed as both input and output.
+    """Return `plan_at` and `plans` for `row_of`, which is overwritten. `needs` is by mover."""
+    # The hash table's size is a power of two, over twice the plans of one mover.
     slots = np.full(2 << row_of.shape[1].bit_length(), -1)
     plan_at = np.zeros(row_of.shape[:2], np.uint32)
-    filled = _pack(row_of, needs, slots, row_of.reshape(-1), plan_at)
-    return plan_at, row_of.reshape(-1)[:filled].copy()
+    plans = row_of.reshape(-1)  # Packing them in place saves memory.
+    filled = _pack(row_of, needs, slots, plans, plan_at)
+    return plan_at, plans[:filled].copy()
 
 
 class Rows:
     """A growing set of distinct rows, each of at least `length` bytes. Row 0 is blank."""
 
     def __init__(self, length: int) -> None:
-        # A row is padded to whole words of 8 bytes, with a spare byte: the NO_MOVE of a bust.
+        # A row is padded to whole words of 8 bytes. There is always a byte after the last class,
+        # so that looking up a bust there gives `NO_MOVE`.
         self._width = (length // 8 + 1) * 8
         self._index = self._blank(capacity=2)
         self.add(np.zeros((1, self._width), np.uint8))
@@ -202,7 +208,7 @@ class Rows:
         old = self.rows
         if len(old) + room >= len(self._index.rows):
             self._index = self._blank(2 * (len(old) + room))
-            _store_all(self._index, old, np.zeros(len(old), np.uint32))
+            _store_all(self._index, old, numbers=np.zeros(len(old), np.uint32))
         return self._index
 
     def add(self, rows: Bytes) -> Counts:
@@ -213,7 +219,11 @@ class Rows:
 
 
 class Builder(Rows):
-    """A policy in the making, with a plan for each pair of `groups`."""
+    """A policy in the making.
+
+    `groups` gathers the standings that the strategy cannot tell apart. One plan serves a whole
+    group of movers against a whole group of opponents.
+    """
 
     def __init__(self, model: Model, board: Scoreboard, groups: Groups) -> None:
         super().__init__(len(model.chance))
@@ -222,13 +232,16 @@ class Builder(Rows):
         self._plan_at: list[Counts] = []
 
     def batches(self, most: int = _BATCH) -> Iterator[tuple[Ints, Counts]]:
-        """Yield movers and a blank `row_of`. The caller fills it in, and then it is stored."""
-        movers, others = self.groups.movers, len(self.groups.others)
-        count = max(most // (others * (self.board.longest + 1)), 1)
-        for first in range(0, len(movers), count):
-            batch = movers[first : first + count]
+        """Yield a few movers at a time, with a blank `row_of` of up to about `most` entries.
+
+        The body of the caller's loop must fill in `row_of`, which is stored when the loop goes on.
+        """
+        movers, other_count = self.groups.movers, len(self.groups.others)
+        batch_size = max(most // (other_count * (self.board.longest + 1)), 1)
+        for first in range(0, len(movers), batch_size):
+            batch = movers[first : first + batch_size]
             needs = self.board.need[batch]
-            row_of = np.zeros((len(batch), others, needs.max() + 1), np.uint32)
+            row_of = np.zeros((len(batch), other_count, needs.max() + 1), np.uint32)
             yield batch, row_of
             self.append(*share_plans(row_of, needs))
 
@@ -270,7 +283,7 @@ def from_arrays(
 
 
 def at_random(model: Model, board: Scoreboard) -> Policy:
-    """Return the policy that takes any legal move."""
+    """Return the policy whose every move is `ANY_MOVE`, for which the simulator draws one."""
     builder = Builder(model, board, alone(board))
     row = builder.add(np.full((1, len(model.chance)), ANY_MOVE, np.uint8))
     for _, row_of in builder.batches():
@@ -285,19 +298,20 @@ def least_banks(policy: Policy, standings: Ints) -> Floats:
     last axis has one entry if the opponent makes no difference.
     """
     model = policy.model
-    # By dice left and row, this is the fewest points of any keep that the row banks.
+    # First find the fewest points of any keep that a row banks, by the dice left and the row.
     least_keep = np.full((model.dice + 1, len(policy.rows)), np.inf)
-    for roll, first in enumerate(model.first_keep[:-1]):
+    for roll, first_keep in enumerate(model.first_keep[:-1]):
         places, banks = decode(policy.rows[:, roll])
-        rows = np.flatnonzero((policy.rows[:, roll] != NO_MOVE) & banks)
-        keeps = first + places[rows]
-        cells = model.dice_left[keeps], rows
+        banking_rows = np.flatnonzero((policy.rows[:, roll] != NO_MOVE) & banks)
+        keeps = first_keep + places[banking_rows]
+        cells = model.dice_left[keeps], banking_rows
         least_keep[cells] = np.minimum(least_keep[cells], model.points[keeps])
     others = standings if policy.plan_at.shape[1] > 1 else [0]
     least = np.empty((model.dice + 1, len(standings), len(others)))
     for place, mover in enumerate(standings):
-        in_hand = np.arange(policy.board.need[mover])
-        row_of = policy.plans[policy.plan_at[mover, others][:, None] + in_hand]
-        banked = (least_keep[:, row_of] + in_hand).min(axis=2)
-        least[:, place] = np.where(banked < len(in_hand), banked, np.nan)
+        need = policy.board.need[mover]
+        in_hand = np.arange(need)
+        plan_by_other = policy.plans[policy.plan_at[mover, others][:, None] + in_hand]
+        least_bank = (least_keep[:, plan_by_other] + in_hand).min(axis=2)
+        least[:, place] = np.where(least_bank < need, least_bank, np.nan)
     return least
