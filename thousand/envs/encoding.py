@@ -48,7 +48,7 @@ class Encoding:
     def __init__(self, rules: Rules, seats: int) -> None:
         self._rules, self._seats, self._offers = rules, seats, compile_rules(rules).offers
         keeps = [offer for offers in self._offers.values() for offer in offers]
-        # Only `partial_bank`, or a tie for the full keep, allows a bank of a later offer.
+        # A later offer can be banked if it ties with the first, or by `partial_bank`.
         later_offers = [offer for offers in self._offers.values() for offer in offers[1:]]
         other_banks = [offer for offer in later_offers if offer.may_finish]
         self.moves = (
@@ -68,7 +68,8 @@ class Encoding:
         # Even a counter that is always 0 gets the bound 1, as Gymnasium warns of equal bounds.
         ranges = {"opened": range(2), **counter_ranges(rules)}
         top_counters = [max(*ranges[name], 1) for name in self._counter_names]
-        highest = [top_score, top_score, rules.target, rules.dice] + [rules.dice] * len(FACES)
+        tops = {"me": top_score, "opponent": top_score, "turn": rules.target}
+        highest = [tops.get(name, rules.dice) for name in COLUMNS]  # The other columns count dice.
         highest += top_counters + top_counters
         if seats > 2:
             highest += [top_score, *top_counters] * (seats - 1)
@@ -153,8 +154,8 @@ def _standing(score: int, opened: int, *counters: int) -> Standing:
 def _moves(offers: list[Offer], dice: int, *, bank: bool) -> list[Move]:
     """Return a move for each distinct keep, those of fewer dice first.
 
-    One move serves rolls of any size, so its `dice_left` is unknown, and is given as 0. Only a keep
-    of all the game's dice is sure to leave them all, as hot dice.
+    A move's `dice_left` depends on the size of the roll, so it is given as 0 for unknown. The
+    exception is a keep of all the game's dice, after which they are all rolled again.
     """
     points = {offer.faces: offer.points for offer in offers}
     return [

@@ -173,7 +173,7 @@ class Environment:
         return self._episode.game.position
 
     def _set_rng(self, rng: np.random.Generator) -> None:
-        """Use this generator from now on, even in a game that is under way."""
+        """Draw the dice from this generator from now on, even in a game that is under way."""
         raise NotImplementedError
 
     def copy(self, *, seed: int | None = None) -> Self:

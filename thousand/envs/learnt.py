@@ -1,8 +1,9 @@
 """Turning a learnt policy, a function or a scikit-learn classifier, into a strategy.
 
-The policy is asked about many positions at once. It gets a row of `observations` for each, and a
-row of `masks` that flags the legal actions there. `encoding.py` defines both. It answers each row
-with an action, or with a *rating* of every action.
+Here a *policy* is such a model, and not the solver's table of moves. It is asked about many
+positions at once. It gets a row of `observations` for each, and a row of `masks` that flags the
+legal actions there. An *action* is a move's number, as in the environments. The policy answers each
+row with an action, or with a *rating* of every action.
 """
 
 from collections.abc import Callable
@@ -42,10 +43,10 @@ def from_policy(
 
 
 class Learnt(Full):
-    """A strategy that asks a policy about batches of observations."""
+    """A strategy that asks a policy. `Full` calls `pick` for one move, or to fill a whole table."""
 
-    detail = "keeps"  # It cannot tell apart rolls that offer the same keeps.
-    # If it gives two answers for one position, the error ends with this.
+    detail = "keeps"  # Rolls that offer the same keeps look alike, so only one is asked about.
+    # If the policy gives two answers for one position, the error message ends with this hint.
     likely_cause = "a policy must not sample, and must treat each row by itself"
 
     def __init__(self, function: Any, name: str, exact: bool) -> None:
@@ -60,6 +61,7 @@ class Learnt(Full):
         return given if callable(given) else _ClassifierPolicy(given, encoding_for(rules))
 
     def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable | None:
+        """Return a table of all its moves, or None if the user asked for sampled matches."""
         return super().tabulate(rules, seats) if self.is_exact else None
 
     def pick(self, rules: Rules, positions: Positions, moves: Moves) -> Ints:
@@ -116,8 +118,8 @@ def _read_answer(answer: Any, masks: Flags, row_count: int) -> Any:
         wanted = f"{row_count} whole-number actions, or ratings of shape {row_count, action_count}"
         raise _BadAnswerError(0, f"returned {answer.dtype} of shape {answer.shape}, not {wanted}")
     exists = (answer >= 0) & (answer < action_count)
-    # An action that does not exist is looked up as action 0, so that the index is valid.
-    legal = exists & masks[np.arange(len(masks)), np.where(exists, answer, 0)]
+    in_range = np.where(exists, answer, 0)
+    legal = exists & masks[np.arange(len(masks)), in_range]  # A single mask serves every row.
     if not legal.all():
         row = int(legal.argmin())
         raise _BadAnswerError(row, f"chose the illegal action {answer[row]}")
@@ -152,6 +154,7 @@ def _check_classifier(model: Any) -> None:
         raise InvalidInputError(f"this {name} cannot rank moves: it has no predict_proba")
     # In a pipeline, the classifier is the last step.
     _, classifier = model.steps[-1] if hasattr(model, "steps") else (name, model)
+    # Only "ovr" (one versus rest) gives a margin for each action, and not for each pair of them.
     if getattr(classifier, "decision_function_shape", "ovr") != "ovr":
         raise InvalidInputError(f'this {name} ranks pairs; use decision_function_shape="ovr"')
 
@@ -165,7 +168,7 @@ class _ClassifierPolicy:
     def __init__(self, model: Any, encoding: Encoding) -> None:
         self._model, self._columns = model, list(encoding.columns)
         action_named = {str(move): action for action, move in enumerate(encoding.moves)}
-        self._actions = []  # Each class is an action, and its label is a number or a move's text.
+        self._actions = []  # Each label of the classifier is an action's number or a move's text.
         for label in np.asarray(model.classes_).tolist():
             action = int(label) if is_whole(label) else action_named.get(label, -1)
             if not 0 <= action < len(encoding.moves):

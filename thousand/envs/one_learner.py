@@ -21,8 +21,8 @@ from thousand.strategies.seat import Seat, separate_copies
 
 _LEARNER = 0  # This is the learner's seat.
 
-# A user's strategy object may keep state, so it can play in only one environment, and any others
-# get copies. This maps the object's id to that one environment.
+# A user's strategy object (a bot's `memory`) may keep state, so it can play in only one
+# environment, and any others get copies. This maps the object's id to that one environment.
 _environment_of: "weakref.WeakValueDictionary[int, OneLearner]" = weakref.WeakValueDictionary()
 
 
@@ -36,7 +36,7 @@ class _Actions(spaces.Discrete):
         if mask is None and others.get("probability") is None:
             mask = self.legal
         elif getattr(mask, "dtype", None) == np.bool_:
-            mask = mask.astype(np.int8)
+            mask = mask.astype(np.int8)  # Gymnasium takes masks of no other type.
         return super().sample(mask, **others)
 
     def seed(self, seed: Any = None) -> Any:
@@ -52,6 +52,7 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
 
     The first action of an episode, whichever it is, only rolls the dice. `reset` cannot do that,
     because the opponent may win before the learner has a move, and only `step` can end an episode.
+    `Environment` holds the game: `_begin` starts one, and `_episode` is the one under way.
     """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
@@ -73,7 +74,6 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
         self.action_space = self._actions = _Actions(len(self.moves))
         self._arguments: dict[str, Any] = {"opponent": opponent, "rules": rules.to_dict()}
         self._arguments |= {"max_turns": self._max_turns, "on_illegal": on_illegal}
-        # The setter below adds `_arguments` to this spec.
         self.spec = EnvSpec(NAME, ENTRY_POINT)
         self._has_rolled = False
 
@@ -83,15 +83,19 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
 
     @spec.setter
     def spec(self, spec: EnvSpec | None) -> None:
-        """Put our own arguments in the spec, since JSON cannot hold the `Rules` given to `make`."""
+        """Store the recipe for this environment, which `gymnasium.make` sets.
+
+        A spec may be saved as JSON, which cannot hold `Rules`, so `_arguments` has them as a dict.
+        """
         self._spec = spec and dataclasses.replace(spec, kwargs=spec.kwargs | self._arguments)
 
     def _set_rng(self, rng: np.random.Generator) -> None:
+        """Give a copy dice of its own. `Environment.copy` calls this."""
         self._np_random, self._np_random_seed = rng, -1  # To Gymnasium, -1 is an unknown seed.
-        if self._current and self._current.running:
+        if self._current and self._current.running:  # There is no episode before the first reset.
             self._current.reseed(rng)
 
-    # Setting `np_random` is Gymnasium's own way to give a copy new dice.
+    # Gymnasium's users give a copy new dice by setting `np_random`, so that calls `_set_rng` too.
     np_random = property(gymnasium.Env.np_random.fget, _set_rng)  # type: ignore[attr-defined]
 
     def reset(
@@ -103,7 +107,7 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
         # A given position may already hold the learner's roll. The first action is then a move.
         self._has_rolled = bool(self.position.roll) and self.position.to_move == _LEARNER
         self._opponents = [self._unshared(bot) for bot in self._opponents]
-        self._seats = [Seat(bot, self._episode.game) for bot in self._opponents]
+        self._opponent_seats = [Seat(bot, self._episode.game) for bot in self._opponents]
         return self._observe()
 
     def _unshared(self, bot: Bot) -> Bot:
@@ -122,10 +126,10 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
             episode.roll()
             self._has_rolled = True
         while episode.running and self.position.to_move != _LEARNER:
-            seat = self._seats[self.position.to_move - 1]
+            seat = self._opponent_seats[self.position.to_move - 1]
             episode.play(seat.ask(episode.game, self.np_random))
         if not episode.running:  # The opponents are shown how the game ended.
-            for seat in self._seats:
+            for seat in self._opponent_seats:
                 seat.show(episode.game)
         observation, info = self._observe()
         return observation, episode.reward(_LEARNER), episode.terminated, episode.truncated, info
@@ -133,8 +137,8 @@ class OneLearner(Environment, gymnasium.Env[Any, Any]):
     def action_masks(self) -> Flags:
         """Return which actions are legal now.
 
-        Before the first roll, all are. After the end only action 0 is, since a vector environment
-        sends one more action.
+        Before the first roll, all are. After the end, action 0 is still allowed, since Gymnasium's
+        vector environments sample one more action before they reset.
         """
         mask = self._episode.mask(_LEARNER).astype(np.bool_)
         if not self._has_rolled:

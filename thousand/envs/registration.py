@@ -28,12 +28,10 @@ def _register(gymnasium: Any) -> None:
 
 
 class _GymnasiumFinder:
-    """An import hook that finds Gymnasium as usual, and registers the name once it has loaded.
-
-    The module's loader keeps its class, since tools such as `pkgutil` use its other methods.
-    """
+    """An import hook that finds Gymnasium as usual, and registers the name once it has loaded."""
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        """Python calls this for every import. None leaves the module to the other finders."""
         if name != "gymnasium":
             return None
         for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
@@ -46,7 +44,8 @@ class _GymnasiumFinder:
     def _with_registration(self, loader: Any) -> Any:
         """Return a loader that loads Gymnasium, and then registers the name.
 
-        The original loader is copied rather than changed, since other modules may share it.
+        It is a copy of the original, which other modules may share. A mere wrapper would lack the
+        methods that tools such as `pkgutil` use.
         """
 
         def exec_module(module: Any) -> None:

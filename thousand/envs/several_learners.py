@@ -16,6 +16,7 @@ class SeveralLearners(Environment, AECEnv):  # type: ignore[misc]
     """An environment with a learner in every seat, of which `player_0` begins.
 
     The dice are rolled automatically, so an agent is selected only when it has a move to make.
+    `Environment` holds the game: `_begin` starts one, and `_episode` is the one under way.
     """
 
     metadata: ClassVar = {
@@ -40,8 +41,9 @@ class SeveralLearners(Environment, AECEnv):  # type: ignore[misc]
         self._rng = np.random.default_rng()
 
     def _set_rng(self, rng: np.random.Generator) -> None:
+        """`Environment.copy` calls this to give the copy dice of its own."""
         self._rng = rng
-        if self._current:
+        if self._current:  # There is no episode before the first reset.
             self._current.reseed(rng)
 
     def observation_space(self, agent: str) -> Any:
