@@ -1,6 +1,7 @@
 """Figures of played games: their lengths, the course of one game, and a player's progress.
 
-A move's *error* is the chance to win that it gave up. Sizes and margins were set by eye.
+A review has a *step* for each roll and move. A move's *error* is the chance to win that it gave up.
+Sizes and margins were set by eye.
 """
 
 import itertools

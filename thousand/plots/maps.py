@@ -72,9 +72,8 @@ def banking(
     # The limits with one die and with five differ tenfold, so the shared scale is logarithmic.
     scale = LogNorm(low - rules.step / 2, high + rules.step / 2)
     title = f"Where {style.safe_name(name_of(player))} banks"
-    return _draw_panels(
-        ax, rules, dice_counts, limits, title, style.SEQUENTIAL, scale, "Least points banked"
-    )
+    label = "Least points banked"
+    return _draw_panels(ax, rules, dice_counts, limits, title, style.SEQUENTIAL, scale, label)
 
 
 def difference(
@@ -93,9 +92,8 @@ def difference(
     usual = np.percentile(sizes, _SCALE_PERCENTILE, method="higher") if sizes.size else 0
     most = max(usual, rules.step)
     title = f"Where {style.safe_name(name_of(a))} banks later than {style.safe_name(name_of(b))}"
-    return _draw_panels(
-        ax, rules, dice_counts, gaps, title, "PuOr_r", Normalize(-most, most), "Points later"
-    )
+    colours, scale = "PuOr_r", Normalize(-most, most)
+    return _draw_panels(ax, rules, dice_counts, gaps, title, colours, scale, label="Points later")
 
 
 def _note(rules: Rules) -> str:
@@ -114,7 +112,7 @@ def _dice_counts(rules: Rules, dice_left: int | None) -> list[int]:
 
 def _limits(player: Bot, rules: Rules) -> Floats:
     """Return the player's limits in points, indexed by dice left, own score and opponent's."""
-    standings = np.array(compile_rules(rules).bare_numbers)  # These have no counters set.
+    standings = np.array(compile_rules(rules).bare_numbers)  # These have no bolts, tries or falls.
     return least_banks(exact_table(player, rules).policy, standings) * rules.step
 
 
@@ -176,7 +174,7 @@ def _draw_map(ax: Axes, rules: Rules, cells: Floats, colours: str, scale: Normal
     """Draw `cells[me, opponent]`, or `cells[me, 0]` if the opponent makes no difference."""
     edges = -rules.step / 2, (len(cells) - 0.5) * rules.step
     ax.set(xlabel="My score", ylabel="The opponent's score")
-    _mark_rules(ax, rules, edges[1])
+    _mark_rules(ax, rules, top=edges[1])
     return ax.imshow(
         cells.T,
         colormaps[colours].with_extremes(bad=style.GREY),
@@ -190,7 +188,7 @@ def _draw_map(ax: Axes, rules: Rules, cells: Floats, colours: str, scale: Normal
 def _mark_rules(ax: Axes, rules: Rules, top: float) -> None:
     """Draw dotted lines around each trap, and at the barrel and the truck."""
     half_step, trap = rules.step / 2, "pit" if has_folk_rules(rules) else "Trap"
-    marks = [
+    marks = [  # Each mark has a name, and the scores at which its lines are drawn.
         (trap, [low - half_step, min(high + half_step, top)])
         for low, high in rules.traps
         if low < top
