@@ -28,9 +28,11 @@ from thousand.system.pickling import serialize
 
 Result = TypeVar("Result")
 
-_NOBODY = -1
+_Answer = tuple[Any, list[str]]  # This is a task's result or its error, and its warnings.
+
+_NOBODY = -1  # This stands for no seat.
 _POLL_SECONDS = 0.02
-_MAX_POLL_GAP = 1.0  # If more seconds pass between two polls, the computer was probably asleep.
+_MAX_POLL_GAP = 1.0  # No longer gap is charged to a player, as the computer was probably asleep.
 _PARENT_POLL_SECONDS = 0.5
 
 
@@ -40,7 +42,7 @@ class _Status(ctypes.Structure):
     _fields_ = (
         ("running", ctypes.c_int),  # This is the seat whose code runs now.
         ("latest", ctypes.c_int),  # This is the seat whose code ran last.
-        ("compiling", ctypes.c_int),  # This is above 0 while numba compiles.
+        ("compiling", ctypes.c_int),  # While numba compiles, this is above 0 and nobody is timed.
     )
 
 
@@ -78,7 +80,7 @@ class Isolated:
 
     def __init__(self, timeout: float | None) -> None:
         self._timeout = timeout
-        self._child: Any = None  # The child is started for the first task, and after a failure.
+        self._child: Any = None  # The child is started for the first task, and after it has ended.
 
     def __enter__(self) -> Self:
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
@@ -95,7 +97,7 @@ class Isolated:
     def run(self, task: Callable[[], Result], waiting: Callable[[], None]) -> Result:
         """Return the task's result, or raise `PlayerError`. Its warnings are repeated here.
 
-        `waiting` is called often while the task runs.
+        `waiting` is called often while the task runs, so that the caller can show progress.
         """
         serialized, was_used = serialize(task), self._child is not None
         result, warned = self._attempt(serialized, waiting)
@@ -108,31 +110,36 @@ class Isolated:
             warn(text)
         return result  # type: ignore[no-any-return]
 
-    def _attempt(self, task: bytes, waiting: Callable[[], None]) -> tuple[Any, list[str]]:
-        """Return the task's result or its error, and its warnings. A timeout is raised."""
+    def _attempt(self, task: bytes, waiting: Callable[[], None]) -> _Answer:
+        """Run a task once. A timeout is raised, and any other error is returned for a retry."""
         self._status.running = self._status.latest = _NOBODY
         self._status.compiling = 0
         if self._child is None:
             self._start()
-        with contextlib.suppress(EOFError, OSError):  # These mean that the child has died.
-            if _is_alive(self._process):
+        try:
+            if _is_alive(self._handle):
                 self._pipe.send_bytes(task)
-            if self._wait(waiting):
-                return self._pipe.recv()  # type: ignore[no-any-return]
+            answer = self._pipe.recv() if self._wait(waiting) else None
+        except (EOFError, OSError):  # The pipe breaks if the child has died.
+            answer = None
+        return answer or (self._explain_crash(), [])
+
+    def _explain_crash(self) -> Exception:
+        """Clean up after a dead child, and return an error that blames the player who ran last."""
         exit_code = self._stop()
         if self._status.latest == _NOBODY:
-            return ThousandError("the process for the strategies ended by itself"), []
-        # A process that a signal has ended has that signal's number, negated, as its exit code.
+            return ThousandError("the process for the strategies ended by itself")
+        # The exit code -n means that the signal n ended the process.
         signal_names = {-number: number.name for number in signal.Signals}
         how = f"{signal_names.get(exit_code, 'EXIT')}({exit_code})"
-        return PlayerError(self._status.latest, f"crashed or ended its process: {how}"), []
+        return PlayerError(self._status.latest, f"crashed or ended its process: {how}")
 
     def _wait(self, waiting: Callable[[], None]) -> bool:
         """Wait for an answer while timing the players. Return False if the child has died."""
         seconds_by_seat, last_poll = [0.0, 0.0], time.monotonic()
         while not self._pipe.poll(_POLL_SECONDS):
             # A dead child's own children may hold the pipe open, so the process is checked too.
-            if not _is_alive(self._process):
+            if not _is_alive(self._handle):
                 return False
             now, seat = time.monotonic(), self._status.running
             if seat != _NOBODY and not self._status.compiling:
@@ -154,7 +161,7 @@ class Isolated:
         child = context.Process(target=_serve, args=(child_pipe, self._file, os.getpid()))
         child.start()
         # Unlike a bare process id, psutil's handle never comes to mean another process.
-        self._child, self._process = child, psutil.Process(child.pid)
+        self._child, self._handle = child, psutil.Process(child.pid)
         child_pipe.close()
 
     def _stop(self) -> int:
@@ -163,14 +170,14 @@ class Isolated:
 
         if (child := self._child) is None:
             return 0
-        family = [self._process]
+        family = [self._handle]
         with contextlib.suppress(psutil.Error):
-            family += self._process.children(recursive=True)
+            family += self._handle.children(recursive=True)
         # Killing the child's process group also reaches descendants whose parent has died. The
         # group's id cannot belong to another process until `child.join()` has been called.
-        if sys.platform != "win32" and self._process.is_running():
+        if sys.platform != "win32" and self._handle.is_running():
             with contextlib.suppress(OSError):
-                os.killpg(self._process.pid, signal.SIGKILL)
+                os.killpg(self._handle.pid, signal.SIGKILL)
         for process in family:
             with contextlib.suppress(psutil.Error):
                 process.kill()
@@ -183,9 +190,10 @@ class Isolated:
 def _is_alive(process: Any) -> bool:
     import psutil
 
-    with contextlib.suppress(psutil.Error):
+    try:
         return bool(process.is_running() and process.status() != psutil.STATUS_ZOMBIE)
-    return False
+    except psutil.Error:
+        return False
 
 
 class _NoTerminal(io.TextIOWrapper):
@@ -196,11 +204,13 @@ class _NoTerminal(io.TextIOWrapper):
 
 
 def _serve(pipe: Any, file: Path, parent: int) -> None:
-    """The child runs this: it answers tasks, with no input and all output on standard error."""
+    """Set the child process up, and answer tasks until the parent has gone."""
     global _own_status
     from numba.core import event
 
     class Compiling(event.Listener):  # type: ignore[misc]
+        """numba calls these as it begins and ends compiling, which pauses the players' clocks."""
+
         def on_start(self, _: object) -> None:
             _own_status.compiling += 1
 
@@ -217,17 +227,15 @@ def _serve(pipe: Any, file: Path, parent: int) -> None:
     raw = io.FileIO(2, "w", closefd=False)
     sys.stdout = sys.stderr = _NoTerminal(raw, errors="replace", line_buffering=True)
     threading.Thread(target=_exit_after_parent, args=(parent,), daemon=True).start()
-    with contextlib.suppress(EOFError, OSError):  # These mean that the parent has gone.
+    try:
         while True:
             pipe.send(_run(pipe.recv_bytes()))
-    _exit_after_parent(parent)
+    except (EOFError, OSError):  # The pipe breaks if the parent has gone.
+        _exit_after_parent(parent)
 
 
 def _exit_after_parent(parent: int) -> None:
-    """Wait until the parent is gone, and then end this process and its group.
-
-    A parent that was killed cannot end them itself.
-    """
+    """Wait until the parent is gone, and end this process group, as a killed parent cannot."""
     import psutil
 
     with contextlib.suppress(psutil.Error):
@@ -239,8 +247,8 @@ def _exit_after_parent(parent: int) -> None:
     os._exit(1)
 
 
-def _run(task: bytes) -> tuple[Any, list[str]]:
-    """Run a task in the child. Return its result or its error, and its warnings."""
+def _run(task: bytes) -> _Answer:
+    """Run a task in the child."""
     try:
         with warnings.catch_warnings(record=True) as caught:
             result = pickle.loads(task)()

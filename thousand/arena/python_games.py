@@ -2,10 +2,10 @@
 
 Such a strategy may remember its earlier games, or draw from a global generator. The seed then does
 not fix the result, so some games are played a second time to find out, and the user is warned.
+A player's `memory` is the user's object that could remember, and its `twin()` has a separate one.
 """
 
 import collections
-import contextlib
 import functools
 from collections.abc import Callable, Iterable, Sequence
 
@@ -35,7 +35,7 @@ def play_each(
 
     Return warnings if a strategy's memory or a global generator affected the games.
     """
-    fresh = [player.twin() for player in players]  # These copies remember no game.
+    fresh = [player.twin() for player in players]  # These copies will remember none of the games.
     generators_before = global_generators()
     latest_games: collections.deque[tuple[int, Game]] = collections.deque(maxlen=_REPLAYS)
     for number in games:
@@ -43,6 +43,7 @@ def play_each(
         latest_games.append((number, game))
         on_game(number, game)
 
+    # A changed memory or generator is only a suspicion, which replays must confirm.
     warnings = []
     with_memory = [seat for seat, player in enumerate(players) if player.memory is not None]
     remembers = any(memory_of(players[seat]) != memory_of(fresh[seat]) for seat in with_memory)
@@ -51,10 +52,10 @@ def play_each(
             f"the play of {name!r} depends on its earlier games, so the interval may mislead; "
             "reset its memory in new_game(), or give the class in place of an instance"
         )
-    if global_generators() != generators_before:  # Another thread may have drawn from them.
+    if global_generators() != generators_before:
         replays = (functools.partial(_replay, players, settings, n) for n in games[:_REPLAYS])
-        # `any_draws` cannot tell while other threads keep drawing, as those of an executor may.
-        # A game that goes another way when it is replayed shows the draws even then.
+        # `any_draws` watches the generators during replays, but is blind while other threads draw.
+        # So a replay that goes another way counts too, unless memory has been blamed for that.
         if any_draws(replays) or (
             not warnings and _who_plays_otherwise(fresh, settings, latest_games)
         ):
@@ -79,7 +80,7 @@ def _play_game(players: Sequence[Bot], settings: MatchSettings, number: int) -> 
         if game.position.to_move != mover:
             turns += 1
     for seat in seats:
-        seat.show(game)
+        seat.show(game)  # Each strategy gets to see how the game ended.
     return game
 
 
@@ -104,16 +105,17 @@ def memory_of(player: Bot) -> object:
     """Return what a strategy would carry into its next game, in a form that can be compared."""
     if player.is_built_in:
         return None
-    with contextlib.suppress(StrategyError):
+    try:
         if player.memory is None:  # A plain function may still keep values in its closure.
             return serialize(player)
         # A copy is started on a new game, so that whatever it would forget is left out.
         return serialize(player.twin().for_game())
-    return object()  # The memory cannot be read, so it must compare as unequal to any other.
+    except StrategyError:
+        return object()  # The memory cannot be read, so it must compare as unequal to any other.
 
 
 def row_of(game: Game) -> list[int]:
-    """Return a game's outcome and turns, each seat's score, and each seat's busts."""
+    """Return the winner's seat (or a code for none), the turns, the scores, and the busts."""
     turns, busts = 0, [0] * len(game.position.scores)
     for event in game.history:
         turns += event.after.to_move != event.player

@@ -4,12 +4,12 @@ A strategy's chance is a step function of its parameters, so it has no gradient 
 search needs none: it tries a stride each way along one parameter after another, goes on while that
 helps, and halves the stride when it does not.
 
-Each parameter has an `_Axis`, whose possible values are numbered by *ticks*. An axis's *grain* is
-the smallest move in ticks, and a *stride* is a number of grains. A *candidate* has a tick for each
-parameter, its *point* has their values, and a *trial* plays it.
+- A *tick* is the index of one of the values that a parameter's `_Axis` allows.
+- An axis's *grain* is its smallest move, in ticks. A *stride* is a number of grains.
+- A *candidate* has a tick for each parameter, and its *point* has their values by name.
+- A *trial* plays one candidate against the opponents.
 """
 
-import contextlib
 import dataclasses
 import math
 import numbers
@@ -108,9 +108,9 @@ def tune(
         search = _Search(family, axes, trial_limit, report)
         starts = [start] if start else search.scattered(np.random.default_rng(settings.seed))
         try:
-            with contextlib.suppress(_OutOfTrialsError):
-                search.run(starts)
-            # Most trials had a brief audit, so the best is given a full one.
+            search.run(starts)
+            # Making a table audits it against the function's answers in games. Most trials cut that
+            # audit short, so the best one's table is made again with a full audit.
             table_for(family.at(search.point(search.best)), settings)
         except KeyboardInterrupt:
             if not search.best:
@@ -135,12 +135,12 @@ class _Axis:
         self.is_whole = all(isinstance(end, numbers.Integral) for end in ends)
         self.low, self.high = map(int if self.is_whole else float, ends)
         self.last = int(self.high - self.low) if self.is_whole else _TICKS
-        # Points come in scoring steps, so the values between them mostly play alike. Whole steps
-        # are the grain if both bounds are multiples of the step, and at least three steps apart.
+        # Scores are multiples of the scoring `step`, so limits between two multiples mostly play
+        # alike. A parameter whose bounds look like scores is therefore searched in whole steps.
         in_steps = self.is_whole and self.low % step == self.high % step == 0
         self.grain = step if in_steps and self.last >= 3 * step else 1
         self.middle = self.last // self.grain // 2 * self.grain
-        self._guessed: dict[int, float] = {}  # A guess stands in for the value of its tick.
+        self._guessed: dict[int, float] = {}  # The user's guess replaces its nearest tick's value.
 
     def value(self, tick: int) -> float:
         above_low = tick if self.is_whole else (self.high - self.low) * tick / _TICKS
@@ -178,10 +178,6 @@ def _is_finite(value: Any) -> bool:
     return isinstance(value, numbers.Real) and not isinstance(value, bool) and math.isfinite(value)
 
 
-class _OutOfTrialsError(Exception):
-    """The search needs more trials than it may make."""
-
-
 class _Search:
     """One search, with the `chances` of the candidates tried, a row for each, and the `best`."""
 
@@ -202,15 +198,16 @@ class _Search:
         return {name: axis.value(tick) for name, axis, tick in parameters}
 
     def try_out(self, candidates: Iterable[Candidate]) -> bool:
-        """Play the candidates that are new, and return whether one of them is the best so far."""
+        """Play the candidates that are new, and return whether one of them is the best so far.
+
+        After `max_trials` nothing more is played, so nothing improves and the search ends.
+        """
         best_before = self.best
         new = [each for each in dict.fromkeys(candidates) if each not in self.chances]
         allowed = new[: self._max_trials - len(self.rows)]
         results = self.family.matches([self.point(candidate) for candidate in allowed])
         for candidate, matches in zip(allowed, results, strict=True):
             self._record(candidate, matches)
-        if allowed != new:
-            raise _OutOfTrialsError
         return self.best != best_before
 
     def _record(self, candidate: Candidate, matches: list[Match]) -> None:
@@ -223,10 +220,10 @@ class _Search:
             self.best = candidate
         self._report(min(len(self.rows) / self._expected, 0.95))  # The estimate may be low.
 
-    def moved(self, number: int, ticks: int) -> Candidate:
+    def moved(self, index: int, ticks: int) -> Candidate:
         """Return the best candidate with one parameter moved by some ticks, within its bounds."""
-        tick = min(max(self.best[number] + ticks, 0), self.axes[number].last)
-        return (*self.best[:number], tick, *self.best[number + 1 :])
+        tick = min(max(self.best[index] + ticks, 0), self.axes[index].last)
+        return (*self.best[:index], tick, *self.best[index + 1 :])
 
     def scattered(self, rng: np.random.Generator) -> list[Candidate]:
         """Return the first candidates if there is no guess: the middle, and some at random."""
@@ -236,36 +233,38 @@ class _Search:
         return [tuple(axis.middle for axis in self.axes), *map(tuple, drawn.tolist())]
 
     def run(self, starts: list[Candidate]) -> None:
-        """Search in whole scoring steps, and then in single points wherever those matter."""
+        """Search with each axis's own grain, and then tick by tick wherever that matters."""
         self.try_out(starts)
         # The first stride is a quarter of each parameter's range.
         self.descend([max(axis.last // axis.grain // 4, 1) for axis in self.axes])
-        finer = [number for number in range(len(self.axes)) if self.needs_single_points(number)]
-        for number in finer:
-            self.axes[number].grain = 1
+        finer = [index for index in range(len(self.axes)) if self.needs_finer_grain(index)]
+        for index in finer:
+            self.axes[index].grain = 1
         if finer:
             # The refined parameters begin with a stride of 2, and the others stay at their finest.
-            self.descend([2 if number in finer else 1 for number in range(len(self.axes))])
+            self.descend([2 if index in finer else 1 for index in range(len(self.axes))])
 
     def descend(self, strides: list[int]) -> None:
-        """Search until a whole round at the smallest strides finds nothing better."""
+        """Search from a stride for each parameter, until strides of 1 find nothing better."""
         while True:
-            before, finest = self.best, max(strides) == 1
-            for number, axis in enumerate(self.axes):
-                ticks = strides[number] * axis.grain
-                while self.try_out([self.moved(number, ticks), self.moved(number, -ticks)]):
+            before, is_finest = self.best, max(strides) == 1
+            for index, axis in enumerate(self.axes):
+                ticks = strides[index] * axis.grain
+                while self.try_out([self.moved(index, ticks), self.moved(index, -ticks)]):
                     pass  # Each improvement moves `best`, so the next try goes on from there.
-                strides[number] = max(strides[number] // 2, 1)
-            if finest and self.best == before:
+                strides[index] = max(strides[index] // 2, 1)
+            if is_finest and self.best == before:
                 return
 
-    def needs_single_points(self, number: int) -> bool:
-        """Return whether a parameter's value between two scoring steps plays unlike both."""
-        axis = self.axes[number]
+    def needs_finer_grain(self, index: int) -> bool:
+        """Return whether a parameter, moved half a grain, plays unlike the two values beside it."""
+        axis = self.axes[index]
         if axis.grain == 1:
             return False
-        direction = 1 if self.best[number] < axis.last else -1
-        ends = self.best, self.moved(number, direction * axis.grain)
-        between = self.moved(number, direction * (axis.grain // 2))
+        direction = 1 if self.best[index] < axis.last else -1
+        ends = self.best, self.moved(index, direction * axis.grain)
+        between = self.moved(index, direction * (axis.grain // 2))
         self.try_out([*ends, between])
+        if any(each not in self.chances for each in (*ends, between)):  # The trials ran out.
+            return False
         return all(abs(self.chances[between] - self.chances[end]) > _TIE for end in ends)
