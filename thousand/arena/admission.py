@@ -2,7 +2,8 @@
 
 With `keep_going` or a `timeout`, users' code runs only in a child process, so that a crash or an
 endless loop cannot end the tournament. The child loads each entrant, and sends back a `_RemoteBot`
-that holds its table. The child also plays the matches of any entrant that has no table.
+that holds its table. The child also plays the matches of any entrant that has no table. While
+it works, the callback `waiting` keeps the progress bar alive.
 """
 
 import contextlib
@@ -47,8 +48,8 @@ def read_timeout(timeout: object) -> float | None:
 class LoadedField:
     """The entrants of a tournament, once they are loaded. Users' code runs in `process`, if given.
 
-    Each entrant has a place, which it keeps if it is dropped. `names`, `sources`, `players` and the
-    reasons in `dropped` are all indexed by that place.
+    Each entrant gets a number, its *place*, which it keeps if it is dropped. The place indexes
+    `players`, `names`, `sources` (where each came from) and `dropped` (the reasons).
     """
 
     def __init__(
@@ -80,13 +81,14 @@ class LoadedField:
                 raise
             self._drop(place, str(error))
         else:
-            if player is None:  # The file is only a helper for others, and gets no place.
+            if player is None:
                 return
             self.players[place] = player
         self.names.append(name_of(player) if player else entrant.label)
         self.sources.append(entrant.source(player))
 
     def _load(self, entrant: Entrant, waiting: Callable[[], None]) -> Bot | None:
+        """Return the strategy, or None for a file that has none and is only imported by others."""
         if self._process and not entrant.is_built_in:
             task = functools.partial(_load_in_child, serialize(entrant), self._settings)
             return self._process.run(task, waiting)
@@ -120,8 +122,8 @@ class LoadedField:
         if self._process is None or a in self.dropped or b in self.dropped:
             return None
         pair = self.players[a], self.players[b]
-        pickled = [player.pickled if isinstance(player, _RemoteBot) else player for player in pair]
-        task = functools.partial(_play_in_child, pickled, self._settings)
+        to_send = [player.pickled if isinstance(player, _RemoteBot) else player for player in pair]
+        task = functools.partial(_play_in_child, to_send, self._settings)
         try:
             return self._process.run(task, waiting)
         except PlayerError as error:
@@ -138,7 +140,11 @@ def _reason(error: PlayerError, name: str, source: str) -> str:
 
 
 class _RemoteBot(Bot):
-    """A stand-in for a strategy that stays in the child. `pickled` is its entrant, to load anew."""
+    """A stand-in for a user's strategy, made in the child and sent to the parent.
+
+    It stores the answers that a tournament asks of a `Bot`, so the parent runs no code of the
+    user's. `pickled` is the entrant, from which the child loads the strategy again for a match.
+    """
 
     def __init__(self, pickled: bytes, player: Bot, settings: MatchSettings) -> None:
         self.pickled, self.name, self.origin = pickled, name_of(player), player.origin
@@ -156,7 +162,10 @@ class _RemoteBot(Bot):
 
 
 class _Timed(Wrapped):
-    """A strategy in the child process, whose time and failures are kept apart from the other's."""
+    """A strategy in the child, whose time and failures are charged to its own seat.
+
+    `Wrapped` makes each call to the strategy inside `around`, and passes each copy through `wrap`.
+    """
 
     def __init__(self, player: Bot, seat: int, own_settings: OwnSettings) -> None:
         super().__init__(player)
@@ -172,8 +181,8 @@ class _Timed(Wrapped):
 
 
 def _load_timed(pickled: bytes, seat: int) -> _Timed | None:
-    """Load a pickled entrant in the child. Return None if its file is only a helper."""
-    own_settings = OwnSettings()  # These hold the working folder and numpy's error settings.
+    """Load a pickled entrant in the child. Return None if its file has no strategy."""
+    own_settings = OwnSettings()  # Each strategy keeps its own working folder and `np.seterr`.
     with running(seat), own_settings.applied():
         player = pickle.loads(pickled).load()
     return _Timed(player, seat, own_settings) if player else None

@@ -29,7 +29,7 @@ from thousand.system.threads import worker_count
 if TYPE_CHECKING:
     import pandas as pd
 
-_MANY_TURNS = 1_000  # Games are very long if one bank, or finishing alone, takes more turns.
+_MANY_TURNS = 1_000  # A player is very slow if one bank, or finishing alone, takes more turns.
 _CLAIM_TOLERANCE = 1e-8  # When a response is played out, its chance may be off by this much.
 
 
@@ -41,7 +41,7 @@ class BestResponse(Solved):
     overall: float
 
     def __init__(self, name: str, values: Values, first: float, second: float) -> None:
-        super().__init__(name, None, values)
+        super().__init__(name, source=None, fixed=values)
         self.first, self.second, self.overall = first, second, (first + second) / 2
 
     def __repr__(self) -> str:
@@ -55,7 +55,7 @@ class Examination:
     """A strategy with its exact table, which is made once for all the questions about it."""
 
     def __init__(self, player: StrategyLike, rules: Rules | None, remedy: str = SIMULATE) -> None:
-        """The `remedy` ends the message that refuses a strategy which has no table."""
+        """A strategy with no table is refused. `remedy` tells the user what to try instead."""
         self.player, self.rules = strategy(player), read_rules(rules)
         check_room([self.player], self.rules)
         self.table = exact_table(self.player, self.rules, remedy)
@@ -69,8 +69,8 @@ class Examination:
         with progress("Finding the best response") as report:
             win, after = response.solve(compiled.model, board, outcomes, worker_count(None), report)
         name = f"best response to {name_of(self.player)}"[:MAX_NAME]
+        # `win` has the response's chances when it is to move, and `after` when the player is.
         values = Values(self.rules, after, prefers_progress=True)
-        # `win` has the response's chances when it is to move, and `after` when the other is.
         reply = BestResponse(name, values, first=float(win[start]), second=float(after[start]))
         if self._games_may_be_very_long():
             self._check_claim(reply)
@@ -79,7 +79,8 @@ class Examination:
     def _games_may_be_very_long(self) -> bool:
         """Return whether the player seldom banks from some standing, or is very slow to finish."""
         compiled, outcomes = compile_rules(self.rules), self.table.outcomes
-        # Each turn's first outcome is its chance to bank. Only the `real` standings can occur.
+        # `plan_at` says where each turn's entries begin, and the first is its chance to bank.
+        # `real` flags the standings that can occur in a game.
         bank_chances = outcomes.chances[outcomes.plan_at[compiled.real]]
         if bank_chances.min() < 1 / _MANY_TURNS:
             return True
@@ -106,7 +107,7 @@ class Examination:
 
 
 def read_rules(rules: object) -> Rules:
-    """Check the rules that follow a single strategy, since users may put an opponent there."""
+    """Check the `rules` of a call like `mistakes(player, rules)`, and refuse an opponent there."""
     try:
         return as_rules(rules)  # type: ignore[arg-type]
     except InvalidInputError:
@@ -189,13 +190,14 @@ def facts(
     table, board = Examination(player, rules).table, compiled.board
     # `mean_turns` holds two matrices of 8-byte floats, with an entry for each pair of standings.
     memory.require(16 * len(board.score) ** 2, "the facts of these rules")
+    # `one_turn` fills `banked` with the chance of banking each number of steps. A turn needs at
+    # most `longest` steps, but its last keep may go beyond them.
     banked = np.zeros(board.longest + int(compiled.model.points.max()))
-    # This fills `banked` with the chance of banking each number of scoring steps.
     scratch = np.zeros((board.longest, rules.dice + 1))
     one_turn(table.policy, mover, other, scratch, banked)
     means = alone.mean_turns(board, table.outcomes, other)
     finished, still_playing = alone.turns_alone(board, table.outcomes, mover, other, MAX_TURNS)
-    # The list ends at the last turn on which it can finish, and has at least one entry.
+    # `turns` ends at the last turn on which the player can finish, and has at least one entry.
     last = max(int(np.flatnonzero(finished).max(initial=0)), 1)
     index = pd.RangeIndex(1, last + 1, name="turns")
     return Facts(

@@ -30,8 +30,9 @@ class Sample(NamedTuple):
 class Crosstable:
     """The matrices of a tournament, and each strategy's mean chance against the others.
 
-    `games`, `unfinished`, `low` and `high` hold the samples as matrices. In them, an exact pairing
-    has no games, and an interval of no width. `order` lists the places, best first.
+    `win` is the row's chance against the column. `games`, `unfinished`, `low` and `high` hold the
+    samples as matrices, in which an exact pairing has no games, and an interval of no width.
+    `order` lists the places, best first.
     """
 
     def __init__(self, win: Floats, samples: list[Sample]) -> None:
@@ -45,7 +46,8 @@ class Crosstable:
             self.low[b, a], self.high[b, a] = 1 - high, 1 - low
         self.exact = self.games == 0
         self._is_all_sampled = len(samples) == math.comb(len(win), 2)
-        self._has_tilde = ~self.exact & (not self._is_all_sampled)  # A ~ sets sampled cells apart.
+        # A sampled chance is shown with a tilde before it, unless all of them are sampled.
+        self._has_tilde = ~self.exact & (not self._is_all_sampled)
 
         others = ~np.eye(len(win), dtype=bool)
         counted = others & np.isfinite(win)  # A pairing's chance is NaN if no game finished.

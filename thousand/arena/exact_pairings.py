@@ -5,7 +5,7 @@ A player's *place* is its number in the tournament, and so its row and column in
 
 Where scores only rise, a player who ignores the opponent is a *racer*. All pairings of two racers
 come from one product of matrices. Against any other opponent, up to eight racers are evaluated at
-once, as a *bundle*. All this is quicker to do than to send, so it stays in this process.
+once, as a *bundle*. This work is quicker to do than to send, so no executor is used for it.
 
 Where scores can fall, there are no racers. Each pairing then goes to the executor if there is one,
 and the worker makes the two tables for itself.
@@ -31,7 +31,7 @@ from thousand.system.progress import progress
 
 _MIN_RACERS = 8  # With fewer racers than this, ordinary matches are quicker.
 
-_Pairing = tuple[list[int], int]  # This holds the places in a bundle, and the opponent's place.
+_Pairing = tuple[list[int], int]  # This holds a bundle's places, or just one, and the opponent's.
 
 
 def exact_pairings(
@@ -59,8 +59,8 @@ def exact_pairings(
 
     def play_here(pairing: _Pairing) -> Floats:
         bundle, opponent = pairing
-        own = [outcomes_at[place] for place in bundle]
-        return bundles.matches(board, own, outcomes_at[opponent], work.unless_abandoned)
+        bundled = [outcomes_at[place] for place in bundle]
+        return bundles.matches(board, bundled, outcomes_at[opponent], work.unless_abandoned)
 
     with progress("Playing") as report:
         if executor and not board.rising:  # With no racers, each bundle is of one player.
@@ -73,7 +73,7 @@ def exact_pairings(
             going_first, going_second = chances.T  # Each has a chance for every bundled player.
             first[opponent, bundle] = 1 - going_second
             first[bundle, opponent] = going_first
-    return first[np.ix_(stand_ins, stand_ins)]
+    return first[np.ix_(stand_ins, stand_ins)]  # Each player gets the results of its stand-in.
 
 
 def _stand_ins(outcomes: list[Outcomes | None]) -> list[int]:
@@ -97,11 +97,14 @@ def _race(board: Scoreboard, racers: list[Outcomes], workers: int) -> Floats:
 
 
 def _pairings(racers: list[int], others: list[int], is_unknown: Flags) -> Iterator[_Pairing]:
-    """Yield once each pairing whose chance is still unknown, even of a player against itself."""
+    """Yield once each pairing whose chance is still unknown.
+
+    A player also meets itself, because the matrix has a diagonal of chances going first.
+    """
     for index, opponent in enumerate(racers + others):
-        # A racer meets the racers up to itself in the list, and any other player meets them all.
+        # The slice keeps two racers from meeting twice. For one of the `others`, it has all racers.
         to_meet = [racer for racer in racers[: index + 1] if is_unknown[racer, opponent]]
-        for start in range(0, len(to_meet), LANES):
+        for start in range(0, len(to_meet), LANES):  # `LANES` is the size of a full bundle.
             yield to_meet[start : start + LANES], opponent
     for player, opponent in itertools.combinations_with_replacement(others, 2):
         yield [player], opponent

@@ -29,8 +29,8 @@ _ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th")
 class GroupMatch:
     """Each strategy's share of the wins: `overall`, and `by_seat[strategy][seat]`.
 
-    Seat 0 begins. A draw is shared equally. If the result is not `exact`, it was sampled, and the
-    last four fields say how; `ci95` then has an interval for each strategy's `overall`.
+    Seat 0 moves first. A draw is shared equally. If the result is not `exact`, it was sampled, and
+    the last four fields say how; `ci95` then has an interval for each strategy's `overall`.
     """
 
     rules: Rules = dataclasses.field(repr=False)
@@ -72,7 +72,7 @@ def group_match(
     start: Sequence[Score] | None = None,
     executor: Executor | None = None,
 ) -> GroupMatch:
-    """Seat two to eight strategies in this order round a table. Game g is begun by number g mod n.
+    """Seat two to eight strategies in this order round a table. Each begins a game in turn.
 
     The result is exact if no score can fall and nobody looks at the others. Otherwise `games` are
     sampled in all: 100,000 by default, or 1,000 if they must be played in Python. `start` has a

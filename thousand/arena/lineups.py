@@ -1,14 +1,12 @@
 """The one place that decides how strategies meet: exactly, in compiled games, or in Python.
 
-The decision has three steps.
-
 1. `read_settings` says whether the work tries for exact results. It does unless the game is large.
 2. `table_for` gives a player a table of all its moves, unless it has none or that is too slow.
-3. `Lineup` seats the players. If they all have tables, they are evaluated exactly where the
-   settings allow it, and otherwise play compiled games. If one has none, all play through `Game`.
+3. `Lineup` seats the players. With all their tables, they are evaluated exactly if the settings
+   allow it, or else play *compiled* games in the simulator. If one has none, all play in Python.
 
-`line_up` takes the last two steps for one meeting. Tournaments and sweeps take them separately,
-because each of their tables serves many meetings.
+`line_up` takes the last two steps for one match. Tournaments and searches of parameters take them
+separately, because each of their tables serves many matches.
 """
 
 import threading
@@ -65,7 +63,11 @@ class MatchSettings(NamedTuple):
 
     def allows_exact(self, *players: Bot) -> bool:
         """Return whether these players are evaluated exactly, provided that they have tables."""
-        return self.try_exact and all(player.is_exact for player in players)
+        return self.try_exact and not _any_moves_by_chance(players)
+
+
+def _any_moves_by_chance(players: Sequence[Bot]) -> bool:
+    return not all(player.is_exact for player in players)
 
 
 def turn_limit(max_turns: int) -> int:
@@ -83,7 +85,7 @@ def read_settings(
     always_sample: bool = False,
     seats: int = 2,
 ) -> MatchSettings:
-    """Check a user's arguments, of which the first five are those of `match`."""
+    """Check a user's arguments. `exact` demands exact results; `always_sample` rules them out."""
     rules = as_rules(rules)
     games = None if games is None else whole_number(games, "games", 1, MAX_GAMES)
     start = (0,) * seats if start is None else start
@@ -108,12 +110,15 @@ def _is_large(rules: Rules, pairs: int) -> bool:
 
 
 def table_for(player: Bot, settings: MatchSettings, brief_audit: bool = False) -> MoveTable | None:
-    """Return a player's table, or None if it must be asked move by move."""
+    """Return a player's table, or None if it must be asked move by move.
+
+    An *audit* compares a new table with the player's answers in games. A brief one plays fewer.
+    """
     rules, seats = settings.rules, len(settings.start)
     if settings.require_exact:
         return exact_table(player, rules)
-    if player.is_full:  # It would be asked about every roll, at each pair that it tells apart.
-        groups = player.groups(rules)
+    if player.is_full:  # A full strategy is asked about every roll, so its table is slow to make.
+        groups = player.groups(rules)  # The standings in a group all look alike to the player.
         if _is_large(rules, pairs=len(groups.movers) * len(groups.others)):
             return None
     with_outcomes = settings.allows_exact(player)
@@ -125,9 +130,9 @@ def table_for(player: Bot, settings: MatchSettings, brief_audit: bool = False) -
 class Lineup:
     """The players of some games, in their order round the table, and the way in which they play.
 
-    Without a table for every player, the games are played in Python. Among three or more, `optimal`
-    has no true table, and the simulator works its moves out turn by turn. `estimating` maps such a
-    player's seat to the solver's values, and its entry in `tables` only allows every move.
+    No table can hold the moves of `optimal` against two or more opponents, so the simulator
+    estimates them turn by turn. `estimating` maps such a player's seat to the solved values that
+    the estimate uses. That seat's entry in `tables` is a placeholder, which allows every move.
     """
 
     def __init__(
@@ -159,7 +164,7 @@ class Lineup:
         """Whether no score can fall and nobody looks at the others, so that each plays alone."""
         if not (self.is_compiled and compile_rules(self.settings.rules).board.rising):
             return False
-        if self.estimating or not all(player.is_exact for player in self.players):
+        if self.estimating or _any_moves_by_chance(self.players):
             return False
         # `plan_at` has a column for each opponent, so equal columns mean that they are ignored.
         plans = (table.policy.plan_at for table in self.tables)
@@ -177,7 +182,7 @@ class Lineup:
 
 
 def line_up(players: Sequence[Bot], settings: MatchSettings) -> Lineup:
-    """Make the tables that are worth making for one meeting of these players, and seat them."""
+    """Make the tables that are worth making for one match of these players, and seat them."""
     for player in players:
         player.check(settings.rules)
     estimating = _estimating(players, settings.rules)
@@ -187,15 +192,15 @@ def line_up(players: Sequence[Bot], settings: MatchSettings) -> Lineup:
         check_room(players, settings.rules)
     elif not (_tables_are_worthwhile(tabled, settings) and _can_compile(settings, estimating)):
         return Lineup(players, settings)
-    # Users' tables come first. If one is missing, the built-in ones would go unused.
-    own = {
+    # Users' tables are made first, because the built-in ones would go unused if one is missing.
+    by_user = {
         seat: table_for(tabled[seat], settings)
         for seat, player in enumerate(players)
         if not player.is_built_in
     }
-    if not all(own.values()):
+    if not all(by_user.values()):
         return Lineup(players, settings)
-    tables = [own.get(seat) or table_for(player, settings) for seat, player in enumerate(tabled)]
+    tables = [by_user.get(seat) or table_for(bot, settings) for seat, bot in enumerate(tabled)]
     return Lineup(players, settings, tables, estimating)
 
 
@@ -213,7 +218,7 @@ def _estimating(players: Sequence[Bot], rules: Rules) -> dict[int, Values]:
 def _can_compile(settings: MatchSettings, estimating: Mapping[int, Values]) -> bool:
     """Return whether the simulator can play these games."""
     compiled = compile_rules(settings.rules)
-    # Among three or more, it cannot detect a draw if there are dead ends and scores can fall.
+    # With three or more players, dead ends and falling scores, the simulator cannot detect a draw.
     if len(settings.start) > 2 and compiled.has_dead_ends and not compiled.board.rising:
         return False
     # All the seats that estimate must share one table of chances, solved for these rules.
@@ -227,12 +232,13 @@ def _can_compile(settings: MatchSettings, estimating: Mapping[int, Values]) -> b
 
 def _tables_are_worthwhile(players: Sequence[Bot], settings: MatchSettings) -> bool:
     """Return whether the tables fit in memory, and are quicker to make than games in Python."""
-    bytes_to_make = sum(table_bytes(player, settings.rules)[0] for player in players)
+    sizes = [table_bytes(player, settings.rules) for player in players]
+    bytes_to_make = sum(to_make for to_make, _ in sizes)
     if not memory.fits(2 * bytes_to_make):  # The simulator lays out a copy of its own.
         return False
-    # `random` draws different moves in Python than in compiled games. It always gets a table, so
-    # that a seed gives the same games however many are played.
-    if settings.games is None or not all(player.is_exact for player in players):
+    # The default number of games always pays for the tables. `random` always gets one too, since it
+    # draws other moves in Python, and a seed must give the same games however many are played.
+    if settings.games is None or _any_moves_by_chance(players):
         return True
     entries = max(table_entries(player, settings.rules) for player in players)
     return entries <= _ENTRIES_PER_GAME * max(settings.games, _CHEAP_GAMES)
@@ -253,8 +259,8 @@ def check_room(players: Sequence[Bot], rules: Rules, at_once: int = 2, exact: bo
     needed = sum(largest_to_make) + _PAIRING_BYTES * len(players) ** 2 // 2
     if exact:  # Exact pairings need every player's outcomes, and room to be evaluated.
         needed += all_to_keep + evaluate.memory(board) * (at_once if is_field else 1)
-    if not (exact and all(player.is_exact for player in players)):
+    if not exact or _any_moves_by_chance(players):
         needed += all_to_keep  # Sampled pairings need the tables themselves, of about that size.
-    if is_field and board.rising:
+    if is_field and board.rising:  # A tournament then evaluates several pairings as one bundle.
         needed += at_once * bundles.memory(board.longest)
     memory.require(needed, f"a field of {len(players):,}" if is_field else "this work")

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _ROW_BYTES = 200  # One game's row takes this much on its way into a DataFrame.
+_A, _B = 0, 1  # These number the two strategies in a lineup, and in the results of its games.
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -108,13 +109,13 @@ def match(
 
 
 def play_match(lineup: Lineup) -> Match:
-    """Evaluate a lineup of two exactly if it allows that, and otherwise sample its games."""
-    names = name_of(lineup.players[0]), name_of(lineup.players[1])
+    """Evaluate two seated players exactly if their lineup allows it, or else sample games."""
+    names = name_of(lineup.players[_A]), name_of(lineup.players[_B])
     if not lineup.is_exact:
         played = sample(lineup, worker_count(None))
         warn_if_unfinished(played.unfinished)
         return Match(
-            names=names, overall=played.share(0), exact=False, **_sampled_fields(lineup, played)
+            names=names, overall=played.share(_A), exact=False, **_sampled_fields(lineup, played)
         )
     board = compile_rules(lineup.settings.rules).board
     a, b = (table.outcomes for table in lineup.tables)
@@ -151,13 +152,13 @@ def simulate(
     lineup = line_up([strategy(a), strategy(b)], settings)
     played = sample(lineup, workers, executor)
     warn_if_unfinished(played.unfinished, settings.max_turns)
-    outcomes = played.tally.sum(axis=0).tolist()
+    counts = played.tally.sum(axis=0).tolist()  # The index is the winner, or `DRAW`.
     return Simulation(
-        names=(name_of(lineup.players[0]), name_of(lineup.players[1])),
-        wins=outcomes[0],
-        losses=outcomes[1],
-        draws=outcomes[DRAW],
-        win_rate=played.share(0),
+        names=(name_of(lineup.players[_A]), name_of(lineup.players[_B])),
+        wins=counts[_A],
+        losses=counts[_B],
+        draws=counts[DRAW],
+        win_rate=played.share(_A),
         per_game=_frame(played.rows) if per_game else None,
         **_sampled_fields(lineup, played),
     )
@@ -166,9 +167,9 @@ def simulate(
 def _sampled_fields(lineup: Lineup, played: Played) -> dict[str, Any]:
     """Return the fields that a sampled `Match` and a `Simulation` share."""
     return {
-        "first": played.share(0, began=0),
-        "second": played.share(0, began=1),
-        "ci95": played.interval(0),
+        "first": played.share(_A, began=_A),
+        "second": played.share(_A, began=_B),
+        "ci95": played.interval(_A),
         "games": played.games,
         "unfinished": played.unfinished,
         "seed": lineup.settings.seed,
@@ -176,13 +177,13 @@ def _sampled_fields(lineup: Lineup, played: Played) -> dict[str, Any]:
 
 
 def _frame(rows: Ints) -> "pd.DataFrame":
-    """Return the runner's row for each game as `Simulation.per_game`."""
+    """Turn the rows of numbers, one for each game, into `Simulation.per_game`."""
     import pandas as pd
 
     columns = ["winner", "turns", "score_a", "score_b", "busts_a", "busts_b"]
     frame = pd.DataFrame(rows, columns=columns).rename_axis("game")
     outcomes = pd.Index(["a", "b", "draw", "unfinished"])
-    # `DRAW` is -2 and `UNFINISHED` is -1, so the modulo maps them to the last two labels.
+    # A draw is coded -2 and an unfinished game -1, so the modulo gives them the last two labels.
     frame["winner"] = pd.Categorical.from_codes(rows[:, OUTCOME] % len(outcomes), outcomes)
     frame["began"] = pd.Categorical.from_codes(np.arange(len(rows)) % 2, outcomes[:2])
     return frame[["winner", "began", *columns[1:]]]

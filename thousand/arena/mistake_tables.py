@@ -1,11 +1,11 @@
 """A strategy's mistakes against best play: finding them, and summing them up in a DataFrame.
 
 `weigh` finds them exactly, and `sample` finds them in played games. Both return a `Regret`, which
-lists each `Mistake` and also has their totals for each standing of the mover. In both, `times` is
-how often a mistake is made in a game, and `loss` is the chance to win that it gives up in a game.
+lists each `Mistake` and also has their totals for each standing of the mover. `times` is how often
+a mistake is made in a game, and `loss` is the chance to win that it gives up in a game.
 
-Rolls whose moves have the same effects form one *class*, and share their mistakes. A `Mistake`
-holds the number of that class, and its moves as the codes that a `MoveTable` uses.
+Rolls whose moves give the same points and dice left form a class of *effects*, and share their
+mistakes. A `Mistake` holds that class's number, and its moves as the integers that `encode` makes.
 """
 
 from collections import Counter, defaultdict
@@ -49,15 +49,16 @@ def weigh(own: MoveTable, best: MoveTable, rules: Rules) -> Regret:
     """Return the exact mistakes of a table against `optimal`'s. Each begins half of the games."""
     compiled = compile_rules(rules)
     board, effects = compiled.board, compiled.classes("effects")
-    # This is the chance that a game begins with each player to move, at each pair of standings.
-    # The solver wants one more column, for games that are over.
+    # `begin[player to move, mover's standing, other's standing]` is the chance of that start. The
+    # solver wants one more column, for games that are over.
     begin = np.zeros((2, len(board.score), len(board.score) + 1))
     begin[:, board.start, board.start] = 0.5
     with progress("Following games") as report:
+        # `own_turns` is the mean number of turns that the examined player begins at each position.
         own_turns, _ = visits.visits(
             board, own.outcomes, best.outcomes, begin, report, workers=worker_count(None)
         )
-    # The table may have finer classes of rolls than ours, so each of them is mapped to one of ours.
+    # The table may tell more rolls apart, so each of its classes is mapped to a class of effects.
     effect_classes = np.array([effects.number[roll] for roll in own.classes.rolls])
     valuation = values_of(solve(rules)).valuation
     with progress("Weighing mistakes") as report:
@@ -65,7 +66,7 @@ def weigh(own: MoveTable, best: MoveTable, rules: Rules) -> Regret:
 
 
 def sample(player: Bot, best: Bot, settings: MatchSettings, games: int) -> Regret:
-    """Return a player's mistakes in so many games against `optimal`, as means for a game."""
+    """Return a player's mistakes in so many games against `best`, as means for a game."""
     compiled, solution = compile_rules(settings.rules), solve(settings.rules)
     times_at, loss_at = np.zeros((2, len(compiled.standings)))  # The index is the mover's standing.
     times_made: Counter[_WrongMove] = Counter()
@@ -74,13 +75,14 @@ def sample(player: Bot, best: Bot, settings: MatchSettings, games: int) -> Regre
     unfinished = 0
 
     def review(number: int, game: Game) -> None:
+        """Add up the mistakes of a game that has just been played."""
         nonlocal unfinished
         unfinished += not game.over
         for event in game.history:
             # Only the moves of the examined player, who sits in seat 0, are reviewed.
             if event.player != 0 or event.move is None:
                 continue
-            advice = advice_at(solution, event.before)
+            advice = advice_at(solution, event.before)  # These are the legal moves, best first.
             if cost := loss_of(advice, event.move):
                 mover, other = (compiled.number[side] for side in sides(event.before))
                 move = _wrong_move(compiled, event.before, played=event.move, better=advice[0])
@@ -149,6 +151,7 @@ def _moves(compiled: CompiledRules, mistake: Mistake) -> list[Move]:
 
 
 def _phase(compiled: CompiledRules, standing: Standing) -> str:
+    """Return the first of the `PHASES` that a player on this standing is in."""
     rules, limits = compiled.rules, compiled.limits(standing)
     if not standing.opened:
         return "Start"

@@ -63,23 +63,24 @@ def page(
     dropped: list[dict[str, str]],
     about: list[str],
 ) -> str:
-    """Return the whole page. The first two lines of `about` head it; the rest follow the matrix."""
-    notes = [f"<p>{escape(line)}</p>" for line in about]
+    """Return the whole page. `about` has a line on the rules, one on the method, and any notes."""
+    on_rules, on_method, *notes = (f"<p>{escape(line)}</p>" for line in about)
     # The rank and the name share the first column, which stays in view as a table scrolls.
     headings, *rows = table.ranking_rows(names)
     headings, rows = headings[1:], [[f"{rank}. {name}", *rest] for rank, name, *rest in rows]
     if sources:
         headings.append("From")
+        # `order` has the indices of the names, best first.
         for row, place in zip(rows, table.order, strict=True):
             row.append(without_folders(sources.get(names[place], "")))
-    parts = ["<h1>Tournament</h1>", *notes[:2]]
+    parts = ["<h1>Tournament</h1>", on_rules, on_method]
     parts += ["<h2>Ranking</h2>", _text_table([headings, *rows]), "<h2>Pairings</h2>"]
     if len(names) <= _LARGEST_MATRIX:
         labels = [row[0] for row in rows]
         parts += ["<p>The row's chance against the column.</p>", _matrix(table, labels)]
     else:
         parts.append("<p>There are too many to show; save the result as .csv or .xlsx.</p>")
-    parts += notes[2:]
+    parts += notes
     if dropped:
         reasons = [[each["name"], without_folders(each["reason"])] for each in dropped]
         parts += ["<h2>Dropped</h2>", _text_table([["Strategy", "Reason"], *reasons])]
@@ -97,7 +98,7 @@ def without_folders(text: str) -> str:
 
 
 def _table(rows: Rows, attributes: Callable[[int, int], str] = lambda row, column: "") -> str:
-    """Return a table that scrolls sideways. `attributes` gives those of each cell's tag."""
+    """Return a table that scrolls sideways. `attributes(row, column)` goes in a cell's tag."""
     lines = []
     for row, texts in enumerate(rows):
         tag = "td" if row else "th"
@@ -111,6 +112,8 @@ def _text_table(rows: Rows) -> str:
 
 
 def _matrix(table: Crosstable, labels: list[str]) -> str:
+    """Return the shaded chances, best first. Row 0 has the headings, and column 0 the labels."""
+
     def attributes(row: int, column: int) -> str:
         if row == 0 or row == column:
             return ""

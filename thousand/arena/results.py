@@ -219,11 +219,11 @@ class Tournament:
                 names,
                 _read_matrix(data["win"], "win", len(names)),
                 _read_matrix(data["first"], "first", len(names)),
-                [_read_sample(table, len(names)) for table in sampled],
+                [_read_sample(entry, len(names)) for entry in sampled],
                 None if seed is None else whole_number(seed, "the seed", 0, MAX_SEED),
                 read_name(data["made_by"]),
                 _read_sources(data.get("sources", []), names),
-                [_read_dropped(table) for table in dropped],
+                [_read_dropped(entry) for entry in dropped],
             )
 
 
@@ -257,15 +257,15 @@ def _read_matrix(value: object, name: str, size: int) -> Floats:
     )
 
 
-def _read_sample(table: Any, size: int) -> Sample:
-    files.check_keys(table, Sample._fields)
+def _read_sample(entry: Any, size: int) -> Sample:
+    files.check_keys(entry, Sample._fields)
     return Sample(
-        whole_number(table["row"], "a sampled row", 0, size - 1),
-        whole_number(table["column"], "a sampled column", 0, size - 1),
-        whole_number(table["games"], "games", 1, MAX_GAMES),
-        whole_number(table["unfinished"], "unfinished", 0, MAX_GAMES),
-        _read_chance(table["low"], "low"),
-        _read_chance(table["high"], "high"),
+        whole_number(entry["row"], "a sampled row", 0, size - 1),
+        whole_number(entry["column"], "a sampled column", 0, size - 1),
+        whole_number(entry["games"], "games", 1, MAX_GAMES),
+        whole_number(entry["unfinished"], "unfinished", 0, MAX_GAMES),
+        _read_chance(entry["low"], "low"),
+        _read_chance(entry["high"], "high"),
     )
 
 
@@ -276,6 +276,6 @@ def _read_sources(value: object, names: list[str]) -> dict[str, str]:
     return dict(zip(names, sources, strict=False))
 
 
-def _read_dropped(table: Any) -> dict[str, str]:
-    files.check_keys(table, ("name", "reason"))
-    return {"name": read_name(table["name"]), "reason": read_name(table["reason"], _LONGEST_TEXT)}
+def _read_dropped(entry: Any) -> dict[str, str]:
+    files.check_keys(entry, ("name", "reason"))
+    return {"name": read_name(entry["name"]), "reason": read_name(entry["reason"], _LONGEST_TEXT)}

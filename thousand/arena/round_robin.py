@@ -40,7 +40,8 @@ from thousand.system.threads import worker_count
 
 def default_field(rules: Rules) -> list[str]:
     """Return the main built-in strategies, and three thresholds that suit these rules."""
-    lowest_steps = break_even(rules)[0] / rules.step  # With one die left, banking pays from here.
+    # The thresholds are multiples of the steps in hand from which rolling one die no longer pays.
+    lowest_steps = break_even(rules)[0] / rules.step
     thresholds = sorted({math.ceil(lowest_steps * times) * rules.step for times in (1, 1.5, 2.5)})
     named = ["optimal", "fewest-turns", "max-points", "catch-up", "by-dice"]
     return named + [f"threshold:{points}" for points in thresholds]
@@ -93,12 +94,12 @@ def tournament(
     ]
     warn_if_unfinished(sum(each.unfinished for each in samples))
     # An entrant's *source* says where it came from. Release 1.0 cannot open a results file that has
-    # sources, so they are recorded only if the call uses something newer, or a strategy file.
+    # sources, so they are recorded only for a call that uses one of these features.
     needs_sources = (
         is_guarded
-        or rules.to_dict()["version"] > 1
-        or any(entrant.has_name_prefix for entrant in entrants)
-        or any(player.origin for player in field.players.values())
+        or rules.to_dict()["version"] > 1  # The rules have a switch that 1.0 lacks.
+        or any(entrant.has_name_prefix for entrant in entrants)  # One is given as NAME=strategy.
+        or any(player.origin for player in field.players.values())  # One comes from a file.
     )
     names = field.names
     return Tournament(
@@ -125,6 +126,7 @@ def _play(
     win = (first + 1 - first.T) / 2
     np.fill_diagonal(win, 0.5)
 
+    # A pairing that could not be evaluated exactly is still NaN.
     pairs = [(a, b) for a, b in itertools.combinations(remaining, 2) if np.isnan(win[a, b])]
     samples = []
     with progress("Sampling games") as report:
@@ -134,9 +136,12 @@ def _play(
             results = _sample_here(field, pairs, settings, tables, workers, report)
         for (a, b), played in zip(pairs, results, strict=True):
             if played:  # It is None if one of the two was dropped.
-                win[a, b], win[b, a] = played.share(0), 1 - played.share(0)
-                first[a, b], first[b, a] = played.share(0, began=0), 1 - played.share(0, began=1)
-                samples.append(Sample(a, b, played.games, played.unfinished, *played.interval(0)))
+                win[a, b] = played.share(player=0)  # In these games, a is player 0 and b player 1.
+                win[b, a] = 1 - win[a, b]
+                first[a, b] = played.share(player=0, began=0)
+                first[b, a] = 1 - played.share(player=0, began=1)
+                low, high = played.interval(player=0)
+                samples.append(Sample(a, b, played.games, played.unfinished, low, high))
     return win, first, samples
 
 
@@ -152,6 +157,7 @@ def _sample_here(
         waiting = functools.partial(report, done / len(pairs))
         waiting()  # This shows the progress, and is called again while a child process plays.
         lineup = Lineup([field.players[a], field.players[b]], settings, [tables[a], tables[b]])
+        # Without both tables, the games run the players' own code, which may belong in the child.
         if not lineup.is_compiled and field.any_is_remote(a, b):
             yield field.play_isolated(a, b, waiting)
         else:
@@ -182,12 +188,13 @@ def _tabulate_all(
     """Return two lists by place: outcomes for exact pairings, and tables for games played here."""
     outcomes: list[Outcomes | None] = [None] * len(field.names)
     tables: list[MoveTable | None] = [None] * len(field.names)
-    # Only compiled games in this process need tables, since workers make their own. If all may play
-    # exactly, a pairing is sampled only when a player has no table, and so is played in Python.
+    # Tables are large, so they are kept only if the simulator may need them in this process. An
+    # executor's workers make their own, and players who can all meet exactly need no simulator.
     keep_tables = not executor and not settings.allows_exact(*field.players.values())
     ask = functools.partial(_tabulate, settings=settings, keep_table=keep_tables)
     # Users' code stays on this thread: it holds the GIL, and may not be safe on others.
-    for is_built_in, threads in ((False, 1), (True, workers)):
+    for is_built_in in (False, True):
+        threads = workers if is_built_in else 1
         places = [n for n, player in field.players.items() if player.is_built_in == is_built_in]
         players = [field.players[place] for place in places]
         with progress("Asking the strategies") as report:

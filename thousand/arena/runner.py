@@ -1,7 +1,8 @@
-"""The runner, which samples the games of any `Lineup` and sums them up.
+"""Sampling the games of a `Lineup`, which holds the players and settings, and summing them up.
 
 Games are numbered, and a game's dice depend only on the seed and its number. So `sample` can cut
-them into batches for threads or for an executor, and the result is the same. `play` plays a batch.
+them into batches for threads or for an executor, and the result is the same. `play` plays a batch:
+in the simulator if the lineup is *compiled* to tables of moves, and otherwise in Python.
 
 A game's *outcome* is the winner's seat, or `DRAW` (-2), or `UNFINISHED` (-1). A game's *row* holds
 its outcome, its number of turns, each seat's score in points, and each seat's number of busts.
@@ -38,7 +39,9 @@ _SMALLEST_LOCAL_BATCH, _LARGEST_LOCAL_BATCH = 2_000, 100_000
 class Played(NamedTuple):
     """The results of some games."""
 
-    tally: Ints  # `tally[seat, outcome]` counts the games that this seat began and that ended so.
+    # `tally[seat, outcome]` counts the games that this seat began and that ended so. Being
+    # negative, `DRAW` and `UNFINISHED` index the last two columns.
+    tally: Ints
     rows: Ints  # There is a row for each game if the settings ask for that, and otherwise none.
     warnings: list[str]  # These say why the seed alone did not fix the games.
 
@@ -54,16 +57,16 @@ class Played(NamedTuple):
         """Return a player's share of the finished games, or of those that one seat `began`."""
         outcomes = self.tally.sum(axis=0) if began is None else self.tally[began]
         finished = int(outcomes.sum() - outcomes[UNFINISHED])
-        return self._points(outcomes, player) / finished if finished else math.nan
+        return self._credit(outcomes, player) / finished if finished else math.nan
 
     def interval(self, player: int) -> tuple[float, float]:
         """Return the 95% interval of a player's share. Unfinished games may go either way."""
-        points = self._points(self.tally.sum(axis=0), player)
-        low, _ = _wilson(points, self.games)
-        _, high = _wilson(points + self.unfinished, self.games)
+        credit = self._credit(self.tally.sum(axis=0), player)
+        low, _ = _wilson(credit, self.games)
+        _, high = _wilson(credit + self.unfinished, self.games)
         return low, high
 
-    def _points(self, outcomes: Ints, player: int) -> float:
+    def _credit(self, outcomes: Ints, player: int) -> float:
         """Return a player's wins, plus an equal share of the draws."""
         seats = len(self.tally)
         return float(outcomes[player] + outcomes[DRAW] / seats)
@@ -75,14 +78,15 @@ def sample(lineup: Lineup, workers: int = 1, executor: Executor | None = None) -
     all_rows = [no_rows]
     with progress("Playing") as report:
         for batch in _play_in_batches(lineup, workers, executor, report):
-            if batch is None:  # A worker found that the games must all be played here, in order.
-                return sample(Lineup([player.twin() for player in lineup.players], lineup.settings))
+            if batch is None:  # A worker found that each game depends on the one before it.
+                copies = [player.twin() for player in lineup.players]
+                return sample(Lineup(copies, lineup.settings))  # Start again, here and in order.
             tally += batch.tally
             if lineup.settings.per_game:
                 all_rows.append(batch.rows)
             for warning in batch.warnings:
                 warn(warning)
-    return Played(tally, np.concatenate(all_rows), [])
+    return Played(tally, np.concatenate(all_rows), warnings=[])
 
 
 def _play_in_batches(
@@ -120,15 +124,16 @@ def play(
     turn, that holds the game's number and the scores, in steps, at which the turn began.
     """
     settings, seats = lineup.settings, len(lineup.players)
-    tally, rows = _zeros(lineup, len(games) if settings.per_game else 0)
+    tally, rows = _zeros(lineup, row_count=len(games) if settings.per_game else 0)
     if lineup.is_compiled:
+        # With three or more players, the simulator estimates `optimal`'s moves from these values.
         valuations = {seat: values.valuation for seat, values in lineup.estimating.items()}
         tally = simulator.play(
             lineup.matchup, settings.seed, games, settings.max_turns, lineup.start, rows, progress,
             on_turns, valuations,
         )  # fmt: skip
         rows[:, SCORES : SCORES + seats] *= settings.rules.step  # The simulator counts in steps.
-        return Played(tally, rows, [])
+        return Played(tally, rows, warnings=[])
 
     def write_down(number: int, game: Game) -> None:
         index, row = games.index(number), python_games.row_of(game)
@@ -147,7 +152,7 @@ def play(
 def _zeros(lineup: Lineup, row_count: int) -> tuple[Ints, Ints]:
     """Return an empty tally, and room for the rows of so many games."""
     seats = len(lineup.players)
-    tally = np.zeros((seats, seats + 2), np.int64)  # Two columns count drawn and unfinished games.
+    tally = np.zeros((seats, seats + 2), np.int64)
     # `SCORES` is the column of the first score. Each seat has a score and a number of busts.
     return tally, np.zeros((row_count, SCORES + 2 * seats), np.int64)
 
@@ -173,13 +178,13 @@ def play_on_worker(make_lineup: work.Task[Lineup], games: range | None = None) -
     return played if memories_before == memories_after and not played.warnings else None
 
 
-def _wilson(points: float, games: int) -> tuple[float, float]:
+def _wilson(wins: float, games: int) -> tuple[float, float]:
     """Return Wilson's 95% score interval, which stays accurate for shares near 0 and 1."""
-    spread = _Z95 * math.sqrt(points * (1 - points / games) + _Z95**2 / 4)
-    middle, weight = points + _Z95**2 / 2, games + _Z95**2
+    spread = _Z95 * math.sqrt(wins * (1 - wins / games) + _Z95**2 / 4)
+    middle, weight = wins + _Z95**2 / 2, games + _Z95**2
     # With no wins or no losses, that end is set to exactly 0 or 1, which rounding could miss.
-    low = (middle - spread) / weight if points else 0.0
-    high = (middle + spread) / weight if points < games else 1.0
+    low = (middle - spread) / weight if wins else 0.0
+    high = (middle + spread) / weight if wins < games else 1.0
     return low, high
 
 

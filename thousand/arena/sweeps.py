@@ -1,4 +1,4 @@
-"""`sweep`, and the family of strategies that one function gives as its parameters vary."""
+"""`sweep`, which plays a function over a grid of its parameters. It is not the solver's sweep."""
 
 import functools
 import itertools
@@ -48,7 +48,7 @@ class Family:
         self._members_played = 0
         # The opponents' tables are made when first needed, and only once in each process.
         cached = work.once_per_worker if executor else functools.cache
-        self._opponents = cached(lambda: [(bot, table_for(bot, settings)) for bot in opponents])
+        self._get_opponents = cached(lambda: [(bot, table_for(bot, settings)) for bot in opponents])
 
     def at(self, point: Point) -> Bot:
         """Return the member of the family that has these parameters."""
@@ -57,11 +57,11 @@ class Family:
     def matches(self, points: Sequence[Point], report: Progress = silent) -> Iterator[list[Match]]:
         """Yield, for each point, a match against each opponent."""
         members, settings = [self.at(point) for point in points], self._settings
-        # The members are played one after another, so the first stands for all in this check.
+        # The members are played one after another, so there need be memory for only one.
         check_room([*members[:1], *self._against], settings.rules, exact=settings.try_exact)
         numbered = list(enumerate(members, start=self._members_played))
         self._members_played += len(members)
-        play = functools.partial(_play_opponents, self._opponents, settings)
+        play = functools.partial(_play_opponents, self._get_opponents, settings)
         return work.run_each(play, numbered, self._executor, report=report)
 
 
@@ -70,8 +70,10 @@ def _play_opponents(
 ) -> list[Match]:
     number, member = numbered
     opponents = get_opponents()
-    # Only the family's first member is audited in full, since that takes a while.
+    # Making a table audits it against the function's answers in games. That takes a while, so only
+    # the family's first member gets the full audit.
     own_table = table_for(member, settings, brief_audit=number > 0)
+    # Each match gets a twin of the opponent, so that no memory passes from one match to the next.
     return [
         play_match(Lineup([member, opponent.twin()], settings, [own_table, table]))
         for opponent, table in opponents

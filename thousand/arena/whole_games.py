@@ -20,7 +20,6 @@ from solvers.model import Flags, Floats, Ints, Outcomes
 from thousand.arena import runner
 from thousand.arena.lineups import MAX_TURNS, Lineup, line_up, read_settings
 from thousand.arena.matches import match, simulate
-from thousand.arena.runner import count_of, sampled_from
 from thousand.core.compiled import compile_rules
 from thousand.core.rules import Rules, as_rules
 from thousand.core.standings import Score
@@ -94,7 +93,7 @@ class GameFacts(abc.ABC):
         """Return the chance that a turn ever begins at one of the flagged pairs of scores."""
 
     def __repr__(self) -> str:
-        how = sampled_from(self.games, self.seed) if self.games else "exact"
+        how = runner.sampled_from(self.games, self.seed) if self.games else "exact"
         length = "a game may have no winner"
         if math.isfinite(self.mean_turns):
             length = f"{self.mean_turns:.2f} turns on average"
@@ -126,7 +125,7 @@ class _Exact(GameFacts):
         self._board, self._start = compiled.board, lineup.start
         self._outcomes = [table.outcomes for table in lineup.tables]
         turns_by_standings, losses_by_standing = self._follow_games()
-        # Standings that differ only in bolts, tries or falls are summed, to give figures by score.
+        # Standings are summed by score. Each score has one *bare* standing, with no counters set.
         score_of, score_count = self._board.score, len(compiled.bare_numbers)
         turns_begun = np.zeros((score_count, score_count))
         np.add.at(turns_begun, np.ix_(score_of, score_of), turns_by_standings)
@@ -134,13 +133,14 @@ class _Exact(GameFacts):
         super().__init__(lineup, loser_chances, turns_begun)
 
     def _follow_games(self, stops: Flags | None = None) -> tuple[Floats, Floats]:
-        """Return the mean turns begun at A's and B's standings, and the chance to lose at each.
+        """Return the mean turns begun at each pair, and the chance of losing on each standing.
 
-        A game is followed no further once it reaches one of the pairs that are flagged in `stops`.
+        A pair is A's standing and B's. A game is cut off at any pair that is flagged in `stops`.
         """
         # The solver's arrays are indexed by who is to move, the mover's standing and the other's.
         # Their extra last column is for games that the other has won.
-        size, (a, b), (a_start, b_start) = len(self._board.score), self._outcomes, self._start
+        size = len(self._board.score)
+        (a, b), (a_start, b_start) = self._outcomes, self._start
         begin = np.zeros((2, size, size + 1))
         begin[0, a_start, b_start] = 1.0
         with progress("Following games") as report:
@@ -154,7 +154,7 @@ class _Exact(GameFacts):
         return _exact_lengths(self.rules, self._outcomes, self._start)
 
     def _chance_of(self, where: Flags) -> float:
-        stops = where[np.ix_(self._board.score, self._board.score)]
+        stops = where[np.ix_(self._board.score, self._board.score)]  # This is indexed by standings.
         turns_begun, _ = self._follow_games(stops)
         # A game ends at its first stop, so the mean number of turns begun at a stop is a chance.
         return min(float(turns_begun[stops].sum()), 1.0)
@@ -183,7 +183,7 @@ class _Sampled(GameFacts):
         self._score_count = size = len(compile_rules(rules).bare_numbers)
         self._batches: list[Ints] = []
 
-        memory.require(_BYTES_PER_GAME * self.games, f"following {count_of(self.games)}")
+        memory.require(_BYTES_PER_GAME * self.games, f"following {runner.count_of(self.games)}")
         with progress("Playing") as report:
             begun_by_a = range(0, 2 * self.games, 2)  # B would begin the games with odd numbers.
             played = runner.play(lineup, begun_by_a, report, on_turns=self._keep_turns)
@@ -191,7 +191,8 @@ class _Sampled(GameFacts):
             warn(warning)
         runner.warn_if_unfinished(played.unfinished)
 
-        won = played.rows[played.rows[:, OUTCOME] >= 0]  # Other games have negative outcomes.
+        # Each game has a row. Its outcome is the winner's seat, or negative if nobody won.
+        won = played.rows[played.rows[:, OUTCOME] >= 0]
         self._game_lengths = won[:, TURNS]
         loser_steps = won[:, SCORES : SCORES + 2].min(axis=1) // rules.step
         loser_chances = np.bincount(loser_steps, minlength=size) / self.games
@@ -201,6 +202,7 @@ class _Sampled(GameFacts):
         super().__init__(lineup, loser_chances, turns_begun.reshape(size, size) / self.games)
 
     def _keep_turns(self, turns: Ints) -> None:
+        """Store the latest turns, as the runner hands them over. Their scores are in steps."""
         game_numbers, a_scores, b_scores = turns.T
         cells = a_scores * self._score_count + b_scores
         # Only the even games are played, so halving their numbers counts them from 0.
@@ -243,8 +245,8 @@ def compare_rules(
 
     `first_player_wins` is that player's chance, and `head_start` the second player's score that
     brings it nearest a half. `mean_turns` counts both players' turns. `skill` is how often best
-    play beats `by-dice`, over both seats. Where a row is not `exact`, the last two were sampled.
-    With an `executor`, each rule set is one task.
+    play beats `by-dice`, over both seats. Where a row is not `exact`, `mean_turns` and `skill`
+    were sampled. With an `executor`, each rule set is one task.
     """
     if not isinstance(rule_sets, Mapping) or not rule_sets:
         raise InvalidInputError(
