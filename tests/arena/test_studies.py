@@ -168,3 +168,14 @@ def test_export(cli, name, read):
     )
     assert cli.json("export", table, "--target", 100, "--out", name)["rows"] == len(frame)
     pd.testing.assert_frame_equal(read(cli.folder / name), frame)
+
+
+def test_a_search_in_which_no_game_finishes_has_no_chance():
+    def never(turn, rng, n=0):
+        return False
+
+    rules = th.Rules(target=10_000, dice=1, scoring={"1": 100})
+    with pytest.warns(UserWarning, match="unfinished"):
+        found = th.tune(never, {"n": (1, 2)}, rules, against=never, games=1, max_trials=1)
+    assert math.isnan(found.overall)
+    assert repr(found).endswith("no game finished")

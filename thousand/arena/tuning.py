@@ -44,6 +44,7 @@ MAX_PARAMETERS = 50
 _MAX_TRIALS = 10**9
 _TICKS = 128  # The range of a fractional parameter is cut into this many parts.
 _TIE = 1e-12  # Chances that differ by no more than this count as equal.
+_NO_RESULT = -1.0  # A trial in which no game finished gets this chance, so that it ranks last.
 
 Candidate = tuple[int, ...]
 
@@ -60,7 +61,8 @@ class Tuning:
     def __repr__(self) -> str:
         values = ", ".join(f"{name}={value:g}" for name, value in self.best.items())
         how = "exact" if self.trials.exact.all() else "sampled, and flattered by being the best"
-        return f"The best of {len(self.trials):,} trials is {values}: {self.overall:.2%} ({how})"
+        result = "no game finished" if math.isnan(self.overall) else f"{self.overall:.2%} ({how})"
+        return f"The best of {len(self.trials):,} trials is {values}: {result}"
 
 
 def tune(
@@ -117,6 +119,7 @@ def tune(
                 raise
             warn(f"the search was stopped; this is the best of its {len(search.rows):,} trials")
     best, overall = search.point(search.best), search.chances[search.best]
+    overall = math.nan if overall == _NO_RESULT else overall
     trials = pd.DataFrame(search.rows)
     return Tuning(best=best, overall=overall, strategy=family.at(best), trials=trials)
 
@@ -214,8 +217,7 @@ class _Search:
         overall = sum(match.overall for match in matches) / len(matches)
         is_exact = all(match.exact for match in matches)
         self.rows.append(self.point(candidate) | {"overall": overall, "exact": is_exact})
-        # If no game finished, the chance is NaN, and -1 ranks it below every real one.
-        self.chances[candidate] = overall if math.isfinite(overall) else -1.0
+        self.chances[candidate] = overall if math.isfinite(overall) else _NO_RESULT
         if not self.best or self.chances[candidate] > self.chances[self.best] + _TIE:
             self.best = candidate
         self._report(min(len(self.rows) / self._expected, 0.95))  # The estimate may be low.
