@@ -11,6 +11,7 @@ import ctypes
 import faulthandler
 import io
 import mmap
+import multiprocessing
 import os
 import pickle
 import signal
@@ -219,6 +220,8 @@ def _serve(pipe: Any, file: Path, parent: int) -> None:
 
     _own_status = _status_in(file)
     event.register("numba:compiler_lock", Compiling())
+    # A strategy's own process pool would inherit loky's start method, which its workers lack.
+    multiprocessing.set_start_method(None, force=True)
     faulthandler.disable()  # The parent reports a crash, so no traceback is wanted.
     if sys.platform != "win32":
         os.setsid()  # In a group of its own, the child can be ended with all that it starts.
