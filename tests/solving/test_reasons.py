@@ -89,7 +89,9 @@ def test_the_totals_that_a_hint_says_to_bank_are_those_of_the_advice(rules):
         cause, best, rival, facts = reason_for(solution, position)
         if cause in ("risk", "gain") and facts["low"]:
             points = (best if best.bank else rival).points
-            for total, banks in ((facts["low"] - rules.step, False), (facts["low"], True)):
+            starts = filter(None, (facts["low"], facts["again"]))
+            claims = [(start - short, not short) for start in starts for short in (rules.step, 0)]
+            for total, banks in claims:
                 if total >= points:
                     there = dataclasses.replace(position, turn=total - points)
                     assert advice_at(solution, there)[0].bank == banks
@@ -114,6 +116,15 @@ def test_a_rival_that_is_not_the_second_best_move_is_named():
     assert reason_at(PLAIN, (0, 0), "51542").endswith("The other move is: keep 1 5, roll 3 dice.")
     assert "other move" not in reason_at(PLAIN, (0, 0), "51542", played="keep 1 5")
     assert "other move" not in reason_at(PLAIN, (0, 0), "12334")
+
+
+def test_a_range_that_ends_names_the_next_one():
+    told = reason_at(th.Rules(target=300, dump_truck=125), (60, 0), "12", 45)
+    assert told.endswith("bank from 20 to 60 here. A bank is next right at 70.")  # 65 is the truck.
+
+
+def test_a_forced_keep_says_why_the_bank_is_refused():
+    assert reason_at(PLAIN, (290, 0), "15233").endswith("that makes 305, and you need exactly 300.")
 
 
 def test_a_bad_score_is_named():

@@ -342,6 +342,7 @@ class _Comparison:
 
         That range holds the turn's present points, or else is the next one above them. `low` is
         None if there is no such range. `high` is None if the range goes on far, or to the goal.
+        `again` is where the range after that begins, if there is one.
         """
         should_bank, stake = self.should_bank_by_points(bank, roll), self.points(bank)
         for is_bank, group in itertools.groupby(should_bank, key=should_bank.get):
@@ -349,7 +350,8 @@ class _Comparison:
             low, high = run[0], run[-1]
             if is_bank and high >= stake:
                 ends_soon = high - max(low, stake) < self.close_gap and high < max(should_bank)
-                return {"low": low, "high": high if ends_soon else None}
+                again = next((n for n in should_bank if n > high and should_bank[n]), None)
+                return {"low": low, "high": high if ends_soon else None, "again": again}
         return {"low": None, "high": None, "need": self.limits.need}
 
     def should_bank_by_points(self, bank: Move, roll: Move) -> dict[int, bool]:

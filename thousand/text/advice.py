@@ -11,11 +11,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from thousand.core.compiled import compile_rules
-from thousand.core.moves import Move, moves_at
+from thousand.core.moves import Move, find_move, moves_at
 from thousand.core.positions import Position
 from thousand.core.rules import Rules
 from thousand.core.scoring import write_dice
 from thousand.core.standings import trap_word
+from thousand.errors import IllegalMoveError
 from thousand.solving.reasons import reason_for
 from thousand.solving.solution import Advice, Solution, StopOrRoll, advice_at
 from thousand.system.text import columns
@@ -122,9 +123,7 @@ def reason_in_words(
     cause, best, rival, facts = reason_for(solution, position, played)
     sentences = [say(f"why.{cause}", **facts)]
     if cause == "forced" and not best.bank:
-        # Say what forbids a bank once the keep's points have been added.
-        after = dataclasses.replace(position, turn=position.turn + best.points)
-        sentences += [say.sentences([text]) for text in say.obstacles(solution.rules, after)]
+        sentences += _why_no_bank(say, solution.rules, position, best)
     elif cause == "threat" and facts["against"] is not None:
         # The mover fears a push off the barrel. Say against which scores they would roll on.
         sentences.append(say("why.threat.against", **facts))
@@ -137,10 +136,25 @@ def reason_in_words(
         moves = moves_at(compile_rules(solution.rules), position)
         one_keep = len({move.keep for move in moves}) <= 1
         sentences.append(say(_range_key(facts["low"], facts["high"], one_keep), **facts))
+        if facts["high"] and facts["again"]:
+            sentences.append(say("why.bank_again", **facts))
     # Name the rival unless it is an obvious one: the move played, or the second best.
     if rival and position.roll and rival not in (played, advice_at(solution, position)[1]):
         sentences.append(say("why.rival", move=say.move(rival)))
     return " ".join(sentences)
+
+
+def _why_no_bank(say: Words, rules: Rules, position: Position, keep: Move) -> list[str]:
+    """Return a sentence on what forbids a bank, where the only legal move is to `keep` and roll."""
+    after = dataclasses.replace(position, turn=position.turn + keep.points)
+    if obstacles := say.obstacles(rules, after):
+        return [say.sentences(obstacles)]
+    if position.roll:
+        try:
+            find_move(compile_rules(rules), position, Move(bank=True))
+        except IllegalMoveError as error:
+            return [say("why.full_keep"), say.refusal(rules, error)]
+    return []
 
 
 def _drawback(say: Words, rules: Rules, score: int) -> list[str]:

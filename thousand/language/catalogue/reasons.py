@@ -121,6 +121,11 @@ TEXTS = {
         "Here a bank is right when the turn makes {low}.",
         "Здесь стоит записать, когда за ход выходит {low}.",
     ),
+    "why.bank_again": (
+        "A bank is next right at {again}.",
+        "В следующий раз записывать стоит при {again}.",
+    ),
+    "why.full_keep": ("A bank would take all that scores.", "Запись берёт всё, что даёт очки."),
     "why.bank_never": (
         "Here you should roll on with any larger total that is short of {need}.",
         "Здесь стоит бросать дальше и при любой большей сумме, пока не набрано {need}.",
