@@ -41,6 +41,10 @@ def test_advise(cli):
     assert cli.json("advise", "--start", "--turn", 45, "--dice-left", 1)["bank"] is None
 
 
+def test_a_second_score_that_is_read_as_dice_is_warned_of(cli):
+    assert "repeat --opponent" in cli("advise", "--opponent", 200, 315, 1, 5).stderr
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [

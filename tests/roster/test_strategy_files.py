@@ -200,6 +200,8 @@ def test_a_callable_class_starts_each_game_afresh():
         ("class A:\n  def __init__(self): 1 / 0\n  def __call__(self, turn): 0", "a.py, line 2"),
         (f"{HOLD}5\ndef other(turn): return True", "several strategies"),
         ("LIMIT = 5", "no strategy was found in a.py"),
+        ("class B:\n def choose(self, game, rng): pass", "subclass of thousand.Strategy"),
+        ("class strategy:\n def choose(self, game, rng): pass", "has choose, but is no subclass"),
     ],
 )
 def test_errors_name_the_file_and_the_line(tmp_path, code, cause):
@@ -260,6 +262,7 @@ def test_a_file_may_use_a_process_pool_as_it_loads(tmp_path):
         tmp_path, {"c/a.py": f"{code}{HOLD}LIMIT", "c/table.py": "def double(n): return 2 * n"}
     )
     assert th.match("c/a.py", "threshold:20", TINY).overall == pytest.approx(0.5)
+    assert not th.tournament(["c/a.py", "easy", "threshold:20"], TINY, keep_going=True).dropped
 
 
 def test_caches_travel_from_a_program_too():

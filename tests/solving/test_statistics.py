@@ -59,6 +59,15 @@ def test_a_damaged_record_is_named_and_skipped(cli, games):
     assert done.stdout.startswith("5 games:")
 
 
+def test_a_bot_with_a_person_s_name_is_marked(cli, tmp_path):
+    for name, ben in (("a", th.Player("Ben")), ("b", th.Player("Ben", bot="easy"))):
+        record = th.Record(rules=SHORT, players=(th.Player("Ann"), ben), events=["roll 2 2 3 4 6"])
+        record.save(tmp_path / f"{name}.json")
+    told = cli.text("stats", tmp_path, "--no-errors")
+    assert "Ann: 0, Ben: 0" in told
+    assert "Ann: 0, Ben (bot): 0" in told
+
+
 def test_with_no_games(cli):
     assert cli.json("stats") == {
         "games": 0,

@@ -64,6 +64,12 @@ def on_arrays(me, opponent, turn, dice_left):
     return turn >= 5 * dice_left + np.where(opponent > me, 20, 5)
 
 
+def test_a_vectorized_rule_that_uses_and_is_told_what_to_write():
+    rule = th.strategy(lambda turn, dice_left: turn >= 20 and dice_left <= 2, vectorized=True)
+    with pytest.raises(th.StrategyError, match=r"\(a\) & \(b\) for and"):
+        th.match(rule, "threshold:20", th.Rules(target=100))
+
+
 def test_vectorized_and_jitted_rules_play_as_the_plain_one():
     @numba.njit
     def jitted(me, opponent, turn, dice_left, behind, ahead=5):

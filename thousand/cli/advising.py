@@ -3,6 +3,7 @@
 `flags.over(Rules())` gives the default rules as the command line changes them.
 """
 
+import re
 import textwrap
 from typing import Annotated, Any
 
@@ -11,7 +12,7 @@ from typer import Argument, Option
 from thousand.cli.rule_flags import RuleFlags
 from thousand.cli.running import Lang, Report, fields_of
 from thousand.core.rules import Rules
-from thousand.errors import InvalidInputError
+from thousand.errors import InvalidInputError, warn
 from thousand.language.message import Message
 
 
@@ -40,6 +41,10 @@ def advise(
     from thousand.text.words import Words
 
     say, rules = Words(lang), flags.over(Rules())
+    # In `--opponent 200 315 1 5`, the 315 is read as three dice, but may be meant as a score.
+    has_other_dice = len(dice or ()) > 1 or dice_left is not None
+    if opponent and dice and has_other_dice and re.fullmatch(r"\d+[05]", dice[0]):
+        warn(Message("advice.score_or_dice", number=dice[0]))
     if bool(dice) == (dice_left is not None):  # Exactly one of the two must be given.
         raise InvalidInputError(Message("advice.roll_or_dice"))
     roll = read_dice(" ".join(dice), rules.dice) if dice else ()

@@ -83,7 +83,7 @@ def _draw(flags: RuleFlags, name: str, inputs: list[str], dice_left: int | None)
     if name == "stats":
         return draw(gather(inputs[0] if inputs else None, flags.allow))
     if name in ("matrix", "ranking"):
-        if len(inputs) == 1 and inputs[0].lower().endswith((".json", ".csv")):
+        if len(inputs) == 1 and inputs[0].lower().endswith((".json", ".csv", ".xlsx", ".html")):
             return draw(flags.load(Tournament, inputs[0]))
         return draw(tournament(inputs or None, flags.over(Rules())))
     if name == "seats":

@@ -178,6 +178,10 @@ def _make(source: object, name: str | None, parameters: Mapping[str, Any]) -> Bo
             return UserClass(instance, make)
         name = name or name_for(source, parameters)
         return _from_function(Function(instance, name, fixed={}, make=make))
+    if isinstance(source, type) and hasattr(source, "choose"):
+        raise InvalidInputError(
+            f"the class {source.__name__} has choose, but is no subclass of thousand.Strategy"
+        )
     if callable(source) and not isinstance(source, Strategy):
         return _from_function(Function(source, name or name_for(source, parameters), parameters))
     if parameters:

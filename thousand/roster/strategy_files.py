@@ -118,7 +118,10 @@ def _only_strategy(module: ModuleType, wanted: InFile) -> str:
             f"{wanted.file} has several strategies, {short_repr(found)}; say which you mean, as in "
             f"{wanted.file}:{found[0]}, or call it {USUAL_NAME}"
         )
-    raise NoStrategyError(f"no strategy was found in {wanted.file}; call it {USUAL_NAME}")
+    raise NoStrategyError(
+        f"no strategy was found in {wanted.file}; write a function or a subclass of "
+        f"thousand.Strategy, and call it {USUAL_NAME}"
+    )
 
 
 def _outermost(candidates: dict[str, Any]) -> list[str]:

@@ -38,6 +38,11 @@ from thousand.strategies.positions import standing_arrays
 # the two standings. Each is one number, or else each is an array with a number for many positions.
 Question = dict[str, Any]
 
+_USE_ARRAY_OPERATORS = (
+    "raised ValueError, as it took an array for one truth value; write (a) & (b) for and, "
+    "(a) | (b) for or, and np.where for if"
+)
+
 _BOOLS = (bool, np.bool_)
 
 
@@ -237,6 +242,8 @@ class UserStopRule(StopRule):
             answer = self.function(question | {"rules": rules})
             answers = np.asarray(answer)
         except (Exception, SystemExit) as error:
+            if "truth value of an array" in str(error):  # numpy's own advice would mix positions.
+                raise self._fault(question, _USE_ARRAY_OPERATORS) from error
             raise self._fault(question, error) from error
         if answers.dtype != np.bool_ or answers.shape not in ((), (count,)):
             what = f"returned {short_repr(answer)}; it must return True or False for each position"

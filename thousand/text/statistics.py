@@ -34,7 +34,12 @@ class Tables:
         self.say, self.stats = say, stats
         self.people = [player for player in stats.players if not player.bot]
         players = [Player(player.name, player.bot) for player in stats.players]
-        names = shortened([say.name(player) for player in players], _NAME_WIDTH)
+        taken = {say.name(player).casefold() for player in players if not player.bot}
+        names = [say.name(player) for player in players]
+        for row, player in enumerate(players):
+            if player.bot and names[row].casefold() in taken:  # A person has the bot's name.
+                names[row] = say("stats.bot", name=names[row])
+        names = shortened(names, _NAME_WIDTH)
         # `identity` gives a key that is the same for one player in every game.
         self._names = dict(zip(map(identity, players), names, strict=True))
 

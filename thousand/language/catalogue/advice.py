@@ -22,6 +22,10 @@ TEXTS = {
         "No move is legal: the turn is lost as an overshoot.",
         "Перебор: ходов нет, очки сгорают.",
     ),
+    "advice.score_or_dice": (
+        "{number} is read as dice; if it is another player's score, repeat --opponent before it",
+        "{number} прочитано как кубики; если это счёт ещё одного игрока, повторите --opponent",
+    ),
     "advice.roll_or_dice": (
         "give either the dice of a roll, such as 1 5 2 3 3, or --dice-left",
         "укажите либо выпавшие кубики, например 1 5 2 3 3, либо --dice-left",

@@ -3,6 +3,7 @@
 TEXTS = {
     "work.reading": ("Reading games", "Читаю партии"),
     "work.weighing": ("Weighing decisions", "Оцениваю решения"),
+    "stats.bot": ("{name} (bot)", "{name} (бот)"),
     "stats.none": ("No games have been played yet.", "Сыгранных партий пока нет."),
     "stats.games": ("{count:games}:\nDate|Winner|Scores", "{count:games}:\nДата|Победитель|Счёт"),
     "stats.games.last": (
