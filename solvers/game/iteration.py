@@ -24,8 +24,10 @@ Singles = NDArray[np.float32]
 Pass = Callable[[Progress], None]
 
 _FINAL_CHANGE = 5e-13  # the largest change in a last pass, which bounds the Bellman error
+_NEARLY_FINAL = 3 * _FINAL_CHANGE  # After so small a change, the next pass may be the last.
 MAX_TURNS = 1e6  # Longer games are refused.
-NEVER_FINISHES = 1e200  # A mean this high marks endless play, which is a draw and is not refused.
+# A mean number of turns this high stands for infinity. Such a game is a draw, and is not refused.
+NEVER_FINISHES = 1e200
 
 DEPTH = 12  # This many steps are remembered if every column is mixed.
 _MAX_DEPTH = 36  # With fewer columns more steps are remembered, up to this many.
@@ -55,9 +57,9 @@ def converge(
     change = math.inf
     # Allow about a billion updates of entries, but from 2,000 to 100,000 passes.
     pass_limit = min(max(10**9 // array.size, 2_000), 100_000)
-    for passes in range(1, pass_limit):
+    for passes in range(1, pass_limit + 1):
         # The mixer sees only a sample, so a pass that may be the last is measured in full.
-        measure_in_full = change <= 3 * _FINAL_CHANGE or array.size <= _SAMPLE_SIZE
+        measure_in_full = change <= _NEARLY_FINAL or array.size <= _SAMPLE_SIZE
         before = array.copy() if measure_in_full else None
         one_pass(meter.within_pass)
         change = mixer.record_pass()
@@ -74,7 +76,7 @@ def converge(
         if not change < math.inf:  # The change is infinite, or NaN.
             break
         if stalled:
-            # Mixing can oscillate while the best moves change, so it pauses for a while.
+            # Mixing can oscillate while best moves change, so it pauses until the passes double.
             least_change = change
             last_improved = passes
             unmixed_until = 2 * passes
@@ -99,6 +101,7 @@ class Mixer:
     If given, `columns` lists the columns that a pass reads before writing them. Only those are
     mixed, and the memory saved goes to a longer history. The weights are chosen from a sample of
     the entries. The steps are kept in single precision, since the next pass mends their rounding.
+    `mix` blends only after every `passes_per_blend` passes.
     """
 
     def __init__(
@@ -131,7 +134,7 @@ class Mixer:
         self._change_steps = np.zeros((depth, len(row)))
         self._gram = np.zeros((depth, depth))
         self._steps_taken = 0
-        self._is_new = True  # whether there is no earlier pass to compare the next one with
+        self._lacks_previous = True  # The next pass has no earlier one to be compared with.
 
         rows_per_call = _ENTRIES_PER_CALL // mixed + 1
         self._row_ranges = threads.Schedule.independent(
@@ -140,7 +143,7 @@ class Mixer:
 
     def equations_changed(self) -> None:
         """Note that the equations have changed, so the next pass is not compared with the last."""
-        self._is_new = True
+        self._lacks_previous = True
 
     def record_pass(self) -> float:
         """Take in the pass that was just made, and return its largest change on the sample."""
@@ -151,14 +154,15 @@ class Mixer:
         )
         threads.run(self._row_ranges, lambda: record, self.workers)
         change = sample - self._sample_before
-        # A first pass makes no step. A zero leaves its slot out of the blend.
-        self._change_steps[slot] = 0.0 if self._is_new else change - self._last_change
+        # Without a previous pass, the step just written to the slot is meaningless. A zero here
+        # gives it no weight, and the next pass reuses the slot.
+        self._change_steps[slot] = 0.0 if self._lacks_previous else change - self._last_change
         self._gram[slot] = self._gram[:, slot] = self._products(self._change_steps[slot])
-        if not self._is_new:
+        if not self._lacks_previous:
             self._steps_taken += 1
         self._sample_before = sample
         self._last_change = change
-        self._is_new = False
+        self._lacks_previous = False
         return float(np.abs(change).max())
 
     def mix(self) -> None:

@@ -243,7 +243,7 @@ def policy_of(model: Model, board: Scoreboard, card: Numbers, has_two_bolts: Fla
     for movers, row_of in builder.batches(_BATCH_ENTRIES):
         turns, turn_of = _distinct_turns(board, card, has_two_bolts, movers, builder.groups.others)
         plans = np.zeros((len(turns), row_of.shape[2]), np.uint32)
-        _fill_plans(model, board, card, turns, marks, builder.index(room=plans.size), plans)
+        _fill_plans(model, board, card, turns, marks, builder.reserve(room=plans.size), plans)
         row_of[:] = plans[turn_of]
     return builder.finish()
 

@@ -144,7 +144,7 @@ def _plans(
     for first in range(0, len(positions), positions_per_call):
         part = slice(first, first + positions_per_call)
         some = positions[part]
-        index = rows.index(room=len(some) * limits.need)
+        index = rows.reserve(room=len(some) * limits.need)
         _fill_plans(model, limits, valuation, turns, some, everywhere, marks, index, row_of[part])
     # Passing all the turns as those of a single mover lets any two of them share a plan.
     plan_at, plans = share_plans(row_of[np.newaxis], needs=np.array([limits.need]))
@@ -162,7 +162,7 @@ def _distinct(
     bankable_dice = np.unique(model.dice_left[model.may_bank]).astype(np.int64)
     words = aligned(limits.need * len(bankable_dice) // _BITS_PER_FLOAT + 1)
     # `Rows` gives equal rows equal numbers. Here a row holds a turn's bits, and not its moves.
-    index = Rows(words.itemsize * len(words)).index(room=len(positions))
+    index = Rows(words.itemsize * len(words)).reserve(room=len(positions))
     numbers = np.zeros(len(positions), np.int64)
     _number_turns(limits, valuation, turns, positions, bankable_dice, words, index, numbers)
     _, firsts, turn_of = np.unique(numbers, return_index=True, return_inverse=True)

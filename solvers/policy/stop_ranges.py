@@ -12,8 +12,10 @@ from solvers.turn.backward import Valuation
 
 Shorts = NDArray[np.int16]
 
-# A range is one row of these columns. `_OTHER` is the opponent's index in `others`.
-_OTHER, _DICE_LEFT, _FIRST_STEP, _LAST_STEP = _COLUMNS = range(4)
+# A range is one row of these columns. It says: against `others[_OTHER]`, with `_DICE_LEFT` dice to
+# roll, bank with `_FIRST_STEP` to `_LAST_STEP` steps in hand, both included.
+_COLUMNS = range(4)
+_OTHER, _DICE_LEFT, _FIRST_STEP, _LAST_STEP = _COLUMNS
 
 
 class StopRanges:
@@ -44,8 +46,9 @@ def _find(
     board = valuation.board
     mover = positions[0, 0]
     need, exact, least = board.need[mover], board.exact[mover], board.least[mover]
-    may_finish = True  # The keep to bank is taken to be the full keep.
-    # `value_turns` fills these two arrays. Their first index is the steps in hand.
+    may_finish = True  # This tells `judge_bank` that the bank takes the roll's full keep.
+    # `value_turns` refills these arrays. Every turn's goal is in row `longest` of `lanes.gains`, so
+    # after the slice, `roll_gains[k, d - 1]` is the gain of rolling d dice with k steps in hand.
     bank_gains = turns.bank_gains
     roll_gains = turns.lanes.gains[board.longest - need :]
     count = 0

@@ -68,7 +68,7 @@ def best_rated_keeps(model: Model, board: Scoreboard, rate: Callable[[int], Floa
             limits = StepLimits(
                 int(board.need[mover]), least=0, exact=bool(board.exact[mover]), wins=True
             )
-            index = builder.index(room=limits.need)
+            index = builder.reserve(room=limits.need)
             _take_best(model, limits, np.atleast_2d(rate(mover)), index, plan)
     return builder.finish()
 
@@ -126,7 +126,7 @@ def tabulate(keep_policy: Policy, ask: Ask, groups: Groups, progress: Progress =
         # Now write the rows. Neighbouring opponents with the same marks share theirs.
         differs = (marks[..., 1:] != marks[..., :-1]).any(axis=(1, 2))
         for in_hand in steps_with_rolls:
-            index = builder.index(room=len(movers) * len(others))
+            index = builder.reserve(room=len(movers) * len(others))
             _write_rows(keep_policy, movers, in_hand, eager_row, marks, differs, index, row_of)
         movers_done += len(movers)
     return builder.finish()

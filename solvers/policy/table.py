@@ -4,7 +4,8 @@ A *row* holds a move for each class of roll. A *plan* is for one turn, and holds
 each number of steps in hand. A policy's `plans` lie end to end, and `plan_at[mover, other]` is
 where one starts. Equal rows, and equal plans, are found by hashing and stored once.
 
-Before that, plans are written out in full, in an array `row_of[mover, other, in_hand]`.
+To build a policy, loop over `Builder.batches`. For each batch of movers, store rows, and write
+their numbers into `row_of[mover's place in the batch, other, in_hand]`. Then call `finish`.
 """
 
 from collections.abc import Iterator, Mapping
@@ -34,6 +35,8 @@ _BATCH = 1 << 24  # the entries of one `row_of`
 
 
 # A move is one byte, and 0 is `NO_MOVE`. `encode` and `decode` work on numbers and on arrays.
+# `roll` is the index of a class. A keep's *number* is its index among all the model's keeps, and
+# its *place* is its index within its class.
 
 
 @compilable
@@ -62,10 +65,10 @@ def keep_of(model: Model, roll: int, move: int) -> tuple[int, bool]:
 
 
 @compilable
-def plan_start(plans: Policy | Outcomes, mover: int, other: int) -> int:
+def plan_start(table: Policy | Outcomes, mover: int, other: int) -> int:
     """Return the offset at which the plan of a position, or its outcomes, begin."""
-    column = other if plans.plan_at.shape[1] > 1 else 0  # A single column serves every opponent.
-    return int(np.int64(plans.plan_at[mover, column]))
+    column = other if table.plan_at.shape[1] > 1 else 0  # A single column serves every opponent.
+    return int(np.int64(table.plan_at[mover, column]))
 
 
 @inlined
@@ -203,8 +206,8 @@ class Rows:
     def rows(self) -> Bytes:
         return self._index.rows[: self._index.filled[0]]
 
-    def index(self, room: int) -> RowIndex:
-        """Return the index, after making room in it for `room` more rows."""
+    def reserve(self, room: int) -> RowIndex:
+        """Return an index with room for so many more rows. It replaces any earlier index."""
         old = self.rows
         if len(old) + room >= len(self._index.rows):
             self._index = self._blank(2 * (len(old) + room))
@@ -214,7 +217,7 @@ class Rows:
     def add(self, rows: Bytes) -> Counts:
         """Store these rows, and return their numbers."""
         numbers = np.zeros(len(rows), np.uint32)
-        _store_all(self.index(len(rows)), rows, numbers)
+        _store_all(self.reserve(len(rows)), rows, numbers)
         return numbers
 
 
@@ -253,6 +256,7 @@ class Builder(Rows):
     def finish(self) -> Policy:
         """Return the policy, in which each standing has the plans of its group."""
         plans, plan_at = np.concatenate(self._plans), np.concatenate(self._plan_at)
+        # `starts` has the offset of each distinct plan, in rising order, and then their end.
         starts = np.concatenate([*map(np.unique, self._plan_at), [len(plans)]]).astype(np.uint32)
         # So far `plan_at` is indexed by groups. Expand it to be indexed by standings.
         plan_at = np.ascontiguousarray(plan_at[self.groups.mover_of][:, self.groups.other_of])
@@ -311,7 +315,8 @@ def least_banks(policy: Policy, standings: Ints) -> Floats:
     for place, mover in enumerate(standings):
         need = policy.board.need[mover]
         in_hand = np.arange(need)
-        plan_by_other = policy.plans[policy.plan_at[mover, others][:, None] + in_hand]
-        least_bank = (least_keep[:, plan_by_other] + in_hand).min(axis=2)
+        row_of = policy.plans[policy.plan_at[mover, others][:, None] + in_hand]  # [other, in hand]
+        banked = least_keep[:, row_of] + in_hand  # [dice left, other, in hand]
+        least_bank = banked.min(axis=2)
         least[:, place] = np.where(least_bank < need, least_bank, np.nan)
     return least

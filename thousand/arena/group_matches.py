@@ -74,9 +74,10 @@ def group_match(
 ) -> GroupMatch:
     """Seat two to eight strategies in this order round a table. Each begins a game in turn.
 
-    The result is exact if no score can fall and nobody looks at the others. Otherwise `games` are
-    sampled in all: 100,000 by default, or 1,000 if they must be played in Python. `start` has a
-    score for each strategy. A seed gives the same result on any executor.
+    The result is exact for a race: no score can fall, nobody looks at the others or uses chance,
+    and games are not extremely long. Otherwise `games` are sampled in all: 100,000 by default, or
+    1,000 if they must be played in Python. `start` has a score for each strategy. A seed gives the
+    same result on any executor.
     """
     if isinstance(strategies, str | Mapping) or not isinstance(strategies, Iterable):
         raise InvalidInputError(
@@ -84,6 +85,7 @@ def group_match(
         )
     given, executor = list(strategies), work.as_executor(executor)
     seats = read_seats(len(given))
+    # `always_sample` turns off the exact match of two players. A race is still exact, below.
     settings = read_settings(rules, games, seed, start, always_sample=True, seats=seats)
     lineup = line_up([strategy(source) for source in given], settings)
     names, players = tuple(map(name_of, lineup.players)), range(seats)

@@ -12,7 +12,7 @@ from thousand.errors import InvalidInputError, unknown
 from thousand.storage import files
 
 # Each figure is a function of `thousand.plots`. Beside it are the numbers of inputs that it allows,
-# and the words that say so in an error. None allows any number.
+# and the words that say so in an error. A figure marked `None` takes any number.
 _FIGURES = {
     "chances": ((0,), "no input"),
     "banking": ((0, 1), "at most one strategy"),

@@ -52,7 +52,7 @@ class Session:
         self.record, self.bots, self.game = record, bots, record.replay()
         self.path: Path | None = None  # This is None until the first save.
         self.save_error: str | None = None  # This says why the last save failed, if it did.
-        self._wanted_path = path
+        self._wanted_path = path  # The first save takes this name, or a numbered one beside it.
         self._stamp = saves.file_stamp(path)  # A different stamp shows that someone else wrote.
         self._fixes: tuple[_Fix, ...] = ()
         # The events and the fixes as they were before each undo, for `redo` to restore.
@@ -107,7 +107,8 @@ class Session:
             source = sources.get(seat, old_label)
             bots[seat] = bot = strategy(source)
             label = _record_label(source, bot)
-            # A user's own bot can have two labels, such as "mine.py:hold" and "python:hold".
+            # The seat keeps its name unless the bot has surely changed. One bot of a user's can
+            # have two labels, such as "mine.py:hold" and "python:hold", so any two may be the same.
             both_own = not is_built_in(label) and not is_built_in(old_label)
             may_be_same_bot = label == old_label or both_own
             if not may_be_same_bot:
@@ -130,7 +131,7 @@ class Session:
         return seat.ask(game, strategy_rng(game.seed, len(self.record.events)))
 
     def advance(self) -> Event | None:
-        """Make the next roll or move that needs no person's choice, if there is one."""
+        """Make the next roll or move that needs no person's choice, if the running game has one."""
         if move := self.think():
             return self.play(move)
         person_types_roll = self.record.real_dice and not self.bot
@@ -202,7 +203,8 @@ class Session:
         for index, event in reversed(list(enumerate(self.game.history))):
             # A person chooses every move of theirs, but types a roll only with real dice.
             was_typed = event.move or self.record.real_dice
-            if event.outcome == "set" or (was_typed and not self.bots[event.player]):
+            was_set = event.outcome == "set"  # Only a person sets a standing, even a bot's.
+            if was_set or (was_typed and not self.bots[event.player]):
                 return index
         return None
 
@@ -212,8 +214,13 @@ class Session:
         self._save(events)
 
     def choose_help(self, advice: bool = True, tutor: float | None = None) -> None:
-        """Set whether rolls of real dice show their best move, and the loss that is warned of."""
-        advice = advice or not self.record.real_dice  # Without real dice, it stays at its default.
+        """Store the coach's settings in the record.
+
+        With `advice`, each roll of real dice is shown with its best move. A move that gives up more
+        than `tutor` of the chance to win gets a warning; None turns that off.
+        """
+        if not self.record.real_dice:
+            advice = True  # It has no effect here, and this default is left out of the file.
         if (advice, tutor) != (self.record.advice, self.record.tutor):
             self.record = dataclasses.replace(self.record, advice=advice, tutor=tutor)
             if self.path:  # A new game gets no file until its first roll.

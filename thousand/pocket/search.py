@@ -1,7 +1,7 @@
 """Finding the card for some rules, with results cached in memory and on disk.
 
-A *card* is a strategy short enough to play by hand. Each of its *lines* is one piece of advice, and
-its size is how many numbers the player must remember.
+A *card* is a strategy short enough to play by hand. Each of its *lines* is one piece of advice. The
+card's size is how many numbers the player must remember.
 """
 
 import functools
