@@ -6,10 +6,11 @@ A *fixed turn* is one whose moves are decided, so that only its `Outcomes` matte
 In a match, the array `chances[seat, mover, other]` holds A's chance to win with that seat to move:
 0 for A, and 1 for B. `mover` and `other` are standings, and the last column is where the other has
 won. If A plays itself, then `chances[0]` would be 1 minus `chances[1]`. So the array may have a
-*single seat*, which holds the chance of the player who is not to move.
+*single seat*: only `chances[1]` is kept, which is the chance of the player who is not to move.
 
-A pass goes over the pairs in the order of `blocks`, by the equations of `pairs`. Where scores only
-rise one pass is enough, and otherwise passes are repeated.
+A pass updates each pair's chances from those of the pairs that its turns lead to. The module
+`blocks` sets the order, and `pairs` has the equations. Where scores only rise one pass is enough,
+and otherwise passes are repeated.
 """
 
 import functools
@@ -84,8 +85,8 @@ def fixed_pass(
 ) -> iteration.Pass:
     """Return a function that makes one pass over the `chances` of a match.
 
-    `corrections` (see `improvement`), by A's standing and B's, are added to the values of A's
-    turns. With a single seat, they apply to B's turns too.
+    `corrections[mover, other]` is how much more A's best turn is worth than its fixed one, and is
+    added to that turn's value. With a single seat, it applies to B's turns too.
     """
     added = np.zeros((0, 0)) if corrections is None else corrections
     settle = functools.partial(_settle, board, a, b, added, chances)
@@ -94,17 +95,18 @@ def fixed_pass(
 
 
 def mixer_for(board: Scoreboard, array: Floats, workers: int, most: float = 1.0) -> iteration.Mixer:
-    """Return a mixer for `fixed_pass` or its transpose, whose array holds values up to `most`.
+    """Return an Anderson mixer for a match's chances or visits, which run from 0 to `most`.
 
-    Only the values that a pass reads before it writes them need mixing. Those are reached by a turn
-    that goes against the order of `blocks`. Their column is the standing of the player who has just
-    moved, who was then fined, or pushed the other off the barrel, or hit the truck and is on 0.
+    Only the values that a pass reads before it writes them need mixing. A turn leads to those when
+    it sets a player back. They are picked by column, which is the standing that the turn's player
+    ends on: after a fine, on the barrel after pushing the other off, or on 0 after the truck.
     """
     rank = np.argsort(board.order)
     lost_turn_sets_back = rank[board.lost] < rank
     after_fine = board.lost[lost_turn_sets_back]
     on_barrel = np.flatnonzero(board.pushed != np.arange(len(rank)))
-    columns = np.unique(np.concatenate([after_fine, on_barrel, board.base]))
+    after_truck = board.base
+    columns = np.unique(np.concatenate([after_fine, on_barrel, after_truck]))
     return iteration.Mixer(array, workers, columns, _PASSES_PER_BLEND, most)
 
 
@@ -120,7 +122,11 @@ def _settle(
     first: int,
     end: int,
 ) -> None:
-    """Settle the pairs of a block whose lesser depth is in `range(first, end)`; see `blocks`."""
+    """Update the pairs of a standing from `a_layer` and one from `b_layer`.
+
+    A layer lists its standings from the highest score down, and a *depth* is an index into it. A
+    pair's `leader` has the lesser depth, and this call covers the leaders in `range(first, end)`.
+    """
     # If A plays itself within one layer, a pair with the seats swapped is the same pair.
     both_ways = len(chances) == 2 or a_layer[0] != b_layer[0]
     for depth in range(first, end):
@@ -150,7 +156,7 @@ def _fetch_turns(
 ) -> None:
     """Prefetch the outcomes that a pair a little after `trailers[place]` will need.
 
-    A player who ignores the opponent has few outcomes, so those are left to the cache.
+    A player with one column in `plan_at` ignores the opponent, so its few outcomes stay cached.
     """
     soon = trailers[min(place + _PAIRS_AHEAD, len(trailers) - 1)]
     if leading.plan_at.shape[1] > 1:

@@ -5,8 +5,8 @@ size of the roll; and how many dice of each face from 1 to 6 can be kept. Dice t
 make no difference to the game, and are left out. Folk rules add `opened`, `bolts`, `tries` and
 `falls`: mine, and then the opponent's.
 
-With more than two seats, that opponent is the leader. Every other player then follows in the order
-of play, each with a score and, under folk rules, those four counters.
+With more than two seats, that opponent is the leader. All my opponents, the leader included, then
+follow in the order of play, each with a score and, under folk rules, those four counters.
 
 An action is an index into `Encoding.moves`. Action 0 banks the full keep, whatever the roll. Then
 come the keeps that roll on, and last any other banks that the rules allow. An *offer* is a keep
@@ -48,7 +48,7 @@ class Encoding:
     def __init__(self, rules: Rules, seats: int) -> None:
         self._rules, self._seats, self._offers = rules, seats, compile_rules(rules).offers
         keeps = [offer for offers in self._offers.values() for offer in offers]
-        # A later offer can be banked if it ties with the first, or by `partial_bank`.
+        # A later offer `may_finish` a turn if it ties with the full keep, or by `partial_bank`.
         later_offers = [offer for offers in self._offers.values() for offer in offers[1:]]
         other_banks = [offer for offer in later_offers if offer.may_finish]
         self.moves = (
@@ -56,6 +56,7 @@ class Encoding:
             *_moves(keeps, rules.dice, bank=False),
             *_moves(other_banks, rules.dice, bank=True),
         )
+        # Moves compare by `keep` and `bank` alone, so a legal move is found whatever its roll.
         self._action_of = {move: action for action, move in enumerate(self.moves)}
 
         # Each player has these columns besides a score. There are none without folk rules.
