@@ -28,11 +28,11 @@ def value_ends(
 ) -> None:
     """Fill a turn's `worths`, against the other players' standings `others`.
 
-    `spare` is working space of the same length.
+    `spare` is working space of the same length, which holds each end's p(j) for one seat at a time.
     """
     board, after = valuation.board, valuation.after
-    # With one opponent, or a valuation that ignores opponents, there is nothing to combine.
-    if len(others) == 1 or len(after) == 1:
+    ignores_opponents = len(after) == 1  # Otherwise `after` has a row for each opposing standing.
+    if len(others) == 1 or ignores_opponents:
         backward.value_ends(valuation, mover, others[0], worths)
         return
     # The ends are a lost turn, and banks of 1 to `need` steps. `worths` first sums the formula's
@@ -42,7 +42,7 @@ def value_ends(
         worths[steps] = 1.0
         spare[steps] = 0.0
     for other in others:
-        fill_worths(board, after, mover, other, 1, spare)
+        fill_worths(board, after, mover, other, first=1, worths=spare)
         for steps in range(ends):
             worths[steps] += odds_against(spare[steps])
     for steps in range(ends):
@@ -58,5 +58,6 @@ def value_turn(
     """Fill a turn's `worths` and `gain`, and return the gain of the whole turn."""
     value_ends(valuation, mover, others, worths, spare)
     limits = limits_at(valuation.board, mover)
-    by_points = valuation.by_points
-    return backward.fill_gains(valuation.model, limits, worths, by_points, 0, limits.need, gain)
+    return backward.fill_gains(
+        valuation.model, limits, worths, valuation.by_points, lowest=0, end=limits.need, gain=gain
+    )

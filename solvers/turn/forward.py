@@ -37,21 +37,22 @@ def outcomes_at(board: Scoreboard, outcomes: Outcomes, mover: int, other: int) -
 def walk(policy: Policy, plan: Counts, reach: Floats, banked: Floats) -> int:
     """Add the chance of each of a plan's banks to `banked`, leaving out entry 0.
 
-    `reach` must hold zeros. `reach[k, d]` is set to the chance that the turn comes to roll d dice
-    with k steps in hand. Return how many rows of `reach` were used.
+    With k steps in hand, `plan[k]` picks the row of `policy.rows` that has a move for each class of
+    roll. `reach` must hold zeros. `reach[k, d]` is set to the chance that the turn comes to roll
+    d dice with k steps in hand. Return how many rows of `reach` were used.
     """
     model = policy.model
     reach[0, model.dice] = 1.0
     in_hand = 0
     most_in_hand = 0
     while in_hand <= most_in_hand:
-        row = policy.rows[plan[in_hand]]
+        moves = policy.rows[plan[in_hand]]
         for dice in range(1, model.dice + 1):
             if reach[in_hand, dice] == 0.0:
                 continue
             for roll in range(model.first_class[dice], model.first_class[dice + 1]):
-                if row[roll] != NO_MOVE:
-                    keep, bank = keep_of(model, roll, row[roll])
+                if moves[roll] != NO_MOVE:
+                    keep, bank = keep_of(model, roll, moves[roll])
                     chance = reach[in_hand, dice] * model.chance[roll]
                     points = in_hand + model.points[keep]
                     if bank:
@@ -77,7 +78,7 @@ def one_turn(policy: Policy, mover: int, other: int, reach: Floats, banked: Floa
     walk(policy, plan_of(policy, mover, other), reach, banked)
 
 
-@kernel_with(reorder=True)
+@kernel_with(reorder=True)  # The compiler may reorder the sum below, to vectorise it.
 def _fill_outcomes(policy: Policy, reach: Floats, chances: Floats, first: int, end: int) -> None:
     """Fill in the `chances` of the plans whose numbers are in `range(first, end)`."""
     for number in range(first, end):

@@ -99,8 +99,8 @@ def _never_at_risk(model: Model) -> bool:
     """Whether a player can roll on for ever, whatever the dice show."""
     # A number of dice is safe if it cannot bust, and every roll has a keep that leaves a safe one.
     safe = model.bust == 0.0
-    # A keep leaves fewer dice, which have been judged by then, or all the dice. Those count as safe
-    # until the last step, which gives the answer.
+    # A keep leaves fewer dice, which the loop has already judged, or hot dice. Hot dice are assumed
+    # to be safe if they cannot bust, and the loop's last iteration checks that assumption.
     for dice in range(1, model.dice + 1):
         safe[dice] &= all(safe[model.dice_left[keeps]].any() for keeps in _keeps_of(model, dice))
     return bool(safe[model.dice])
