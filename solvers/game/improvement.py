@@ -7,13 +7,16 @@ keeps the outcomes of a good turn, and a *round* has two parts.
    *correction*. Where the correction has changed by more than a *slack*, a better turn is stored.
 2. *Cheap passes* (see `evaluate`) solve the equations of the stored turns with their corrections.
 
-The corrections make the answer exact however rough the stored turns are, and rough ones only cost
+The corrections make the answer exact however poor the stored turns are, and poor ones only cost
 more rounds. The last full pass measures the Bellman error. `store` holds the turns and makes the
 full passes; this module decides which passes to make, and when to stop.
 
-A is the player whose play is improved, and B is the opponent. The array `chances` is laid out as in
-`evaluate`. An *error* is the largest Bellman error of a pass, and the *aim* is the error at which
-to stop. A *rough* round saves time by ignoring the opponent's bolts, tries and falls.
+A is the player whose play is improved, and B is the opponent. `other` holds B's fixed turns, or is
+None if B plays as A does. `chances[seat to move, mover's standing, other's standing]` is A's chance
+to win. Its seats are A and B, or only B if `other` is None. Its last column is for finished games.
+
+An *error* is the largest Bellman error of a pass, and the *aim* is the error at which to stop.
+A *rough* round saves time by ignoring the opponent's bolts, tries and falls.
 """
 
 from collections.abc import Callable
@@ -56,8 +59,9 @@ def settle(
 ) -> tuple[float, int]:
     """Bring `chances` to A's best play, against `other` or else against itself.
 
-    `make_worker` gives a kernel that updates one tile of a direct pass, and notes its errors in
-    `residuals`. Return a bound on the Bellman error, and the number of passes that swept turns.
+    `make_worker` gives each thread the kernel of a direct pass, which notes in `residuals` the
+    errors of the equations that it solves. Return a bound on the Bellman error, and the number of
+    passes that swept turns.
     """
     tiles = wavefront.tiles(board)
 
@@ -69,6 +73,7 @@ def settle(
         direct_pass(progress)
         return accept(residuals), 1
     change, passes = _repeat_passes(model, board, other, chances, direct_pass, workers, progress)
+    # A pass reads some chances before it changes them, so its change adds to the error.
     return accept(residuals + change), passes
 
 
@@ -91,7 +96,7 @@ def _repeat_passes(
     turns = solitaire.rough_turns(model, board)
     game_length = turns[board.start]
     if turns.max() > _LONGEST_GAME:
-        # Direct passes will need the true length, and the rough one cannot tell long from endless.
+        # The game's length sets the tolerance, and the estimate cannot tell long from endless.
         game_length = solitaire.fewest_turns(model, board)[board.start]
     elif is_worthwhile and board.reaches_goal.all():
         # Every turn can reach its goal. Otherwise policy iteration might find a wrong solution.
@@ -103,9 +108,9 @@ def _repeat_passes(
     # With dead ends the equations can have several solutions. Plain passes find the one in which
     # endless play is a draw, but mixing might jump to another.
     mixer = iteration.Mixer(chances, workers)
-    accelerate = not board.stalemate.size
+    has_dead_ends = board.stalemate.size > 0
     change, passes = iteration.converge(
-        mixer, direct_pass, game_length, progress, accelerate=accelerate
+        mixer, direct_pass, game_length, progress, accelerate=not has_dead_ends
     )
     return change, rounds + passes
 
@@ -172,12 +177,12 @@ class Rounds:
 
     def full_pass(self, slack: float) -> float:
         """Sweep every position, and return the largest Bellman error."""
-        # Share the rest of the bar, up to 99%, among the rounds still expected, but at least two.
         before = self.done
-        part = (0.99 - before) / max((_USUAL_ROUNDS - _ROUGH_ROUNDS) * (1 - before), 2)
+        rounds_left = max((_USUAL_ROUNDS - _ROUGH_ROUNDS) * (1 - before), 2)  # This is a guess.
+        part_of_bar = (0.99 - before) / rounds_left
 
         def report(share: float) -> None:
-            self.done = before + part * share
+            self.done = before + part_of_bar * share
             self.progress(self.done)
 
         return self.store.improve(slack, np.arange(len(self.board.score)), progress=report)
@@ -185,9 +190,10 @@ class Rounds:
     def rough_pass(self, slack: float) -> float:
         """Sweep against one opponent on each score, and use those turns against all the others."""
         scores, store = self.board.score, self.store
-        _, opponent_by_score = np.unique(scores, return_index=True)  # each score's first standing
-        error = store.improve(slack, opponent_by_score, progress=self.repeat_progress)
-        store.turns.plan_at[:] = store.turns.plan_at[:, opponent_by_score[scores]]
+        # Every score from 0 up has a standing, so `first_standing` can be indexed by score.
+        _, first_standing = np.unique(scores, return_index=True)
+        error = store.improve(slack, first_standing, progress=self.repeat_progress)
+        store.turns.plan_at[:] = store.turns.plan_at[:, first_standing[scores]]
         store.corrections[:] = 0.0
         return max(error, _LEAST_ROUGH_ERROR)
 

@@ -19,8 +19,8 @@ from solvers.policy.table import encode
 
 Words = NDArray[np.uint64]
 
-# One policy's class for every ordered roll, by the number of dice less one. A bust counts as one
-# more class, after the last.
+# `rolls[dice - 1][ordered roll]` is that roll's class in one policy. A bust counts as one more
+# class, after the last.
 Rolls = Sequence[Sequence[int]]
 
 # An effect is a 64-bit word. Its lowest bits hold the move's points, and the other fields start at:
@@ -31,8 +31,9 @@ Rolls = Sequence[Sequence[int]]
 ROLLS_AT, WAYS_AT, ENDS_AT, LOST_AT = 20, 40, 60, 61
 FIELD = (1 << 20) - 1  # This masks one of the three wide fields.
 
-# If no policy looks at the opponent, and they have at most this many row numbers in all, a plan is
-# written out for every standing. That spares each move three look-ups.
+# Standings normally share equal plans. If no policy looks at the opponent, each standing gets its
+# own copy instead, provided that `row_at` is then no longer than this. The simulator can then
+# compute where a plan starts, without reading `mover_at`, `leader_at` and `plan_at`.
 _MOST_UNSHARED = 1 << 22
 
 
@@ -46,25 +47,26 @@ class Matchup(NamedTuple):
     board: Scoreboard
     has_open_moves: bool  # whether any policy has `ANY_MOVE`
     reads_leader: bool  # whether any policy depends on the opponent
+    # The seats' classes are numbered in one sequence, in which each seat's begin at `first_class`.
     class_of: NDArray[np.uint16]  # by seat, number of dice and ordered roll
     # A plan's index in `plan_at` is mover_at[seat, the mover] + leader_at[seat, the leader].
     mover_at: Counts
     leader_at: Counts
     plan_at: Counts  # where a plan starts in `row_at`; empty if every standing has its own
-    row_at: Counts  # where a row starts in `moves`, less its seat's first class
+    row_at: Counts  # add a roll's `class_of` to an entry to get the move's index in `moves`
     moves: Bytes  # the rows of all the policies
     effects: Words  # by move and class, so that the few common moves lie together
     first_roll: Words  # by seat, the effect of a move that hands it the dice
-    first_class: Counts  # by seat, since `class_of` numbers the classes across all seats
+    first_class: Counts  # by seat
 
 
 def lay_out(model: Model, policies: Sequence[Policy], rolls: Sequence[Rolls]) -> Matchup:
     """Join the seats' policies, given in the order of play. Each has its own entry of `rolls`."""
     seats = len(policies)
     board = policies[0].board
-    # `ways` counts the ordered rolls, by seat and number of dice.
+    # `class_of` has a part for each seat and number of dice, with an entry for each ordered roll.
     ways = np.array([len(classes) for classes in rolls[0]] * seats)
-    # These are the two fields of an effect that describe the next roll, by seat and number of dice.
+    # `next_roll[seat][dice - 1]` holds that part's start and length, as the fields of an effect.
     next_roll = ((_starts(ways) << ROLLS_AT) | (ways << WAYS_AT)).reshape(seats, -1).tolist()
     first_roll = [by_dice[-1] for by_dice in next_roll]  # A turn begins with all the dice.
     effects = [
@@ -75,23 +77,22 @@ def lay_out(model: Model, policies: Sequence[Policy], rolls: Sequence[Rolls]) ->
     class_of = [np.concatenate(own) + first for own, first in zip(rolls, first_class, strict=True)]
 
     reads_leader = any(policy.plan_at.shape[1] > 1 for policy in policies)
-    # Standings share plans through `plan_at`, unless each can be given a copy of its own.
-    is_shared = reads_leader or seats * len(board.score) * board.longest > _MOST_UNSHARED
-    plans = [policy.plans if is_shared else _unshared(policy) for policy in policies]
+    shares_plans = reads_leader or seats * len(board.score) * board.longest > _MOST_UNSHARED
+    plans = [policy.plans if shares_plans else _unshared(policy) for policy in policies]
     first_plan = _starts([len(own) for own in plans])
     first_move = _starts([policy.rows.size for policy in policies])
     row_at = np.empty(sum(map(len, plans)), np.uint32)
-    plan_at = [np.zeros(0, np.uint32)]
+    plan_at = [np.zeros(0, np.uint32)]  # `np.concatenate` needs a part even if no seat adds one.
     mover_at, leader_at = np.zeros((2, seats, len(board.score)), np.uint32)
     for seat, policy in enumerate(policies):
         # Fill the seat's part of `row_at` in place, turning row numbers into indices of `moves`.
         row_starts = row_at[first_plan[seat] :][: len(plans[seat])]
         np.multiply(plans[seat], policy.rows.shape[1], out=row_starts)
-        # `class_of` numbers the classes across all seats, so the seat's first class is taken off.
+        # The simulator will add a `class_of`, which includes `first_class`, so that is taken off.
         row_starts += np.uint32(first_move[seat] - first_class[seat])
-        if is_shared:
-            # Merge the equal rows of the policy's `plan_at`, and then the equal columns. Fewer
-            # reads of the smaller table miss the cache.
+        if shares_plans:
+            # Shrink the policy's `plan_at[mover, leader]`, so that more of it stays in the cache.
+            # Movers with the same entries get one number, and then so do such leaders.
             distinct_movers, mover_numbers = _distinct_rows(policy.plan_at)
             merged, leader_numbers = _distinct_rows(distinct_movers.T)  # by leader, then mover
             seat_start = sum(map(len, plan_at))
@@ -133,8 +134,8 @@ def _distinct_rows(array: Counts) -> tuple[Counts, Ints]:
 def _effects(model: Model, next_roll: list[int], next_turn: int) -> Words:
     """Return one seat's effects, by class and move. The last class is a bust.
 
-    `next_roll` has the fields that describe this seat's next roll, by the dice left less one.
-    `next_turn` has those of the next seat's first roll. A code that is no move loses the turn.
+    `next_roll[dice - 1]` has the fields that describe a roll by this seat, and `next_turn` has
+    those of the next seat's first roll. Any move but a keep or a bank of the class loses the turn.
     """
     ends_turn = next_turn | (1 << ENDS_AT)
     loses_turn = ends_turn | (1 << LOST_AT)
@@ -150,9 +151,9 @@ def _effects(model: Model, next_roll: list[int], next_turn: int) -> Words:
 def _unshared(policy: Policy) -> Counts:
     """Return a separate plan for each standing, all of one length, joined in one array.
 
-    A shorter plan is padded with whatever follows it, which is never read. Of the sliding windows,
-    number i is the plan that starts at i.
+    A shorter plan is padded with whatever follows it, which is never read.
     """
     length = policy.board.longest
     padded = np.concatenate([policy.plans, np.zeros(length, np.uint32)])
-    return np.lib.stride_tricks.sliding_window_view(padded, length)[policy.plan_at].ravel()
+    plan_starting_at = np.lib.stride_tricks.sliding_window_view(padded, length)
+    return plan_starting_at[policy.plan_at].ravel()
