@@ -42,25 +42,25 @@ def visits(
     further than a pair that is flagged in `stops`, which is indexed by A's standing and B's. Nor is
     it followed into a draw, or a circle that nobody can leave.
     """
-    size = len(board.score)
+    won_column = len(board.score)
     starts = np.nonzero(begin)
     stops = np.zeros((0, 0), np.bool_) if stops is None else stops
     found = np.zeros(begin.shape)
     pending = np.zeros(begin.shape)
     schedule = blocks.schedule(board).backwards()
-    one_block = functools.partial(push, board, a, b, stops, pending, found)
+    push_call = functools.partial(push, board, a, b, stops, pending, found)
 
     def one_pass(progress: Progress) -> None:
         """Recompute `found` from `begin`, and from what fell back to `pending` in the last pass."""
         pending[starts] += begin[starts]
-        threads.run(schedule, lambda: one_block, workers, progress)
-        found[:, :, size] = pending[:, :, size]
-        pending[:, :, size] = 0.0
+        threads.run(schedule, lambda: push_call, workers, progress)
+        found[:, :, won_column] = pending[:, :, won_column]
+        pending[:, :, won_column] = 0.0
 
     if board.rising:
         one_pass(progress)
     else:
-        mixer = mixer_for(board, pending, workers, most=np.inf)
+        mixer = mixer_for(board, pending, workers, most=np.inf)  # Mean counts can exceed 1.
         iteration.converge(mixer, one_pass, length_of(board, a, b), progress)
     return found
 
@@ -89,12 +89,14 @@ def push(
     first: int,
     end: int,
 ) -> None:
-    """Play the pending turns of one call of `blocks.schedule`, and count them in `found`.
+    """Play the pending turns of some pairs from two layers, and count them in `found`.
 
-    A pass of `evaluate` pulls values back from later positions. This pushes chances on to them, so
-    it takes the pairs in the opposite order.
+    A layer lists its standings from the highest score down, and a *depth* is an index into it. The
+    pairs played are those whose lesser depth is in `range(first, end)`. Chance flows towards higher
+    scores, so the lowest go first, which is the reverse of the order that `blocks` describes.
     """
     for depth in range(end - 1, first - 1, -1):
+        # Take first the pairs in which B leads, and then those in which A leads or is level.
         if depth < len(b_layer):
             for a_standing in a_layer[depth + 1 :][::-1]:
                 _push_pair(board, a, b, stops, pending, found, a_standing, b_layer[depth])
@@ -160,8 +162,8 @@ def lengths(
     workers: int = 1,
 ) -> Floats:
     """Return the chance that the game is won on turn n, for n up to `limit`. A moves first."""
-    size = len(board.score)
-    current, onward = np.zeros((2, size, size + 1))
+    size = won_column = len(board.score)
+    current, onward = np.zeros((2, size, size + 1))  # the positions before this turn, and after it
     current[a_standing, b_standing] = 1.0
     won = [0.0]  # by turn
     played = np.zeros(size)  # the chance that this turn is played, by the other's standing
@@ -175,8 +177,8 @@ def lengths(
     while len(won) <= limit:
         played[:] = 0.0
         threads.run(schedule, lambda: play, workers)
-        won.append(float(onward[:, size].sum()))
-        onward[:, size] = 0.0
+        won.append(float(onward[:, won_column].sum()))
+        onward[:, won_column] = 0.0
         current, onward = onward, current
         unfinished = played.sum()
         if unfinished < _NEGLIGIBLE:

@@ -45,15 +45,15 @@ class Numbers(NamedTuple):
     keep_richest: int = 0  # Choose the keep that is worth most, if it is worth this much more.
 
     # These lines decide before the limit does, in this order.
-    roll_on_score: int = 0  # Do not bank to exactly this score.
+    roll_on_score: int = 0  # Do not bank if that would make exactly this score.
     roll_in_trap: int = 0  # Do not bank less than this far into a trap.
     roll_if_began_on: int = 0  # Do not bank in a turn that began on at least this score.
-    roll_near_goal: int = 0  # Do not bank to at least this score.
+    roll_near_goal: int = 0  # Do not bank if that would make at least this score.
     # Unless the limit is 0, do not bank while *rushing*. That is a turn that began on at least
     # `rush_from`, against an opponent who has at least `rush_against`.
     rush_from: int = 0
     rush_against: int = 0
-    bank_near_goal: int = 0  # Bank to at least this score.
+    bank_near_goal: int = 0  # Bank if that would make at least this score.
 
     more: int = 0  # The limit rises by this for each of the following that holds.
     more_in_trap: int = 0  # The bank would be less than this far into a trap.
@@ -109,7 +109,7 @@ def chosen_keep(model: Model, need: int, card: Numbers, total: int, roll: int) -
     `need` is the steps still missing to the goal, and `total` the score plus the turn's points
     before this roll. The model lists a roll's keeps with the most points first.
     """
-    richest = most_left = -1
+    richest = most_left = -1  # the keeps so far with the most points, and with the most dice left
     for keep in range(np.int64(model.first_keep[roll]), np.int64(model.first_keep[roll + 1])):
         points = int(np.int64(model.points[keep]))
         if points >= need:
@@ -117,7 +117,7 @@ def chosen_keep(model: Model, need: int, card: Numbers, total: int, roll: int) -
         if total + points == card.aim:
             return keep
         # A *high* keep, whose total reaches `keep_below`, is a last resort. High keeps are listed
-        # first, so forget them at the first keep that is not high.
+        # first, so the first keep that is not high replaces both `richest` and `most_left`.
         is_first = richest < 0
         only_high_so_far = not is_first and _reaches(total + model.points[richest], card.keep_below)
         if is_first or (only_high_so_far and not _reaches(total + points, card.keep_below)):
@@ -220,15 +220,15 @@ def _distinct_turns(
     Return `turns`, whose rows are (mover, score, shift, is_rushing), and `turn_of`, which has an
     index into `turns` for each of the movers against each of the others.
     """
-    column = movers[:, None]
-    situation = situation_of(card, board.score[column], board.score[others], has_two_bolts[column])
-    # Sorting every pair would be slow. A situation seldom changes from one opponent to the next, so
-    # only the first pair of each run of equal situations is listed in `runs`.
+    mover = movers[:, None]  # The arrays of pairs have a row for a mover and a column for an other.
+    situation = situation_of(card, board.score[mover], board.score[others], has_two_bolts[mover])
+    # `np.unique` would be slow on all the pairs. Neighbours in a row mostly have equal situations,
+    # so it gets one pair from each such *run*. `runs` lists those in the same form as `turns`.
     begins_run = np.ones(situation.shift.shape, np.bool_)
     begins_run[:, 1:] = (np.diff(situation.shift) != 0) | np.diff(situation.is_rushing)
     run_of_pair = begins_run.cumsum().reshape(begins_run.shape) - 1
-    fields = np.broadcast_arrays(column, *situation)
-    runs = np.column_stack([field[begins_run] for field in fields])
+    fields_by_pair = np.broadcast_arrays(mover, *situation)
+    runs = np.column_stack([field[begins_run] for field in fields_by_pair])
     # Two movers play alike if they have the same situation and the same least bank.
     movers_of_runs, situations = runs[:, 0], runs[:, 1:]
     keys = np.column_stack([board.least[movers_of_runs], situations])
@@ -244,7 +244,7 @@ def policy_of(model: Model, board: Scoreboard, card: Numbers, has_two_bolts: Fla
         turns, turn_of = _distinct_turns(board, card, has_two_bolts, movers, builder.groups.others)
         plans = np.zeros((len(turns), row_of.shape[2]), np.uint32)
         _fill_plans(model, board, card, turns, marks, builder.reserve(room=plans.size), plans)
-        row_of[:] = plans[turn_of]
+        row_of[:] = plans[turn_of]  # The builder stores these plans before its next batch.
     return builder.finish()
 
 
@@ -260,14 +260,14 @@ def _fill_plans(
 ) -> None:
     """Fill in the plan of each of the `turns`, and add its rows of moves to `index`.
 
-    Moves are chosen only where `marks[in_hand, dice, 0]` says that the turn can come to roll.
-    `follow_row` sets those marks, by following each row's moves.
+    Moves are chosen only for the rolls that the turn can reach, which `follow_row` notes in the
+    scratch array `marks[in_hand, dice, lane]`. Turns are followed one at a time, so the lane is 0.
     """
     for number, (mover, score, shift, is_rushing) in enumerate(turns):
         turn_limits, situation = limits_at(board, mover), Situation(score, shift, is_rushing)
         marks[0, model.dice, 0] = ROLLS
         for in_hand in range(turn_limits.need):
-            row = draft_of(index)
+            row = draft_of(index)  # This is a blank row, which `store_draft` adds if it is new.
             is_used = False
             for dice in range(1, model.dice + 1):
                 if marks[in_hand, dice, 0] & ROLLS:

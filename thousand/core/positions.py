@@ -1,8 +1,11 @@
 """`Position`, which says where a game stands, and the checks that a position can occur.
 
 Under folk rules a player has a whole `Standing`, with bolts, tries and falls, but users' programs
-expect `Position.scores` to be a tuple of integers. So it may be a `_Scores`, a tuple that also has
-the standings. A position is *plain* if each standing is `bare`: just what its score alone implies.
+expect `Position.scores` to be a tuple of integers. It is an ordinary tuple if each standing equals
+`Standing(score)`, and otherwise a `_Scores`, a tuple that also has the standings.
+
+A position is *plain* if its scores and the rules imply its standings. A `_Scores` can be plain too:
+without the Start rule a player on 0 counts as having opened, whereas `Standing(0)` has not.
 """
 
 import dataclasses
@@ -44,7 +47,7 @@ class _Scores(tuple[int, ...]):
     is_plain: bool
 
     def __new__(cls, scores: Iterable[int]) -> Any:
-        """Return an ordinary tuple. Only `dataclasses.asdict` and `astuple` call the class."""
+        """Return an ordinary tuple. `dataclasses.asdict` and `astuple` call this for a copy."""
         return tuple(scores)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -126,8 +129,8 @@ class Position:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Position) or self._fields() != other._fields():
             return False
-        # A new game's position must equal `Position(scores=(0, 0))`. Yet without the Start rule,
-        # only the game marks its players as opened. So plain positions are compared by scores.
+        # Plain positions are compared by scores alone, so that a new game's position equals
+        # `Position(scores=(0, 0))` even if the game counts its players as having opened.
         both_plain = self._is_plain and other._is_plain
         return both_plain or self.standings == other.standings
 
@@ -154,7 +157,7 @@ def _as_scores(given: tuple[Any, ...]) -> tuple[int, ...]:
 def scores_of(standings: Standings, rules: Rules | None = None) -> tuple[int, ...]:
     """Return the value of `Position.scores` for these standings: a `_Scores`, if one is needed.
 
-    Only the `rules` can tell that a `_Scores` is plain, so without them it counts as not plain.
+    Without the `rules`, a `_Scores` is marked as not plain, since they say what a score implies.
     """
     scores = tuple(standing.score for standing in standings)
     if standings == tuple(map(Standing, scores)):  # The scores alone give the standings back.
