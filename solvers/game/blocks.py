@@ -6,10 +6,11 @@ their block, which is small enough for the processor's cache. A pass should do a
 pairs that its turns lead to. Most bolts and falls lead to a higher layer, so those are done first.
 
 Within a block, each layer is listed from its highest score down, and a standing's *depth* is its
-index in that list. Pairs are taken in the order of their *lesser depth*, that of the player ahead,
-and then of the other's depth. A bank raises either the higher score, or the lower one without an
-overtake. So it usually leads to a pair that is already done. Where a turn goes against this order,
-as at the truck or the last fall, the pass reads the chance from the pass before.
+index in that list. Pairs are taken by their *lesser depth*, that of the player ahead, and then by
+the other's depth. A bank makes the mover's depth smaller, so it usually leads to a pair that is
+already done. That holds even if it overtakes and fines the other player, because the mover's new
+score is then above both old ones. Where a turn goes against this order, as at the truck or the last
+fall, the pass reads the chance from the pass before.
 
 Think of the blocks as a grid, with A's layers as rows and B's as columns. Each block waits for the
 one above it and the one to its left, so two of one row or column never run together. A turn changes
@@ -49,8 +50,8 @@ def schedule(board: Scoreboard, *, against_itself: bool = False) -> Schedule:
     for a_index, b_index in itertools.product(range(len(layers)), repeat=2):
         if against_itself and a_index > b_index:
             continue
-        blocks_above = (a_index - 1, b_index), (a_index, b_index - 1)
-        earlier = [last_call[block] for block in blocks_above if block in last_call]
+        above, left = (a_index - 1, b_index), (a_index, b_index - 1)
+        earlier = [last_call[block] for block in (above, left) if block in last_call]
         for first, end in depth_ranges:
             last_call[a_index, b_index] = len(arguments)
             arguments.append((layers[a_index], layers[b_index], first, end))

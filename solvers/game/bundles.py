@@ -4,8 +4,9 @@ A bundle saves time where scores only rise and its players ignore the opponent's
 theirs then serves against every score, and each of the opponent's plans is read once for them all.
 
 Each lane of a vector holds one of the players, called A. The opponent is B. Entry k of a turn's
-outcomes is the chance to bank k steps, and entry 0 the chance to bank at all. `a_worth` and
-`b_worth` sum, over a turn's banks, chance times A's chance to win after it. With A to move, then,
+outcomes is the chance to bank k steps, and entry 0 the chance to bank at all. `a_worth` is the sum,
+over A's banks, of each bank's chance times A's chance to win after it. `b_worth` is the same sum
+over B's banks, still with A's chance to win. With A to move, then,
 
     a_chance = (a_worth + a_loses_turn * b_worth) / either_banks      (a half if neither banks)
 
@@ -54,8 +55,8 @@ def matches(
     bundle = aligned(len(players[0].chances))  # the players' `chances`, one player in each lane
     for lane, player in enumerate(players):
         bundle[:, lane] = player.chances
-    # All these players have the same `plan_at`, so their chances can be summed. Where the sum is 0,
-    # none of them makes that bank, and `_settle` skips it.
+    # Each player has one plan for each score, so their `chances` line up and can be summed. The sum
+    # tells `_settle` where a score's outcomes start, and which banks no player makes.
     summed = players[0]._replace(chances=np.sum([player.chances for player in players], axis=0))
     # These hold A's chance to win; see `_settle`. The extra score is that of a player who has won.
     a_to_move = aligned(size + 1)
@@ -106,8 +107,8 @@ def _settle(
     """
     size = len(board.score)
     for a_score in range(last - 1, first - 1, -1):
-        offset = np.int64(summed.plan_at[a_score, 0])
-        # The row holds `a_worth` by B's score, until the next loop replaces it by A's chance.
+        offset = np.int64(summed.plan_at[a_score, 0])  # where this score starts in `bundle`
+        # First add up `a_worth` for every score of B's, borrowing this row while it is still zero.
         row = b_to_move[a_score]
         for steps, summed_chance in enumerate(outcomes_at(board, summed, a_score, 0)):
             if steps and summed_chance:
@@ -115,6 +116,7 @@ def _settle(
                 row_after_bank = b_to_move[a_score + steps]
                 for at in range(0, size * LANES, LANES):
                     store(row, at, multiply_add(chance, load(row_after_bank, at), load(row, at)))
+        # Then solve each pair of scores, and replace its `a_worth` by A's chance with B to move.
         a_banks = load(bundle, offset * LANES)
         a_loses_turn = subtract(splat(1.0), a_banks)
         for b_score in range(size - 1, -1, -1):

@@ -40,27 +40,28 @@ def fewest_turns(model: Model, board: Scoreboard, progress: Progress = silent) -
 def _by_backward_induction(model: Model, board: Scoreboard, progress: Progress) -> Floats:
     """Solve each score from the higher ones, where scores only rise."""
     size = len(board.score)
-    after = np.append(np.full(size, -NEVER), 0.0)  # each score's worth, and then that of a win
-    gain = np.zeros((size, model.dice + 1))
+    worths = np.append(np.full(size, -NEVER), 0.0)  # each score's worth, and then that of a win
+    gain = np.zeros((size, model.dice + 1))  # Every sweep overwrites this scratch array.
     most_turns = 0.0
     for score in reversed(range(size)):
-        if board.dead_end[score] < 0:
+        if board.dead_end[score] < 0:  # The score is not a dead end.
             least = int(board.least[score])
             exact = bool(board.exact[score])
             limits = StepLimits(need=size - score, least=least, exact=exact, wins=True)
             # The first guess is one turn more than the slowest of the higher scores needs.
-            after[score] = -_turns_from(model, limits, after[score:], gain, most_turns + 1.0)
-            most_turns = max(most_turns, -after[score])
+            worths[score] = -_turns_from(model, limits, worths[score:], gain, most_turns + 1.0)
+            most_turns = max(most_turns, -worths[score])
         progress((1 - score / size) ** 2)
-    return -after
+    return -worths
 
 
 def _turns_from(
     model: Model, limits: StepLimits, worths: Floats, gain: Floats, guess: float
 ) -> float:
-    """Return the mean turns T to finish from a score. `worths` has minus those of higher scores.
+    """Return the mean number of turns T to finish from a score.
 
-    Let G(T) be what the best turn gains over a lost turn, if a lost turn is worth -T. After that
+    `worths[k]` is the worth of banking k steps. `worths[0]`, that of a lost turn, is set to -T for
+    each T that is tried. Let G(T) be what the best turn then gains over a lost turn. After that
     turn T - G(T) turns remain on average, so T = 1 + T - G(T), or G(T) = 1. G is convex and rises
     with T, so secant steps from above come down to that root without passing it.
     """
@@ -105,10 +106,11 @@ def rough_turns(
     An early policy may never finish, and its infinite means would show no way to improve. So here
     every turn has a tiny chance to end the game at once.
     """
-    # The first guess is high: at least one turn for each step that remains to the target. The
-    # target is no higher than the longest turn, as to the barrel, plus the longest turn that wins.
-    winning_need = board.need.max(where=board.at_goal == len(board.score), initial=0)
-    steps_to_go = board.longest + winning_need - board.score
+    # The first guess is high: at least one turn for each step that remains to the target. The board
+    # does not hold the target, but it is at most the longest turn plus the longest that wins.
+    goal_wins = board.at_goal == len(board.score)
+    target_bound = board.longest + board.need.max(where=goal_wins, initial=0)
+    steps_to_go = target_bound - board.score
     turns = np.append(np.where(board.dead_end < 0, steps_to_go, NEVER), 0.0)
     _improve(model, board, turns, _SUDDEN_END, tolerance, progress)
     return turns

@@ -4,7 +4,8 @@ Another policy, `keep_policy`, chooses the dice. `best_rated_keeps` makes such a
 `tabulate` combines it with the rule.
 
 The rule may be slow Python, so it is asked only where its own play can go. That is recorded in the
-bits of `marks[mover, in_hand, dice_left, lane]`, where each lane is one opponent:
+bits of `marks[place, in_hand, dice_left, lane]`. Movers are taken in batches, and `place` is one's
+index in its batch. Each lane is one opponent. The bits are:
 
 - `BANKS`: the turn can get here with a keep that may be banked, so the rule must be asked.
 - `_STOPS`: the rule has chosen to bank here.
@@ -12,6 +13,7 @@ bits of `marks[mover, in_hand, dice_left, lane]`, where each lane is one opponen
 
 A *row* holds a move for each class of roll. An `eager_row` banks wherever the rule could. The
 policy's own row is the eager one, with each bank that the rule declined changed to rolling on.
+A `Builder` stores each distinct row once, and `row_of[place, lane, in_hand]` holds its number.
 """
 
 from collections.abc import Callable
@@ -108,10 +110,12 @@ def tabulate(keep_policy: Policy, ask: Ask, groups: Groups, progress: Progress =
     for movers, row_of in builder.batches():
         longest = row_of.shape[2] - 1
         marks = first_marks(model, len(movers), longest, lanes=len(others))
-        # No turn begins on the dump truck's score.
+        # No turn begins on the dump truck's score, so such movers lose the mark of the first roll.
         marks[np.isin(board.score[movers], board.redirected_totals)] = 0
-        questions = _Questions(*(np.zeros(marks[:, 0].size, np.int64) for _ in _Questions._fields))
-        # Ask the rule first, by rising points, since a row depends on the answers at later points.
+        most_questions = marks[:, 0].size  # one for each mover, number of dice and lane
+        questions = _Questions(*(np.zeros(most_questions, np.int64) for _ in _Questions._fields))
+        # First ask the rule, by rising points: each answer decides which later points are reached.
+        # No row can be written yet, because its moves depend on the answers at those later points.
         steps_with_rolls = []
         for in_hand in marked_steps(marks):
             if count := _list_questions(marks, in_hand, movers, others, questions):
@@ -123,7 +127,7 @@ def tabulate(keep_policy: Policy, ask: Ask, groups: Groups, progress: Progress =
             # Most questions come early in a turn, so the share that is done rises fast at first.
             share_of_batch = 1 - (1 - in_hand / longest) ** 2
             progress((movers_done + len(movers) * share_of_batch) / len(groups.movers))
-        # Now write the rows. Neighbouring opponents with the same marks share theirs.
+        # Now write the rows. A lane with the same marks as the previous one reuses its rows.
         differs = (marks[..., 1:] != marks[..., :-1]).any(axis=(1, 2))
         for in_hand in steps_with_rolls:
             index = builder.reserve(room=len(movers) * len(others))

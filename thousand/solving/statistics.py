@@ -180,55 +180,55 @@ def _head_to_head(appearances: Sequence[Appearance]) -> Iterator[Versus | Rivalr
     def key_of(player: Player) -> Hashable:
         return player.bot or identity(player)  # Bots of one strategy count as one opponent.
 
-    games_against = defaultdict(list)
+    performances_against = defaultdict(list)
     opponents: dict[Hashable, Player] = {}  # Each is named as in their latest game.
     for game, seat in appearances:
         own = game.performances[seat]
         others = {key_of(each.player): each.player for each in game.performances if each is not own}
         opponents |= others
         for key in others:
-            games_against[key].append(own)
-    for key, games in sorted(games_against.items(), key=lambda item: -len(item[1])):
-        wins = sum(game.result == "won" for game in games)
-        # A lost game counts only against its winner, who is `game.opponent`.
-        losses = sum(game.result == "lost" and key_of(game.opponent) == key for game in games)
+            performances_against[key].append(own)
+    for key, performances in sorted(performances_against.items(), key=lambda item: -len(item[1])):
+        wins = sum(own.result == "won" for own in performances)
+        # A lost game counts only against its winner, who is `own.opponent`.
+        losses = sum(own.result == "lost" and key_of(own.opponent) == key for own in performances)
         opponent = opponents[key]
         if opponent.bot:
-            yield Versus(opponent.bot, len(games), wins, losses)
+            yield Versus(opponent.bot, len(performances), wins, losses)
         else:
-            yield Rivalry(opponent.name, len(games), wins, losses)
+            yield Rivalry(opponent.name, len(performances), wins, losses)
 
 
-def _habits(games: Sequence[Performance]) -> tuple[Habit, ...]:
+def _habits(performances: Sequence[Performance]) -> tuple[Habit, ...]:
     """Return the kinds of mistake that were made in these games, the commonest first."""
     by_kind = defaultdict(list)
-    for game in games:
-        for kind, loss in game.mistakes:
+    for performance in performances:
+        for kind, loss in performance.mistakes:
             by_kind[kind].append(loss)
     habits = (Habit(kind, len(each), sum(each) / len(each)) for kind, each in by_kind.items())
     return tuple(sorted(habits, key=lambda habit: -habit.times))
 
 
 def _player_totals(appearances: Sequence[Appearance]) -> PlayerStats:
-    games = [game.performances[seat] for game, seat in appearances]
+    performances = [game.performances[seat] for game, seat in appearances]
     figures = [game.figures[seat] for game, seat in appearances]
     records = list(_head_to_head(appearances))
     return PlayerStats(
-        name=games[-1].player.name,
-        bot=games[-1].player.bot,
-        games=len(games),
-        wins=sum(game.result == "won" for game in games),
-        losses=sum(game.result == "lost" for game in games),
-        decisions=sum(game.decisions for game in games),
-        error=mean_error(games),
+        name=performances[-1].player.name,
+        bot=performances[-1].player.bot,
+        games=len(performances),
+        wins=sum(each.result == "won" for each in performances),
+        losses=sum(each.result == "lost" for each in performances),
+        decisions=sum(each.decisions for each in performances),
+        error=mean_error(performances),
         against=tuple(record for record in records if isinstance(record, Versus)),
         against_people=tuple(record for record in records if isinstance(record, Rivalry)),
-        mistakes=_habits(games),
+        mistakes=_habits(performances),
         best_turn=max(each["best_turn"] for each in figures),
         bolts=sum(each["bolts"] for each in figures),
         trucks=sum(each["trucks"] for each in figures),
         overtakes=sum(each["overtakes"] for each in figures),
         falls=sum(each["falls"] for each in figures),
         undos=sum(each["undos"] for each in figures),
-        history=tuple(games),
+        history=tuple(performances),
     )
