@@ -10,7 +10,8 @@ standing,
 
     lost = b_worth + (1 - b_banks) x        x = lost + gain(lost)
 
-A search of `roots` solves this for x, in direct passes like those of `equilibrium`.
+The secant search in the module `roots` solves this for x, in direct passes like those of
+`equilibrium`. Outside a circle, x stands for A's stored chance after B's lost turn.
 """
 
 import functools
@@ -41,7 +42,7 @@ def solve(
     layout = layout_for(model, board)
     chances = evaluate.even_chances(board)
     win, after = chances
-    searches = roots.searches(2, size)  # by whether A has the higher rank, and by that high rank
+    searches = roots.searches(2, size)  # indexed by `a_is_higher` and `high`, as in `_pair`
     residuals = np.zeros(size)
 
     def make_worker() -> threads.Call:
@@ -58,7 +59,7 @@ def solve(
 def _pair(board: Scoreboard, high: int, diagonal: int, a_is_higher: int) -> tuple[int, int]:
     """Return A's standing and B's. Their ranks add up to `diagonal`.
 
-    `high` is the greater of the two ranks (see `wavefront`).
+    A standing's *rank* is its place in order of score, and `high` is the greater of the two ranks.
     """
     higher = board.order[high]
     lower = board.order[diagonal - high]
@@ -83,8 +84,9 @@ def _settle(
 ) -> None:
     """Update `win` and `after` for the pairs of one tile (see `wavefront`).
 
-    For each diagonal, load a turn into each lane, sweep until every root search has ended, and
-    store the chances. `b_sums` is scratch space for each lane's `b_worth` and `b_banks`.
+    The tile has the high ranks in `range(start, stop)`, one in each lane, and the diagonals from
+    `top` down to `bottom`. For each diagonal, load a turn into each lane, sweep until every root
+    search has ended, and store the chances. `b_sums` holds each lane's `b_worth` and `b_banks`.
     """
     # Each diagonal is done twice: with A on the higher standing, and then on the lower. So
     # `seating` counts down over twice the diagonal, plus 1 if A is the higher.
@@ -98,12 +100,12 @@ def _settle(
             b_worth = mean_worth(
                 b_outcomes.chances, offset, win, side_of(board, b), side_of(board, a)
             )
-            b_banks = b_outcomes.chances[offset]
+            b_banks = b_outcomes.chances[offset]  # The first entry is the chance to bank at all.
             b_sums[lane, 0] = b_worth
             b_sums[lane, 1] = b_banks
             set_turn(lanes, lane, board, after, a, b)
             if not is_circle(board, a, b):
-                # No search is needed. Here x stands for A's chance after B's lost turn.
+                # Here x is known, so `pin` ends the search at that value.
                 roots.pin(search, win[a, board.lost[b]])
             elif b_banks == 0.0 and limits_at(board, a).wins:
                 # B never banks here, so A can retry until A makes the best bank. Or A can refuse
@@ -118,6 +120,7 @@ def _settle(
         while not settled:
             for lane in range(first, end):
                 a, _ = _pair(board, start + lane, diagonal, a_is_higher)
+                # If A's lost turn changes A's standing, `set_turn` has already set its worth.
                 if stays(board, a):
                     b_worth, b_banks = b_sums[lane]
                     x = searches[a_is_higher, start + lane, roots.X]

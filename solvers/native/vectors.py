@@ -49,7 +49,7 @@ Operation = Callable[..., Any]
 
 def operation(in_numpy: Operation) -> Callable[[Operation], Operation]:
     """Make an intrinsic, or use the function `in_numpy` instead under `NUMBA_DISABLE_JIT=1`."""
-    return lambda typing: in_numpy if numba.config.DISABLE_JIT else intrinsic(typing)
+    return lambda definition: in_numpy if numba.config.DISABLE_JIT else intrinsic(definition)
 
 
 def _vector_at(array: Floats, offset: int) -> Floats:
@@ -192,7 +192,8 @@ def prefetch(typing: Any, array: Any, first: Any, end: Any) -> Any:
         items_per_line = _CACHE_LINE * 8 // array.dtype.bitwidth
         for_reading, into_every_level, as_data = 0, 3, 1  # LLVM's codes
         options = [ir.IntType(32)(code) for code in (for_reading, into_every_level, as_data)]
-        # Shift both bounds up, so that the countdown starts at the last item and stays in range.
+        # Fetch the last item, and then one item a cache line. Unshifted, the countdown would start
+        # a whole line before `end`, and could finish below `first`.
         shift = end.type(items_per_line - 1)
         end, first = builder.add(end, shift), builder.add(first, shift)
         with _countdown(builder, end, first, items_per_line) as place:
@@ -236,6 +237,7 @@ def lowest_bit(typing: Any, bits: Any) -> Any:
 
 # The operations below loop over runs of floats of any length. LLVM would unroll an ordinary loop,
 # and add a scalar loop for the remainder. That takes over twice as long, since most runs are short.
+# A run is split into whole vectors and a *tail* of fewer than `LANES` floats.
 
 
 def _add_products_in_numpy(
@@ -264,8 +266,9 @@ def add_products(
             added = emit_multiply_add(builder, a, b, builder.load(running_sums))
             builder.store(added, running_sums)
 
-        # The floats past the last whole vector come first. Then come the vectors, from the last.
-        accumulate(*map(run.load_rest, run.addresses(run.rest_start)))
+        # Add the tail first, and then the whole vectors, from the last to the first.
+        left_tail, right_tail = run.addresses(run.tail_start)
+        accumulate(run.load_tail(left_tail), run.load_tail(right_tail))
         with run.whole_vectors() as addresses:
             accumulate(*(builder.load(address, align=FLOAT_BYTES) for address in addresses))
         return builder.load(running_sums)
@@ -295,8 +298,8 @@ def add_multiple(
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         run = _Run(context, builder, signature, args)
         weights = _emit_splat(builder, args[0])
-        # A store of part of a vector is slow on some processors, so the rest goes one by one.
-        with _countdown(builder, run.count, run.rest_start, step=1) as place:
+        # A store of part of a vector is slow on some processors, so the tail goes one by one.
+        with _countdown(builder, run.count, run.tail_start, step=1) as place:
             source, target = (builder.gep(start, [place]) for start in run.starts)
             added = builder.fmul(args[0], builder.load(source))
             builder.store(builder.fadd(added, builder.load(target)), target)
@@ -309,9 +312,10 @@ def add_multiple(
 
 
 class _Run:
-    """Writes the code that goes along two arrays, in whole vectors and a shorter rest at the end.
+    """Writes the code that goes along two arrays, in whole vectors and a tail.
 
-    It serves `add_products` and `add_multiple`, whose arguments come in the same order.
+    It serves `add_products` and `add_multiple`, whose arguments come in the same order. `starts`
+    points to the run's first float in each array, and a `place` counts floats from there.
     """
 
     def __init__(self, context: Any, builder: Any, signature: Any, args: Any) -> None:
@@ -326,17 +330,17 @@ class _Run:
         self.starts = [start_of(left_type, left, left_at), start_of(right_type, right, right_at)]
         self.count = builder.sub(end, first)
         # Round the count down to a multiple of `LANES`, which is a power of two.
-        self.rest_start = builder.and_(self.count, first.type(-LANES))
+        self.tail_start = builder.and_(self.count, first.type(-LANES))
 
     def addresses(self, place: Any) -> list[Any]:
         return [address(self.builder, start, place) for start in self.starts]
 
-    def load_rest(self, pointer: Any) -> Any:
-        """Load the floats after the last whole vector, padded with zeros. Nothing more is read."""
+    def load_tail(self, pointer: Any) -> Any:
+        """Load the tail as a vector, padded with zeros. No memory past the run is read."""
         builder = self.builder
-        rest = builder.sub(self.count, self.rest_start)
-        lanes = ir.VectorType(rest.type, LANES)(list(range(LANES)))
-        mask = builder.icmp_signed("<", lanes, _emit_splat(builder, rest))
+        tail_length = builder.sub(self.count, self.tail_start)
+        lanes = ir.VectorType(tail_length.type, LANES)(list(range(LANES)))
+        mask = builder.icmp_signed("<", lanes, _emit_splat(builder, tail_length))
         name = f"llvm.masked.load.v{LANES}f64.p0"
         alignment = ir.IntType(32)(FLOAT_BYTES)
         return _call(builder, name, VECTOR, pointer, alignment, mask, VECTOR(None))
@@ -344,7 +348,7 @@ class _Run:
     @contextlib.contextmanager
     def whole_vectors(self) -> Iterator[list[Any]]:
         """Emit a loop over the whole vectors. Its body is given an address in each array."""
-        with _countdown(self.builder, self.rest_start, self.count.type(0), step=LANES) as place:
+        with _countdown(self.builder, self.tail_start, self.count.type(0), step=LANES) as place:
             yield self.addresses(place)
 
 
@@ -360,7 +364,7 @@ def _countdown(builder: Any, end: Any, first: Any, step: int) -> Iterator[Any]:
     after = builder.append_basic_block()
     builder.cbranch(builder.icmp_signed(">", end, first), body, after)
     builder.position_at_end(body)
-    remaining = builder.phi(end.type)
+    remaining = builder.phi(end.type)  # This is `end` at first, and then the previous `place`.
     place = builder.sub(remaining, end.type(step))
     yield place
     remaining.add_incoming(end, before)

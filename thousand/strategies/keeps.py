@@ -2,7 +2,7 @@
 
 `Keeps` is the default way, and the base class of the other two. Each way gives the same choice in
 two forms: `pick` for one position in a game, and `policy` for every position at once. A policy
-takes any move that reaches the goal. Elsewhere the stop rule later decides whether to bank.
+banks if it can reach the goal. Otherwise it only picks the dice, and `StopRule` decides on banking.
 """
 
 import functools
@@ -122,8 +122,8 @@ class RatedKeeps(Keeps):
         if ratings is None or len(ratings) != count:
             # Some rating failed or is invalid. Ask one by one, so that the error names the keep.
             ratings = np.array([self._rate_one(question(place)) for place in range(count)])
-        # The audit sees only the moves of its games, in which a stop rule seldom has many points in
-        # hand. Ratings from all over the turn are therefore checked here.
+        # Rate a sample again, to catch a function that uses chance or memory. The `audit` module
+        # could miss that, since its sample games seldom have many points in hand.
         for place in reversed(range(0, count, 1 + count // _RATED_AGAIN)):
             if (again := self._rate_one(question(place))) != ratings[place]:
                 raise self._fault(

@@ -50,7 +50,8 @@ class StopRule(Audited):
     """Banks on reaching the goal. Otherwise `keeps` picks the dice, and `stops` decides.
 
     `stops` is asked only if the keep can both be banked and be rolled on, and the bank would not
-    land on the dump truck.
+    land on the dump truck. The inherited `function` is the user's `Function`, or None if the rule
+    has none.
     """
 
     def __init__(self, name: str, keeps: str = "threshold", takes: Collection[str] = ()) -> None:
@@ -95,6 +96,7 @@ class StopRule(Audited):
         """Return the fields of one side's standing that can change the rule's move."""
         if side == MOVER and self.keeps.sees_counters:
             return list(Standing._fields)
+        # A user's function may take an input that its code never reads.
         reads = self.function.reads if self.function else self._standing_inputs
         sources = [source for name, source in self._standing_inputs.items() if name in reads]
         return [field for owner, field in sources if owner == side]
@@ -103,8 +105,9 @@ class StopRule(Audited):
         """Group the standings that agree in every field that the rule reads."""
         standings = standing_arrays(rules)
         mover_fields, opponent_fields = self.fields_read(MOVER), self.fields_read(OPPONENT)
-        opponent = standings.labels(opponent_fields) if opponent_fields else "nothing"
-        return grouped(compile_rules(rules).board, standings.labels(mover_fields), opponent)
+        # Standings with equal labels form a group, and "nothing" puts all opponents in one group.
+        opponent_labels = standings.labels(opponent_fields) if opponent_fields else "nothing"
+        return grouped(compile_rules(rules).board, standings.labels(mover_fields), opponent_labels)
 
     def fill_table(self, rules: Rules) -> MoveTable:
         """Make the table of keeps, and then ask `stops` wherever the rule has a choice."""
@@ -118,8 +121,9 @@ class StopRule(Audited):
             return self.stops(rules, question)
 
         keeps = self.keeps.policy(rules)
-        with self.asking() as report:
-            policy = stopping.tabulate(keeps, ask, self.groups(rules), report)
+        with self.asking() as report_progress:
+            policy = stopping.tabulate(keeps, ask, self.groups(rules), report_progress)
+        # Rolls share a class if their keeps have the same effects, such as points and dice left.
         return MoveTable(policy, compile_rules(rules).classes("effects"))
 
     def makes_in_batch(self, rules: Rules, position: Position, move: Move, size: int) -> Flags:
@@ -152,6 +156,7 @@ class StopRule(Audited):
             return
         # Built-in keeps need no audit, and it is far quicker to ask only whether to bank.
         standings, model = compile_rules(rules).standings, table.policy.model
+        # An array's `data` yields plain Python numbers, as the rule gets in a real game.
         points, dice_left, step = model.points.data, model.dice_left.data, rules.step
         for sampled in game:
             if not sampled.may_stop:
@@ -200,8 +205,7 @@ class UserStopRule(StopRule):
         if (answers := self._call_in_compiled_loop(question)) is not None:
             return answers
         count = len(question["turn"])
-        # An array's `data` yields plain Python numbers, as the function gets in a real game.
-        values = {name: column.data for name, column in question.items()}
+        values = {name: column.data for name, column in question.items()}  # plain Python numbers
         results = self.function.for_each(count, values, rules=rules)
         if len(results) == count and set(map(type, results)) <= {*_BOOLS}:
             return np.array(results, np.bool_)
@@ -210,6 +214,7 @@ class UserStopRule(StopRule):
 
     def stops_once(self, rules: Rules, question: Question) -> bool:
         if self.vectorized:
+            # Each input becomes an array of one, except `game` and `rng`, which are `SAMPLED`.
             arrays = {name: np.array([question[name]]) for name in question if name not in SAMPLED}
             return bool(self._call_on_arrays(rules, question | arrays)[0])
         try:
@@ -224,11 +229,12 @@ class UserStopRule(StopRule):
     def _call_in_compiled_loop(self, question: Question) -> Flags | None:
         """Return a numba function's answers, or None if the loop cannot call it or fails."""
         function = self.function
+        # The loop passes the inputs by position, and then `rest`, the values of the remaining
+        # arguments. `rest` is None if the function cannot be called in that way.
         if function.rest is None or not callback.is_compiled(function.own):
             return None
         answers = np.zeros(len(question["turn"]), np.bool_)
         try:
-            # The loop passes the inputs by position, and then the `rest` of the arguments.
             columns = tuple(question[name] for name in function.inputs)
             callback.loop_over(function.own)(columns, function.rest, answers)
         except Exception:
