@@ -24,13 +24,13 @@ class SampledMove(NamedTuple):
     """One move of a sampled game. Standings, classes and keeps are given by their numbers."""
 
     game: int
-    mover: int
-    other: int
+    mover: int  # the standing of the player who moves
+    other: int  # the opponent's standing
     steps: int  # the points in hand before the roll, in scoring steps
     roll: int  # the roll's class
     keep: int
     bank: int  # 1 for a bank
-    may_stop: int  # 1 if a stop rule is asked, because the keep can be banked or rolled on
+    may_stop: int  # 1 if a stop rule has the choice between banking this keep and rolling on
 
 
 SampledGame = list[SampledMove]
@@ -87,6 +87,7 @@ def _play(policy: Policy, starts: Ints, draws: Floats, records: NDArray[np.void]
                     record["game"], record["mover"], record["other"] = game, mover, other
                     record["steps"], record["roll"] = in_hand, roll
                     record["keep"], record["bank"] = keep, bank
+                    # A stop rule always rolls on if its bank would land on the dump truck.
                     on_truck = is_redirected(board, board.score[mover] + points)
                     can_bank = may_bank(model, limits, keep, points) and not on_truck
                     record["may_stop"] = can_bank and may_roll(limits, points)

@@ -43,7 +43,7 @@ class Played(NamedTuple):
     # negative, `DRAW` and `UNFINISHED` index the last two columns.
     tally: Ints
     rows: Ints  # There is a row for each game if the settings ask for that, and otherwise none.
-    warnings: list[str]  # These say why the seed alone did not fix the games.
+    warnings: list[str]  # These say if a strategy's memory or a global generator affected play.
 
     @property
     def games(self) -> int:
@@ -79,8 +79,8 @@ def sample(lineup: Lineup, workers: int = 1, executor: Executor | None = None) -
     with progress("Playing") as report:
         for batch in _play_in_batches(lineup, workers, executor, report):
             if batch is None:  # A worker found that each game depends on the one before it.
-                copies = [player.twin() for player in lineup.players]
-                return sample(Lineup(copies, lineup.settings))  # Start again, here and in order.
+                with_fresh_memory = [player.twin() for player in lineup.players]
+                return sample(Lineup(with_fresh_memory, lineup.settings))  # Start again, in order.
             tally += batch.tally
             if lineup.settings.per_game:
                 all_rows.append(batch.rows)
@@ -115,11 +115,12 @@ def _play_in_batches(
 def play(
     lineup: Lineup,
     games: range,
-    progress: Progress = work.unless_abandoned,
+    report: Progress = work.unless_abandoned,
     on_turns: Callable[[Ints], None] | None = None,
 ) -> Played:
     """Play the games with these numbers, on this thread.
 
+    `report` is told the share done. The default only raises if the caller has given the work up.
     If `on_turns` is given, it is called now and then with an array of the latest turns. For each
     turn, that holds the game's number and the scores, in steps, at which the turn began.
     """
@@ -129,7 +130,7 @@ def play(
         # With three or more players, the simulator estimates `optimal`'s moves from these values.
         valuations = {seat: values.valuation for seat, values in lineup.estimating.items()}
         tally = simulator.play(
-            lineup.matchup, settings.seed, games, settings.max_turns, lineup.start, rows, progress,
+            lineup.matchup, settings.seed, games, settings.max_turns, lineup.start, rows, report,
             on_turns, valuations,
         )  # fmt: skip
         rows[:, SCORES : SCORES + seats] *= settings.rules.step  # The simulator counts in steps.
@@ -143,7 +144,7 @@ def play(
             rows[index] = row
         if on_turns:
             on_turns(python_games.turns_of(number, game))
-        progress((index + 1) / len(games))
+        report((index + 1) / len(games))
 
     warnings = python_games.play_each(lineup.players, settings, games, write_down)
     return Played(tally, rows, warnings)
@@ -165,7 +166,7 @@ def _remade_on_workers(lineup: Lineup) -> work.Task[Lineup]:
 
 
 def play_on_worker(make_lineup: work.Task[Lineup], games: range | None = None) -> Played | None:
-    """Play some of a lineup's games, or all. Return None if the seed alone does not fix them.
+    """Play some of a lineup's games, or all. Return None if more than the seed decides them.
 
     That happens if a strategy remembers earlier games, or draws from a global generator. Each game
     then depends on the one before it, so the caller must play them all itself, in order.

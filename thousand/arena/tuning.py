@@ -4,10 +4,11 @@ A strategy's chance is a step function of its parameters, so it has no gradient 
 search needs none: it tries a stride each way along one parameter after another, goes on while that
 helps, and halves the stride when it does not.
 
-- A *tick* is the index of one of the values that a parameter's `_Axis` allows.
-- An axis's *grain* is its smallest move, in ticks. A *stride* is a number of grains.
+- A parameter's `_Axis` numbers the values that it may take, and a *tick* is one such number.
+- An axis's *grain* is its smallest move, in ticks. A *stride* is a number of grains. Under the
+  plain rules, the bounds (20, 50) give the ticks 0 to 30, and a grain of 5, the scoring step.
 - A *candidate* has a tick for each parameter, and its *point* has their values by name.
-- A *trial* plays one candidate against the opponents.
+- A *trial* has the `Family` make a candidate's strategy, and play it against the opponents.
 """
 
 import dataclasses
@@ -111,8 +112,8 @@ def tune(
         starts = [start] if start else search.scattered(np.random.default_rng(settings.seed))
         try:
             search.run(starts)
-            # Making a table audits it against the function's answers in games. Most trials cut that
-            # audit short, so the best one's table is made again with a full audit.
+            # `table_for` checks a strategy's table of moves against the function's own answers. All
+            # trials but the first cut that check short, so it is repeated in full for the best.
             table_for(family.at(search.point(search.best)), settings)
         except KeyboardInterrupt:
             if not search.best:
@@ -259,14 +260,17 @@ class _Search:
                 return
 
     def needs_finer_grain(self, index: int) -> bool:
-        """Return whether a parameter, moved half a grain, plays unlike the two values beside it."""
+        """Return whether the ticks that a parameter's grain skips are worth searching.
+
+        They are if half a grain from the best gives a chance unlike that of either neighbour.
+        """
         axis = self.axes[index]
         if axis.grain == 1:
             return False
         direction = 1 if self.best[index] < axis.last else -1
-        ends = self.best, self.moved(index, direction * axis.grain)
+        neighbours = self.best, self.moved(index, direction * axis.grain)
         between = self.moved(index, direction * (axis.grain // 2))
-        self.try_out([*ends, between])
-        if any(each not in self.chances for each in (*ends, between)):  # The trials ran out.
+        self.try_out([*neighbours, between])
+        if any(each not in self.chances for each in (*neighbours, between)):  # The trials ran out.
             return False
-        return all(abs(self.chances[between] - self.chances[end]) > _TIE for end in ends)
+        return all(abs(self.chances[between] - self.chances[each]) > _TIE for each in neighbours)

@@ -44,7 +44,8 @@ def _can_finish(board: Scoreboard) -> Flags:
 def _possible_banks(board: Scoreboard, standing: int) -> Ints:
     """Return each number of steps that a turn from this standing can bank."""
     need = board.need[standing]
-    allowed = np.arange(max(board.least[standing], 1), need)
+    least_bank = max(board.least[standing], 1)
+    allowed = np.arange(least_bank, need)
     short_of_goal = allowed[board.banks_at[allowed]]  # These are the ones that the dice can make.
     return np.append(short_of_goal, need) if board.reaches_goal[standing] else short_of_goal
 
@@ -53,10 +54,11 @@ def _after_banks(board: Scoreboard, standing: int) -> list[int]:
     """Return the standings that a player's own bank can lead to."""
     steps = _possible_banks(board, standing)
     totals = board.score[standing] + steps[steps < board.need[standing]]
-    # `landing` gives the new score for each total below the barrel, which is 0 on the truck.
-    # `base` is the standing on 0 with the player's bolts and falls, and higher scores follow it.
+    # `landing` has an entry for each total below the barrel, or below the target if there is none.
     below_barrel = totals < len(board.landing)
-    found: list[int] = (board.base[standing] + board.landing[totals[below_barrel]]).tolist()
+    new_scores = board.landing[totals[below_barrel]]  # The dump truck's total becomes 0.
+    # Standings that differ only in score are consecutive, and `base` gives the one on 0.
+    found: list[int] = (board.base[standing] + new_scores).tolist()
     if not below_barrel.all():  # With `barrel_jump`, a bank short of the goal may reach the barrel.
         found.append(board.at_barrel[standing])
     if board.reaches_goal[standing]:
@@ -79,9 +81,9 @@ def _stalemates(board: Scoreboard, dead: Ints) -> Flags:
             # After a turn the other player is to move, so the mover's new standing is the column.
             row &= stalemate[:, board.dead_end[board.lost[mover]]]
             for mover_after in _after_banks(board, mover):
-                others_after = board.dead_end[_others_after_bank(board, mover, mover_after, dead)]
-                still_dead = others_after >= 0
-                row &= still_dead & stalemate[others_after, board.dead_end[mover_after]]
+                next_rows = board.dead_end[_others_after_bank(board, mover, mover_after, dead)]
+                still_dead = next_rows >= 0  # This masks the row -1, which a freed player reads.
+                row &= still_dead & stalemate[next_rows, board.dead_end[mover_after]]
         changed = stalemate.sum() != count_before
     return stalemate
 
