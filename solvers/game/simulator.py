@@ -2,9 +2,13 @@
 
 It reads policies and never their outcomes, so it is an independent check of the exact results.
 
-`batch` makes a move in many games at once, and explains their `words` and `state`. This module
-starts the games and records their results. A game occupies one *slot* of the batch, and when it
-ends the next game takes that slot. The *trail* is an optional log of the scores at each turn.
+`batch` makes a move in many games at once. This module starts the games and records their results.
+A game occupies one *slot* of the batch, and when it ends the next game takes that slot. The *trail*
+is an optional log of the scores at each turn.
+
+The games lie in two flat arrays, `words` (64 bits) and `state` (32 bits), whose fields `batch`
+lists. For example, `state[SEAT + slot]` is the seat to move in one game. Standings are held in the
+order of play: `standing_at(later, slot)` indexes that of the player `later` seats after the mover.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -35,7 +39,7 @@ _STARTED, _TRAIL_ROWS = 0, 1
 
 # These two keep a kernel call under about 0.1 s, so that Ctrl-C is heard.
 _MOVES_PER_CALL = 50_000  # in every slot
-_SWEPT_ROWS = 100_000  # With an estimator, a call sweeps about this many rows for each game.
+_SWEPT_STEPS = 100_000  # With an estimator, a call sweeps up to about this many steps in a slot.
 _TRAIL_LENGTH = 1 << 16  # The trail has room for this many turns, and is emptied after each call.
 
 
@@ -70,13 +74,13 @@ def play(
 
     Return a count of the games by the seat that began and by outcome. If `rows` is not empty, it
     must hold zeros, and gets a row for each game. `follow` is called with batches of turns, each as
-    the game's number and the seats' scores. The seats in `estimating`, which must all have the same
-    valuation, choose their open moves by the estimate.
+    the game's number and the seats' scores. Where a policy leaves the move open, the seats in
+    `estimating` choose by the estimate for more than two players. They must share one valuation.
     """
     seats = len(start)
     estimator = estimator_for(estimating, seats, BATCH) if estimating else None
-    # Each move may begin a turn, for which an estimator sweeps up to `longest` rows.
-    moves = _SWEPT_ROWS // matchup.board.longest + 1 if estimator else _MOVES_PER_CALL
+    # Each move may begin a turn, which an estimator must sweep. A turn has up to `longest` steps.
+    moves = _SWEPT_STEPS // matchup.board.longest + 1 if estimator else _MOVES_PER_CALL
     job = _Job(
         key=u64(mix(seed + STRIDE)),
         first=games.start,
@@ -111,7 +115,7 @@ def _play_on(
     """Make up to `job.moves_per_call` moves in every slot, and say whether games remain."""
     board = matchup.board
     seats = len(job.start)
-    first_win = u32(len(board.score))  # A standing from here up is a winner's.
+    first_win = u32(len(board.score))  # A winner's standing is this plus the final score.
     has_dead_ends = len(board.stalemate) > 0
     if job.counts[_STARTED] == 0:
         for slot in range(BATCH):
@@ -153,7 +157,8 @@ def _play_on(
 def _is_draw(board: Scoreboard, state: Counts, slot: int, seats: int) -> bool:
     """Say whether nobody can ever finish. With over two seats, this assumes scores cannot fall."""
     for later in range(2, seats):
-        if board.dead_end[state[standing_at(later, slot)]] < 0:
+        can_finish = board.dead_end[state[standing_at(later, slot)]] < 0
+        if can_finish:
             return False
     return is_stalemate(board, state[standing_at(0, slot)], state[standing_at(1, slot)])
 
@@ -225,7 +230,7 @@ def _start_game(matchup: Matchup, job: _Job, words: Words, state: Counts, slot: 
     seat = game % seats
     state[SEAT + slot] = seat
     words[GAME + slot] = game
-    words[batch.EFFECT + slot] = matchup.first_roll[seat]
+    words[batch.EFFECT + slot] = matchup.first_roll[seat]  # This says which dice to roll next.
     words[batch.STREAM + slot] = batch.mix(job.key + u64(game) * u64(STRIDE))
     state[batch.IN_HAND + slot] = state[batch.TURNS + slot] = 0
     for later in range(seats):

@@ -1,14 +1,15 @@
 """Generating the inner step of the sweep in `turn.lanes`, as straight-line machine code.
 
 The sweep fills one *row* of gains for each number of steps in hand. A row is made of *cells*, and a
-cell is a vector with a gain for each of eight turns. The gain of a keep is in a later row, as many
-rows on as the keep has points. Rows lie end to end, so if cells are numbered from the start of the
-current row, then each keep always reads the same cell number.
+cell is a vector with a gain for each of eight turns. Rows lie end to end, and cells are numbered
+from the start of the current row. A keep of p steps finds its gain p rows further on, so its cell
+has the same number from every row. For each number of dice d, the generated code computes
 
-For each number of dice, the code sums over the classes of rolls: the chance times the highest of
-the class's cells. A loop would spend most of its time on indices and branches. With the cells and
-chances as constants, only the arithmetic is left. The code is made once in a process for each way
-of scoring.
+    cells[d - 1] = sum(chance * max(cells[keep] for keep in keeps) for chance, keeps in classes)
+
+over the classes of d dice. A loop would spend most of its time on indices and branches. With cell
+numbers and chances as constants, only the arithmetic is left. The code is made once in a process
+for each way of scoring.
 
 Classes also share work. A class's *lesser* keeps are all but its full keep. The lesser keeps of
 `1 1 5` include those of `1 5`, so a maximum is often an earlier maximum and one more cell.
@@ -85,8 +86,9 @@ def _generate(classes_by_dice: ClassesByDice) -> Code:
     terms: list[_Term] = []
     for sum_cell, classes in enumerate(classes_by_dice):
         terms.extend(_terms(sum_cell, classes))
-    # Sorting puts together the terms of one sum, and those that share a maximum, whose register is
-    # then soon free. Low cells come last, to give the sweep's recent writes to them time to finish.
+    # Sorting puts together the terms of one sum, and within it those that share a maximum, so that
+    # no maximum holds a register for long. The order is reversed so that low cells are read last:
+    # they lie in the nearest rows, which the processor may still be writing.
     terms.sort(key=lambda term: (term.sum_cell, (*term.lesser, min(term.full_keeps))), reverse=True)
     terms_by_function: dict[int, list[_Term]] = {}
     keeps_so_far = 0
@@ -110,7 +112,7 @@ def _generate(classes_by_dice: ClassesByDice) -> Code:
 def _terms(sum_cell: int, classes: tuple[Class, ...]) -> Iterator[_Term]:
     """Gather classes into terms.
 
-    A term lists its most used lesser cells first, since terms that begin alike share maxima.
+    The most used lesser cells come first, since `add_up` reuses the maximum of a common prefix.
     """
     uses = Counter(cell for _, cells in classes for cell in cells[1:])
     full_keeps_by_term: dict[tuple[tuple[int, ...], float], list[int]] = {}
@@ -142,6 +144,7 @@ class _Writer:
         maximum_of: dict[tuple[int, ...], Any] = {}
 
         def emit_maximum_of(cells: tuple[int, ...]) -> Any:
+            """Return the maximum of these cells, and remember that of each prefix for reuse."""
             if cells not in maximum_of:
                 value = self.load(cells[-1])
                 if len(cells) > 1:
@@ -163,7 +166,7 @@ class _Writer:
         self.builder.store(
             functools.reduce(self.builder.fadd, sums), self.address(sum_cell), align=FLOAT_BYTES
         )
-        # Without this fence, LLVM keeps cells for the next sum, and runs out of registers.
+        # The fence makes the next sum load its cells afresh, or LLVM would run out of registers.
         self.builder.fence("seq_cst", "singlethread")
 
     def finish(self) -> int:
@@ -177,7 +180,10 @@ class _Writer:
 
 @vectors.operation(in_numpy=lambda address, row: None)  # Without the JIT there are no addresses.
 def run_row(typing: Any, address: Any, row: Any) -> Any:
-    """A numba intrinsic: in a kernel, `run_row(address, row)` calls one function of a `Code`."""
+    """In a kernel, `run_row(address, row)` calls one function of a `Code` on a row.
+
+    As a numba intrinsic, this receives the arguments' types, and returns a signature and `emit`.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         data = context.make_array(row)(context, builder, args[1]).data
