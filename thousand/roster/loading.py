@@ -75,7 +75,8 @@ def strategy(
     if all(option is None for option in options.values()):
         return made
     if isinstance(made, FromFile):
-        with made.around():  # The options apply to the player inside, which is then wrapped again.
+        # The options apply to the player inside. Its new wrapper records them, for unpickling.
+        with made.around():
             return made.wrap(strategy(made.player, **options), options)
     made = copy.copy(made)
     if keeps is not None:
@@ -123,49 +124,49 @@ def from_file(wanted: InFile, options: Mapping[str, Any], script: Script | None 
 
 
 class FromFile(Wrapped):
-    """Passes every call on to a file's `player`, inside `around`. Pickle can carry it."""
+    """Wraps the `player` from a user's file, so that its code runs inside `Script.running`."""
 
     def __init__(
-        self, player: Bot, script: Script, wanted: InFile, options: list[Mapping[str, Any]]
+        self, player: Bot, script: Script, wanted: InFile, calls: list[Mapping[str, Any]]
     ) -> None:
-        """`options` holds the arguments of each call of `strategy` that led to the player."""
+        """`calls` holds the options of each call of `strategy` that led to the player, in order."""
         super().__init__(player)
-        self._script, self._wanted, self._options = script, wanted, options
+        self._script, self._wanted, self._calls = script, wanted, calls
 
     def around(self) -> AbstractContextManager[None]:
         return self._script.running()
 
-    def wrap(self, player: Bot, *options: Mapping[str, Any]) -> "FromFile":
-        return FromFile(player, self._script, self._wanted, [*self._options, *options])
+    def wrap(self, player: Bot, *new_calls: Mapping[str, Any]) -> "FromFile":
+        return FromFile(player, self._script, self._wanted, [*self._calls, *new_calls])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Pickle the strategy with the values that its file has made, such as data it has read.
+        """Pickle the strategy with its state: the player and the variables of the neighbours.
 
-        If one of those cannot be pickled, such as a lock, unpickling runs the file again.
+        If the state cannot be pickled, as when it holds a lock, unpickling runs the file again.
         """
         with holding(one_at_a_time):
             modules = self._script.neighbours
             try:
-                values = serialize((modules, self.player), modules.values())
+                state = serialize((modules, self.player), modules.values())
             except StrategyError:
-                values = None
+                state = None
         # Matches compare a strategy's pickles to see whether it changed during its games. Without
-        # the values we cannot tell, so a random id stands in and makes the strategy look changed.
-        recipe = serialize((self._script, self._wanted, self._options, values or uuid.uuid4()))
+        # the state we cannot tell, so a random id stands in and makes the strategy look changed.
+        recipe = serialize((self._script, self._wanted, self._calls, state or uuid.uuid4()))
         return _unpickle_from_file, (recipe,)
 
 
 def _unpickle_from_file(recipe: bytes) -> Bot:
-    script, wanted, options, values = pickle.loads(recipe)
-    if isinstance(values, bytes):
-        modules, player = pickle.loads(values)
+    script, wanted, calls, state = pickle.loads(recipe)
+    if isinstance(state, bytes):
+        modules, player = pickle.loads(state)
         script.restore(modules)
-        return FromFile(player, script, wanted, options)
-    # The values could not be pickled, so run the file again and repeat each call of `strategy`.
+        return FromFile(player, script, wanted, calls)
+    # The state could not be pickled, so run the file again and repeat each call of `strategy`.
     script.restore(modules={})
-    made = from_file(wanted, options[0], script)
-    for later in options[1:]:
-        made = strategy(made, **later)
+    made = from_file(wanted, calls[0], script)
+    for options in calls[1:]:
+        made = strategy(made, **options)
     return made
 
 
@@ -216,7 +217,7 @@ def _from_function(function: Function) -> Bot:
         if not {*function.inputs} <= {"positions", "moves", "rules"}:
             raise InvalidInputError(f"{name!r} takes positions, so it may add only moves and rules")
         return OnArrays(function)
-    # `takes` looks for any of its arguments, and `FULL` has `position` and `moves`. Either kind of
-    # strategy may take `game`, and is then a stop rule if it takes `turn` too.
+    # A function chooses whole moves if it takes `position` or `moves`, or `game` without `turn`.
+    # Any other is a stop rule.
     chooses_moves = function.takes(*FULL) or (function.takes("game") and not function.takes("turn"))
     return OneByOne(function) if chooses_moves else UserStopRule(function)

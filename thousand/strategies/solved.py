@@ -1,7 +1,7 @@
 """Strategies that take the move which a solver values most.
 
-A `Values` rates the moves of any turn. It is made from the worths of a turn's ends: an array with a
-row for each standing of the opponent, and a column for each standing that the mover may end on.
+A `Values` rates the moves of any turn. It is made from an array `after[theirs, mine]`, which says
+what it is worth to the mover to end a turn with the opponent and the mover on those standings.
 """
 
 import functools
@@ -53,7 +53,8 @@ class Solved(Bot):
     """Plays the move that a solver's `Values` rate highest.
 
     `source`, such as `optimal`, computes the values for whatever rules are in use. `fixed` values
-    are used instead if they are given, even under other rules than they were solved for.
+    are used instead if they are given, even under other rules than they were solved for. A best
+    response has fixed values and no `source`, so it cannot be solved again for other rules.
     """
 
     is_built_in = True
@@ -103,6 +104,7 @@ class Solved(Bot):
     def view(self, rules: Rules) -> View:
         if self._fixed:
             return greedy.view_of(self._fixed.valuation)
+        # This avoids solving: of the sources, only `optimal` looks at the opponent.
         return View(me="standing", opponent="standing" if self._source is optimal else "nothing")
 
     def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable:
@@ -125,11 +127,13 @@ def tied_to(player: Solved, rules: Rules) -> Solved:
 def greedy_table(values: Values, rules: Rules, for_stop_rule: bool) -> MoveTable:
     """Return the table of the moves that these values rate highest.
 
-    With `for_stop_rule`, the table serves only to choose a stop rule's dice. The table of
-    `optimal` for a large game is cached on disk.
+    A stop rule takes its keeps from such a table, but may roll on where these values would bank.
+    So with `for_stop_rule`, the table also covers the positions that its own play never reaches.
+    The table of `optimal` for a large game is cached on disk.
     """
     compiled = compile_rules(rules)
-    model, board, classes = compiled.model, compiled.board, compiled.classes("effects")
+    model, board = compiled.model, compiled.board
+    classes = compiled.classes("effects")  # Only a keep's points and dice left matter, not faces.
     # `optimal(rules)` would start a solve, unless `is_ready` says that the game is solved already.
     is_optimal = not for_stop_rule and is_ready(rules) and values is optimal(rules)
     uses_disk = is_optimal and len(compiled.standings) > LARGE

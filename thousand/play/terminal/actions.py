@@ -29,7 +29,8 @@ Action = Callable[[], object]
 
 # A bare number such as 45 may be a turn's total whose plus sign was forgotten.
 _BARE_NUMBER = re.compile(r"[0-9]{1,4}")
-# The arguments of `fix` look like "3 Anna +45", "3 Anna 45" or "3 Anna bust".
+# The arguments of `fix` look like "3 Anna +45", "3 Anna 45" or "3 Anna bust". The total is a number
+# after a plus sign, or else the last word.
 _FIX = re.compile(
     r"(?P<round>[0-9]{1,6})\s+(?P<player>.+?)\s*(?P<total>\+\s*[0-9]{1,9}|(?<=\s)\S+)"
 )
@@ -69,6 +70,7 @@ class Actions:
 
     def _read(self, line: str) -> Action:
         """Return the function that carries out a line, or raise an error. This changes nothing."""
+        # "bank 1 5" splits into "bank" and "1 5". Bare dice or a menu number have the command "".
         command, rest = commands.split(line, self.say.lang)
         has_roll = bool(self.game.position.roll)
         match command, rest:
@@ -121,7 +123,7 @@ class Actions:
 
     def _read_roll(self, command: str, rest: str) -> Action:
         """Return the action for a line that gives the faces of real dice."""
-        if command not in ("", "keep"):
+        if command not in ("", "keep"):  # The word "roll" is a spelling of the command "keep".
             raise _NotUnderstoodError
         now = self.game.position
         is_number_but_no_roll = _BARE_NUMBER.fullmatch(rest) and len(rest) != now.dice_left
@@ -224,7 +226,7 @@ class Actions:
         for guess in commands.near_misses(line):
             if guess and self._error_in(guess) is None:
                 return say("did_you_mean", line=guess)
-        if self.game.over:
+        if self.game.over:  # The line answered the question of whether to review the game.
             return say("yes_or_no")
         if now.roll:
             return say("not_understood")
