@@ -5,7 +5,7 @@ the worths that `solvers.estimate` gives. The turns of several games are swept t
 lane, and each turn's values are kept until it ends.
 
 A move's *gain* is its value over that of a lost turn. In the arrays' shapes, G counts the games,
-and N and D are as in `solvers.model`.
+N is the most steps that any turn needs, and D is the number of dice.
 """
 
 import math
@@ -29,8 +29,8 @@ class Estimator(NamedTuple):
 
     valuation: Valuation
     seats: Flags  # whether each seat plays by the estimate
-    layout: Layout
-    lanes: Lanes
+    layout: Layout  # the shape of the lanes' arrays, and the code that sweeps them
+    lanes: Lanes  # the inputs and the results of one sweep
     game_in: Ints  # (LANES,) the game whose turn each lane holds
     others: Ints  # the other players' standings, in the order of play, for `set_turn` to read
     spare: Floats  # (N + 1,) scratch space
@@ -58,11 +58,11 @@ def estimator_for(estimating: Mapping[int, Valuation], seats: int, games: int) -
 
 @helper
 def set_turn(estimator: Estimator, lane: int, game: int, mover: int) -> None:
-    """Load into a lane the turn that `mover` begins in a game, against `estimator.others`."""
+    """Load into a lane a game's turn from the standing `mover`, against `estimator.others`."""
     board = estimator.valuation.board
     worths = estimator.worths[game]
     estimate.value_ends(estimator.valuation, mover, estimator.others, worths, estimator.spare)
-    # The lanes are aligned at their goals, so a shorter turn begins at a later row.
+    # A lane has a row for each step. Every goal is at row N, so a shorter turn begins later.
     begin = board.longest - board.need[mover]
     for steps in range(board.need[mover] + 1):
         estimator.lanes.worths[begin + steps, lane] = worths[steps]
@@ -78,9 +78,10 @@ def sweep_turns(estimator: Estimator, count: int) -> None:
     for lane in range(count):
         gain = estimator.gain[estimator.game_in[lane]]
         rows = lanes.gains[lanes.begin[lane] :]
-        for in_hand in range(layout.goal - lanes.begin[lane]):
-            for dice in range(layout.dice):
-                gain[in_hand, dice] = rows[in_hand, dice, lane]
+        need = layout.goal - lanes.begin[lane]
+        for in_hand in range(need):
+            for column in range(layout.dice):
+                gain[in_hand, column] = rows[in_hand, column, lane]
 
 
 @helper
@@ -101,7 +102,7 @@ def _gain_of(
 
 @helper
 def best_move(estimator: Estimator, game: int, limits: StepLimits, roll: int, in_hand: int) -> int:
-    """Return the best move for a roll. In a tie, a bank is preferred, and then the first keep."""
+    """Return the best move for the class `roll`. A tie goes to a bank, then to the first keep."""
     model = estimator.valuation.model
     best = -math.inf
     first = model.first_keep[roll]
@@ -109,11 +110,12 @@ def best_move(estimator: Estimator, game: int, limits: StepLimits, roll: int, in
     for bank in (True, False):
         for keep in range(first, end):
             best = max(best, _gain_of(estimator, game, limits, keep, in_hand, bank))
+    if best == -math.inf:
+        return NO_MOVE  # No move is legal.
     whole_turn_gain = estimator.gain[game, 0, model.dice - 1]
-    # Moves from this gain up tie for best. It is -inf if no move is legal, and then none is taken.
-    tie_threshold = best - tie_for(whole_turn_gain)
+    tie_threshold = best - tie_for(whole_turn_gain)  # Moves from this gain up tie for best.
     for bank in (True, False):
         for keep in range(first, end):
-            if _gain_of(estimator, game, limits, keep, in_hand, bank) >= tie_threshold > -math.inf:
+            if _gain_of(estimator, game, limits, keep, in_hand, bank) >= tie_threshold:
                 return move_of(model, roll, keep, bank)
     return NO_MOVE

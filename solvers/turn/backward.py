@@ -7,6 +7,8 @@
 
 Rolling on with a keep gains `gain[k + points, dice_left]`, and banking it gains
 `worths[k + points] - worths[0]`. A roll with no legal move gains 0.
+
+In the code, `roll` is the index of a class, and `mover` and `other` are the players' standings.
 """
 
 import math
@@ -62,7 +64,7 @@ def fill_gains(
                         best = max(best, gain[points, model.dice_left[keep]])
                         if may_bank(model, limits, keep, points):
                             best = max(best, bank_gain(limits, worths, by_points, points))
-                    elif may_bank(model, limits, keep, points):
+                    elif may_bank(model, limits, keep, points):  # The keep reaches the goal.
                         best = max(best, bank_gain(limits, worths, by_points, points))
                         if limits.wins:
                             break  # No other keep can beat a win.
@@ -92,7 +94,8 @@ def prefer_progress(board: Scoreboard, mover: int, worths: Floats) -> None:
     is, the player would refuse every bank and wait. So a lost turn is made slightly worse.
 
     Against an opponent who cannot finish, even the best bank may be worth no more than a lost turn.
-    Then all the worths are replaced by rewards for raising the score.
+    Then the worths are replaced by rewards: -1 for a bank that really is worse than a lost turn,
+    0 for a lost turn or the dump truck, and 1 for any other bank, since it raises the score.
     """
     lost = worths[0]
     worths[0] = lost - TIE / 2
@@ -103,7 +106,7 @@ def prefer_progress(board: Scoreboard, mover: int, worths: Floats) -> None:
                 on_truck = is_redirected(board, board.score[mover] + steps)
                 worths[steps] = 0.0 if on_truck else 1.0
             else:
-                worths[steps] = -1.0  # This bank really is worse than a lost turn.
+                worths[steps] = -1.0
         worths[0] = 0.0
 
 

@@ -31,7 +31,8 @@ from thousand.system.progress import progress
 
 _MIN_RACERS = 8  # With fewer racers than this, ordinary matches are quicker.
 
-_Pairing = tuple[list[int], int]  # This holds a bundle's places, or just one, and the opponent's.
+# A pairing is the places of a bundle, which may be a single player, and the place of its opponent.
+_Pairing = tuple[list[int], int]
 
 
 def exact_pairings(
@@ -48,19 +49,20 @@ def exact_pairings(
     board = compile_rules(rules).board
     # Of several players who play alike, only one is evaluated, and stands in for the others.
     stand_ins = _stand_ins(outcomes)
-    outcomes_at = {place: own for place in stand_ins if (own := outcomes[place])}
-    racers = [place for place, own in outcomes_at.items() if board.rising and own.ignore_opponent]
-    others = [place for place in outcomes_at if place not in racers]
+    evaluated = {place: own for place in stand_ins if (own := outcomes[place])}
+    racers = [place for place, own in evaluated.items() if board.rising and own.ignore_opponent]
+    others = [place for place in evaluated if place not in racers]
 
-    first = np.full((len(outcomes), len(outcomes)), np.nan)
+    first_wins = np.full((len(outcomes), len(outcomes)), np.nan)
     if len(racers) >= _MIN_RACERS:
-        first[np.ix_(racers, racers)] = _race(board, [outcomes_at[a] for a in racers], workers)
-    pairings = list(_pairings(racers, others, is_unknown=np.isnan(first)))
+        racers_outcomes = [evaluated[place] for place in racers]
+        first_wins[np.ix_(racers, racers)] = _race(board, racers_outcomes, workers)
+    pairings = list(_pairings(racers, others, is_unknown=np.isnan(first_wins)))
 
     def play_here(pairing: _Pairing) -> Floats:
         bundle, opponent = pairing
-        bundled = [outcomes_at[place] for place in bundle]
-        return bundles.matches(board, bundled, outcomes_at[opponent], work.unless_abandoned)
+        bundled = [evaluated[place] for place in bundle]
+        return bundles.matches(board, bundled, evaluated[opponent], work.unless_abandoned)
 
     with progress("Playing") as report:
         if executor and not board.rising:  # With no racers, each bundle is of one player.
@@ -71,9 +73,9 @@ def exact_pairings(
             results = work.run_each(play_here, pairings, workers=workers, report=report)
         for (bundle, opponent), chances in zip(pairings, results, strict=True):
             going_first, going_second = chances.T  # Each has a chance for every bundled player.
-            first[opponent, bundle] = 1 - going_second
-            first[bundle, opponent] = going_first
-    return first[np.ix_(stand_ins, stand_ins)]  # Each player gets the results of its stand-in.
+            first_wins[opponent, bundle] = 1 - going_second
+            first_wins[bundle, opponent] = going_first
+    return first_wins[np.ix_(stand_ins, stand_ins)]  # Each player gets its stand-in's results.
 
 
 def _stand_ins(outcomes: list[Outcomes | None]) -> list[int]:
@@ -102,7 +104,8 @@ def _pairings(racers: list[int], others: list[int], is_unknown: Flags) -> Iterat
     A player also meets itself, because the matrix has a diagonal of chances going first.
     """
     for index, opponent in enumerate(racers + others):
-        # The slice keeps two racers from meeting twice. For one of the `others`, it has all racers.
+        # A racer meets only the racers up to itself, so that no two meet twice. Any other opponent
+        # comes after all the racers, and so meets them all.
         to_meet = [racer for racer in racers[: index + 1] if is_unknown[racer, opponent]]
         for start in range(0, len(to_meet), LANES):  # `LANES` is the size of a full bundle.
             yield to_meet[start : start + LANES], opponent

@@ -115,7 +115,7 @@ class GameDisplay:
         is_roll = event.roll and event.move is None  # A move's event holds its roll too.
         if is_roll and by_bot:
             screen.show(" " + " ".join(f"[{face}]" for face in event.roll), "cyan")
-        elif event.outcome == "scored":
+        elif event.outcome == "scored":  # A person's roll has scored, and waits for their move.
             self.roll()
         elif is_roll:  # A person's roll has lost the turn.
             screen.draw(event.roll, scoring=())
@@ -148,7 +148,8 @@ class GameDisplay:
         With more than two players a bot's turn gets none, except once a round if only bots play.
         """
         session = self.session
-        if len(self.names) == 2 or not session.bot:
+        is_bots_turn = bool(session.bot)
+        if len(self.names) == 2 or not is_bots_turn:
             return True
         return all(session.bots) and self.game.position.to_move == session.record.first
 
