@@ -52,8 +52,8 @@ def side_of(board: Scoreboard, standing: int) -> Side:
     need = _index(board.need[index])
     base = _index(board.base[index])
     least_bank = max(_index(board.least[index]), 1)
-    to_barrel = len(board.landing) - score  # Where there is no barrel, this is to the target.
-    ordinary_end = max(min(need, to_barrel), least_bank)
+    barrel_or_target = len(board.landing)  # `landing` has an entry for each score below this one.
+    ordinary_end = max(min(need, barrel_or_target - score), least_bank)
     to_truck = board.redirected_totals[0] - score if len(board.redirected_totals) else 0
     return Side(
         standing=index,
@@ -75,10 +75,11 @@ def side_of(board: Scoreboard, standing: int) -> Side:
 
 @helper
 def _overtaking(mover: Side, other: Side) -> tuple[int, int]:
-    """Return the least bank that knocks the other player back, and their standing afterwards.
+    """Return the least bank that overtakes, and the standing to which it knocks the other player.
 
-    If no ordinary bank overtakes, the least is `mover.ordinary_end`. A player who cannot be
-    overtaken gets the standing `pushed`, which is their own unless they sit on the barrel.
+    If no ordinary bank overtakes, the least is `mover.ordinary_end`. The standing also holds after
+    a bank onto the barrel. So for a player who cannot be overtaken it is `pushed`, which is a fall
+    if they sit on the barrel, and no change otherwise.
     """
     if other.score < mover.overtakes_from or other.overtaken == other.standing:
         return mover.ordinary_end, other.pushed
@@ -147,7 +148,7 @@ def spread_forwards(
         )
     if mover.truck_bank:  # The truck was counted as an ordinary bank, so move its chance to `base`.
         on_truck = mover.column + mover.truck_bank
-        row[on_truck] = knocked_row[on_truck] = 0.0
+        row[on_truck] = knocked_row[on_truck] = 0.0  # Nobody can stand there, so nothing is lost.
         row[mover.base] += weight * chances[offset + mover.truck_bank]
     if mover.ordinary_end < mover.need:
         barrel_chance = _sum(chances, offset + mover.ordinary_end, offset + mover.need)

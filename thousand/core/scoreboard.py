@@ -2,8 +2,8 @@
 
 The arrays are filled by calling `end_turn`, so that the rules are written only once. They count
 points in scoring steps, and give a standing by its index. A *layer* is a run of standings
-that differ only in their scores. So a bank leads to the index `base[standing] + landing[total]`,
-which is the start of a layer plus the new score.
+that differ only in their scores, and a *total* is the old score plus a bank. A bank leads to the
+index `base[standing] + landing[total]`, which is the start of a layer plus the new score.
 """
 
 import itertools
@@ -33,7 +33,7 @@ def all_standings(rules: Rules) -> list[Standing]:
     it is listed so that a score's index is always its layer's start plus its steps.
     """
     scores = range(0, rules.barrel or rules.target, rules.step)
-    if not has_folk_rules(rules):
+    if not has_folk_rules(rules):  # A standing is then *bare*: it follows from its score alone.
         return [bare(rules, score) for score in scores]
     bolts, tries, falls = counter_ranges(rules).values()
     found = [
@@ -74,8 +74,8 @@ def compile_scoreboard(
         (_, other), _ = end_turn(rules, (on_zero, standing), mover=0, banked=total)
         return number[other]
 
-    def index_after_overtake(standing: Standing) -> int:
-        """Return what a standing becomes when it is overtaken. The highest score cannot be."""
+    def index_after_overtake(standing: Standing, highest_score: int) -> int:
+        """Return where a standing goes when the other player banks past it, if any bank can."""
         if standing.score >= highest_score:
             return number[standing]
         return index_after_other_banks(standing, highest_score)
@@ -91,22 +91,22 @@ def compile_scoreboard(
 
     def layer_start(standing: Standing) -> int:
         """Return the first index of the layer that a bank from this standing leads into."""
-        # If the goal is one step from 0, no bank ends in a layer. Plain rules have just one layer.
+        # Plain rules have just one layer. If a layer holds only the score 0, no bank leads into it.
         if layer_size == 1 or not has_folk_rules(rules):
             return 0
-        # A bank can open a player or clear their bolts, so try one to see which layer follows.
+        # A bank can open a player or clear their bolts, so try the smallest bank from 0.
         after_small_bank = after_own_turn(standing._replace(score=0, tries=0), step)
         return number[after_small_bank._replace(score=0)]
 
     # `landing` is the score, in steps, that each banked total becomes: the truck's becomes 0.
     after_totals = [after_own_turn(on_zero, total * step) for total in range(1, layer_size)]
     landing = np.array([0] + [standing.score // step for standing in after_totals])
-    highest_score = rules.barrel or int(landing.max()) * step
+    highest = rules.barrel or int(landing.max()) * step  # This is the top score short of a win.
     score = np.array([standing.score // step for standing in standings])
     need = np.array([math.ceil(limit.need / step) for limit in limits])
     exact = np.array([limit.exact for limit in limits])
     lost = np.array([number[after_own_turn(standing, banked=0)] for standing in standings])
-    overtaken = np.array([index_after_overtake(standing) for standing in standings])
+    overtaken = np.array([index_after_overtake(standing, highest) for standing in standings])
     # The other player lands on the same score, which is a push if that score is the barrel.
     pushed = np.array([index_after_other_banks(standing, standing.score) for standing in standings])
     indices = np.arange(len(standings))

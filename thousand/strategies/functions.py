@@ -1,7 +1,7 @@
 """Calling and copying a user's function, and giving short accounts of its errors.
 
 An *input* is a value that the toolkit supplies to an argument, such as `me`, `turn` or `moves`. A
-*compiled* function is one that numba has jitted.
+*question* is one set of inputs to call with. A *compiled* function is one that numba has jitted.
 """
 
 import contextlib
@@ -40,13 +40,15 @@ class Function:
     own     the function as the user wrote it, or an instance if the user gave a class
     make    makes another such instance; it is None unless the user gave a class
     fixed   the values that the user gave for some of the arguments
-    inputs  the names of the inputs that it is passed; `read` maps its parameters to them
+    inputs  the names of the inputs that it is passed
     reads   those of the inputs that its code may really use
     call    takes a value for each input, in order, and adds the fixed arguments
     rest    the fixed or default values of the arguments after the inputs, for a compiled caller;
             it is None if the arguments cannot all be passed by position
 
-    `is_sampled` is true if it takes `game` or `rng`, and so may use memory or chance.
+    `is_sampled` is true if it takes `game` or `rng`. It may then move at random or remember
+    earlier moves, so its matches cannot be exact. The constructor's `read` is given the function's
+    name and parameters, and returns the input for each parameter that gets one.
     """
 
     def __init__(
@@ -64,33 +66,32 @@ class Function:
         names, kinds = [p.name for p in named], {p.kind for p in parameters}
         if Parameter.VAR_KEYWORD not in kinds and (strays := fixed.keys() - names):
             raise unknown(f"parameter of {name!r}:", min(strays), names)
-        # This maps the name of each parameter that gets an input to the name of that input.
-        bound = read(name, [p for p in named if p.name not in fixed])
+        input_of = read(name, [p for p in named if p.name not in fixed])
         # The inputs can be passed by position only if they are the function's first parameters.
         positional = [p.name for p in named if p.kind != p.KEYWORD_ONLY]
-        self._is_positional = [*bound] == positional[: len(bound)]
+        self._is_positional = list(input_of) == positional[: len(input_of)]
         has_star_arguments = len(named) < len(parameters)
         is_strategy = read is read_arguments  # A function that rates keeps has another `read`.
-        if is_strategy and has_star_arguments and not bound:
+        if is_strategy and has_star_arguments and not input_of:
             # A strategy such as `def f(*args)` names no input, and gets the four of a stop rule.
-            bound = dict(zip(STOP, STOP, strict=True))
+            input_of = dict(zip(STOP, STOP, strict=True))
             self._is_positional = Parameter.VAR_POSITIONAL in kinds
-        self._parameter_names, self.inputs = tuple(bound), tuple(bound.values())
+        self._parameter_names, self.inputs = tuple(input_of), tuple(input_of.values())
         self.is_sampled = self.takes(*SAMPLED)
         self.rest: tuple[Any, ...] | None = None
         if self._is_positional and kinds <= {Parameter.POSITIONAL_OR_KEYWORD}:
             self.rest = tuple(fixed.get(p.name, p.default) for p in named[len(self.inputs) :])
-        self.reads = {bound[parameter] for parameter in bound if _may_read(own, parameter)}
+        self.reads = {input_of[parameter] for parameter in input_of if _may_read(own, parameter)}
         self._bind(own)
 
     def _bind(self, own: Callable[..., Any]) -> None:
         """Set `own`, and the attributes that follow from it."""
         self.own, names = own, self._parameter_names
         self.is_compiled = is_compiled(own.func if isinstance(own, functools.partial) else own)
-        given = functools.partial(own, **self.fixed) if self.fixed else own
-        self.call: Callable[..., Any] = given
+        with_fixed = functools.partial(own, **self.fixed) if self.fixed else own
+        self.call: Callable[..., Any] = with_fixed
         if not self._is_positional:
-            self.call = lambda *values: given(**dict(zip(names, values, strict=True)))
+            self.call = lambda *values: with_fixed(**dict(zip(names, values, strict=True)))
 
     def _copy_with(self, own: Callable[..., Any]) -> "Function":
         other = copy.copy(self)
@@ -107,7 +108,7 @@ class Function:
     def for_each(self, count: int, columns: Mapping[str, Iterable[Any]], **same: Any) -> list[Any]:
         """Return the answers to `count` questions. Each input is in `columns`, or `same` for all.
 
-        The list is incomplete if a call raised. The caller then asks one question at a time,
+        The list is empty if any call raised. The caller then asks one question at a time,
         which is slower, but names the question that went wrong.
         """
         repeated = {name: itertools.repeat(value, count) for name, value in same.items()}
@@ -121,18 +122,19 @@ class Function:
 
     @property
     def instance(self) -> object:
-        """The object that the user gave, if `own` is a callable object or a method, else None."""
+        """The user's callable object, or a method's object; None for a function or a class."""
         if self.is_compiled and not self.is_sampled:
             return None  # It keeps no memory, even if it is wrapped in a partial.
         if inspect.ismethod(self.own):
             return self.own.__self__
         # From Python 3.14, a partial counts as a routine.
         is_plain = inspect.isroutine(self.own) and not isinstance(self.own, functools.partial)
+        # A class's instance does not count, since `make` gives a new one whenever it is needed.
         return None if self.make or is_plain else self.own
 
     @property
     def memory(self) -> object:
-        """The `instance`, if it is allowed to remember one game in the next, else None."""
+        """The object that may carry state between games: a sampled function's `instance`."""
         return self.instance if self.is_sampled else None
 
     def separate(self) -> "Function":
@@ -201,8 +203,8 @@ def instance_from(make: Maker) -> Any:
 def _may_read(function: Callable[..., Any], argument: str) -> bool:
     """Check whether a function can depend on an argument. It cannot if its code never names it.
 
-    Many rules take `opponent` only to fill its place. This spares them millions of questions, and
-    keeps a full strategy exact in a large game. No sample of answers could prove as much.
+    Many strategies take `opponent` but never use it. They need not be asked about every opponent,
+    which saves millions of questions, and lets a full strategy be exact even in a large game.
     """
     if not inspect.isfunction(function):
         return True
