@@ -28,31 +28,32 @@ class Seat:
 
     def __init__(self, bot: Bot, game: Game) -> None:
         self.bot = bot.for_game()
-        self._game = None if bot.is_built_in else game.copy()
-        self._rng: np.random.Generator | None = None
+        self._stand_in_game = None if bot.is_built_in else game.copy()  # A copy has a new seed.
+        self._stand_in_rng: np.random.Generator | None = None
 
     def ask(self, game: Game, rng: np.random.Generator) -> Move:
         """Ask for a legal move in the real `game`. `rng` moves on by what the strategy draws."""
-        if self._game is None:
+        if self._stand_in_game is None:
             return ask(self.bot, game, rng)
-        catch_up(self._game, game)
-        source = rng.bit_generator
-        if self._rng is None or type(self._rng.bit_generator) is not type(source):
-            unrelated_seed = self._game.seed
-            self._rng = np.random.Generator(type(source)(unrelated_seed))
-        self._rng.bit_generator.state = source.state
-        move = ask(self.bot, self._game, self._rng)
-        source.state = self._rng.bit_generator.state
+        catch_up(self._stand_in_game, game)
+        real_bits = rng.bit_generator
+        kind = type(real_bits)
+        if self._stand_in_rng is None or type(self._stand_in_rng.bit_generator) is not kind:
+            unrelated_seed = self._stand_in_game.seed
+            self._stand_in_rng = np.random.Generator(kind(unrelated_seed))
+        self._stand_in_rng.bit_generator.state = real_bits.state
+        move = ask(self.bot, self._stand_in_game, self._stand_in_rng)
+        real_bits.state = self._stand_in_rng.bit_generator.state
         return move
 
     def show(self, game: Game) -> None:
         """Update the stand-in game, so that a strategy which kept it can see the result."""
-        if self._game is not None:
-            catch_up(self._game, game)
+        if self._stand_in_game is not None:
+            catch_up(self._stand_in_game, game)
 
 
 def separate_copies(players: Sequence[Player]) -> list[Player]:
-    """Return the players, with a copy wherever a user's object (`memory`) is in a second seat."""
+    """Return the players, copying any that shares a user's object with an earlier seat."""
     seated: set[int] = set()
     separate = list(players)
     for seat, player in enumerate(players):
@@ -99,6 +100,7 @@ class UserClass(Bot):
         return player
 
     def _separate(self) -> Bot:
+        """Return a copy that does not share `own` with this one. `Bot.twin` calls this too."""
         player = copy.copy(self)
         player.own = instance_from(self.make) if self.make else copy_of(self.own)
         return player

@@ -1,6 +1,7 @@
 """Getting a strategy's table of moves, if it has one that fits in memory.
 
-An *entry* of a table is the number of the row of moves for one position and one amount in hand.
+A table's size is counted in *entries*. The plan of a turn has an entry for each amount of points in
+hand, which says what row of moves to use there.
 """
 
 from thousand.core.compiled import compile_rules
@@ -10,23 +11,24 @@ from thousand.strategies import audit
 from thousand.strategies.base import Bot, MoveTable, name_of
 from thousand.system import memory
 
-_SCRATCH_ENTRIES = 1 << 24  # `solvers.policy.table` fills a table in batches of this size.
+_BATCH_ENTRIES = 1 << 24  # `solvers.policy.table` fills a table in batches of this size.
 _ENTRY_BYTES = 4
 _CHANCE_BYTES = 8  # A table's outcomes hold one chance for each entry.
 SIMULATE = "simulate will measure it"  # This is the usual advice when there is no exact table.
 
 
 def table_entries(strategy: Bot, rules: Rules) -> int:
-    """Return how many entries a strategy's table would have if no two positions shared a plan."""
+    """Return the most entries that a strategy's table can have, given what it looks at."""
     return strategy.groups(rules).entries(compile_rules(rules).board)
 
 
 def table_bytes(strategy: Bot, rules: Rules) -> tuple[int, int]:
-    """Return the most bytes needed to make a strategy's table, and those to keep its outcomes."""
+    """Return two upper bounds in bytes: for making a strategy's table, and for its outcomes."""
     entries = table_entries(strategy, rules)
-    # A batch pads every turn to the longest, which about doubles its entries. While it is filled,
-    # each entry is held twice, with a byte for each number of dice to mark if play reaches it.
-    scratch = min(2 * entries, _SCRATCH_ENTRIES) * (2 * _ENTRY_BYTES + rules.dice)
+    # A batch pads every plan to the length of its longest, which about doubles its entries.
+    batch_entries = min(2 * entries, _BATCH_ENTRIES)
+    # Each is held twice, and has a byte for each number of dice left, set if play can get there.
+    scratch = batch_entries * (2 * _ENTRY_BYTES + rules.dice)
     return scratch + _ENTRY_BYTES * entries, _CHANCE_BYTES * entries
 
 
@@ -44,8 +46,9 @@ def table_of(
     *audited*: compared with its answers in sample games. `brief_audit` plays fewer of those games.
     """
     strategy.check(rules)
-    making, keeping = table_bytes(strategy, rules)
-    memory.require(making + keeping if with_outcomes else making, f"{name_of(strategy)!r}")
+    for_table, for_outcomes = table_bytes(strategy, rules)
+    needed = for_table + for_outcomes if with_outcomes else for_table
+    memory.require(needed, f"{name_of(strategy)!r}")
     token = audit.is_brief.set(brief_audit)
     try:
         return strategy.tabulate(rules, seats)
