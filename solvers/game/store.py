@@ -47,11 +47,14 @@ class _Band(NamedTuple):
     section: Ints  # for each of the movers, its section's index within the band
     free: Ints  # by section, the offsets that no position uses, and then padding
     free_count: Ints  # by section
-    recent: Ints  # by section, the turns that were last taken, the latest first
+    recent: Ints  # by section, the offsets that positions used last, the latest first
 
 
 class Store:
-    """Each position's stored turn, in `turns`, and its correction."""
+    """The stored turns, and each position's offset and correction.
+
+    The store is `turns.chances`, and a position's offset is `turns.plan_at[mover, other]`.
+    """
 
     def __init__(self, model: Model, board: Scoreboard, chances: Floats, workers: int) -> None:
         self.model, self.board, self.chances, self.workers = model, board, chances, workers
@@ -145,9 +148,11 @@ def _improve_turns(
     """Sweep a band's movers against `opponents`, and return the largest Bellman error.
 
     All the movers meet one opponent before the next, so that its worths stay in the cache. `lanes`
-    and `reach` are scratch space.
+    and `reach` are scratch space. A turn's *gain* is its value less the worth of a lost turn.
     """
-    after = chances[len(chances) - 1]  # With B to move, A's chances are the worths of A's ends.
+    # `chances[seat to move]` holds the chances of the player whose turns are stored. The last seat
+    # is the opponent's, so `after[other, mover]` is the worth of an end on those standings.
+    after = chances[len(chances) - 1]
     error = 0.0
     movers = band.movers
     positions = len(opponents) * len(movers)
@@ -166,7 +171,7 @@ def _improve_turns(
             other_side = side_of(board, other)
             best_gain = turn_gain(layout, lanes, lane)
             recent = band.recent[section]
-            # `chances` has either both seats or a single one (see `evaluate`).
+            # If both play alike, only `after` is kept, and the mover's chance is 1 minus its entry.
             has_both_seats = len(chances) == 2
             old_chance = chances[0, mover, other] if has_both_seats else 1.0 - after[mover, other]
             error = max(error, size_of(lanes.lost[lane] + best_gain - old_chance))
@@ -182,7 +187,8 @@ def _improve_turns(
             gain = _stored_gain(stored, offset, after, mover_side, other_side)
             shortfall = best_gain - gain
             if shortfall > allowed and abs(shortfall - corrections[mover, other]) > allowed:
-                # For the first mover, index -1 is the last, whose turn fits if its section does.
+                # The previous mover (for the first, the last) must be in the same section.
+                # Otherwise the mover itself stands in, and trying its own turn changes nothing.
                 shares_section = band.section[mover_index - 1] == section
                 previous = movers[mover_index - 1 if shares_section else mover_index]
                 for tried in range(-1, len(recent)):  # -1 stands for the previous mover's turn.

@@ -36,7 +36,7 @@ from thousand.system.threads import holding
 MAX_GAMES = 10**12
 MAX_TURNS = 10_000
 
-# These are the numbers of games that are sampled by default.
+# By default this many games are sampled. The last is for rules too large for an exact match.
 PYTHON_GAMES = 1_000
 COMPILED_GAMES = 100_000
 GAMES_IN_PLACE_OF_EXACT = 1_000_000
@@ -187,20 +187,22 @@ def line_up(players: Sequence[Bot], settings: MatchSettings) -> Lineup:
         player.check(settings.rules)
     estimating = _estimating(players, settings.rules)
     # A seat that estimates gets the table of `random`, which allows every move.
-    tabled = [Random() if seat in estimating else player for seat, player in enumerate(players)]
+    to_tabulate = [Random() if seat in estimating else bot for seat, bot in enumerate(players)]
     if settings.try_exact:
         check_room(players, settings.rules)
-    elif not (_tables_are_worthwhile(tabled, settings) and _can_compile(settings, estimating)):
-        return Lineup(players, settings)
+    elif not (_tables_are_worthwhile(to_tabulate, settings) and _can_compile(settings, estimating)):
+        return Lineup(players, settings)  # With no tables, the games are played in Python.
     # Users' tables are made first, because the built-in ones would go unused if one is missing.
-    by_user = {
-        seat: table_for(tabled[seat], settings)
+    users_tables = {
+        seat: table_for(to_tabulate[seat], settings)
         for seat, player in enumerate(players)
         if not player.is_built_in
     }
-    if not all(by_user.values()):
+    if not all(users_tables.values()):
         return Lineup(players, settings)
-    tables = [by_user.get(seat) or table_for(bot, settings) for seat, bot in enumerate(tabled)]
+    tables = [
+        users_tables.get(seat) or table_for(bot, settings) for seat, bot in enumerate(to_tabulate)
+    ]
     return Lineup(players, settings, tables, estimating)
 
 
@@ -236,8 +238,8 @@ def _tables_are_worthwhile(players: Sequence[Bot], settings: MatchSettings) -> b
     bytes_to_make = sum(to_make for to_make, _ in sizes)
     if not memory.fits(2 * bytes_to_make):  # The simulator lays out a copy of its own.
         return False
-    # The default number of games always pays for the tables. `random` always gets one too, since it
-    # draws other moves in Python, and a seed must give the same games however many are played.
+    # The default number of games always pays for the tables. `random` picks different moves in
+    # Python, so it always gets a table too, or a seed's games would depend on how many are played.
     if settings.games is None or _any_moves_by_chance(players):
         return True
     entries = max(table_entries(player, settings.rules) for player in players)
@@ -247,8 +249,9 @@ def _tables_are_worthwhile(players: Sequence[Bot], settings: MatchSettings) -> b
 def check_room(players: Sequence[Bot], rules: Rules, at_once: int = 2, exact: bool = True) -> None:
     """Refuse players who cannot play these rules, or whose tables would not fit in memory.
 
+    More than two players count as a tournament's field, in which every two meet in a *pairing*.
     `at_once` is the number of tables that are made, or of pairings that are played, at one time.
-    More than two players are taken for the field of a tournament.
+    `exact` says whether pairings are evaluated exactly where they can be, or are all sampled.
     """
     for player in players:
         player.check(rules)
@@ -256,11 +259,12 @@ def check_room(players: Sequence[Bot], rules: Rules, at_once: int = 2, exact: bo
     sizes = [table_bytes(player, rules) for player in players]
     largest_to_make = sorted(to_make for to_make, _ in sizes)[-at_once:]
     all_to_keep = sum(to_keep for _, to_keep in sizes)
-    needed = sum(largest_to_make) + _PAIRING_BYTES * len(players) ** 2 // 2
+    all_results = _PAIRING_BYTES * len(players) ** 2 // 2
+    needed = sum(largest_to_make) + all_results
     if exact:  # Exact pairings need every player's outcomes, and room to be evaluated.
         needed += all_to_keep + evaluate.memory(board) * (at_once if is_field else 1)
     if not exact or _any_moves_by_chance(players):
         needed += all_to_keep  # Sampled pairings need the tables themselves, of about that size.
-    if is_field and board.rising:  # A tournament then evaluates several pairings as one bundle.
+    if is_field and board.rising:  # Pairings with one opponent are then evaluated in bundles.
         needed += at_once * bundles.memory(board.longest)
     memory.require(needed, f"a field of {len(players):,}" if is_field else "this work")

@@ -1,10 +1,12 @@
 """The hill climbing that finds a card, for any rules and size of card.
 
-`Numbers` holds a card, in scoring steps, and explains each of its fields. A card has a *limit* for
-each number of dice left, which is the turn's points at which to bank. A *partial limit* replaces it
-when the chosen keep is not all that scores. A *run* is a stretch of numbers of dice with the same
-limits, which the card prints once. The other fields are optional *lines* of advice, such as "do not
-bank to this score". A line whose number is 0 is off the card.
+A card is a strategy of a few numbers, which a person can follow. `Numbers` holds one, in scoring
+steps. It has a *limit* for each number of dice left: the turn's points at which to bank. A *partial
+limit* replaces it when the chosen keep is worth less than the full keep. A *place* is an index into
+the limits, n for n + 1 dice left. A *run* is neighbouring places whose equal limits print as one.
+
+The other fields are optional *lines* of advice, and a line whose number is 0 is off the card. For
+example, `roll_near_goal` says "do not bank to this score or more". `Numbers` explains each line.
 
 The search begins with the limits alone, adds every line that wins more games, and tunes the numbers
 one at a time. Then it drops the least useful lines until few enough numbers are left.
@@ -96,13 +98,14 @@ class Search:
     def _try_line(self, name: str, values: list[int]) -> None:
         """Add a line if it helps at one of these values, and then tune it.
 
-        Some lines need a second number, which is guessed too. A line `more_*` or `less_*` moves the
-        limit by the field `more` or `less`. `rush_from` needs the opponent's score `rush_against`.
+        Some lines need a second number, and `bases` has a card for each guess at it. All the lines
+        `more_*` raise the limit by one amount, the field `more`, and all `less_*` lower it by
+        `less`. `rush_from` applies only once the opponent has the score `rush_against`.
         """
         prefix, bases = name.partition("_")[0], [self.card]
         if prefix in text.AMOUNTS and not getattr(self.card, prefix):
-            turn = _small_turn(self.rules)
-            guesses: Any = sorted({max(turn // 4, 1), 3 * turn // 4})
+            small_turn = _small_turn(self.rules)
+            guesses: Any = sorted({max(small_turn // 4, 1), 3 * small_turn // 4})
             bases = [self.card._replace(**{prefix: guess}) for guess in guesses]
         elif name == "rush_from":
             bases = [self.card._replace(rush_against=self.card.barrel or median_low(values))]
@@ -113,7 +116,7 @@ class Search:
             self._tune(name)
 
     def _try_partial_limits(self) -> None:
-        """Try a separate limit for partial keeps, with the main limit reset to the first guess."""
+        """Try a partial limit at each place that has none, with the limit of `first_guess`."""
         if not text.has_choice_of_keeps(self.rules):
             return
         usual = first_guess(self.rules).limits
@@ -172,7 +175,7 @@ class Search:
 
 
 def first_guess(rules: Rules) -> Numbers:
-    """Return the card that banks as the strategy `by-dice` does."""
+    """Return a card with no lines, whose limits are where one more roll stops paying."""
     step, limits = rules.step, np.array(break_even(rules)) // rules.step
     if rules.must_roll_hot_dice and rules.dice > 1:
         limits[-1] = 0  # No bank leaves all the dice, so this limit is not on the card.
@@ -226,7 +229,7 @@ def _lines_to_try(rules: Rules) -> dict[str, list[int]]:
 def _changed(card: Numbers, name: str, value: int, places: Sequence[int] = ()) -> Numbers:
     """Return a copy of the card with a field set to `value`.
 
-    If the field is an array of limits, `places` lists the entries to set: n for n + 1 dice left.
+    If the field is an array of limits, only its entries at `places` are set.
     """
     new: Any = int(value)
     if places:
@@ -237,13 +240,14 @@ def _changed(card: Numbers, name: str, value: int, places: Sequence[int] = ()) -
 
 def _without_unused(card: Numbers) -> Numbers:
     """Set the numbers that have no effect to 0, so that they are neither printed nor counted."""
-    has_limit = card.limits.any()  # With no limit the card always banks, so nothing modifies that.
+    # A limit of 0 means "always bank". If all are 0, the lines below cannot change a decision.
+    has_limit = card.limits.any()
     unused = [] if has_limit else ["bank_near_goal"]
     if not (has_limit and card.rush_from and card.rush_against):
         unused += ["rush_from", "rush_against"]
-    for amount, conditions in text.AMOUNTS.items():
-        has_condition = any(getattr(card, name) for name in conditions)
-        if not (has_limit and has_condition and getattr(card, amount)):
-            unused += [amount, *conditions]
+    for amount, lines in text.AMOUNTS.items():  # For example, `more` and all the lines `more_*`.
+        has_line = any(getattr(card, name) for name in lines)
+        if not (has_limit and has_line and getattr(card, amount)):
+            unused += [amount, *lines]
     zeros: dict[str, Any] = dict.fromkeys(unused, 0)
     return card._replace(partial_limits=card.partial_limits * (card.limits > 0), **zeros)
