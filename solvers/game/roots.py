@@ -1,5 +1,6 @@
-"""A safeguarded secant search for the root in [0, 1] of a falling function with slope above -1.
+"""A secant search inside a bracket, which finds the chance to win in a circle (see `pairs`).
 
+That chance is the root in [0, 1] of a falling function whose slope is above -1.
 The caller evaluates the function, so that many searches can share one vector sweep. It calls
 `begin`, and then gives `advance` the function's value at `search[X]` until that returns True. The
 value is called the *error*, as it is 0 at the root. A search is a row of floats.
@@ -19,7 +20,7 @@ LAST_X, LAST_ERROR = 3, 4  # the point that was tried last, and the function's v
 SLOPE = 5  # how fast the function is thought to fall, as a positive number
 ROUNDS = 6  # how many points have been tried
 DONE = 7  # 1 once the search has ended
-_FLAT = 8  # the slope below which a secant is not trusted
+_TRUSTED_SLOPE = 8  # the least slope at which a small secant step may end the search
 _FIELDS = 9
 
 TOLERANCE = 2e-13
@@ -35,7 +36,7 @@ def searches(*shape: int, may_be_flat: bool = True) -> Floats:
     """Make new searches. If the function `may_be_flat` in places, they take more steps to end."""
     new = np.zeros((*shape, _FIELDS))
     new[..., SLOPE] = _USUAL_SLOPE
-    new[..., _FLAT] = _NEARLY_FLAT if may_be_flat else 0.0
+    new[..., _TRUSTED_SLOPE] = _NEARLY_FLAT if may_be_flat else 0.0
     return new
 
 
@@ -59,16 +60,16 @@ def pin(search: Floats, answer: float) -> None:
 def advance(search: Floats, error: float, least_slope: float) -> bool:
     """Take the function's value at `search[X]`. Return True if that is the end, or else move X.
 
-    Near X, the function falls by about `least_slope` or more.
+    `least_slope` is the caller's rough lower bound on how fast the function falls near X.
     """
     if search[DONE]:
         return True
     x = search[X]
-    measured = False
+    has_secant = False
     if search[ROUNDS]:
         slope = (search[LAST_ERROR] - error) / (x - search[LAST_X])
-        measured = slope > 0.0
-        search[SLOPE] = min(slope, 1.0) if measured else search[SLOPE] / _FLAT_SPEEDUP
+        has_secant = slope > 0.0
+        search[SLOPE] = min(slope, 1.0) if has_secant else search[SLOPE] / _FLAT_SPEEDUP
     search[LOW if error > 0.0 else HIGH] = x
     search[LAST_X] = x
     search[LAST_ERROR] = error
@@ -76,10 +77,10 @@ def advance(search: Floats, error: float, least_slope: float) -> bool:
     low = max(search[LOW], 0.0)
     high = min(search[HIGH], 1.0)
 
-    # The search ends on a small step, since the error is tiny everywhere if turns seldom bank.
+    # The search ends on a small step, not a small error: if turns seldom bank, all errors are tiny.
     step = error / search[SLOPE]
-    # Where the function is nearly flat, a secant's step proves nothing, and only a bracket does.
-    trusted = measured and least_slope >= search[_FLAT]
+    # Where the function is nearly flat, even a small step may be far from the root.
+    trusted = has_secant and least_slope >= search[_TRUSTED_SLOPE]
     close = error == 0.0 or high - low <= TOLERANCE or (trusted and abs(step) <= TOLERANCE)
     if close or search[ROUNDS] == _MAX_ROUNDS:
         search[DONE] = 1.0

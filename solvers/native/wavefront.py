@@ -46,16 +46,17 @@ def tiles(board: Scoreboard) -> Schedule:
     for start in reversed(range(0, size, LANES)):
         end = min(start + LANES, size)
         first_tile = len(listed)
-        # An overtake can lead to a lower diagonal. The overtaker has the new high rank, and the
-        # overtaken player of this strip drops to a low rank of `lowest_knocked_to` or more.
+        # An overtake can lead to a lower diagonal: the overtaker takes the high rank, and the other
+        # drops as far as `lowest_knocked_to`. The first tile holds all such pairs of this strip.
         lowest_knocked_to = min(knocked_to[start:end])
-        for tile in _cut_strip(start, end, first_reaches=start + lowest_knocked_to):
+        for tile in _cut_strip(start, end, stretch_to=start + lowest_knocked_to):
             # A tile waits for the tile before it in its strip.
             earlier = [len(listed) - 1] if len(listed) > first_tile else []
             if strip_above:
-                # It also waits for the lowest diagonal that it reads in the strip above, whose
-                # ranks begin at `end`: one term is for a plain bank, and one for an overtake.
-                lowest_read = min(tile.bottom + 1, end + lowest_knocked_to)
+                # It also waits until the strip above has done the lowest diagonal that it reads.
+                after_bank = tile.bottom + 1
+                after_overtake = end + lowest_knocked_to  # That strip's ranks begin at `end`.
+                lowest_read = min(after_bank, after_overtake)
                 low_enough = (n for n in strip_above if listed[n].bottom <= lowest_read)
                 earlier.append(next(low_enough, strip_above[-1]))
             listed.append(tile)
@@ -64,13 +65,13 @@ def tiles(board: Scoreboard) -> Schedule:
     return Schedule(listed, waits_for, costs=[_cost(tile, size) for tile in listed])
 
 
-def _cut_strip(start: int, end: int, first_reaches: int) -> Iterator[_Tile]:
-    """Yield a strip's tiles from the top. The first is stretched down to `first_reaches`."""
+def _cut_strip(start: int, end: int, stretch_to: int) -> Iterator[_Tile]:
+    """Yield a strip's tiles from the top. The first goes down at least to diagonal `stretch_to`."""
     # The top diagonal has the strip's highest rank paired with itself. The last, `start`, has its
     # lowest rank paired with rank 0. So there are about `start` diagonals.
     top = 2 * (end - 1)
     diagonals_per_tile = max(_LEAST_DIAGONALS_IN_TILE, start // _TILES_IN_STRIP)
-    bottom = min(top - diagonals_per_tile + 1, first_reaches)
+    bottom = min(top - diagonals_per_tile + 1, stretch_to)
     while top >= start:
         yield _Tile(start, end, top, max(bottom, start))
         top = bottom - 1
@@ -79,7 +80,7 @@ def _cut_strip(start: int, end: int, first_reaches: int) -> Iterator[_Tile]:
 
 def _cost(tile: _Tile, size: int) -> float:
     """Estimate a tile's time, in a game of `size` standings."""
-    # A turn from the rank r costs about `size - r`, so a pair costs `2 * size` less its diagonal.
+    # A sweep from the rank r has about `size - r` steps to its goal, and a pair has two sweeps.
     mean_diagonal = (tile.top + tile.bottom) / 2
     return (tile.top - tile.bottom + 1) * (2 * size - mean_diagonal)
 

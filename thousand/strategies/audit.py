@@ -38,14 +38,14 @@ from thousand.system.progress import notice, progress
 
 Moves = tuple[Move, ...]
 
-_ROLLS_PER_ROUND = 3_000  # A round asks about 1,000 questions.
+_ROLLS_PER_ROUND = 3_000  # These make roughly 1,000 questions.
 _MAX_ROUNDS = 20
 # An audit's budget is a share of the time that the table took to fill, but at least the minimum.
 _MIN_BUDGET_SECONDS, _BUDGET_SHARE = 0.1, 0.1
 # Even the first round stops at either of these limits. The tighter one is on CPU time, so that a
 # busy machine does not shorten it.
 _SLOW_CPU_SECONDS, _SLOW_SECONDS = 1.5, 10.0
-# Twelve games of 3 rolls and one of 60 are played before the table is filled.
+# Games of these lengths are played before the table is filled, since filling may change answers.
 _EARLY_GAME_ROLLS = (3,) * 12 + (60,)
 _MAX_TIE_SHARE = 0.01  # At most this share of the moves may be ties.
 _ROLLS_TO_COUNT_TIES = 11_000  # This sample is large enough to measure that share.
@@ -114,7 +114,7 @@ class Audited(Bot):
         if self.is_built_in:
             return self.fill_table(rules)
         if self.function and self.function.is_sampled:
-            return None
+            return None  # It takes `game` or `rng`, so no table can hold its moves.
         return audited(self, rules, lambda own: own.fill_table(rules))
 
     @contextlib.contextmanager
@@ -157,8 +157,8 @@ class Audited(Bot):
 
         Arithmetic on arrays may round differently from arithmetic on one position, so the test is
         whether a batch of copies of the position gives the table's move. A strategy that wrongly
-        mixes positions with `np.max` fails the test, since it answers the copies as it does one.
-        One that uses `np.sum` may pass, which is why even an excused difference is warned of.
+        takes `np.max` over all positions fails, since equal copies do not change a maximum. They
+        do change `np.sum`, so that mistake may pass, and even an excused difference is warned of.
         """
         if not self.vectorized:
             return False
@@ -204,7 +204,10 @@ def audited(
         return _fill_and_check(make_copy, rules, fill)  # There is no object that copying can break.
     try:
         table = _fill_and_check(make_copy, rules, fill)
-        if table is None or not _compare(lambda: player, rules, table, seconds=0.0).refusing:
+        if table is None:
+            return None
+        original_disagrees = _compare(lambda: player, rules, table, seconds=0.0).refusing
+        if not original_disagrees:
             return table
     except StrategyError as error:
         if error.__cause__ is None:  # This is the audit's refusal, not an error in the user's code.
@@ -215,10 +218,10 @@ def audited(
 def _fill_and_check(
     make: Callable[[], Player], rules: Rules, fill: Callable[[Player], MoveTable | None]
 ) -> MoveTable | None:
-    """Fill a table from one player that `make` gives, and check it against further such players."""
+    """Fill a table and audit it. `make` gives the player to ask, and is called for each use."""
 
     def make_plain() -> Player:
-        """Make a player whose numba functions run as plain Python, which shows their faults."""
+        """Make a player whose numba functions run as plain Python, where a bad index raises."""
         return make().remade(Function.in_python)
 
     generators_before, player = global_generators(), make()
@@ -242,21 +245,26 @@ def _fill_and_check(
     if ties := early_ties + found.ties:
         warn(str(_report(player, ties[0], _MAY_BE_ROUNDING)))
     if global_generators() != generators_before:
-        # The strategy or another thread drew random numbers. `any_draws` repeats work to see which.
-        plain = make_plain()
-
-        def replay(game: SampledGame) -> object:
-            return list(plain.differences(rules, table, game))
-
-        games = _audit_games(rules, table, seconds=0.0)
-        # Filling is slow, and beside other threads `any_draws` would have to repeat it many times.
-        refill = [lambda: fill(player)] if threading.active_count() == 1 else []
-        if any_draws(functools.partial(replay, game) for game in games) or any_draws(refill):
-            raise StrategyError(
-                f"the strategy {name_of(player)!r} draws random numbers, from the module random "
-                f"or from numpy, so it has no exact result; {_USE_RNG}"
-            )
+        _refuse_if_it_draws(make_plain(), rules, table, refill=lambda: fill(player))
     return table
+
+
+def _refuse_if_it_draws(
+    player: Audited, rules: Rules, table: MoveTable, refill: Callable[[], object]
+) -> None:
+    """Repeat the audit's work, and raise if it was the strategy, not another thread, that drew."""
+
+    def replay(game: SampledGame) -> object:
+        return list(player.differences(rules, table, game))
+
+    games = _audit_games(rules, table, seconds=0.0)
+    # Filling is slow, and if other threads run, `any_draws` would have to repeat it many times.
+    refills = [refill] if threading.active_count() == 1 else []
+    if any_draws(functools.partial(replay, game) for game in games) or any_draws(refills):
+        raise StrategyError(
+            f"the strategy {name_of(player)!r} draws random numbers, from the module random "
+            f"or from numpy, so it has no exact result; {_USE_RNG}"
+        )
 
 
 def _report(player: Audited, difference: Difference, cause: str) -> StrategyError:

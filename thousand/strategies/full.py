@@ -1,6 +1,6 @@
 """Full strategies, which see the roll and choose among all the legal moves.
 
-Here a *pair* is ordered: the number of the mover's standing, and then the opponent's. A table has a
+Here a *pair* is two indices of standings: the mover's, and then the opponent's. A table has a
 *row* for each pair and each number of steps in hand, and a row has a move for each class of roll.
 
 The strategy is asked only about what its own play can reach. The array of *marks* records that:
@@ -56,11 +56,12 @@ class Full(Audited):
         return np.equal(self.pick(rules, copies_of(position, size), moves), moves.index(move))
 
     def fill_table(self, rules: Rules) -> MoveTable:
-        """Fill many pairs' rows together, by rising steps in hand, marking where each row leads."""
-        # `groups` has one standing for each set of those that the strategy cannot tell apart.
-        compiled, groups = compile_rules(rules), self.groups(rules)
-        classes, movers_done = compiled.classes(self.detail), 0
+        """Ask for the moves at 0 steps in hand, mark where they lead, and go on upwards."""
+        compiled = compile_rules(rules)
+        classes = compiled.classes(self.detail)
+        groups = self.groups(rules)  # Standings that look alike to the strategy are asked once.
         builder = Builder(classes.model, compiled.board, groups)
+        movers_done = 0
         with self.asking() as report:
             # For each batch of movers, we write row numbers to `row_of[mover, opponent, in_hand]`.
             for batch, row_of in builder.batches():
@@ -71,12 +72,13 @@ class Full(Audited):
                 marks[~compiled.real[batch]] = 0  # No turn begins on the dump truck.
                 for in_hand in marked_steps(marks):
                     # `reached[dice, pair]` says whether that pair rolls so many dice here.
-                    reached = (np.hstack(list(marks[:, in_hand])) & ROLLS) > 0
+                    marks_by_dice = marks[:, in_hand].swapaxes(0, 1).reshape(-1, len(pairs))
+                    reached = (marks_by_dice & ROLLS) > 0
                     active = np.flatnonzero(reached.any(axis=0))
                     rows = self._move_rows(rules, in_hand, pairs[active], reached[:, active])
                     row_of_pair[active, in_hand] = builder.add(rows)
                     follow_rows(classes.model, builder.rows, row_of, in_hand, marks)
-                    # The bar rises quickly at first, as most positions have few steps in hand.
+                    # Most questions have few steps in hand, so progress is fastest at first.
                     batch_done = 1 - (1 - in_hand / longest) ** 3
                     report((movers_done + batch_done * len(batch)) / len(groups.movers))
                 movers_done += len(batch)
@@ -85,7 +87,8 @@ class Full(Audited):
     def _move_rows(self, rules: Rules, in_hand: int, pairs: Ints, reached: Flags) -> Bytes:
         """Return a row of encoded moves for each pair, asking only about the dice `reached`."""
         compiled, standings = compile_rules(rules), standing_arrays(rules)
-        rolls, (movers, others) = compiled.classes(self.detail).rolls, pairs.T
+        rolls = compiled.classes(self.detail).rolls
+        movers, others = pairs.T
         by_class = np.zeros((len(rolls), len(pairs)), np.uint8)
         for roll_class, asked, moves in self._questions(rules, in_hand, movers, reached):
             roll = rolls[roll_class]
@@ -116,10 +119,12 @@ class Full(Audited):
             rolling = np.flatnonzero(reached[dice])
             if not len(rolling):
                 continue
+            starts = np.flatnonzero(np.diff(movers[rolling], prepend=-1))  # The mover changes here.
+            each_mover = movers[rolling[starts]]
             # The pairs of the mover `each_mover[n]` are `rolling[bounds[n] : bounds[n + 1]]`.
-            starts = np.flatnonzero(np.diff(movers[rolling], prepend=-1))
-            each_mover, bounds = movers[rolling[starts]], [*starts.tolist(), len(rolling)]
-            zones = zones_of(compiled.board, each_mover, in_hand + model.points.astype(np.int64))
+            bounds = [*starts.tolist(), len(rolling)]
+            steps_after_keep = in_hand + model.points.astype(np.int64)
+            zones = zones_of(compiled.board, each_mover, steps_after_keep)
             differs_from_next = zones[:-1] != zones[1:]  # This is indexed by mover and keep.
             for roll_class in range(model.first_class[dice], model.first_class[dice + 1]):
                 keeps = slice(model.first_keep[roll_class], model.first_keep[roll_class + 1])
