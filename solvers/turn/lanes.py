@@ -1,8 +1,9 @@
 """The sweep of `backward`, tuned to value `LANES` turns at once, with no branch on the rules.
 
-The array `gains` has a *row* for each number of steps in hand. The turns in the lanes may differ in
-their need, so they are lined up at the goal. Every goal is at row N, the greatest need of any turn.
-A turn begins at row N - need, and each step in hand moves it a row on.
+A *gain* is a chance to win, less the worth of a lost turn. The array `gains` has a *row* for each
+number of steps in hand. The turns in the lanes may differ in their need, so they are lined up at
+the goal. Every goal is at row N, the greatest need of any turn. A turn begins at row N - need, and
+each step in hand moves it a row on.
 
 With D dice in the game, a row has 2 * D *cells*, each a vector. Cell d - 1 holds the gain of
 rolling on with d dice, and cell D + d - 1 the better of that and banking. To value a keep, the
@@ -49,8 +50,8 @@ class Layout(NamedTuple):
     goal: int  # N, the row of every turn's goal
     dice: int
     rows: int
-    may_bank: Flags  # (D + 1,) whether a bank can leave so many dice
-    past_goal: Counts  # the offsets of the cells that a turn reads if it may pass its goal
+    may_bank: Flags  # (D + 1,) by the dice left to roll, whether to allow a bank short of the goal
+    past_goal: Counts  # the cells that keeps read at or past the goal, in floats from row N
     code: Code
     # The next three are the `Model`'s arrays of the same names.
     first_class: Counts
@@ -72,11 +73,12 @@ class Lanes(NamedTuple):
 def layout_for(model: Model, board: Scoreboard) -> Layout:
     """Work out the cell that each keep reads, and compile the code for a row."""
     points = np.minimum(model.points, max(board.longest + 1, _SMALLEST_CAP))
-    width = 2 * model.dice
-    # A keep reads the row `points` ahead, in its second half if the keep may be banked. Where hot
-    # dice forbid a bank short of the goal, `sweep` leaves banking out of that half's cell.
+    cells_per_row = 2 * model.dice
+    # A keep reads the row `points` ahead. If it may be banked at the goal (`may_finish`), it reads
+    # that row's second half, which includes banking. Hot dice may have to roll on short of the
+    # goal, and `sweep` then leaves banking out of their cell, as `Layout.may_bank` tells it to.
     half_start = model.may_finish * model.dice
-    cells = points * width + half_start + model.dice_left - 1
+    cells = points * cells_per_row + half_start + model.dice_left - 1
     cell_of_keep = cells.tolist()
     cells_by_class = (
         tuple(cell_of_keep[first:end]) for first, end in itertools.pairwise(model.first_keep)
@@ -87,10 +89,10 @@ def layout_for(model: Model, board: Scoreboard) -> Layout:
     )
     past_goal: set[int] = set()
     if not board.exact.all():
-        # A keep of p points, taken below the goal, lands up to p - 1 rows past the goal's row.
-        # Collect its cell in each of those rows and in the goal's, counting from the goal's row.
+        # A keep taken k rows before row N reads the cell `cell - k * cells_per_row`, counted from
+        # row N. Collect that cell for every k from 1 up, as long as the keep reaches the goal.
         for cell in set(cell_of_keep):
-            past_goal.update(range(cell - width, -1, -width))
+            past_goal.update(range(cell - cells_per_row, -1, -cells_per_row))
     return Layout(
         goal=board.longest,
         dice=model.dice,
@@ -167,6 +169,7 @@ def sweep(layout: Layout, lanes: Lanes, first: int, end: int) -> None:
     past_goal_gain = multiply(goal_gain, load(lanes.may_pass, 0))  # It is 0 past an exact goal.
     for offset in layout.past_goal:
         store(gains[layout.goal :], offset, past_goal_gain)
+    # A keep that lands on the goal and may be banked gets the goal's gain, even if that is exact.
     for cell in range(layout.dice, 2 * layout.dice):
         store(gains[layout.goal], cell * LANES, goal_gain)
 

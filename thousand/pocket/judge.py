@@ -40,15 +40,18 @@ class Judge:
     def __init__(self, rules: Rules, first_guess: Numbers) -> None:
         """`first_guess` is the card that plays the sampled games. It must ignore the opponent."""
         self._rules, self._compiled = rules, compile_rules(rules)
-        self._board, self._has_two_bolts = self._compiled.board, standings_with_two_bolts(rules)
+        self._board = self._compiled.board
+        # A card may bank sooner when one more bolt would bring a fine. This has a flag by standing.
+        self._has_two_bolts = standings_with_two_bolts(rules)
         self._optimal = Solved("optimal", optimal)
-        # `grade` needs both players' tables of moves, and the outcomes of `optimal`.
+        # Memory must hold two tables of moves, the outcomes of `optimal`, and a batch of matches.
         for_table, for_outcomes = table_bytes(self._optimal, rules)
         for_matches = bundles.memory(len(self._board.score)) if self._board.rising else 0
         memory.require(2 * for_table + for_outcomes + for_matches, Message("card.search"))
         self._workers = min(worker_count(None), _MOST_WORKERS)
         if not self._board.rising:
-            # `after[a, b]` is the chance of b under best play, when it is a's turn.
+            # `after[other, mover]` is the mover's chance to win once their turn has ended on these
+            # standings, if both then play their best.
             self._after = values_of(solve(rules)).valuation.after
             self._sampled_pairs, self._visits_per_game = self._sample_turns(first_guess)
 
@@ -71,10 +74,11 @@ class Judge:
         return (first + second) / 2
 
     def _turn_ends(self, card: Numbers, movers: Ints, others: Ints) -> tuple[Ints, Floats]:
-        """Return how the card's turns end, leaving out the unlikeliest ways, as `row_of, ends`.
+        """Return the outcomes of the card's turns, without unlikely rolls, as `row_of, ends`.
 
-        `ends[row_of[i], k]` is the probability that the turn of `movers[i]` against `others[i]`
-        banks k steps. Column 0 is the probability that it banks at all.
+        `movers` and `others` are standings, and are broadcast together. `ends[row_of[i], k]` is the
+        probability that the turn of `movers[i]` against `others[i]` banks k steps. Column 0 is the
+        probability that it banks at all.
         """
         model, board = self._compiled.model, self._board
         # Standings that the card treats alike form a group, and share their rows.
@@ -103,7 +107,7 @@ class Judge:
         # `value_outcomes` writes the card's chance at each sampled pair into `by_card`.
         by_card, scratch = np.zeros(len(movers)), np.zeros(self._board.longest + 1)
         value_outcomes(self._board, self._after, pairs, row_of, ends, scratch, by_card)
-        by_best_play = 1.0 - self._after[movers, others]
+        by_best_play = 1.0 - self._after[movers, others]  # Here the other's turn has just ended.
         lost_per_game = np.sum(self._visits_per_game * (by_best_play - by_card))
         return float(0.5 - lost_per_game)
 
@@ -114,7 +118,8 @@ class Judge:
         begins a turn at each.
         """
         board, standings = self._board, np.arange(len(self._board.score))
-        row_of, ends = self._turn_ends(card, standings, standings)
+        # The card ignores the opponent, so any `others` will do, and `row_of` is by the mover.
+        row_of, ends = self._turn_ends(card, movers=standings, others=standings)
         chance_up_to = ends[:, 1:].cumsum(axis=1)  # Column k covers the banks of 1 to k + 1 steps.
         won = len(standings)  # `after_bank` gives a winner this number in place of a standing.
         seen: collections.Counter[tuple[int, int]] = collections.Counter()

@@ -101,7 +101,7 @@ class Controller:
             "panel": lambda: self._toggle_panel(item),
             "language": self._switch_language,
         }
-        is_setting = action not in actions
+        is_setting = action not in actions  # `SettingsForm.change` lists the other actions.
         try:
             if is_setting:
                 self._change_setting(action, item, value)
@@ -110,7 +110,8 @@ class Controller:
         except (ThousandError, ArithmeticError, MemoryError) as error:
             self.problem = explain(error)
         is_other_game = self.state is not state
-        if is_other_game or state.session.record is not old_record:
+        game_has_changed = state.session.record is not old_record  # Each change makes a new record.
+        if is_other_game or game_has_changed:
             self.version += 1
             self.state.begin_choice()
             self._files.add(state.session.path)
@@ -185,23 +186,25 @@ class Controller:
         self.open_panel = "" if panel == self.open_panel else panel
 
     def _change_setting(self, action: str, item: str, value: Any) -> None:
-        """Change a setting. It applies at once if no person has rolled yet."""
+        """Have the form change `self.settings`, and restart the game if no person has rolled."""
         old_rules = self.settings.rules
         if self.settings_form.change(action, item, value) and not self.state.person_has_played:
-            # The game keeps its own rules, which may be `QUICK_RULES`, unless rules were chosen.
-            keeps_rules = self.settings.rules == old_rules and action != "rule_set"
-            rules = self.state.game.rules if keeps_rules else self.settings.rules
+            # The game's rules may differ from those of the settings, as `QUICK_RULES` do. They stay
+            # unless the person changed a rule or picked a rule set, even the one already selected.
+            chose_rules = self.settings.rules != old_rules or action == "rule_set"
+            rules = self.settings.rules if chose_rules else self.state.game.rules
             self.state = GameState(self._new_session(rules), self.state.pause)
             self.state.pause_bots()  # A bot begins once the settings are closed.
 
     def _offer_last_game(self) -> None:
         """Offer to continue the last unfinished game, or say which bot it needs."""
-        # Unreadable files are passed over here, because `GameList` reports them.
+        # Unreadable files are passed over here, because `GameList` reports them. With
+        # `rolls_count`, a person who has only rolled counts as having played in the game.
         last = saves.unfinished(on_skip=lambda message: None, rolls_count=True)
         if last and can_continue(last, self._bot_labels):
             self.offered_game = last
             self.state.pause_bots()
-        elif last and not last.record.real_dice:
+        elif last and not last.record.real_dice:  # The board never continues a game of real dice.
             bots = ", ".join(bot.removeprefix("python:") for bot in bots_to_give(last.record))
             self.problem = Message("board.needs_bot", bot=bots)
 
