@@ -7,8 +7,9 @@ column. For a player who plays alone, `after` has a single row.
 A turn's `worths[k]` is the worth of banking k steps. `worths[0]` is that of a lost turn, and
 `worths[need]` that of reaching the goal.
 
-`len(board.landing)` is the barrel's score, or the target if there is no barrel. A bank can stop on
-the barrel short of its goal only under the rule `barrel_jump`.
+`board.landing[total]` is the score after a bank to that total: the same, or 0 on the dump truck.
+Its length is the barrel's score, or the target if there is no barrel. The new standing is that
+score plus `board.base[mover]`, the standing on 0 with the bolts and falls that the bank leaves.
 """
 
 from solvers.model import Floats, Scoreboard, StepLimits
@@ -61,10 +62,11 @@ def after_bank(board: Scoreboard, mover: int, other: int, steps: int) -> tuple[i
             return new_standing, other  # The mover has won.
     elif score + steps < len(board.landing):
         new_standing = board.base[mover] + board.landing[score + steps]
-    else:
+    else:  # Only under the rule `barrel_jump` can a bank reach the barrel but not the goal.
         new_standing = board.at_barrel[mover]
     if can_overtake(board, score, other_score) and other_score < board.score[new_standing]:
         return new_standing, board.overtaken[other]
+    # `board.pushed` changes only the standings on the barrel, so landing level elsewhere is safe.
     is_level = other_score == board.score[new_standing]
     return new_standing, (board.pushed[other] if is_level else other)
 
@@ -103,7 +105,7 @@ def fill_worths(
     """Fill in the worths of a lost turn, of the goal, and of the banks from `first` steps up.
 
     The banks form three runs: those that leave the other player alone, those that overtake, and
-    those that stop on the barrel.
+    those that stop on the barrel short of the goal, which needs the rule `barrel_jump`.
     """
     score = board.score[mover]
     need = board.need[mover]

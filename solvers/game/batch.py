@@ -33,7 +33,7 @@ from solvers.policy.table import move_of
 from solvers.scoreboard import after_bank, limits_at
 from solvers.splitmix import DRAW_BITS, MIXERS, STRIDE
 
-BATCH = BITS  # A set of games then fits in one word, with a bit for each.
+BATCH = BITS  # This is 64, so a set of games fits in one word, with a bit for each.
 
 # The games' state lies in two flat arrays: `words` of 64-bit numbers, and `state` of 32-bit ones.
 # A field is a run of `BATCH` numbers, so `state[SEAT + slot]` is one game's seat. The offsets are
@@ -65,7 +65,10 @@ ENDS, LOST, OVER, BANKED, MOVED, LEADER, MOVER = range(6 * BATCH, 13 * BATCH, BA
 def make_moves(
     matchup: Matchup, words: Words, state: Counts, seats: int, estimator: Estimator | None
 ) -> None:
-    """Roll the dice in every game, and make the move. `pass_dice` must follow."""
+    """Roll the dice in every game, and make the move. `pass_dice` must follow.
+
+    `estimator` chooses for the seats that estimate their chances, at a table of more than two.
+    """
     _roll(words, state)
     if matchup.reads_leader:
         _find_leaders(matchup.board, state, seats)
@@ -133,7 +136,10 @@ def pop_slot(games: u64) -> tuple[int, u64]:
 
 @helper
 def _roll(words: Words, state: Counts) -> None:
-    """Roll the dice in every game, by drawing one of the `ways` in which they can fall."""
+    """Set `ROLL` in every game, by drawing one of the `ways` in which its dice can fall.
+
+    The last move's effect says how many ways there are, and where they start in `class_of`.
+    """
     for slot in range(BATCH):
         words[STREAM + slot] += u64(STRIDE)
         draw = mix(words[STREAM + slot]) >> u64(64 - DRAW_BITS)
@@ -157,9 +163,9 @@ def _find_leaders(board: Scoreboard, state: Counts, seats: int) -> None:
 
 
 @helper
-def _move_at(matchup: Matchup, state: Counts, slot: int, roll: u64) -> u64:
+def _move_at(matchup: Matchup, state: Counts, slot: int, roll_class: u64) -> u64:
     """Return the move for a class of rolls, once `PLACE` holds the start of the game's row."""
-    return u64(matchup.moves[state[PLACE + slot] + roll])
+    return u64(matchup.moves[state[PLACE + slot] + roll_class])
 
 
 @helper
@@ -196,18 +202,19 @@ def _look_up(matchup: Matchup, words: Words, state: Counts) -> None:
         for slot in range(BATCH):
             state[PLACE + slot] = matchup.row_at[state[PLACE + slot]]
     for slot in range(BATCH):
-        roll = u64(matchup.class_of[state[ROLL + slot]])
-        words[EFFECT + slot] = matchup.effects[_move_at(matchup, state, slot, roll), roll]
+        roll_class = u64(matchup.class_of[state[ROLL + slot]])
+        move = _move_at(matchup, state, slot, roll_class)
+        words[EFFECT + slot] = matchup.effects[move, roll_class]
 
 
 @helper
-def _any_move(model: Model, limits: StepLimits, roll: int, in_hand: int, draw: u64) -> int:
+def _any_move(model: Model, limits: StepLimits, roll_class: int, in_hand: int, draw: u64) -> int:
     """Return a legal move at random, by reservoir sampling.
 
     The k-th legal move that is found replaces the choice with a chance of 1 in k.
     """
     move, found = NO_MOVE, 0
-    for keep in range(model.first_keep[roll], model.first_keep[roll + 1]):
+    for keep in range(model.first_keep[roll_class], model.first_keep[roll_class + 1]):
         points = in_hand + model.points[keep]
         for bank in (False, True):
             if may_bank(model, limits, keep, points) if bank else may_roll(limits, points):
@@ -215,7 +222,7 @@ def _any_move(model: Model, limits: StepLimits, roll: int, in_hand: int, draw: u
                 draw = mix(draw + u64(1))
                 # Scale the top 32 bits to a number below `found`, and see whether it is 0.
                 chosen = (((draw >> u64(32)) * u64(found)) >> u64(32)) == 0
-                move = move_of(model, roll, keep, bank) if chosen else move
+                move = move_of(model, roll_class, keep, bank) if chosen else move
     return move
 
 
@@ -225,18 +232,19 @@ def _choose_open_moves(
 ) -> None:
     """Where a policy leaves the move open (`ANY_MOVE`), choose by the estimate or at random."""
     for slot in range(BATCH):
-        roll = u64(matchup.class_of[state[ROLL + slot]])
-        if _move_at(matchup, state, slot, roll) == ANY_MOVE:
+        roll_class = u64(matchup.class_of[state[ROLL + slot]])
+        if _move_at(matchup, state, slot, roll_class) == ANY_MOVE:
             seat = state[SEAT + slot]
             in_hand = signed(state[IN_HAND + slot])
-            own_class = signed(roll - matchup.first_class[seat])
+            # The matchup numbers all the seats' classes together, but a model numbers its own.
+            own_class = signed(roll_class - matchup.first_class[seat])
             limits = limits_at(matchup.board, signed(state[MOVER + slot]))
             if estimator is not None and estimator.seats[seat]:
                 move = by_estimate.best_move(estimator, slot, limits, own_class, in_hand)
             else:
                 # The state is inverted so that this draw is unrelated to the dice.
                 move = _any_move(matchup.model, limits, own_class, in_hand, ~words[STREAM + slot])
-            words[EFFECT + slot] = matchup.effects[u64(move), roll]
+            words[EFFECT + slot] = matchup.effects[u64(move), roll_class]
 
 
 @helper

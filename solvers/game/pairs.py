@@ -16,7 +16,8 @@ worth y to A, and B's is worth 1 - x to B. Each gain depends on that worth, so
     x = y + a_gain(y)        1 - y = 1 - x + b_gain(1 - x)
 
 Given x, the second equation yields y, and the first then holds if the two gains are equal. Their
-difference falls as x grows, and a search of `roots` finds where it is 0.
+difference falls as x grows. The module `roots` finds where it is 0, and keeps the state of that
+search in the array `search`.
 """
 
 from solvers.game import roots
@@ -62,10 +63,10 @@ def pin_if_stuck(
 
 @helper
 def advance(search: Floats, a_gain: float, b_gain: float) -> bool:
-    """Give the search both turns' gains, and return whether it has ended.
+    """Give the search both turns' gains at the x that it is trying, and return whether it is done.
 
-    When a lost turn is worth e more, a gain falls by e times the turn's chance to bank. No gain
-    exceeds that chance, so the gains' sizes serve as a lower bound on the slope.
+    As x grows, `a_gain - b_gain` falls at a rate equal to the chance that either turn banks. That
+    chance is not known here, but neither gain can exceed it, so their sizes give a rough bound.
     """
     return roots.advance(search, a_gain - b_gain, least_slope=abs(a_gain) + abs(b_gain))
 
@@ -91,7 +92,10 @@ def first_guess(chances: Floats, row: int, column: int) -> float:
 
 @helper
 def write_pair(after: Floats, a: int, b: int, x: float, a_gain: float, b_gain: float) -> float:
-    """Store in `after` a circle that was solved with best play, and return its Bellman error."""
+    """Store a circle that was solved with best play, and return its Bellman error.
+
+    `after[b, a]` is A's chance once A's turn has ended, and `after[a, b]` is B's once B's has.
+    """
     y = min(max(x - b_gain, 0.0), 1.0)
     after[b, a] = y
     after[a, b] = 1.0 - x

@@ -1,6 +1,7 @@
 """The best move for each roll, at `LANES` positions at once.
 
 `value_turns` sweeps one turn in each lane, and `choose` then reads the best moves from that sweep.
+A *gain* is a move's value over that of a lost turn, and `roll` is the index of a class of rolls.
 
 In the arrays of `Lanes`, every turn has its goal in the same row. A turn starts in the row `begin`,
 and each step in hand moves it a row on. `load` and `store` take a flat offset, so an array's vector
@@ -25,7 +26,8 @@ from solvers.turn.lanes import Lanes, Layout, lanes_for, layout_for, set_limits,
 class Turns(NamedTuple):
     """The values of the turns in the lanes, and the room to work them out.
 
-    The turns are valued in the `Valuation`'s game, whose rules may differ from those being played.
+    A strategy that was solved for some rules may play under others. So the turns are valued in the
+    `Valuation`'s game, but the moves are chosen in the game being played.
     """
 
     layout: Layout  # the shape of the sweep's arrays
@@ -33,7 +35,7 @@ class Turns(NamedTuple):
     scale: int  # how many of the valuation's steps make one step of the game being played
     bank_gains: Floats  # [steps, lane] the gain of each bank, allowed or not
     tie: Floats  # [0, lane] gains that differ by less than this are equal
-    moves: Floats  # [class, lane] the moves that `choose` finds; two spare rows follow
+    moves: Floats  # [class, lane] the moves that `choose` finds, as floats to fit a vector
     worths: Floats  # scratch space for the worths of one turn's ends
     gain: Floats  # scratch space for the scalar sweep of one turn
 
@@ -52,7 +54,7 @@ def turns_for(valuation: Valuation, played: Model, scale: int = 1) -> Turns:
         scale,
         bank_gains=aligned(longest + 1),
         tie=aligned(1),
-        moves=aligned(len(played.chance) + 2),  # `greedy._store_rows` uses the spare rows.
+        moves=aligned(len(played.chance) + 2),  # `greedy._store_rows` needs two spare rows.
         worths=np.zeros(longest + 1),
         gain=np.zeros((longest, layout.dice + 1)),
     )
@@ -104,9 +106,11 @@ def value_turns(valuation: Valuation, turns: Turns, positions: Ints, first: int)
 @helper
 def gains_of(valuation: Valuation, turns: Turns, points: int, dice: int, bank: bool) -> object:
     """Return each lane's gain of banking these points if `bank`, or else of rolling `dice` dice."""
-    steps, begin = points * turns.scale, turns.lanes.begin[0]
+    steps = points * turns.scale
+    begin = turns.lanes.begin[0]  # The movers have the same need, so their turns begin in one row.
     if not bank:
-        cells_per_row = 2 * turns.layout.dice  # Cell d - 1 of a row is for rolling d dice.
+        # A row has two vectors for each number of dice. Number d - 1 is the gain of rolling d dice.
+        cells_per_row = 2 * turns.layout.dice
         cell = (begin + steps) * cells_per_row + dice - 1
         return load(turns.lanes.gains, cell * LANES)
     if valuation.by_points:
@@ -141,6 +145,6 @@ def choose(
             gain = gains_of(valuation, turns, points, dice=0, bank=True)
             bank_move = if_greater(gain, bank_to_beat, move, bank_move)
             bank_to_beat = if_greater(gain, bank_to_beat, add(gain, tie), bank_to_beat)
-    # Rolling on must beat banking by more than `tie`. The `tie` already in each side cancels out.
+    # Rolling on must beat banking by more than `tie`. Both sides hold one `tie`, so add another.
     bank_to_beat = add(bank_to_beat, tie)
     store(turns.moves, roll * LANES, if_greater(roll_to_beat, bank_to_beat, roll_move, bank_move))

@@ -1,4 +1,8 @@
-"""`Card`, the strategy that plays a card's numbers, by the rules in `solvers.policy.card`."""
+"""`Card`, a strategy of a few numbers that a person can follow from a printed card.
+
+`solvers.policy.card` holds those `Numbers` and chooses moves by them. It knows a roll only by its
+class in `classes("effects")`, where rolls are alike if their keeps differ in nothing but the faces.
+"""
 
 import numpy as np
 
@@ -33,7 +37,7 @@ class Card(Bot):
     """A pocket card. As a strategy, it plays exactly what its `text` says.
 
     `numbers` counts the numbers in its advice, leaving out the rules and the example. `overall` is
-    its chance against `optimal`. That chance is always `exact`, so `games` is None.
+    its chance against `optimal`. That is always `exact`, so `games`, the size of a sample, is None.
     """
 
     name = "card"
