@@ -3,10 +3,10 @@
 Each of its moves gives up something against the best one. Weighted by how often the move comes up
 in games against a best-playing opponent, these losses sum to a half minus the policy's chance.
 
-The positions with one standing of the mover are valued `LANES` at a time, with one opponent in each
-lane. The moves that the policy's plan can make there are listed, and each is compared with the best
-move in all lanes at once. A *tally* sums the losses for each *kind* of mistake. A kind is the steps
-in hand, the class of the roll, the move played and the better move.
+Each standing of the mover is valued against `LANES` opponents at a time, one in each lane. The
+policy's *plan* is its moves for one turn. Every move that a plan can make is compared with the best
+move, at once in all the lanes that share the plan. A *tally* sums the losses for each *kind* of
+mistake. A kind is the steps in hand, the class of the roll, the move played and the better move.
 """
 
 import functools
@@ -47,8 +47,8 @@ class Mistake(NamedTuple):
 
 class Regret(NamedTuple):
     mistakes: list[Mistake]  # the greatest loss first
-    times: Floats  # (S,) how often a mistake is made from each standing
-    loss: Floats  # (S,) and what that loses
+    times: Floats  # by the mover's standing, how many mistakes are made in a game
+    loss: Floats  # by the mover's standing, the chance to win that they lose
 
 
 class _Scratch(NamedTuple):
@@ -61,7 +61,7 @@ class _Scratch(NamedTuple):
     chances: Floats  # the chance that one turn makes each of those moves
     weights: Floats  # (LANES,) the visits to each lane's position, or 0 to leave the lane out
     costs: Floats  # (LANES,) what one move costs in each lane
-    tally: Floats  # by the four parts of a kind, and then the field
+    tally: Floats  # [in hand, class, move played, better move, one of the `_FIELDS`]
 
 
 def regret(
@@ -80,16 +80,16 @@ def regret(
     model, board = best.model, best.board
     size = len(board.score)
     most_keeps = int(np.diff(model.first_keep).max())
-    move_codes = encode(most_keeps, bank=False)  # Every move's code is below this.
+    code_count = encode(most_keeps, bank=False)  # Every move's code is below this.
     most_moves = board.longest * len(policy.model.chance)
     totals = np.zeros((2, size))  # by `_TIMES` or `_LOSS`, and the mover's standing
-    shape = board.longest, len(model.chance), move_codes, move_codes, _FIELDS
+    shape = board.longest, len(model.chance), code_count, code_count, _FIELDS
     workers = max(min(workers, _MAX_TALLY_FLOATS // math.prod(shape)), 1)
     scratches = [
         _Scratch(
             turns=turns_for(best, model),
             reach=np.zeros((board.longest, model.dice + 1)),
-            shares=np.zeros((len(model.chance), move_codes)),
+            shares=np.zeros((len(model.chance), code_count)),
             moves=np.zeros((most_moves, 3), np.int64),
             chances=np.zeros(most_moves),
             weights=np.zeros(LANES),
@@ -101,12 +101,13 @@ def regret(
 
     def tally_mover(mover: int) -> None:
         others = np.flatnonzero(visits[mover, :size] > 0.0)
-        if policy.plan_at.shape[1] > 1:  # Sort by plan, so that each plan's moves are listed once.
+        # If the plan depends on the opponent, sort by plan, so that its moves are listed only once.
+        if policy.plan_at.shape[1] > 1:
             others = others[np.argsort(policy.plan_at[mover, others], kind="stable")]
         scratch = scratches[mover % workers]
         _tally(policy, merged, best, visits, scratch, pairs_of([mover], others), totals)
 
-    # The movers that share a scratch space take turns, so its sums never depend on timing.
+    # Movers that share a scratch space run in a fixed order, so its sums never depend on timing.
     waits_for = [[mover - workers] if mover >= workers else [] for mover in range(size)]
     tasks = threads.Schedule([(mover,) for mover in range(size)], waits_for, board.need.tolist())
     threads.run(tasks, lambda: tally_mover, workers, progress)
@@ -150,7 +151,7 @@ def _tally(
                 lane + 1 < len(in_lanes)
                 and plan_start(policy, mover, in_lanes[lane + 1, 1]) == plan
             ):
-                continue  # The last lane with this plan tallies them all.
+                continue  # The next lane has the same plan, so their weights are tallied together.
             if plan != listed_plan:
                 move_count = _list_moves(policy, merged, plan_of(policy, mover, other), scratch)
                 listed_plan = plan
@@ -216,12 +217,13 @@ def _tally_lanes(
         in_hand = move[0]
         roll = move[1]
         played = move[2]
-        row = turns.lanes.gains[turns.lanes.begin[0] + in_hand :]
+        # The sweep's gains have a row for each number of steps in hand, starting at `begin`. A
+        # keep's offset from the current row leads to the gain of the best move with that keep.
+        current_row = turns.lanes.gains[turns.lanes.begin[0] + in_hand :]
         played_gains = _gains(best, turns, in_hand, roll, played)
-        # At its offset from `row`, each keep has the gain of its best move (see `turn.lanes`).
         best_gains = played_gains
         for keep in range(layout.first_keep[roll], layout.first_keep[roll + 1]):
-            best_gains = maximum(best_gains, load(row, layout.offsets[keep]))
+            best_gains = maximum(best_gains, load(current_row, layout.offsets[keep]))
         if total(multiply(weights, subtract(best_gains, played_gains))) == 0.0:
             continue  # Nearly all moves are right in every lane.
         choose(best.model, limits, best, turns, in_hand, roll)  # This fills `turns.moves`.

@@ -33,7 +33,8 @@ _WIDTH = 76
 _BULLET = textwrap.TextWrapper(
     _WIDTH, initial_indent="  - ", subsequent_indent="    ", break_on_hyphens=False
 )
-# A limit rises by the amount `more` for each of its conditions that holds, and falls by `less`.
+# The fields `more` and `less` are amounts that raise and lower a limit. Each maps here to the lines
+# that are its conditions, and applies once for every condition that holds.
 AMOUNTS = {
     "more": [name for name in Numbers._fields if name.startswith("more_")],
     "less": [name for name in Numbers._fields if name.startswith("less_")],
@@ -68,7 +69,8 @@ def limit_runs(card: Numbers, rules: Rules) -> list[tuple[int, ...]]:
 
 def numbered_lines(card: Numbers) -> list[str]:
     """Return the fields, apart from the limits, whose numbers the card prints."""
-    fields = Numbers._fields[Numbers._fields.index("aim") :]  # The rules and limits precede `aim`.
+    # The fields before `aim` hold the limits, and the rules' traps, barrel and truck.
+    fields = Numbers._fields[Numbers._fields.index("aim") :]
     # "You have two bolts" and "the opponent is on the barrel" are printed with no number.
     opponent_scores = ("more_if_threatened", "rush_against")
     in_words = [name for name in opponent_scores if getattr(card, name) == card.barrel]
@@ -107,8 +109,8 @@ class _Page:
         for name in names:
             if not (steps := getattr(card, name)):
                 continue
-            # Every line is given three facts, and its wording uses those that it needs: its number
-            # `n`, the opponent's score that counts as a `threat`, and the `zones` near the traps.
+            # Only `rush_from` and `more_if_threatened` print the `threat`, the opponent's score
+            # from which they apply. Only the lines about traps print the `zones`.
             their_score = card.rush_against if name == "rush_from" else steps
             threat = Message("card.threat", n=their_score * step)
             if their_score == card.barrel:
@@ -129,7 +131,7 @@ class _Page:
         return ", ".join(f"{low * step}-{high * step}" for low, high in zones)
 
     def dice_in_words(self, run: tuple[int, ...]) -> str:
-        """Return words such as "one or two dice". A digit could be taken for points."""
+        """Spell out a run, as in "one or two dice", since a reader could take digits for points."""
         counts = self.words("counts").split()  # "one", "two", ...
         last = self.words("dice").split(",")[run[-1]]  # "one die", "two dice", ...
         if len(run) == 1:
@@ -210,10 +212,11 @@ class _Page:
         # The best example has two faces that score, and as many different faces as possible.
         second_rolls = [roll for roll in full_keep if len(roll) == first.dice_left]
         second_rolls.sort(key=lambda roll: (len(set(full_keep[roll].faces)) != 2, -len(set(roll))))
-        score_count = len(compiled.bare_numbers)  # That list has one standing for each score.
+        standing_by_score = compiled.bare_numbers
         # Try scores from one tenth to eight tenths of the way to the goal.
         for tenths, roll in itertools.product(range(1, 9), second_rolls):
-            if example := self._example(score_count * tenths // 10, first.points, roll):
+            score = len(standing_by_score) * tenths // 10
+            if example := self._example(score, first.points, roll):
                 self.add_paragraph(example)
                 return
 
@@ -225,7 +228,7 @@ class _Page:
         card, step, compiled = self.card, self.rules.step, compile_rules(self.rules)
         model, roll_class = compiled.model, compiled.classes("effects").number[roll]
         full = compiled.offers[roll][0]
-        # These are the rules' bounds on a turn, and not the card's limits.
+        # The rules set the `least` that this turn may bank, and the `need` that reaches its goal.
         bounds = limits_at(compiled.board, compiled.bare_numbers[score])
         in_hand, to_bank = earlier // step, (earlier + full.points) // step
         if not (full.may_bank and bounds.least <= to_bank < bounds.need):
@@ -237,8 +240,8 @@ class _Page:
         is_partial = chosen.points < full.points
         limit = limit_for(card, situation, score + to_bank, chosen.dice_left, is_partial)
         _, banks = choose(model, bounds, card, situation, in_hand, roll_class)
-        is_overruled = banks != (to_bank >= limit)
-        if limit <= 0 or is_overruled:
+        another_line_decides = banks != (to_bank >= limit)
+        if limit <= 0 or another_line_decides:
             return ""
         facts = {
             "score": score * step,

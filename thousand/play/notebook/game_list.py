@@ -13,11 +13,12 @@ from thousand.solving.statistics import identity
 
 
 def can_continue(saved: SavedGame, bot_labels: list[str | None]) -> bool:
-    """Return whether the board can continue a game. `bot_labels` name the bots that it was given.
+    """Return whether a board can continue a saved game.
 
-    A file cannot load a user's own bot, so a game with one needs the same bots to be given again.
+    A saved game holds only a *label* for each bot, from which a user's own bot is not loaded. So if
+    it has such a bot, its labels must equal `bot_labels`, those of the bots given to the board.
     """
-    needed_bots = bots_to_give(saved.record)
+    needed_bots = bots_to_give(saved.record)  # This is empty if all its bots are built in.
     has_bots = not needed_bots or needed_bots == bot_labels
     return has_bots and not saved.record.real_dice and not saved.game.over
 
@@ -27,6 +28,7 @@ class GameList:
 
     def __init__(self, bot_labels: list[str | None], other_files: Iterable[Path]) -> None:
         self.problems: list[str] = []  # Each file that was skipped has a message here.
+        # This omits games that nobody has played in. On the board, a mere roll counts as playing.
         in_folder = saves.worth_keeping(on_skip=self.problems.append, rolls_count=True)
         by_path = {saved.path.resolve(): saved for saved in in_folder}
         for path in other_files:
