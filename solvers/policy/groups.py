@@ -28,8 +28,9 @@ class Groups(NamedTuple):
     other_of: Ints  # likewise, but with a single entry if the opponent makes no difference
 
     def entries(self, board: Scoreboard) -> int:
-        """Return the total length of the plans, if each pair of groups had a plan of its own."""
-        return int((board.need[self.movers] + 1).sum()) * len(self.others)
+        """Return the total length of a `Policy`'s plans, if each pair of groups had its own."""
+        plan_lengths = board.need[self.movers] + 1  # There is an entry for 0 to `need` in hand.
+        return int(plan_lengths.sum()) * len(self.others)
 
 
 def groups_for(board: Scoreboard, view: View) -> Groups:
@@ -40,13 +41,15 @@ def groups_for(board: Scoreboard, view: View) -> Groups:
 
 
 def grouped(board: Scoreboard, labels: NDArray[Any], opponent: str | Ints) -> Groups:
-    """Group the movers by score, by least bank, and by `labels`, which has one for each standing.
+    """Return the groups of a strategy that tells standings apart by labels, one for each standing.
 
-    The opponents are grouped by `opponent`: a word as in `View`, or a label for each standing.
+    Movers share a group if they have the same score, the same least bank that the rules allow, and
+    the same entry in `labels`. `opponent` gives the opponents' labels, or is a word as in `View`.
     """
     standings = np.arange(len(board.score))
-    # The three values are packed into one integer, so that `np.unique` can compare them.
-    keys = (board.score * (board.longest + 1) + board.least) * (int(labels.max()) + 1) + labels
+    # A mover's score, least bank and label are packed into one integer, for `np.unique` to compare.
+    least_count, label_count = board.longest + 1, int(labels.max()) + 1
+    keys = (board.score * least_count + board.least) * label_count + labels
     _, movers, mover_of = np.unique(keys, return_index=True, return_inverse=True)
     if isinstance(opponent, str):
         if opponent == "nothing":
@@ -55,9 +58,9 @@ def grouped(board: Scoreboard, labels: NDArray[Any], opponent: str | Ints) -> Gr
     # No strategy is asked about an opponent on the dump truck, where nobody stays. The starting
     # standing takes the place of such an opponent.
     on_truck = np.isin(board.score, board.redirected_totals)
-    others = np.where(on_truck, board.start, standings)
-    _, firsts, other_of = np.unique(opponent[others], return_index=True, return_inverse=True)
-    return Groups(movers, mover_of, others[firsts], other_of)
+    seen_as = np.where(on_truck, board.start, standings)
+    _, firsts, other_of = np.unique(opponent[seen_as], return_index=True, return_inverse=True)
+    return Groups(movers, mover_of, others=seen_as[firsts], other_of=other_of)
 
 
 def alone(board: Scoreboard) -> Groups:

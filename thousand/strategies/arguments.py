@@ -40,7 +40,7 @@ WORDS = {
     "turn": "turn",
     "dice_left": "dice dices die",
 }
-# These words have their meaning only if the argument stands in its usual place among four.
+# These words count only in their *usual place*, among four arguments in the order of `STOP`.
 WORDS_IN_PLACE = {
     "me": "score player",
     "opponent": "you your yours",
@@ -56,22 +56,22 @@ EXTRA_WORDS = {
     "pending at_risk so_far",
     "dice_left": "n number of count to roll free available avail in_hand",
 }
-# These abbreviations count only in their usual place among four.
+# These abbreviations, too, count only in their usual place.
 _ABBREVIATIONS = {"me": "m", "opponent": "o", "turn": "t tp ts pt", "dice_left": "n d nd dl"}
 _SHORT_NAME_LETTERS = 2
 
 
 def read_arguments(name: str, parameters: list[Parameter]) -> dict[str, str]:
     """Map each parameter of the function `name` to its input. One left out keeps its default."""
-    required = [p for p in parameters if p.default is p.empty or p.name in INPUTS]
-    inputs = {p.name: p.name for p in required if p.name in _EXACT_NAMES}
-    if unrecognised := [p.name for p in required if p.name not in inputs]:
+    to_fill = [p for p in parameters if p.default is p.empty or p.name in INPUTS]
+    inputs = {p.name: p.name for p in to_fill if p.name in _EXACT_NAMES}
+    if unrecognised := [p.name for p in to_fill if p.name not in inputs]:
         if {"observations", "obs", "masks"} & {*unrecognised}:
             raise InvalidInputError(
                 f"{name!r} looks like a learnt policy; wrap it in from_policy()"
             )
         # An unrecognised name can stand only for one of a stop rule's four numbers.
-        numbers = [p for p in required if p.name in STOP or p.name in unrecognised]
+        numbers = [p for p in to_fill if p.name in STOP or p.name in unrecognised]
         meanings = _read_numbers(numbers)
         if len(set(meanings.values())) < len(numbers):  # A name has no meaning, or two share one.
             doubtful = next((arg for arg in unrecognised if arg not in meanings), unrecognised[0])
@@ -101,21 +101,23 @@ def _read_numbers(parameters: list[Parameter]) -> dict[str, str]:
     names = [p.name for p in parameters]
     meanings = {name: meaning for name in names if (meaning := _meaning(name))}
     if len(names) != len(STOP) or any(p.kind == p.KEYWORD_ONLY for p in parameters):
-        return meanings
+        return meanings  # Places count only among four positional arguments.
     usual_inputs = dict(zip(names, STOP, strict=True))
     for name, usual in usual_inputs.items():
         fits = _is_made_of(name, usual, WORDS_IN_PLACE[usual]) or _abbreviated_input(name) == usual
         if fits and name not in meanings:
             meanings[name] = usual
-    # The remaining names can be read only by their order, which `(op, me, a, b)` does not follow.
+    # Once a name is out of its usual place, as in `(op, me, a, b)`, order says nothing of the rest.
     if any(usual_inputs[name] != meaning for name, meaning in meanings.items()):
         return meanings
+    # Names that say nothing, as in `(a, b, x, y)` or an unused `_x`, are read by their place alone.
     all_short = all(len(name.strip("_")) <= _SHORT_NAME_LETTERS or name == "opp" for name in names)
     untaken_inputs = {*STOP} - {*meanings.values()}
     for name, usual in usual_inputs.items():
-        is_arbitrary = all_short or name.startswith("_")
+        says_nothing = all_short or name.startswith("_")
         # In `(t, n, a, b)`, `t` may well mean `turn`, so it must not be read as `me`.
-        if is_arbitrary and _abbreviated_input(name) not in untaken_inputs:
+        hints_at_another = _abbreviated_input(name) in untaken_inputs
+        if says_nothing and not hints_at_another:
             meanings.setdefault(name, usual)
     return meanings
 
