@@ -45,8 +45,8 @@ def solve(
     # The extra column is for a turn that wins, which is worth 1.
     after = np.full((size, size + 1), 0.5)
     after[:, size] = 1.0
-    # The pairs with one high rank reuse one search, so each starts from the slope of the last.
-    # Where a player may do best to wait, many chances nearly fit, and the search must take care.
+    # Pairs with the same higher rank take turns at one root search, which remembers its slope.
+    # Where a player may do best to wait, many chances nearly fit, so the function may be flat.
     searches = roots.searches(size, may_be_flat=not _nobody_waits(layout, board))
     residuals = np.zeros(size)
 
@@ -54,7 +54,7 @@ def solve(
         lanes_of_both = lanes_for(layout), lanes_for(layout)
         return functools.partial(_settle, board, layout, *lanes_of_both, after, searches, residuals)
 
-    # Both players play alike, so `chances` needs only a single seat (see `evaluate`).
+    # `settle` takes an array of chances for each seat. Both players play alike, so one serves.
     single_seat = after[np.newaxis]
     residual, passes = improvement.settle(
         model, board, None, single_seat, make_worker, residuals, workers, progress
@@ -90,8 +90,8 @@ def _nobody_waits(layout: Layout, board: Scoreboard) -> bool:
 def _pair(board: Scoreboard, high_rank: int, diagonal: int) -> tuple[int, int]:
     """Return A's and B's standings, in the pair with this high rank on this diagonal.
 
-    If only one player's lost turn stays in the pair, that player is called A. The worth of that
-    lost turn depends on the other's turn, and `_settle` sweeps B's turn first.
+    If a lost turn leaves just one of the standings unchanged, that standing is A's. The worth of
+    A's lost turn then depends on B's turn in this same pair, which `_settle` sweeps first.
     """
     a = board.order[diagonal - high_rank]
     b = board.order[high_rank]
@@ -112,11 +112,12 @@ def _settle(
     top: int,
     bottom: int,
 ) -> None:
-    """Update `after` for the pairs of one tile (see `wavefront`).
+    """Update `after` for a tile: high ranks in `range(start, stop)`, diagonals `top` to `bottom`.
 
-    A pair has the player A on the standing `a`, and B on `b`. Its search is for x, which is A's
-    chance with A to move. For each diagonal, load both turns of a pair into each lane, sweep until
-    every search has ended, and store the chances.
+    A pair has the player A on the standing `a`, and B on `b`. Let x be A's chance after B's lost
+    turn. In a circle that turn leads back to the pair, so x is searched for until the gains of both
+    turns are equal (see `pairs`). For each diagonal, load both turns of a pair into each lane,
+    sweep until every search has ended, and store the chances.
     """
     for diagonal in range(top, bottom - 1, -1):
         first, end = wavefront.lanes_on(start, stop, diagonal)
@@ -131,7 +132,7 @@ def _settle(
                 a_worths = a_turns.worths[a_turns.begin[lane] :, lane]
                 b_worths = b_turns.worths[b_turns.begin[lane] :, lane]
                 pin_if_stuck(board, a, a_worths, b, b_worths, search)
-            else:  # No search is needed. Here x stands for A's chance after B's lost turn.
+            else:  # B's lost turn leads to another pair, so x is known and the search ends at once.
                 roots.pin(search, 1.0 - b_turns.lost[lane])
 
         settled = False
@@ -143,7 +144,7 @@ def _settle(
                 a, _ = _pair(board, start + lane, diagonal)
                 if stays(board, a):
                     x = searches[start + lane, roots.X]
-                    # A's lost turn leaves B to move in this pair. `pairs` calls its worth y.
+                    # A's lost turn leaves B to move in this pair, where B wins 1 - x plus a gain.
                     a_turns.lost[lane] = x - turn_gain(layout, b_turns, lane)
             sweep(layout, a_turns, first, end)
             settled = True

@@ -7,7 +7,7 @@ number for each number of steps in hand.
 Turns are planned `LANES` at a time, in the scratch space `turns`: `value_turns` sweeps them, and
 `choose` then finds their best moves. A plan needs moves only where its own play goes. So, going up
 through the steps in hand, `follow_row` sets `ROLLS` in `marks[in_hand, dice, 0]` wherever a chosen
-move rolls on, and moves are chosen only there.
+move rolls on, and moves are chosen only there. The last index is 0 as all lanes share their marks.
 """
 
 import functools
@@ -82,7 +82,7 @@ def tabulate(
     others = valued_as[builder.groups.others]
     batches = _batches(board, valuation.board, valued_as, builder.groups.movers, len(others))
     lock = threading.Lock()
-    planned = {}  # by batch: where each position's plan starts, and the plans
+    planned = {}  # For each batch, this has where each position's plan starts, and the plans.
 
     def plan_batch(turns: Turns, number: int) -> None:
         movers = batches[number]
@@ -114,10 +114,10 @@ def _batches(
     """Cut the movers into short runs that share a score and a least bank, in both games."""
     keys = np.array([played.score, played.least, valued.score[valued_as], valued.least[valued_as]])
     changes = np.flatnonzero(np.diff(keys[:, movers]).any(axis=0)) + 1
-    most = _ROWS_PER_BATCH // (other_count * played.longest) + 1
+    batch_size = _ROWS_PER_BATCH // (other_count * played.longest) + 1
     batches: list[Ints] = []
     for run in np.split(movers, changes):
-        batches.extend(run[first : first + most] for first in range(0, len(run), most))
+        batches.extend(run[at : at + batch_size] for at in range(0, len(run), batch_size))
     return batches
 
 
@@ -134,10 +134,11 @@ def _plans(
     With `everywhere`, a plan has moves even for the points and dice that it never reaches.
     """
     turn_of = np.arange(len(positions))
+    keep_count, class_count = len(model.points), len(model.chance)
     # If every roll offers just one keep, it is four times as quick to plan only distinct turns.
-    if len(model.points) == len(model.chance) and len(positions) > LANES:
+    if keep_count == class_count and len(positions) > LANES:
         positions, turn_of = _distinct(model, limits, valuation, turns, positions)
-    rows = Rows(len(model.chance))
+    rows = Rows(class_count)
     row_of = np.zeros((len(positions), limits.need + 1), np.uint32)
     marks = first_marks(model, movers=1, longest=limits.need)[0]
     positions_per_call = (_ROWS_PER_CALL // limits.need // LANES + 1) * LANES
@@ -183,7 +184,8 @@ def _number_turns(
     """Fill in `numbers`, so that positions get equal numbers if their turns have equal bits.
 
     A turn gets one bit for each amount of points, and each number of dice left in `bankable_dice`.
-    The bit is 1 if rolling on is better. `words` is scratch space for those bits.
+    The bit is 1 if rolling on is better. The bits are packed into the floats `words[word, lane]`,
+    and then stored as a row of `index`, whose number the position gets.
     """
     zero, one, two = splat(0.0), splat(1.0), splat(2.0)
     for first in range(0, len(positions), LANES):
@@ -191,7 +193,8 @@ def _number_turns(
         tie = load(turns.tie, 0)
         bits, bit_count, word = zero, 0, 0
         for points in range(max(limits.least, 1), limits.need):
-            # Rolling on must be better by `tie`. The sums are those of `choose`, to round alike.
+            # Rolling on must be better by `tie`. `choose` adds it twice to a bank and once to a
+            # roll, and the same is done here so that both round alike.
             bank_gain = add(add(gains_of(valuation, turns, points, dice=0, bank=True), tie), tie)
             for dice in bankable_dice:
                 roll_gain = add(gains_of(valuation, turns, points, dice, bank=False), tie)
@@ -202,7 +205,7 @@ def _number_turns(
                     store(words, word * LANES, bits)
                     bits, bit_count, word = zero, 0, word + 1
         store(words, word * LANES, bits)
-        for lane in range(count):  # Copy the lane's bits into the next free row, and store it.
+        for lane in range(count):  # The *draft* is the first free row, number `index.filled[0]`.
             for place in range(word + 1):
                 index.words[index.filled[0], place] = np.uint64(words[place, lane])
             numbers[first + lane] = store_draft(index)

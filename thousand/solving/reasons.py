@@ -30,7 +30,7 @@ from thousand.solving.values import best_of, gains_in
 _FAR_BEHIND = 0.6  # A chance of at most this share of an even one (1 / seats) is far behind.
 _FAR_AHEAD = 0.7  # This chance, or more, counts as far ahead.
 _CLOSE_SHARE = 0.1  # In a close game the scores differ by at most this share of the target.
-_ENDLESS_TURNS = 1e6  # Scores from which the target cannot be reached count more turns than this.
+_ENDLESS_TURNS = 1e6  # This many turns to finish, or more, means that the game may never end.
 
 # Each rule acts through one array of the `Scoreboard`, which maps an old standing to a new one.
 _ARRAY_OF_RULE = {"truck": "landing", "push": "pushed", "overtake": "overtaken", "fine": "lost"}
@@ -50,7 +50,7 @@ class Reason(NamedTuple):
 def reason_for(solution: Solution, position: Position, played: Move | None = None) -> Reason:
     """Explain why the best move beats the one `played`, or else the next best move.
 
-    The next best move skips those that differ from the best only in their points, if it can.
+    If possible, that next move differs from the best in whether it banks or in the dice it leaves.
     If the position has no roll, the choice is between banking the turn's points and rolling on.
     """
     advice = advice_at(solution, position) if position.roll else _bank_and_roll(solution, position)
@@ -91,7 +91,7 @@ class _Comparison:
         self.position, self.best, self.rival = position, best, rival
         self.rules, self.values = solution.rules, values_of(solution)
         self.margin = rival.loss
-        self.compiled, self.turn = self.values.compiled, self.values.turn(position)
+        self.compiled, self.turn_values = self.values.compiled, self.values.turn(position)
         self.mine = own_standing(position)
         self.my_index = self.values.index_of(self.mine)
         self.limits = self.compiled.limits(self.mine)
@@ -150,7 +150,7 @@ class _Comparison:
         # An array that maps every entry to itself turns the rule off.
         turned_off: dict[str, Any] = {array: np.arange(len(getattr(board, array)))}
         valuation = self.values.valuation._replace(board=board._replace(**turned_off))
-        worths, scratch = np.zeros((2, len(self.turn.worths)))
+        worths, scratch = np.zeros((2, len(self.turn_values.worths)))
         others = self.values.places(self.position.others)
         value_ends(valuation, self.my_index, others, worths, scratch)  # This fills `worths`.
         return self.margin_halves(worths)
@@ -225,7 +225,7 @@ class _Comparison:
 
         With `barrel_jump` this cause is never named, as the mover may stay below in order to jump.
         """
-        rules, worths, banked = self.rules, self.turn.worths, self.steps(self.best)
+        rules, worths, banked = self.rules, self.turn_values.worths, self.steps(self.best)
         if not (self.best.bank and rules.barrel_push) or rules.barrel_jump:
             return None
         if any(on_barrel(rules, other) for other in self.position.others):
@@ -234,7 +234,7 @@ class _Comparison:
         barrel_is_worse = banked < to_barrel and worths[to_barrel] < worths[banked]
         if not (barrel_is_worse and self.margin_halves(_raised_from(worths, banked))):
             return None
-        # For "Against N or less you would roll on", go up from 0 while the rival move is better.
+        # `against` is the opponent's score up to which, from 0, the rival move would be better.
         scores = [score for score in self.ordinary_scores if score < self.position.opponent]
         against = max(itertools.takewhile(self.rival_is_better_against, scores), default=None)
         return "threat", {"against": against if len(self.position.others) == 1 else None}
@@ -250,7 +250,7 @@ class _Comparison:
 
     def bankable_worths(self) -> Floats:
         """Return the worths of the ends, with 0 for the banks that are too small to be allowed."""
-        worths = self.turn.worths.copy()
+        worths = self.turn_values.worths.copy()
         worths[1 : self.limits_in_steps.least] = 0.0
         return worths
 
@@ -346,8 +346,8 @@ class _Comparison:
         """
         should_bank, stake = self.should_bank_by_points(bank, roll), self.points(bank)
         for is_bank, group in itertools.groupby(should_bank, key=should_bank.get):
-            run = list(group)
-            low, high = run[0], run[-1]
+            totals = list(group)
+            low, high = totals[0], totals[-1]
             if is_bank and high >= stake:
                 ends_soon = high - max(low, stake) < self.close_gap and high < max(should_bank)
                 again = next((n for n in should_bank if n > high and should_bank[n]), None)
@@ -355,29 +355,29 @@ class _Comparison:
         return {"low": None, "high": None, "need": self.limits.need}
 
     def should_bank_by_points(self, bank: Move, roll: Move) -> dict[int, bool]:
-        """Return whether to bank the present dice, by the points that the turn would then make."""
+        """Map each total that a bank could make to whether banking is best with these dice."""
         step, faces = self.rules.step, self.position.roll
         least_held = 0 if faces else max(self.limits.least, step)
         should_bank = {}
         for held in range(least_held, self.limits.need, step):
             moves = legal_moves(self.compiled, self.mine, held, faces) if faces else (bank, roll)
             if any(not move.bank for move in moves):  # Skip points at which nobody may roll on.
-                best = moves[best_of(gains_in(self.turn, held, moves, step))]
+                best = moves[best_of(gains_in(self.turn_values, held, moves, step))]
                 should_bank[held + bank.points] = best.bank
         return should_bank
 
     def points_against_dice(self) -> Cause:
         """Explain a choice between two keeps, or two banks, by their points and their dice left.
 
-        The dice are the cause if, at equal points, the best move's dice still gain half the margin.
-
+        The dice are the cause if rolling the best move's dice in place of the rival's, with the
+        rival's points in hand, would gain at least half the margin.
         """
         best, rival, extra_points = self.best, self.rival, self.best.points - self.rival.points
         facts: dict[str, Any] = {"points": abs(extra_points)}
         if not best.bank:
             facts |= {"dice": best.dice_left, "other_dice": rival.dice_left}
             facts |= {"risk": self.risk(best), "other_risk": self.risk(rival)}
-            gain_by_dice = self.turn.gain[self.steps(rival)]
+            gain_by_dice = self.turn_values.gain[self.steps(rival)]
             if gain_by_dice[best.dice_left] - gain_by_dice[rival.dice_left] >= self.margin / 2:
                 if best.dice_left < rival.dice_left:
                     return "dice.fewer", facts

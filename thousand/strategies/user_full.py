@@ -125,22 +125,22 @@ class OneByOne(Full):
             roll = tuple(sorted(position.roll))
             position = Position(scores=scores, turn=position.turn, dice_left=len(roll), roll=roll)
         answer: Move = self._ask(rules, position, moves, **in_game)
-        if in_game:  # Only a real game passes these values, and there `base.ask` checks the answer.
+        if in_game:  # Only a real game passes `game` and `rng`, and `base.ask` checks its answers.
             return answer
         return moves[_place_of(self, rules, position, moves, answer)]
 
     def tabulate(self, rules: Rules, seats: int = 2) -> MoveTable | None:
         if self.function.is_sampled:
-            return None
+            return None  # It takes `game` or `rng`, so no table can hold its moves.
         try:
             return audited(self, rules, lambda player: player._quickest_table(rules, seats))
         except WithheldError:  # `is_excused` found that hiding the opponent changed an answer.
             return audited(self, rules, lambda player: player._full_table(rules, seats))
 
     def _quickest_table(self, rules: Rules, seats: int) -> MoveTable | None:
-        """Try three ways, the quickest first: hide the opponent and roll, the opponent, or nothing.
+        """Fill the table with the opponent and the roll hidden, and show them only if need be.
 
-        A function that looks at the opponent goes straight to the last.
+        The roll is shown first. Nothing is hidden if the function uses an argument like `opponent`.
         """
         if self.function.reads & _OPPONENT_INPUTS:
             return self._full_table(rules, seats)
@@ -161,13 +161,13 @@ class OneByOne(Full):
         return self.fill_table(rules) if _can_ask_every_pair(rules) else None
 
     def is_excused(self, rules: Rules, difference: Difference) -> bool:
-        """Raise `WithheldError` if hiding the opponent caused a difference. Else return False.
+        """Excuse nothing, but restart `tabulate` if hiding the opponent caused the difference.
 
-        The audit calls this when the function's move at one real position, `alone`, is not the move
-        `in_table`, and refuses the strategy on False. But an honest function may answer a `Watched`
-        position differently, as by testing its type. `tabulate` then starts again without hiding.
+        The audit calls this when the move at a real position is not the table's, and refuses the
+        strategy on False. But an honest function may answer a `Watched` position differently, as by
+        testing its type. `WithheldError` then makes `tabulate` fill the table without hiding.
         """
-        position, alone, in_table = difference
+        position, at_real_position, in_table = difference
 
         def always_makes(player: Full, move: Move) -> bool:
             return all(player.makes_in_batch(rules, position, move, size=1) for _ in range(REPEATS))
@@ -176,7 +176,7 @@ class OneByOne(Full):
             hiding_explains_table = always_makes(_WithoutOpponent(self, "faces"), in_table)
         except WithheldError:
             return False
-        if hiding_explains_table and always_makes(self, alone):
+        if hiding_explains_table and always_makes(self, at_real_position):
             raise WithheldError
         return False
 
@@ -212,9 +212,9 @@ class _WithoutOpponent(Full):
             columns["position"] = [Watched.of(own, turn, dice, roll, self.asked) for own in mine]
         same = {"moves": moves, "turn": turn, "dice_left": dice, "rules": rules}
         picked = _places(moves, function.for_each(count, columns, **same))
-        if len(picked) < count and not self.asked:  # `for_each` stops short if a call raises.
-            # The function failed, so ask it again with real positions. A real fault then raises a
-            # clear error. If none is raised, it failed only because the opponent was hidden.
+        if len(picked) < count and not self.asked:
+            # A call raised or gave no legal move, so ask again with real positions. A real fault
+            # then raises a clear error. Otherwise the function failed only because of the hiding.
             self._player.pick(rules, positions, moves)
             self.asked.add("opponent")
         if self.asked:
@@ -230,7 +230,7 @@ def _places(moves: Moves, answers: list[Any]) -> list[int]:
         return [known[id(answer)] for answer in answers]
     except KeyError:
         pass  # Some answer is another object, so compare by equality.
-    any_bank = Move(bank=True)  # A bank that names no dice means the first one listed.
+    any_bank = Move(bank=True)  # A bank that names no dice means `moves[0]`, if that is a bank.
     try:
         return [0 if a == any_bank and moves[0].bank else moves.index(a) for a in answers]
     except ValueError:
