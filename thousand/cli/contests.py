@@ -18,7 +18,7 @@ _ENTRANT_HELP = (
 )
 Name = Annotated[str, Argument(help=_STRATEGY_HELP, show_default=False)]
 Games = Annotated[
-    int | None, Option(help="Games to sample; 100,000 by default, or 1,000 in Python.")
+    int | None, Option(help="Games to sample; 100,000 by default, or 1,000 for slow strategies.")
 ]
 Scheduler = Annotated[str | None, Option(help="Run on this Dask scheduler.", metavar="ADDRESS")]
 Exact = Annotated[bool, Option("--exact", help="Never sample, however long that takes.")]

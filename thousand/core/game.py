@@ -255,7 +255,6 @@ class Game:
         return clone
 
     def __deepcopy__(self, memo: object) -> "Game":
-
         return self.__copy__()  # No move changes an object that a copy shares with its game.
 
     def __getstate__(self) -> dict[str, Any]:
@@ -285,7 +284,6 @@ class Game:
 
     def _add_event(self, event: Event, roll_counts: tuple[int, int] | None = None) -> Event:
         """Add an event to the history. Only a roll changes the `roll_counts`."""
-        """Add an event to the history, and go to the position after it."""
         rolls, given_rolls = roll_counts or self._roll_counts()
         self._latest = _HistoryNode(event, self._latest, rolls, given_rolls)
         self._position = event.after
