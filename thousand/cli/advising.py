@@ -96,7 +96,8 @@ def practice(
     from thousand.text.words import Words
 
     say, answers = Words(lang), Answers.load()
-    own = answers.due(own_mistakes(flags.allow, name))
+    # `flags.allow` picks the games whose rules fit the flags, and `due` drops what has been learnt.
+    own = answers.due(own_mistakes(wanted=flags.allow, name=name))
     # With none of the person's own mistakes left to learn, those of a simple bot are used.
     exercises = own or answers.due(instructive(flags.over(Rules())))
     screen = Screen(say, pause=0)
@@ -120,7 +121,8 @@ def card(
     rules, say = flags.over(Rules()), Words(lang)
     found = search.card(rules, lang=say.lang, numbers=numbers)
     data = fields_of(found, "overall", "numbers", "text", "exact", "games")
-    heading = f"{say('card.exact', **data)}\n{flags.saved_rules_note(rules, say.lang)}".rstrip()
+    size_and_chance = say("card.exact", numbers=found.numbers, overall=found.overall)
+    heading = f"{size_and_chance}\n{flags.saved_rules_note(rules, say.lang)}".rstrip()
     return Report(data, f"{heading}\n\n{found.text}")
 
 

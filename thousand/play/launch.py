@@ -39,20 +39,25 @@ class Request:
         self._fill_seats(settings)
         for seat, name in enumerate(self.names):
             settings.rename(seat, name)
-            if settings.bots[seat] is not None:  # A bot's name moves to `bot_names`, never stored.
-                settings.bot_names[seat], settings.names[seat] = settings.names[seat], ""
+            if settings.bots[seat] is not None:  # `settings.names` is for people, so move the name.
+                settings.bot_names[seat] = settings.names[seat]
+                settings.names[seat] = ""
         if self.first is not None:
             settings.begin_with(settings.read_first(str(self.first)))
         settings.real_dice, settings.scores = self.real_dice, self.scores
         return settings
 
     def _fill_seats(self, settings: Settings) -> None:
-        """Set the number of seats, and which of them bots take."""
+        """Set the number of seats, and which of them bots take.
+
+        Without `seats`, the table is the smallest that holds the names and the bots. If there are
+        none, it has the stored size, except that `people_only` or two scores ask for two seats.
+        """
         bots, stored_seats = list(self.bots or ()), settings.seats
         needed = max(len(self.names), len(bots))
         if self.seats is not None:
             settings.set_seats(self.seats)
-        elif needed or self.people_only or len(self.scores) == 2:  # These imply the seats.
+        elif needed or self.people_only or len(self.scores) == 2:
             settings.set_seats(max(needed, 2))
         seats = settings.seats
         if needed > seats:

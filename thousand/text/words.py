@@ -18,7 +18,8 @@ from thousand.core.scoring import write_dice
 from thousand.core.standings import Effect, Standing
 from thousand.errors import IllegalMoveError
 from thousand.language.catalogue import TEXTS
-from thousand.language.message import Message, say, translated
+from thousand.language.message import Message, translated
+from thousand.language.message import say as say_in
 from thousand.system.text import language, numbered
 from thousand.text import effects
 from thousand.text.rules import rules_line
@@ -31,7 +32,7 @@ class Words:
         self.lang = language(lang)
 
     def __call__(self, key: str, /, **facts: object) -> str:
-        return say(self.lang, key, **facts)
+        return say_in(self.lang, key, **facts)
 
     def each(self, texts: Iterable[str]) -> list[str]:
         """Return the texts, with each one that is a `Message` put into this language."""
@@ -88,7 +89,7 @@ class Words:
         return f"{standing.score} ({', '.join(self.each(effects.counters(rules, standing)))})"
 
     def bank_effects(self, rules: Rules, position: Position, banked_points: int) -> str:
-        """Describe what a bank would do besides adding its points, or return an empty text."""
+        """Describe a bank's effects, and any trap that it lands in. The text may be empty."""
         return "; ".join(self.each(effects.of_bank(rules, position, banked_points)))
 
     def offer(self, rules: Rules, position: Position, move: Move) -> str:
@@ -103,7 +104,7 @@ class Words:
         consequences = self.bank_effects(rules, position, turn)
         if not consequences:
             return with_score
-        only_enters_trap = not turn_effects  # A trap is the one consequence that is no effect.
+        only_enters_trap = not turn_effects  # Every consequence but a trap comes from an `Effect`.
         if only_enters_trap or _lands_on_barrel_or_truck(turn_effects):
             # These consequences state the new score themselves, so it is not repeated.
             return self("offer.effects", turn=turn, effects=consequences)
@@ -154,9 +155,9 @@ class Words:
         """Return the `obstacles`, and then a phrase on the points to the barrel or to the win."""
         limits = compile_rules(rules).limits(own_standing(position))
         goal_is_target = limits.wins
-        finish = "exact" if limits.exact else "open"
-        kind = finish if goal_is_target else "barrel"
-        goal = self(f"needs.{kind}", more=limits.need - position.turn)
+        target_key = "needs.exact" if limits.exact else "needs.open"
+        goal_key = target_key if goal_is_target else "needs.barrel"
+        goal = self(goal_key, more=limits.need - position.turn)
         to_barrel = rules.barrel - position.me - position.turn
         if goal_is_target and to_barrel > 0:  # Under `barrel_jump`, both goals matter.
             goal = f"{self('needs.barrel', more=to_barrel)}, {goal}"
