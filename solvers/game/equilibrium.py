@@ -1,16 +1,19 @@
 """Best play for two.
 
 `win[s, t]` is the chance of the player to move, on the standing s against t. The solver works on
-`after = 1 - win`, which holds the worths of a turn's ends (see `solvers.scoreboard`). A position is
-worth its lost turn plus the gain of its best turn (see `turn.backward`):
+`after = 1 - win`. So `after[t, s]` is the chance of a player who has just ended a turn on s, with
+the other to move on t. A position is worth its lost turn plus its best turn's gain over that:
 
     win[s, t] = after[t, lost[s]] + gain(s against t)
 
 A *direct pass* applies this to every pair of standings, from the highest scores down, with one pair
-in each lane of a vector. `wavefront` gives the order, and defines ranks, diagonals and tiles. In a
-*circle*, where no lost turn changes a standing, the pair's two positions depend on each other, so
-the pass searches for the chance that fits both (see `pairs`). `improvement.settle` decides which
-passes to make. Where scores only rise, one is enough.
+in each lane of a vector. A standing's *rank* is its place in order of score, so a pair has a high
+and a low rank. The pairs with one sum of ranks are a *diagonal*, and are swept side by side.
+`wavefront` cuts a pass into *tiles*, each a few diagonals of a few high ranks.
+
+In a *circle*, where no lost turn changes a standing, the pair's two positions depend on each other,
+so the pass searches for the chance that fits both (see `pairs`). `improvement.settle` decides which
+passes to make, and has `_settle` run on each tile. Where scores only rise, one pass is enough.
 """
 
 import functools
@@ -45,8 +48,8 @@ def solve(
     # The extra column is for a turn that wins, which is worth 1.
     after = np.full((size, size + 1), 0.5)
     after[:, size] = 1.0
-    # Pairs with the same higher rank take turns at one root search, which remembers its slope.
-    # Where a player may do best to wait, many chances nearly fit, so the function may be flat.
+    # Each high rank has one root search, so a pair starts from the slope that the last one found.
+    # If a player may do best to wait, many chances nearly fit a circle, and the slope may be 0.
     searches = roots.searches(size, may_be_flat=not _nobody_waits(layout, board))
     residuals = np.zeros(size)
 
@@ -73,10 +76,10 @@ def _nobody_waits(layout: Layout, board: Scoreboard) -> bool:
     size = len(board.score)
     lanes.may_pass[:] = not board.exact[0]
     for first in range(0, size, LANES):
-        scores = np.minimum(np.arange(first, first + LANES), size - 1)
-        # If every legal bank is worth 1, the gain of a turn is its best chance to bank. Since
-        # scores only rise, a row of `lanes` stands for a total, and a turn begins at its score.
+        scores = np.minimum(np.arange(first, first + LANES), size - 1)  # Each lane takes one.
+        # Since scores only rise, row n of `lanes` is where the score plus the steps in hand make n.
         is_legal_bank = np.arange(size + 1)[:, None] >= scores + board.least[scores]
+        # If a legal bank is worth 1 and a lost turn 0, a turn's gain is its best chance to bank.
         lanes.worths[:] = np.where(is_legal_bank, 1.0, -np.inf)
         lanes.begin[:] = scores
         sweep(layout, lanes, 0, LANES)
@@ -114,10 +117,11 @@ def _settle(
 ) -> None:
     """Update `after` for a tile: high ranks in `range(start, stop)`, diagonals `top` to `bottom`.
 
-    A pair has the player A on the standing `a`, and B on `b`. Let x be A's chance after B's lost
-    turn. In a circle that turn leads back to the pair, so x is searched for until the gains of both
-    turns are equal (see `pairs`). For each diagonal, load both turns of a pair into each lane,
-    sweep until every search has ended, and store the chances.
+    A pair has the player A on the standing `a`, and B on `b`. So `after[b, a]` is A's chance with B
+    to move, and `after[a, b]` is B's with A to move. Let x be A's chance after B's lost turn. In a
+    circle that turn leads back to the pair, so x is searched for until the gains of both turns are
+    equal (see `pairs`). For each diagonal, load both turns of a pair into each lane, sweep until
+    every search has ended, and store the chances.
     """
     for diagonal in range(top, bottom - 1, -1):
         first, end = wavefront.lanes_on(start, stop, diagonal)
@@ -144,7 +148,7 @@ def _settle(
                 a, _ = _pair(board, start + lane, diagonal)
                 if stays(board, a):
                     x = searches[start + lane, roots.X]
-                    # A's lost turn leaves B to move in this pair, where B wins 1 - x plus a gain.
+                    # A's lost turn leads to B's turn in this pair, worth 1 - x + gain to B.
                     a_turns.lost[lane] = x - turn_gain(layout, b_turns, lane)
             sweep(layout, a_turns, first, end)
             settled = True
@@ -162,6 +166,6 @@ def _settle(
                 error = write_pair(after, a, b, x, a_gain, b_gain)
                 residuals[start + lane] = max(residuals[start + lane], error)
             else:
-                # `after[b, a]` is A's chance with B to move, and `after[a, b]` B's with A to move.
+                # Each is one minus the mover's chance, which is their lost turn plus their gain.
                 after[b, a] = min(max(x - b_gain, 0.0), 1.0)
                 after[a, b] = min(max(1.0 - a_turns.lost[lane] - a_gain, 0.0), 1.0)

@@ -32,7 +32,7 @@ from thousand.strategies.simple import break_even
 _MIN_GAIN_PER_LINE, _MIN_GAIN_PER_CHANGE = 5e-5, 2e-6
 _NUDGES = (1, -1, 2, -2, 5, -5)  # Tuning moves a number by this many steps.
 _PARTIAL_TENTHS = (3, 5, 6, 7, 9)  # A partial limit is tried at these tenths of the usual limit.
-_SHORT_CARD = 10  # A card of more than this many numbers must beat the card of this many.
+_SHORT_CARD = 10  # A card of this many numbers is preferred to a longer one that gains too little.
 _ROUNDS = 2  # Lines are tried twice, since one may help only once later ones have been added.
 
 
@@ -96,34 +96,36 @@ class Search:
         return True
 
     def _try_line(self, name: str, values: list[int]) -> None:
-        """Add a line if it helps at one of these values, and then tune it.
-
-        Some lines need a second number, and `bases` has a card for each guess at it. All the lines
-        `more_*` raise the limit by one amount, the field `more`, and all `less_*` lower it by
-        `less`. `rush_from` applies only once the opponent has the score `rush_against`.
-        """
-        prefix, bases = name.partition("_")[0], [self.card]
-        if prefix in text.AMOUNTS and not getattr(self.card, prefix):
-            small_turn = _small_turn(self.rules)
-            guesses: Any = sorted({max(small_turn // 4, 1), 3 * small_turn // 4})
-            bases = [self.card._replace(**{prefix: guess}) for guess in guesses]
-        elif name == "rush_from":
-            bases = [self.card._replace(rush_against=self.card.barrel or median_low(values))]
+        """Add a line if it helps at one of these values, and then tune it."""
+        bases = self._with_second_number(name, values)
         values = sorted({value for value in values if value > 0})
         cards = (_changed(base, name, value) for base in bases for value in values)
         # `less_if_two_bolts` is only on or off, so it has no number to tune.
         if self._take_best(cards, _MIN_GAIN_PER_LINE) and name != "less_if_two_bolts":
             self._tune(name)
 
+    def _with_second_number(self, name: str, values: list[int]) -> list[Numbers]:
+        """Return a card for each guess at the second number that a line needs, or just the card."""
+        # The lines `more_*` say when the limit rises, and the field `more` says by how much.
+        # Likewise, the lines `less_*` share the field `less`.
+        prefix = name.partition("_")[0]
+        if prefix in text.AMOUNTS and not getattr(self.card, prefix):
+            small_turn = _small_turn(self.rules)
+            guesses: Any = sorted({max(small_turn // 4, 1), 3 * small_turn // 4})
+            return [self.card._replace(**{prefix: guess}) for guess in guesses]
+        if name == "rush_from":  # It applies only once the opponent has the score `rush_against`.
+            return [self.card._replace(rush_against=self.card.barrel or median_low(values))]
+        return [self.card]
+
     def _try_partial_limits(self) -> None:
-        """Try a partial limit at each place that has none, with the limit of `first_guess`."""
+        """Try a partial limit at each place that has none. The trial undoes that limit's tuning."""
         if not text.has_choice_of_keeps(self.rules):
             return
-        usual = first_guess(self.rules).limits
+        untuned = first_guess(self.rules).limits
         for place in range(self.rules.dice):
             if not self.card.partial_limits[place]:
-                card = _changed(self.card, "limits", usual[place], [place])
-                values = {usual[place] * tenths // 10 for tenths in _PARTIAL_TENTHS}
+                card = _changed(self.card, "limits", untuned[place], [place])
+                values = {untuned[place] * tenths // 10 for tenths in _PARTIAL_TENTHS}
                 cards = (_changed(card, "partial_limits", n, [place]) for n in sorted(values))
                 self._take_best(cards, _MIN_GAIN_PER_LINE)
 
@@ -201,10 +203,10 @@ def _lines_to_try(rules: Rules) -> dict[str, list[int]]:
     about the opponent come last, because a card that has one takes longer to rate.
     """
     goal = math.ceil((rules.barrel or rules.target) / rules.step)
-    turn = _small_turn(rules)
-    distances = [1, turn // 2, turn, 3 * turn // 2, 3 * turn]
+    small_turn = _small_turn(rules)
+    distances = [1, small_turn // 2, small_turn, 3 * small_turn // 2, 3 * small_turn]
     near_goal = [goal - distance for distance in distances]
-    leads = [2 * turn, 5 * turn, 15 * turn]
+    leads = [2 * small_turn, 5 * small_turn, 15 * small_turn]
     lines: dict[str, list[int]] = {}
     if text.has_choice_of_keeps(rules):
         lines["keep_richest"] = distances
@@ -220,7 +222,7 @@ def _lines_to_try(rules: Rules) -> dict[str, list[int]]:
     lines["more_near_goal"] = lines["less_near_goal"] = near_goal
     if rules.bolt_fine:
         lines["less_if_two_bolts"] = [1]  # This line has no number, and 1 only turns it on.
-    lines["rush_from"] = [*near_goal, goal - 6 * turn]
+    lines["rush_from"] = [*near_goal, goal - 6 * small_turn]
     lines["more_if_threatened"] = [goal, *near_goal] if rules.barrel else near_goal
     lines["more_if_level"] = lines["less_if_ahead"] = lines["more_if_behind"] = leads
     return lines
@@ -240,7 +242,8 @@ def _changed(card: Numbers, name: str, value: int, places: Sequence[int] = ()) -
 
 def _without_unused(card: Numbers) -> Numbers:
     """Set the numbers that have no effect to 0, so that they are neither printed nor counted."""
-    # A limit of 0 means "always bank". If all are 0, the lines below cannot change a decision.
+    # A limit of 0 means "always bank", so its partial limit has no effect. If every limit is 0,
+    # neither have the lines that are named here.
     has_limit = card.limits.any()
     unused = [] if has_limit else ["bank_near_goal"]
     if not (has_limit and card.rush_from and card.rush_against):

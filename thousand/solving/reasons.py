@@ -145,7 +145,7 @@ class _Comparison:
         return best - rival < self.margin / 2
 
     def margin_halves_without(self, rule: str) -> bool:
-        """Return whether the margin falls below half if this turn is played without a rule."""
+        """Return whether the margin falls below half if a rule is off for this one turn."""
         board, array = self.compiled.board, _ARRAY_OF_RULE[rule]
         # An array that maps every entry to itself turns the rule off.
         turned_off: dict[str, Any] = {array: np.arange(len(getattr(board, array)))}
@@ -181,9 +181,9 @@ class _Comparison:
     def overtake_cause(self) -> Cause | None:
         """Test whether the best move is better because it can overtake a player.
 
-        Turning the rule off for this turn proves too little, as the opponent can overtake back. So
-        the margin must also halve with the opponents moved to where they cannot be overtaken:
-        behind the mover and, if the best move is a bank, far ahead as well.
+        The test of `setback_cause` is not enough, as the opponent can overtake back in later turns.
+        So the margin must also halve when the opponents are moved out of reach. One trial puts them
+        behind the mover. If the best move is a bank, a second trial puts them far ahead.
         """
         if not self.rules.overtake_fine:
             return None
@@ -234,7 +234,7 @@ class _Comparison:
         barrel_is_worse = banked < to_barrel and worths[to_barrel] < worths[banked]
         if not (barrel_is_worse and self.margin_halves(_raised_from(worths, banked))):
             return None
-        # `against` is the opponent's score up to which, from 0, the rival move would be better.
+        # The rival move would be better if the opponent had any score from 0 to `against`.
         scores = [score for score in self.ordinary_scores if score < self.position.opponent]
         against = max(itertools.takewhile(self.rival_is_better_against, scores), default=None)
         return "threat", {"against": against if len(self.position.others) == 1 else None}
@@ -274,26 +274,25 @@ class _Comparison:
         """Test whether the rival banks a score that is worse than some lower one."""
         if not self.rival.bank:
             return None
-        # `bad` is the steps of the rival's bank, and `good` those of the best end up to there.
-        worths, bad = self.bankable_worths(), self.steps(self.rival)
-        good = int(worths[: bad + 1].argmax())
+        worths, banked = self.bankable_worths(), self.steps(self.rival)
+        better_end = int(worths[: banked + 1].argmax())  # This is a smaller bank, or a lost turn.
         raised = worths.copy()
-        raised[bad] = worths[good]
-        if good == bad or not self.margin_halves(raised):
+        raised[banked] = worths[better_end]
+        if better_end == banked or not self.margin_halves(raised):
             return None
-        # If `good` is 0, even losing the turn is better than the rival's bank.
-        return "landing.bad" if good else "landing.lost", self.facts_of_ends(worths, bad, good)
+        cause = "landing.lost" if better_end == 0 else "landing.bad"
+        return cause, self.facts_of_ends(worths, banked, better_end)
 
     def good_score_cause(self) -> Cause | None:
         """Test whether the best move banks a score that is better than some higher ones."""
         if not self.best.bank or self.rival.bank:
             return None
-        worths, good = self.bankable_worths(), self.steps(self.best)
-        raised = _raised_from(worths, good)
+        worths, banked = self.bankable_worths(), self.steps(self.best)
+        raised = _raised_from(worths, banked)
         worse_banks = np.flatnonzero(raised > worths)
         if not (len(worse_banks) and self.margin_halves(raised)):
             return None
-        return "landing.good", self.facts_of_ends(worths, good, int(worse_banks[0]))
+        return "landing.good", self.facts_of_ends(worths, banked, int(worse_banks[0]))
 
     def facts_of_ends(self, worths: Floats, steps: int, other_steps: int) -> dict[str, Any]:
         """Return the facts that compare two ends of this turn, given by their steps.
@@ -340,22 +339,27 @@ class _Comparison:
     def banking_range(self, bank: Move, roll: Move) -> dict[str, Any]:
         """Return the facts for "bank if the turn makes `low` to `high`", with the present dice.
 
-        That range holds the turn's present points, or else is the next one above them. `low` is
-        None if there is no such range. `high` is None if the range goes on far, or to the goal.
-        `again` is where the range after that begins, if there is one.
+        Banking may be best in several ranges of the turn's points. This is the first one that the
+        turn has not yet passed, and `again` is where the next begins. `high` is None if it is too
+        far off to mention. If no range is left, `low` is None, and the advice is to roll to `need`.
         """
         should_bank, stake = self.should_bank_by_points(bank, roll), self.points(bank)
         for is_bank, group in itertools.groupby(should_bank, key=should_bank.get):
             totals = list(group)
             low, high = totals[0], totals[-1]
             if is_bank and high >= stake:
-                ends_soon = high - max(low, stake) < self.close_gap and high < max(should_bank)
+                lasts_to_goal = high == max(should_bank)
+                ends_soon = high - max(low, stake) < self.close_gap and not lasts_to_goal
                 again = next((n for n in should_bank if n > high and should_bank[n]), None)
                 return {"low": low, "high": high if ends_soon else None, "again": again}
         return {"low": None, "high": None, "need": self.limits.need}
 
     def should_bank_by_points(self, bank: Move, roll: Move) -> dict[int, bool]:
-        """Map each total that a bank could make to whether banking is best with these dice."""
+        """Map the points that a bank would make to whether banking is best.
+
+        The same roll is tried with every amount `held` before it. If the position has no roll, the
+        only moves are `bank` and `roll`, so amounts that are too small to bank are left out.
+        """
         step, faces = self.rules.step, self.position.roll
         least_held = 0 if faces else max(self.limits.least, step)
         should_bank = {}
@@ -381,6 +385,7 @@ class _Comparison:
             if gain_by_dice[best.dice_left] - gain_by_dice[rival.dice_left] >= self.margin / 2:
                 if best.dice_left < rival.dice_left:
                     return "dice.fewer", facts
+                # "dice.hot" is for any keep that leaves more dice and gives up no points.
                 return "dice.more" if extra_points < 0 else "dice.hot", facts
         if extra_points < 0:
             return "points.fewer", facts
