@@ -4,8 +4,9 @@
 lists each `Mistake` and also has their totals for each standing of the mover. `times` is how often
 a mistake is made in a game, and `loss` is the chance to win that it gives up in a game.
 
-Rolls whose moves give the same points and dice left form a class of *effects*, and share their
-mistakes. A `Mistake` holds that class's number, and its moves as the integers that `encode` makes.
+Rolls whose moves give the same points and dice left form one class of *effects*. A `Mistake` is one
+wrong move in such a class, summed over all standings. Its `roll` is the class's number, its moves
+are the integers that `encode` makes, and `mover` and `other` are the standings where it loses most.
 """
 
 from collections import Counter, defaultdict
@@ -58,7 +59,7 @@ def weigh(own: MoveTable, best: MoveTable, rules: Rules) -> Regret:
         own_turns, _ = visits.visits(
             board, own.outcomes, best.outcomes, begin, report, workers=worker_count(None)
         )
-    # The table may tell more rolls apart, so each of its classes is mapped to a class of effects.
+    # A strategy that looks at the faces has finer classes, so map its classes to those of effects.
     effect_classes = np.array([effects.number[roll] for roll in own.classes.rolls])
     valuation = values_of(solve(rules)).valuation
     with progress("Weighing mistakes") as report:
@@ -99,8 +100,8 @@ def sample(player: Bot, best: Bot, settings: MatchSettings, games: int) -> Regre
     found = []
     for move, cost_at in costs.items():
         loss = sum(cost / games for cost in cost_at.values())
-        worst_standings = max(cost_at, key=lambda standings: cost_at[standings])
-        found.append(Mistake(*move, times_made[move] / games, loss, *worst_standings))
+        mover, other = max(cost_at, key=lambda standings: cost_at[standings])
+        found.append(Mistake(*move, times_made[move] / games, loss, mover, other))
     return Regret(sorted(found, key=lambda mistake: -mistake.loss), times_at, loss_at)
 
 
@@ -144,7 +145,7 @@ def _row_of(compiled: CompiledRules, mistake: Mistake) -> list[object]:
 
 
 def _moves(compiled: CompiledRules, mistake: Mistake) -> list[Move]:
-    """Return the move that was played and the better one, for the roll that shows their class."""
+    """Return the move that was played and the better one, for one example roll of their class."""
     offers = compiled.offers[compiled.classes("effects").rolls[mistake.roll]]
     decoded = decode(mistake.played), decode(mistake.better)
     return [as_move(offers[keep_index], bank) for keep_index, bank in decoded]

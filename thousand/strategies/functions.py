@@ -47,8 +47,7 @@ class Function:
             it is None if the arguments cannot all be passed by position
 
     `is_sampled` is true if it takes `game` or `rng`. It may then move at random or remember
-    earlier moves, so its matches cannot be exact. The constructor's `read` is given the function's
-    name and parameters, and returns the input for each parameter that gets one.
+    earlier moves, so its matches cannot be exact.
     """
 
     def __init__(
@@ -59,13 +58,14 @@ class Function:
         read: Callable[[str, list[Parameter]], dict[str, str]] = read_arguments,
         make: Maker | None = None,
     ) -> None:
+        """`read(name, parameters)` decides which input, if any, each parameter is given."""
         self.name, self.fixed, self.make = name, fixed, make
         if (parameters := parameters_of(own)) is None:
             raise InvalidInputError(f"the arguments of {name!r} cannot be read")
         named = named_parameters(own)
         names, kinds = [p.name for p in named], {p.kind for p in parameters}
-        if Parameter.VAR_KEYWORD not in kinds and (strays := fixed.keys() - names):
-            raise unknown(f"parameter of {name!r}:", min(strays), names)
+        if Parameter.VAR_KEYWORD not in kinds and (unknown_names := fixed.keys() - names):
+            raise unknown(f"parameter of {name!r}:", min(unknown_names), names)
         input_of = read(name, [p for p in named if p.name not in fixed])
         # The inputs can be passed by position only if they are the function's first parameters.
         positional = [p.name for p in named if p.kind != p.KEYWORD_ONLY]
@@ -73,7 +73,7 @@ class Function:
         has_star_arguments = len(named) < len(parameters)
         is_strategy = read is read_arguments  # A function that rates keeps has another `read`.
         if is_strategy and has_star_arguments and not input_of:
-            # A strategy such as `def f(*args)` names no input, and gets the four of a stop rule.
+            # A strategy such as `def f(*args)` names no input, so it is taken for a stop rule.
             input_of = dict(zip(STOP, STOP, strict=True))
             self._is_positional = Parameter.VAR_POSITIONAL in kinds
         self._parameter_names, self.inputs = tuple(input_of), tuple(input_of.values())
@@ -122,14 +122,16 @@ class Function:
 
     @property
     def instance(self) -> object:
-        """The user's callable object, or a method's object; None for a function or a class."""
+        """The object that the user gave, or whose method they gave; it may hold state.
+
+        It is None if they gave a plain function, or a class, whose instances come from `make`.
+        """
         if self.is_compiled and not self.is_sampled:
-            return None  # It keeps no memory, even if it is wrapped in a partial.
+            return None  # A compiled function holds no state, even if it is wrapped in a partial.
         if inspect.ismethod(self.own):
             return self.own.__self__
         # From Python 3.14, a partial counts as a routine.
         is_plain = inspect.isroutine(self.own) and not isinstance(self.own, functools.partial)
-        # A class's instance does not count, since `make` gives a new one whenever it is needed.
         return None if self.make or is_plain else self.own
 
     @property
@@ -138,7 +140,7 @@ class Function:
         return self.instance if self.is_sampled else None
 
     def separate(self) -> "Function":
-        """Return the function on a new instance of its class, or on a copy of its object."""
+        """Return the function with separate state: a new instance, or a copy of its object."""
         if self.make:
             return self._copy_with(instance_from(self.make))
         if inspect.ismethod(self.own):
@@ -209,8 +211,8 @@ def _may_read(function: Callable[..., Any], argument: str) -> bool:
     if not inspect.isfunction(function):
         return True
     code = function.__code__
-    # The bytecode does not tell if the argument arrives through a wrapper's *args, is shared with
-    # an inner function, or can be reached by introspection. It then counts as read.
+    # The argument counts as read wherever the bytecode could hide its use: if it arrives through a
+    # wrapper's *args, is shared with an inner function, or can be reached by introspection.
     parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     if argument not in parameters or argument in code.co_cellvars or _INDIRECT & {*code.co_names}:
         return True
