@@ -31,10 +31,9 @@ TIE = 1e-12
 # Repeated passes go on until their error, summed over all the turns of a game, is below this.
 MAX_TOTAL_ERROR = 1e-10
 
-# Policy iteration stores the outcomes of turns, and has room for this many chances a position. If
-# that comes to less than `_SMALL_GAME_STORE` (320 MB of doubles), a game may use that many instead.
+# Policy iteration remembers the outcomes of turns in a *store*, whose size is counted in chances.
 _CHANCES_PER_POSITION = 8
-_SMALL_GAME_STORE = 40_000_000
+_SMALL_GAME_STORE = 40_000_000  # Even a game with few positions may store this many (320 MB).
 
 
 class ConvergenceError(ArithmeticError):
@@ -77,7 +76,9 @@ class StepLimits(NamedTuple):
 class Scoreboard(NamedTuple):
     """The scoreboard: what a turn must make from each of S standings, and where it then leads.
 
-    A turn's *goal* is the total at which it must end. Reaching it wins, or leads to `at_goal`.
+    A turn's *goal* is the total at which it must end: the target, or the barrel. Standings that
+    differ only in score are consecutive and form a *layer*. So a bank that stays below the barrel
+    and the target leads to the standing `base[standing] + landing[total]`.
     """
 
     start: int  # the standing in which a game begins
@@ -88,16 +89,14 @@ class Scoreboard(NamedTuple):
     need: Ints  # (S,) the turn's points that reach the goal
     least: Ints  # (S,) the least that may be banked short of it
     exact: Flags  # (S,) whether passing the goal loses the turn
-    # Standings that differ only in score are consecutive, so a bank leads to base + landing[total].
-    # From `base` to `pushed`, each array of length S gives the standing that a player moves to.
-    base: Ints  # (S,) the standing on 0 with the bolts and falls that the player has after a bank
-    landing: Ints  # by total, below the barrel or the target: the new score, 0 on the dump truck
+    base: Ints  # (S,) the first standing, with score 0, of the layer that a bank leads into
+    landing: Ints  # by total, the score after a bank: the total itself, or 0 on the dump truck
     redirected_totals: Ints  # the dump truck's total, or empty if there is no truck
     at_goal: Ints  # (S,) the standing after reaching the goal; S for a win
-    at_barrel: Ints  # (S,) with `barrel_jump`: after a bank that stops on the barrel
-    lost: Ints  # (S,) after a lost turn
-    overtaken: Ints  # (S,) after the other player's bank has passed this score
-    pushed: Ints  # (S,) after the other player lands on this score; only the barrel pushes
+    at_barrel: Ints  # (S,) the standing after a bank that stops on the barrel, with `barrel_jump`
+    lost: Ints  # (S,) the standing after a lost turn
+    overtaken: Ints  # (S,) the standing after the other player's bank has passed this score
+    pushed: Ints  # (S,) the standing after the other lands on this score; only the barrel pushes
     order: Ints  # (S,) the standings, ordered so that most turns lead to a later one
     banks_at: Flags  # (N,) by points, whether some turn can bank exactly that many
     reaches_goal: Flags  # (S,) whether a single turn can reach the goal
@@ -114,7 +113,8 @@ def store_size(standings: int) -> int:
 def iteration_bytes(standings: int, seats: int, *, with_store: bool) -> int:
     """Return the most bytes that repeated passes take.
 
-    A position has one chance for each of `seats`. Policy iteration runs `with_store`.
+    `seats` is 1 if both players play alike, and 2 if each needs their own chance in every position.
+    `with_store` adds the memory that only policy iteration needs.
     """
     positions = standings**2
     # Each chance takes three float64 values, and twelve float32 values of history for mixing.

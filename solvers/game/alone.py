@@ -26,7 +26,8 @@ def turns_alone(
     finished = np.zeros(limit + 1)
     still_playing = np.zeros(limit + 1)
     current[mover] = still_playing[0] = 1.0
-    rough_turn_cost = len(board.score) * board.longest // 8 + 1  # This only sizes the calls.
+    # The turns are played in short kernel calls, so that Ctrl-C is heard.
+    rough_turn_cost = len(board.score) * board.longest // 8 + 1
     for first, last in slices(limit, rough_turn_cost):
         if still_playing[first] >= NEGLIGIBLE:
             turns = slice(first + 1, last + 1)
@@ -41,6 +42,7 @@ def _take_turn(
     """Add to `onward` the chance of each standing after a turn, times `weight`. `other` stays."""
     offset = plan_start(outcomes, mover, other)
     mover_side, other_side = side_of(board, mover), side_of(board, other)
+    # `spread_forwards` takes a row for each standing of the opponent, or one row for playing alone.
     one_row = onward[None, :]  # numba 0.61 cannot compile the shorter `onward[None]`.
     spread_forwards(outcomes.chances, offset, weight, one_row, mover_side, other_side)
 
@@ -83,8 +85,8 @@ def mean_turns(
 ) -> Floats:
     """Return the mean turns to finish from each standing, while the opponent stays on `other`.
 
-    A standing from which the player can be stuck for ever gets `never`, or a share of it if that is
-    finite. `sudden_end` gives each turn a small extra chance to finish, which keeps means finite.
+    Being stuck for ever counts as taking `never` turns, and no mean is higher than that.
+    `sudden_end` gives each turn a small extra chance to finish, so only a dead end is then stuck.
     """
     size = len(board.score)
     transitions = np.zeros((size, size + 1))
@@ -113,8 +115,8 @@ def _eliminate(transitions: Floats, turns: Floats, never: float) -> None:
     """Solve turns = 1 + transitions @ turns in place, by Gaussian elimination.
 
     `turns` must hold ones. The last column of `transitions` is the chance to finish. A standing's
-    `exits` are its chances to move on to a later column. The chance of leaving is their sum, since
-    1 minus the chance of staying would round tiny chances to 0.
+    `exits` are its chances to move on to a later column. Its equation is divided by their sum, the
+    chance of leaving, because taking 1 minus the chance of staying would round tiny chances to 0.
     """
     for pivot in range(len(transitions)):
         exits = transitions[pivot, pivot + 1 :]

@@ -14,13 +14,14 @@ from solvers.turn.backward import Valuation
 from solvers.turn.forward import outcomes_of
 from solvers.turn.open_turn import fill_gains
 
-# This stands for infinitely many turns in sums where inf - inf could come up.
+# This stands for infinitely many turns in sums where inf - inf could come up. A player who is only
+# sometimes stuck has a share of it as their mean, so any mean from `NEVER_FINISHES` up is infinite.
 NEVER = 1e280
 _MOST_ROUNDS = 200
 _SUDDEN_END = 1e-9  # the chance that a turn ends the game, in `rough_turns`
 # The two stages of policy iteration stop once no mean changes by more than these shares.
 _NEAR_TOLERANCE, _EXACT_TOLERANCE = 1e-6, 1e-12
-_ROUNDING = 1e-14  # A gain this near to 1 is as near as rounding allows.
+_ROUNDING = 1e-14  # `_turns_from` solves its equation G(T) = 1 to within this.
 
 
 def memory(board: Scoreboard) -> int:
@@ -41,7 +42,7 @@ def _by_backward_induction(model: Model, board: Scoreboard, progress: Progress) 
     """Solve each score from the higher ones, where scores only rise."""
     size = len(board.score)
     worths = np.append(np.full(size, -NEVER), 0.0)  # each score's worth, and then that of a win
-    gain = np.zeros((size, model.dice + 1))  # Every sweep overwrites this scratch array.
+    scratch = np.zeros((size, model.dice + 1))  # Each sweep writes its gains here.
     most_turns = 0.0
     for score in reversed(range(size)):
         if board.dead_end[score] < 0:  # The score is not a dead end.
@@ -49,14 +50,14 @@ def _by_backward_induction(model: Model, board: Scoreboard, progress: Progress) 
             exact = bool(board.exact[score])
             limits = StepLimits(need=size - score, least=least, exact=exact, wins=True)
             # The first guess is one turn more than the slowest of the higher scores needs.
-            worths[score] = -_turns_from(model, limits, worths[score:], gain, most_turns + 1.0)
+            worths[score] = -_turns_from(model, limits, worths[score:], scratch, most_turns + 1.0)
             most_turns = max(most_turns, -worths[score])
         progress((1 - score / size) ** 2)
     return -worths
 
 
 def _turns_from(
-    model: Model, limits: StepLimits, worths: Floats, gain: Floats, guess: float
+    model: Model, limits: StepLimits, worths: Floats, scratch: Floats, guess: float
 ) -> float:
     """Return the mean number of turns T to finish from a score.
 
@@ -68,8 +69,9 @@ def _turns_from(
     end = limits.need
 
     def gain_at(turns: float) -> float:
+        """Return G(turns), by sweeping the whole turn."""
         worths[0] = -turns
-        return fill_gains(model, limits, worths, by_points=False, lowest=0, end=end, gain=gain)
+        return fill_gains(model, limits, worths, by_points=False, lowest=0, end=end, gain=scratch)
 
     turns = guess
     gained = gain_at(guess)
@@ -107,7 +109,7 @@ def rough_turns(
     every turn has a tiny chance to end the game at once.
     """
     # The first guess is high: at least one turn for each step that remains to the target. The board
-    # does not hold the target, but it is at most the longest turn plus the longest that wins.
+    # lacks the target, so bound it by the need from 0 to the first goal plus the most a win needs.
     goal_wins = board.at_goal == len(board.score)
     target_bound = board.longest + board.need.max(where=goal_wins, initial=0)
     steps_to_go = target_bound - board.score
@@ -126,7 +128,8 @@ def _improve(
 ) -> None:
     """Take the best moves for `turns`, replace `turns` by those moves' means, and repeat."""
     for rounds in range(1, _MOST_ROUNDS + 1):
-        policy = greedy.tabulate(model, board, Valuation(model, board, -turns[None, :]))
+        worths = -turns[None, :]  # A single row ignores the opponent, so any `other` will do.
+        policy = greedy.tabulate(model, board, Valuation(model, board, worths))
         means = mean_turns(board, outcomes_of(policy), other=0, sudden_end=sudden_end, never=NEVER)
         change = np.abs(turns[:-1] / means - 1).max()
         turns[:-1] = means

@@ -30,7 +30,7 @@ _TABLE_VERSION = 1  # Raise this whenever the form of a policy, or a choice amon
 
 
 def optimal(rules: Rules) -> Values:
-    """Return the values of best play for two."""
+    """Return the values of best play for two, with ties tilted so that it never waits for ever."""
     return values_of(solve(rules), for_play=True)
 
 
@@ -52,9 +52,9 @@ def max_points(rules: Rules) -> Values:
 class Solved(Bot):
     """Plays the move that a solver's `Values` rate highest.
 
-    `source`, such as `optimal`, computes the values for whatever rules are in use. `fixed` values
-    are used instead if they are given, even under other rules than they were solved for. A best
-    response has fixed values and no `source`, so it cannot be solved again for other rules.
+    `source`, such as `optimal`, computes the values for whatever rules are in use. If `fixed`
+    values are given, it plays by those instead, under any rules that `check` accepts. `tied_to`
+    uses `source` to fix new values. A best response has no `source`, so its values cannot change.
     """
 
     is_built_in = True
@@ -127,13 +127,13 @@ def tied_to(player: Solved, rules: Rules) -> Solved:
 def greedy_table(values: Values, rules: Rules, for_stop_rule: bool) -> MoveTable:
     """Return the table of the moves that these values rate highest.
 
-    A stop rule takes its keeps from such a table, but may roll on where these values would bank.
-    So with `for_stop_rule`, the table also covers the positions that its own play never reaches.
+    A table usually has moves only for the positions that those moves lead to. A stop rule borrows
+    its keeps, but may roll on where the table banks, so `for_stop_rule` fills in the others too.
     The table of `optimal` for a large game is cached on disk.
     """
     compiled = compile_rules(rules)
     model, board = compiled.model, compiled.board
-    classes = compiled.classes("effects")  # Only a keep's points and dice left matter, not faces.
+    classes = compiled.classes("effects")  # This groups rolls by their keeps' points and dice left.
     # `optimal(rules)` would start a solve, unless `is_ready` says that the game is solved already.
     is_optimal = not for_stop_rule and is_ready(rules) and values is optimal(rules)
     uses_disk = is_optimal and len(compiled.standings) > LARGE
