@@ -50,7 +50,7 @@ STREAM, EFFECT, GAME, WORDS = range(0, 4 * BATCH, BATCH)
 #   TURNS   the number of turns played
 #   IN_HAND the steps in hand
 #   ROLL    the roll, as an index into `Matchup.class_of`
-#   PLACE   the index that the chain of look-ups has reached
+#   PLACE   the index for the next step of `_look_up`, which leaves it at the game's row of moves
 #   ENDS, LOST, OVER   masks, all ones if the turn ends, the turn is lost, or the game is over
 #   BANKED  the steps that an ending turn banks
 #   MOVED   the mover's standing after the turn
@@ -178,6 +178,8 @@ def _fetch(array: Counts | Bytes, place: u32) -> None:
 def _look_up(matchup: Matchup, words: Words, state: Counts) -> None:
     """Set `EFFECT` in every game, by looking up its plan, then its row, and then its move.
 
+    The standings give a plan, which has a row for each number of steps in hand. A row has a move
+    for each class of rolls. `PLACE` indexes `plan_at`, then `row_at`, and then `moves`.
     Each look-up has a loop of its own, so that the games wait for memory at the same time.
     """
     if len(matchup.plan_at):  # Standings share plans, so the plan must be looked up.
@@ -194,11 +196,11 @@ def _look_up(matchup: Matchup, words: Words, state: Counts) -> None:
             state[PLACE + slot] = matchup.row_at[state[PLACE + slot]]
             _fetch(matchup.moves, u32(state[PLACE + slot] + matchup.class_of[state[ROLL + slot]]))
     else:  # Every standing has a plan of its own, and all plans have one length.
-        size = u32(len(matchup.board.score))
-        longest = u32(matchup.board.longest)
+        plans_per_seat = u32(len(matchup.board.score))
+        plan_length = u32(matchup.board.longest)
         for slot in range(BATCH):
-            plan = state[SEAT + slot] * size + state[MOVER + slot]
-            state[PLACE + slot] = plan * longest + state[IN_HAND + slot]
+            plan = state[SEAT + slot] * plans_per_seat + state[MOVER + slot]
+            state[PLACE + slot] = plan * plan_length + state[IN_HAND + slot]
         for slot in range(BATCH):
             state[PLACE + slot] = matchup.row_at[state[PLACE + slot]]
     for slot in range(BATCH):
@@ -295,9 +297,9 @@ def _apply_scoreboard(board: Scoreboard, state: Counts, seats: int) -> None:
         mover = state[standing_at(0, slot)]
         steps = signed(state[u64(BANKED + slot)])
         old_score = board.score[mover]
-        # The mover's new standing is the same against anyone, so the mover is passed as `other`.
+        # Only the mover's new standing is wanted here, so any standing will do as the opponent's.
         moved, _ = after_bank(board, mover, mover, steps)
-        # A win is stored as the number of standings plus the final score.
+        # For a win, `after_bank` gives the number of standings, and the final score is added to it.
         has_won = moved == len(board.score)
         state[u64(MOVED + slot)] = moved + old_score + steps if has_won else moved
         for later in range(1, seats):

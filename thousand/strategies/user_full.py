@@ -133,18 +133,19 @@ class OneByOne(Full):
         if self.function.is_sampled:
             return None  # It takes `game` or `rng`, so no table can hold its moves.
         try:
-            return audited(self, rules, lambda player: player._quickest_table(rules, seats))
+            return audited(self, rules, lambda player: player._table_with_hiding(rules, seats))
         except WithheldError:  # `is_excused` found that hiding the opponent changed an answer.
-            return audited(self, rules, lambda player: player._full_table(rules, seats))
+            return audited(self, rules, lambda player: player._table_without_hiding(rules, seats))
 
-    def _quickest_table(self, rules: Rules, seats: int) -> MoveTable | None:
-        """Fill the table with the opponent and the roll hidden, and show them only if need be.
+    def _table_with_hiding(self, rules: Rules, seats: int) -> MoveTable | None:
+        """Fill the table in the quickest of three ways that the function allows.
 
-        The roll is shown first. Nothing is hidden if the function uses an argument like `opponent`.
+        The first hides the opponent and the roll, the second only the opponent, and the third
+        nothing. A function that uses an argument like `opponent` goes straight to the third.
         """
         if self.function.reads & _OPPONENT_INPUTS:
-            return self._full_table(rules, seats)
-        # With the roll hidden, one answer serves all rolls that offer the same keeps.
+            return self._table_without_hiding(rules, seats)
+        # "keeps" hides the roll, so one answer serves all rolls with those keeps. "faces" shows it.
         for detail in ("keeps", "faces"):
             attempt = _WithoutOpponent(self, detail)
             try:
@@ -152,20 +153,20 @@ class OneByOne(Full):
             except WithheldError:
                 if "opponent" in attempt.asked:
                     break  # Showing the roll would not help.
-        return self._full_table(rules, seats)
+        return self._table_without_hiding(rules, seats)
 
-    def _full_table(self, rules: Rules, seats: int) -> MoveTable | None:
+    def _table_without_hiding(self, rules: Rules, seats: int) -> MoveTable | None:
         """Fill the table from real positions, or return None if that cannot be done."""
         if seats > 2 and self.function.takes("position"):
             return None  # The function could look at players whom a table does not cover.
         return self.fill_table(rules) if _can_ask_every_pair(rules) else None
 
     def is_excused(self, rules: Rules, difference: Difference) -> bool:
-        """Excuse nothing, but restart `tabulate` if hiding the opponent caused the difference.
+        """Return False, or raise `WithheldError` if hiding the opponent caused the difference.
 
         The audit calls this when the move at a real position is not the table's, and refuses the
         strategy on False. But an honest function may answer a `Watched` position differently, as by
-        testing its type. `WithheldError` then makes `tabulate` fill the table without hiding.
+        testing its type. `tabulate` then catches the error, and fills the table without hiding.
         """
         position, at_real_position, in_table = difference
 
@@ -174,7 +175,7 @@ class OneByOne(Full):
 
         try:
             hiding_explains_table = always_makes(_WithoutOpponent(self, "faces"), in_table)
-        except WithheldError:
+        except WithheldError:  # Hiding gives no answer here, so the table's move is not due to it.
             return False
         if hiding_explains_table and always_makes(self, at_real_position):
             raise WithheldError
@@ -201,6 +202,7 @@ class _WithoutOpponent(Full):
         function, count = self._player.function, len(positions)
         turn, dice = positions.turn, positions.dice_left
         # `columns` holds the inputs that differ from position to position, and `same` the others.
+        # An array's `.data` yields plain Python numbers, where the array would yield numpy's.
         columns: dict[str, Any] = {
             name: getattr(positions.standings[side], field).data
             for name, (side, field) in STANDING_INPUTS.items()
