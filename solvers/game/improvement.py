@@ -11,9 +11,10 @@ The corrections make the answer exact however poor the stored turns are, and poo
 more rounds. The last full pass measures the Bellman error. `store` holds the turns and makes the
 full passes; this module decides which passes to make, and when to stop.
 
-A is the player whose play is improved, and B is the opponent. `other` holds B's fixed turns, or is
-None if B plays as A does. `chances[seat to move, mover's standing, other's standing]` is A's chance
-to win. Its seats are A and B, or only B if `other` is None. Its last column is for finished games.
+A is the player whose play is improved, and B is the opponent. `b_outcomes` holds B's fixed turns,
+or is None if B plays as A does. `chances[seat, mover, other]` is A's chance to win, with A to move
+in seat 0 and B in seat 1. Its last column is for finished games. If B plays as A does, then A's
+seat follows from B's by symmetry, so `chances` has only B's.
 
 An *error* is the largest Bellman error of a pass, and the *aim* is the error at which to stop.
 A *rough* round saves time by ignoring the opponent's bolts, tries and falls.
@@ -50,14 +51,14 @@ _WIDE_SWEEP_AFTER = 2  # The top half of the scores is swept after this many che
 def settle(
     model: Model,
     board: Scoreboard,
-    other: Outcomes | None,
+    b_outcomes: Outcomes | None,
     chances: Floats,
     make_worker: Callable[[], threads.Call],
     residuals: Floats,
     workers: int,
     progress: Progress,
 ) -> tuple[float, int]:
-    """Bring `chances` to A's best play, against `other` or else against itself.
+    """Bring `chances` to A's best play, against `b_outcomes` or else against itself.
 
     `make_worker` gives each thread the kernel of a direct pass, which notes in `residuals` the
     errors of the equations that it solves. Return a bound on the Bellman error, and the number of
@@ -72,15 +73,17 @@ def settle(
     if board.rising:
         direct_pass(progress)
         return accept(residuals), 1
-    change, passes = _repeat_passes(model, board, other, chances, direct_pass, workers, progress)
-    # A pass reads some chances before it changes them, so its change adds to the error.
+    change, passes = _repeat_passes(
+        model, board, b_outcomes, chances, direct_pass, workers, progress
+    )
+    # The last pass read some chances that it then changed, so that change adds to the error.
     return accept(residuals + change), passes
 
 
 def _repeat_passes(
     model: Model,
     board: Scoreboard,
-    other: Outcomes | None,
+    b_outcomes: Outcomes | None,
     chances: Floats,
     direct_pass: iteration.Pass,
     workers: int,
@@ -93,16 +96,16 @@ def _repeat_passes(
     rows_in_pass = board.need.sum() * len(board.need)
     is_worthwhile = rows_in_pass >= LEAST_ROWS and len(model.points) >= LEAST_KEEPS
     rounds = 0
-    turns = solitaire.rough_turns(model, board)
-    game_length = turns[board.start]
-    if turns.max() > _LONGEST_GAME:
-        # The game's length sets the tolerance, and the estimate cannot tell long from endless.
+    turns_to_finish = solitaire.rough_turns(model, board)
+    game_length = turns_to_finish[board.start]
+    if turns_to_finish.max() > _LONGEST_GAME:
+        # The game's length sets the tolerance, and `rough_turns` cannot tell long from endless.
         game_length = solitaire.fewest_turns(model, board)[board.start]
     elif is_worthwhile and board.reaches_goal.all():
         # Every turn can reach its goal. Otherwise policy iteration might find a wrong solution.
-        _fill_first_guess(chances, turns[:-1])  # The last entry is for having won.
+        _fill_first_guess(chances, turns_to_finish[:-1])  # The last entry is for having won.
         aim = iteration.tolerance_for(game_length, MAX_RESIDUAL)
-        error, rounds = Rounds(model, board, other, chances, workers, progress).run(aim)
+        error, rounds = Rounds(model, board, b_outcomes, chances, workers, progress).run(aim)
         if error <= aim:
             return error, rounds
     # With dead ends the equations can have several solutions. Plain passes find the one in which
@@ -115,9 +118,9 @@ def _repeat_passes(
     return change, rounds + passes
 
 
-def _fill_first_guess(chances: Floats, turns: Floats) -> None:
-    """Guess that the players' odds are inverse to the squares of the `turns` they need alone."""
-    squares = turns**2
+def _fill_first_guess(chances: Floats, turns_to_finish: Floats) -> None:
+    """Guess A's chance as b² / (a² + b²), where A alone needs a turns to finish, and B needs b."""
+    squares = turns_to_finish**2
     unfinished = chances[:, :, :-1]
     b_to_move = unfinished[-1]
     b_to_move[:] = squares[:, None] / (squares[:, None] + squares)
@@ -141,12 +144,13 @@ class Rounds:
         self,
         model: Model,
         board: Scoreboard,
-        other: Outcomes | None,
+        b_outcomes: Outcomes | None,
         chances: Floats,
         workers: int,
         progress: Progress,
     ) -> None:
-        self.board, self.other, self.chances, self.workers = board, other, chances, workers
+        self.board, self.b_outcomes = board, b_outcomes
+        self.chances, self.workers = chances, workers
         self.progress, self.done = progress, 0.0
         self.store = Store(model, board, chances, workers)
         self.mixer = evaluate.mixer_for(board, chances, workers)
@@ -154,9 +158,9 @@ class Rounds:
 
     def cheap_pass_over(self, chances: Floats) -> iteration.Pass:
         """Return a function that makes one cheap pass over `chances`, with the stored turns."""
-        own, corrections = self.store.turns, self.store.corrections
-        other = own if self.other is None else self.other
-        return evaluate.fixed_pass(self.board, own, other, chances, self.workers, corrections)
+        a, corrections = self.store.turns, self.store.corrections
+        b = a if self.b_outcomes is None else self.b_outcomes
+        return evaluate.fixed_pass(self.board, a, b, chances, self.workers, corrections)
 
     def run(self, aim: float) -> tuple[float, int]:
         """Make rounds until the error meets `aim` or stalls. Return the error and the rounds."""
@@ -167,8 +171,8 @@ class Rounds:
             slack = max(_SLACK_SHARE * errors[-1] * min(1.0, errors[-1] / _TAPER_BELOW), aim / 4)
             is_rough = len(errors) <= _ROUGH_ROUNDS
             error = self.rough_pass(slack) if is_rough else self.full_pass(slack)
-            if error <= aim and self.other is not None:
-                error = max(error, self.error_of_other())
+            if error <= aim and self.b_outcomes is not None:
+                error = max(error, self.error_of_b())
             errors.append(error)
             if error <= aim:
                 break
@@ -190,14 +194,14 @@ class Rounds:
     def rough_pass(self, slack: float) -> float:
         """Sweep against one opponent on each score, and use those turns against all the others."""
         scores, store = self.board.score, self.store
-        # Every score from 0 up has a standing, so `first_standing` can be indexed by score.
-        _, first_standing = np.unique(scores, return_index=True)
-        error = store.improve(slack, first_standing, progress=self.repeat_progress)
-        store.turns.plan_at[:] = store.turns.plan_at[:, first_standing[scores]]
+        _, first_on_score = np.unique(scores, return_index=True)  # Every score has a standing.
+        error = store.improve(slack, first_on_score, progress=self.repeat_progress)
+        # `plan_at[mover, other]` says which stored turn a position uses.
+        store.turns.plan_at[:] = store.turns.plan_at[:, first_on_score[scores]]
         store.corrections[:] = 0.0
         return max(error, _LEAST_ROUGH_ERROR)
 
-    def error_of_other(self) -> float:
+    def error_of_b(self) -> float:
         """Return the error of B's turns, which a full pass skips, by a cheap pass over a copy."""
         copy = self.chances.copy()
         self.cheap_pass_over(copy)(silent)

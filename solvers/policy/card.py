@@ -3,6 +3,8 @@
 `Numbers` holds a card, in which each optional piece of advice is a *line*. `choose` gives the
 card's move for one roll, and `policy_of` its moves at all positions. `rough_outcomes` and
 `value_outcomes` let the search for a good card rate many cards quickly.
+
+`roll` is the index of a class of rolls, and `keep` the index of a keep in the `Model`.
 """
 
 from typing import Any, NamedTuple
@@ -117,7 +119,7 @@ def chosen_keep(model: Model, need: int, card: Numbers, total: int, roll: int) -
         if total + points == card.aim:
             return keep
         # A *high* keep, whose total reaches `keep_below`, is a last resort. High keeps are listed
-        # first, so the first keep that is not high replaces both `richest` and `most_left`.
+        # first, so the search starts afresh at the first keep that is not high.
         is_first = richest < 0
         only_high_so_far = not is_first and _reaches(total + model.points[richest], card.keep_below)
         if is_first or (only_high_so_far and not _reaches(total + points, card.keep_below)):
@@ -209,7 +211,7 @@ def choose(
 def groups_of(board: Scoreboard, card: Numbers, has_two_bolts: Flags) -> Groups:
     """Group the standings that the card treats alike. `has_two_bolts` is by standing."""
     opponent = "score" if looks_at_opponent(card) else "nothing"
-    return grouped(board, has_two_bolts * card.less_if_two_bolts, opponent)
+    return grouped(board, labels=has_two_bolts * card.less_if_two_bolts, opponent=opponent)
 
 
 def _distinct_turns(
@@ -222,29 +224,31 @@ def _distinct_turns(
     """
     mover = movers[:, None]  # The arrays of pairs have a row for a mover and a column for an other.
     situation = situation_of(card, board.score[mover], board.score[others], has_two_bolts[mover])
-    # `np.unique` would be slow on all the pairs. Neighbours in a row mostly have equal situations,
-    # so it gets one pair from each such *run*. `runs` lists those in the same form as `turns`.
+    # `np.unique` would be slow on all the pairs. A *run* is a stretch of a row in which the
+    # situation stays the same, so only the first pair of each run needs to be compared.
     begins_run = np.ones(situation.shift.shape, np.bool_)
     begins_run[:, 1:] = (np.diff(situation.shift) != 0) | np.diff(situation.is_rushing)
     run_of_pair = begins_run.cumsum().reshape(begins_run.shape) - 1
     fields_by_pair = np.broadcast_arrays(mover, *situation)
+    # `runs` has a row (mover, score, shift, is_rushing) for each run.
     runs = np.column_stack([field[begins_run] for field in fields_by_pair])
     # Two movers play alike if they have the same situation and the same least bank.
     movers_of_runs, situations = runs[:, 0], runs[:, 1:]
     keys = np.column_stack([board.least[movers_of_runs], situations])
-    _, distinct, turn_of_run = np.unique(keys, axis=0, return_index=True, return_inverse=True)
-    return runs[distinct], turn_of_run.ravel()[run_of_pair]
+    _, run_of_turn, turn_of_run = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+    return runs[run_of_turn], turn_of_run.ravel()[run_of_pair]
 
 
 def policy_of(model: Model, board: Scoreboard, card: Numbers, has_two_bolts: Flags) -> Policy:
     """Return the card's moves at every position that its own play can reach."""
     builder = Builder(model, board, groups_of(board, card, has_two_bolts))
     marks = first_marks(model, movers=1, longest=board.longest)[0]
+    # The builder stores each `row_of[mover, other, in_hand]` once the loop has filled it in.
     for movers, row_of in builder.batches(_BATCH_ENTRIES):
         turns, turn_of = _distinct_turns(board, card, has_two_bolts, movers, builder.groups.others)
         plans = np.zeros((len(turns), row_of.shape[2]), np.uint32)
         _fill_plans(model, board, card, turns, marks, builder.reserve(room=plans.size), plans)
-        row_of[:] = plans[turn_of]  # The builder stores these plans before its next batch.
+        row_of[:] = plans[turn_of]
     return builder.finish()
 
 
@@ -335,9 +339,10 @@ def value_outcomes(
     worths: Floats,
     values: Floats,
 ) -> None:
-    """Set `values[n]` to the value at `pairs[n]` of the turn `chances[turn_of[n]]`.
+    """Set `values[n]` to the mover's chance to win at `pairs[n]`, with the turn `turn_of[n]`.
 
-    `after` has the worth of an end, by the standings that it leaves. `worths` is scratch space.
+    `chances` is as in `rough_outcomes`. `after[other, mover]` is the mover's chance once a turn has
+    left these standings. `worths` is scratch space for the worth of banking each number of steps.
     """
     for number, (mover, other) in enumerate(pairs):
         fill_worths(board, after, mover, other, first=1, worths=worths)

@@ -11,7 +11,8 @@ index in its batch. Each lane is one opponent. The bits are:
 - `_STOPS`: the rule has chosen to bank here.
 - `ROLLS`: the turn can roll on from here, so it needs moves.
 
-A *row* holds a move for each class of roll. An `eager_row` banks wherever the rule could. The
+A *row* holds a move for each class of roll. An `eager_row` takes the keeps of `keep_policy`, and
+banks each one that it may, so following it sets `BANKS` wherever the rule has a choice. The
 policy's own row is the eager one, with each bank that the rule declined changed to rolling on.
 A `Builder` stores each distinct row once, and `row_of[place, lane, in_hand]` holds its number.
 """
@@ -67,6 +68,7 @@ def best_rated_keeps(model: Model, board: Scoreboard, rate: Callable[[int], Floa
     builder = Builder(model, board, alone(board))
     for movers, row_of in builder.batches():
         for mover, plan in zip(movers.tolist(), row_of[:, 0], strict=True):
+            # This policy banks only at the goal, so `least` and `wins` make no difference.
             limits = StepLimits(
                 int(board.need[mover]), least=0, exact=bool(board.exact[mover]), wins=True
             )
@@ -108,7 +110,7 @@ def tabulate(keep_policy: Policy, ask: Ask, groups: Groups, progress: Progress =
     movers_done = 0
     eager_row = np.zeros(len(model.chance), np.uint8)
     for movers, row_of in builder.batches():
-        longest = row_of.shape[2] - 1
+        longest = row_of.shape[2] - 1  # This is the greatest need of these movers.
         marks = first_marks(model, len(movers), longest, lanes=len(others))
         # No turn begins on the dump truck's score, so such movers lose the mark of the first roll.
         marks[np.isin(board.score[movers], board.redirected_totals)] = 0
@@ -117,7 +119,7 @@ def tabulate(keep_policy: Policy, ask: Ask, groups: Groups, progress: Progress =
         # First ask the rule, by rising points: each answer decides which later points are reached.
         # No row can be written yet, because its moves depend on the answers at those later points.
         steps_with_rolls = []
-        for in_hand in marked_steps(marks):
+        for in_hand in marked_steps(marks):  # This also finds the marks that the loop adds.
             if count := _list_questions(marks, in_hand, movers, others, questions):
                 asked = _Questions(*(column[:count] for column in questions))
                 stops = ask(asked.mover, asked.other, in_hand, asked.dice_left)
@@ -128,10 +130,10 @@ def tabulate(keep_policy: Policy, ask: Ask, groups: Groups, progress: Progress =
             share_of_batch = 1 - (1 - in_hand / longest) ** 2
             progress((movers_done + len(movers) * share_of_batch) / len(groups.movers))
         # Now write the rows. A lane with the same marks as the previous one reuses its rows.
-        differs = (marks[..., 1:] != marks[..., :-1]).any(axis=(1, 2))
+        next_differs = (marks[..., 1:] != marks[..., :-1]).any(axis=(1, 2))
         for in_hand in steps_with_rolls:
             index = builder.reserve(room=len(movers) * len(others))
-            _write_rows(keep_policy, movers, in_hand, eager_row, marks, differs, index, row_of)
+            _write_rows(keep_policy, movers, in_hand, eager_row, marks, next_differs, index, row_of)
         movers_done += len(movers)
     return builder.finish()
 
@@ -205,20 +207,20 @@ def _write_rows(
     in_hand: int,
     eager_row: Bytes,
     marks: Bytes,
-    differs: Flags,
+    next_differs: Flags,
     index: RowIndex,
     row_of: Counts,
 ) -> None:
     """Add each mover's and lane's row for these points to `index`, and its number to `row_of`.
 
-    `differs` says whether a lane's marks differ from the next lane's.
+    `next_differs[place, lane]` says whether the next lane's marks differ from this lane's.
     """
     for place, mover in enumerate(movers):
         if not _fill_eager_row(keep_policy, mover, in_hand, marks[place], eager_row):
             continue
         mover_marks = marks[place, : keep_policy.board.need[mover]]
         for lane in range(marks.shape[3]):
-            if lane > 0 and not differs[place, lane - 1]:
+            if lane > 0 and not next_differs[place, lane - 1]:
                 row_of[place, lane, in_hand] = row_of[place, lane - 1, in_hand]
             else:
                 row = draft_of(index)
