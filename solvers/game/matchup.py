@@ -1,11 +1,14 @@
 """Packing the policies of all seats into the flat arrays that the simulator reads.
 
-The simulator finds a move by a chain of look-ups. The standings give a plan (`plan_at`), the turn's
-points give a row of that plan (`row_at`), and the roll's class gives a move in that row (`moves`).
-The move's *effect* then holds all that is needed to apply it and to roll again.
+The simulator finds a move, and its *effect* on the game, by this chain of look-ups:
 
-The standings are the mover's and that of the *leader*, the opponent with the highest score. An
-*ordered roll* is one of the 6**d ways in which d dice can fall.
+    plan = plan_at[mover_at[seat, mover] + leader_at[seat, leader]]
+    row = row_at[plan + in_hand]
+    move = moves[row + roll_class]
+    effect = effects[move, roll_class]
+
+`mover` and `leader` are standings; the *leader* is the opponent with the highest score. `class_of`
+gives the class of an *ordered roll*, which is one of the 6**d ways in which d dice can fall.
 """
 
 from collections.abc import Sequence
@@ -23,7 +26,7 @@ Words = NDArray[np.uint64]
 # class, after the last.
 Rolls = Sequence[Sequence[int]]
 
-# An effect is a 64-bit word. Its lowest bits hold the move's points, and the other fields start at:
+# An effect is a 64-bit word with the move's points lowest. Its other fields start at these bits:
 #   ROLLS_AT  where the next roll's entries start in `class_of`
 #   WAYS_AT   how many ordered rolls the next roll has
 #   ENDS_AT   one bit, set if the turn ends
@@ -31,9 +34,9 @@ Rolls = Sequence[Sequence[int]]
 ROLLS_AT, WAYS_AT, ENDS_AT, LOST_AT = 20, 40, 60, 61
 FIELD = (1 << 20) - 1  # This masks one of the three wide fields.
 
-# Standings normally share equal plans. If no policy looks at the opponent, each standing gets its
-# own copy instead, provided that `row_at` is then no longer than this. The simulator can then
-# compute where a plan starts, without reading `mover_at`, `leader_at` and `plan_at`.
+# Standings with equal plans normally share one copy. If no policy looks at the opponent, each gets
+# its own, so that the simulator can compute where a plan starts and skip the first look-up. That is
+# done only if `row_at` would have at most this many entries.
 _MOST_UNSHARED = 1 << 22
 
 
@@ -49,14 +52,13 @@ class Matchup(NamedTuple):
     reads_leader: bool  # whether any policy depends on the opponent
     # The seats' classes are numbered in one sequence, in which each seat's begin at `first_class`.
     class_of: NDArray[np.uint16]  # by seat, number of dice and ordered roll
-    # A plan's index in `plan_at` is mover_at[seat, the mover] + leader_at[seat, the leader].
-    mover_at: Counts
-    leader_at: Counts
+    mover_at: Counts  # by seat and standing
+    leader_at: Counts  # by seat and standing
     plan_at: Counts  # where a plan starts in `row_at`; empty if every standing has its own
-    row_at: Counts  # add a roll's `class_of` to an entry to get the move's index in `moves`
+    row_at: Counts  # where a row starts in `moves`, less its seat's `first_class`
     moves: Bytes  # the rows of all the policies
-    effects: Words  # by move and class, so that the few common moves lie together
-    first_roll: Words  # by seat, the effect of a move that hands it the dice
+    effects: Words  # by move and then class, which keeps the common moves' effects together
+    first_roll: Words  # by seat, the `ROLLS_AT` and `WAYS_AT` fields for a turn's first roll
     first_class: Counts  # by seat
 
 
@@ -91,14 +93,14 @@ def lay_out(model: Model, policies: Sequence[Policy], rolls: Sequence[Rolls]) ->
         # The simulator will add a `class_of`, which includes `first_class`, so that is taken off.
         row_starts += np.uint32(first_move[seat] - first_class[seat])
         if shares_plans:
-            # Shrink the policy's `plan_at[mover, leader]`, so that more of it stays in the cache.
-            # Movers with the same entries get one number, and then so do such leaders.
+            # Drop the repeated rows (movers) and columns (leaders) of the policy's `plan_at`, so
+            # that more of it fits in the processor's cache. The result is by leader, then mover.
             distinct_movers, mover_numbers = _distinct_rows(policy.plan_at)
-            merged, leader_numbers = _distinct_rows(distinct_movers.T)  # by leader, then mover
+            distinct, leader_numbers = _distinct_rows(distinct_movers.T)
             seat_start = sum(map(len, plan_at))
             mover_at[seat] = seat_start + mover_numbers
             leader_at[seat] = len(distinct_movers) * leader_numbers
-            plan_at.append(merged.ravel() + np.uint32(first_plan[seat]))
+            plan_at.append(distinct.ravel() + np.uint32(first_plan[seat]))
     return Matchup(
         model,
         board,
@@ -135,7 +137,7 @@ def _effects(model: Model, next_roll: list[int], next_turn: int) -> Words:
     """Return one seat's effects, by class and move. The last class is a bust.
 
     `next_roll[dice - 1]` has the fields that describe a roll by this seat, and `next_turn` has
-    those of the next seat's first roll. Any move but a keep or a bank of the class loses the turn.
+    those of the next seat's first roll. A move that names no keep of its class loses the turn.
     """
     ends_turn = next_turn | (1 << ENDS_AT)
     loses_turn = ends_turn | (1 << LOST_AT)

@@ -42,16 +42,16 @@ _ROLLS_PER_ROUND = 3_000  # These make roughly 1,000 questions.
 _MAX_ROUNDS = 20
 # An audit's budget is a share of the time that the table took to fill, but at least the minimum.
 _MIN_BUDGET_SECONDS, _BUDGET_SHARE = 0.1, 0.1
-# Even the first round stops at either of these limits. The tighter one is on CPU time, so that a
-# busy machine does not shorten it.
+# The first round ignores the budget, but stops at either of these limits. The tighter one is on CPU
+# time, so that a busy machine does not shorten the round.
 _SLOW_CPU_SECONDS, _SLOW_SECONDS = 1.5, 10.0
-# Games of these lengths are played before the table is filled, since filling may change answers.
+# Games of so many rolls are played before the table is filled, which may change a strategy's state.
 _EARLY_GAME_ROLLS = (3,) * 12 + (60,)
 _MAX_TIE_SHARE = 0.01  # At most this share of the moves may be ties.
 _ROLLS_TO_COUNT_TIES = 11_000  # This sample is large enough to measure that share.
-# A matrix product may round differently for each size of batch, so several sizes are tried.
+# `is_excused` tries batches of these sizes, since a matrix product may round differently in each.
 _BATCH_SIZES = (2, 7, 63, 1023, 8191)
-REPEATS = 20  # A strategy that uses chance hardly gives the same answer so many times.
+REPEATS = 20  # An answer that stays the same this many times is taken not to be random.
 _SECONDS_BEFORE_HINT = 2.0
 
 MIXES_POSITIONS = (
@@ -78,9 +78,9 @@ class Difference(NamedTuple):
 
 
 class _Findings(NamedTuple):
-    """What the audit's games showed: a difference that refuses the strategy, or only rare ties."""
+    """What the audit's games showed: a `fatal` difference, which fails the audit, and any ties."""
 
-    refusing: Difference | None
+    fatal: Difference | None
     ties: list[Difference]
 
 
@@ -156,9 +156,9 @@ class Audited(Bot):
         """Check whether an answer differs from the table only because of rounding.
 
         Arithmetic on arrays may round differently from arithmetic on one position, so the test is
-        whether a batch of copies of the position gives the table's move. A strategy that wrongly
-        takes `np.max` over all positions fails, since equal copies do not change a maximum. They
-        do change `np.sum`, so that mistake may pass, and even an excused difference is warned of.
+        whether a batch of copies of the position gives the table's move. A stray `np.max` over the
+        batch is not excused, since the copies have the same maximum as the position alone. A stray
+        `np.sum` may be, since their sum differs. That is why an excused difference gets a warning.
         """
         if not self.vectorized:
             return False
@@ -206,8 +206,8 @@ def audited(
         table = _fill_and_check(make_copy, rules, fill)
         if table is None:
             return None
-        original_disagrees = _compare(lambda: player, rules, table, seconds=0.0).refusing
-        if not original_disagrees:
+        original_agrees = _compare(lambda: player, rules, table, seconds=0.0).fatal is None
+        if original_agrees:
             return table
     except StrategyError as error:
         if error.__cause__ is None:  # This is the audit's refusal, not an error in the user's code.
@@ -240,19 +240,19 @@ def _fill_and_check(
                 raise _report(player, early, player.likely_cause)
             early_ties.append(early)
     found = _compare(make_plain, rules, table, seconds=0.0 if is_brief.get() else budget)
-    if found.refusing:
-        raise _report(player, found.refusing, player.likely_cause)
+    if found.fatal:
+        raise _report(player, found.fatal, player.likely_cause)
     if ties := early_ties + found.ties:
         warn(str(_report(player, ties[0], _MAY_BE_ROUNDING)))
     if global_generators() != generators_before:
-        _refuse_if_it_draws(make_plain(), rules, table, refill=lambda: fill(player))
+        _refuse_if_random(make_plain(), rules, table, refill=lambda: fill(player))
     return table
 
 
-def _refuse_if_it_draws(
+def _refuse_if_random(
     player: Audited, rules: Rules, table: MoveTable, refill: Callable[[], object]
 ) -> None:
-    """Repeat the audit's work, and raise if it was the strategy, not another thread, that drew."""
+    """Raise if the strategy itself, and not another thread, uses a global random generator."""
 
     def replay(game: SampledGame) -> object:
         return list(player.differences(rules, table, game))
@@ -278,30 +278,34 @@ def _report(player: Audited, difference: Difference, cause: str) -> StrategyErro
 def _compare(
     make: Callable[[], Audited], rules: Rules, table: MoveTable, seconds: float
 ) -> _Findings:
-    """Compare the strategy with its table in one round of games, and in more for `seconds`."""
-    # The second, larger sample is played only if the first has too many ties.
-    for fixed_rolls in (_ROLLS_PER_ROUND, _ROLLS_TO_COUNT_TIES):
+    """Compare the strategy with its table in one round of games, and in more for `seconds`.
+
+    A difference that is not a tie is fatal at once. Too many ties may be an accident of a small
+    sample, so they are fatal only if a second, larger sample has too many as well.
+    """
+    for first_round_rolls in (_ROLLS_PER_ROUND, _ROLLS_TO_COUNT_TIES):
         move_count, ties = 0, list[Difference]()
-        for game in _audit_games(rules, table, seconds, fixed_rolls):
+        for game in _audit_games(rules, table, seconds, first_round_rolls):
             player = make()
             move_count += len(game)
             for difference in player.differences(rules, table, game):
                 if not player.is_excused(rules, difference):
-                    return _Findings(refusing=difference, ties=ties)
+                    return _Findings(fatal=difference, ties=ties)
                 ties.append(difference)
-            if len(ties) > _MAX_TIE_SHARE * max(move_count, fixed_rolls):
-                break  # The ties are already too many for this sample, and each is slow to excuse.
+            # Ties are slow to check, so stop once they are too many even if every roll is a move.
+            if len(ties) > _MAX_TIE_SHARE * max(move_count, first_round_rolls):
+                break
         if len(ties) <= _MAX_TIE_SHARE * move_count:
-            return _Findings(refusing=None, ties=ties)
-    return _Findings(refusing=ties[0], ties=ties)
+            return _Findings(fatal=None, ties=ties)
+    return _Findings(fatal=ties[0], ties=ties)
 
 
 def _audit_games(
-    rules: Rules, table: MoveTable, seconds: float, fixed_rolls: int = _ROLLS_PER_ROUND
+    rules: Rules, table: MoveTable, seconds: float, first_round_rolls: int = _ROLLS_PER_ROUND
 ) -> Iterator[SampledGame]:
-    """Yield the games of a first round of `fixed_rolls`, and more until the `seconds` are up."""
-    standings = np.flatnonzero(compile_rules(rules).real)
-    first_round = sample_games(table.policy, standings, fixed_rolls, seed=0)
+    """Yield the games of the first round, and then more until the `seconds` are up."""
+    standings = np.flatnonzero(compile_rules(rules).real)  # These are all that can occur in play.
+    first_round = sample_games(table.policy, standings, first_round_rolls, seed=0)
     # The clocks start only now, because the first call of `sample_games` may have to compile.
     started, cpu_started = time.monotonic(), time.thread_time()
     for game in first_round:

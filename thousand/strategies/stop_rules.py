@@ -1,4 +1,4 @@
-"""Stop rules: strategies that decide only whether to bank, and leave the dice to their `keeps`.
+"""Stop rules: strategies that decide only whether to bank, while a `Keeps` chooses their dice.
 
 A stop rule is asked a `Question`: about one position during a game, or about many at once while its
 table of moves is filled. `StopRule` holds what all such rules share. `UserStopRule` calls a user's
@@ -47,11 +47,10 @@ _BOOLS = (bool, np.bool_)
 
 
 class StopRule(Audited):
-    """Banks on reaching the goal. Otherwise `keeps` picks the dice, and `stops` decides.
+    """Banks on reaching the goal. Otherwise `keeps` picks the dice, and `stops` says if it banks.
 
-    `stops` is asked only if the keep can both be banked and be rolled on, and the bank would not
-    land on the dump truck. The inherited `function` is the user's `Function`, or None if the rule
-    has none.
+    The rule rolls on without asking `stops` if the bank is illegal or would land on the dump truck.
+    The inherited `function` is the user's `Function`, or None if the rule has none.
     """
 
     def __init__(self, name: str, keeps: str = "threshold", takes: Collection[str] = ()) -> None:
@@ -94,7 +93,7 @@ class StopRule(Audited):
 
     def fields_read(self, side: int) -> list[str]:
         """Return the fields of one side's standing that can change the rule's move."""
-        if side == MOVER and self.keeps.sees_counters:
+        if side == MOVER and self.keeps.sees_counters:  # The keep depends on bolts, tries or falls.
             return list(Standing._fields)
         # A user's function may take an input that its code never reads.
         reads = self.function.reads if self.function else self._standing_inputs
@@ -110,7 +109,7 @@ class StopRule(Audited):
         return grouped(compile_rules(rules).board, standings.labels(mover_fields), opponent_labels)
 
     def fill_table(self, rules: Rules) -> MoveTable:
-        """Make the table of keeps, and then ask `stops` wherever the rule has a choice."""
+        """Take every position's keep from `keeps`, and ask `stops` which of them to bank."""
         standings = standing_arrays(rules)
 
         def ask(movers: Ints, others: Ints, steps: int, dice_left: Ints) -> Flags:
@@ -120,9 +119,9 @@ class StopRule(Audited):
                 question[name] = getattr(standings, field)[movers if side == MOVER else others]
             return self.stops(rules, question)
 
-        keeps = self.keeps.policy(rules)
+        keep_policy = self.keeps.policy(rules)
         with self.asking() as report_progress:
-            policy = stopping.tabulate(keeps, ask, self.groups(rules), report_progress)
+            policy = stopping.tabulate(keep_policy, ask, self.groups(rules), report_progress)
         # Rolls share a class if their keeps have the same effects, such as points and dice left.
         return MoveTable(policy, compile_rules(rules).classes("effects"))
 
@@ -132,8 +131,8 @@ class StopRule(Audited):
         moves = legal_moves(compile_rules(rules), mine, position.turn, position.roll)
         question = self.question(mine, theirs, position.turn + move.points, move.dice_left)
         banks = self.stops(rules, {name: np.full(size, value) for name, value in question.items()})
-        has_keep = self.keeps.pick(rules, position, moves).keep == move.keep
-        return (banks if move.bank else ~banks) & has_keep
+        picks_this_keep = self.keeps.pick(rules, position, moves).keep == move.keep
+        return (banks if move.bank else ~banks) & picks_this_keep
 
     def functions(self) -> list[Function]:
         """List the user's functions in the rule, including one that rates keeps."""
@@ -175,6 +174,7 @@ class UserStopRule(StopRule):
     function: Function
 
     def __init__(self, function: Function) -> None:
+        # Every question includes both scores, so that an error message can name them.
         super().__init__(function.name, takes={"me", "opponent", *function.inputs})
         self.function = function
         # A failed audit reports `likely_cause`, and a slow table shows `speed_hint`.
@@ -206,7 +206,7 @@ class UserStopRule(StopRule):
             return answers
         count = len(question["turn"])
         values = {name: column.data for name, column in question.items()}  # plain Python numbers
-        results = self.function.for_each(count, values, rules=rules)
+        results = self.function.for_each(count, values, rules=rules)  # empty if any call raised
         if len(results) == count and set(map(type, results)) <= {*_BOOLS}:
             return np.array(results, np.bool_)
         singles = ({name: values[name][place] for name in values} for place in range(count))
@@ -214,7 +214,7 @@ class UserStopRule(StopRule):
 
     def stops_once(self, rules: Rules, question: Question) -> bool:
         if self.vectorized:
-            # Each input becomes an array of one, except `game` and `rng`, which are `SAMPLED`.
+            # Each input becomes an array of one, except those named in `SAMPLED`: `game` and `rng`.
             arrays = {name: np.array([question[name]]) for name in question if name not in SAMPLED}
             return bool(self._call_on_arrays(rules, question | arrays)[0])
         try:
@@ -248,7 +248,8 @@ class UserStopRule(StopRule):
             answer = self.function(question | {"rules": rules})
             answers = np.asarray(answer)
         except (Exception, SystemExit) as error:
-            if "truth value of an array" in str(error):  # numpy's own advice would mix positions.
+            # numpy's message suggests `any` or `all`, which would merge the positions' answers.
+            if "truth value of an array" in str(error):
                 raise self._fault(question, _USE_ARRAY_OPERATORS) from error
             raise self._fault(question, error) from error
         if answers.dtype != np.bool_ or answers.shape not in ((), (count,)):
