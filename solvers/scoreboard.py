@@ -1,8 +1,11 @@
 """Reading the `Scoreboard`: where a turn leads, and what each of its ends is worth.
 
+A standing, such as `mover` or `other`, is an index into the board's arrays, which `model.py` lists.
+Below the barrel, those that differ only in score are consecutive. A win has the index after the
+last standing. Scores are in steps, and a *total* is the old score plus a bank.
+
 The array `after[other, mover]` holds the worth, to the mover, of a turn that leaves the players on
-these standings. A win counts as one more standing, numbered after all the others, so it is the last
-column. For a player who plays alone, `after` has a single row.
+these standings. Its last column is for a win. For a player who plays alone, it has a single row.
 
 A turn's `worths[k]` is the worth of banking k steps. `worths[0]` is that of a lost turn, and
 `worths[need]` that of reaching the goal.
@@ -18,8 +21,8 @@ from solvers.native.plain import compilable
 
 @compilable
 def limits_at(board: Scoreboard, standing: int) -> StepLimits:
-    # A win is numbered after the last standing.
-    wins = board.at_goal[standing] == len(board.score)
+    win_index = len(board.score)
+    wins = board.at_goal[standing] == win_index
     return StepLimits(board.need[standing], board.least[standing], board.exact[standing], wins)
 
 
@@ -40,6 +43,7 @@ def is_stalemate(board: Scoreboard, mover: int, other: int) -> bool:
     """Whether neither player can ever finish from this position."""
     if not len(board.stalemate):
         return False
+    # A dead end has an index into `board.stalemate`, and any other standing has -1.
     mover_index = board.dead_end[mover]
     other_index = board.dead_end[other]
     return bool(mover_index >= 0 and other_index >= 0 and board.stalemate[mover_index, other_index])
@@ -87,11 +91,12 @@ def _copy(source: Floats, destination: Floats) -> None:
 def _bank_boundaries(board: Scoreboard, mover: int, other: int, first: int) -> tuple[int, int]:
     """Return the least bank that overtakes and the least that lands on the barrel, in steps.
 
-    They cut the banks from `first` to the goal into three runs, any of which may be empty.
+    Both are clamped, to cut the banks from `first` into the three runs of `fill_worths`.
     """
     score = board.score[mover]
     other_score = board.score[other]
-    barrel_from = max(min(board.need[mover], len(board.landing) - score), first)
+    to_barrel_or_target = len(board.landing) - score
+    barrel_from = max(min(board.need[mover], to_barrel_or_target), first)
     if not can_overtake(board, score, other_score):
         return barrel_from, barrel_from
     overtake_from = min(max(other_score - score + 1, first), barrel_from)
@@ -104,8 +109,8 @@ def fill_worths(
 ) -> None:
     """Fill in the worths of a lost turn, of the goal, and of the banks from `first` steps up.
 
-    The banks form three runs: those that leave the other player alone, those that overtake, and
-    those that stop on the barrel short of the goal, which needs the rule `barrel_jump`.
+    The banks form three runs, any of which may be empty: those that do not overtake, those that do,
+    and those that stop on the barrel short of the goal, which needs the rule `barrel_jump`.
     """
     score = board.score[mover]
     need = board.need[mover]
@@ -132,12 +137,12 @@ def fill_worths(
 def best_bank_worth(board: Scoreboard, standing: int, worths: Floats) -> float:
     """Return the highest worth of any bank that this turn can make, or 0 if it can make none.
 
-    It is meant only for turns whose goal wins the game.
+    The turn's goal must be a win, so a turn that can reach it has a bank worth 1.
     """
     if board.reaches_goal[standing]:
         return 1.0
     best = 0.0
     for steps in range(max(board.least[standing], 1), board.need[standing]):
-        if board.banks_at[steps]:
+        if board.banks_at[steps]:  # The dice can add up to a bank of exactly these steps.
             best = max(best, worths[steps])
     return best

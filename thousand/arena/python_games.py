@@ -2,7 +2,9 @@
 
 Such a strategy may remember its earlier games, or draw from a global generator. The seed then does
 not fix the result, so some games are played a second time to find out, and the user is warned.
-A player's `memory` is the user's object that could remember, and its `twin()` has a separate one.
+
+`player.memory` is the user's object that lives on from game to game, or None if there is none.
+`player.twin()` is the same strategy with a separate object, which the player's games leave alone.
 """
 
 import collections
@@ -35,7 +37,7 @@ def play_each(
 
     Return warnings if a strategy's memory or a global generator affected the games.
     """
-    fresh = [player.twin() for player in players]  # These copies will remember none of the games.
+    players_before = [player.twin() for player in players]
     generators_before = global_generators()
     latest_games: collections.deque[tuple[int, Game]] = collections.deque(maxlen=_REPLAYS)
     for number in games:
@@ -45,19 +47,22 @@ def play_each(
 
     # A changed memory or generator is only a suspicion, which replays must confirm.
     warnings = []
-    with_memory = [seat for seat, player in enumerate(players) if player.memory is not None]
-    remembers = any(memory_of(players[seat]) != memory_of(fresh[seat]) for seat in with_memory)
-    if remembers and (name := _who_plays_otherwise(fresh, settings, latest_games)):
+    memory_changed = any(
+        memory_of(player) != memory_of(before)
+        for player, before in zip(players, players_before, strict=True)
+        if player.memory is not None
+    )
+    if memory_changed and (name := _first_to_deviate(players_before, settings, latest_games)):
         warnings.append(
             f"the play of {name!r} depends on its earlier games, so the interval may mislead; "
             "reset its memory in new_game(), or give the class in place of an instance"
         )
     if global_generators() != generators_before:
         replays = (functools.partial(_replay, players, settings, n) for n in games[:_REPLAYS])
-        # `any_draws` watches the generators during replays, but is blind while other threads draw.
-        # So a replay that goes another way counts too, unless memory has been blamed for that.
+        # `any_draws` can miss a strategy's draws if another thread keeps using the generators. So a
+        # replay that deviates is evidence too, unless the warning about memory already explains it.
         if any_draws(replays) or (
-            not warnings and _who_plays_otherwise(fresh, settings, latest_games)
+            not warnings and _first_to_deviate(players_before, settings, latest_games)
         ):
             warnings.append(
                 "a strategy draws from the global generator of random or numpy, so the seed "
@@ -89,10 +94,10 @@ def _replay(players: Sequence[Bot], settings: MatchSettings, number: int) -> Gam
     return _play_game([player.twin() for player in players], settings, number)
 
 
-def _who_plays_otherwise(
+def _first_to_deviate(
     players: Sequence[Bot], settings: MatchSettings, games: Iterable[tuple[int, Game]]
 ) -> str | None:
-    """Replay some numbered games. Return the name of the first player to make another move."""
+    """Replay the games, and name the first player whose move differs from the original."""
     for number, game in games:
         again = _replay(players, settings, number)
         for event, replayed in zip(game.history, again.history, strict=False):
@@ -102,13 +107,13 @@ def _who_plays_otherwise(
 
 
 def memory_of(player: Bot) -> object:
-    """Return what a strategy would carry into its next game, in a form that can be compared."""
+    """Return a snapshot of all that a strategy would carry into its next game, for comparing."""
     if player.is_built_in:
         return None
     try:
         if player.memory is None:  # A plain function may still keep values in its closure.
             return serialize(player)
-        # A copy is started on a new game, so that whatever it would forget is left out.
+        # `for_game` calls the twin's `new_game`, so whatever that resets is not counted as memory.
         return serialize(player.twin().for_game())
     except StrategyError:
         return object()  # The memory cannot be read, so it must compare as unequal to any other.

@@ -16,9 +16,10 @@ from thousand.errors import InvalidInputError
 STOP = ("me", "opponent", "turn", "dice_left")
 FULL = ("position", "positions", "moves")
 SAMPLED = ("game", "rng")
-INPUTS = (*STOP, *FULL, *SAMPLED, "rules")
+# An argument with one of these names gets its input even if it has a default. `bolts=0` does not.
+_ALWAYS_GIVEN = (*STOP, *FULL, *SAMPLED, "rules")
 
-# These inputs come from a standing. Each has its side and its field.
+# Each of these inputs is one field of the mover's or the opponent's standing.
 MOVER, OPPONENT = 0, 1
 STANDING_INPUTS = {
     "me": (MOVER, "score"),
@@ -31,7 +32,7 @@ STANDING_INPUTS = {
     "opponent_tries": (OPPONENT, "tries"),
     "opponent_falls": (OPPONENT, "falls"),
 }
-_EXACT_NAMES = tuple(dict.fromkeys([*STOP, *STANDING_INPUTS, *INPUTS]))
+_EXACT_NAMES = tuple(dict.fromkeys([*STOP, *STANDING_INPUTS, *_ALWAYS_GIVEN]))
 
 # One of these words gives a name its meaning, wherever the argument stands.
 WORDS = {
@@ -62,18 +63,19 @@ _SHORT_NAME_LETTERS = 2
 
 
 def read_arguments(name: str, parameters: list[Parameter]) -> dict[str, str]:
-    """Map each parameter of the function `name` to its input. One left out keeps its default."""
-    to_fill = [p for p in parameters if p.default is p.empty or p.name in INPUTS]
+    """Map the parameters of the function `name` to inputs, omitting those that keep a default."""
+    to_fill = [p for p in parameters if p.default is p.empty or p.name in _ALWAYS_GIVEN]
     inputs = {p.name: p.name for p in to_fill if p.name in _EXACT_NAMES}
     if unrecognised := [p.name for p in to_fill if p.name not in inputs]:
         if {"observations", "obs", "masks"} & {*unrecognised}:
             raise InvalidInputError(
                 f"{name!r} looks like a learnt policy; wrap it in from_policy()"
             )
-        # An unrecognised name can stand only for one of a stop rule's four numbers.
-        numbers = [p for p in to_fill if p.name in STOP or p.name in unrecognised]
-        meanings = _read_numbers(numbers)
-        if len(set(meanings.values())) < len(numbers):  # A name has no meaning, or two share one.
+        # An unrecognised name can stand only for one of the four `STOP` inputs.
+        stop_parameters = [p for p in to_fill if p.name in STOP or p.name in unrecognised]
+        meanings = _stop_meanings(stop_parameters)
+        # This refuses both a name that has no meaning, and two names that share one.
+        if len(set(meanings.values())) < len(stop_parameters):
             doubtful = next((arg for arg in unrecognised if arg not in meanings), unrecognised[0])
             raise InvalidInputError(
                 f"{name!r} has no value for its argument {doubtful!r}, whose meaning is in doubt; "
@@ -96,24 +98,24 @@ def _has_placeholder_default(parameter: Parameter) -> bool:
     return parameter.default is None or (type(parameter.default) is int and parameter.default == 0)
 
 
-def _read_numbers(parameters: list[Parameter]) -> dict[str, str]:
+def _stop_meanings(parameters: list[Parameter]) -> dict[str, str]:
     """Map the names of a stop rule's arguments to their meanings, leaving out doubtful ones."""
     names = [p.name for p in parameters]
     meanings = {name: meaning for name in names if (meaning := _meaning(name))}
     if len(names) != len(STOP) or any(p.kind == p.KEYWORD_ONLY for p in parameters):
         return meanings  # Places count only among four positional arguments.
-    usual_inputs = dict(zip(names, STOP, strict=True))
-    for name, usual in usual_inputs.items():
+    input_by_place = dict(zip(names, STOP, strict=True))
+    for name, usual in input_by_place.items():
         fits = _is_made_of(name, usual, WORDS_IN_PLACE[usual]) or _abbreviated_input(name) == usual
         if fits and name not in meanings:
             meanings[name] = usual
     # Once a name is out of its usual place, as in `(op, me, a, b)`, order says nothing of the rest.
-    if any(usual_inputs[name] != meaning for name, meaning in meanings.items()):
+    if any(input_by_place[name] != meaning for name, meaning in meanings.items()):
         return meanings
-    # Names that say nothing, as in `(a, b, x, y)` or an unused `_x`, are read by their place alone.
+    # Place alone decides for an unused `_x`, or if all names are short, as in `(me, opp, a, b)`.
     all_short = all(len(name.strip("_")) <= _SHORT_NAME_LETTERS or name == "opp" for name in names)
     untaken_inputs = {*STOP} - {*meanings.values()}
-    for name, usual in usual_inputs.items():
+    for name, usual in input_by_place.items():
         says_nothing = all_short or name.startswith("_")
         # In `(t, n, a, b)`, `t` may well mean `turn`, so it must not be read as `me`.
         hints_at_another = _abbreviated_input(name) in untaken_inputs
@@ -132,12 +134,12 @@ def _abbreviated_input(name: str) -> str | None:
     return next((meaning for meaning in STOP if plain in _ABBREVIATIONS[meaning].split()), None)
 
 
-def _is_made_of(name: str, meaning: str, words: str) -> bool:
-    """Check that a name holds one of `words`, and otherwise only words that suit this meaning.
+def _is_made_of(name: str, meaning: str, key_words: str) -> bool:
+    """Check that a name holds one of `key_words`, and otherwise only words listed for `meaning`.
 
     For the meaning `me`, `my_score` and `myTotal` pass, but `my_limit` does not.
     """
-    required = "|".join(words.split())
+    required = "|".join(key_words.split())
     allowed_words = f"{WORDS[meaning]} {WORDS_IN_PLACE[meaning]} {EXTRA_WORDS[meaning]}"
-    allowed = "|".join(allowed_words.replace("_", "_?").split())
+    allowed = "|".join(allowed_words.replace("_", "_?").split())  # `so_far` matches `sofar` too.
     return bool(re.fullmatch(f"(_|{allowed})*({required})(_|{allowed})*", name.lower()))
