@@ -36,10 +36,10 @@ from thousand.system.threads import holding
 MAX_GAMES = 10**12
 MAX_TURNS = 10_000
 
-# By default this many games are sampled. The last is for rules too large for an exact match.
+# By default this many games are sampled.
 PYTHON_GAMES = 1_000
 COMPILED_GAMES = 100_000
-GAMES_IN_PLACE_OF_EXACT = 1_000_000
+GAMES_IN_PLACE_OF_EXACT = 1_000_000  # This is for rules too large for an exact match.
 
 # Making this many entries of a table takes about as long as one game in Python. A table that costs
 # no more than `_CHEAP_GAMES` such games is always made, since making it also checks the strategy.
@@ -130,9 +130,9 @@ def table_for(player: Bot, settings: MatchSettings, brief_audit: bool = False) -
 class Lineup:
     """The players of some games, in their order round the table, and the way in which they play.
 
-    No table can hold the moves of `optimal` against two or more opponents, so the simulator
-    estimates them turn by turn. `estimating` maps such a player's seat to the solved values that
-    the estimate uses. That seat's entry in `tables` is a placeholder, which allows every move.
+    No table can hold the moves of `optimal` against two or more opponents, so the simulator picks
+    them turn by turn, by estimated chances. `estimating` maps such a player's seat to the solved
+    values that the estimate uses. In `tables`, that of `random` stands in for the seat's own.
     """
 
     def __init__(
@@ -186,13 +186,13 @@ def line_up(players: Sequence[Bot], settings: MatchSettings) -> Lineup:
     for player in players:
         player.check(settings.rules)
     estimating = _estimating(players, settings.rules)
-    # A seat that estimates gets the table of `random`, which allows every move.
+    # A seat that estimates may make any legal move, and the table of `random` allows them all.
     to_tabulate = [Random() if seat in estimating else bot for seat, bot in enumerate(players)]
     if settings.try_exact:
-        check_room(players, settings.rules)
+        check_room(players, settings.rules)  # Exact work needs tables, however slow they are.
     elif not (_tables_are_worthwhile(to_tabulate, settings) and _can_compile(settings, estimating)):
         return Lineup(players, settings)  # With no tables, the games are played in Python.
-    # Users' tables are made first, because the built-in ones would go unused if one is missing.
+    # Users' tables are made first. If one of their strategies has none, no other table is needed.
     users_tables = {
         seat: table_for(to_tabulate[seat], settings)
         for seat, player in enumerate(players)
@@ -238,9 +238,11 @@ def _tables_are_worthwhile(players: Sequence[Bot], settings: MatchSettings) -> b
     bytes_to_make = sum(to_make for to_make, _ in sizes)
     if not memory.fits(2 * bytes_to_make):  # The simulator lays out a copy of its own.
         return False
-    # The default number of games always pays for the tables. `random` picks different moves in
-    # Python, so it always gets a table too, or a seed's games would depend on how many are played.
-    if settings.games is None or _any_moves_by_chance(players):
+    if settings.games is None:  # The default number of games always pays for the tables.
+        return True
+    # From one seed, `random` picks different moves in Python and in the simulator. So that a seed
+    # gives the same games however many are played, their number must not decide between the two.
+    if _any_moves_by_chance(players):
         return True
     entries = max(table_entries(player, settings.rules) for player in players)
     return entries <= _ENTRIES_PER_GAME * max(settings.games, _CHEAP_GAMES)
@@ -258,13 +260,13 @@ def check_room(players: Sequence[Bot], rules: Rules, at_once: int = 2, exact: bo
     board, is_field = compile_rules(rules).board, len(players) > 2
     sizes = [table_bytes(player, rules) for player in players]
     largest_to_make = sorted(to_make for to_make, _ in sizes)[-at_once:]
-    all_to_keep = sum(to_keep for _, to_keep in sizes)
+    all_outcomes = sum(for_outcomes for _, for_outcomes in sizes)
     all_results = _PAIRING_BYTES * len(players) ** 2 // 2
     needed = sum(largest_to_make) + all_results
     if exact:  # Exact pairings need every player's outcomes, and room to be evaluated.
-        needed += all_to_keep + evaluate.memory(board) * (at_once if is_field else 1)
+        needed += all_outcomes + evaluate.memory(board) * (at_once if is_field else 1)
     if not exact or _any_moves_by_chance(players):
-        needed += all_to_keep  # Sampled pairings need the tables themselves, of about that size.
-    if is_field and board.rising:  # Pairings with one opponent are then evaluated in bundles.
+        needed += all_outcomes  # Sampling keeps the tables, which are about as large as outcomes.
+    if is_field and board.rising:  # Several players then meet one opponent at once, in a bundle.
         needed += at_once * bundles.memory(board.longest)
     memory.require(needed, f"a field of {len(players):,}" if is_field else "this work")

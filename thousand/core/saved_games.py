@@ -89,7 +89,8 @@ def read_all(folder: Path | None = None, skipped: list[str] | None = None) -> It
 
 
 def has_begun(game: Game) -> bool:
-    """Return whether a game holds more than its first roll, which the terminal makes by itself."""
+    """Return whether a game has got past its first roll, which the terminal makes by itself."""
+    # Only a roll that scores, and so waits for a move, has the outcome "scored".
     return any(event.outcome != "scored" for event in game.history)
 
 

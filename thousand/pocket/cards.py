@@ -1,7 +1,8 @@
 """`Card`, a strategy of a few numbers that a person can follow from a printed card.
 
-`solvers.policy.card` holds those `Numbers` and chooses moves by them. It knows a roll only by its
-class in `classes("effects")`, where rolls are alike if their keeps differ in nothing but the faces.
+A variable named `card` holds those `Numbers`, by which `solvers.policy.card` chooses moves. That
+module sees a roll only as its class in `classes("effects")`. Rolls share such a class if their
+keeps give the same points and leave the same numbers of dice.
 """
 
 import numpy as np
@@ -36,8 +37,8 @@ def table_for(rules: Rules, card: Numbers) -> MoveTable:
 class Card(Bot):
     """A pocket card. As a strategy, it plays exactly what its `text` says.
 
-    `numbers` counts the numbers in its advice, leaving out the rules and the example. `overall` is
-    its chance against `optimal`. That is always `exact`, so `games`, the size of a sample, is None.
+    `numbers` is how many numbers the advice in that text has. `overall` is its chance against
+    `optimal`. No games are sampled for that chance, so `exact` is always True and `games` is None.
     """
 
     name = "card"
@@ -79,8 +80,8 @@ class Card(Bot):
             compiled.model, limits, self._card, situation, position.turn // step, roll_class
         )
         # The model numbers the keeps of all rolls together, and `offers` lists this roll's alone.
-        place = keep - int(compiled.model.first_keep[roll_class])
-        return as_move(compiled.offers[faces][place], bank)
+        offer_index = keep - int(compiled.model.first_keep[roll_class])
+        return as_move(compiled.offers[faces][offer_index], bank)
 
     def view(self, rules: Rules) -> View:
         return View("standing", opponent="score" if looks_at_opponent(self._card) else "nothing")
