@@ -25,26 +25,29 @@ class Groups(NamedTuple):
     movers: Ints  # one standing that represents each group of movers
     mover_of: Ints  # each standing's group, as an index into `movers`
     others: Ints  # one standing that represents each group of opponents
-    other_of: Ints  # likewise, but with a single entry if the opponent makes no difference
+    other_of: Ints  # each standing's index into `others`; just [0] if the opponent is ignored
 
     def entries(self, board: Scoreboard) -> int:
-        """Return the total length of a `Policy`'s plans, if each pair of groups had its own."""
-        plan_lengths = board.need[self.movers] + 1  # There is an entry for 0 to `need` in hand.
+        """Return the total length of a `Policy`'s plans, if no two pairs of groups share a plan."""
+        # A plan has one entry for each number of steps in hand, from 0 to the turn's `need`.
+        plan_lengths = board.need[self.movers] + 1
         return int(plan_lengths.sum()) * len(self.others)
 
 
 def groups_for(board: Scoreboard, view: View) -> Groups:
     """Return the groups of a strategy that has this view."""
     standings = np.arange(len(board.score))
+    # `grouped` already separates movers by score, so a view of the score needs no distinct labels.
     labels = standings if view.me == "standing" else np.zeros_like(standings)
     return grouped(board, labels, view.opponent)
 
 
 def grouped(board: Scoreboard, labels: NDArray[Any], opponent: str | Ints) -> Groups:
-    """Return the groups of a strategy that tells standings apart by labels, one for each standing.
+    """Group the standings by labels, which are numbers that stand for what a strategy sees of each.
 
     Movers share a group if they have the same score, the same least bank that the rules allow, and
-    the same entry in `labels`. `opponent` gives the opponents' labels, or is a word as in `View`.
+    the same number in `labels`. Opponents share one if they have the same number in `opponent`,
+    which may instead be "nothing", "score" or "standing", as in `View`.
     """
     standings = np.arange(len(board.score))
     # A mover's score, least bank and label are packed into one integer, for `np.unique` to compare.

@@ -2,6 +2,9 @@
 
 An event is a roll, a move, a whole turn typed as its total, or a standing set by hand (its outcome
 is "set"). Its *effects* are fines, falls and the like. With *real dice*, people type their rolls.
+
+`say` is the screen's `Words`: `say(key, ...)` returns a text of the catalogue in the user's
+language, and its methods put moves, events and rules into words. It prints nothing itself.
 """
 
 import copy
@@ -85,7 +88,7 @@ class GameDisplay:
             # Say which bot plays a seat only if the seat's name does not already show it.
             if player.bot and not name.startswith(bot := say.bot(player.bot)):
                 screen.show(say("is_bot", name=name, bot=bot))
-        has_people = not all(self.session.bots)
+        has_people = not all(self.session.bots)  # `bots` has None for each person's seat.
         if has_people and record.real_dice:
             if total := example_total(self.game):
                 roll = write_dice(_EXAMPLE_ROLL[: record.rules.dice])
@@ -96,8 +99,8 @@ class GameDisplay:
         self._show_position()
 
     def event(self, event: Event) -> None:
-        """Show what a roll, a move or an entry did, and then whose turn it is if that changed."""
-        self.screen.idle_lines = 0  # The screen gives up after too many lines without an event.
+        """Show what an event did, and then whose turn it is if that changed."""
+        self.screen.idle_lines = 0  # The screen stops reading if too many typed lines do nothing.
         self._report_save_error()
         by_bot = bool(self.session.bots[event.player]) and event.outcome != "set"
         if by_bot and len(self.names) > 2:
@@ -142,14 +145,16 @@ class GameDisplay:
             self.screen.show(_indented(" ".join(effects), "  "), _EFFECT_STYLE)
         self.screen.pause()
 
+    def _is_bots_turn(self) -> bool:
+        return bool(self.session.bot)
+
     def _has_heading(self) -> bool:
         """Return whether the turn that now begins gets a heading.
 
         With more than two players a bot's turn gets none, except once a round if only bots play.
         """
         session = self.session
-        is_bots_turn = bool(session.bot)
-        if len(self.names) == 2 or not is_bots_turn:
+        if len(self.names) == 2 or not self._is_bots_turn():
             return True
         return all(session.bots) and self.game.position.to_move == session.record.first
 
@@ -177,14 +182,14 @@ class GameDisplay:
         screen.rule("  |  ".join([*heading, say("turn", name=names[now.to_move])]))
         for line, is_bright in track.scoreboard(say, game.rules, now, names):
             screen.show(line, "" if is_bright else "dim")
-        if self.session.record.real_dice and not self.session.bot and not now.roll:
+        if self.session.record.real_dice and not self._is_bots_turn() and not now.roll:
             held = [say("held", turn=now.turn)] if now.turn else []
             screen.show(say.sentences([*held, *say.needs(game.rules, now)]))
 
     def roll(self) -> None:
         """Show the dice that wait for a person's move, if any do."""
         record, say = self.session.record, self.say
-        if not self.game.position.roll or self.session.bot:
+        if not self.game.position.roll or self._is_bots_turn():
             return
         show_roll(self.screen, self.game)
         if record.real_dice and record.advice:
@@ -193,9 +198,9 @@ class GameDisplay:
             self.screen.show(say(key, move=say.move(best), win=best.win), "cyan")
 
     def report_undo_or_redo(self, key: str, events: Sequence[Event]) -> None:
-        """Say what was undone or redone: a person's entry, and any bots' events that followed it.
+        """Say what was undone or redone: what a person typed, and any bots' events after it.
 
-        `key` is "undone" or "redone", with ".fix" added if the entry corrected an earlier turn.
+        `key` is "undone" or "redone", with ".fix" added if the person corrected an earlier turn.
         """
         self._report_save_error()
         first, say = events[0], self.say
@@ -231,6 +236,7 @@ class GameDisplay:
     def help(self) -> None:
         left_out = () if self.session.record.real_dice else _REAL_DICE_TOPICS
         topics = [topic for topic in _HELP_TOPICS if topic not in left_out]
+        # Each text has the form "what to type|what it does", which gives two left-aligned columns.
         rows = [self.say(f"help.{topic}").split("|") for topic in topics]
         self.screen.page(columns(rows, "<<").splitlines())
 
