@@ -5,8 +5,8 @@ A *fixed turn* is one whose moves are decided, so that only its `Outcomes` matte
 
 In a match, the array `chances[seat, mover, other]` holds A's chance to win with that seat to move:
 0 for A, and 1 for B. `mover` and `other` are standings, and the last column is where the other has
-won. If A plays itself, then `chances[0]` would be 1 minus `chances[1]`. So the array may have a
-*single seat*: only `chances[1]` is kept, which is the chance of the player who is not to move.
+won. If A plays itself, then one seat's chances are 1 minus the other's. So the array may have a
+*single seat*, at index 0. It is the seat with B to move, so it holds the chance of whoever waits.
 
 A pass updates each pair's chances from those of the pairs that its turns lead to. The module
 `blocks` sets the order, and `pairs` has the equations. Where scores only rise one pass is enough,
@@ -95,17 +95,17 @@ def fixed_pass(
 
 
 def mixer_for(board: Scoreboard, array: Floats, workers: int, most: float = 1.0) -> iteration.Mixer:
-    """Return an Anderson mixer for a match's chances or visits, which run from 0 to `most`.
+    """Return an Anderson mixer for an array like `chances`, whose values run from 0 to `most`.
 
     Only the values that a pass reads before it writes them need mixing. A turn leads to those when
-    it sets a player back. They are picked by column, which is the standing that the turn's player
-    ends on: after a fine, on the barrel after pushing the other off, or on 0 after the truck.
+    it sets a player back. A column is the standing of the player whose turn has just ended. So the
+    columns to mix are those after a fine, on the barrel after a push, and on 0 after the truck.
     """
-    rank = np.argsort(board.order)
+    rank = np.argsort(board.order)  # This is each standing's place in the order of progress.
     lost_turn_sets_back = rank[board.lost] < rank
     after_fine = board.lost[lost_turn_sets_back]
     on_barrel = np.flatnonzero(board.pushed != np.arange(len(rank)))
-    after_truck = board.base
+    after_truck = board.base  # These are the standings with score 0 in the layers that banks reach.
     columns = np.unique(np.concatenate([after_fine, on_barrel, after_truck]))
     return iteration.Mixer(array, workers, columns, _PASSES_PER_BLEND, most)
 
@@ -182,7 +182,7 @@ def _settle_pair(
     """
     is_single_seat = len(chances) == 1
     a_to_move = chances[0]
-    b_to_move = chances[len(chances) - 1]
+    b_to_move = chances[len(chances) - 1]  # With a single seat, this is the same array.
     a_standing, b_standing = a_side.standing, b_side.standing
     a_offset = plan_start(a, a_standing, b_standing)
     b_offset = plan_start(b, b_standing, a_standing)
@@ -190,14 +190,15 @@ def _settle_pair(
     b_banks = b.chances[b_offset]
     a_worth = mean_worth(a.chances, a_offset, b_to_move, a_side, b_side)
     b_worth = mean_worth(b.chances, b_offset, a_to_move, b_side, a_side)
-    after_b_lost = a_to_move[a_standing, b_side.lost]
+    after_b_lost = a_to_move[a_standing, b_side.lost]  # This is A's chance if B loses the turn.
     if len(corrections):
         a_worth += corrections[a_standing, b_standing]
     if is_single_seat:  # What was read for B's turn is B's own chance, so turn it into A's.
         b_correction = corrections[b_standing, a_standing] if len(corrections) else 0.0
         b_worth = b_banks - b_worth - b_correction
         after_b_lost = 1.0 - after_b_lost
-    # Add the lost turns. Either A's leaves the pair, or only B's does, or the pair is a circle.
+    # Add the worth of A's lost turn. If that leaves A's standing as it is, B's turn in this same
+    # pair comes next. If B's lost turn changes no standing either, the pair is a circle.
     if a_side.lost != a_standing:
         a_chance = a_worth + (1.0 - a_banks) * b_to_move[b_standing, a_side.lost]
     elif b_side.lost != b_standing:
@@ -206,6 +207,6 @@ def _settle_pair(
         a_chance = fixed_chance(a_worth, a_banks, b_worth, b_banks)
     # A single seat holds the chance of the player who is not to move.
     a_to_move[a_standing, b_standing] = 1.0 - a_chance if is_single_seat else a_chance
-    if b_side.lost == b_standing:
+    if b_side.lost == b_standing:  # B's lost turn leads to the position that was just updated.
         after_b_lost = a_chance
     b_to_move[b_standing, a_standing] = b_worth + (1.0 - b_banks) * after_b_lost

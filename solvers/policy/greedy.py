@@ -4,10 +4,12 @@
 plans in order. A *row* holds a move for each class of roll, and a turn's *plan* holds a row's
 number for each number of steps in hand.
 
-Turns are planned `LANES` at a time, in the scratch space `turns`: `value_turns` sweeps them, and
-`choose` then finds their best moves. A plan needs moves only where its own play goes. So, going up
-through the steps in hand, `follow_row` sets `ROLLS` in `marks[in_hand, dice, 0]` wherever a chosen
-move rolls on, and moves are chosen only there. The last index is 0 as all lanes share their marks.
+Turns are planned `LANES` at a time, in the scratch space `turns`. `value_turns` sweeps them, and
+`choose` then writes their best moves into `turns.moves[roll, lane]`, where `roll` is a class.
+
+A plan needs moves only where its own play goes. The flag `ROLLS` in `marks[in_hand, dice, 0]` says
+that some lane's turn can come to roll so many dice with so many steps in hand. Rows are made for
+rising `in_hand`, and `follow_row` marks where each one leads. All lanes share the last index, 0.
 """
 
 import functools
@@ -111,7 +113,10 @@ def tabulate(
 def _batches(
     played: Scoreboard, valued: Scoreboard, valued_as: Ints, movers: Ints, other_count: int
 ) -> list[Ints]:
-    """Cut the movers into short runs that share a score and a least bank, in both games."""
+    """Cut the movers into short runs that share a score and a least bank, in both games.
+
+    The turns of a batch then have the same `StepLimits`, which they must in order to share a sweep.
+    """
     keys = np.array([played.score, played.least, valued.score[valued_as], valued.least[valued_as]])
     changes = np.flatnonzero(np.diff(keys[:, movers]).any(axis=0)) + 1
     batch_size = _ROWS_PER_BATCH // (other_count * played.longest) + 1
@@ -133,7 +138,7 @@ def _plans(
 
     With `everywhere`, a plan has moves even for the points and dice that it never reaches.
     """
-    turn_of = np.arange(len(positions))
+    turn_of = np.arange(len(positions))  # For each position, this says which planned turn it gets.
     keep_count, class_count = len(model.points), len(model.chance)
     # If every roll offers just one keep, it is four times as quick to plan only distinct turns.
     if keep_count == class_count and len(positions) > LANES:
@@ -157,12 +162,12 @@ def _distinct(
 ) -> tuple[Ints, Ints]:
     """Return one position for each distinct turn, and every position's index among those.
 
-    With no choice of keeps, two turns are alike if they bank at the same points and dice. So each
-    turn is summed up in a string of bits, which is quicker to make than its plan.
+    With no choice of keeps, two turns are alike if they bank at the same points and dice. So turns
+    are compared by a string of bits, one for each choice, which is quicker to make than a plan.
     """
     bankable_dice = np.unique(model.dice_left[model.may_bank]).astype(np.int64)
     words = aligned(limits.need * len(bankable_dice) // _BITS_PER_FLOAT + 1)
-    # `Rows` gives equal rows equal numbers. Here a row holds a turn's bits, and not its moves.
+    # `Rows` serves here only as a hash table, which gives equal strings of bits equal numbers.
     index = Rows(words.itemsize * len(words)).reserve(room=len(positions))
     numbers = np.zeros(len(positions), np.int64)
     _number_turns(limits, valuation, turns, positions, bankable_dice, words, index, numbers)
@@ -205,7 +210,8 @@ def _number_turns(
                     store(words, word * LANES, bits)
                     bits, bit_count, word = zero, 0, word + 1
         store(words, word * LANES, bits)
-        for lane in range(count):  # The *draft* is the first free row, number `index.filled[0]`.
+        # Copy each lane's bits into the first free row of `index`, which `store_draft` looks up.
+        for lane in range(count):
             for place in range(word + 1):
                 index.words[index.filled[0], place] = np.uint64(words[place, lane])
             numbers[first + lane] = store_draft(index)

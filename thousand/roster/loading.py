@@ -58,11 +58,12 @@ def strategy(
     vectorized: bool | None = None,
     **parameters: Any,
 ) -> Bot:
-    """Make a strategy from a name, `file.py:name`, a function, a class, a `Solution` or another.
+    """Make a strategy from a name, `file.py:name`, a function, class, `Solution` or `Strategy`.
 
-    `parameters` fix a function's own arguments. A stop rule takes its dice as `keeps` says:
-    `"fewest-turns"`, or a function that rates a keep; if `vectorized`, it is called on arrays.
-    `solved_for` ties a solved strategy to those rules, wherever it plays.
+    `parameters` give values to a function's own arguments. `keeps` says how a stop rule picks its
+    dice: as `"threshold"` or `"fewest-turns"` does, or by a function that rates a keep. With
+    `vectorized`, a stop rule of your own is called on arrays. A solved strategy values its moves
+    by the rules `solved_for`, even when it plays under others.
     """
     options: dict[str, Any]
     options = {"name": name, "keeps": keeps, "solved_for": solved_for, "vectorized": vectorized}
@@ -75,7 +76,8 @@ def strategy(
     if all(option is None for option in options.values()):
         return made
     if isinstance(made, FromFile):
-        # The options apply to the player inside. Its new wrapper records them, for unpickling.
+        # The source was loaded from a file earlier. Apply the options to the player inside, and
+        # record them in a new wrapper, since unpickling may have to apply them again.
         with made.around():
             return made.wrap(strategy(made.player, **options), options)
     made = copy.copy(made)
@@ -102,13 +104,13 @@ def strategy(
 
 
 def from_file(wanted: InFile, options: Mapping[str, Any], script: Script | None = None) -> Bot:
-    """Load the strategy in a file, and apply the `options` of `strategy` to it.
+    """Load the strategy in a file, and pass it to `strategy` with the keywords in `options`.
 
     Unless `options` has a name, a bare `file.py` is named after the file. `file.py:name` is called
     `name`, unless it is a `Strategy` with a name of its own.
     """
     script = script or wanted.script()
-    found, origin = strategy_files.find(script, wanted)
+    found, origin = strategy_files.find(script, wanted)  # This runs the file.
     name = options.get("name")
     keeps_own_name = wanted.name and isinstance(found, Strategy) and found.name
     if name is None and not keeps_own_name:

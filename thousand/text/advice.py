@@ -125,7 +125,8 @@ def reason_in_words(
     if cause == "forced" and not best.bank:
         sentences += _why_no_bank(say, solution.rules, position, best)
     elif cause == "threat" and facts["against"] is not None:
-        # The mover fears a push off the barrel. Say against which scores they would roll on.
+        # The mover banks short of the barrel for fear of being pushed off it. They would roll on
+        # if the opponent had the score "against" or less.
         sentences.append(say("why.threat.against", **facts))
     elif cause.startswith("landing"):  # The reason is the score that a bank would land on.
         # The fact "score" is where the bank lands, and "other" is a score to compare it with.
@@ -136,7 +137,7 @@ def reason_in_words(
         moves = moves_at(compile_rules(solution.rules), position)
         one_keep = len({move.keep for move in moves}) <= 1
         sentences.append(say(_range_key(facts["low"], facts["high"], one_keep), **facts))
-        if facts["high"] and facts["again"]:
+        if facts["high"] and facts["again"]:  # The range ends, and a later one begins at "again".
             sentences.append(say("why.bank_again", **facts))
     # Name the rival unless it is an obvious one: the move played, or the second best.
     if rival and position.roll and rival not in (played, advice_at(solution, position)[1]):
@@ -149,7 +150,7 @@ def _why_no_bank(say: Words, rules: Rules, position: Position, keep: Move) -> li
     after = dataclasses.replace(position, turn=position.turn + keep.points)
     if obstacles := say.obstacles(rules, after):
         return [say.sentences(obstacles)]
-    if position.roll:
+    if position.roll:  # Try to bank the full keep, in order to quote why that is refused.
         try:
             find_move(compile_rules(rules), position, Move(bank=True))
         except IllegalMoveError as error:
@@ -166,7 +167,10 @@ def _drawback(say: Words, rules: Rules, score: int) -> list[str]:
 
 
 def _comparison(say: Words, facts: dict[str, Any], estimated: bool) -> list[str]:
-    """Compare two scores by their turns to finish, or else by their chances if those differ."""
+    """Return a sentence that compares the scores "score" and "other" of the facts.
+
+    The facts give either turns to finish or chances. Chances that round alike get no sentence.
+    """
     if "turns" in facts:
         return [say("why.landing.turns", **facts)]
     digits = 0 if estimated else 1
@@ -178,9 +182,9 @@ def _comparison(say: Words, facts: dict[str, Any], estimated: bool) -> list[str]
 def _range_key(low: int | None, high: int | None, one_keep: bool) -> str:
     """Return the key of the sentence that says at which turn totals to bank.
 
-    `low` is None if banking is never best, and `high` is None if there is no upper end. With
-    `one_keep` to choose from, the range holds for any roll that leaves as many dice, and otherwise
-    for this roll alone.
+    `low` is None if the advice is to roll on to the goal, and `high` is None if no upper end is
+    worth mentioning. `one_keep` says that there is no choice of keeps. The range then holds for any
+    roll that leaves as many dice, and otherwise for this roll alone.
     """
     if low is None:
         return "why.bank_never"
