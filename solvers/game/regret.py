@@ -7,6 +7,7 @@ Each standing of the mover is valued against `LANES` opponents at a time, one in
 policy's *plan* is its moves for one turn. Every move that a plan can make is compared with the best
 move, at once in all the lanes that share the plan. A *tally* sums the losses for each *kind* of
 mistake. A kind is the steps in hand, the class of the roll, the move played and the better move.
+A move's *gain* is its value over that of a lost turn, so a mistake costs the gap between two gains.
 """
 
 import functools
@@ -136,8 +137,11 @@ def _tally(
     positions: Ints,
     totals: Floats,
 ) -> None:
-    """Add the mistakes at these positions, which are rows of (mover, other) with one mover."""
-    listed_plan = -1
+    """Add the mistakes at these positions, which are rows of (mover, other) with one mover.
+
+    Neighbouring lanes with the same plan are given their weights, and then tallied together.
+    """
+    listed_plan = -1  # This is the start of the plan whose moves are in `scratch.moves`.
     move_count = 0
     for first in range(0, len(positions), LANES):
         used_lanes = value_turns(best, scratch.turns, positions, first)
@@ -147,11 +151,9 @@ def _tally(
             other = in_lanes[lane, 1]
             scratch.weights[lane] = visits[mover, other]
             plan = plan_start(policy, mover, other)
-            if (
-                lane + 1 < len(in_lanes)
-                and plan_start(policy, mover, in_lanes[lane + 1, 1]) == plan
-            ):
-                continue  # The next lane has the same plan, so their weights are tallied together.
+            is_last_lane = lane + 1 == len(in_lanes)
+            if not is_last_lane and plan_start(policy, mover, in_lanes[lane + 1, 1]) == plan:
+                continue
             if plan != listed_plan:
                 move_count = _list_moves(policy, merged, plan_of(policy, mover, other), scratch)
                 listed_plan = plan
@@ -165,15 +167,15 @@ def _list_moves(policy: Policy, merged: Ints, plan: Counts, scratch: _Scratch) -
     reach = scratch.reach
     shares = scratch.shares
     count = 0
-    # Only `reach` is needed. `walk` must write its banks somewhere, so it borrows `costs`.
+    # `walk` fills `reach`. It also adds its banks to an array of any length; those go unread here.
     rows_used = walk(policy, plan, reach, scratch.costs)
     for in_hand in range(rows_used):
         row = policy.rows[plan[in_hand]]
         for dice in range(1, model.dice + 1):
             if reach[in_hand, dice] == 0.0:
                 continue
-            # Sum the chances of the policy's classes that merge into one and get the same move.
-            # Then list each sum once, and clear it.
+            # The first loop sums the chances of the policy's classes that merge into one and get
+            # the same move. The second lists each sum and zeroes it, so that it is listed once.
             for policy_roll in range(model.first_class[dice], model.first_class[dice + 1]):
                 shares[merged[policy_roll], row[policy_roll]] += model.chance[policy_roll]
             for policy_roll in range(model.first_class[dice], model.first_class[dice + 1]):
@@ -217,8 +219,8 @@ def _tally_lanes(
         in_hand = move[0]
         roll = move[1]
         played = move[2]
-        # The sweep's gains have a row for each number of steps in hand, starting at `begin`. A
-        # keep's offset from the current row leads to the gain of the best move with that keep.
+        # First test quickly whether any lane has a better move. In the sweep's gains (see
+        # `turn.lanes`), the best move with a keep lies at that keep's offset from the current row.
         current_row = turns.lanes.gains[turns.lanes.begin[0] + in_hand :]
         played_gains = _gains(best, turns, in_hand, roll, played)
         best_gains = played_gains

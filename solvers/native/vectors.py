@@ -192,8 +192,8 @@ def prefetch(typing: Any, array: Any, first: Any, end: Any) -> Any:
         items_per_line = _CACHE_LINE * 8 // array.dtype.bitwidth
         for_reading, into_every_level, as_data = 0, 3, 1  # LLVM's codes
         options = [ir.IntType(32)(code) for code in (for_reading, into_every_level, as_data)]
-        # Fetch the last item, and then one item a cache line. Unshifted, the countdown would start
-        # a whole line before `end`, and could finish below `first`.
+        # Fetch item `end - 1`, and go down a cache line at a time, but never below `first`. The
+        # countdown subtracts its step before each fetch, so both bounds are raised to offset that.
         shift = end.type(items_per_line - 1)
         end, first = builder.add(end, shift), builder.add(first, shift)
         with _countdown(builder, end, first, items_per_line) as place:

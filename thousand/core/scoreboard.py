@@ -60,7 +60,8 @@ def compile_scoreboard(
     steps that stops short of the turn's goal, and `finishes_at[n]` one that reaches the goal.
     """
     step, standings = rules.step, list(number)
-    on_zero = Standing(0, opened=True)  # This stands in for the other player.
+    # `end_turn` needs two players. This one takes the seat whose standing is not being asked about.
+    on_zero = Standing(0, opened=True)
     limits = [limits_of(rules, standing) for standing in standings]
     layer_size = len(range(0, rules.barrel or rules.target, step))
 
@@ -75,7 +76,7 @@ def compile_scoreboard(
         return number[other]
 
     def index_after_overtake(standing: Standing, highest_score: int) -> int:
-        """Return where a standing goes when the other player banks past it, if any bank can."""
+        """Return where being overtaken leads. A bank to the highest score passes all lower ones."""
         if standing.score >= highest_score:
             return number[standing]
         return index_after_other_banks(standing, highest_score)
@@ -94,7 +95,8 @@ def compile_scoreboard(
         # Plain rules have just one layer. If a layer holds only the score 0, no bank leads into it.
         if layer_size == 1 or not has_folk_rules(rules):
             return 0
-        # A bank can open a player or clear their bolts, so try the smallest bank from 0.
+        # A bank can change the layer, by opening a player or clearing their bolts. The score does
+        # not affect which layer that is, so find it by making the smallest bank from 0.
         after_small_bank = after_own_turn(standing._replace(score=0, tries=0), step)
         return number[after_small_bank._replace(score=0)]
 
@@ -110,7 +112,7 @@ def compile_scoreboard(
     # The other player lands on the same score, which is a push if that score is the barrel.
     pushed = np.array([index_after_other_banks(standing, standing.score) for standing in standings])
     indices = np.arange(len(standings))
-    # No score can fall if there is a single layer, and these arrays map each index to itself.
+    # Scores only rise when there is one layer and each of these arrays maps every index to itself.
     rising = len(standings) == layer_size and all(
         np.array_equal(array, indices) for array in (score, landing, lost, overtaken, pushed)
     )

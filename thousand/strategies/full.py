@@ -63,14 +63,15 @@ class Full(Audited):
         builder = Builder(classes.model, compiled.board, groups)
         movers_done = 0
         with self.asking() as report:
-            # For each batch of movers, we write row numbers to `row_of[mover, opponent, in_hand]`.
+            # `builder.add` stores rows and returns their numbers. These go in the blank array
+            # `row_of[mover, opponent, in_hand]`, which the builder reads when the batch is done.
             for batch, row_of in builder.batches():
                 _, opponent_count, longest = row_of.shape
                 pairs = pairs_of(batch, groups.others)
                 row_of_pair = row_of.reshape(len(pairs), longest)  # This shares `row_of`'s memory.
                 marks = first_marks(classes.model, len(batch), longest, opponent_count)
                 marks[~compiled.real[batch]] = 0  # No turn begins on the dump truck.
-                for in_hand in marked_steps(marks):
+                for in_hand in marked_steps(marks):  # `follow_rows` adds marks as the loop goes.
                     # `reached[dice, pair]` says whether that pair rolls so many dice here.
                     marks_by_dice = marks[:, in_hand].swapaxes(0, 1).reshape(-1, len(pairs))
                     reached = (marks_by_dice & ROLLS) > 0
@@ -116,13 +117,13 @@ class Full(Audited):
         classes = compiled.classes(self.detail)
         model = classes.model
         for dice in range(1, model.dice + 1):
-            rolling = np.flatnonzero(reached[dice])
+            rolling = np.flatnonzero(reached[dice])  # These pairs roll so many dice.
             if not len(rolling):
                 continue
-            starts = np.flatnonzero(np.diff(movers[rolling], prepend=-1))  # The mover changes here.
-            each_mover = movers[rolling[starts]]
+            mover_changes = np.flatnonzero(np.diff(movers[rolling], prepend=-1))
+            each_mover = movers[rolling[mover_changes]]
             # The pairs of the mover `each_mover[n]` are `rolling[bounds[n] : bounds[n + 1]]`.
-            bounds = [*starts.tolist(), len(rolling)]
+            bounds = [*mover_changes.tolist(), len(rolling)]
             steps_after_keep = in_hand + model.points.astype(np.int64)
             zones = zones_of(compiled.board, each_mover, steps_after_keep)
             differs_from_next = zones[:-1] != zones[1:]  # This is indexed by mover and keep.
