@@ -27,16 +27,16 @@ class Side(NamedTuple):
     score: int
     overtakes_from: int  # the lowest score that a bank of this player's can overtake
     least_bank: int
-    ordinary_end: int  # one past the last ordinary bank; later ones below `need` stop on the barrel
-    need: int
+    ordinary_end: int  # one past the last ordinary bank
+    need: int  # the bank that reaches the goal
     column: int  # an ordinary bank of k steps leads to the standing `column + k`
     truck_bank: int  # the bank that lands on the dump truck, or 0 if there is none
-    base: int  # the standing to which the truck leads
-    at_barrel: int  # the standing after a bank onto the barrel, short of the goal
+    base: int  # the standing on score 0 with the bolts and falls that a bank leaves
+    at_barrel: int  # the standing after a bank in `range(ordinary_end, need)`, with `barrel_jump`
     at_goal: int  # the standing after reaching the goal
     lost: int  # the standing after a lost turn
     overtaken: int  # the standing after the other player passes this score
-    pushed: int  # the standing after the other player lands on this score
+    pushed: int  # the standing after the other player lands on this score; only the barrel pushes
 
 
 @helper
@@ -54,6 +54,7 @@ def side_of(board: Scoreboard, standing: int) -> Side:
     least_bank = max(_index(board.least[index]), 1)
     barrel_or_target = len(board.landing)  # `landing` has an entry for each score below this one.
     ordinary_end = max(min(need, barrel_or_target - score), least_bank)
+    # `redirected_totals` holds the dump truck's score, or is empty if there is no truck.
     to_truck = board.redirected_totals[0] - score if len(board.redirected_totals) else 0
     return Side(
         standing=index,
@@ -77,9 +78,9 @@ def side_of(board: Scoreboard, standing: int) -> Side:
 def _overtaking(mover: Side, other: Side) -> tuple[int, int]:
     """Return the least bank that overtakes, and the standing to which it knocks the other player.
 
-    If no ordinary bank overtakes, the least is `mover.ordinary_end`. The standing also holds after
-    a bank onto the barrel. So for a player who cannot be overtaken it is `pushed`, which is a fall
-    if they sit on the barrel, and no change otherwise.
+    If no ordinary bank overtakes, the least is `mover.ordinary_end`. Callers also take the returned
+    standing as the other's after the mover reaches the barrel. So if the other cannot be overtaken,
+    it is `other.pushed`: a fall if they sit on the barrel, and no change otherwise.
     """
     if other.score < mover.overtakes_from or other.overtaken == other.standing:
         return mover.ordinary_end, other.pushed
@@ -104,12 +105,12 @@ def fetch_worths(after: Floats, mover: Side, other: int) -> None:
 
 @helper
 def mean_worth(chances: Floats, offset: int, after: Floats, mover: Side, other: Side) -> float:
-    """Return the sum of chance times worth over the banks whose `chances` begin at `offset`."""
+    """Return the sum of chance times worth over a turn's banks. The lost turn is not included."""
     overtake_from, knocked_to = _overtaking(mover, other)
     width = after.shape[1]
     end = mover.ordinary_end
-    # Sum the ordinary banks. A bank of k steps has its worth at the flat index `start + k`. The
-    # smallest banks come last, to give the pass's recent writes to their worths time to finish.
+    # `add_products` adds `chances[offset + k] * after.flat[start + k]` for a range of banks k. The
+    # smallest come last, since the pass has just written their worths and a read would wait.
     sums = splat(0.0)
     start = other.standing * width + mover.column
     if overtake_from < end:
@@ -123,7 +124,7 @@ def mean_worth(chances: Floats, offset: int, after: Floats, mover: Side, other: 
         counted_row = other.standing if mover.truck_bank < overtake_from else knocked_to
         counted = after[counted_row, mover.column + mover.truck_bank]
         worth += chances[offset + mover.truck_bank] * (after[other.standing, mover.base] - counted)
-    if end < mover.need:
+    if end < mover.need:  # With `barrel_jump`, these banks all stop on the barrel.
         barrel_chance = _sum(chances, offset + end, offset + mover.need)
         worth += barrel_chance * after[knocked_to, mover.at_barrel]
     return float(worth + total(sums))
@@ -148,7 +149,8 @@ def spread_forwards(
         )
     if mover.truck_bank:  # The truck was counted as an ordinary bank, so move its chance to `base`.
         on_truck = mover.column + mover.truck_bank
-        row[on_truck] = knocked_row[on_truck] = 0.0  # Nobody can stand there, so nothing is lost.
+        # No turn really ends on the truck's score, so clearing it erases only this miscount.
+        row[on_truck] = knocked_row[on_truck] = 0.0
         row[mover.base] += weight * chances[offset + mover.truck_bank]
     if mover.ordinary_end < mover.need:
         barrel_chance = _sum(chances, offset + mover.ordinary_end, offset + mover.need)

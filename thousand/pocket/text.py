@@ -33,8 +33,8 @@ _WIDTH = 76
 _BULLET = textwrap.TextWrapper(
     _WIDTH, initial_indent="  - ", subsequent_indent="    ", break_on_hyphens=False
 )
-# The fields `more` and `less` are amounts that raise and lower a limit. Each maps here to the lines
-# that are its conditions, and applies once for every condition that holds.
+# A limit rises by `card.more` for each `more_*` line that holds, and falls by `card.less` for each
+# `less_*` line. This maps the two amounts to the names of their lines.
 AMOUNTS = {
     "more": [name for name in Numbers._fields if name.startswith("more_")],
     "less": [name for name in Numbers._fields if name.startswith("less_")],
@@ -109,8 +109,8 @@ class _Page:
         for name in names:
             if not (steps := getattr(card, name)):
                 continue
-            # Only `rush_from` and `more_if_threatened` print the `threat`, the opponent's score
-            # from which they apply. Only the lines about traps print the `zones`.
+            # Every line is given all the facts, and its wording picks those that it needs. `threat`
+            # ends "the opponent ..." in `rush_from` and `more_if_threatened`; `zones` is for traps.
             their_score = card.rush_against if name == "rush_from" else steps
             threat = Message("card.threat", n=their_score * step)
             if their_score == card.barrel:
@@ -172,7 +172,7 @@ class _Page:
         card = self.card
         self.add_paragraph(self.words("decide"))
         self.add_bullet(self.words("forbidden"))
-        self.add_advice(["barrel", "truck"])
+        self.add_advice(["barrel", "truck"])  # These come from the rules, but print like lines.
         self.add_advice(["roll_on_score", "roll_in_trap", "roll_if_began_on", "roll_near_goal"])
         for run in limit_runs(card, self.rules):
             if not card.limits[run[0]]:
@@ -209,13 +209,13 @@ class _Page:
         # The turn's first keep sets aside as few dice as possible, for as many points as possible.
         first_keeps = [keep for roll, keep in full_keep.items() if len(roll) == self.rules.dice]
         first = min(first_keeps, key=lambda keep: (len(keep.faces), -keep.points))
-        # The best example has two faces that score, and as many different faces as possible.
+        # Put first the rolls in which just two faces score, and of those the most varied.
         second_rolls = [roll for roll in full_keep if len(roll) == first.dice_left]
         second_rolls.sort(key=lambda roll: (len(set(full_keep[roll].faces)) != 2, -len(set(roll))))
-        standing_by_score = compiled.bare_numbers
+        score_count = len(compiled.bare_numbers)  # It has an entry for each score, in steps.
         # Try scores from one tenth to eight tenths of the way to the goal.
         for tenths, roll in itertools.product(range(1, 9), second_rolls):
-            score = len(standing_by_score) * tenths // 10
+            score = score_count * tenths // 10
             if example := self._example(score, first.points, roll):
                 self.add_paragraph(example)
                 return
@@ -226,10 +226,12 @@ class _Page:
         `score` is in steps, and `earlier` is the points of the turn's first keep.
         """
         card, step, compiled = self.card, self.rules.step, compile_rules(self.rules)
-        model, roll_class = compiled.model, compiled.classes("effects").number[roll]
-        full = compiled.offers[roll][0]
+        model = compiled.model
+        roll_class = compiled.classes("effects").number[roll]  # the roll's class in `model`
+        full = compiled.offers[roll][0]  # A roll's `offers` are its keeps, the full keep first.
+        standing = compiled.bare_numbers[score]  # the standing with no bolts, tries or falls
         # The rules set the `least` that this turn may bank, and the `need` that reaches its goal.
-        bounds = limits_at(compiled.board, compiled.bare_numbers[score])
+        bounds = limits_at(compiled.board, standing)
         in_hand, to_bank = earlier // step, (earlier + full.points) // step
         if not (full.may_bank and bounds.least <= to_bank < bounds.need):
             return ""
