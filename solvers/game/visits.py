@@ -1,12 +1,13 @@
 """Two fixed policies against each other, followed forwards: where and when their turns begin.
 
-`a` and `b` are the outcomes of the players A and B. Arrays are indexed as in `evaluate`: by the
-seat to move, its standing and the other's. The last column is where the other has won.
+`a` and `b` are the outcomes of the players A and B. Arrays are indexed by the seat to move (0 for
+A), its standing and the other's. An extra last column stands for the other having won.
 
 The chance of reaching a position waits in the array `pending`. Playing that position's turn counts
 the chance in the array `found`, and passes it on to the positions to which the turn leads. Where
-scores can fall, some chance lands on a position that the pass has already played. It stays in
-`pending` for the next pass, and passes are repeated until that remainder no longer changes.
+scores can fall, some chance lands on a position that the pass has already played, and stays in
+`pending`. The next pass starts from that remainder plus the game's start, and overwrites `found`.
+So the remainder does not drain to 0: it settles, and `found` then counts the whole game.
 """
 
 import functools
@@ -127,6 +128,7 @@ def _push_pair(
     is_draw = is_draw and is_stalemate(board, b_standing, a_standing)
     is_circle = a_side.lost == a_standing and b_side.lost == b_standing
     if is_circle and not stopped:
+        # The first of a turn's outcomes is the chance that it banks at all.
         b_banks = b.chances[plan_start(b, b_standing, a_standing)]
         a_banks = a.chances[plan_start(a, a_standing, b_standing)]
         either_banks = chance_either_banks(a_banks, b_banks)
@@ -148,7 +150,7 @@ def _push_pair(
         played = _play(own, mover, other, pending[seat], pending[1 - seat])
         found[seat, mover.standing, other.standing] = played
     if is_circle:
-        pending[a_to_move] = 0.0  # The returns to this position have been counted.
+        pending[a_to_move] = 0.0  # Dividing by `either_banks` already counted B's lost turns.
 
 
 def lengths(

@@ -6,13 +6,14 @@ the goal. Every goal is at row N, the greatest need of any turn. A turn begins a
 each step in hand moves it a row on.
 
 With D dice in the game, a row has 2 * D *cells*, each a vector. Cell d - 1 holds the gain of
-rolling on with d dice, and cell D + d - 1 the better of that and banking. To value a keep, the
-sweep just reads the cell at a fixed offset from the current row.
+rolling on with d dice, and cell D + d - 1 the better of that and banking. A keep that scores p
+steps and leaves d dice is valued by one of those two cells, p rows on: the second if the keep can
+ever be banked, and else the first. So each keep's cell lies at a fixed offset from the current row.
 
 A keep that passes the goal reads a row after row N. Those rows are filled so that it needs no test:
 
-- Past an exact goal they hold 0, the gain of a lost turn. That never beats a legal move, because an
-  exact goal is a win, and in such a turn no gain is below 0.
+- Past an exact goal they hold 0, the gain of a lost turn. That never beats a legal move: such a
+  goal is a win, so even a player who never banks short of it gains at least 0.
 - Past any other goal they hold the goal's gain, even for a keep that may not be banked. This does
   no harm: the full keep of the same roll passes the goal too, and may be banked.
 """
@@ -74,11 +75,10 @@ def layout_for(model: Model, board: Scoreboard) -> Layout:
     """Work out the cell that each keep reads, and compile the code for a row."""
     points = np.minimum(model.points, max(board.longest + 1, _SMALLEST_CAP))
     cells_per_row = 2 * model.dice
-    # A keep reads the row `points` ahead. If it may be banked at the goal (`may_finish`), it reads
-    # that row's second half, which includes banking. Hot dice may have to roll on short of the
-    # goal, and `sweep` then leaves banking out of their cell, as `Layout.may_bank` tells it to.
-    half_start = model.may_finish * model.dice
-    cells = points * cells_per_row + half_start + model.dice_left - 1
+    # `may_finish` marks the keeps that can ever be banked. Where hot dice may be banked only at the
+    # goal, `Layout.may_bank` tells `sweep` to leave banking out of their cell in the earlier rows.
+    cell_in_row = model.may_finish * model.dice + model.dice_left - 1
+    cells = points * cells_per_row + cell_in_row
     cell_of_keep = cells.tolist()
     cells_by_class = (
         tuple(cell_of_keep[first:end]) for first, end in itertools.pairwise(model.first_keep)
@@ -87,6 +87,7 @@ def layout_for(model: Model, board: Scoreboard) -> Layout:
     classes_by_dice = (
         classes[first:end] for first, end in itertools.pairwise(model.first_class[1:])
     )
+    # Rows past the goal begin as zeros, so `sweep` need fill them only if some goal may be passed.
     past_goal: set[int] = set()
     if not board.exact.all():
         # A keep taken k rows before row N reads the cell `cell - k * cells_per_row`, counted from
@@ -197,7 +198,8 @@ def follow(
     scratch space for each roll's chance, by steps and dice. It must hold zeros, and is left so.
     """
     need = len(banked) - 1
-    cells = lanes.gains[lanes.begin[lane] :].flat
+    # In `gains`, this lane's cell c with k steps in hand is at `k * row_width + c * LANES + lane`.
+    gains = lanes.gains[lanes.begin[lane] :].flat
     row_width = 2 * layout.dice * LANES
     may_pass = lanes.may_pass[lane] > 0.0
     for steps in range(need + 1):
@@ -213,18 +215,18 @@ def follow(
             for roll in range(model.first_class[dice], model.first_class[dice + 1]):
                 # Find the keep whose cell is highest.
                 keep = int(np.int64(model.first_keep[roll]))
-                best_gain = cells[row_start + layout.offsets[keep]]
+                best_gain = gains[row_start + layout.offsets[keep]]
                 for candidate in range(keep + 1, model.first_keep[roll + 1]):
-                    if cells[row_start + layout.offsets[candidate]] > best_gain:
+                    if gains[row_start + layout.offsets[candidate]] > best_gain:
                         keep = candidate
-                        best_gain = cells[row_start + layout.offsets[candidate]]
+                        best_gain = gains[row_start + layout.offsets[candidate]]
                 points = in_hand + model.points[keep]
                 dice_left = model.dice_left[keep]
                 chance = roll_chance * model.chance[roll]
                 if points >= need:
                     if may_pass or (points == need and model.may_finish[keep]):
                         banked[need] += chance
-                elif best_gain > cells[points * row_width + (dice_left - 1) * LANES + lane]:
+                elif best_gain > gains[points * row_width + (dice_left - 1) * LANES + lane]:
                     banked[points] += chance  # It beats the cell for rolling on, so it is a bank.
                 else:
                     reach[points, dice_left] += chance
