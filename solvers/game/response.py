@@ -4,14 +4,14 @@ The player A plays best, and B plays the policy. Their standings are `a` and `b`
 `b_banks` is the chance that B's turn banks, and `b_worth` is the sum, over those banks, of each
 bank's chance times A's chance to win after it.
 
-Let x be A's chance when A is to move, and `lost` the worth of A's lost turn. Let gain(lost) be what
-A's best turn gains over that (see `turn.backward`). In a circle, where a lost turn changes neither
-standing,
+Let x be A's chance after B loses a turn, and `lost` the worth of A's lost turn. Let gain(lost) be
+what A's best turn gains over that (see `turn.backward`). In a circle, where a lost turn changes
+neither standing, x is also the chance that we seek, `win[a, b]`, and
 
     lost = b_worth + (1 - b_banks) x        x = lost + gain(lost)
 
 The secant search in the module `roots` solves this for x, in direct passes like those of
-`equilibrium`. Outside a circle, x stands for A's stored chance after B's lost turn.
+`equilibrium`. Outside a circle, x is read from `win`, and one sweep is enough.
 """
 
 import functools
@@ -84,14 +84,14 @@ def _settle(
 ) -> None:
     """Update `win` and `after` for the pairs of one tile (see `wavefront`).
 
-    The tile has the high ranks in `range(start, stop)`, one in each lane, and the diagonals from
-    `top` down to `bottom`. For each diagonal, load a turn into each lane, sweep until every root
-    search has ended, and store the chances. `b_sums` holds each lane's `b_worth` and `b_banks`.
+    Each lane has one high rank of `range(start, stop)`. The diagonals, which are sums of two ranks,
+    go from `top` down to `bottom`. `b_sums` holds each lane's `b_worth` and `b_banks`.
     """
     # Each diagonal is done twice: with A on the higher standing, and then on the lower. So
     # `seating` counts down over twice the diagonal, plus 1 if A is the higher.
     for seating in range(2 * top + 1, 2 * bottom - 1, -1):
         diagonal, a_is_higher = divmod(seating, 2)
+        # Load A's turn into each lane that has a pair on this diagonal, and start its search.
         first, end = wavefront.lanes_on(start, stop, diagonal)
         for lane in range(first, end):
             a, b = _pair(board, start + lane, diagonal, a_is_higher)
@@ -110,12 +110,13 @@ def _settle(
             elif b_banks == 0.0 and limits_at(board, a).wins:
                 # B never banks here, so A can retry until A makes the best bank. Or A can refuse
                 # ever to bank, which is a draw and is worth 0.5.
-                best = best_bank_worth(board, a, lanes.worths[lanes.begin[lane] :, lane])
-                roots.pin(search, max(0.5, best))
+                worths_by_steps = lanes.worths[lanes.begin[lane] :, lane]
+                roots.pin(search, max(0.5, best_bank_worth(board, a, worths_by_steps)))
             else:
                 guess = first_guess(win, a, b) if board.rising else win[a, b]
                 roots.begin(search, guess, search[roots.SLOPE])
 
+        # Sweep all the lanes with their current x, until every search has ended.
         settled = False
         while not settled:
             for lane in range(first, end):

@@ -1,9 +1,12 @@
 """Generating the inner step of the sweep in `turn.lanes`, as straight-line machine code.
 
 The sweep fills one *row* of gains for each number of steps in hand. A row is made of *cells*, and a
-cell is a vector with a gain for each of eight turns. Rows lie end to end, and cells are numbered
-from the start of the current row. A keep of p steps finds its gain p rows further on, so its cell
-has the same number from every row. For each number of dice d, the generated code computes
+cell is a vector with a gain for each of eight turns. Cell d - 1 is the gain of rolling d dice. The
+sweep itself fills a row's other cells, which hold the better of rolling and banking.
+
+Rows lie end to end, and cells are numbered from the start of the current row, on into later rows.
+The gain of a keep of p steps is in a cell p rows ahead, so that cell's number, `keep` below, is the
+same whichever row is being filled. For each number of dice d, the generated code computes
 
     cells[d - 1] = sum(chance * max(cells[keep] for keep in keeps) for chance, keeps in classes)
 
@@ -90,6 +93,8 @@ def _generate(classes_by_dice: ClassesByDice) -> Code:
     # no maximum holds a register for long. The order is reversed so that low cells are read last:
     # they lie in the nearest rows, which the processor may still be writing.
     terms.sort(key=lambda term: (term.sum_cell, (*term.lesser, min(term.full_keeps))), reverse=True)
+
+    # Cut the terms into runs of about `_KEEPS_PER_FUNCTION` keeps, one for each function.
     terms_by_function: dict[int, list[_Term]] = {}
     keeps_so_far = 0
     for term in terms:
