@@ -36,7 +36,7 @@ from solvers.turn.lanes import (
 _MOST_TURNS_IN_SECTION = 4096
 _SECTIONS_IN_BAND = 8
 _RECENT_TURNS = 16  # This many recently used turns are tried before a new one is stored.
-_KEEPS_PER_ENTRY = 50  # Sweeping this many keeps counts as one entry of work for `slices`.
+_KEEPS_PER_ENTRY = 50  # `slices` counts work in array entries. This many keeps cost about one.
 _SLACK_STEEPNESS = 8  # the power by which the slack grows as a section runs out of room
 
 
@@ -54,17 +54,20 @@ class Store:
     """The stored turns, and each position's offset and correction.
 
     The store is `turns.chances`, and a position's offset is `turns.plan_at[mover, other]`.
+
+    `chances[seat, mover, other]` is another array: the chance to win of the player whose turns are
+    stored, who is to move in seat 0 and waits in seat 1. If both play alike, it lacks seat 0.
     """
 
     def __init__(self, model: Model, board: Scoreboard, chances: Floats, workers: int) -> None:
         self.model, self.board, self.chances, self.workers = model, board, chances, workers
         self.layout = layout_for(model, board)
         size = len(board.score)
-        # One number encodes both the score and the least bank, which fix a turn's limits.
+        # Movers share a section if they have the same key, which encodes the score and least bank.
         section_key = (board.score * (board.longest + 1) + board.least)[board.order]
         self.section_movers = [board.order[section_key == key] for key in np.unique(section_key)]
         turn_lengths = [int(board.need[movers[0]]) + 1 for movers in self.section_movers]
-        # Every section has room for equally many turns, and `offsets` lists where each one begins.
+        # Every section has room for equally many turns. Its n-th begins at `offsets[section, n]`.
         turns_that_fit = store_size(size) // sum(turn_lengths)
         turns_per_section = max(min(_MOST_TURNS_IN_SECTION, turns_that_fit), 2)
         section_starts = np.cumsum([0, *turn_lengths]) * turns_per_section
@@ -97,7 +100,7 @@ class Store:
             reach = np.zeros((board.longest, self.model.dice + 1))
             return functools.partial(improve_band, lanes_for(self.layout), reach)
 
-        # The calls for one band form a chain, because they all write to the same sections.
+        # A band's calls form a chain, and so run one at a time, since they write the same sections.
         scores = [board.score[movers[0]] for movers in self.section_movers]
         chosen = [section for section, score in enumerate(scores) if score >= lowest_score]
         chains = []
@@ -150,8 +153,7 @@ def _improve_turns(
     All the movers meet one opponent before the next, so that its worths stay in the cache. `lanes`
     and `reach` are scratch space. A turn's *gain* is its value less the worth of a lost turn.
     """
-    # `chances[seat to move]` holds the chances of the player whose turns are stored. The last seat
-    # is the opponent's, so `after[other, mover]` is the worth of an end on those standings.
+    # `after[other, mover]` is the mover's chance once their turn has ended on those standings.
     after = chances[len(chances) - 1]
     error = 0.0
     movers = band.movers
@@ -187,8 +189,8 @@ def _improve_turns(
             gain = _stored_gain(stored, offset, after, mover_side, other_side)
             shortfall = best_gain - gain
             if shortfall > allowed and abs(shortfall - corrections[mover, other]) > allowed:
-                # The previous mover (for the first, the last) must be in the same section.
-                # Otherwise the mover itself stands in, and trying its own turn changes nothing.
+                # Only a turn of the same section fits, so otherwise the mover retries its own turn.
+                # For the band's first mover, the index -1 harmlessly wraps round to the last.
                 shares_section = band.section[mover_index - 1] == section
                 previous = movers[mover_index - 1 if shares_section else mover_index]
                 for tried in range(-1, len(recent)):  # -1 stands for the previous mover's turn.

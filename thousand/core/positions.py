@@ -4,8 +4,9 @@ Under folk rules a player has a whole `Standing`, with bolts, tries and falls, b
 expect `Position.scores` to be a tuple of integers. It is an ordinary tuple if each standing equals
 `Standing(score)`, and otherwise a `_Scores`, a tuple that also has the standings.
 
-A position is *plain* if its scores and the rules imply its standings. A `_Scores` can be plain too:
-without the Start rule a player on 0 counts as having opened, whereas `Standing(0)` has not.
+A position is *plain* if its standings say no more than its scores do under the rules. It is then
+compared and printed by its scores alone. An ordinary tuple is always plain. A `_Scores` is plain in
+one case: a game without Start counts a player on 0 as having opened, which `Standing(0)` does not.
 """
 
 import dataclasses
@@ -47,7 +48,7 @@ class _Scores(tuple[int, ...]):
     is_plain: bool
 
     def __new__(cls, scores: Iterable[int]) -> Any:
-        """Return an ordinary tuple. `dataclasses.asdict` and `astuple` call this for a copy."""
+        """Return an ordinary tuple, since `asdict` and `astuple` call this with only the scores."""
         return tuple(scores)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -157,7 +158,7 @@ def _as_scores(given: tuple[Any, ...]) -> tuple[int, ...]:
 def scores_of(standings: Standings, rules: Rules | None = None) -> tuple[int, ...]:
     """Return the value of `Position.scores` for these standings: a `_Scores`, if one is needed.
 
-    Without the `rules`, a `_Scores` is marked as not plain, since they say what a score implies.
+    Only the `rules` can show that a `_Scores` is plain, so without them it is marked as not plain.
     """
     scores = tuple(standing.score for standing in standings)
     if standings == tuple(map(Standing, scores)):  # The scores alone give the standings back.

@@ -1,7 +1,7 @@
 """Getting a strategy's table of moves, if it has one that fits in memory.
 
-A table's size is counted in *entries*. The plan of a turn has an entry for each amount of points in
-hand, which says what row of moves to use there.
+A table's size is counted in *entries*. Each turn has one for every amount of points in hand, and it
+holds the number of the row of moves to use there.
 """
 
 from thousand.core.compiled import compile_rules
@@ -25,11 +25,11 @@ def table_entries(strategy: Bot, rules: Rules) -> int:
 def table_bytes(strategy: Bot, rules: Rules) -> tuple[int, int]:
     """Return two upper bounds in bytes: for making a strategy's table, and for its outcomes."""
     entries = table_entries(strategy, rules)
-    # A batch pads every plan to the length of its longest, which about doubles its entries.
+    # A batch pads all its turns to the length of the longest, which about doubles its entries.
     batch_entries = min(2 * entries, _BATCH_ENTRIES)
-    # Each is held twice, and has a byte for each number of dice left, set if play can get there.
-    scratch = batch_entries * (2 * _ENTRY_BYTES + rules.dice)
-    return scratch + _ENTRY_BYTES * entries, _CHANCE_BYTES * entries
+    mark_bytes = rules.dice  # For each number of dice left, a byte marks if play reaches the entry.
+    batch_bytes = batch_entries * (2 * _ENTRY_BYTES + mark_bytes)  # The entries get copied once.
+    return batch_bytes + _ENTRY_BYTES * entries, _CHANCE_BYTES * entries
 
 
 def table_of(
