@@ -50,15 +50,15 @@ class Request:
     def _fill_seats(self, settings: Settings) -> None:
         """Set the number of seats, and which of them bots take.
 
-        Without `seats`, the table is the smallest that holds the names and the bots. If there are
-        none, it has the stored size, except that `people_only` or two scores ask for two seats.
+        Without `seats`, the table is the smallest that holds the names, the bots and the scores. If
+        there are none, it has the stored size, except that `people_only` asks for two seats.
         """
         bots, stored_seats = list(self.bots or ()), settings.seats
         needed = max(len(self.names), len(bots))
         if self.seats is not None:
             settings.set_seats(self.seats)
-        elif needed or self.people_only or len(self.scores) == 2:
-            settings.set_seats(max(needed, 2))
+        elif needed or self.people_only or self.scores:
+            settings.set_seats(max(needed, len(self.scores), 2))
         seats = settings.seats
         if needed > seats:
             raise InvalidInputError(Message("play.few_seats", seats=seats, needed=needed))

@@ -27,7 +27,7 @@ def table_bytes(strategy: Bot, rules: Rules) -> tuple[int, int]:
     entries = table_entries(strategy, rules)
     # A batch pads all its turns to the length of the longest, which about doubles its entries.
     batch_entries = min(2 * entries, _BATCH_ENTRIES)
-    mark_bytes = rules.dice  # For each number of dice left, a byte marks if play reaches the entry.
+    mark_bytes = rules.dice + 1  # By the dice left, from 0, a byte marks if play reaches the entry.
     batch_bytes = batch_entries * (2 * _ENTRY_BYTES + mark_bytes)  # The entries get copied once.
     return batch_bytes + _ENTRY_BYTES * entries, _CHANCE_BYTES * entries
 

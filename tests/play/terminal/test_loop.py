@@ -112,6 +112,11 @@ def test_scores_and_first_cover_every_seat(play):
     assert (saved().first, saved().scores) == (2, (10, 20, th.Standing(30, bolts=1), 40))
 
 
+def test_the_scores_imply_the_seats(play):
+    play("--real-dice", "--scores", 10, 20, 30, *SAVE, typed=["bust"])
+    assert saved().scores == (10, 20, 30)
+
+
 def test_a_run_of_bots_and_the_next_turn_fit_one_screen(play):
     flags = "--seats", 8, *["--bot", "easy"] * 7, "--first", "bot", "--seed", 5, *SAVE
     lines = play("--rules", "folk", "--name", "A" * 40, *flags).splitlines()
