@@ -9,6 +9,7 @@ is an optional log of the scores at each turn.
 The games lie in two flat arrays, `words` (64 bits) and `state` (32 bits), whose fields `batch`
 lists. For example, `state[SEAT + slot]` is the seat to move in one game. Standings are held in the
 order of play: `standing_at(later, slot)` indexes that of the player `later` seats after the mover.
+A winner has no standing, and holds `first_win` (the number of standings) plus the final score.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -38,8 +39,9 @@ OUTCOME, TURNS, SCORES = range(3)
 _STARTED, _TRAIL_ROWS = 0, 1
 
 # These two keep a kernel call under about 0.1 s, so that Ctrl-C is heard.
-_MOVES_PER_CALL = 50_000  # in every slot
-_SWEPT_STEPS = 100_000  # With an estimator, a call sweeps up to about this many steps in a slot.
+_MOVES_PER_CALL = 50_000  # in each slot
+_SWEPT_STEPS_PER_CALL = 100_000  # in each slot, where an estimator sweeps every turn
+
 _TRAIL_LENGTH = 1 << 16  # The trail has room for this many turns, and is emptied after each call.
 
 
@@ -48,7 +50,7 @@ class _Job(NamedTuple):
 
     key: u64  # the mixed seed, from which each game's random stream is derived
     first: int  # the first game's number
-    stride: int  # between the games' numbers
+    spacing: int  # the gap from one game's number to the next
     games: int
     max_turns: int
     moves_per_call: int
@@ -74,20 +76,26 @@ def play(
 
     Return a count of the games by the seat that began and by outcome. If `rows` is not empty, it
     must hold zeros, and gets a row for each game. `follow` is called with batches of turns, each as
-    the game's number and the seats' scores. Where a policy leaves the move open, the seats in
-    `estimating` choose by the estimate for more than two players. They must share one valuation.
+    the game's number and the seats' scores.
+
+    Where a policy holds `ANY_MOVE`, the move is random, except that the seats in `estimating`
+    choose it by the estimate for more than two players. Those seats must share one valuation.
     """
     seats = len(start)
     estimator = estimator_for(estimating, seats, BATCH) if estimating else None
-    # Each move may begin a turn, which an estimator must sweep. A turn has up to `longest` steps.
-    moves = _SWEPT_STEPS // matchup.board.longest + 1 if estimator else _MOVES_PER_CALL
+    # Each move may begin a turn, which takes a sweep of up to `longest` steps, and a trail row.
+    moves_to_sweep = _SWEPT_STEPS_PER_CALL // matchup.board.longest + 1
+    moves_to_fill_trail = _TRAIL_LENGTH // BATCH
     job = _Job(
         key=u64(mix(seed + STRIDE)),
         first=games.start,
-        stride=games.step,
+        spacing=games.step,
         games=len(games),
         max_turns=max_turns,
-        moves_per_call=min(moves, _TRAIL_LENGTH // BATCH if follow else _MOVES_PER_CALL),
+        moves_per_call=min(
+            moves_to_sweep if estimator else _MOVES_PER_CALL,
+            moves_to_fill_trail if follow else _MOVES_PER_CALL,
+        ),
         start=np.array(start),
         counts=np.zeros(2, np.int64),
         # The two extra columns are for `DRAW` and `UNFINISHED`.
@@ -97,10 +105,10 @@ def play(
     )
     words = np.zeros(batch.WORDS, u64)
     state = np.zeros(batch.MOVER + seats * BATCH, u32)
-    unfinished = True
-    while unfinished:
+    games_remain = True
+    while games_remain:
         with np.errstate(over="ignore"):  # The mixer is meant to wrap, also without numba.
-            unfinished = _play_on(matchup, job, words, state, estimator)
+            games_remain = _play_on(matchup, job, words, state, estimator)
         if follow:
             follow(job.trail[: job.counts[_TRAIL_ROWS]].copy())
             job.counts[_TRAIL_ROWS] = 0
@@ -115,7 +123,7 @@ def _play_on(
     """Make up to `job.moves_per_call` moves in every slot, and say whether games remain."""
     board = matchup.board
     seats = len(job.start)
-    first_win = u32(len(board.score))  # A winner's standing is this plus the final score.
+    first_win = u32(len(board.score))
     has_dead_ends = len(board.stalemate) > 0
     if job.counts[_STARTED] == 0:
         for slot in range(BATCH):
@@ -130,11 +138,11 @@ def _play_on(
         batch.make_moves(matchup, words, state, seats, estimator)
         if len(job.rows):
             _note_lost_turns(job, words, state)
+        # This has a bit for each game that is over. With dead ends, check every game for a draw.
         over = batch.pass_dice(state, seats, first_win, u32(job.max_turns))
-        # With dead ends any game may have become a draw, so all bits are set, to check every game.
-        over = ~u64(0) if has_dead_ends else over
-        while over:
-            slot, over = pop_slot(over)
+        to_check = ~u64(0) if has_dead_ends else over
+        while to_check:
+            slot, to_check = pop_slot(to_check)
             # The dice have been passed on, so the player who has just moved is now the last.
             if state[standing_at(seats - 1, slot)] >= first_win:
                 outcome = (signed(state[SEAT + slot]) + seats - 1) % seats
@@ -144,7 +152,7 @@ def _play_on(
                 outcome = UNFINISHED
             else:
                 continue
-            if state[LIVE + slot]:
+            if state[LIVE + slot]:  # Any other game only fills its slot; see `_start_game`.
                 _record(board, job, words, state, slot, outcome)
                 remaining -= 1
             _start_game(matchup, job, words, state, slot)
@@ -156,7 +164,7 @@ def _play_on(
 @helper
 def _is_draw(board: Scoreboard, state: Counts, slot: int, seats: int) -> bool:
     """Say whether nobody can ever finish. With over two seats, this assumes scores cannot fall."""
-    for later in range(2, seats):
+    for later in range(2, seats):  # `is_stalemate` judges the mover and the next player.
         can_finish = board.dead_end[state[standing_at(later, slot)]] < 0
         if can_finish:
             return False
@@ -166,13 +174,12 @@ def _is_draw(board: Scoreboard, state: Counts, slot: int, seats: int) -> bool:
 @helper
 def _write_scores(board: Scoreboard, state: Counts, slot: int, scores: Ints) -> None:
     """Write a game's scores into `scores`, by seat."""
-    size = len(board.score)
+    first_win = len(board.score)
     for later in range(len(scores)):
         standing = signed(state[standing_at(later, slot)])
         seat = signed(state[SEAT + slot]) + later
         if not board.rising:  # Where scores only rise, a standing already is its score.
-            # A winner's standing is `size` plus the final score.
-            standing = board.score[standing] if standing < size else standing - size
+            standing = board.score[standing] if standing < first_win else standing - first_win
         scores[seat % len(scores)] = standing
 
 
@@ -188,7 +195,7 @@ def _note_turns(board: Scoreboard, job: _Job, words: Words, state: Counts) -> No
 
 @helper
 def _row_number(job: _Job, words: Words, slot: int) -> int:
-    return (signed(words[GAME + slot]) - job.first) // job.stride
+    return (signed(words[GAME + slot]) - job.first) // job.spacing
 
 
 @helper
@@ -222,7 +229,7 @@ def _start_game(matchup: Matchup, job: _Job, words: Words, state: Counts, slot: 
 
     Every slot must hold a game, because `batch` moves in all of them without a check.
     """
-    game = job.first + job.stride * job.counts[_STARTED]
+    game = job.first + job.spacing * job.counts[_STARTED]
     seats = len(job.start)
     live = job.counts[_STARTED] < job.games
     state[LIVE + slot] = live

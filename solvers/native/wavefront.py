@@ -1,9 +1,9 @@
 """The order in which threads visit the pairs of standings in a direct pass.
 
 A standing's *rank* is its index in `Scoreboard.order`, which sorts by score. So a pair has a high
-and a low rank. A *diagonal* is the pairs with one sum of ranks, and is numbered by that sum. Most
-turns lead to a higher diagonal. So a pass goes from the highest diagonal down, and the pairs of one
-diagonal can be swept together, one in each lane.
+and a low rank. A *diagonal* is the pairs with one sum of ranks, and is numbered by that sum. To
+sweep a pair is to read the pairs that its turns lead to, and most of those lie on higher diagonals.
+So a pass goes from the highest diagonal down, and sweeps a diagonal's pairs together, one per lane.
 
 A *strip* is the pairs whose high rank lies in a range of `LANES` ranks. It is cut into *tiles* of a
 few diagonals, and a tile is one kernel call. Several threads can work at once on different strips,
@@ -23,7 +23,7 @@ from solvers.native.jit import helper
 from solvers.native.threads import Schedule
 from solvers.native.vectors import LANES
 
-_TILES_IN_STRIP = 8  # roughly
+_TILES_IN_STRIP = 8  # A strip is cut into about this many tiles.
 _LEAST_DIAGONALS_IN_TILE = 4
 
 
@@ -46,17 +46,18 @@ def tiles(board: Scoreboard) -> Schedule:
     for start in reversed(range(0, size, LANES)):
         end = min(start + LANES, size)
         first_tile = len(listed)
-        # An overtake can lead to a lower diagonal: the overtaker takes the high rank, and the other
-        # drops as far as `lowest_knocked_to`. The first tile holds all such pairs of this strip.
+        # An overtake can lead to a lower diagonal: the player on the low rank passes the other, who
+        # is knocked down. These are the lowest it can reach, in this strip and in the one above.
         lowest_knocked_to = min(knocked_to[start:end])
-        for tile in _cut_strip(start, end, stretch_to=start + lowest_knocked_to):
+        overtake_here = start + lowest_knocked_to
+        overtake_above = end + lowest_knocked_to
+        for tile in _cut_strip(start, end, stretch_to=overtake_here):
             # A tile waits for the tile before it in its strip.
             earlier = [len(listed) - 1] if len(listed) > first_tile else []
             if strip_above:
-                # It also waits until the strip above has done the lowest diagonal that it reads.
-                after_bank = tile.bottom + 1
-                after_overtake = end + lowest_knocked_to  # That strip's ranks begin at `end`.
-                lowest_read = min(after_bank, after_overtake)
+                # It also waits for the strip above to finish the lowest diagonal that the tile
+                # reads there. An ordinary bank leads at least one diagonal up.
+                lowest_read = min(tile.bottom + 1, overtake_above)
                 low_enough = (n for n in strip_above if listed[n].bottom <= lowest_read)
                 earlier.append(next(low_enough, strip_above[-1]))
             listed.append(tile)
@@ -80,7 +81,8 @@ def _cut_strip(start: int, end: int, stretch_to: int) -> Iterator[_Tile]:
 
 def _cost(tile: _Tile, size: int) -> float:
     """Estimate a tile's time, in a game of `size` standings."""
-    # A sweep from the rank r has about `size - r` steps to its goal, and a pair has two sweeps.
+    # A sweep from the rank r has about `size - r` steps to its goal. A pair has a sweep from each
+    # of its two ranks, whose sum is its diagonal.
     mean_diagonal = (tile.top + tile.bottom) / 2
     return (tile.top - tile.bottom + 1) * (2 * size - mean_diagonal)
 
@@ -88,11 +90,12 @@ def _cost(tile: _Tile, size: int) -> float:
 def _knocked_to(board: Scoreboard) -> list[int]:
     """Return, by rank, the lowest rank to which the other's bank can knock a player.
 
-    A player who can be pushed off the barrel gets rank 0, the most cautious answer.
+    A player who can be pushed off the barrel gets rank 0, the most cautious answer. One who cannot
+    be knocked down gets a number above every diagonal, which `min` then passes over.
     """
     order = board.order
     rank = np.argsort(order)
-    never = 2 * len(rank)  # This is above every rank and every diagonal.
+    never = 2 * len(rank)
     overtaken = board.overtaken[order]
     rank_if_overtaken = np.where(overtaken != order, rank[overtaken], never)
     can_be_pushed = board.pushed[order] != order

@@ -3,9 +3,9 @@
 `value_turns` sweeps one turn in each lane, and `choose` then reads the best moves from that sweep.
 A *gain* is a move's value over that of a lost turn, and `roll` is the index of a class of rolls.
 
-In the arrays of `Lanes`, every turn has its goal in the same row. A turn starts in the row `begin`,
-and each step in hand moves it a row on. `load` and `store` take a flat offset, so an array's vector
-number n is at `n * LANES`.
+The arrays of `Lanes` have a row for each step in hand, and line all turns up at their goal, in the
+row `board.longest`. So a turn starts `need` rows before that, in the row `begin`. `load` and
+`store` take a flat offset, so an array's vector number n is at `n * LANES`.
 """
 
 import math
@@ -37,7 +37,7 @@ class Turns(NamedTuple):
     tie: Floats  # [0, lane] gains that differ by less than this are equal
     moves: Floats  # [class, lane] the moves that `choose` finds, as floats to fit a vector
     worths: Floats  # scratch space for the worths of one turn's ends
-    gain: Floats  # scratch space for the scalar sweep of one turn
+    scalar_gains: Floats  # [steps in hand, dice] scratch space for the scalar sweep of one turn
 
 
 def pairs_of(movers: Ints | list[int], others: Ints) -> Ints:
@@ -56,7 +56,7 @@ def turns_for(valuation: Valuation, played: Model, scale: int = 1) -> Turns:
         tie=aligned(1),
         moves=aligned(len(played.chance) + 2),  # `greedy._store_rows` needs two spare rows.
         worths=np.zeros(longest + 1),
-        gain=np.zeros((longest, layout.dice + 1)),
+        scalar_gains=np.zeros((longest, layout.dice + 1)),
     )
 
 
@@ -66,7 +66,8 @@ def value_turns(valuation: Valuation, turns: Turns, positions: Ints, first: int)
 
     A position is a row (mover, other). All the movers must have the same `StepLimits`.
     """
-    board, lanes, worths = valuation.board, turns.lanes, turns.worths
+    board, lanes = valuation.board, turns.lanes
+    worths, scalar_gains = turns.worths, turns.scalar_gains
     count = min(LANES, len(positions) - first)
     first_mover = positions[first, 0]
     need = board.need[first_mover]
@@ -76,15 +77,15 @@ def value_turns(valuation: Valuation, turns: Turns, positions: Ints, first: int)
         if valuation.by_points:
             # A bank is worth its points, even past the goal. `sweep` cannot value that, so make
             # the scalar sweep, and copy its gains into the lane.
-            value_turn(valuation, mover, other, worths, turns.gain)
+            value_turn(valuation, mover, other, worths, scalar_gains)
             for in_hand in range(need):
-                for dice in range(turns.layout.dice):
-                    lanes.gains[begin + in_hand, dice, lane] = turns.gain[in_hand, dice + 1]
+                for dice in range(1, turns.layout.dice + 1):
+                    lanes.gains[begin + in_hand, dice - 1, lane] = scalar_gains[in_hand, dice]
         else:
             value_ends(valuation, mover, other, worths)
-        column = lanes.worths[begin:, lane]
-        for steps in range(len(column)):
-            column[steps] = worths[steps]
+        lane_worths = lanes.worths[begin:, lane]
+        for steps in range(len(lane_worths)):
+            lane_worths[steps] = worths[steps]
     # Note the gain of every bank now, because `set_limits` overwrites the forbidden ones' worths.
     lost = load(lanes.worths, begin * LANES)  # A turn's first worth is that of losing it.
     for steps in range(need + 1):
@@ -92,7 +93,7 @@ def value_turns(valuation: Valuation, turns: Turns, positions: Ints, first: int)
         store(turns.bank_gains, steps * LANES, splat(float(steps)) if valuation.by_points else gain)
     for lane in range(count):
         set_limits(lanes, lane, board, first_mover)
-    # If each opponent has its own row of worths, start to load those that the next call will read.
+    # Prefetch the next call's worths, unless `after` has one row, which all opponents share.
     if len(valuation.after) > 1:
         for mover, other in positions[first + LANES : first + 2 * LANES]:
             fetch_worths(valuation.after, side_of(board, mover), other)
@@ -109,7 +110,7 @@ def gains_of(valuation: Valuation, turns: Turns, points: int, dice: int, bank: b
     steps = points * turns.scale
     begin = turns.lanes.begin[0]  # The movers have the same need, so their turns begin in one row.
     if not bank:
-        # A row has two vectors for each number of dice. Number d - 1 is the gain of rolling d dice.
+        # A row's cells are vectors: the gains of rolling 1, 2, ... dice, then as many for `sweep`.
         cells_per_row = 2 * turns.layout.dice
         cell = (begin + steps) * cells_per_row + dice - 1
         return load(turns.lanes.gains, cell * LANES)
@@ -145,6 +146,7 @@ def choose(
             gain = gains_of(valuation, turns, points, dice=0, bank=True)
             bank_move = if_greater(gain, bank_to_beat, move, bank_move)
             bank_to_beat = if_greater(gain, bank_to_beat, add(gain, tie), bank_to_beat)
-    # Rolling on must beat banking by more than `tie`. Both sides hold one `tie`, so add another.
+    # Rolling on must beat banking by more than `tie`. The `tie` in `roll_to_beat` cancels the one
+    # in `bank_to_beat`, so add another.
     bank_to_beat = add(bank_to_beat, tie)
     store(turns.moves, roll * LANES, if_greater(roll_to_beat, bank_to_beat, roll_move, bank_move))
