@@ -6,7 +6,8 @@ to a lower score. A *stalemate* is a position in which all are at dead ends and 
 
 Points count in scoring steps, and a standing s is an index into the arrays of the `Scoreboard`.
 `lost[s]` is what s becomes after a lost turn, and likewise for `at_goal`, `at_barrel`, `overtaken`
-and `pushed`. `dead_end[s]` is the number of s among the dead ends, or -1 if s is not one.
+and `pushed`. A turn from s reaches its goal with `need[s]` steps, and may bank no fewer than
+`least[s]` short of it. `dead_end[s]` is the index of s among the dead ends, or -1 if s is not one.
 """
 
 import numpy as np
@@ -17,11 +18,11 @@ from solvers.scoreboard import after_bank
 
 def with_dead_ends(board: Scoreboard) -> Scoreboard:
     """Return the scoreboard with its arrays `dead_end` and `stalemate` filled in."""
-    dead = np.flatnonzero(~_can_finish(board))
+    dead_standings = np.flatnonzero(~_can_finish(board))
     dead_end = np.full(len(board.score), -1)
-    dead_end[dead] = range(len(dead))
+    dead_end[dead_standings] = range(len(dead_standings))
     board = board._replace(dead_end=dead_end)
-    return board._replace(stalemate=_stalemates(board, dead))
+    return board._replace(stalemate=_stalemates(board, dead_standings))
 
 
 def _can_finish(board: Scoreboard) -> Flags:
@@ -66,23 +67,24 @@ def _after_banks(board: Scoreboard, standing: int) -> list[int]:
     return found
 
 
-def _stalemates(board: Scoreboard, dead: Ints) -> Flags:
-    """Return a table of stalemates, by the mover's number among the `dead` ends and the other's.
+def _stalemates(board: Scoreboard, dead_standings: Ints) -> Flags:
+    """Return the table of stalemates, whose index is `[dead_end[mover], dead_end[other]]`.
 
     Every pair starts as a stalemate. A pair is struck out if a turn from it can free the other
     player, or can lead to a pair that is struck out. A mover's whole row is updated at once.
     """
-    stalemate = np.ones((len(dead), len(dead)), np.bool_)
+    stalemate = np.ones((len(dead_standings), len(dead_standings)), np.bool_)
     changed = not board.rising  # If no score can fall, nobody can be freed.
     while changed:
         count_before = stalemate.sum()
-        for mover in dead[::-1]:
+        for mover in dead_standings[::-1]:
             row = stalemate[board.dead_end[mover]]  # Changing this row changes `stalemate`.
             # After a turn the other player is to move, so the mover's new standing is the column.
             row &= stalemate[:, board.dead_end[board.lost[mover]]]
             for mover_after in _after_banks(board, mover):
-                next_rows = board.dead_end[_others_after_bank(board, mover, mover_after, dead)]
-                still_dead = next_rows >= 0  # This masks the row -1, which a freed player reads.
+                others_after = _others_after_bank(board, mover, mover_after, dead_standings)
+                next_rows = board.dead_end[others_after]
+                still_dead = next_rows >= 0  # A freed player has -1, which strikes the pair out.
                 row &= still_dead & stalemate[next_rows, board.dead_end[mover_after]]
         changed = stalemate.sum() != count_before
     return stalemate
@@ -91,10 +93,10 @@ def _stalemates(board: Scoreboard, dead: Ints) -> Flags:
 def _others_after_bank(board: Scoreboard, mover: int, mover_after: int, others: Ints) -> Ints:
     """Return what each of `others` becomes when a bank takes `mover` to `mover_after`."""
     old, new, theirs = board.score[mover], board.score[mover_after], board.score[others]
-    was_behind = old <= theirs if board.from_level else old < theirs  # `overtake_from_level`
+    can_overtake = old <= theirs if board.from_level else old < theirs  # `overtake_from_level`
     # `pushed` changes only a standing on the barrel, so landing level elsewhere does nothing.
     if_not_overtaken = np.where(theirs == new, board.pushed[others], others)
-    return np.where(was_behind & (theirs < new), board.overtaken[others], if_not_overtaken)
+    return np.where(can_overtake & (theirs < new), board.overtaken[others], if_not_overtaken)
 
 
 def can_be_freed(board: Scoreboard, standings: tuple[int, ...]) -> bool:

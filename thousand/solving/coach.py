@@ -153,10 +153,11 @@ def _review_event(solution: Solution, event: Event) -> Step:
         if event.outcome == "scored":
             after_roll = mover_value(solution, event.after)
         else:  # The roll lost the turn, so `event.after` has another mover.
-            after_roll = values_of(solution).turn(event.before).lost
+            turn_values = values_of(solution).turn(event.before)
+            after_roll = turn_values.lost  # This is the roller's chance after a lost turn.
         luck = after_roll - mover_value(solution, event.before)
         return Step(event=event, chance=chance, luck=luck)
-    advice = advice_at(solution, event.before)
+    advice = advice_at(solution, event.before)  # These are the legal moves, the best first.
     error = loss_of(advice, event.move)
     better = advice[0] if error else None
     return Step(event=event, chance=chance, error=error, decision=len(advice) > 1, better=better)
@@ -192,6 +193,7 @@ def kind_of(played: Move, better: Move) -> str:
 
 def loss_of(advice: list[Advice], move: Move) -> float:
     """Return the chance to win that a legal move gives up, given the advice for its position."""
+    # An `Advice` is a `Move` too, and moves are equal if their `keep` and `bank` are.
     return next(each.loss for each in advice if each == move)
 
 
@@ -199,9 +201,10 @@ def mover_value(solution: Solution, position: Position) -> float:
     """Return the mover's chance to win, given the best moves for the rest of this turn."""
     if position.roll:
         return advice_at(solution, position)[0].win
-    turn, steps_in_hand = values_of(solution).turn(position), position.turn // solution.rules.step
-    gain_of_rolling = turn.gain[steps_in_hand, position.dice_left]
-    return turn.chance(gain_of_rolling)
+    turn_values = values_of(solution).turn(position)
+    steps_in_hand = position.turn // solution.rules.step
+    gain_over_lost_turn = turn_values.gain[steps_in_hand, position.dice_left]
+    return turn_values.chance(gain_over_lost_turn)
 
 
 def chance_at(solution: Solution, position: Position, seat: int = 0) -> float:
