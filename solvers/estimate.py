@@ -6,6 +6,9 @@ Let p(j) be the mover's chance in a game of two against seat j. The mover's *est
 
 A bank acts on each other player separately, and all of them move before the mover does again. So
 the same formula gives the worth of an end, with p(j) the end's worth against seat j alone.
+
+`worths[k]` is the worth of banking k steps, and `worths[0]` that of a lost turn. The functions
+`value_ends` and `value_turn` extend those of `turn/backward.py` to several opponents.
 """
 
 import math
@@ -31,16 +34,16 @@ def value_ends(
     `spare` is working space of the same length, which holds each end's p(j) for one seat at a time.
     """
     board, after = valuation.board, valuation.after
-    ignores_opponents = len(after) == 1  # Otherwise `after` has a row for each opposing standing.
+    # `after[other, mover]` is an end's worth in a game of two, by the standings that it leaves.
+    ignores_opponents = len(after) == 1
     if len(others) == 1 or ignores_opponents:
         backward.value_ends(valuation, mover, others[0], worths)
         return
-    # The ends are a lost turn, and banks of 1 to `need` steps. `worths` first sums the formula's
-    # denominator for each, and is then inverted.
+    # `worths` first sums the formula's denominator for each end, and is then inverted.
     ends = board.need[mover] + 1
     for steps in range(ends):
         worths[steps] = 1.0
-        spare[steps] = 0.0
+        spare[steps] = 0.0  # On the barrel, `fill_worths` skips the banks that do not win.
     for other in others:
         fill_worths(board, after, mover, other, first=1, worths=spare)
         for steps in range(ends):
@@ -55,7 +58,7 @@ def value_ends(
 def value_turn(
     valuation: Valuation, mover: int, others: Ints, worths: Floats, spare: Floats, gain: Floats
 ) -> float:
-    """Fill a turn's `worths` and `gain`, and return the gain of the whole turn."""
+    """Fill a turn's `worths` and `gain`, and return the turn's value less that of a lost turn."""
     value_ends(valuation, mover, others, worths, spare)
     limits = limits_at(valuation.board, mover)
     return backward.fill_gains(

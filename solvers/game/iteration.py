@@ -4,9 +4,10 @@ A pass's *result* is the array after it, and its *change* is the result less the
 Mixing replaces the array by a *blend*, a weighted mean of the last few results. The weights are
 those under which the same passes' changes most nearly cancel.
 
-In this file a *step* is not a scoring step. It is the difference between two successive results, or
-between two successive changes. Least squares finds the weighted sum of the changes' steps that is
-nearest to the last change. The blend is the last result less the same sum of the results' steps.
+A *delta* is the difference between two successive results, or between two successive changes:
+
+    weights = those that minimise |last change - the sum of weight * change delta|
+    blend = last result - the sum of weight * result delta
 """
 
 import functools
@@ -29,13 +30,13 @@ MAX_TURNS = 1e6  # Longer games are refused.
 # A mean number of turns this high stands for infinity. Such a game is a draw, and is not refused.
 NEVER_FINISHES = 1e200
 
-DEPTH = 12  # This many steps are remembered if every column is mixed.
-_MAX_DEPTH = 36  # With fewer columns more steps are remembered, up to this many.
+DEPTH = 12  # This many deltas are remembered if every column is mixed.
+_MAX_DEPTH = 36  # With fewer columns more deltas are remembered, up to this many.
 _PATIENCE = 48  # Mixing pauses after this many passes without a smaller change.
-# This is added to the diagonal in the least squares, so that the weights stay small where steps are
+# This is added to the diagonal in the least squares, to keep the weights small where deltas are
 # nearly parallel. With a much smaller value, mixing can stall.
 _RIDGE = 1e-8
-_NEARLY_ZERO = 1e-200  # A step with no greater squared length than this is left out of the blend.
+_NEARLY_ZERO = 1e-200  # A delta with no greater squared length than this is left out of the blend.
 _SAMPLE_SIZE = 8_000  # entries from which the blend is chosen
 _ENTRIES_PER_CALL = 200_000
 _USUAL_PASSES = 80.0  # The progress bar expects this many until it can measure the pace.
@@ -98,10 +99,11 @@ def tolerance_for(turns: float, most: float = _FINAL_CHANGE) -> float:
 class Mixer:
     """Anderson mixing of an array of values from 0 to `most`.
 
+    Call `record_pass` and `mix` after each pass. A blend is made every `passes_per_blend` passes.
+    The weights are chosen from a sample of the entries, so changes are kept only for that sample.
+
     If given, `columns` lists the columns that a pass reads before writing them. Only those are
-    mixed, and the memory saved goes to a longer history. The weights are chosen from a sample of
-    the entries. The steps are kept in single precision, since the next pass mends their rounding.
-    `mix` blends only after every `passes_per_blend` passes.
+    mixed, since the next pass overwrites the others. The memory saved goes to a longer history.
     """
 
     def __init__(
@@ -119,8 +121,9 @@ class Mixer:
         rows = len(self.array)
         mixed = len(self._columns)
         depth = min(DEPTH * width // mixed, _MAX_DEPTH)
-        self._last = np.zeros((rows, mixed))  # the last result
-        self._steps = np.zeros((depth, rows, mixed), np.float32)  # between the results
+        self._last_result = np.zeros((rows, mixed))
+        # Single precision is enough here, since the next pass mends the rounding.
+        self._result_deltas = np.zeros((depth, rows, mixed), np.float32)
 
         # The sample is evenly spaced among the mixed entries, and is kept as flat indices.
         stride = rows * mixed // _SAMPLE_SIZE + 1
@@ -130,10 +133,9 @@ class Mixer:
         self._sample = row * width + self._columns[column]
         self._sample_before = self.array.take(self._sample)
         self._last_change = np.zeros(len(row))
-        # On the sample, these are the steps between the changes, and those steps' dot products.
-        self._change_steps = np.zeros((depth, len(row)))
-        self._gram = np.zeros((depth, depth))
-        self._steps_taken = 0
+        self._change_deltas = np.zeros((depth, len(row)))
+        self._gram = np.zeros((depth, depth))  # This holds the change deltas' dot products.
+        self._deltas_recorded = 0
         self._lacks_previous = True  # The next pass has no earlier one to be compared with.
 
         rows_per_call = _ENTRIES_PER_CALL // mixed + 1
@@ -147,19 +149,19 @@ class Mixer:
 
     def record_pass(self) -> float:
         """Take in the pass that was just made, and return its largest change on the sample."""
-        slot = self._steps_taken % len(self._steps)  # The newest step replaces the oldest.
+        slot = self._deltas_recorded % len(self._result_deltas)  # This replaces the oldest delta.
         sample = self.array.take(self._sample)
         record = functools.partial(
-            _record_step, self.array, self._columns, self._last, self._steps[slot]
+            _record_delta, self.array, self._columns, self._last_result, self._result_deltas[slot]
         )
         threads.run(self._row_ranges, lambda: record, self.workers)
         change = sample - self._sample_before
-        # Without a previous pass, the step just written to the slot is meaningless. A zero here
-        # gives it no weight, and the next pass reuses the slot.
-        self._change_steps[slot] = 0.0 if self._lacks_previous else change - self._last_change
-        self._gram[slot] = self._gram[:, slot] = self._products(self._change_steps[slot])
+        # Without a previous pass, the result delta just written is meaningless. A change delta of
+        # zero gives it no weight, and the next pass reuses the slot.
+        self._change_deltas[slot] = 0.0 if self._lacks_previous else change - self._last_change
+        self._gram[slot] = self._gram[:, slot] = self._products(self._change_deltas[slot])
         if not self._lacks_previous:
-            self._steps_taken += 1
+            self._deltas_recorded += 1
         self._sample_before = sample
         self._last_change = change
         self._lacks_previous = False
@@ -167,16 +169,16 @@ class Mixer:
 
     def mix(self) -> None:
         """Replace the array by the blend, if one is due after this pass."""
-        if self._steps_taken % self.passes_per_blend:
+        if self._deltas_recorded % self.passes_per_blend:
             return
-        # Find the weights by least squares, from the steps that are not zero, scaled to length 1.
+        # Find the weights by least squares, from the deltas that are not zero, scaled to length 1.
         used = np.flatnonzero(np.diag(self._gram) > _NEARLY_ZERO)
         scale = np.diag(self._gram)[used] ** -0.5
         gram = self._gram[np.ix_(used, used)] * np.outer(scale, scale) + _RIDGE * np.eye(len(used))
-        weights = np.zeros(len(self._steps))
+        weights = np.zeros(len(self._result_deltas))
         overlaps = self._products(self._last_change)[used] * scale
         weights[used] = np.linalg.solve(gram, overlaps) * scale
-        shared = self.array, self._columns, self._steps, weights, self.most
+        shared = self.array, self._columns, self._result_deltas, weights, self.most
 
         def make_worker() -> threads.Call:
             return functools.partial(_blend, *shared, np.empty(len(self._columns)))
@@ -185,24 +187,24 @@ class Mixer:
         self._sample_before = self.array.take(self._sample)
 
     def _products(self, change: Floats) -> Floats:
-        """Return the dot product of a change with each of the steps between changes."""
+        """Return the dot product of a change with each change delta."""
         # A matrix product would wake the threads of BLAS, which then spin beside ours.
-        products: Floats = np.einsum("ij,j", self._change_steps, change)
+        products: Floats = np.einsum("ij,j", self._change_deltas, change)
         return products
 
 
 @kernel
-def _record_step(
-    array: Floats, columns: Ints, last: Floats, step: Singles, first: int, end: int
+def _record_delta(
+    array: Floats, columns: Ints, last: Floats, delta: Singles, first: int, end: int
 ) -> None:
-    """For a range of rows, set `step` to the array less `last`, and bring `last` up to date."""
+    """For a range of rows, set `delta` to the array less `last`, and bring `last` up to date."""
     for row in range(first, end):
         values = array[row]
         last_row = last[row]
-        step_row = step[row]
+        delta_row = delta[row]
         for place in range(len(columns)):
             value = values[np.uint64(columns[place])]
-            step_row[place] = value - last_row[place]
+            delta_row[place] = value - last_row[place]
             last_row[place] = value
 
 
@@ -210,14 +212,14 @@ def _record_step(
 def _blend(
     array: Floats,
     columns: Ints,
-    steps: Singles,
+    deltas: Singles,
     weights: Floats,
     most: float,
     shift: Floats,
     first: int,
     end: int,
 ) -> None:
-    """For a range of rows, subtract the weighted `steps`, keeping each value from 0 to `most`.
+    """For a range of rows, subtract the weighted `deltas`, keeping each value from 0 to `most`.
 
     `shift` is scratch space for one row.
     """
@@ -225,10 +227,10 @@ def _blend(
         for place in range(len(shift)):
             shift[place] = 0.0
         for slot, weight in enumerate(weights):
-            step = steps[slot, row]
+            delta = deltas[slot, row]
             if weight:
                 for place in range(len(shift)):
-                    shift[place] += weight * step[place]
+                    shift[place] += weight * delta[place]
         for place, column in enumerate(columns):
             array[row, column] = min(max(array[row, column] - shift[place], 0.0), most)
 

@@ -2,6 +2,8 @@
 
 Each of them plays as if alone. A player wins in round n by finishing on their n-th turn, while
 those who move earlier are still playing after n turns, and those who move later after n - 1.
+
+Here a standing is just a score, in steps. Opponents make no difference, so the code puts them on 0.
 """
 
 from collections.abc import Sequence
@@ -23,8 +25,9 @@ _NEGLIGIBLE = 1e-15  # A pair's chances are exact if both are still playing with
 
 
 def finishing_turns(board: Scoreboard, outcomes: Outcomes) -> Floats:
-    """Return two rows: the chances to finish on turn n, and to be playing after it, from 0."""
-    limit = max(_TURNS_PER_STEP * board.longest, _LEAST_TURNS)
+    """Return two rows, for a player on score 0: the chances to finish on turn n, and to play on."""
+    steps_to_target = board.longest
+    limit = max(_TURNS_PER_STEP * steps_to_target, _LEAST_TURNS)
     return np.array(turns_alone(board, outcomes, mover=0, other=0, limit=limit))
 
 
@@ -45,7 +48,8 @@ def group_chances(
 ) -> Floats | None:
     """Return each player's share of the wins, indexed by that player and the one who begins.
 
-    A draw, in which nobody ever finishes, is shared equally. Return None if the race is too long.
+    `start` holds their scores. A draw, in which nobody ever finishes, is shared equally. Return
+    None if the race is too long.
     """
     starters = list(zip(players, start, strict=True))
     draw = np.prod([_never_finishes(board, outcomes)[score] for outcomes, score in starters])
@@ -82,6 +86,7 @@ def _never_finishes(board: Scoreboard, outcomes: Outcomes) -> Floats:
     never = np.zeros(len(board.score) + 1)
     for score in reversed(range(len(board.score))):
         offset = outcomes.plan_at[score, 0]
+        # These are the turn's chance to bank at all, and its chances to bank 1, 2, ... steps.
         any_bank, *banks = outcomes.chances[offset : offset + board.need[score] + 1]
         # A lost turn is simply played again, so the banks' chances are scaled to sum to 1.
         never[score] = np.dot(banks, never[score + 1 :]) / any_bank if any_bank else 1.0

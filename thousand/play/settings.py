@@ -1,8 +1,8 @@
 """The choices for a new game, which are stored from one run to the next.
 
 A command-line flag overrides the settings for one run, and must not be stored. So the settings in
-use are never written to the file. Instead, the screens express each edit as a `Change`, which is a
-function, and `Settings.apply` calls it twice: on the settings in use, and on the stored ones.
+use cannot simply be written to the file. Instead, the screens express each edit as a `Change`, a
+function that `Settings.apply` calls twice: on the settings in use, and on the stored ones.
 """
 
 import dataclasses
@@ -77,7 +77,10 @@ class Settings:
         return None
 
     def _store(self, change: Change, before: "Settings") -> None:
-        """Repeat a change on the stored settings. `before` is a copy of `self` from before it."""
+        """Repeat a change on the stored settings. `before` is a copy of `self` from before it.
+
+        If the change depends on what a flag has set, this run's players or rules are stored too.
+        """
         try:
             stored = Settings.recall()
         except InvalidInputError:  # The file is damaged, and is replaced.
@@ -86,16 +89,17 @@ class Settings:
         stored._last_values = dict(self._last_values)
         players_in_file = stored._players()
         # If a flag has changed the number of seats, the change may refer to a seat that the file
-        # lacks. So the stored settings borrow this run's players while it is repeated.
-        borrows_players = stored.seats != before.seats
-        changes_players = self._players() != before._players()
-        if borrows_players:
+        # lacks. So it is repeated on this run's players, who are stored only if it edits them.
+        seats_differ = stored.seats != before.seats
+        edits_players = self._players() != before._players()
+        if seats_differ:
             stored.names, stored.bots, stored.first = before._players()
         try:
             change(stored)
-        except InvalidInputError:  # The change needs this run's rules, so those are stored.
+        except InvalidInputError:
+            # The stored rules refuse it, as when a barrel fits only under this run's target.
             stored.rules, stored.rules_file = self.rules, self.rules_file
-        if borrows_players and not changes_players:  # The flag alone must not alter the file.
+        if seats_differ and not edits_players:
             stored.names, stored.bots, stored.first = players_in_file
         bots = [None if bot is None else safe_bot(bot) for bot in stored.bots]
         settings_file.write(
