@@ -76,9 +76,9 @@ class StepLimits(NamedTuple):
 class Scoreboard(NamedTuple):
     """The scoreboard: what a turn must make from each of S standings, and where it then leads.
 
-    A turn's *goal* is the total at which it must end: the target, or the barrel. Standings that
-    differ only in score are consecutive and form a *layer*. So a bank that stays below the barrel
-    and the target leads to the standing `base[standing] + landing[total]`.
+    A turn's *goal* is the total at which it must end: the target, or the barrel. Below the barrel,
+    standings that differ only in score are consecutive and form a *layer*. So a bank that stays
+    below the barrel and the target leads to the standing `base[standing] + landing[total]`.
     """
 
     start: int  # the standing in which a game begins

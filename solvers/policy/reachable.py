@@ -41,7 +41,7 @@ def has_mark(state_marks: Bytes, mark: int) -> bool:
 
 @helper
 def follow_row(model: Model, row: Bytes, in_hand: int, mover_marks: Bytes) -> None:
-    """Mark where a row's moves lead. `mover_marks` is one mover's `marks`, up to the goal."""
+    """Mark where a row's moves lead. `mover_marks` is one mover's part of `marks`."""
     for dice in range(1, model.dice + 1):
         source = mover_marks[in_hand, dice]
         if not has_mark(source, ROLLS):

@@ -76,7 +76,7 @@ def fill_gains(
 
 @compilable
 def value_ends(valuation: Valuation, mover: int, other: int, worths: Floats) -> None:
-    """Fill in all of a turn's `worths`.
+    """Fill in a turn's `worths`. On the barrel, banks that do not win are skipped.
 
     Even banks that are too small for the valuation's rules are valued. A strategy may play by this
     valuation under other rules, which allow them.

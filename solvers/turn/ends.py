@@ -80,7 +80,7 @@ def _overtaking(mover: Side, other: Side) -> tuple[int, int]:
 
     If no ordinary bank overtakes, the least is `mover.ordinary_end`. Callers also take the returned
     standing as the other's after the mover reaches the barrel. So if the other cannot be overtaken,
-    it is `other.pushed`: a fall if they sit on the barrel, and no change otherwise.
+    it is `other.pushed`, which can differ from their standing only if they sit on the barrel.
     """
     if other.score < mover.overtakes_from or other.overtaken == other.standing:
         return mover.ordinary_end, other.pushed
