@@ -33,7 +33,7 @@ _Answer = tuple[Any, list[str]]  # This is a task's result or its error, and its
 
 _NOBODY = -1  # This stands for no seat.
 _POLL_SECONDS = 0.02
-_MAX_POLL_GAP = 1.0  # No longer gap is charged to a player, as the computer was probably asleep.
+_MAX_POLL_GAP = 1.0  # A longer gap is charged as this much, as the computer was probably asleep.
 _PARENT_POLL_SECONDS = 0.5
 
 

@@ -60,8 +60,8 @@ def _about(
 def language_of(arguments: list[str]) -> str | None:
     """Return the language in which to answer a command line, or None for the locale's.
 
-    A command without `--lang` is always English. This reads the raw arguments, so that errors in
-    parsing them can be translated too.
+    A command that does not offer `--lang` is always English. This reads the raw arguments, so that
+    errors in parsing them can be translated too.
     """
     commands = {c.callback.__name__: c.callback for c in app.registered_commands if c.callback}
     command = commands.get(arguments[0])

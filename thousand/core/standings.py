@@ -95,7 +95,7 @@ class Effect(NamedTuple):
 
 
 class Limits(NamedTuple):
-    """What the rules ask of a turn. Its *goal* is the target, or the barrel if that comes first."""
+    """What the rules ask of a turn. Its *goal* is the target, or a barrel that it must reach."""
 
     need: int  # the points that reach the goal
     wins: bool  # whether the goal is the target

@@ -228,7 +228,6 @@ def seat_chance(solution: Solution, position: Position, seat: int) -> float:
 
     The estimate combines the seat's chances in games of two against each other player, in which the
     one who moves sooner has the move. docs/rules.md gives the formula.
-
     """
     indices = [solution._compiled.number[standing] for standing in position.standings]
     win, mine = solution._win, indices[seat]
